@@ -1,0 +1,42 @@
+PYTHON ?= python3
+BIN := .venv/bin
+UV := $(BIN)/uv
+LOCK := $(UV) pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate pyproject.toml
+
+.PHONY: install demo test test-browser test-slow test-model lint lock
+
+install: .venv/.dev
+
+demo: .venv/.runtime
+	$(BIN)/travelagent demo $(ARGS)
+
+test: .venv/.dev
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+
+test-browser: .venv/.dev
+	$(BIN)/pytest -m browser $(ARGS)
+
+test-slow: .venv/.dev
+	$(BIN)/pytest -m slow --numprocesses auto --maxprocesses 4 $(ARGS)
+
+test-model: .venv/.dev
+	$(BIN)/pytest -m live_model $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+lock: $(UV)
+	$(LOCK) --group dev --output-file requirements/dev.lock
+	$(LOCK) --constraints requirements/dev.lock --output-file requirements/runtime.lock
+
+$(UV):
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet uv
+
+.venv/.runtime .venv/.dev: .venv/.%: requirements/%.lock pyproject.toml | $(UV)
+	$(UV) pip install --quiet --python $(BIN)/python --requirements $<
+	$(UV) pip install --quiet --python $(BIN)/python --no-deps --editable .
+	touch $@

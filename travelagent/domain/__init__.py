@@ -1,0 +1,1 @@
+"""Money, places, trip requests and offers. Pure: no Django, no network."""

@@ -1,0 +1,170 @@
+"""What suppliers sell, in one vocabulary."""
+
+from datetime import date, timedelta
+from enum import StrEnum
+from typing import Annotated, Any, Literal
+
+from pydantic import AwareDatetime, Field
+
+from travelagent.domain.money import Money
+from travelagent.domain.value import Value
+
+
+class Cabin(StrEnum):
+    """In rising order."""
+
+    ECONOMY = "economy"
+    PREMIUM_ECONOMY = "premium_economy"
+    BUSINESS = "business"
+    FIRST = "first"
+
+    @property
+    def rank(self) -> int:
+        return list(Cabin).index(self)
+
+    @property
+    def label(self) -> str:
+        return self.replace("_", " ")
+
+
+class Segment(Value):
+    """One flight number. Times carry the UTC offset of their own airport on that day."""
+
+    origin: str
+    destination: str
+    departs_at: AwareDatetime
+    arrives_at: AwareDatetime
+    carrier: str
+    """The marketing carrier's IATA code: the one on the ticket."""
+    carrier_name: str
+    number: str
+    operating_carrier: str | None = None
+    cabin: Cabin | None
+    """None when the supplier gave none, or one that we do not know."""
+
+    @property
+    def duration(self) -> timedelta:
+        return self.arrives_at - self.departs_at
+
+    @property
+    def flight(self) -> str:
+        return f"{self.carrier}{self.number}"
+
+
+class Slice(Value):
+    """One direction of a journey."""
+
+    segments: tuple[Segment, ...] = Field(min_length=1)
+    fare_family: str | None
+    """The airline's own brand name, such as "Main Cabin"."""
+
+    @property
+    def first(self) -> Segment:
+        return self.segments[0]
+
+    @property
+    def last(self) -> Segment:
+        return self.segments[-1]
+
+    @property
+    def stops(self) -> int:
+        return len(self.segments) - 1
+
+    @property
+    def duration(self) -> timedelta:
+        return self.last.arrives_at - self.first.departs_at
+
+
+class BaseOffer(Value):
+    supplier: str
+    id: str
+    price: Money
+    """All that the supplier charges, for every traveler."""
+    expires_at: AwareDatetime | None = None
+    payload: dict[str, Any] = Field(default_factory=dict, repr=False)
+    """The supplier's offer, whole. Only the adapter that made it reads it."""
+
+    def facts(self) -> dict[str, Any]:
+        """The offer as JSON, without the supplier's payload."""
+        return self.model_dump(mode="json", exclude={"payload"})
+
+
+class FlightOffer(BaseOffer):
+    kind: Literal["flight"] = "flight"
+    airline: str
+    airline_name: str
+    slices: tuple[Slice, ...] = Field(min_length=1)
+    holdable: bool
+    refundable: bool
+    """Whether the airline says that it refunds the fare before departure, less any penalty."""
+    refund_penalty: Money | None = None
+    """None when the fare is not refundable, or the airline did not say."""
+    changeable: bool = False
+    emissions_kg: int | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.airline_name} {', '.join(each.flight for each in self.segments)}"
+
+    @property
+    def segments(self) -> tuple[Segment, ...]:
+        return tuple(segment for each in self.slices for segment in each.segments)
+
+    @property
+    def fully_refundable(self) -> bool:
+        return self.refundable and self.refund_penalty is not None and not self.refund_penalty
+
+    @property
+    def identity(self) -> str:
+        """The same for the same seats at the same fare, in whichever search they appear."""
+        flights = (
+            f"{each.flight} {each.origin} {each.departs_at:%Y-%m-%d} {each.cabin}"
+            for each in self.segments
+        )
+        return "|".join([self.supplier, *flights, *(str(s.fare_family) for s in self.slices)])
+
+
+class HotelOffer(BaseOffer):
+    kind: Literal["hotel"] = "hotel"
+    property_id: str
+    name: str
+    address: str = ""
+    city: str
+    country: str
+    stars: float | None = None
+    chain: str | None = None
+    room: str
+    breakfast: bool = False
+    check_in: date
+    check_out: date
+    taxes: Money | None = None
+    """The part of the price that is tax. None when the supplier did not say."""
+    due_at_hotel: tuple[Money, ...] = ()
+    """Fees outside the price, in whichever currency the hotel collects them."""
+    free_until: AwareDatetime | None = None
+    """Until when cancelling costs nothing. None for a prepaid rate."""
+
+    @property
+    def nights(self) -> int:
+        return (self.check_out - self.check_in).days
+
+    @property
+    def nightly(self) -> Money:
+        return self.price / self.nights
+
+    @property
+    def refundable(self) -> bool:
+        return self.free_until is not None
+
+    @property
+    def holdable(self) -> bool:
+        return False
+
+    @property
+    def identity(self) -> str:
+        """The same for the same room on the same kind of rate, in whichever search it appears."""
+        parts = (self.property_id, self.check_in, self.check_out, self.room, self.breakfast)
+        return "|".join(map(str, (self.supplier, *parts, self.refundable)))
+
+
+Offer = Annotated[FlightOffer | HotelOffer, Field(discriminator="kind")]

@@ -1,0 +1,70 @@
+"""What a traveler has asked for so far. Any field may still be open."""
+
+from datetime import date, time
+from enum import StrEnum
+
+from travelagent.domain.money import Money
+from travelagent.domain.offers import Cabin
+from travelagent.domain.value import Value
+
+
+class TripKind(StrEnum):
+    FLIGHT = "flight"
+    HOTEL = "hotel"
+    BOTH = "both"
+
+
+class Place(Value):
+    """A city, and the airports by which the traveler will reach it."""
+
+    city: str
+    region: str | None = None
+    """The state or province, as a code such as "IL"."""
+    country: str
+    latitude: float
+    longitude: float
+    time_zone: str
+    code: str
+    """What to search flights by: an airport's IATA code, or the city's for several."""
+    airports: tuple[str, ...]
+    """The busiest first."""
+    any_airport: bool = False
+    """The traveler said that any of several airports will do."""
+
+
+class TimeWindow(Value):
+    """Limits on one direction of a journey, in each airport's local time."""
+
+    depart_after: time | None = None
+    depart_before: time | None = None
+    arrive_after: time | None = None
+    arrive_before: time | None = None
+
+
+class TripRequest(Value):
+    kind: TripKind | None = None
+    origin: Place | None = None
+    destination: Place | None = None
+    depart_date: date | None = None
+    return_date: date | None = None
+    check_in: date | None = None
+    check_out: date | None = None
+    passengers: int | None = None
+    cabin: Cabin | None = None
+    airline: str | None = None
+    """An IATA code."""
+    nonstop: bool | None = None
+    outbound_times: TimeWindow = TimeWindow()
+    return_times: TimeWindow = TimeWindow()
+    budget: Money | None = None
+    """For the whole trip."""
+    hotel_name: str | None = None
+    """As the traveler wrote it. Nothing says that such a hotel exists."""
+
+    @property
+    def wants_flight(self) -> bool:
+        return self.kind is not TripKind.HOTEL
+
+    @property
+    def wants_hotel(self) -> bool:
+        return self.kind in (TripKind.HOTEL, TripKind.BOTH)
