@@ -1,0 +1,1 @@
+"""People, their roles and profiles, and their API tokens."""

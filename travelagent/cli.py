@@ -1,0 +1,17 @@
+"""The `travelagent` command: Django's management commands, and the demo."""
+
+import os
+import sys
+
+from django.core.management import execute_from_command_line
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "travelagent.settings")
+    if sys.argv[1:2] == ["demo"]:
+        # The demo decides what the settings are, so it must start before Django reads them.
+        from travelagent.demo import launcher
+
+        launcher.main(sys.argv[2:])
+    else:
+        execute_from_command_line()

@@ -1,0 +1,15 @@
+"""What every page knows about the deployment."""
+
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest
+
+
+def site(request: HttpRequest) -> dict[str, Any]:
+    return {
+        "company_name": settings.COMPANY_NAME,
+        "travel_desk_email": settings.TRAVEL_DESK_EMAIL,
+        "is_demo": settings.DEMO,
+        "is_simulated": bool(settings.SANDBOX_URL),
+    }

@@ -1,0 +1,242 @@
+"""Settings, all from the environment. docs/configuration.md describes each variable."""
+
+from datetime import timedelta
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+
+django_stubs_ext.monkeypatch()
+
+env = environ.Env()
+
+PACKAGE_DIR = Path(__file__).resolve().parent
+DATA_DIR = Path(env.str("DATA_DIR", "data")).resolve()
+
+
+def seconds(name: str, default: float) -> timedelta:
+    return timedelta(seconds=env.float(name, default))
+
+
+# The company
+
+COMPANY_NAME = env.str("COMPANY_NAME", "your company")
+COMPANY_COUNTRY = env.str("COMPANY_COUNTRY", "US")
+COMPANY_CURRENCY = env.str("COMPANY_CURRENCY", "USD")
+TRAVEL_DESK_EMAIL = env.str("TRAVEL_DESK_EMAIL", "")
+AI_PROVIDER = env.str("AI_PROVIDER", COMPANY_NAME)
+AI_DEPLOYER = env.str("AI_DEPLOYER", COMPANY_NAME)
+
+# Suppliers
+
+DEMO = env.bool("DEMO", False)
+SANDBOX_URL = env.str("SANDBOX_URL", "")
+DUFFEL_TOKEN = env.str("DUFFEL_TOKEN", "")
+LITEAPI_KEY = env.str("LITEAPI_KEY", "")
+LITEAPI_PAYMENT_METHOD = env.str("LITEAPI_PAYMENT_METHOD", "ACC_CREDIT_CARD")
+CHARGE_CARD = env.bool("CHARGE_CARD", True)
+STRIPE_KEY = env.str("STRIPE_KEY", "")
+STRIPE_CUSTOMER = env.str("STRIPE_CUSTOMER", "")
+STRIPE_PAYMENT_METHOD = env.str("STRIPE_PAYMENT_METHOD", "")
+
+# Duffel may take 120 s over an order, and asks clients to wait 130.
+SUPPLIER_TIMEOUT = seconds("SUPPLIER_TIMEOUT", 130)
+# How long after it was sent a write may still take effect. Until then, absence proves nothing.
+SUPPLIER_LANDING_WINDOW = seconds("SUPPLIER_LANDING_WINDOW", 300)
+# The first wait after a failure. Later waits double it.
+SUPPLIER_BACKOFF = seconds("SUPPLIER_BACKOFF", 2)
+# Operations allowed across all workers, as "supplier" or "supplier.search" to "count/seconds".
+SUPPLIER_RATE_LIMITS = env.dict(
+    "SUPPLIER_RATE_LIMITS",
+    default={"duffel": "20/1", "duffel.search": "30/60", "liteapi": "100/1", "stripe": "25/1"},
+)
+
+SEARCH_FEE = Decimal(env.str("SEARCH_FEE", "3.25"))
+SEARCH_CACHE = seconds("SEARCH_CACHE", 900)
+SEARCH_BUDGET = env.int("SEARCH_BUDGET", 60)
+
+# The language model
+
+OPENAI_MODEL = env.str("OPENAI_MODEL", "")
+OPENAI_API_KEY = env.str("OPENAI_API_KEY", "")
+OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", "")
+MODEL_TIMEOUT = seconds("MODEL_TIMEOUT", 15)
+MODEL_CALLS_PER_BOOKING = env.int("MODEL_CALLS_PER_BOOKING", 30)
+
+# Django
+
+SECRET_KEY = env.str("SECRET_KEY", "")
+DEBUG = env.bool("DEBUG", False)
+SITE_URL = env.str("SITE_URL", "http://127.0.0.1:8000").rstrip("/")
+ALLOWED_HOSTS = [urlsplit(SITE_URL).hostname or "", "127.0.0.1", "localhost"]
+CSRF_TRUSTED_ORIGINS = [SITE_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https://")
+
+INSTALLED_APPS = [
+    "travelagent",
+    "travelagent.accounts",
+    "audit",
+    "policy",
+    "bookings",
+    "unfold",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "allauth",
+    "allauth.account",
+    "django_htmx",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+
+ROOT_URLCONF = "travelagent.urls"
+WSGI_APPLICATION = "travelagent.wsgi.application"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # The wheel carries the checkout's top-level templates inside this package.
+        "DIRS": [
+            PACKAGE_DIR / "templates"
+            if (PACKAGE_DIR / "templates").is_dir()
+            else PACKAGE_DIR.parent / "templates"
+        ],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "travelagent.context_processors.site",
+            ],
+        },
+    }
+]
+
+STATIC_URL = "static/"
+WHITENOISE_USE_FINDERS = True
+
+DATABASES = {"default": env.db("DATABASE_URL", f"sqlite:///{DATA_DIR / 'travelagent.sqlite3'}")}
+DATABASES["default"] |= {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    DATABASES["default"]["OPTIONS"] = {
+        # FULL, because a step's intent must be on disk before the supplier is called.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        # A deferred transaction that starts writing fails at once instead of waiting its turn.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+REDIS_URL = env.str("REDIS_URL", "")
+CACHES: dict[str, Any] = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}
+if REDIS_URL:
+    CACHES["default"] = {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": REDIS_URL,
+        "OPTIONS": {"socket_connect_timeout": 2, "socket_timeout": 2},
+    }
+
+vars().update(env.email_url("EMAIL_URL", "smtp://localhost:25"))
+EMAIL_TIMEOUT = 20
+DEFAULT_FROM_EMAIL = env.str("FROM_EMAIL", TRAVEL_DESK_EMAIL or "travel@localhost")
+
+LANGUAGE_CODE = "en-us"
+TIME_ZONE = env.str("TIME_ZONE", "UTC")
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": env.str("LOG_LEVEL", "WARNING")},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}
+
+# Signing in
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+ACCOUNT_ADAPTER = "travelagent.accounts.sign_in.ClosedSignupAdapter"
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_LOGIN_METHODS = {"email"}
+ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
+ACCOUNT_USER_MODEL_USERNAME_FIELD = None
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "/"
+
+# The admin
+
+UNFOLD = {
+    "SITE_TITLE": "travelagent",
+    "SITE_HEADER": "travelagent",
+}
+
+# The API
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "travelagent.accounts.authentication.BearerAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PARSER_CLASSES": ["bookings.api.parsers.BoundedJSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "bookings.api.errors.handle_exception",
+    "TEST_REQUEST_DEFAULT_FORMAT": "json",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "travelagent API",
+    "DESCRIPTION": "Book business trips. Replies come from an AI system.",
+    "VERSION": "1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "COMPONENT_SPLIT_REQUEST": True,
+}
+
+# Celery
+
+SWEEP_INTERVAL = seconds("SWEEP_INTERVAL", 1)
+CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    {"socket_connect_timeout": 2, "socket_timeout": 5} if REDIS_URL else {"polling_interval": 0.02}
+)
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_IGNORE_RESULT = True
+# A lost message costs only time, so a web request never waits for the broker to come back.
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_BEAT_SCHEDULE = {
+    "sweep": {
+        "task": "bookings.tasks.sweep",
+        "schedule": SWEEP_INTERVAL,
+        "options": {"expires": 10 * SWEEP_INTERVAL.total_seconds()},
+    },
+}
