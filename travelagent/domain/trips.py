@@ -2,6 +2,7 @@
 
 from datetime import date, time
 from enum import StrEnum
+from typing import Self
 
 from travelagent.domain.money import Money
 from travelagent.domain.offers import Cabin
@@ -30,6 +31,33 @@ class Place(Value):
     """The busiest first."""
     any_airport: bool = False
     """The traveler said that any of several airports will do."""
+    qualifier: str | None = None
+    """The state or country, where the name alone could mean another city."""
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.city}, {self.qualifier}" if self.qualifier else self.city
+
+    @property
+    def label(self) -> str:
+        """Such as "Chicago (ORD)". `find_places` reads it back as this place."""
+        if self.any_airport:
+            return f"{self.full_name} (any airport)"
+        return f"{self.full_name} ({self.code})" if self.settled else self.full_name
+
+    @property
+    def settled(self) -> bool:
+        """Whether no choice of airport is left to make."""
+        return self.any_airport or len(self.airports) == 1
+
+    def at(self, airport: str) -> Self:
+        return self.replace(code=airport, airports=(airport,), any_airport=False)
+
+    def at_any_airport(self) -> Self:
+        return self.replace(any_airport=len(self.airports) > 1)
+
+    def is_same_city(self, other: "Place") -> bool:
+        return (self.latitude, self.longitude) == (other.latitude, other.longitude)
 
 
 class TimeWindow(Value):
@@ -49,6 +77,8 @@ class TripRequest(Value):
     return_date: date | None = None
     check_in: date | None = None
     check_out: date | None = None
+    stay_follows_flights: bool = False
+    """The nights were not stated: they were derived from the flights, and move with them."""
     passengers: int | None = None
     cabin: Cabin | None = None
     airline: str | None = None
