@@ -1,0 +1,1 @@
+"""Hash-chained events, signed checkpoints, and exports that verify offline."""

@@ -1,0 +1,77 @@
+"""Appends to chains, and erases what they say without breaking them."""
+
+import secrets
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from audit.evidence.hashing import ERASURE, canonical, commit_to, hash_event, timestamp
+from audit.models import Chain, Event
+from audit.payloads import prepare
+from travelagent.accounts.models import User
+
+
+def record(chain: str, type: str, payload: dict[str, Any], *, actor: User | None = None) -> Event:  # noqa: A002
+    """Append an event, which commits or rolls back with the change that it describes.
+
+    The chain stays locked until the caller's transaction ends.
+    """
+    if not transaction.get_connection().in_atomic_block:
+        raise transaction.TransactionManagementError(
+            f"Record {type} inside the transaction that makes the change."
+        )
+    if type == ERASURE:
+        raise ValueError(f"Only erase() records {ERASURE}.")
+    return _append(_lock(chain), type, payload, actor)
+
+
+@transaction.atomic
+def erase(chain: str, *, reason: str, actor: User | None = None) -> int:
+    """Delete a chain's payloads and salts, and return how many there were.
+
+    The reason is kept, so it must not name the person.
+    """
+    row = Chain.objects.locked().filter(name=chain).first()
+    if row is None or not row.events.exclude(content="").exclude(type=ERASURE).exists():
+        return 0
+    count = row.events.exclude(content="").update(content="", salt="")
+    summary = f"The contents of every earlier event were erased: {reason}"
+    payload = {"summary": summary, "reason": reason, "count": count, "state": row.state or None}
+    _append(row, ERASURE, payload, actor)
+    return count
+
+
+def _lock(name: str) -> Chain:
+    try:
+        return Chain.objects.locked().get(name=name)
+    except Chain.DoesNotExist:
+        # Two first appends may race. The loser's insert waits for the winner, then does nothing.
+        Chain.objects.bulk_create([Chain(name=name)], ignore_conflicts=True)
+        return Chain.objects.locked().get(name=name)
+
+
+def _append(chain: Chain, kind: str, payload: dict[str, Any], actor: User | None) -> Event:
+    payload = prepare({**payload, "actor": actor.pk} if actor else payload)
+    content = canonical(payload)
+    event = Event(
+        chain=chain,
+        seq=chain.length + 1,
+        type=kind,
+        at=timezone.now(),
+        content=content.decode(),
+        salt=secrets.token_hex(16),
+    )
+    event.commitment = commit_to(content, salt=event.salt)
+    event.hash = hash_event(
+        chain=chain.name,
+        seq=event.seq,
+        type=event.type,
+        at=timestamp(event.at),
+        commitment=event.commitment,
+        previous=chain.head,
+    )
+    event.save(force_insert=True)
+    chain.advance(event, payload)
+    chain.save(force_update=True)
+    return event

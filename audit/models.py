@@ -1,0 +1,136 @@
+"""Events, seals and checkpoints are append-only: the triggers of migration 0002 see to it."""
+
+import json
+from typing import Any, Self
+
+from django.db import models
+from django.utils import timezone
+
+from audit.evidence.hashing import ERASURE, GENESIS
+
+BOOKING_PREFIX = "booking:"
+
+
+class ChainQuerySet(models.QuerySet["Chain"]):
+    def bookings(self) -> Self:
+        return self.filter(name__startswith=BOOKING_PREFIX)
+
+    def locked(self, *, skip_locked: bool = False) -> Self:
+        return self.select_for_update(no_key=True, skip_locked=skip_locked)
+
+
+class Chain(models.Model):
+    """The row that appends queue on, and an index for searching. It is not itself evidence."""
+
+    name = models.CharField(primary_key=True, max_length=80)
+    length = models.PositiveIntegerField("events", default=0)
+    head = models.CharField(max_length=64, default=GENESIS)
+    is_sealed = models.BooleanField(default=True)
+    opened_at = models.DateTimeField("opened", default=timezone.now, db_index=True)
+
+    # Not a foreign key: a chain outlives its traveler's account.
+    traveler_id = models.BigIntegerField(null=True, blank=True)
+    traveler_name = models.TextField("traveler", blank=True)
+    state = models.TextField(blank=True)
+    references = models.TextField(blank=True, help_text="The suppliers', one a line.")
+    erased_at = models.DateTimeField(null=True, blank=True)
+
+    objects = ChainQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = "audit trail"
+        default_permissions = ["view"]
+        indexes = [
+            models.Index(fields=["name"], condition=models.Q(is_sealed=False), name="unsealed"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def advance(self, event: "Event", payload: dict[str, Any]) -> None:
+        self.length, self.head, self.is_sealed = event.seq, event.hash, False
+        if event.type == "booking.opened" and isinstance(payload.get("traveler"), dict):
+            traveler = payload["traveler"]
+            self.traveler_id = traveler.get("id") if type(traveler.get("id")) is int else None
+            self.traveler_name = _line(traveler.get("name"))
+            self.state = _line(payload.get("state"))
+        elif event.type == "state.changed":
+            self.state = _line(payload.get("to"))
+        elif event.type == ERASURE:
+            self.traveler_id, self.traveler_name, self.references = None, "", ""
+            self.erased_at = event.at
+        elif reference := _line(payload.get("reference")):
+            self.references = "\n".join(dict.fromkeys([*self.references.splitlines(), reference]))
+
+
+class Event(models.Model):
+    chain = models.ForeignKey(Chain, models.PROTECT, related_name="events", db_index=False)
+    seq = models.PositiveIntegerField()
+    type = models.CharField(max_length=80)
+    at = models.DateTimeField()
+    commitment = models.CharField(max_length=64)
+    hash = models.CharField(max_length=64)
+    # Erasure empties these two, which is the one update that the triggers allow. The payload is
+    # kept as the text that was hashed, since jsonb refuses NULs and rewrites numbers.
+    content = models.TextField(blank=True)
+    salt = models.CharField(max_length=32, blank=True)
+
+    class Meta:
+        default_permissions = []
+        ordering = ["chain_id", "seq"]
+        constraints = [
+            models.UniqueConstraint(fields=["chain", "seq"], name="chains_never_fork"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.chain_id} #{self.seq} {self.type}"
+
+    @property
+    def payload(self) -> dict[str, Any] | None:
+        """None once erased."""
+        return json.loads(self.content) if self.content else None
+
+
+class Checkpoint(models.Model):
+    """A signed Merkle root over the heads of the chains that grew since the last one."""
+
+    number = models.PositiveIntegerField(primary_key=True)
+    at = models.DateTimeField()
+    size = models.PositiveIntegerField("chains")
+    root = models.CharField(max_length=64)
+    previous = models.CharField(max_length=64)
+    key = models.CharField(max_length=64)
+    signature = models.CharField(max_length=128)
+
+    class Meta:
+        default_permissions = ["view"]
+        ordering = ["number"]
+
+    def __str__(self) -> str:
+        return f"Checkpoint {self.number}"
+
+
+class Seal(models.Model):
+    """The proof that a checkpoint covers one chain up to one event."""
+
+    checkpoint = models.ForeignKey(Checkpoint, models.PROTECT, related_name="seals")
+    chain = models.ForeignKey(Chain, models.PROTECT, related_name="seals", db_index=False)
+    seq = models.PositiveIntegerField()
+    head = models.CharField(max_length=64)
+    position = models.PositiveIntegerField()
+    path = models.JSONField()
+
+    class Meta:
+        default_permissions = []
+        ordering = ["chain_id", "seq"]
+        constraints = [
+            models.UniqueConstraint(fields=["chain", "seq"], name="one_seal_per_head"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.chain_id} #{self.seq} in checkpoint {self.checkpoint_id}"
+
+
+def _line(value: object) -> str:
+    """One line of text that PostgreSQL can store."""
+    return " ".join(value.replace("\0", "").split()) if isinstance(value, str) else ""
