@@ -1,0 +1,184 @@
+"""What every adapter does alike: keep one deadline, and know whether its write may have landed."""
+
+import logging
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime
+from typing import Any, NoReturn, Protocol, TypeVar
+
+import httpx
+
+from travelagent.suppliers.errors import CallError
+from travelagent.suppliers.http import Reply, fetch
+from travelagent.suppliers.outcomes import (
+    Done,
+    Failure,
+    NotSent,
+    Outcome,
+    Recovery,
+    Refused,
+    Unknown,
+)
+from travelagent.suppliers.protocols import Operation, Record, Status, Write
+from travelagent.suppliers.reading import UNREADABLE, describe
+
+logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+MAX_PAGES = 50
+
+
+class Check(Protocol):
+    def __call__(self, reply: Reply, *, writing: bool) -> None:
+        """Raise the `CallError` that the reply amounts to, if it is an error."""
+
+
+class Call:
+    """The requests of one adapter method."""
+
+    def __init__(self, client: httpx.Client, check: Check, timeout: float) -> None:
+        self._client = client
+        self._check = check
+        self._deadline = time.monotonic() + timeout
+        self.may_have_acted = False
+
+    @property
+    def seconds_left(self) -> float:
+        return self._deadline - time.monotonic()
+
+    def read(self, method: str, url: str, **parts: Any) -> Reply:
+        """A request that commits us to nothing, whatever its method: a search or a quote too."""
+        reply = fetch(self._client, method, url, deadline=self._deadline, **parts)
+        self._check(reply, writing=False)
+        return reply
+
+    def write(self, method: str, url: str, **parts: Any) -> Reply:
+        self.may_have_acted = True
+        try:
+            reply = fetch(self._client, method, url, deadline=self._deadline, **parts)
+            self._check(reply, writing=True)
+        except CallError as error:
+            self.may_have_acted = error.look_first or isinstance(error.failure, Unknown)
+            raise
+        return reply
+
+    def refuse(self, code: str, recovery: Recovery, detail: str) -> NoReturn:
+        """End the call, knowing that it changed nothing."""
+        self.may_have_acted = False
+        raise CallError(Refused(code, recovery, detail))
+
+    def refuse_more_pages(self) -> NoReturn:
+        detail = f"The list is longer than {MAX_PAGES} pages."
+        raise CallError(Refused("too_many_pages", Recovery.PERSON, detail))
+
+    def require(self, part: T | None, name: str) -> T:
+        """A part of the Write that its operation cannot do without."""
+        if part is None:
+            self.refuse("invalid_write", Recovery.PERSON, f"The write has no {name}.")
+        return part
+
+
+Writer = Callable[[Call, Write], Record]
+
+
+class Adapter(ABC):
+    """Subclasses make requests through a `Call` and raise; this turns that into outcomes."""
+
+    name: str
+
+    def __init__(self, client: httpx.Client, check: Check, timeout: float) -> None:
+        self._client = client
+        self._check = check
+        self._timeout = timeout
+
+    def send(self, write: Write) -> Outcome[Record]:
+        call = self._begin()
+        outcome = self._run(call, lambda call: self._send(call, write))
+        # A failed read says nothing of the write: only whether it came before or after does.
+        match outcome:
+            case Unknown() if not call.may_have_acted:
+                return NotSent(outcome.code, detail=outcome.detail)
+            case Refused() | NotSent() if call.may_have_acted:
+                return Unknown(outcome.code, outcome.detail)
+        return outcome
+
+    def look_up(self, write: Write) -> Outcome[Record | None]:
+        return self._ask(lambda call: self._look_up(call, write))
+
+    def retrieve(self, identifier: str) -> Outcome[Record | None]:
+        if not (identifier := identifier.strip()):
+            return Done(None)
+        return self._ask(lambda call: self._retrieve(call, identifier))
+
+    def list_records(self, since: datetime) -> Outcome[Sequence[Record]]:
+        return self._ask(lambda call: self._list_records(call, since))
+
+    def close(self) -> None:
+        self._client.close()
+
+    @abstractmethod
+    def _writers(self) -> Mapping[Operation, Writer]: ...
+
+    @abstractmethod
+    def _find_created(self, call: Call, write: Write) -> Record | None:
+        """The record that a write with no target would have created."""
+
+    @abstractmethod
+    def _retrieve(self, call: Call, identifier: str) -> Record | None: ...
+
+    @abstractmethod
+    def _list_records(self, call: Call, since: datetime) -> Sequence[Record]: ...
+
+    def _look_up(self, call: Call, write: Write) -> Record | None:
+        if write.target:
+            return self._retrieve(call, write.target.id)
+        return self._find_created(call, write)
+
+    def _send(self, call: Call, write: Write) -> Record:
+        writer = self._writers().get(write.operation)
+        if writer is None:
+            call.refuse("unsupported", Recovery.PERSON, f"{self.name} has no {write.operation}.")
+        try:
+            return writer(call, write)
+        except CallError as error:
+            if not error.look_first:
+                raise
+            record = self._look_up(call, write)
+            if record and _shows_effect(write, record):
+                return record
+            call.may_have_acted = isinstance(error.failure, Unknown)
+            raise
+
+    def _begin(self) -> Call:
+        return Call(self._client, self._check, self._timeout)
+
+    def _ask(self, job: Callable[[Call], T]) -> Outcome[T]:
+        return self._run(self._begin(), job)
+
+    def _run(self, call: Call, job: Callable[[Call], T]) -> Done[T] | Failure:
+        try:
+            return Done(job(call))
+        except CallError as error:
+            return error.failure
+        except UNREADABLE as error:
+            return Unknown("unreadable", describe(error))
+        except Exception as error:
+            # Raising would lose the one thing that the saga needs: whether the write left.
+            logger.exception("The %s adapter failed", self.name)
+            return Unknown("adapter_error", describe(error))
+
+
+def _shows_effect(write: Write, record: Record) -> bool:
+    if write.target is None:
+        return True
+    match write.operation:
+        case Operation.TICKET:
+            return record.status in (Status.TICKETED, Status.PENDING)
+        case Operation.CAPTURE:
+            return record.status in (Status.CAPTURED, Status.PENDING)
+        case Operation.REFUND:
+            return record.status is Status.PENDING or not record.status.live
+        case _:
+            return not record.status.live

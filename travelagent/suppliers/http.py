@@ -1,0 +1,133 @@
+"""One HTTP request, bounded in time and size, that says whether it may have arrived."""
+
+import json
+import math
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
+from typing import Any
+from urllib.parse import quote
+
+import httpx
+
+from travelagent.suppliers.errors import CallError
+from travelagent.suppliers.outcomes import NotSent, Unknown
+
+MAX_REPLY_BYTES = 64 * 2**20
+"""A Duffel search of a busy route is the largest reply, at several kilobytes an offer."""
+SHORTEST_WAIT = timedelta(seconds=1)
+LONGEST_WAIT = timedelta(hours=1)
+
+_NEVER_LEFT = (
+    httpx.ConnectError,
+    httpx.ConnectTimeout,
+    httpx.PoolTimeout,
+    httpx.ProxyError,
+    httpx.UnsupportedProtocol,
+)
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int
+    headers: httpx.Headers
+    content: bytes
+
+    def json(self) -> Any:
+        """The body, with fractions left as text so that no amount passes through a float."""
+        return json.loads(self.content, parse_float=str, parse_constant=str)
+
+    @property
+    def retry_after(self) -> timedelta:
+        """How long a rate limit binds, measured on the supplier's clock where it sends one."""
+        now = _moment(self.headers.get("date", "")) or datetime.now(UTC)
+        for name in ("retry-after", "ratelimit-reset"):
+            value = self.headers.get(name, "")
+            if value.isdecimal() and len(value) < 10:
+                wait = timedelta(seconds=int(value))
+            elif reset := _moment(value):
+                wait = reset - now
+            else:
+                continue
+            return min(max(wait, SHORTEST_WAIT), LONGEST_WAIT)
+        return SHORTEST_WAIT
+
+
+def connect(
+    base_url: str, headers: Mapping[str, str], transport: httpx.BaseTransport | None
+) -> httpx.Client:
+    # A company's outbound proxy cannot reach this machine's loopback.
+    local = httpx.URL(base_url).host in ("127.0.0.1", "::1", "localhost")
+    return httpx.Client(
+        base_url=base_url, headers=headers, transport=transport, trust_env=not local
+    )
+
+
+def path_segment(identifier: str) -> str:
+    # Dots too: ".." would otherwise be resolved as a step up the path.
+    return quote(identifier, safe="").replace(".", "%2E")
+
+
+def fetch(client: httpx.Client, method: str, url: str, *, deadline: float, **parts: Any) -> Reply:
+    """Send one request and read all of its reply by `deadline`, a `time.monotonic` value."""
+    clock = _Clock(deadline)
+    clock.check_before_sending()
+    extensions = {"timeout": clock.timeouts, "trace": clock.on_phase}
+    try:
+        with client.stream(method, url, extensions=extensions, **parts) as response:
+            return Reply(response.status_code, response.headers, _read(response, clock))
+    # Only the class is named: httpx's messages can quote headers, and so keys.
+    except _NEVER_LEFT as error:
+        raise CallError(NotSent("unreachable", detail=type(error).__name__)) from error
+    except httpx.TimeoutException as error:
+        raise CallError(Unknown("timeout", type(error).__name__)) from error
+    except httpx.HTTPError as error:
+        raise CallError(Unknown("connection_lost", type(error).__name__)) from error
+
+
+class _Clock:
+    """Makes one deadline of httpx's time-outs, which start afresh at each phase of a request."""
+
+    def __init__(self, deadline: float) -> None:
+        self.deadline = deadline
+        self.last_chunk_by = math.inf
+        self.timeouts = dict.fromkeys(("pool", "connect", "write", "read"), self._left())
+
+    def check_before_sending(self) -> None:
+        if time.monotonic() >= self.deadline:
+            raise CallError(NotSent("deadline", detail="No time was left to send the request."))
+
+    def on_phase(self, event: str, info: object) -> None:
+        left = self._left()
+        if event.endswith("send_request_headers.started"):
+            self.check_before_sending()
+        elif event.endswith("receive_response_body.started"):
+            # Each chunk gets the whole read time-out again, so the last must start by half-time.
+            left /= 2
+            self.last_chunk_by = time.monotonic() + left
+        self.timeouts.update(dict.fromkeys(self.timeouts, left))
+
+    def _left(self) -> float:
+        # Zero would make the socket non-blocking instead of timing it out.
+        return max(self.deadline - time.monotonic(), 0.001)
+
+
+def _read(response: httpx.Response, clock: _Clock) -> bytes:
+    body = bytearray()
+    for chunk in response.iter_bytes():
+        body += chunk
+        if len(body) > MAX_REPLY_BYTES:
+            raise CallError(Unknown("too_large", f"The reply is over {MAX_REPLY_BYTES} bytes."))
+        if time.monotonic() > clock.last_chunk_by:
+            raise CallError(Unknown("timeout", "The reply was arriving too slowly."))
+    return bytes(body)
+
+
+def _moment(http_date: str) -> datetime | None:
+    try:
+        moment = parsedate_to_datetime(http_date)
+    except ValueError:
+        return None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

@@ -1,0 +1,5 @@
+"""Hotels from LiteAPI, v3."""
+
+from travelagent.suppliers.liteapi.calls import LiteApi
+
+__all__ = ["LiteApi"]

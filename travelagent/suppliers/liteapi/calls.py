@@ -1,0 +1,207 @@
+"""The requests behind each hotel operation."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+import httpx
+
+from travelagent.domain.offers import HotelOffer
+from travelagent.suppliers.adapter import Adapter, Call, Writer
+from travelagent.suppliers.errors import CallError
+from travelagent.suppliers.http import connect, path_segment
+from travelagent.suppliers.liteapi import errors, wire
+from travelagent.suppliers.outcomes import Done, Outcome, Recovery, Unknown
+from travelagent.suppliers.protocols import Doubt, HotelQuery, Operation, Property, Record, Write
+
+RADIUS_METRES = 15_000
+MAX_HOTELS = 100
+RATES_ASKED_FOR = 25
+RATES_KEPT = 4
+"""For each hotel, of each kind: the cheapest rates are nearly all prepaid."""
+MAX_PROPERTY_IDS = 500
+"""They travel in one URL."""
+
+
+class LiteApi(Adapter):
+    """Books one room for all the travelers of a query."""
+
+    name = wire.NAME
+    single_use_searches = False
+
+    def __init__(
+        self,
+        *,
+        key: str,
+        search_url: str = "https://api.liteapi.travel/v3.0",
+        booking_url: str = "https://book.liteapi.travel/v3.0",
+        payment_method: str = "ACC_CREDIT_CARD",
+        timeout: float,
+        transport: httpx.BaseTransport | None = None,
+    ) -> None:
+        headers = {"X-API-Key": key, "Accept": "application/json"}
+        super().__init__(connect(booking_url, headers, transport), errors.check, timeout)
+        self._search_url = search_url.rstrip("/")
+        self._payment_method = payment_method
+
+    def search(self, query: HotelQuery) -> Outcome[Sequence[HotelOffer]]:
+        return self._ask(lambda call: self._search(call, query))
+
+    def verify(self, property_ids: Sequence[str]) -> Outcome[Sequence[Property]]:
+        if not property_ids:
+            return Done([])
+        return self._ask(lambda call: self._verify(call, list(dict.fromkeys(property_ids))))
+
+    def price(self, offer: HotelOffer) -> Outcome[HotelOffer]:
+        return self._ask(lambda call: _prebook(call, offer))
+
+    def doubt(self, write: Write) -> Doubt:
+        return Doubt.LOOK_UP
+
+    def _writers(self) -> Mapping[Operation, Writer]:
+        return {Operation.BOOK_HOTEL: self._book, Operation.CANCEL_HOTEL: _cancel}
+
+    def _search(self, call: Call, query: HotelQuery) -> Sequence[HotelOffer]:
+        # By coordinates, because a name and a country do not tell one Portland from the other.
+        request = {
+            "latitude": query.latitude,
+            "longitude": query.longitude,
+            "radius": RADIUS_METRES,
+            "checkin": str(query.check_in),
+            "checkout": str(query.check_out),
+            "occupancies": [{"adults": query.adults}],
+            "currency": query.currency,
+            "guestNationality": query.nationality,
+            "limit": MAX_HOTELS,
+            "maxRatesPerHotel": RATES_ASKED_FOR,
+            "includeHotelData": True,
+            "timeout": _patience(call, at_most=10),
+        }
+        body = _read_if_there(call, "POST", f"{self._search_url}/hotels/rates", json=request)
+        return [] if body is None else _cheapest(wire.read_search(body, query, datetime.now(UTC)))
+
+    def _verify(self, call: Call, property_ids: list[str]) -> Sequence[Property]:
+        if len(property_ids) > MAX_PROPERTY_IDS:
+            detail = f"At most {MAX_PROPERTY_IDS} hotels can be verified at once."
+            call.refuse("too_many_properties", Recovery.PERSON, detail)
+        params = {"hotelIds": ",".join(property_ids), "limit": len(property_ids)}
+        body = _read_if_there(call, "GET", f"{self._search_url}/data/hotels", params=params)
+        return [
+            Property(id=hotel.id, name=hotel.name)
+            for hotel in (() if body is None else wire.Register.model_validate(body).data)
+            if hotel.id in property_ids and not hotel.deleted_at
+        ]
+
+    def _book(self, call: Call, write: Write) -> Record:
+        offer = call.require(write.offer, "offer")
+        guest = call.require(next(iter(write.passengers), None), "guest")
+        if "prebook" not in offer.payload:
+            call.refuse("not_priced", Recovery.REPRICE, "The rate has not been priced.")
+        # The request names no amount, so LiteAPI cannot refuse a wrong one for us.
+        if offer.price.currency != write.amount.currency or write.amount < offer.price:
+            detail = f"The price is {offer.price}, not {write.amount}."
+            call.refuse("price_changed", Recovery.REPRICE, detail)
+        prebook = wire.Prebook.model_validate(offer.payload["prebook"])
+        person = {
+            "firstName": guest.given_name,
+            "lastName": guest.family_name,
+            "email": guest.email,
+            "phone": guest.phone,
+        }
+        request = {
+            "prebookId": prebook.prebook_id,
+            "clientReference": write.reference,
+            "holder": person,
+            "guests": [{"occupancyNumber": r.occupancy_number, **person} for r in prebook.rates],
+            "payment": {"method": self._payment_method},
+        }
+        reply = call.write("POST", "/rates/book", json=request)
+        record = wire.Booking.model_validate(reply.json()["data"]).read()
+        return record.replace(our_reference=write.reference)
+
+    def _find_created(self, call: Call, write: Write) -> Record | None:
+        bookings = _list_bookings(call, "/bookings", clientReference=write.reference)
+        ours = (each.read() for each in bookings if each.client_reference == write.reference)
+        return max(ours, key=lambda record: record.status.live, default=None)
+
+    def _retrieve(self, call: Call, identifier: str) -> Record | None:
+        body = _read_if_there(call, "GET", _booking_url(identifier))
+        return None if body is None else wire.Booking.model_validate(body["data"]).read()
+
+    def _list_records(self, call: Call, since: datetime) -> Sequence[Record]:
+        # The filter takes days in an unstated zone, so ask for one more at each end.
+        day = timedelta(days=1)
+        bookings = _list_bookings(
+            call,
+            "/bookings/",
+            bookingStartDate=str(since.astimezone(UTC).date() - day),
+            bookingEndDate=str(datetime.now(UTC).date() + day),
+        )
+        since = since.replace(microsecond=0)
+        return [each.read() for each in bookings if (each.created_at or since) >= since]
+
+
+def _prebook(call: Call, offer: HotelOffer) -> HotelOffer:
+    reply = call.read(
+        "POST",
+        "/rates/prebook",
+        params={"timeout": _patience(call, at_most=60)},
+        json={"offerId": offer.id, "usePaymentSdk": False},
+    )
+    priced = wire.read_prebook(reply.json()["data"], offer, datetime.now(UTC))
+    if priced.property_id != offer.property_id:
+        call.refuse("another_hotel", Recovery.DROP_OFFER, "The rate came back for another hotel.")
+    return priced
+
+
+def _cancel(call: Call, write: Write) -> Record:
+    url = _booking_url(call.require(write.target, "booking").id)
+    booking = wire.Booking.model_validate(call.read("GET", url).json()["data"])
+    if not (record := booking.read()).status.live:
+        return record
+    # Judged at the latest moment at which the request could arrive.
+    refund = booking.refund_at(datetime.now(UTC) + timedelta(seconds=call.seconds_left))
+    if write.amount and (refund.currency != write.amount.currency or refund < write.amount):
+        detail = f"Cancelling would return {refund}, not {write.amount}."
+        call.refuse("refund_too_small", Recovery.PERSON, detail)
+    cancellation = wire.Cancellation.model_validate(call.write("PUT", url).json()["data"])
+    record = cancellation.applied_to(booking)
+    if record.status.live:
+        raise CallError(Unknown("not_shown_yet", "The booking does not show as cancelled yet."))
+    return record
+
+
+def _list_bookings(call: Call, url: str, **params: str) -> list[wire.Booking]:
+    body = _read_if_there(call, "GET", url, params=params)
+    rows = [] if body is None else wire.Bookings.model_validate(body).data
+    return [wire.Booking.model_validate(row) for row in rows]
+
+
+def _read_if_there(call: Call, method: str, url: str, **parts: Any) -> Any:
+    """The body, or None where LiteAPI says that there is nothing."""
+    try:
+        return dict(call.read(method, url, **parts).json())
+    except CallError as error:
+        if error.failure.code in errors.NOT_THERE:
+            return None
+        raise
+
+
+def _cheapest(offers: Sequence[HotelOffer]) -> list[HotelOffer]:
+    seen: Counter[tuple[str, bool]] = Counter()
+    kept = []
+    for offer in sorted(offers, key=lambda offer: offer.price.amount):
+        seen[offer.property_id, offer.refundable] += 1
+        if seen[offer.property_id, offer.refundable] <= RATES_KEPT:
+            kept.append(offer)
+    return kept
+
+
+def _patience(call: Call, *, at_most: int) -> int:
+    """How many seconds LiteAPI may wait for hotels and still answer before our deadline."""
+    return min(max(int(call.seconds_left / 2), 1), at_most)
+
+
+def _booking_url(booking_id: str) -> str:
+    return f"/bookings/{path_segment(booking_id)}"

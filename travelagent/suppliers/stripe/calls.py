@@ -1,0 +1,220 @@
+"""The requests behind each payment operation."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import httpx
+
+from travelagent.suppliers.adapter import MAX_PAGES, Adapter, Call, Writer
+from travelagent.suppliers.errors import CallError
+from travelagent.suppliers.http import connect
+from travelagent.suppliers.outcomes import Outcome, Recovery, Refused, Unknown
+from travelagent.suppliers.protocols import Doubt, Operation, Record, Status, Write
+from travelagent.suppliers.stripe import errors, wire
+
+if TYPE_CHECKING:
+    from stripe import PaymentIntent, RequestOptions
+
+PAGE_SIZE = 100
+CLOCK_SKEW = timedelta(minutes=10)
+KEYS_LAST = timedelta(hours=23)
+"""Stripe may forget a key after 24 hours, and would then run the request again."""
+
+
+class Stripe(Adapter):
+    """Authorises one saved card with the cardholder absent, and captures by hand."""
+
+    name = "stripe"
+
+    def __init__(
+        self,
+        *,
+        key: str,
+        customer: str,
+        payment_method: str,
+        base_url: str = "https://api.stripe.com",
+        timeout: float,
+        transport: httpx.BaseTransport | None = None,
+    ) -> None:
+        # Here rather than at first use, where the import would eat into a call's deadline.
+        from travelagent.suppliers.stripe.library import open_client
+
+        super().__init__(connect(base_url, {}, transport), errors.check, timeout)
+        self._api = partial(open_client, key=key, base_url=base_url.rstrip("/"))
+        self._customer = customer
+        self._payment_method = payment_method
+
+    def doubt(self, write: Write) -> Doubt:
+        return Doubt.REPLAY
+
+    def send(self, write: Write) -> Outcome[Record]:
+        outcome = super().send(write)
+        if write.target and isinstance(outcome, Refused):
+            # Once money is reserved, even a decline leaves something to repair.
+            return Refused(outcome.code, Recovery.PERSON, outcome.detail)
+        return outcome
+
+    def _writers(self) -> Mapping[Operation, Writer]:
+        return {
+            Operation.AUTHORIZE: self._authorize,
+            Operation.CAPTURE: self._capture,
+            Operation.RELEASE: self._release,
+            Operation.REFUND: self._refund,
+        }
+
+    def _authorize(self, call: Call, write: Write) -> Record:
+        if _key_may_be_forgotten(write) and (record := self._find_created(call, write)):
+            return record
+        reply = self._api(call).v1.payment_intents.create(
+            {
+                "amount": wire.to_units(write.amount),
+                "currency": write.amount.currency.lower(),
+                "customer": self._customer,
+                "payment_method": self._payment_method,
+                "allowed_payment_method_types": ["card"],
+                "capture_method": "manual",
+                "confirm": True,
+                "off_session": True,
+                "error_on_requires_action": True,
+                "metadata": _metadata(write),
+                "expand": ["latest_charge"],
+            },
+            _options(write),
+        )
+        intent = self._as_it_stands(call, reply)
+        record = self._record(call, intent)
+        if record is None:
+            declined = intent.status == "requires_payment_method"
+            code = "card_declined" if declined else "authentication_required"
+            call.refuse(code, errors.CODES[code].recovery, errors.CODES[code].meaning)
+        return record
+
+    def _capture(self, call: Call, write: Write) -> Record:
+        reply = self._api(call).v1.payment_intents.capture(
+            _payment_in_currency(call, write).id,
+            {"amount_to_capture": wire.to_units(write.amount), "expand": ["latest_charge"]},
+            _options(write),
+        )
+        return _shown(self._record(call, self._as_it_stands(call, reply)), Status.AUTHORIZED)
+
+    def _release(self, call: Call, write: Write) -> Record:
+        payment = call.require(write.target, "payment")
+        reply = self._api(call).v1.payment_intents.cancel(payment.id, options=_options(write))
+        return _shown(wire.Intent.model_validate(reply.to_dict()).read(), Status.AUTHORIZED)
+
+    def _refund(self, call: Call, write: Write) -> Record:
+        payment = _payment_in_currency(call, write)
+        if _key_may_be_forgotten(write):
+            record = self._look_up(call, write)
+            if record and record.status in (Status.REFUNDED, Status.PENDING):
+                return record
+        reply = self._api(call).v1.refunds.create(
+            {
+                "payment_intent": payment.id,
+                "amount": wire.to_units(write.amount),
+                "metadata": _metadata(write),
+            },
+            _options(write),
+        )
+        if wire.Refund.model_validate(reply.to_dict()).failed:
+            call.refuse("refund_failed", Recovery.PERSON, "The refund did not go through.")
+        return _shown(self._look_up(call, write), Status.CAPTURED)
+
+    def _look_up(self, call: Call, write: Write) -> Record | None:
+        if write.operation is Operation.REFUND and write.target:
+            return self._retrieve(call, write.target.id, refund_key=write.key)
+        return super()._look_up(call, write)
+
+    def _find_created(self, call: Call, write: Write) -> Record | None:
+        # Not Search: it lags, so it cannot show that something is absent.
+        for intent in self._list_intents(call, write.created_at - CLOCK_SKEW):
+            if intent.metadata.key == write.key and (record := self._record(call, intent)):
+                return record
+        return None
+
+    def _retrieve(
+        self, call: Call, identifier: str, refund_key: str | None = None
+    ) -> Record | None:
+        if not identifier.startswith("pi_"):
+            return None
+        try:
+            intent = self._get_intent(call, identifier)
+        except CallError as error:
+            if error.failure.code == "resource_missing":
+                return None
+            raise
+        return self._record(call, intent, refund_key)
+
+    def _list_records(self, call: Call, since: datetime) -> Sequence[Record]:
+        records = (self._record(call, intent) for intent in self._list_intents(call, since))
+        return [record for record in records if record]
+
+    def _as_it_stands(self, call: Call, reply: "PaymentIntent") -> wire.Intent:
+        intent = wire.Intent.model_validate(reply.to_dict())
+        # A replay is the first answer over again, however the payment has moved on since.
+        if reply.last_response and reply.last_response.headers.get("idempotent-replayed"):
+            return self._get_intent(call, intent.id)
+        return intent
+
+    def _record(
+        self, call: Call, intent: wire.Intent, refund_key: str | None = None
+    ) -> Record | None:
+        if intent.status != "succeeded" or not (intent.charge.amount_refunded or refund_key):
+            return intent.read()
+        # The charge's total does not tell a refund that was asked for from one that was paid.
+        rows = _pages(call, self._api(call).v1.refunds.list, {"payment_intent": intent.id})
+        return intent.read([wire.Refund.model_validate(row) for row in rows], refund_key)
+
+    def _get_intent(self, call: Call, intent_id: str) -> wire.Intent:
+        intents = self._api(call).v1.payment_intents
+        reply = intents.retrieve(intent_id, {"expand": ["latest_charge"]})
+        return wire.Intent.model_validate(reply.to_dict())
+
+    def _list_intents(self, call: Call, since: datetime) -> Iterator[wire.Intent]:
+        filters = {
+            "customer": self._customer,
+            "created": {"gte": int(since.timestamp())},
+            "expand": ["data.latest_charge"],
+        }
+        rows = _pages(call, self._api(call).v1.payment_intents.list, filters)
+        return map(wire.Intent.model_validate, rows)
+
+
+def _pages(call: Call, get: Callable[[Any], Any], filters: dict[str, Any]) -> Iterator[Any]:
+    params = {**filters, "limit": PAGE_SIZE}
+    for _ in range(MAX_PAGES):
+        page = wire.Page.model_validate(get(params).to_dict())
+        yield from page.data
+        if not page.has_more:
+            return
+        params["starting_after"] = page.data[-1]["id"]
+    call.refuse_more_pages()
+
+
+def _payment_in_currency(call: Call, write: Write) -> Record:
+    """Captures and refunds name no currency, so Stripe would take the number in its own."""
+    payment = call.require(write.target, "payment")
+    if payment.amount.currency != write.amount.currency:
+        detail = f"The payment is in {payment.amount.currency}, not {write.amount.currency}."
+        call.refuse("invalid_write", Recovery.PERSON, detail)
+    return payment
+
+
+def _shown(record: Record | None, status_before: Status) -> Record:
+    if record is None or record.status is status_before:
+        raise CallError(Unknown("not_shown_yet", "The payment does not show the change yet."))
+    return record
+
+
+def _key_may_be_forgotten(write: Write) -> bool:
+    return datetime.now(UTC) - write.created_at > KEYS_LAST
+
+
+def _metadata(write: Write) -> dict[str, str]:
+    return {"booking": write.booking, "reference": write.reference, "key": write.key}
+
+
+def _options(write: Write) -> "RequestOptions":
+    return {"idempotency_key": write.key}
