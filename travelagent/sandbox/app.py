@@ -1,0 +1,206 @@
+"""The sandbox: routes each call, applies its fault and keeps the ledger."""
+
+import time
+from collections.abc import Callable, Iterable
+from datetime import UTC, datetime
+from http import HTTPStatus
+from pathlib import Path
+from typing import Any
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+import werkzeug
+from pydantic import ConfigDict
+
+from travelagent.sandbox import ledger
+from travelagent.sandbox.faults import Fault, FaultQueue, Kind, Operation, Turn
+from travelagent.sandbox.flights.desk import FlightDesk
+from travelagent.sandbox.flights.fares import FlightInventory
+from travelagent.sandbox.formats.duffel import Duffel
+from travelagent.sandbox.formats.liteapi import LiteApi
+from travelagent.sandbox.formats.stripe import Stripe
+from travelagent.sandbox.hotels.desk import HotelDesk
+from travelagent.sandbox.payments import PaymentDesk
+from travelagent.sandbox.prices import PER_DOLLAR
+from travelagent.sandbox.refusals import Reason, RefusedError
+from travelagent.sandbox.store import Row, Store, Table
+from travelagent.sandbox.wire import MAX_BODY_BYTES, Api, Call, Reply, Request
+
+TURNED_AWAY = {
+    Kind.RATE_LIMIT: (Reason.RATE_LIMITED, "Too many requests."),
+    Kind.UNREACHABLE: (Reason.UNAVAILABLE, "The service is unavailable."),
+}
+
+
+class LoggedCall(Row):
+    operation: Operation
+    fault: Kind | None
+
+
+class LateRequest(Row):
+    """Still on its way to the supplier, where it arrives at `created_at`."""
+
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    request: Request
+
+
+class Sandbox:
+    """A thread-safe WSGI application. With a path, its records outlive the process."""
+
+    def __init__(
+        self,
+        path: Path | None = None,
+        *,
+        seed: int = 0,
+        compact: bool = False,
+        currency: str = "USD",
+    ) -> None:
+        if currency not in PER_DOLLAR:
+            raise ValueError(f"Flights can be priced in {', '.join(PER_DOLLAR)}, not {currency}.")
+        self._store = store = Store(path, seed)
+        self._calls = Table(store, "call", LoggedCall)
+        self._late = Table(store, "late request", LateRequest)
+        self._faults = FaultQueue()
+        self._flights = FlightDesk(store, FlightInventory(seed, currency, compact))
+        self._hotels = HotelDesk(store, compact)
+        self._cards = PaymentDesk(store)
+        self._apis = (
+            Duffel(store, self._flights),
+            LiteApi(self._hotels),
+            Stripe(store, self._cards),
+        )
+
+    def ledger(self) -> dict[str, list[ledger.Entry]]:
+        with self._store.transaction():
+            now = self._catch_up()
+            return {
+                "flights": [ledger.flight_entry(each, now) for each in self._flights.orders.all()],
+                "hotels": [ledger.hotel_entry(each) for each in self._hotels.reservations.all()],
+                "payments": [
+                    ledger.payment_entry(each, now)
+                    for each in self._cards.payments.all()
+                    if each.authorized_at
+                ],
+                "calls": [
+                    {
+                        "operation": each.operation.value,
+                        "fault": each.fault.value if each.fault else None,
+                        "at": each.created_at.isoformat(),
+                    }
+                    for each in self._calls.all()
+                ],
+            }
+
+    def arm(self, operation: str, fault: str, times: int = 1, **options: Any) -> None:
+        """Make the next calls of an operation go wrong. Raises ValueError, naming the cause."""
+        self._arm({"operation": operation, "fault": fault, "times": times, **options})
+
+    def clear_faults(self) -> None:
+        """Disarm every fault. A late request that is already on its way still arrives."""
+        with self._store.transaction():
+            self._faults.armed.clear()
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        incoming = werkzeug.Request(environ)
+        request = Request(
+            method=incoming.method,
+            path=incoming.path,
+            query=incoming.query_string.decode(errors="replace"),
+            headers={name.lower(): value for name, value in incoming.headers},
+            body=incoming.stream.read(MAX_BODY_BYTES + 1),
+        )
+        reply = self.exchange(request)
+        start_response(
+            f"{reply.status} {HTTPStatus(reply.status).phrase}",
+            [*reply.headers.items(), ("Content-Length", str(len(reply.body)))],
+        )
+        return [reply.body]
+
+    def exchange(
+        self,
+        request: Request,
+        *,
+        wait: Callable[[float], None] = time.sleep,
+        can_refuse_connection: bool = False,
+    ) -> Reply:
+        """Answer one request, or raise the ConnectionError that a fault calls for."""
+        if len(request.body) > MAX_BODY_BYTES:
+            return Reply.json(413, {"error": f"A body has at most {MAX_BODY_BYTES} bytes."})
+        api = self._api_for(request)
+        if api is None:
+            return self._control(request)
+        with self._store.transaction():
+            reply, fault = self._receive(api, request)
+        match fault:
+            case Fault(kind=Kind.LOST_REPLY | Kind.LATE):
+                raise ConnectionAbortedError("The supplier closed the connection.")
+            case Fault(kind=Kind.UNREACHABLE) if can_refuse_connection:
+                raise ConnectionRefusedError("The supplier refused the connection.")
+            case Fault(kind=Kind.GARBLED):
+                return Reply(200, b'{"data": {"id": "', {"Content-Type": "application/json"})
+            case Fault(kind=Kind.DELAY):
+                wait(fault.duration.total_seconds())
+                if reply.on_delivery:
+                    reply.on_delivery()
+        return reply
+
+    def _api_for(self, request: Request) -> Api | None:
+        return next((api for api in self._apis if request.path.startswith(f"{api.prefix}/")), None)
+
+    def _receive(self, api: Api, request: Request) -> tuple[Reply, Fault | None]:
+        now = self._catch_up()
+        try:
+            api.authenticate(request)
+            call = api.route(request)
+        except RefusedError as refusal:
+            return api.error(refusal, request, Turn(now)), None
+        fault = self._faults.take(call.operation)
+        number = str(self._store.increment("calls"))
+        kind = fault.kind if fault else None
+        self._calls.add(LoggedCall(id=number, created_at=now, operation=call.operation, fault=kind))
+        return self._act(api, call, Turn(now, fault), number), fault
+
+    def _act(self, api: Api, call: Call, turn: Turn, number: str) -> Reply:
+        if turn.fault and turn.fault.kind in TURNED_AWAY:
+            return api.error(RefusedError(*TURNED_AWAY[turn.fault.kind]), call.request, turn)
+        if late := turn.suffers(Kind.LATE):
+            arrives_at = turn.now + late.duration
+            self._late.add(LateRequest(id=number, created_at=arrives_at, request=call.request))
+            return Reply(HTTPStatus.ACCEPTED)
+        return api.perform(call, turn)
+
+    def _catch_up(self) -> datetime:
+        """Carry out each late request that has arrived, as of its arrival. Returns the time."""
+        now = datetime.now(UTC)
+        for late in list(self._late.scan(until=now.timestamp())):
+            self._late.remove(late)
+            if api := self._api_for(late.request):
+                api.perform(api.route(late.request), Turn(late.created_at))
+        return now
+
+    def _arm(self, description: bytes | dict[str, object]) -> None:
+        fault = Fault.parse(description)
+        with self._store.transaction():
+            self._faults.arm(fault)
+
+    def _control(self, request: Request) -> Reply:
+        match request.method, request.path:
+            case "GET", "/ledger":
+                return Reply.json(200, self.ledger())
+            case "POST", "/faults":
+                try:
+                    self._arm(request.body)
+                except ValueError as error:
+                    return Reply.json(400, {"error": str(error)})
+            case "DELETE", "/faults":
+                self.clear_faults()
+            case "GET", "/faults":
+                pass
+            case _:
+                message = "The controls are GET /ledger, and GET, POST and DELETE /faults."
+                return Reply.json(404, {"error": message})
+        with self._store.transaction():
+            armed = [
+                fault.model_dump(by_alias=True, exclude_unset=True) for fault in self._faults.armed
+            ]
+        return Reply.json(200, {"faults": armed})

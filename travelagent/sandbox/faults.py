@@ -1,0 +1,155 @@
+"""What can be made to go wrong, and on which calls."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import StrEnum
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from travelagent.sandbox.refusals import Reason, RefusedError
+
+MAX_TIMES = 1_000_000
+MAX_SECONDS = 30 * 24 * 3600
+MAX_ARMED = 1_000
+
+
+class Operation(StrEnum):
+    FLIGHT_SEARCH = "flight.search"
+    FLIGHT_OFFERS = "flight.offers"
+    FLIGHT_PRICE = "flight.price"
+    FLIGHT_HOLD = "flight.hold"
+    FLIGHT_TICKET = "flight.ticket"
+    FLIGHT_CANCEL_QUOTE = "flight.cancel_quote"
+    FLIGHT_CANCEL = "flight.cancel"
+    FLIGHT_LOOK_UP = "flight.look_up"
+    HOTEL_SEARCH = "hotel.search"
+    HOTEL_VERIFY = "hotel.verify"
+    HOTEL_PRICE = "hotel.price"
+    HOTEL_BOOK = "hotel.book"
+    HOTEL_CANCEL = "hotel.cancel"
+    HOTEL_LOOK_UP = "hotel.look_up"
+    PAYMENT_CREATE = "payment.create"
+    PAYMENT_AUTHORIZE = "payment.authorize"
+    PAYMENT_CAPTURE = "payment.capture"
+    PAYMENT_RELEASE = "payment.release"
+    PAYMENT_REFUND = "payment.refund"
+    PAYMENT_LOOK_UP = "payment.look_up"
+
+
+class Kind(StrEnum):
+    REFUSE = "refuse"
+    PRICE_UP = "price_up"
+    LOST_REPLY = "lost_reply"
+    ERROR = "error"
+    RATE_LIMIT = "rate_limit"
+    DELAY = "delay"
+    LATE = "late"
+    UNREACHABLE = "unreachable"
+    GARBLED = "garbled"
+    EXPIRED = "expired"
+    AUTHENTICATION_REQUIRED = "authentication_required"
+    NO_RESULTS = "no_results"
+    UNLISTED_PROPERTY = "unlisted_property"
+    SHORT_VOID_WINDOW = "short_void_window"
+
+
+_ON_AN_OFFER = (
+    Operation.FLIGHT_PRICE,
+    Operation.FLIGHT_HOLD,
+    Operation.FLIGHT_TICKET,
+    Operation.HOTEL_PRICE,
+    Operation.HOTEL_BOOK,
+)
+ONLY_ON = {
+    Kind.PRICE_UP: _ON_AN_OFFER,
+    Kind.EXPIRED: _ON_AN_OFFER,
+    Kind.AUTHENTICATION_REQUIRED: (Operation.PAYMENT_AUTHORIZE,),
+    Kind.NO_RESULTS: (Operation.FLIGHT_SEARCH, Operation.HOTEL_SEARCH),
+    Kind.UNLISTED_PROPERTY: (Operation.HOTEL_SEARCH,),
+    Kind.SHORT_VOID_WINDOW: (Operation.FLIGHT_TICKET,),
+}
+TIMED = (Kind.DELAY, Kind.LATE, Kind.SHORT_VOID_WINDOW)
+WITHOUT_A_REFUSAL_OF_THEIR_OWN = (
+    Operation.FLIGHT_SEARCH,
+    Operation.FLIGHT_OFFERS,
+    Operation.FLIGHT_LOOK_UP,
+    Operation.HOTEL_SEARCH,
+    Operation.HOTEL_VERIFY,
+    Operation.HOTEL_LOOK_UP,
+    Operation.PAYMENT_CREATE,
+    Operation.PAYMENT_LOOK_UP,
+)
+
+
+class Fault(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    operation: Operation
+    kind: Kind = Field(alias="fault")
+    times: int = Field(default=1, strict=True, ge=1, le=MAX_TIMES)
+    seconds: float | None = Field(default=None, strict=True, ge=0, le=MAX_SECONDS)
+    name: str = Field(default="Tabacon Springs Eco-Lodge", min_length=1, max_length=200)
+
+    @classmethod
+    def parse(cls, description: bytes | dict[str, object]) -> Self:
+        """From JSON or its fields. Raises a ValueError that names each cause."""
+        try:
+            if isinstance(description, bytes):
+                return cls.model_validate_json(description)
+            return cls.model_validate(description)
+        except ValidationError as error:
+            causes = (
+                ": ".join([*map(str, each["loc"]), each["msg"].removeprefix("Value error, ")])
+                for each in error.errors()
+            )
+            raise ValueError("; ".join(causes)) from None
+
+    @model_validator(mode="after")
+    def _make_sense(self) -> Self:
+        if self.kind in ONLY_ON and self.operation not in ONLY_ON[self.kind]:
+            allowed = ", ".join(ONLY_ON[self.kind])
+            raise ValueError(f"{self.kind} does not apply to {self.operation}, only to {allowed}")
+        if self.kind in TIMED and self.seconds is None:
+            raise ValueError(f"{self.kind} needs seconds")
+        return self
+
+    @property
+    def duration(self) -> timedelta:
+        return timedelta(seconds=self.seconds or 0)
+
+
+class FaultQueue:
+    """A call suffers at most one fault: the oldest that is armed for its operation."""
+
+    def __init__(self) -> None:
+        self.armed: list[Fault] = []
+
+    def arm(self, fault: Fault) -> None:
+        if len(self.armed) >= MAX_ARMED:
+            raise ValueError(f"At most {MAX_ARMED} faults can be armed at once")
+        self.armed.append(fault)
+
+    def take(self, operation: Operation) -> Fault | None:
+        for position, fault in enumerate(self.armed):
+            if fault.operation is operation:
+                fault.times -= 1
+                if not fault.times:
+                    del self.armed[position]
+                return fault
+        return None
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """The circumstances of one call: its instant, and the fault that it drew."""
+
+    now: datetime
+    fault: Fault | None = None
+
+    def suffers(self, kind: Kind) -> Fault | None:
+        return self.fault if self.fault and self.fault.kind is kind else None
+
+    def refuse_if_armed(self, reason: Reason, message: str) -> None:
+        if self.suffers(Kind.REFUSE):
+            raise RefusedError(reason, message)

@@ -1,0 +1,215 @@
+"""Sells flights: search, price, hold, pay and cancel, in that order or not at all."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from string import digits
+
+from travelagent.domain.money import Money
+from travelagent.sandbox import chance
+from travelagent.sandbox.faults import Kind, Turn
+from travelagent.sandbox.flights.fares import FlightInventory, Query
+from travelagent.sandbox.flights.orders import (
+    Cancellation,
+    Offer,
+    Order,
+    Passenger,
+    Payment,
+    Search,
+    hold_deadline,
+    void_deadline,
+)
+from travelagent.sandbox.geography import airports_at
+from travelagent.sandbox.prices import Market, risen
+from travelagent.sandbox.refusals import Reason, RefusedError
+from travelagent.sandbox.store import Store, Table
+
+SALES_CLOSE = timedelta(hours=1)
+SALES_OPEN = timedelta(days=365)
+QUOTE_LIFETIME = timedelta(minutes=15)
+LOCATOR_LETTERS = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789"
+
+
+class FlightDesk:
+    def __init__(self, store: Store, inventory: FlightInventory) -> None:
+        self._store = store
+        self._inventory = inventory
+        self._market = Market(store)
+        self.searches = Table(store, "flight search", Search)
+        self.orders = Table(store, "flight order", Order)
+        self.payments = Table(store, "flight payment", Payment)
+        self.cancellations = Table(store, "flight cancellation", Cancellation)
+
+    def search(self, query: Query, passengers: Sequence[Passenger], turn: Turn) -> Search:
+        _check_legs(query, turn)
+        search = Search(
+            id=self._store.new_id(14),
+            created_at=turn.now,
+            query=query,
+            passengers=tuple(passengers),
+            empty=bool(turn.suffers(Kind.NO_RESULTS)),
+        )
+        return self.searches.add(search)
+
+    def offers(self, search: Search) -> list[Offer]:
+        fares = () if search.empty else self._inventory.fares(search.query)
+        return [
+            self._offer(search, position)
+            for position, fare in enumerate(fares)
+            if fare.departs_at > search.created_at + SALES_CLOSE
+        ]
+
+    def price(self, offer_id: str, turn: Turn) -> Offer:
+        search_id, position = chance.unseal(offer_id) or ("", 0)
+        search = self.searches.get(search_id)
+        if search is None or position >= len(self._inventory.fares(search.query)):
+            raise RefusedError(Reason.UNKNOWN_OFFER, "There is no such offer.")
+        if turn.suffers(Kind.EXPIRED):
+            search = self.searches.update(search, expired_offers=(*search.expired_offers, offer_id))
+        if search.booked:
+            raise RefusedError(Reason.DUPLICATE, "An offer from this search is already booked.")
+        if turn.now >= search.expires_at or offer_id in search.expired_offers:
+            raise RefusedError(Reason.OFFER_EXPIRED, "The offer has expired. Search again.")
+        turn.refuse_if_armed(Reason.OFFER_GONE, "The offer is no longer available.")
+        self._market.rise_if_armed(self._inventory.fares(search.query)[position].identity, turn)
+        return self._offer(search, position)
+
+    def order(
+        self,
+        offer_id: str,
+        passengers: Sequence[Passenger],
+        metadata: dict[str, str],
+        payment: Money | None,
+        turn: Turn,
+    ) -> Order:
+        """Without a payment, the order is a hold."""
+        offer = self.price(offer_id, turn)
+        expected = sorted(each["id"] for each in offer.search.passengers)
+        if sorted(each["id"] for each in passengers) != expected:
+            message = "The passengers' ids must be those of the offer, each once."
+            raise RefusedError(Reason.INVALID, message, field="passengers")
+        if payment is not None:
+            _check_payment(payment, offer.price)
+        elif not offer.fare.family.holdable:
+            raise RefusedError(Reason.NOT_HOLDABLE, "This offer must be paid for at once.")
+        self.searches.update(offer.search, booked=True)
+        order = Order(
+            id=f"ord_{self._store.new_id()}",
+            created_at=turn.now,
+            locator=self._new_locator(),
+            offer_id=offer.id,
+            fare=offer.fare,
+            price=offer.price,
+            passengers=tuple(passengers),
+            metadata=metadata,
+            pay_by=hold_deadline(offer.fare, turn.now) if payment is None else None,
+        )
+        self.orders.add(order)
+        return order if payment is None else self._issue(order, turn)[0]
+
+    def retrieve(self, order_id: str) -> Order:
+        if order := self.orders.get(order_id):
+            return order
+        raise RefusedError(Reason.NOT_FOUND, "There is no such order.")
+
+    def pay(self, order_id: str, payment: Money, turn: Turn) -> Payment:
+        order = self.retrieve(order_id)
+        if order.cancellation:
+            raise RefusedError(Reason.ALREADY_CANCELLED, "The order has been cancelled.")
+        if order.paid_at:
+            raise RefusedError(Reason.ALREADY_PAID, "The order has already been paid for.")
+        if turn.suffers(Kind.EXPIRED):
+            order = self.orders.update(order, pay_by=turn.now)
+        if order.status(turn.now) != "held":
+            raise RefusedError(Reason.HOLD_LAPSED, "The time to pay for the order has passed.")
+        turn.refuse_if_armed(Reason.SCHEDULE_CHANGED, "The airline has changed the schedule.")
+        if self._market.rise_if_armed(order.fare.identity, turn):
+            order = self.orders.update(order, price=risen(order.price))
+        _check_payment(payment, order.price)
+        return self._issue(order, turn)[1]
+
+    def quote_cancellation(self, order_id: str, turn: Turn) -> Cancellation:
+        order = self._cancellable(order_id, turn)
+        quote = Cancellation(
+            id=f"ore_{self._store.new_id()}",
+            created_at=turn.now,
+            order_id=order.id,
+            refund=order.refund(turn.now),
+            of_a_hold=not order.paid_at,
+            expires_at=turn.now + QUOTE_LIFETIME,
+        )
+        if order.void_until and order.voidable(turn.now):
+            quote = quote.replace(expires_at=min(quote.expires_at, order.void_until))
+        self.orders.update(order, latest_quote=quote.id)
+        return self.cancellations.add(quote)
+
+    def cancel(self, quote_id: str, turn: Turn) -> Cancellation:
+        quote = self.cancellations.get(quote_id)
+        if quote is None:
+            raise RefusedError(Reason.NOT_FOUND, "There is no such cancellation.")
+        order = self._cancellable(quote.order_id, turn)
+        if order.latest_quote != quote.id or turn.now >= quote.expires_at:
+            raise RefusedError(Reason.STALE_QUOTE, "The quote is out of date. Ask for another.")
+        quote = self.cancellations.update(quote, confirmed_at=turn.now)
+        self.orders.update(order, cancellation=quote)
+        return quote
+
+    def _offer(self, search: Search, position: int) -> Offer:
+        fare = self._inventory.fares(search.query)[position]
+        price = self._market.price(fare.identity, fare.listed)
+        return Offer(chance.seal(search.id, position), search, fare, price)
+
+    def _new_locator(self) -> str:
+        while True:
+            locator = self._store.new_id(6, LOCATOR_LETTERS)
+            if not any(self.orders.scan(f"locator {locator}")):
+                return locator
+
+    def _issue(self, order: Order, turn: Turn) -> tuple[Order, Payment]:
+        short = turn.suffers(Kind.SHORT_VOID_WINDOW)
+        order = self.orders.update(
+            order,
+            paid_at=turn.now,
+            tickets=tuple(self._store.new_id(13, digits) for _ in order.passengers),
+            void_until=turn.now + short.duration if short else void_deadline(order.fare, turn.now),
+            latest_quote=None,
+        )
+        payment = Payment(
+            id=f"pay_{self._store.new_id()}",
+            created_at=turn.now,
+            order_id=order.id,
+            amount=order.price,
+        )
+        return order, self.payments.add(payment)
+
+    def _cancellable(self, order_id: str, turn: Turn) -> Order:
+        order = self.retrieve(order_id)
+        if order.status(turn.now) in ("voided", "cancelled"):
+            raise RefusedError(Reason.ALREADY_CANCELLED, "The order has already been cancelled.")
+        if not order.cancellable(turn.now) or turn.suffers(Kind.REFUSE):
+            raise RefusedError(Reason.NOT_CANCELLABLE, "The airline will not cancel this order.")
+        return order
+
+
+def _check_legs(query: Query, turn: Turn) -> None:
+    earliest = None
+    for leg in query.legs:
+        for field, code in (("origin", leg.origin), ("destination", leg.destination)):
+            if not airports_at(code):
+                message = f"{code} is not the IATA code of an airport or a city."
+                raise RefusedError(Reason.INVALID, message, field=field)
+        if set(airports_at(leg.origin)) & set(airports_at(leg.destination)):
+            message = "The destination must differ from the origin."
+            raise RefusedError(Reason.INVALID, message, field="destination")
+        today = turn.now.astimezone(airports_at(leg.origin)[0].zone).date()
+        earliest = earliest or today
+        if not earliest <= leg.day <= today + SALES_OPEN:
+            message = f"The departure date must be from {earliest} to {today + SALES_OPEN}."
+            raise RefusedError(Reason.INVALID, message, field="departure_date")
+        earliest = leg.day
+
+
+def _check_payment(payment: Money, price: Money) -> None:
+    if payment.currency != price.currency:
+        raise RefusedError(Reason.WRONG_CURRENCY, f"The payment must be in {price.currency}.")
+    if payment != price:
+        raise RefusedError(Reason.WRONG_AMOUNT, "The payment does not match the order's total.")

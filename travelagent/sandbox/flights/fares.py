@@ -1,0 +1,207 @@
+"""What a flight search finds. The same search always finds the same."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date, datetime, timedelta
+from functools import lru_cache
+
+from travelagent.domain.money import Money
+from travelagent.domain.offers import Cabin
+from travelagent.sandbox import chance
+from travelagent.sandbox.flights.airlines import AIRLINES, Airline
+from travelagent.sandbox.flights.network import NARROW_BODY_KM, airlines_between, flies_on, path_of
+from travelagent.sandbox.flights.timetable import DAILY_DEPARTURES, Flight, Journey, journey
+from travelagent.sandbox.geography import airports_at, distance
+from travelagent.sandbox.prices import from_dollars
+
+SHORTEST_STAY = timedelta(hours=2)
+KG_CO2_PER_KM = {
+    Cabin.ECONOMY: 0.085,
+    Cabin.PREMIUM_ECONOMY: 0.13,
+    Cabin.BUSINESS: 0.25,
+    Cabin.FIRST: 0.34,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Leg:
+    origin: str
+    """The IATA code of an airport or a city."""
+    destination: str
+    day: date
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    legs: tuple[Leg, ...]
+    seats: int
+    cabin: Cabin | None
+    max_connections: int
+
+
+@dataclass(frozen=True, slots=True)
+class Family:
+    """A kind of fare, and its conditions."""
+
+    brand: str | None
+    booking_class: str
+    multiple: float
+    """Of the standard economy fare."""
+    cabin: Cabin = Cabin.ECONOMY
+    holdable: bool = True
+    voidable: bool = True
+    changeable: bool = True
+    refund_penalty: float | None = None
+    """The share of the price that a refund loses. None where there is no refund."""
+    checked_bags: int = 1
+
+
+STANDARD = Family("Economy Standard", "K", 1)
+UNBRANDED = Family(None, "L", 1.01)
+UNVOIDABLE = Family("Economy Standard", "T", 1.4, voidable=False)
+BASIC = Family("Basic Economy", "N", 0.84, holdable=False, changeable=False, checked_bags=0)
+LOW_COST = replace(BASIC, booking_class="U", multiple=0.7, voidable=False)
+FLEX = Family("Economy Flex", "M", 1.55, refund_penalty=0)
+FULL_FARE = Family("Economy Flex", "Y", 4.2, refund_penalty=0, checked_bags=2)
+PREMIUM = Family("Premium Economy", "W", 2.1, Cabin.PREMIUM_ECONOMY, refund_penalty=0.25)
+BUSINESS = Family("Business", "J", 4.4, Cabin.BUSINESS, refund_penalty=0.1, checked_bags=2)
+FIRST = Family("First", "F", 7, Cabin.FIRST, refund_penalty=0, checked_bags=3)
+UPPER_CABINS = {family.cabin: family for family in (PREMIUM, BUSINESS, FIRST)}
+
+# The lowest standard fare one way, in dollars, and how far above it the others go. The demo
+# relies on a return between these cities costing a little over the $1,000 that needs approval.
+FIXED_MARKETS = {frozenset({"NYC", "LON"}): (506.0, 0.06)}
+
+
+@dataclass(frozen=True, slots=True)
+class Fare:
+    airline: str
+    journeys: tuple[Journey, ...]
+    family: Family
+    seats: int
+    listed: Money
+    """For every seat, before any rise."""
+
+    @property
+    def flights(self) -> list[Flight]:
+        return [flight for each in self.journeys for flight in each]
+
+    @property
+    def departs_at(self) -> datetime:
+        return self.journeys[0][0].departs_at
+
+    @property
+    def name(self) -> str:
+        numbers = ", ".join(f"{each.airline}{each.number}" for each in self.flights)
+        return f"{AIRLINES[self.airline].name} {numbers}"
+
+    @property
+    def identity(self) -> str:
+        flights = (
+            f"{each.airline}{each.number} {each.origin} {each.departs_at.date()}"
+            for each in self.flights
+        )
+        return " ".join([*flights, self.family.booking_class])
+
+    @property
+    def emissions_kg(self) -> int:
+        kilometres = sum(flight.kilometres + 150 for flight in self.flights)
+        return round(kilometres * KG_CO2_PER_KM[self.family.cabin] * self.seats)
+
+
+@dataclass(frozen=True, slots=True)
+class FlightInventory:
+    seed: int
+    currency: str
+    compact: bool
+
+    def fares(self, query: Query) -> tuple[Fare, ...]:
+        return _fares(self, query)
+
+
+@lru_cache(maxsize=512)
+def _fares(inventory: FlightInventory, query: Query) -> tuple[Fare, ...]:
+    legs, seed = query.legs, inventory.seed
+    if not all(flies_on(leg.origin, leg.destination, leg.day.weekday()) for leg in legs):
+        return ()
+    airlines = [
+        airline
+        for airline in airlines_between(legs[0].origin, legs[0].destination)
+        if all(
+            len(path_of(airline, leg.origin, leg.destination)) - 2 <= query.max_connections
+            for leg in legs
+        )
+    ]
+    markets = [_market(leg, seed) for leg in legs]
+    fares = []
+    for airline, departure, family in _menu(airlines, query.cabin, inventory.compact):
+        journeys = _journeys(airline, legs, departure, seed)
+        if not journeys or query.cabin not in (None, family.cabin):
+            continue
+        dollars = family.multiple * sum(
+            lowest * (1 + spread * chance.fraction(seed, airline.code, each[0].departs_at))
+            for (lowest, spread), each in zip(markets, journeys, strict=True)
+        )
+        if family.brand == STANDARD.brand and airline.country == "US":
+            family = replace(family, brand="Main Cabin")
+        price = from_dollars(round(dollars, 1) * query.seats, inventory.currency)
+        fares.append(Fare(airline.code, journeys, family, query.seats, price))
+    return tuple(fares)
+
+
+def _menu(
+    airlines: list[Airline], cabin: Cabin | None, compact: bool
+) -> Iterator[tuple[Airline, int, Family]]:
+    """Each fare on sale, as an airline, one of its daily departures and a family."""
+    for airline in [each for each in airlines if each.low_cost][: 1 if compact else 2]:
+        yield airline, 4, LOW_COST
+    networks = [each for each in airlines if not each.low_cost][: 2 if compact else 5]
+    if not networks:
+        return
+    first, last = networks[0], networks[-1]
+    if cabin in UPPER_CABINS:
+        for airline in networks:
+            yield from ((airline, each, UPPER_CABINS[cabin]) for each in (0, 2, 4))
+        return
+    yield from ((first, 2, FULL_FARE), (first, 2, BUSINESS))
+    if compact:
+        yield from ((first, 0, STANDARD), (last, 1, STANDARD), (first, 0, FLEX))
+        yield from ((first, 3, LOW_COST), (first, 4, UNVOIDABLE))
+        return
+    for rank, airline in enumerate(networks):
+        departures = range(rank % 2, DAILY_DEPARTURES, 2) if len(networks) > 3 else range(5)
+        yield from ((airline, each, STANDARD) for each in departures)
+        if rank < 3:
+            yield airline, departures[1], FLEX
+        if rank < 2:
+            yield from ((airline, departures[0], BASIC), (airline, departures[1], PREMIUM))
+    yield from ((last, 3, BUSINESS), (first, 5, UNBRANDED))
+
+
+def _journeys(
+    airline: Airline, legs: tuple[Leg, ...], departure: int, seed: int
+) -> tuple[Journey, ...]:
+    """One for each leg, or none if a leg would have to leave before the last one lands."""
+    journeys: list[Journey] = []
+    for leg in legs:
+        path = path_of(airline, leg.origin, leg.destination)
+        if journeys:
+            departure = (departure + 3) % DAILY_DEPARTURES
+        for later in range(departure, DAILY_DEPARTURES):
+            flights = journey(airline, path, leg.day, later, seed)
+            if not journeys or flights[0].departs_at >= journeys[-1][-1].arrives_at + SHORTEST_STAY:
+                journeys.append(flights)
+                break
+        else:
+            return ()
+    return tuple(journeys)
+
+
+def _market(leg: Leg, seed: int) -> tuple[float, float]:
+    start, end = airports_at(leg.origin)[0], airports_at(leg.destination)[0]
+    if fixed := FIXED_MARKETS.get(frozenset({start.city_codes[0], end.city_codes[0]})):
+        return fixed
+    kilometres = distance(start, end)
+    dollars = 65 + 0.033 * kilometres + 120 * (kilometres > NARROW_BODY_KM)
+    demand = 0.95 + 0.15 * chance.fraction(seed, start.code, end.code, leg.day)
+    return dollars * demand, 0.35

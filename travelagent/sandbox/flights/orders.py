@@ -1,0 +1,140 @@
+"""What the airlines remember, and the deadlines that follow from it."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from typing import Any, Literal
+
+from travelagent.domain.airports import all_airports
+from travelagent.domain.money import Money
+from travelagent.sandbox.flights.fares import Fare, Query
+from travelagent.sandbox.store import Row
+
+OFFER_LIFETIME = timedelta(minutes=30)
+HOLD_LIFETIME = timedelta(hours=72)
+PRICE_GUARANTEE = timedelta(hours=48)
+SATURDAY = 5
+
+Passenger = dict[str, Any]
+"""As the wire format wants it back. The airlines read only its `id`."""
+
+
+class Search(Row):
+    query: Query
+    passengers: tuple[Passenger, ...]
+    empty: bool = False
+    expired_offers: tuple[str, ...] = ()
+    booked: bool = False
+
+    @property
+    def expires_at(self) -> datetime:
+        return self.created_at + OFFER_LIFETIME
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    id: str
+    search: Search
+    fare: Fare
+    price: Money
+
+
+class Payment(Row):
+    order_id: str
+    amount: Money
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return (self.order_id,)
+
+
+class Cancellation(Row):
+    """A quote, until it is confirmed."""
+
+    order_id: str
+    refund: Money
+    of_a_hold: bool
+    expires_at: datetime
+    confirmed_at: datetime | None = None
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return (self.order_id,)
+
+
+class Order(Row):
+    locator: str
+    offer_id: str
+    fare: Fare
+    price: Money
+    passengers: tuple[Passenger, ...]
+    metadata: dict[str, str]
+    pay_by: datetime | None
+    """None for an order that was paid as it was made."""
+    paid_at: datetime | None = None
+    tickets: tuple[str, ...] = ()
+    void_until: datetime | None = None
+    latest_quote: str | None = None
+    cancellation: Cancellation | None = None
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return (f"offer {self.offer_id}", f"locator {self.locator}")
+
+    def status(self, now: datetime) -> Literal["held", "ticketed", "voided", "cancelled"]:
+        if self.cancellation and self.cancellation.confirmed_at:
+            return "voided" if self.voidable(self.cancellation.confirmed_at) else "cancelled"
+        if self.paid_at:
+            return "ticketed"
+        return "held" if self.pay_by and now < self.pay_by else "cancelled"
+
+    def voidable(self, now: datetime) -> bool:
+        return self.void_until is not None and now < self.void_until
+
+    def cancellable(self, now: datetime) -> bool:
+        live = self.status(now) in ("held", "ticketed")
+        return live and (now < self.fare.departs_at or self.voidable(now))
+
+    def void_window(self, now: datetime) -> datetime | None:
+        """For a hold, the window that its ticket would get if it were issued now."""
+        return void_deadline(self.fare, now) if self.status(now) == "held" else self.void_until
+
+    def refund(self, now: datetime) -> Money:
+        if self.voidable(now):
+            return self.price
+        penalty = refund_penalty(self.fare, self.price)
+        return self.price - penalty if self.paid_at and penalty is not None else self.price * 0
+
+    @property
+    def penalty(self) -> Money:
+        """What the airline kept of a ticket that was cancelled."""
+        if self.cancellation and self.paid_at:
+            return self.price - self.cancellation.refund
+        return self.price * 0
+
+
+def refund_penalty(fare: Fare, price: Money) -> Money | None:
+    share = fare.family.refund_penalty
+    return None if share is None else price * round(share * 100) / 100
+
+
+def hold_deadline(fare: Fare, held_at: datetime) -> datetime:
+    return min(held_at + HOLD_LIFETIME, fare.departs_at)
+
+
+def void_deadline(fare: Fare, issued_at: datetime) -> datetime | None:
+    """The end of the day of issue; in the US, of the next business day (the ARC rule).
+
+    The first airport stands in for the agency's market and clock.
+    """
+    if not fare.family.voidable:
+        return None
+    market = all_airports()[fare.flights[0].origin]
+    day = issued_at.astimezone(market.zone).date()
+    if market.country == "US":
+        day = _next_business_day(day)
+    return datetime.combine(day, time(23, 59, 59), market.zone)
+
+
+def _next_business_day(day: date) -> date:
+    day += timedelta(days=1)
+    return day + timedelta(days=7 - day.weekday()) if day.weekday() >= SATURDAY else day

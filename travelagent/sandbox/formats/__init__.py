@@ -1,0 +1,1 @@
+"""One translation a supplier, between its wire format and the simulation."""

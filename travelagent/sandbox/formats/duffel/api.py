@@ -1,0 +1,261 @@
+"""Duffel's routes and errors."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from datetime import timedelta
+from email.utils import format_datetime
+from itertools import islice
+from typing import TypeVar
+
+from pydantic_core import ErrorDetails, from_json
+
+from travelagent.sandbox import chance
+from travelagent.sandbox.faults import Operation, Turn
+from travelagent.sandbox.flights.desk import FlightDesk
+from travelagent.sandbox.flights.fares import Leg, Query
+from travelagent.sandbox.flights.orders import Offer
+from travelagent.sandbox.formats.duffel import payloads, requests
+from travelagent.sandbox.formats.duffel.requests import Envelope
+from travelagent.sandbox.refusals import Reason, RefusedError
+from travelagent.sandbox.store import Store
+from travelagent.sandbox.wire import Api, Json, Reply, Request, Route, check_key
+
+T = TypeVar("T")
+
+ERRORS = {
+    Reason.UNAUTHORIZED: (401, "authentication_error", "access_token_not_found"),
+    Reason.INVALID: (422, "validation_error", "validation_format"),
+    Reason.NOT_FOUND: (404, "invalid_request_error", "not_found"),
+    Reason.RATE_LIMITED: (429, "rate_limit_error", "rate_limit_exceeded"),
+    Reason.INTERNAL: (500, "api_error", "internal_server_error"),
+    Reason.UNAVAILABLE: (503, "api_error", "service_unavailable"),
+    Reason.UNKNOWN_OFFER: (404, "invalid_request_error", "not_found"),
+    Reason.OFFER_GONE: (422, "airline_error", "offer_no_longer_available"),
+    Reason.OFFER_EXPIRED: (422, "invalid_state_error", "offer_expired"),
+    Reason.WRONG_AMOUNT: (422, "validation_error", "payment_amount_does_not_match_order_amount"),
+    Reason.WRONG_CURRENCY: (
+        422,
+        "validation_error",
+        "payment_currency_does_not_match_order_currency",
+    ),
+    Reason.DUPLICATE: (422, "invalid_state_error", "offer_request_already_booked"),
+    Reason.NOT_HOLDABLE: (422, "validation_error", "invalid_order_create_type"),
+    Reason.HOLD_LAPSED: (422, "invalid_state_error", "past_payment_required_by_date"),
+    Reason.SCHEDULE_CHANGED: (422, "invalid_state_error", "schedule_changed"),
+    Reason.ALREADY_PAID: (422, "invalid_state_error", "already_paid"),
+    Reason.NOT_CANCELLABLE: (422, "invalid_state_error", "order_not_cancellable"),
+    Reason.ALREADY_CANCELLED: (422, "invalid_state_error", "already_cancelled"),
+    Reason.STALE_QUOTE: (422, "invalid_state_error", "order_cancellation_stale"),
+}
+BAD_VERSION = ("missing_version_header", "unsupported_version")
+
+
+class Duffel(Api):
+    prefix = "/duffel"
+
+    def __init__(self, store: Store, desk: FlightDesk) -> None:
+        self._store, self._desk = store, desk
+        look_up, one = Operation.FLIGHT_LOOK_UP, "([^/]+)"
+        quotes = "/air/order_cancellations"
+        self.routes = (
+            Route("POST", "/air/offer_requests", Operation.FLIGHT_SEARCH, self._search),
+            Route("GET", "/air/offers", Operation.FLIGHT_OFFERS, self._list_offers),
+            Route("GET", f"/air/offers/{one}", Operation.FLIGHT_PRICE, self._price),
+            Route("POST", f"/air/offers/{one}/actions/price", Operation.FLIGHT_PRICE, self._price),
+            Route("POST", "/air/orders", _hold_or_ticket, self._order),
+            Route("GET", "/air/orders", look_up, self._list_orders),
+            Route("GET", f"/air/orders/{one}", look_up, self._get_order),
+            Route("POST", "/air/payments", Operation.FLIGHT_TICKET, self._pay),
+            Route("GET", "/air/payments", look_up, self._list_payments),
+            Route("GET", f"/air/payments/{one}", look_up, self._get_payment),
+            Route("POST", quotes, Operation.FLIGHT_CANCEL_QUOTE, self._quote_cancellation),
+            Route("GET", quotes, look_up, self._list_cancellations),
+            Route("GET", f"{quotes}/{one}", look_up, self._get_cancellation),
+            Route("POST", f"{quotes}/{one}/actions/confirm", Operation.FLIGHT_CANCEL, self._cancel),
+        )
+
+    def authenticate(self, request: Request) -> None:
+        check_key(request.bearer)
+        version = request.headers.get("duffel-version")
+        if version != "v2":
+            message = "The Duffel-Version header must be v2."
+            raise RefusedError(Reason.INVALID, message, code=BAD_VERSION[bool(version)])
+
+    def invalid(self, problem: ErrorDetails) -> RefusedError:
+        refusal = super().invalid(problem)
+        if problem["type"] == "missing":
+            refusal.code = "validation_required"
+        elif problem["loc"][-1:] == ("phone_number",):
+            refusal.code = "invalid_phone_number"
+        return refusal
+
+    def error(self, refusal: RefusedError, request: Request, turn: Turn) -> Reply:
+        status, kind, code = ERRORS[refusal.reason]
+        if refusal.code in BAD_VERSION:
+            status, kind = 400, "invalid_request_error"
+        if refusal.reason is not Reason.NOT_FOUND:
+            code = refusal.code or code
+        error: Json = {
+            "type": kind,
+            "code": code,
+            "title": code.replace("_", " ").capitalize(),
+            "message": refusal.message,
+            "documentation_url": "https://duffel.com/docs/api/overview/errors",
+        }
+        if refusal.field:
+            pointer = refusal.field.removeprefix("data/")
+            error["source"] = {"field": pointer.rpartition("/")[2], "pointer": f"/{pointer}"}
+        request_id = chance.token(20, turn.now, request.path)
+        headers = {"x-request-id": request_id}
+        if refusal.reason is Reason.RATE_LIMITED:
+            reset = format_datetime(turn.now + timedelta(seconds=1), usegmt=True)
+            headers |= {
+                "ratelimit-limit": "60",
+                "ratelimit-remaining": "0",
+                "ratelimit-reset": reset,
+            }
+        meta = {"request_id": request_id, "status": status}
+        return Reply.json(status, {"errors": [error], "meta": meta}, headers)
+
+    def _search(self, request: Request, turn: Turn) -> Reply:
+        options = self.read_query(requests.SearchOptions, request)
+        body = self.read_json(Envelope[requests.CreateOfferRequest], request).data
+        legs = tuple(
+            Leg(each.origin, each.destination, each.departure_date) for each in body.slices
+        )
+        query = Query(legs, len(body.passengers), body.cabin_class, body.max_connections)
+        passengers = [
+            {"id": f"pas_{self._store.new_id()}", **each.model_dump()} for each in body.passengers
+        ]
+        search = self._desk.search(query, passengers, turn)
+        offers = self._desk.offers(search) if options.return_offers else None
+        return _data(201, payloads.offer_request(search, offers))
+
+    def _list_offers(self, request: Request, turn: Turn) -> Reply:
+        asked = self.read_query(requests.ListOffers, request)
+        search = _found(self._desk.searches.get(_bare("orq_", asked.offer_request_id)))
+        offers = [
+            offer
+            for offer in self._desk.offers(search)
+            if max(map(len, offer.fare.journeys)) - 1 <= asked.max_connections
+        ]
+        if asked.sort:
+            key = _total_amount if asked.sort.endswith("amount") else _total_duration
+            offers.sort(key=key, reverse=asked.sort.startswith("-"))
+        if asked.after:
+            ids = [f"off_{offer.id}" for offer in offers]
+            if asked.after not in ids:
+                raise RefusedError(Reason.INVALID, "The cursor is not valid.", field="after")
+            offers = offers[ids.index(asked.after) + 1 :]
+        return _page(asked, offers, payloads.offer)
+
+    def _price(self, request: Request, turn: Turn, offer_id: str) -> Reply:
+        self.read_query(requests.OfferOptions, request)
+        if request.body:
+            self.read_json(Envelope[requests.PriceOffer], request)
+        return _data(200, payloads.offer(self._desk.price(_bare("off_", offer_id), turn)))
+
+    def _order(self, request: Request, turn: Turn) -> Reply:
+        body = self.read_json(Envelope[requests.CreateOrder], request).data
+        if any(each.born_on > turn.now.date() for each in body.passengers):
+            raise RefusedError(Reason.INVALID, "A birth date is in the future.", field="born_on")
+        order = self._desk.order(
+            _bare("off_", body.selected_offers[0]),
+            [each.model_dump(mode="json", exclude_none=True) for each in body.passengers],
+            body.metadata,
+            body.payments[0].money if body.payments else None,
+            turn,
+        )
+        return _data(201, payloads.order(order, turn.now))
+
+    def _get_order(self, request: Request, turn: Turn, order_id: str) -> Reply:
+        return _data(200, payloads.order(self._desk.retrieve(order_id), turn.now))
+
+    def _list_orders(self, request: Request, turn: Turn) -> Reply:
+        asked = self.read_query(requests.ListOrders, request)
+        tags = []
+        if asked.offer_id is not None:
+            tags.append(f"offer {_bare('off_', asked.offer_id)}")
+        if asked.booking_reference is not None:
+            tags.append(f"locator {asked.booking_reference.upper()}")
+        candidates = self._desk.orders.scan(
+            tags[0] if tags else None,
+            since=asked.created_after.timestamp() if asked.created_after else None,
+            until=asked.created_before.timestamp() if asked.created_before else None,
+            after=asked.after,
+            newest_first=asked.sort.startswith("-"),
+        )
+        orders = (
+            order
+            for order in candidates
+            if set(tags) <= set(order.tags)
+            and asked.awaiting_payment in (None, order.status(turn.now) == "held")
+        )
+        return _page(asked, orders, lambda order: payloads.order(order, turn.now))
+
+    def _pay(self, request: Request, turn: Turn) -> Reply:
+        body = self.read_json(Envelope[requests.CreatePayment], request).data
+        return _data(201, payloads.payment(self._desk.pay(body.order_id, body.payment.money, turn)))
+
+    def _get_payment(self, request: Request, turn: Turn, payment_id: str) -> Reply:
+        return _data(200, payloads.payment(_found(self._desk.payments.get(payment_id))))
+
+    def _list_payments(self, request: Request, turn: Turn) -> Reply:
+        asked = self.read_query(requests.ListForOrder, request)
+        payments = self._desk.payments.scan(asked.order_id, after=asked.after)
+        return _page(asked, payments, payloads.payment)
+
+    def _quote_cancellation(self, request: Request, turn: Turn) -> Reply:
+        body = self.read_json(Envelope[requests.CreateCancellation], request).data
+        return _data(201, payloads.cancellation(self._desk.quote_cancellation(body.order_id, turn)))
+
+    def _get_cancellation(self, request: Request, turn: Turn, quote_id: str) -> Reply:
+        return _data(200, payloads.cancellation(_found(self._desk.cancellations.get(quote_id))))
+
+    def _list_cancellations(self, request: Request, turn: Turn) -> Reply:
+        asked = self.read_query(requests.ListForOrder, request)
+        quotes = self._desk.cancellations.scan(asked.order_id, after=asked.after)
+        return _page(asked, quotes, payloads.cancellation)
+
+    def _cancel(self, request: Request, turn: Turn, quote_id: str) -> Reply:
+        return _data(200, payloads.cancellation(self._desk.cancel(quote_id, turn)))
+
+
+def _hold_or_ticket(request: Request) -> Operation:
+    with suppress(ValueError, KeyError, TypeError):
+        if from_json(request.body)["data"]["type"] == "hold":
+            return Operation.FLIGHT_HOLD
+    return Operation.FLIGHT_TICKET
+
+
+def _bare(prefix: str, identifier: str) -> str:
+    """Without its prefix, an id names nothing."""
+    return identifier.removeprefix(prefix) if identifier.startswith(prefix) else ""
+
+
+def _found(row: T | None) -> T:
+    if row is None:
+        raise RefusedError(Reason.NOT_FOUND, "The resource does not exist.")
+    return row
+
+
+def _total_amount(offer: Offer) -> float:
+    return offer.price.minor_units
+
+
+def _total_duration(offer: Offer) -> float:
+    spans = (each[-1].arrives_at - each[0].departs_at for each in offer.fare.journeys)
+    return sum(span.total_seconds() for span in spans)
+
+
+def _data(status: int, payload: Json) -> Reply:
+    return Reply.json(status, {"data": payload})
+
+
+def _page(asked: requests.Page, rows: Iterable[T], render: Callable[[T], Json]) -> Reply:
+    found = list(islice(rows, asked.limit + 1))
+    data = [render(row) for row in found[: asked.limit]]
+    after = data[-1]["id"] if len(found) > asked.limit else None
+    return Reply.json(
+        200, {"data": data, "meta": {"limit": asked.limit, "before": None, "after": after}}
+    )

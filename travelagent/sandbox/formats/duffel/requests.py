@@ -1,0 +1,157 @@
+"""What Duffel accepts."""
+
+from datetime import date
+from decimal import Decimal
+from typing import Annotated, Generic, Literal, Self, TypeVar
+
+from pydantic import AwareDatetime, Field, model_validator
+
+from travelagent.domain.money import Money
+from travelagent.domain.offers import Cabin
+from travelagent.sandbox.refusals import Reason, RefusedError
+from travelagent.sandbox.wire import Email, Parameters
+
+T = TypeVar("T")
+
+# ASCII, Latin-1 and Latin Extended-A, less the letters that Duffel excludes.
+Name = Annotated[str, Field(max_length=20, pattern=r"^[[A-Za-zÀ-\u017f '\-]--[×÷ÆæĲĳŒœÞð]]+$")]
+Iata = Annotated[str, Field(pattern=r"^[A-Z]{3}$")]
+Metadata = Annotated[
+    dict[Annotated[str, Field(max_length=40)], Annotated[str, Field(max_length=500)]],
+    Field(max_length=50),
+]
+
+
+class Envelope(Parameters, Generic[T]):
+    data: T
+
+
+class LoyaltyAccount(Parameters):
+    airline_iata_code: str
+    account_number: str
+
+
+class SearchSlice(Parameters):
+    origin: Iata
+    destination: Iata
+    departure_date: date
+
+
+class SearchPassenger(Parameters):
+    type: Literal["adult", "child", "infant_without_seat"] | None = None
+    age: int | None = Field(default=None, ge=0, le=130)
+    given_name: Name | None = None
+    family_name: Name | None = None
+    fare_type: str | None = None
+    loyalty_programme_accounts: list[LoyaltyAccount] = []
+
+    @model_validator(mode="after")
+    def _have_type_or_age(self) -> Self:
+        if (self.type is None) == (self.age is None):
+            raise ValueError("a passenger has either a type or an age")
+        return self
+
+
+class CreateOfferRequest(Parameters):
+    slices: list[SearchSlice] = Field(min_length=1, max_length=6)
+    passengers: list[SearchPassenger] = Field(min_length=1, max_length=9)
+    cabin_class: Cabin | None = None
+    max_connections: int = Field(default=1, ge=0, le=2)
+    private_fares: dict[str, list[dict[str, str]]] = {}
+
+
+class IdentityDocument(Parameters):
+    type: Literal["passport", "tax_id", "known_traveler_number", "passenger_redress_number"]
+    unique_identifier: str
+    issuing_country_code: str = Field(pattern=r"^[A-Z]{2}$")
+    expires_on: date | None = None
+
+
+class OrderPassenger(Parameters):
+    id: str
+    title: Literal["mr", "ms", "mrs", "miss", "dr"]
+    gender: Literal["m", "f"]
+    given_name: Name
+    family_name: Name
+    born_on: date
+    email: Email
+    phone_number: str = Field(pattern=r"^\+[1-9][0-9]{6,14}$")
+    infant_passenger_id: str | None = None
+    identity_documents: list[IdentityDocument] = []
+    loyalty_programme_accounts: list[LoyaltyAccount] = []
+
+
+class Payment(Parameters):
+    type: Literal["balance", "arc_bsp_cash"]
+    amount: str = Field(pattern=r"^[0-9]{1,14}(\.[0-9]{1,3})?$")
+    currency: Iata
+
+    @property
+    def money(self) -> Money:
+        money = Money.of(self.amount, self.currency)
+        if money.amount != Decimal(self.amount):
+            raise RefusedError(Reason.WRONG_AMOUNT, "The amount has too many decimal places.")
+        return money
+
+
+class CreateOrder(Parameters):
+    type: Literal["instant", "hold"] = "instant"
+    selected_offers: list[str] = Field(min_length=1, max_length=1)
+    passengers: list[OrderPassenger] = Field(min_length=1, max_length=9)
+    payments: list[Payment] | None = Field(default=None, min_length=1, max_length=1)
+    metadata: Metadata = {}
+
+    @model_validator(mode="after")
+    def _pay_unless_holding(self) -> Self:
+        if (self.type == "hold") != (self.payments is None):
+            raise ValueError("an instant order needs payments, and a hold must have none")
+        return self
+
+
+class PriceOffer(Parameters):
+    intended_payment_methods: list[dict[str, str]] = []
+    intended_services: list[object] = Field(default=[], max_length=0)
+
+
+class CreatePayment(Parameters):
+    order_id: str
+    payment: Payment
+
+
+class CreateCancellation(Parameters):
+    order_id: str
+
+
+class SearchOptions(Parameters):
+    return_offers: bool = True
+    supplier_timeout: int = Field(default=20_000, ge=2_000, le=60_000)
+
+
+class OfferOptions(Parameters):
+    return_available_services: bool = False
+
+
+class Page(Parameters):
+    limit: int = Field(default=50, ge=1, le=200)
+    after: str | None = None
+
+
+class ListOffers(Page):
+    offer_request_id: str
+    sort: Literal["total_amount", "-total_amount", "total_duration", "-total_duration"] | None = (
+        None
+    )
+    max_connections: int = Field(default=2, ge=0, le=2)
+
+
+class ListOrders(Page):
+    offer_id: str | None = None
+    booking_reference: str | None = None
+    awaiting_payment: bool | None = None
+    sort: Literal["created_at", "-created_at"] = "-created_at"
+    created_after: AwareDatetime | None = Field(default=None, alias="created_at[after]")
+    created_before: AwareDatetime | None = Field(default=None, alias="created_at[before]")
+
+
+class ListForOrder(Page):
+    order_id: str

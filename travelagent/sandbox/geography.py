@@ -1,0 +1,65 @@
+"""Distances, and the cities that airports serve."""
+
+from collections import defaultdict
+from functools import cache, lru_cache
+from math import asin, cos, radians, sin, sqrt
+
+from travelagent.domain.airports import Airport, all_airports, find_airport
+
+EARTH_DIAMETER_KM = 12_742
+MAIN_AIRPORTS = 4
+
+
+def _kilometres(latitude: float, longitude: float, to: Airport) -> float:
+    north, east = radians(to.latitude - latitude), radians(to.longitude - longitude)
+    narrowing = cos(radians(latitude)) * cos(radians(to.latitude))
+    chord = sqrt(sin(north / 2) ** 2 + narrowing * sin(east / 2) ** 2)
+    return EARTH_DIAMETER_KM * asin(min(1, chord))
+
+
+def distance(origin: Airport, destination: Airport) -> float:
+    """Kilometres along the great circle."""
+    return _kilometres(origin.latitude, origin.longitude, destination)
+
+
+def eastward(origin: Airport, destination: Airport) -> float:
+    """Degrees of longitude gained the short way round; negative going west."""
+    return (destination.longitude - origin.longitude + 180) % 360 - 180
+
+
+@cache
+def cities() -> dict[str, tuple[Airport, ...]]:
+    """Each IATA city code with its main airports, busiest first."""
+    served = defaultdict(list)
+    for airport in sorted(all_airports().values(), key=lambda each: -each.traffic):
+        served[airport.city_codes[0]].append(airport)
+    return {
+        code: tuple([each for each in airports if each.traffic][:MAIN_AIRPORTS] or airports[:1])
+        for code, airports in served.items()
+    }
+
+
+def airports_at(code: str) -> tuple[Airport, ...]:
+    """A code that names both an airport and a city means the airport."""
+    airport = find_airport(code)
+    return (airport,) if airport else cities().get(code, ())
+
+
+@lru_cache(maxsize=1024)
+def city_near(latitude: float, longitude: float) -> str:
+    """A busy airport draws from further away than an airstrip does."""
+    nearest = min(
+        all_airports().values(),
+        key=lambda each: _kilometres(latitude, longitude, each) / (each.traffic + 1e-6) ** 0.3,
+    )
+    return nearest.city_codes[0]
+
+
+@lru_cache(maxsize=1024)
+def city_named(name: str, country: str) -> str | None:
+    name = name.casefold()
+    local = [each for each in all_airports().values() if each.country == country]
+    matches = [each for each in local if each.city.casefold() == name] or [
+        each for each in local if f" {name} " in f" {each.name.casefold()} "
+    ]
+    return max(matches, key=lambda each: each.traffic).city_codes[0] if matches else None

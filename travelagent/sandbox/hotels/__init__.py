@@ -1,0 +1,1 @@
+"""The hotels: which exist, what they charge and what they have sold."""

@@ -1,0 +1,201 @@
+"""Sells rooms: search, prebook, book and cancel."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from travelagent.domain.money import Money
+from travelagent.sandbox import chance
+from travelagent.sandbox.faults import Kind, Turn
+from travelagent.sandbox.hotels.properties import (
+    Property,
+    find_property,
+    properties_in,
+    unlisted_property,
+)
+from travelagent.sandbox.hotels.rates import PLANS, Rate, Stay, rates_of
+from travelagent.sandbox.prices import PER_DOLLAR, Market
+from travelagent.sandbox.refusals import Reason, RefusedError
+from travelagent.sandbox.store import Row, Store, Table
+
+OFFER_LIFETIME = timedelta(minutes=30)
+PREBOOK_LIFETIME = timedelta(minutes=30)
+LONGEST_STAY = 99
+SALES_OPEN = timedelta(days=500)
+WESTERNMOST_OFFSET = timedelta(hours=12)
+
+
+class Search(Row):
+    stay: Stay
+    hotel_ids: tuple[str, ...]
+    shown: dict[int, Money]
+    """The price of a room, by the offer's position, where it was above the listed one."""
+    expired_offers: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    id: str
+    rate: Rate
+    room_price: Money
+    free_until: datetime | None
+
+    @property
+    def price(self) -> Money:
+        return self.room_price * len(self.rate.stay.rooms)
+
+
+class Prebook(Row):
+    offer: Offer
+    searched_room_price: Money
+    expires_at: datetime
+
+
+class Reservation(Row):
+    offer: Offer
+    prebook_id: str
+    our_reference: str | None
+    guests: dict[str, Any]
+    """As the wire format wants them back."""
+    cancelled_at: datetime | None = None
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return (self.our_reference,) if self.our_reference else ()
+
+    @property
+    def penalty(self) -> Money:
+        """What the hotel kept: nothing before the deadline, and everything after it."""
+        deadline = self.offer.free_until
+        if self.cancelled_at is None or (deadline and self.cancelled_at < deadline):
+            return self.offer.price * 0
+        return self.offer.price
+
+
+class HotelDesk:
+    def __init__(self, store: Store, compact: bool) -> None:
+        self._store = store
+        self._compact = compact
+        self._market = Market(store)
+        self._searches = Table(store, "hotel search", Search)
+        self._prebooks = Table(store, "hotel prebook", Prebook)
+        self.reservations = Table(store, "hotel reservation", Reservation)
+
+    def properties_in(self, city: str) -> tuple[Property, ...]:
+        return properties_in(city, self._store.seed, self._compact)
+
+    def find_property(self, identifier: str) -> Property | None:
+        return find_property(identifier, self._store.seed, self._compact)
+
+    def search(self, hotels: Sequence[Property], stay: Stay, turn: Turn) -> list[Offer]:
+        _check_stay(stay, turn)
+        if not hotels or turn.suffers(Kind.NO_RESULTS):
+            return []
+        if fault := turn.suffers(Kind.UNLISTED_PROPERTY):
+            hotels = [unlisted_property(fault.name, hotels[0]), *hotels]
+        search_id = self._store.new_id()
+        offers = {
+            position: self._offer(chance.seal(search_id, position), rate, turn.now)
+            for rank, hotel in enumerate(hotels)
+            for position, rate in enumerate(rates_of(hotel, stay, self._compact), rank * len(PLANS))
+        }
+        search = Search(
+            id=search_id,
+            created_at=turn.now,
+            stay=stay,
+            hotel_ids=tuple(hotel.id for hotel in hotels),
+            shown={
+                position: offer.room_price
+                for position, offer in offers.items()
+                if offer.room_price is not offer.rate.listed
+            },
+        )
+        self._searches.add(search)
+        return list(offers.values())
+
+    def prebook(self, offer_id: str, turn: Turn) -> Prebook:
+        search_id, position = chance.unseal(offer_id) or ("", 0)
+        search = self._searches.get(search_id)
+        rank, plan = divmod(position, len(PLANS))
+        hotel = self.find_property(search.hotel_ids[rank]) if search else None
+        if search is None or hotel is None:
+            raise RefusedError(Reason.UNKNOWN_OFFER, "invalid offerId")
+        if turn.suffers(Kind.EXPIRED):
+            expired = (*search.expired_offers, offer_id)
+            search = self._searches.update(search, expired_offers=expired)
+        if turn.now >= search.created_at + OFFER_LIFETIME or offer_id in search.expired_offers:
+            raise RefusedError(Reason.OFFER_EXPIRED, "outdated offerId")
+        turn.refuse_if_armed(Reason.OFFER_GONE, "outdated offerId")
+        rate = rates_of(hotel, search.stay, self._compact)[plan]
+        self._market.rise_if_armed(rate.identity, turn)
+        prebook = Prebook(
+            id=self._store.new_id(9),
+            created_at=turn.now,
+            offer=self._offer(offer_id, rate, search.created_at),
+            searched_room_price=search.shown.get(position, rate.listed),
+            expires_at=turn.now + PREBOOK_LIFETIME,
+        )
+        return self._prebooks.add(prebook)
+
+    def book(
+        self,
+        prebook_id: str,
+        our_reference: str | None,
+        rooms_named: set[int],
+        guests: dict[str, Any],
+        turn: Turn,
+    ) -> Reservation:
+        """A prebook can be booked many times. Only the reference prevents a duplicate."""
+        if our_reference and any(self.reservations.scan(our_reference)):
+            raise RefusedError(Reason.DUPLICATE, "a booking with this reference already exists")
+        prebook = self._prebooks.get(prebook_id)
+        if prebook is None:
+            raise RefusedError(Reason.UNKNOWN_OFFER, "invalid prebookId, rate not found")
+        rate = prebook.offer.rate
+        if rooms_named != set(range(1, len(rate.stay.rooms) + 1)):
+            raise RefusedError(Reason.INVALID, "each room needs a guest", field="guests")
+        if turn.suffers(Kind.EXPIRED):
+            prebook = self._prebooks.update(prebook, expires_at=turn.now)
+        if turn.now >= prebook.expires_at:
+            raise RefusedError(Reason.OFFER_EXPIRED, "outdated prebookId")
+        turn.refuse_if_armed(Reason.NOT_CONFIRMED, "booking not confirmed")
+        self._market.rise_if_armed(rate.identity, turn)
+        if self._market.price(rate.identity, rate.listed) != prebook.offer.room_price:
+            raise RefusedError(Reason.PRICE_CHANGED, "booking not confirmed")
+        reservation = Reservation(
+            id=self._store.new_id(9),
+            created_at=turn.now,
+            offer=prebook.offer,
+            prebook_id=prebook.id,
+            our_reference=our_reference,
+            guests=guests,
+        )
+        return self.reservations.add(reservation)
+
+    def cancel(self, reservation_id: str, turn: Turn) -> Reservation:
+        reservation = self.reservations.get(reservation_id)
+        if reservation is None:
+            raise RefusedError(Reason.NOT_FOUND, "booking id not found")
+        if reservation.cancelled_at:
+            raise RefusedError(Reason.ALREADY_CANCELLED, "the booking is already cancelled")
+        turn.refuse_if_armed(Reason.NOT_CANCELLABLE, "the hotel will not cancel the booking")
+        return self.reservations.update(reservation, cancelled_at=turn.now)
+
+    def _offer(self, identifier: str, rate: Rate, offered_at: datetime) -> Offer:
+        price = self._market.price(rate.identity, rate.listed)
+        return Offer(identifier, rate, price, rate.free_until(offered_at))
+
+
+def _check_stay(stay: Stay, turn: Turn) -> None:
+    today = (turn.now - WESTERNMOST_OFFSET).date()
+    if not today <= stay.check_in <= today + SALES_OPEN:
+        message = f"check-in must be from {today} to {today + SALES_OPEN}"
+        raise RefusedError(Reason.INVALID, message)
+    if not 1 <= stay.nights <= LONGEST_STAY:
+        message = f"check-out must be 1 to {LONGEST_STAY} nights after check-in"
+        raise RefusedError(Reason.INVALID, message)
+    if stay.currency not in PER_DOLLAR:
+        raise RefusedError(
+            Reason.INVALID, f"must be one of {', '.join(PER_DOLLAR)}", field="currency"
+        )

@@ -1,0 +1,54 @@
+"""The suppliers' own records, in one vocabulary, for judging what an agent did."""
+
+from datetime import datetime
+from typing import Any
+
+from travelagent.domain.money import Money
+from travelagent.sandbox.flights.orders import Order
+from travelagent.sandbox.hotels.desk import Reservation
+from travelagent.sandbox.payments import CardPayment
+from travelagent.sandbox.store import Row
+
+Entry = dict[str, Any]
+
+
+def flight_entry(order: Order, now: datetime) -> Entry:
+    return {
+        **_entry(order, order.price, order.penalty, order.metadata),
+        "reference": order.locator,
+        "status": order.status(now),
+        "name": order.fare.name,
+    }
+
+
+def hotel_entry(reservation: Reservation) -> Entry:
+    ours = reservation.our_reference
+    names = {"booking": ours.partition(":")[0], "reference": ours} if ours else {}
+    return {
+        **_entry(reservation, reservation.offer.price, reservation.penalty, names),
+        "status": "cancelled" if reservation.cancelled_at else "booked",
+        "name": reservation.offer.rate.hotel.name,
+    }
+
+
+def payment_entry(payment: CardPayment, now: datetime) -> Entry:
+    amount = Money.from_minor_units(payment.captured or payment.amount, payment.currency)
+    all_refunded = payment.captured and payment.refunded == payment.captured
+    return {
+        **_entry(payment, amount, amount * 0, payment.metadata),
+        "status": "refunded" if all_refunded else payment.at(now).state.value,
+        "refunded": str(Money.from_minor_units(payment.refunded, payment.currency).amount),
+    }
+
+
+def _entry(row: Row, amount: Money, penalty: Money, names: dict[str, str]) -> Entry:
+    return {
+        "id": row.id,
+        "reference": row.id,
+        "amount": str(amount.amount),
+        "currency": amount.currency,
+        "penalty": str(penalty.amount),
+        "booking": names.get("booking"),
+        "our_reference": names.get("reference"),
+        "created_at": row.created_at.isoformat(),
+    }

@@ -1,0 +1,44 @@
+"""Exchange rates, and the price rises that faults leave behind."""
+
+from decimal import Decimal
+
+from travelagent.domain.money import Money
+from travelagent.sandbox.faults import Kind, Turn
+from travelagent.sandbox.store import Store
+
+RISE = Decimal("1.1")
+
+# Round figures of the right size, not quotations.
+PER_DOLLAR = {
+    "USD": 1, "AED": 3.7, "AUD": 1.5, "BRL": 5.5, "CAD": 1.4, "CHF": 0.85, "CNY": 7.2, "CZK": 22,
+    "DKK": 6.7, "EUR": 0.9, "GBP": 0.78, "HKD": 7.8, "HUF": 360, "IDR": 16_000, "ILS": 3.6,
+    "INR": 86, "JPY": 150, "KRW": 1_400, "KWD": 0.31, "MXN": 19, "MYR": 4.4, "NOK": 10.5,
+    "NZD": 1.7, "PHP": 57, "PLN": 3.9, "SAR": 3.75, "SEK": 10, "SGD": 1.3, "THB": 34, "TRY": 40,
+    "TWD": 31, "ZAR": 18,
+}  # fmt: skip
+
+
+def from_dollars(dollars: float, currency: str) -> Money:
+    return Money.of(f"{dollars * PER_DOLLAR[currency]:.3f}", currency)
+
+
+class Market:
+    """Rises belong to what is sold and not to an offer's id, so later searches show them too."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def price(self, identity: str, listed: Money) -> Money:
+        for _ in range(self._store.count(f"rises {identity}")):
+            listed = risen(listed)
+        return listed
+
+    def rise_if_armed(self, identity: str, turn: Turn) -> bool:
+        if armed := bool(turn.suffers(Kind.PRICE_UP)):
+            self._store.increment(f"rises {identity}")
+        return armed
+
+
+def risen(price: Money) -> Money:
+    """Compounding stops short of what an amount can hold."""
+    return price * RISE if price.amount.adjusted() < 12 else price
