@@ -31,6 +31,7 @@ _NEVER_LEFT = (
 
 @dataclass(frozen=True)
 class Reply:
+    method: str
     status: int
     headers: httpx.Headers
     content: bytes
@@ -77,7 +78,7 @@ def fetch(client: httpx.Client, method: str, url: str, *, deadline: float, **par
     extensions = {"timeout": clock.timeouts, "trace": clock.on_phase}
     try:
         with client.stream(method, url, extensions=extensions, **parts) as response:
-            return Reply(response.status_code, response.headers, _read(response, clock))
+            return Reply(method, response.status_code, response.headers, _read(response, clock))
     # Only the class is named: httpx's messages can quote headers, and so keys.
     except _NEVER_LEFT as error:
         raise CallError(NotSent("unreachable", detail=type(error).__name__)) from error

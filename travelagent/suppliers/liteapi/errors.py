@@ -46,7 +46,10 @@ def check(reply: Reply, *, writing: bool) -> None:
     if 200 <= reply.status < 300 and not bodiless and not error:
         return
     code = str(reply.status) if bodiless else token(error.get("code"))
-    rule = choose_rule(reply.status, _listed(reply.status, code, error), writing=writing)
+    # The spec says what they mean for a cancellation, but not for a booking.
+    undocumented = bodiless and writing and reply.method != "PUT"
+    listed = None if undocumented else _listed(reply.status, code, error)
+    rule = choose_rule(reply.status, listed, writing=writing)
     raise rule.error(
         code or f"http_{reply.status}",
         evidence(reply.status),

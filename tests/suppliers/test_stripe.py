@@ -1,0 +1,141 @@
+import subprocess
+import sys
+from datetime import UTC, datetime, timedelta
+from urllib.parse import parse_qs
+
+import httpx
+import pytest
+
+from tests.suppliers.payloads import intent, page, refund, stripe_error
+from tests.suppliers.scripted import Script, done, stripe, target, usd, verdict, write
+from travelagent.domain.money import Money
+from travelagent.suppliers.outcomes import Recovery, Refused
+from travelagent.suppliers.protocols import Operation, Status
+
+AUTHORIZE = write(Operation.AUTHORIZE, usd(1000), key="step")
+CAPTURE, RELEASE, REFUND = (
+    AUTHORIZE.replace(operation=each, target=target("pi_1", Status.AUTHORIZED, usd(1000)))
+    for each in (Operation.CAPTURE, Operation.RELEASE, Operation.REFUND)
+)
+PARTLY_REFUNDED = intent("succeeded", latest_charge={"amount_refunded": 30_000})
+
+
+@pytest.mark.parametrize(
+    ("amount", "currency", "units", "reserved"),
+    [
+        ("412.60", "USD", 41260, "412.60"),
+        ("48500", "JPY", 48500, "48500"),
+        ("5", "ISK", 500, "5"),
+        ("5", "UGX", 500, "5"),
+        ("800", "HUF", 80000, "800"),
+        ("85.259", "KWD", 85250, "85.250"),
+    ],
+)
+def test_amounts_are_sent_in_stripes_own_units(amount, currency, units, reserved):
+    script = Script(intent(amount=units, currency=currency.lower()))
+    record = done(stripe(script).send(AUTHORIZE.replace(amount=Money.of(amount, currency))))
+    assert parse_qs(script.requests[0].content.decode())["amount"] == [str(units)]
+    assert record.amount == Money.of(reserved, currency)
+
+
+def test_a_request_carries_our_key_and_the_pinned_version_and_no_telemetry():
+    script = Script(*(httpx.Response(500, headers={"request-id": "req_1"}) for _ in range(2)))
+    adapter = stripe(script)
+    adapter.send(AUTHORIZE)
+    adapter.send(AUTHORIZE)
+    first, second = script.requests
+    assert (first.content, first.headers) == (second.content, second.headers)
+    assert first.headers["idempotency-key"] == "step"
+    assert first.headers["stripe-version"] == "2026-12-16.endive"
+    assert "telemetry" not in str(dict(first.headers)).lower()
+
+
+def test_importing_the_adapter_does_not_import_the_library():
+    code = "import sys, travelagent.suppliers.stripe; sys.exit('stripe' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        intent("requires_action"),
+        stripe_error("card_declined", 402, "card_error", decline_code="authentication_required"),
+    ],
+)
+def test_a_card_that_needs_its_holder_has_reserved_nothing(reply):
+    assert verdict(stripe(Script(reply)).send(AUTHORIZE)) == (Refused, Recovery.PERSON)
+
+
+def test_an_authorisation_knows_when_it_lapses():
+    charge = {"payment_method_details": {"card": {"capture_before": 1_900_000_000}}}
+    record = done(stripe(Script(intent(latest_charge=charge))).send(AUTHORIZE))
+    assert record.expires_at == datetime.fromtimestamp(1_900_000_000, UTC)
+
+
+def test_a_replayed_answer_is_checked_against_the_payment_as_it_is_now():
+    replay = httpx.Response(200, json=intent(), headers={"Idempotent-Replayed": "true"})
+    record = done(stripe(Script(replay, intent("canceled"))).send(AUTHORIZE))
+    assert record.status is Status.RELEASED
+
+
+def test_a_key_that_stripe_may_have_forgotten_is_looked_up_before_it_is_replayed():
+    yesterday = {"created_at": datetime.now(UTC) - timedelta(days=1)}
+    script = Script(page(intent()), intent("succeeded"), page(refund()))
+    assert done(stripe(script).send(AUTHORIZE.replace(**yesterday))).status is Status.AUTHORIZED
+    assert done(stripe(script).send(REFUND.replace(**yesterday))).status is Status.REFUNDED
+    assert "POST" not in script.methods
+
+
+def test_a_look_up_pages_through_the_customers_intents_for_our_key():
+    other = intent(id="pi_0", metadata={"reference": "ours", "key": "earlier"})
+    script = Script(page(other, has_more=True), page(intent()))
+    assert done(stripe(script).look_up(AUTHORIZE)).id == "pi_1"
+    params = script.requests[1].url.params
+    assert (params["customer"], params["starting_after"]) == ("cus_company", "pi_0")
+    assert int(params["created[gte]"]) < AUTHORIZE.created_at.timestamp() - 60
+
+
+@pytest.mark.parametrize("status", ["requires_payment_method", "requires_action"])
+def test_an_intent_that_reserved_nothing_is_no_record(status):
+    assert done(stripe(Script(page(intent(status)))).look_up(AUTHORIZE)) is None
+
+
+@pytest.mark.parametrize(
+    ("step", "wanted", "other"),
+    [(CAPTURE, "succeeded", "canceled"), (RELEASE, "canceled", "succeeded")],
+)
+def test_an_unexpected_state_is_done_only_if_it_is_the_one_we_wanted(step, wanted, other):
+    def send(status):
+        script = Script(stripe_error("payment_intent_unexpected_state"), intent(status))
+        return stripe(script).send(step)
+
+    assert done(send(wanted)).status.live is (step is CAPTURE)
+    assert verdict(send(other)) == (Refused, Recovery.PERSON)
+
+
+def test_a_declined_capture_goes_to_a_person():
+    outcome = stripe(Script(stripe_error("card_declined", 402, "card_error"))).send(CAPTURE)
+    assert verdict(outcome) == (Refused, Recovery.PERSON)
+
+
+def test_a_capture_in_another_currency_is_not_sent():
+    outcome = stripe(Script()).send(CAPTURE.replace(amount=Money.of(1000, "JPY")))
+    assert verdict(outcome) == (Refused, Recovery.PERSON)
+
+
+@pytest.mark.parametrize(
+    ("found", "status", "kept"),
+    [
+        (refund(amount=30_000), Status.REFUNDED, usd(700)),
+        (refund("pending", 30_000), Status.PENDING, None),
+        (refund("failed", 30_000), Status.CAPTURED, None),
+        (refund(amount=30_000, key="another"), Status.CAPTURED, None),
+    ],
+)
+def test_a_refund_counts_once_this_very_one_has_been_paid(found, status, kept):
+    record = done(stripe(Script(PARTLY_REFUNDED, page(found))).look_up(REFUND))
+    assert (record.status, record.penalty) == (status, kept)
+
+
+def test_a_refund_that_failed_goes_to_a_person():
+    assert verdict(stripe(Script(refund("failed"))).send(REFUND)) == (Refused, Recovery.PERSON)
