@@ -176,6 +176,11 @@ def airline_country(code: str) -> str | None:
     return _AIRLINES[code][0] if code in _AIRLINES else None
 
 
+def airline_names() -> list[str]:
+    """Every name that `find_airline` knows, short forms included."""
+    return [name for _, *names in _AIRLINES.values() for name in names]
+
+
 def find_airline(text: str) -> str | None:
     """The IATA code for a name ("Delta", "delta airlines") or a code ("DL")."""
     key, codes = name_key(text), _codes_by_name()

@@ -213,7 +213,7 @@ def _add_cities(index: Gazetteer, rows: list[Row]) -> None:
     # Of several cities with one code (Raleigh and Durham), the largest is added last and keeps it.
     for row in sorted(rows, key=lambda row: row["population"]):
         city = City(
-            name=_USUAL_NAMES.get(row["name"], row["name"]),
+            name=_USUAL_NAMES.get(row["name"]) or row["name"],
             region=row["region"] or None,
             country=row["country_code"],
             latitude=float(row["lat"]),

@@ -21,6 +21,7 @@ _DOMINANCE = 4
 # A second airport with less traffic than this is not worth a question.
 _MAJOR = 0.05
 _MAX_DRIVE_KM = 250
+_AREA_PROMINENCE = 0.1
 # The traffic rank counts routes, and so overrates airfields with many short ones.
 _AIRPORTS_BY_CITY = {
     "BKK": ("BKK", "DMK"),
@@ -75,6 +76,28 @@ def look_up(text: str, *, respell: bool = True) -> Lookup:
     found = _coded(text) if text.isupper() else Lookup()
     found = found or _named(name_key(text)) or _coded(text.upper()) or _qualified(text)
     return found or (_respelled(name_key(text)) if respell else Lookup())
+
+
+def name_prominence(name: str) -> float | None:
+    """None unless something has exactly this name. Quick enough to try on every word of a text."""
+    index, key = gazetteer(), name_key(name)
+    if key in index.areas:
+        return _AREA_PROMINENCE
+    entries = index.names.get(key)
+    return max(entries[0].weight, entries[0].city.prominence / 5) if entries else None
+
+
+def code_prominence(code: str) -> float | None:
+    """None unless an airport, or a city with flights, has this IATA code."""
+    index = gazetteer()
+    traffic = [each.traffic for each in (index.terminals.get(code), index.cities.get(code)) if each]
+    return max(traffic) if code in index.terminals or any(traffic) else None
+
+
+def is_area(text: str) -> bool:
+    """Whether this is the name or the code of a state or country."""
+    index, key = gazetteer(), name_key(text)
+    return key in index.areas or key in index.area_codes
 
 
 def place_of_airport(code: str) -> Place:
@@ -211,7 +234,7 @@ def _busiest_in(areas: tuple[Area, ...]) -> Lookup:
     cities = (c for c in gazetteer().cities.values() if any(area.holds(c) for area in areas))
     busiest = nlargest(_MAX_READINGS, cities, key=lambda city: city.prominence * city.population)
     places = tuple(place for place in map(_place, busiest) if place.airports)
-    return Lookup(places, area=areas[0].name, prominence=0.1)
+    return Lookup(places, area=areas[0].name, prominence=_AREA_PROMINENCE)
 
 
 @lru_cache(maxsize=4096)

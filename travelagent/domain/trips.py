@@ -88,6 +88,8 @@ class TripRequest(Value):
     return_times: TimeWindow = TimeWindow()
     budget: Money | None = None
     """For the whole trip."""
+    nightly_budget: Money | None = None
+    """For one night at the hotel."""
     hotel_name: str | None = None
     """As the traveler wrote it. Nothing says that such a hotel exists."""
 

@@ -1,0 +1,105 @@
+"""What goes into a turn of the conversation, what comes out, and what is kept in between."""
+
+from datetime import date
+
+from travelagent.assistant.proposal import Intent, Refinement
+from travelagent.domain.offers import Offer
+from travelagent.domain.trips import Place, TripRequest
+from travelagent.domain.value import Value
+
+
+class Choice(Value):
+    """A button. Sending its label as the next message selects it, without a model."""
+
+    label: str
+    place: Place | None = None
+    day: date | None = None
+    day_first: bool | None = None
+    """What choosing it says about how the traveler writes 03/04."""
+    one_way: bool = False
+
+
+class Question(Value):
+    field: str
+    text: str
+    choices: tuple[Choice, ...] = ()
+    also: tuple[str, ...] = ()
+    """Other fields asked in the same breath, which only a transcript's questions do."""
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        return (self.field, *self.also)
+
+
+class Doubt(Value):
+    """Words with more than one reading. Their field is empty until the traveler settles it."""
+
+    question: Question
+    near: date | None = None
+    """Roughly when, so that "the 5th" can answer."""
+    end_words: str | None = None
+    """The trip's end, which cannot be read until its start is known."""
+
+
+class Dialogue(Value):
+    """`Dialogue()` is the start. After any turn, no question means ready to search."""
+
+    request: TripRequest = TripRequest()
+    question: Question | None = None
+    doubts: tuple[Doubt, ...] = ()
+    round_trip: bool | None = None
+    nights: int | None = None
+    """A length of stay, kept so that the end follows the start."""
+    day_first: bool | None = None
+    origin_assumed: bool = False
+    last_place: str = "destination"
+    """The field that "no wait, Barcelona" corrects."""
+    last_date: str | None = None
+    """The field that "no, the 14th" corrects."""
+
+
+class ShownOption(Value):
+    id: str
+    offer: Offer
+
+
+class Context(Value):
+    today: date
+    """Where the traveler is."""
+    home_airport: str | None = None
+    locale: str | None = "en-US"
+    currency: str = "USD"
+    options: tuple[ShownOption, ...] = ()
+    """In display order: flights, then hotels."""
+
+
+class Problem(Value):
+    """Something that was refused, in a sentence for the traveler."""
+
+    code: str
+    text: str
+
+
+class Reader(Value):
+    """Who read the message, for the audit."""
+
+    name: str = "built-in parser"
+    version: str = "1"
+    prompt_hash: str | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    fallback: str | None = None
+    """Why the model's reading was not used after all."""
+    dropped: tuple[str, ...] = ()
+    """The fields for which the model quoted words that are not in the message."""
+
+
+class Understanding(Value):
+    intent: Intent
+    dialogue: Dialogue
+    problems: tuple[Problem, ...] = ()
+    asks: tuple[str, ...] = ()
+    """Every field still to be asked about, in order."""
+    chosen: tuple[str, ...] = ()
+    refinement: Refinement | None = None
+    reader: Reader = Reader()

@@ -1,0 +1,138 @@
+"""How many people travel: "3 tickets", "2 adults and a child", "my wife and I"."""
+
+import re
+
+from travelagent.assistant.grammar.message import CLAIMED, Message, ending, pattern
+from travelagent.assistant.grammar.vocabulary import (
+    CORRECTION,
+    NUMBER,
+    PERSON,
+    RULED_OUT,
+    UNIT,
+    number,
+)
+from travelagent.assistant.proposal import Stated
+
+_COUNT = rf"(?P<count>{NUMBER})"
+_COMPANION = """(?:wife|husband|partner|spouse|girlfriend|boyfriend|fiancee?|sons?|daughters?|
+    mom|mum|mother|dad|father|parents|brothers?|sisters?|nephews?|nieces?|cousins?|aunt|uncle|
+    grand[a-z]+|friends?|colleagues?|co-?workers?|boss|manager|assistant|little ones?|others?)"""
+_KIND = rf"(?:(?:{CLAIMED}+|more|other|adult|minor|small|young|little|total|plane|air|airline|flight),? ){{0,4}}"
+
+# A number for the whole party, the surest first.
+_TOTALS = [
+    pattern(source)
+    for source in (
+        rf"{_COUNT} of (?:us|them)",
+        rf"(?:party|group|family|team) (?:of|size is|is|has) {_COUNT}(?![ -]?(?:adult|child|kid))",
+        rf"{_COUNT}(?!.way) {_KIND}(?:tickets?|seats?|fares?|spots?)",
+        rf"""(?:number of )?(?:passengers?|travell?ers|guests|people|pax|seats|tickets)
+            (?:(?: count)?(?: is| to| should be| will be)|:) {_COUNT}(?![ -]?{UNIT})""",
+    )
+]
+_HEADS = pattern(
+    rf"""(?P<owner>(?:my|our|his|her|the) )?(?:(?P<count>{NUMBER}|an?|no|single)[ -]?)?{_KIND}
+    (?P<noun>{PERSON}|{_COMPANION})(?!'s)"""
+)
+_LISTED = re.compile(r",? ?(?:and|&|plus|with|\+|,|) ?")
+_SELF_BEFORE = ending("(?:me|myself|i)(?:,| and| &| plus| \\+)|with|bringing|taking|plus|me")
+_SELF_AFTER = re.compile(
+    r",? (?:and|&|plus) (?:i|me|myself)\b|(?: [a-z]+){1,4} (?:with|joining) me\b"
+)
+_FOR = ending("for|it'?s|it is")
+_END = rf"(?=$|[.,!?;\n]| (?:in|on|at|to|from|for|and|with|please|only|total|but|that|this|next|so|now|instead|as|if|i|we|[a-z]+ing|{CLAIMED})(?![a-z]))"
+# A number with no noun, which only its position shows to be the party.
+_IMPLIED = [
+    pattern(source)
+    for source in (
+        rf"(?:we are|we're|we will be|we'll be|there (?:are|will be|is)|there's) (?:only |just )?{_COUNT}{_END}",
+        rf"(?:for|fits?|sleeps?|accommodates?) (?:just |only )?{_COUNT}{_END}",
+        rf"{_COUNT} (?:in (?:my|our|the) (?:group|party)|travell?ing|flying|going|staying)",
+        rf"{_COUNT}(?!.way) {_KIND}flights?",
+    )
+]
+_ALONE = pattern("""(?:just|only) (?:for )?(?:me|myself)|(?:me|myself) only|(?:by|for) myself|
+    alone|solo|on my own|^(?:me|myself)(?=[.!]?$)""")
+_COUPLE = pattern("for a couple(?! of| days| nights| weeks)|(?:we are|we're) a couple|both of us")
+_BARE_NUMBER = pattern(rf"^(?:just |only )?{_COUNT}{_END}")
+
+
+def find_party(message: Message, *, expected: bool = False) -> Stated[int] | None:
+    heads = _count_heads(message)
+    return (
+        _last_count(message, _TOTALS)
+        or heads
+        or _last_count(message, [*_IMPLIED, *([_BARE_NUMBER] if expected else [])])
+        or _fixed(message, _COUPLE, 2)
+        or _fixed(message, _ALONE, 1)
+    )
+
+
+def _last_count(message: Message, rules: list[re.Pattern[str]]) -> Stated[int] | None:
+    for rule in rules:
+        matches = [m for m in message.take(rule) if not RULED_OUT.search(message.before(m.start()))]
+        if matches:
+            last = matches[-1]
+            return Stated[int](quote=message.quote(last.span()), value=number(last["count"]))
+    return None
+
+
+def _fixed(message: Message, rule: re.Pattern[str], count: int) -> Stated[int] | None:
+    quote = message.take_last(rule)
+    return Stated[int](quote=quote, value=count) if quote else None
+
+
+def _count_heads(message: Message) -> Stated[int] | None:
+    """Adds up the last list of people that is said to travel."""
+    lists: list[list[re.Match[str]]] = []
+    for match in message.find(_HEADS):
+        gap = message.text[lists[-1][-1].end() : match.start()] if lists else None
+        if gap is not None and _continues(gap, lists[-1], match):
+            lists[-1].append(match)
+        elif match["count"] or match["owner"]:
+            lists.append([match])
+    for people in reversed(lists):
+        if (count := _size(message, people)) is not None:
+            span = (people[0].start(), people[-1].end())
+            return Stated[int](quote=message.quote(span), value=count)
+    return None
+
+
+def _continues(gap: str, people: list[re.Match[str]], match: re.Match[str]) -> bool:
+    # "5 people, 3 adults and 2 children" breaks the five down; it does not add to them.
+    if people[0]["noun"] in ("people", "persons", "guests", "passengers") and "and" not in gap:
+        return False
+    if _LISTED.fullmatch(gap) or gap.endswith(" with "):
+        return len(gap) < 20
+    return (
+        bool(match["count"]) and match["noun"][:3] in ("chi", "kid") and not CORRECTION.search(gap)
+    )
+
+
+def _size(message: Message, people: list[re.Match[str]]) -> int | None:
+    first = people[0]
+    before, after = message.before(first.start()), message.after(people[-1].end())
+    counts = [_heads_in(each) for each in people]
+    if None in counts or RULED_OUT.search(before):
+        return None
+    total = sum(filter(None, counts))
+    related = first["owner"] or re.fullmatch(re.sub(r"\n *", "", _COMPANION), first["noun"])
+    speaker = _SELF_AFTER.match(after) or _SELF_BEFORE.search(before)
+    if not related:
+        if first["count"] in ("a", "an", "no") and not speaker and len(people) == 1:
+            return None
+        # "With 4 people" may or may not count the speaker; "me and 4 people" does not.
+        return total + bool(speaker and (speaker[0].strip() != "with" or "other" in first[0]))
+    if speaker:
+        return total + 1
+    return total if _FOR.search(before) or len(people) > 1 else None
+
+
+def _heads_in(match: re.Match[str]) -> int | None:
+    if match["count"]:
+        return number(match["count"])
+    noun = match["noun"]
+    if noun == "parents":
+        return 2
+    plural = noun in ("children", "people") or (noun.endswith("s") and noun != "boss")
+    return None if plural else 1

@@ -1,0 +1,88 @@
+"""Words that several rules share."""
+
+from travelagent.assistant.grammar.message import ending, pattern
+
+_CARDINALS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+    fifteen sixteen seventeen eighteen nineteen twenty"""
+_ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
+    thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
+_VALUES = {
+    word: value
+    for words in (_CARDINALS, _ORDINALS)
+    for value, word in enumerate(words.split(), start=1)
+} | {"thirty": 30, "thirtieth": 30, "a": 1, "an": 1, "single": 1, "no": 0, "zero": 0}
+
+_CARDINAL = "|".join(reversed(_CARDINALS.split()))
+_ORDINAL = "|".join(reversed(_ORDINALS.split()))
+NUMBER = rf"(?:\d{{1,3}}|(?:(?:twenty|thirty)[ -])?(?:{_CARDINAL})|thirty)"
+ORDINAL = rf"(?:\d{{1,2}}(?:st|nd|rd|th)|(?:(?:twenty|thirty)[ -]?)?(?:{_ORDINAL})|thirtieth)"
+
+
+def number(words: str) -> int:
+    """The value of a `NUMBER` or an `ORDINAL`."""
+    if words[0].isdigit():
+        return int(words.rstrip("stndrh"))
+    if words in _VALUES:
+        return _VALUES[words]
+    return _VALUES[words[:6]] + _VALUES[words[6:].lstrip(" -")]
+
+
+PERSON = """(?:people|persons?|adults?|grown-?ups?|child(?:ren)?|kids?|bab(?:y|ies)|infants?|
+    toddlers?|teen(?:ager)?s?|minors?|seniors?|passengers?|pax|ppl|travell?ers?|guests?|
+    individuals?|occupants?|members?|employees?|engineers?|m[ae]n|wom[ae]n|boys?|girls?)"""
+
+# What follows a number that is neither a day nor a head count.
+UNIT = rf"""(?:{PERSON}|nights?|days?|weeks?|months?|years?|hours?|minutes?|(?:bed)?rooms?|beds?|
+    stars?|stops?|layovers?|tickets?|seats?|bags?|of us|way|[ap]\.?m|o.?clock)(?![a-z])"""
+
+RULED_OUT = ending("""(?:not|no|never|instead of|rather than|other than|except|anything but|avoid|
+    (?:don'?t|do not|can'?t|cannot|won'?t) (?:want|like|do|make|need)(?: it)?(?: to)?(?: fly| go)?|
+    (?:change|switch|move|push)(?: it| that| (?:the|my) [a-z-]+(?: date| city)?) from)
+    (?: (?:on|to|from|in|with|for|fly|flying))?(?: the| an?)?""")
+
+CORRECTION = pattern("""no|nope|wait|actually|sorry|oops|i meant?|make (?:it|that)|rather|instead|
+    correction|scratch that|change (?:it|that) to""")
+
+# Everyday words. Some are also towns or airport codes, and all are near misses of one. They are
+# read as a place only where nothing else could stand, and are never reported as an unknown one.
+_EVERYDAY = """
+    a about above abroad accommodate accommodation actually add adult advance after afternoon again
+    ago ahead air airline airlines airport airports all allow alone along already also alternative
+    always am amazing an and another any anyone anything anytime anyway anywhere are area around
+    arrange arrival arrive arriving as asap ask assist at attend august availability available away
+    awesome back bad bag bags bank bar bath bay be beach because bed been before begin being
+    believe best better between big bit board book booked booking boss both break breakfast bring
+    budget business but buy by bye cabin call can cancel car care case cash cat catch center central
+    centre change cheap cheaper cheapest check checking choice choose city class client close coach
+    coast college come comfort coming company conference confirm continue convenient cool correct
+    cost could country customer dad date dates day days deal dear decide delta depart departing
+    departure destination details did different dinner direct do does dog done double down downtown
+    drive during each earlier early east economy eight either else end enjoy enough enterprise even
+    evening ever every everything excellent explore fact family far fare fast few find fine finish
+    first fit five flexible flight flights fly flying for forward four free friend friends from full
+    fun further general get getting give go going golden good got great group guest had half happy
+    has have he head heading hello help her here hey hi high him his hmm holiday home hope hot hotel
+    hotels hour house how however hurry i idea if in independence information instead interest
+    international into is it its job join just keep kids kind know lake land last late later leave
+    leaving left less let liberty like list little live local locate location lodging long look
+    looking lot love low luck mad main make man many march match max may maybe me mean meet meeting
+    metro might mind mine mission mobile mom moment money month more morning most move much must my
+    myself name near nearby need needs never new next nice night nights nine no none nonstop noon
+    nope normal north not nothing now number of off offer office oh ok okay old on once one only
+    open option options or orange order origin other others our out outbound over own page paid
+    parents park particular party pass pay pax people per perfect person pet pick place plan plane
+    plans please pls plus point police policy pool possible prefer premium price proceed purchase
+    put question quick quite rate rather reach read reading ready really regards relax rent
+    reservation reserve rest return returning rich ride right room rooms round run said sale same
+    sat save say schedule sea search seat seats second see select send set seven share she shop
+    short should show side since single site six sleep small so some someone something sometime
+    somewhere son soon sorry sounds south spa special spend split spring standard star start
+    starting state stay staying still stop store suit suite summer sun sure surprise switch take tax
+    team tell ten thank thanks that the their them then there these they thing things think third
+    this those three through thx ticket tickets till time to today together too top total tour town
+    train travel traveling travelling trip try two under union united university unsure until up us
+    use vacation very via view visit visiting wait walk want was way we wedding week weekend well
+    were west what whatever when where wherever which while who why wife wifi will winter wish with
+    within without wonderful work works world would wow wrong yeah year yep yes yet you young your
+    yup"""
+EVERYDAY_WORDS = frozenset(_EVERYDAY.split())

@@ -1,0 +1,22 @@
+"""Code decides: a proposal's quotations become places, dates and amounts, or questions."""
+
+from travelagent.assistant.dialogue import Choice
+from travelagent.assistant.proposal import Proposal
+from travelagent.assistant.resolve import preferences, route, schedule
+from travelagent.assistant.resolve.draft import Draft
+
+
+def apply_proposal(draft: Draft, proposal: Proposal) -> None:
+    preferences.apply_kind(draft, proposal)
+    route.apply_places(draft, proposal)
+    schedule.apply_dates(draft, proposal)
+    preferences.apply_preferences(draft, proposal)
+
+
+def apply_choice(draft: Draft, field: str, choice: Choice) -> None:
+    if choice.place:
+        route.set_places(draft, {field.removesuffix("_airport"): choice.place})
+    elif choice.day:
+        schedule.apply_chosen_day(draft, field, choice)
+    elif choice.one_way:
+        preferences.set_round_trip(draft, round_trip=False)

@@ -1,0 +1,148 @@
+"""The end of every turn: fill in what follows, clear what is impossible, and list what to ask."""
+
+from collections.abc import Iterator
+
+from travelagent.assistant.dialogue import Choice, Doubt, Problem, Question
+from travelagent.assistant.resolve import limits
+from travelagent.assistant.resolve.draft import Draft, spoken
+from travelagent.assistant.resolve.route import ENDS
+from travelagent.assistant.resolve.schedule import JOURNEY, STAY, Pair
+from travelagent.domain.places import UnknownAirportError, airport_name, place_of_airport
+from travelagent.domain.trips import Place, TripKind
+
+_QUESTIONS = {
+    "destination": Question(field="destination", text="Where are you going?"),
+    "origin": Question(field="origin", text="Where are you flying from?"),
+    "depart_date": Question(field="depart_date", text="What day do you leave?"),
+    "return_date": Question(
+        field="return_date",
+        text="What day do you come back?",
+        choices=(Choice(label="One way", one_way=True),),
+    ),
+    "check_in": Question(field="check_in", text="What day do you check in?"),
+    "check_out": Question(field="check_out", text="What day do you check out?"),
+}
+
+
+def complete(draft: Draft) -> tuple[str, ...]:
+    """Sets the next question, and returns every field that is still to be asked about."""
+    request = draft.request
+    if request.wants_flight:
+        _use_home_airport(draft)
+        if problem := limits.route_problem(draft.request.origin, request.destination):
+            draft.refuse(problem)
+            draft.set(destination=None)
+        _check_dates(draft, JOURNEY)
+    if request.kind is TripKind.BOTH:
+        _fit_stay_to_flights(draft)
+    if request.wants_hotel:
+        _check_dates(draft, STAY)
+    _check_amounts(draft)
+    questions = list(_questions(draft))
+    draft.remember(question=questions[0] if questions else None)
+    return tuple(each.field for each in questions)
+
+
+def _use_home_airport(draft: Draft) -> None:
+    try:
+        home = place_of_airport(draft.context.home_airport or "")
+    except UnknownAirportError:
+        return
+    for name in ENDS:
+        place: Place | None = getattr(draft.request, name)
+        if place and not place.settled and home.code in place.airports:
+            draft.set(**{name: place.at(home.code)})
+    request = draft.request
+    if request.origin or draft.doubt_about("origin") or not request.destination:
+        return
+    # Someone flying to their own city is away from home.
+    if not limits.route_problem(home, request.destination):
+        draft.set(origin=home)
+        draft.remember(origin_assumed=True)
+
+
+def _check_dates(draft: Draft, pair: Pair) -> None:
+    for name in (pair.start, pair.end):
+        day = getattr(draft.request, name)
+        if day and (problem := limits.day_problem(day, draft.context.today)):
+            _ask_again(draft, name, problem)
+    start, end = getattr(draft.request, pair.start), getattr(draft.request, pair.end)
+    if start and end and (problem := pair.problem(start, end)):
+        _ask_again(draft, pair.end, problem)
+
+
+def _ask_again(draft: Draft, name: str, problem: Problem) -> None:
+    draft.refuse(problem)
+    draft.doubt(Doubt(question=_QUESTIONS[name]))
+    if name in (STAY.start, STAY.end):
+        draft.set(stay_follows_flights=False)
+
+
+def _fit_stay_to_flights(draft: Draft) -> None:
+    request = draft.request
+    if draft.doubt_about("check_in") or draft.doubt_about("check_out"):
+        return
+    if request.stay_follows_flights or not (request.check_in or request.check_out):
+        draft.set(check_in=request.depart_date, check_out=request.return_date)
+        draft.set(stay_follows_flights=True)
+        return
+    check_in = request.check_in or request.depart_date
+    check_out = request.check_out or request.return_date
+    draft.set(check_in=check_in, check_out=check_out)
+    too_early = check_out and request.depart_date and check_out < request.depart_date
+    too_late = check_in and request.return_date and check_in > request.return_date
+    if check_in and (too_early or too_late):
+        text = f"The hotel stay from {spoken(check_in)} is outside the dates of the flights."
+        draft.set(check_out=None)
+        _ask_again(draft, "check_in", Problem(code="stay_outside_trip", text=text))
+
+
+def _check_amounts(draft: Draft) -> None:
+    request = draft.request
+    size = request.passengers
+    if size is not None and (problem := limits.party_problem(size, flying=request.wants_flight)):
+        draft.refuse(problem)
+        draft.doubt(Doubt(question=Question(field="passengers", text="How many are traveling?")))
+    if request.budget is not None and (problem := limits.budget_problem(request.budget)):
+        draft.refuse(problem)
+        draft.set(budget=None)
+
+
+def _questions(draft: Draft) -> Iterator[Question]:
+    request = draft.request
+    needed = _needed(draft)
+    for name in ("destination", "origin", "depart_date", "return_date", "check_in", "check_out"):
+        if doubt := draft.doubt_about(name):
+            yield doubt.question
+        elif name in needed and getattr(request, name) is None:
+            yield _QUESTIONS[name]
+    if doubt := draft.doubt_about("passengers"):
+        yield doubt.question
+    for name in ENDS if request.wants_flight else ():
+        place: Place | None = getattr(request, name)
+        if place and not place.settled:
+            yield _which_airport(name, place)
+
+
+def _needed(draft: Draft) -> set[str]:
+    request, round_trip = draft.request, draft.dialogue.round_trip
+    if not request.wants_flight:
+        return {"destination", "check_in", "check_out"}
+    needed = {"destination", "origin", "depart_date"}
+    endless_stay = request.wants_hotel and request.check_out is None
+    if round_trip or (round_trip is None and endless_stay):
+        needed.add("return_date")
+    elif endless_stay:
+        needed.add("check_out")
+    return needed
+
+
+def _which_airport(name: str, place: Place) -> Question:
+    anywhere = Choice(label=f"Any {place.city} airport", place=place.at_any_airport())
+    each = (
+        Choice(label=f"{airport_name(code)} ({code})", place=place.at(code))
+        for code in place.airports
+    )
+    verb = "leave from" if name == "origin" else "fly to"
+    text = f"You can {verb} {len(place.airports)} airports in {place.city}. Which airport?"
+    return Question(field=f"{name}_airport", text=text, choices=(anywhere, *each))

@@ -1,0 +1,234 @@
+"""From the words for a day to the day itself, or to the readings between which to ask."""
+
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+
+from babel import Locale, UnknownLocaleError
+from dateutil.easter import easter
+from dateutil.relativedelta import TH, relativedelta
+
+from travelagent.assistant.dialogue import Choice, Problem
+from travelagent.assistant.grammar.dates import DateWords
+from travelagent.assistant.resolve.draft import quoted, spoken
+
+# "20 December", typed on the 25th, is a slip and not a plan for next year.
+_RECENT_DAYS = 30
+# "The 24th to the 4th" crosses into the next month, but "the 12th to the 9th" is a mistake.
+_MAX_WRAP_DAYS = 20
+_MAX_YEAR_WRAP_DAYS = 180
+_YEARS = range(1900, 2200)
+
+
+@dataclass(frozen=True)
+class Bearings:
+    """What is known already, against which a partial date is read."""
+
+    today: date
+    day_first: bool | None
+    start: date | None = None
+    """When the trip starts, if the words are for its end."""
+    end: date | None = None
+    """When the trip ends, if the words are for its start."""
+    near: date | None = None
+    """The day that the words correct."""
+
+
+@dataclass(frozen=True)
+class Unclear:
+    question: str
+    choices: tuple[Choice, ...] = ()
+    near: date | None = None
+
+
+Reading = date | Unclear | Problem
+
+
+def writes_day_first(locale: str | None) -> bool | None:
+    """None where the locale does not settle 03/04: plain "en", or Canada, which writes both."""
+    try:
+        parsed = Locale.parse((locale or "").replace("-", "_"))
+    except (ValueError, UnknownLocaleError):
+        return None
+    if parsed.language == "en" and parsed.territory in (None, "CA"):
+        return None
+    layout = parsed.date_formats["short"].pattern
+    return layout.find("d") < layout.find("M")
+
+
+def read_day(words: DateWords, quote: str, bearings: Bearings) -> Reading:
+    if words.period:
+        return _period(words, quote, bearings)
+    if words.numeric:
+        return _numeric(words, quote, bearings)
+    base = _base(words, bearings)
+    if base is None:
+        return _missing(words, quote, bearings)
+    day = base + relativedelta(months=words.plus_months, days=words.plus_days)
+    if words.weekday is None or words.weekday in (base.weekday(), day.weekday()):
+        return day
+    other = _nearest_weekday(words.weekday, day)
+    question = f"{day.day} {day:%B} {day.year} is a {day:%A}, not a {other:%A}. Which do you mean?"
+    return Unclear(question, choices_of([day, other], bearings), near=day)
+
+
+def choices_of(days: list[date], bearings: Bearings) -> tuple[Choice, ...]:
+    earliest = bearings.start or bearings.today
+    return tuple(Choice(label=spoken(day), day=day) for day in days if day >= earliest)
+
+
+def _base(words: DateWords, bearings: Bearings) -> date | None:
+    today = bearings.today
+    if words.relative_to == "itself":
+        return bearings.near or bearings.start
+    if words.relative_to == "start":
+        return bearings.start or bearings.near
+    if words.days_ahead is not None:
+        return today + timedelta(words.days_ahead)
+    if words.holiday or words.month is not None:
+        return _in_year(words, bearings)
+    if words.day is None:
+        return _weekday(words, bearings)
+    if words.months_ahead is not None:
+        return _in_month(today + relativedelta(months=words.months_ahead), words.day)
+    return _day_of_month(words.day, words.weekday, bearings)
+
+
+def _in_year(words: DateWords, bearings: Bearings) -> date | None:
+    year = _year(words, bearings)
+    if year not in _YEARS:
+        return None
+    if words.holiday:
+        return _holiday(words.holiday, year)
+    try:
+        return date(year, words.month or 0, words.day or 0)
+    except ValueError:
+        return None
+
+
+def _year(words: DateWords, bearings: Bearings) -> int:
+    today = bearings.today
+    if words.year is not None:
+        return words.year
+    if words.years_ahead is not None:
+        return today.year + words.years_ahead
+
+    def roughly(year: int) -> date:
+        if words.holiday:
+            return _holiday(words.holiday, year)
+        return date(year, 1, 1) + relativedelta(months=(words.month or 1) - 1, day=words.day or 31)
+
+    if start := bearings.start:
+        earliest = start - timedelta(365 - _MAX_YEAR_WRAP_DAYS)
+        earliest = max(earliest, today - timedelta(_RECENT_DAYS))
+    else:
+        earliest = today - timedelta(0 if words.holiday or words.period else _RECENT_DAYS)
+    return earliest.year if roughly(earliest.year) >= earliest else earliest.year + 1
+
+
+def _holiday(name: str, year: int) -> date:
+    return easter(year) if name == "easter" else date(year, 11, 1) + relativedelta(weekday=TH(4))
+
+
+def _in_month(month: date, day: int) -> date | None:
+    try:
+        return month.replace(day=day)
+    except ValueError:
+        return None
+
+
+def _day_of_month(number: int, weekday: int | None, bearings: Bearings) -> date | None:
+    today, start, end = bearings.today, bearings.start, bearings.end
+    around = start or bearings.near or end or today
+    months = (around + relativedelta(months=step) for step in (-1, 0, 1, 2))
+    days = [day for month in months if (day := _in_month(month, number))]
+    if start:
+        soon = [day for day in days if 0 <= (day - start).days <= _MAX_WRAP_DAYS]
+        return soon[0] if soon else _in_month(start, number)
+    days = [day for day in days if day >= today]
+    if bearings.near:
+        return min(days, key=lambda day: abs(day - around), default=None)
+    if end and (before := [day for day in days if 0 <= (end - day).days <= _MAX_WRAP_DAYS]):
+        return before[-1]
+    if end and (same_month := _in_month(end, number)):
+        return same_month
+    # "Friday 29th" is next month's 29th when only that one is a Friday.
+    return next((day for day in days[:2] if day.weekday() == weekday), days[0] if days else None)
+
+
+def _weekday(words: DateWords, bearings: Bearings) -> date:
+    today, weekday = bearings.today, words.weekday or 0
+    this_week = today + timedelta(weekday - today.weekday())
+    match words.which:
+        case "last":
+            return this_week if this_week < today else this_week - timedelta(7)
+        case "this":
+            return this_week if this_week >= today else this_week + timedelta(7)
+        case "following" if bearings.start:
+            return _following(weekday, bearings.start)
+        case "next" | "following":
+            return this_week + timedelta(7)
+    if bearings.start:
+        return _following(weekday, bearings.start)
+    if bearings.near and words.which is None:
+        nearest = _nearest_weekday(weekday, bearings.near)
+        return nearest if nearest >= today else nearest + timedelta(7)
+    if bearings.end and (before := _following(weekday, bearings.end - timedelta(8))) > today:
+        return before
+    return _following(weekday, today)
+
+
+def _following(weekday: int, day: date) -> date:
+    return day + timedelta((weekday - day.weekday() - 1) % 7 + 1)
+
+
+def _nearest_weekday(weekday: int, day: date) -> date:
+    return day + timedelta((weekday - day.weekday() + 3) % 7 - 3)
+
+
+def _numeric(words: DateWords, quote: str, bearings: Bearings) -> Reading:
+    first, second = words.numeric or (0, 0)
+
+    def read(*, day_first: bool) -> Reading:
+        day, month = (first, second) if day_first else (second, first)
+        return read_day(replace(words, numeric=None, month=month, day=day), quote, bearings)
+
+    if (order := evident_order(words)) is not None or first == second:
+        return read(day_first=bool(order))
+    if bearings.day_first is not None:
+        return read(day_first=bearings.day_first)
+    readings = {order: read(day_first=order) for order in (False, True)}
+    days = {order: day for order, day in readings.items() if isinstance(day, date)}
+    if len(days) < 2:
+        return next(iter(days.values()), readings[False])
+    choices = (Choice(label=spoken(day), day=day, day_first=order) for order, day in days.items())
+    return Unclear(f"Which date is {quoted(quote)}?", tuple(choices))
+
+
+def evident_order(words: DateWords) -> bool | None:
+    """Whether the day comes first, where only one order makes a date."""
+    first, second = words.numeric or (0, 0)
+    return first > 12 if max(first, second) > 12 else None
+
+
+def _missing(words: DateWords, quote: str, bearings: Bearings) -> Reading:
+    if words.relative_to:
+        return Unclear(f"Which date is {quoted(quote)}?")
+    if (words.month, words.day) == (2, 29) and (year := _year(words, bearings)) in _YEARS:
+        days = [date(year, 2, 28), date(year, 3, 1)]
+        question = f"There is no 29 February in {year}. Which day do you mean?"
+        return Unclear(question, choices_of(days, bearings), near=days[0])
+    return Problem(code="no_such_date", text=f"There is no such date as {quoted(quote)}.")
+
+
+def _period(words: DateWords, quote: str, bearings: Bearings) -> Reading:
+    today = bearings.today
+    step = {"next": 1, "following": 1, "last": -1}.get(words.which or "", 0)
+    question = f"Which day do you mean by {quoted(quote)}?"
+    if words.month:
+        return Unclear(question, near=date(_year(words, bearings), words.month, 16))
+    if words.period == "month":
+        return Unclear(question, near=today + relativedelta(months=step, day=16))
+    monday = today + timedelta(7 * step - today.weekday())
+    offsets = range(4, 7) if words.period == "weekend" else range(7)
+    days = [monday + timedelta(each) for each in offsets]
+    return Unclear(question, choices_of(days, bearings), near=days[len(days) // 2])

@@ -1,0 +1,67 @@
+"""What makes a request impossible, whether it was typed, came from a form or has grown stale."""
+
+from datetime import date
+
+from travelagent.assistant.dialogue import Problem
+from travelagent.assistant.resolve.draft import spoken
+from travelagent.domain.money import Money
+from travelagent.domain.trips import Place
+
+MAX_DAYS_AHEAD = 365
+MAX_NIGHTS = 30
+MAX_PASSENGERS = 9
+MAX_GUESTS = 30
+
+
+def day_problem(day: date, today: date) -> Problem | None:
+    if day < today:
+        return Problem(code="past_date", text=f"{spoken(day)} is in the past.")
+    if (day - today).days > MAX_DAYS_AHEAD:
+        text = f"{spoken(day)} is too far ahead: I can book up to a year from today."
+        return Problem(code="too_far_ahead", text=text)
+    return None
+
+
+def journey_problem(depart: date, back: date) -> Problem | None:
+    if back >= depart:
+        return None
+    text = f"The return, {spoken(back)}, is before the departure, {spoken(depart)}."
+    return Problem(code="return_before_departure", text=text)
+
+
+def stay_problem(check_in: date, check_out: date) -> Problem | None:
+    nights = (check_out - check_in).days
+    if nights < 1:
+        text = (
+            f"The check-out, {spoken(check_out)}, must be after the check-in, {spoken(check_in)}."
+        )
+        return Problem(code="check_out_before_check_in", text=text)
+    if nights > MAX_NIGHTS:
+        text = f"That is {nights} nights, and I can book a hotel for at most {MAX_NIGHTS}."
+        return Problem(code="too_many_nights", text=text)
+    return None
+
+
+def route_problem(origin: Place | None, destination: Place | None) -> Problem | None:
+    if not (origin and destination):
+        return None
+    if origin.is_same_city(destination):
+        text = f"The trip would start and end in the same place, {origin.city}."
+    elif shared := [each for each in origin.airports if each in destination.airports]:
+        text = f"{origin.city} and {destination.city} are served by the same airport, {shared[0]}."
+    else:
+        return None
+    return Problem(code="same_place", text=text)
+
+
+def party_problem(size: int, *, flying: bool) -> Problem | None:
+    most = MAX_PASSENGERS if flying else MAX_GUESTS
+    if 1 <= size <= most:
+        return None
+    return Problem(code="party_size", text=f"I can book for 1 to {most} people at a time.")
+
+
+def budget_problem(limit: Money) -> Problem | None:
+    if limit.amount > 0:
+        return None
+    return Problem(code="empty_budget", text="A budget must be more than zero.")

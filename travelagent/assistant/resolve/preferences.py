@@ -1,0 +1,143 @@
+"""Applying what is to be booked, and the traveler's wishes about it."""
+
+from travelagent.assistant.dialogue import Problem
+from travelagent.assistant.grammar.budget import read_budget
+from travelagent.assistant.grammar.times import read_limits
+from travelagent.assistant.grammar.wishes import ANY_AIRLINE
+from travelagent.assistant.proposal import Proposal, TimeLimit
+from travelagent.assistant.resolve import limits
+from travelagent.assistant.resolve.draft import Draft, quoted
+from travelagent.assistant.resolve.schedule import fly_on_stay_dates
+from travelagent.domain.airlines import find_airline
+from travelagent.domain.trips import TimeWindow, TripKind
+
+MAX_HOTEL_NAME_LENGTH = 120
+
+
+def apply_kind(draft: Draft, proposal: Proposal) -> None:
+    request, kind = draft.request, _kind(draft, proposal)
+    if kind is not request.kind:
+        draft.set(kind=kind)
+        _carry_dates_over(draft, was=request.kind)
+    if proposal.round_trip and draft.request.wants_flight:
+        set_round_trip(draft, proposal.round_trip.value)
+
+
+def set_round_trip(draft: Draft, round_trip: bool) -> None:
+    draft.remember(round_trip=round_trip)
+    if not round_trip:
+        if draft.request.check_out:
+            draft.set(stay_follows_flights=False)
+        draft.set(return_date=None, return_times=TimeWindow())
+
+
+def _kind(draft: Draft, proposal: Proposal) -> TripKind | None:
+    request = draft.request
+    flight = bool(request.kind in (TripKind.FLIGHT, TripKind.BOTH) or request.origin)
+    hotel = request.wants_hotel
+    flies = proposal.origin or proposal.cabin or proposal.airline or proposal.nonstop
+    lodges = proposal.hotel_name or proposal.check_in or proposal.check_out
+    if proposal.flight:
+        flight = proposal.flight.value
+    elif proposal.origin or (flies and not (hotel or proposal.hotel)):
+        flight = True
+    if proposal.hotel:
+        hotel = proposal.hotel.value
+    elif lodges or (proposal.flight and not flight) or (not flight and _only_stays(proposal)):
+        hotel = True
+    if hotel:
+        return TripKind.BOTH if flight else TripKind.HOTEL
+    stated = proposal.flight or proposal.hotel or request.kind
+    return (
+        TripKind.FLIGHT
+        if stated or (proposal.round_trip and not proposal.round_trip.value)
+        else None
+    )
+
+
+def _only_stays(proposal: Proposal) -> bool:
+    """As in "two nights from Friday". But "Boston for two nights" is a return flight."""
+    if not proposal.stay:
+        return False
+    named = proposal.destination or proposal.place
+    return not (named and proposal.stay.lower().startswith("night"))
+
+
+def _carry_dates_over(draft: Draft, was: TripKind | None) -> None:
+    request = draft.request
+    if was is TripKind.HOTEL:
+        fly_on_stay_dates(draft)
+    elif request.kind is TripKind.BOTH:
+        draft.set(stay_follows_flights=True)
+    if request.kind is TripKind.HOTEL:
+        draft.set(
+            check_in=request.check_in or request.depart_date,
+            check_out=request.check_out or request.return_date,
+        )
+        draft.set(origin=None, depart_date=None, return_date=None, stay_follows_flights=False)
+    elif not request.wants_hotel:
+        draft.set(check_in=None, check_out=None, hotel_name=None, stay_follows_flights=False)
+
+
+def apply_preferences(draft: Draft, proposal: Proposal) -> None:
+    if proposal.passengers:
+        size = proposal.passengers.value
+        if problem := limits.party_problem(size, flying=draft.request.wants_flight):
+            draft.refuse(problem)
+        else:
+            draft.set(passengers=size)
+    if proposal.budget:
+        _apply_budget(draft, proposal.budget)
+    if proposal.hotel_name and draft.request.wants_hotel:
+        draft.set(hotel_name=" ".join(proposal.hotel_name.split())[:MAX_HOTEL_NAME_LENGTH])
+    if draft.request.wants_flight:
+        _apply_flight_preferences(draft, proposal)
+
+
+def _apply_flight_preferences(draft: Draft, proposal: Proposal) -> None:
+    if proposal.cabin:
+        draft.set(cabin=proposal.cabin.value)
+    if proposal.nonstop:
+        draft.set(nonstop=proposal.nonstop.value)
+    if quote := proposal.airline:
+        code = find_airline(quote)
+        if code or ANY_AIRLINE.search(quote.lower()):
+            draft.set(airline=code)
+        else:
+            text = f"I do not know an airline called {quoted(quote)}."
+            draft.refuse(Problem(code="unknown_airline", text=text))
+    for leg in ("outbound", "return"):
+        _apply_times(draft, f"{leg}_times", [each for each in proposal.times if each.leg == leg])
+
+
+def _apply_times(draft: Draft, name: str, stated: list[TimeLimit]) -> None:
+    """Limits in one message combine ("morning, not too early"), and replace any earlier ones."""
+    changes = {}
+    for limit in stated:
+        bounds = read_limits(limit.quote)
+        if bounds is None:
+            text = f"I cannot read {quoted(limit.quote)} as a time of day."
+            draft.refuse(Problem(code="unreadable_time", text=text))
+            continue
+        for side, bound in zip(("after", "before"), bounds, strict=True):
+            key = f"{limit.event}_{side}"
+            if bound or key not in changes:
+                changes[key] = bound
+    if changes:
+        draft.set(**{name: getattr(draft.request, name).replace(**changes)})
+
+
+def _apply_budget(draft: Draft, quote: str) -> None:
+    budget = read_budget(quote, draft.context.currency)
+    if budget is None:
+        text = f"I cannot read {quoted(quote)} as an amount of money."
+        draft.refuse(Problem(code="unreadable_budget", text=text))
+    elif budget.limit is None:
+        draft.set(budget=None, nightly_budget=None)
+    elif problem := limits.budget_problem(budget.limit):
+        draft.refuse(problem)
+    elif budget.per == "night":
+        draft.set(nightly_budget=budget.limit)
+    else:
+        people = draft.request.passengers or 1
+        draft.set(budget=budget.limit * people if budget.per == "person" else budget.limit)

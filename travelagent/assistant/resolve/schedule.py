@@ -1,0 +1,294 @@
+"""Applying dates to a trip: a start and an end are read together, and stand or fall together."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+
+from travelagent.assistant.dialogue import Choice, Doubt, Problem, Question
+from travelagent.assistant.grammar.dates import DateWords, find_dates
+from travelagent.assistant.grammar.message import Message
+from travelagent.assistant.proposal import Proposal
+from travelagent.assistant.resolve import limits
+from travelagent.assistant.resolve.days import (
+    Bearings,
+    Reading,
+    Unclear,
+    choices_of,
+    evident_order,
+    read_day,
+    writes_day_first,
+)
+from travelagent.assistant.resolve.draft import Draft, quoted, spoken
+from travelagent.domain.trips import TripKind
+
+
+@dataclass(frozen=True)
+class Pair:
+    """The two fields that bound a journey or a stay."""
+
+    start: str
+    end: str
+    problem: Callable[[date, date], Problem | None]
+
+
+JOURNEY = Pair("depart_date", "return_date", limits.journey_problem)
+STAY = Pair("check_in", "check_out", limits.stay_problem)
+_IS_END = {"depart_date": False, "check_in": False, "return_date": True, "check_out": True}
+
+
+def apply_dates(draft: Draft, proposal: Proposal) -> None:
+    before = draft.request
+    start, end = _trip_words(draft, proposal)
+    nights = proposal.nights.value if proposal.nights else None
+    if before.kind is TripKind.HOTEL:
+        _apply(draft, STAY, proposal.check_in or start, proposal.check_out or end, nights)
+        return
+    check_in, check_out = proposal.check_in, proposal.check_out
+    if before.wants_hotel and proposal.date and draft.asked[:1] in (("check_in",), ("check_out",)):
+        check_in, check_out, start, end = start, end, None, None
+    has_end = end or before.return_date or draft.dialogue.round_trip is False
+    for_stay = before.wants_hotel and bool(
+        check_in or (has_end and (proposal.hotel or draft.dialogue.round_trip is False))
+    )
+    if before.wants_hotel and proposal.hotel and not proposal.flight and before.depart_date:
+        # "The hotel from the 10th to the 12th" leaves the flights alone.
+        if not (proposal.origin or proposal.destination or check_in or proposal.round_trip):
+            check_in, check_out, start, end = start, check_out or end, None, None
+    _apply(draft, JOURNEY, start, end, None if for_stay else nights)
+    if before.wants_hotel:
+        _follow_flights(draft, before.depart_date, before.return_date)
+        if check_in or check_out or (for_stay and nights is not None):
+            _apply_stated_stay(draft, check_in, check_out, nights if for_stay else None)
+
+
+def apply_chosen_day(draft: Draft, name: str, choice: Choice) -> None:
+    if choice.day_first is not None:
+        draft.remember(day_first=choice.day_first)
+    apply_dates(draft, Proposal().replace(**{name: str(choice.day)}))
+
+
+def _trip_words(draft: Draft, proposal: Proposal) -> tuple[str | None, str | None]:
+    """The words for the trip's start and end, once a date with no role has been given one."""
+    start, end, plain = proposal.depart_date, proposal.return_date, proposal.date
+    request = draft.request
+    if request.kind is TripKind.HOTEL and start and not end and "check_out" in draft.asked[:1]:
+        return None, start  # "We leave on Friday."
+    if not plain or start:
+        return start, end
+    if end:
+        return plain, end
+    words = _parse(plain)
+    if words and words[0].relative_to == "itself" and not set(draft.asked) & _IS_END.keys():
+        has_end = request.check_out if request.kind is TripKind.HOTEL else request.return_date
+        if "longer" in plain.lower() or "extend" in plain.lower():
+            return None, plain
+        return plain, plain if has_end else None
+    return (None, plain) if _means_end(draft) else (plain, None)
+
+
+def _means_end(draft: Draft) -> bool:
+    if asked := [name for name in draft.asked if name in _IS_END]:
+        return _IS_END[asked[0]]
+    return _IS_END.get(draft.dialogue.last_date or "", False)
+
+
+def _apply_stated_stay(
+    draft: Draft, check_in: str | None, check_out: str | None, nights: int | None
+) -> None:
+    problems = len(draft.problems)
+    _apply(draft, STAY, check_in, check_out, nights)
+    if len(draft.problems) == problems:
+        draft.set(stay_follows_flights=False)
+        fly_on_stay_dates(draft)
+
+
+def fly_on_stay_dates(draft: Draft) -> None:
+    """With nights but no flight dates, the flights are on the first and the last day."""
+    request = draft.request
+    if request.check_in and not request.depart_date and not draft.doubt_about("depart_date"):
+        draft.set(depart_date=request.check_in)
+        if not request.return_date and draft.dialogue.round_trip is not False:
+            draft.set(return_date=request.check_out)
+
+
+def _follow_flights(draft: Draft, old_start: date | None, old_end: date | None) -> None:
+    """A night that began or ended with a flight moves with it."""
+    request = draft.request
+    if request.check_in in (None, old_start) and not draft.doubt_about("check_in"):
+        draft.set(check_in=request.depart_date)
+    if request.check_out in (None, old_end) and not draft.doubt_about("check_out"):
+        draft.set(check_out=request.return_date)
+
+
+def _apply(
+    draft: Draft, pair: Pair, start_quote: str | None, end_quote: str | None, nights: int | None
+) -> None:
+    if not (start_quote or end_quote or nights is not None):
+        return
+    if (
+        start_quote
+        and not end_quote
+        and nights is None
+        and (doubt := draft.doubt_about(pair.start))
+    ):
+        end_quote = doubt.end_words
+    if (
+        pair is JOURNEY
+        and (end_quote or nights)
+        and not (nights and draft.dialogue.round_trip is False)
+    ):
+        draft.remember(round_trip=True)
+    start, end = _read_pair(draft, pair, start_quote, end_quote)
+    if isinstance(start, Problem):
+        draft.refuse(start)
+    elif isinstance(start, Unclear):
+        _ask(draft, pair.start, start, end_words=end_quote)
+        if end_quote or nights is not None:
+            draft.set(**{pair.end: None})
+            draft.remember(nights=nights)
+    else:
+        _commit(draft, pair, start, end, nights)
+        draft.remember(last_date=pair.end if end_quote and not start_quote else pair.start)
+
+
+def _commit(
+    draft: Draft, pair: Pair, start: date | None, end: Reading | None, nights: int | None
+) -> None:
+    held_start, held_end = getattr(draft.request, pair.start), getattr(draft.request, pair.end)
+    first = start or held_start
+    length = nights if nights is not None or end else draft.dialogue.nights
+    if pair is JOURNEY and draft.dialogue.round_trip is False:
+        length = None
+    if length is not None:
+        first, end = _with_length(draft, first, end or (None if first else held_end), length)
+    problem = end if isinstance(end, Problem) else _problem(draft, pair, first, end)
+    if problem:
+        draft.refuse(problem)
+        # A first start that is good in itself is kept, so that only the end is asked again.
+        if start and not held_start and not limits.day_problem(start, draft.context.today):
+            draft.set(**{pair.start: start})
+        return
+    draft.remember(
+        nights=length if first is None or nights is None or isinstance(end, date) else None
+    )
+    if first:
+        draft.set(**{pair.start: first})
+    if isinstance(end, Unclear):
+        _ask(draft, pair.end, end)
+    elif end:
+        draft.set(**{pair.end: end})
+    elif first and held_end and pair.problem(first, held_end):
+        # The start has moved past the end, which is asked for again.
+        draft.set(**{pair.end: None})
+
+
+def _with_length(
+    draft: Draft, first: date | None, end: Reading | None, nights: int
+) -> tuple[date | None, Reading | None]:
+    if not 0 <= nights <= limits.MAX_DAYS_AHEAD:
+        return first, Problem(code="too_many_nights", text="A trip can last at most a year.")
+    length = timedelta(nights)
+    if first is None:
+        return (end - length if isinstance(end, date) else None), end
+    if end is None:
+        return first, first + length
+    # People count "9 to 12 February" as three nights, or as four days.
+    if isinstance(end, date) and end > first and nights - (end - first).days not in (0, 1):
+        question = f"{spoken(first)} to {spoken(end)} is not {nights} nights. When does it end?"
+        bearings = Bearings(draft.context.today, None, start=first)
+        return first, Unclear(question, choices_of([end, first + length], bearings), near=end)
+    return first, end
+
+
+def _problem(draft: Draft, pair: Pair, start: date | None, end: Reading | None) -> Problem | None:
+    today, request = draft.context.today, draft.request
+    if start and (problem := limits.day_problem(start, today)):
+        return problem
+    if not isinstance(end, date):
+        return None
+    problem = (pair.problem(start, end) if start else None) or limits.day_problem(end, today)
+    if not problem and start and pair is JOURNEY and request.stay_follows_flights:
+        return limits.stay_problem(start, end)
+    return problem
+
+
+def _ask(draft: Draft, name: str, unclear: Unclear, end_words: str | None = None) -> None:
+    question = Question(field=name, text=unclear.question, choices=unclear.choices)
+    draft.doubt(Doubt(question=question, near=unclear.near, end_words=end_words))
+
+
+def _read_pair(
+    draft: Draft, pair: Pair, start_quote: str | None, end_quote: str | None
+) -> tuple[Reading | None, Reading | None]:
+    starts, ends = _parse(start_quote), _parse(end_quote)
+    # A model may quote the whole of "9 to 12 February" for either field.
+    if len(starts) == 2 and not _offers_choice(start_quote):
+        starts, ends, end_quote = starts[:1], ends or starts[1:], end_quote or start_quote
+    if len(ends) == 2 and not _offers_choice(end_quote):
+        ends = ends[1:]
+    held_start: date | None = getattr(draft.request, pair.start)
+    bearings = Bearings(draft.context.today, _day_first(draft, [*starts, *ends]))
+    start = None
+    if start_quote:
+        # In "9 to 12 February" the start has no month but the end's.
+        leans = starts and ends and not _is_anchored(starts[0]) and _is_anchored(ends[0])
+        known_end = _read(ends, "", bearings) if leans else getattr(draft.request, pair.end)
+        near = None if leans else _near(draft, pair.start)
+        around = replace(
+            bearings, end=known_end if isinstance(known_end, date) else None, near=near
+        )
+        if starts and ends and ends[0].year and starts[0].month and not starts[0].year:
+            starts = [_in_year_before(starts[0], ends[0])]
+        start = _read(starts, start_quote, around)
+    if not end_quote or isinstance(start, Unclear | Problem):
+        return start, None
+    # "Back two days later" counts from the start, unless both are moved by the same words.
+    near = _near(draft, pair.end) if start_quote in (None, end_quote) else None
+    return start, _read(ends, end_quote, replace(bearings, start=start or held_start, near=near))
+
+
+def _is_anchored(words: DateWords) -> bool:
+    return bool(words.month or words.numeric or words.which or words.months_ahead is not None)
+
+
+def _in_year_before(start: DateWords, end: DateWords) -> DateWords:
+    """In "30 December to 4 January 2028" the start has no year but the end's."""
+    wraps = (start.month or 0) - (end.month or 12) > 5
+    return replace(start, year=(end.year or 0) - wraps)
+
+
+def _near(draft: Draft, name: str) -> date | None:
+    doubt = draft.doubt_about(name)
+    held: date | None = getattr(draft.request, name)
+    if name == "check_in":
+        held = held or draft.request.depart_date
+    return doubt.near if doubt else held
+
+
+def _day_first(draft: Draft, dates: list[DateWords]) -> bool | None:
+    """In "03/04 to 15/04" the second date shows how to read the first."""
+    orders = (*map(evident_order, dates), draft.dialogue.day_first)
+    known = next((order for order in orders if order is not None), None)
+    if known is None and any(each.numeric for each in dates):
+        return writes_day_first(draft.context.locale)
+    return known
+
+
+def _parse(quote: str | None) -> list[DateWords]:
+    return find_dates(Message(quote), expected=True) if quote else []
+
+
+def _offers_choice(quote: str | None) -> bool:
+    return " or " in (quote or "").lower()
+
+
+def _read(dates: list[DateWords], quote: str, bearings: Bearings) -> Reading:
+    if not dates:
+        return Problem(code="unreadable_date", text=f"I cannot read {quoted(quote)} as a date.")
+    last = read_day(dates[-1], quote, bearings)
+    if len(dates) == 1:
+        return last
+    near = last if isinstance(last, date) else bearings.near
+    readings = [*(read_day(each, quote, replace(bearings, near=near)) for each in dates[:-1]), last]
+    days = [each for each in readings if isinstance(each, date)]
+    return Unclear("Which day do you prefer?", choices_of(days[:7], bearings), near=near)

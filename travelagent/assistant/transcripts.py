@@ -1,0 +1,57 @@
+"""Replaying a recorded conversation through the same code as a live one."""
+
+from datetime import date
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, StrictInt, StrictStr, field_validator
+
+from travelagent.assistant.dialogue import Context, Dialogue, Understanding
+from travelagent.assistant.understanding import overhear, understand
+from travelagent.domain.trips import Place
+from travelagent.domain.value import Value
+
+MAX_TURNS = 200
+
+
+class Turn(Value):
+    speaker: Literal["user", "agent"]
+    text: str
+
+
+class Transcript(Value):
+    id: StrictStr | StrictInt
+    today: Annotated[date, Field(ge=date(1970, 1, 1), le=date(2100, 1, 1))]
+    turns: tuple[Turn, ...] = Field(max_length=MAX_TURNS)
+
+    @field_validator("turns")
+    @classmethod
+    def _has_a_user_turn(cls, turns: tuple[Turn, ...]) -> tuple[Turn, ...]:
+        if not any(turn.speaker == "user" for turn in turns):
+            raise ValueError("there is no turn by the user")
+        return turns
+
+
+def replay(transcript: Transcript) -> dict[str, Any]:
+    """What the built-in parser holds after the last turn, as JSON."""
+    context, dialogue = Context(today=transcript.today), Dialogue()
+    turns: list[Understanding] = []
+    for turn in transcript.turns:
+        if turn.speaker == "agent":
+            dialogue = overhear(turn.text, dialogue)
+        else:
+            turns.append(understand(turn.text, dialogue, context))
+            dialogue = turns[-1].dialogue
+    last, request = turns[-1], dialogue.request
+    return {
+        "id": transcript.id,
+        "intent": last.intent.value,
+        **request.to_json(),
+        "origin": _brief(request.origin),
+        "destination": _brief(request.destination),
+        "asks": list(last.asks),
+        "problems": [each.to_json() for each in last.problems],
+    }
+
+
+def _brief(place: Place | None) -> dict[str, Any] | None:
+    return place and place.model_dump(mode="json", include={"city", "country", "airports"})
