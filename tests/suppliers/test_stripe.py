@@ -9,7 +9,7 @@ import pytest
 from tests.suppliers.payloads import intent, page, refund, stripe_error
 from tests.suppliers.scripted import Script, done, stripe, target, usd, verdict, write
 from travelagent.domain.money import Money
-from travelagent.suppliers.outcomes import Recovery, Refused
+from travelagent.suppliers.outcomes import Recovery, Refused, Unknown
 from travelagent.suppliers.protocols import Operation, Status
 
 AUTHORIZE = write(Operation.AUTHORIZE, usd(1000), key="step")
@@ -84,6 +84,9 @@ def test_a_key_that_stripe_may_have_forgotten_is_looked_up_before_it_is_replayed
     assert done(stripe(script).send(AUTHORIZE.replace(**yesterday))).status is Status.AUTHORIZED
     assert done(stripe(script).send(REFUND.replace(**yesterday))).status is Status.REFUNDED
     assert "POST" not in script.methods
+    assert isinstance(
+        stripe(Script(httpx.Response(403))).send(AUTHORIZE.replace(**yesterday)), Unknown
+    )
 
 
 def test_a_look_up_pages_through_the_customers_intents_for_our_key():

@@ -115,9 +115,6 @@ class Adapter(ABC):
     def list_records(self, since: datetime) -> Outcome[Sequence[Record]]:
         return self._ask(lambda call: self._list_records(call, since))
 
-    def close(self) -> None:
-        self._client.close()
-
     @abstractmethod
     def _writers(self) -> Mapping[Operation, Writer]: ...
 

@@ -239,6 +239,7 @@ class Booking(Wire):
     client_reference: str = ""
     created_at: Instant | None = None
     amount_refunded: Decimal = Decimal(0)
+    last_free_cancellation_date: Instant | None = None
     policy: Policy = Field(
         default_factory=Policy,
         validation_alias=AliasChoices("cancellationPolicies", "cancelPolicies"),
@@ -253,6 +254,14 @@ class Booking(Wire):
     def total(self) -> Money:
         return Money.of(self.price, self.currency)
 
+    @property
+    def free_until(self) -> datetime | None:
+        stated = self.last_free_cancellation_date
+        # A listed booking may come without its policy. The year 1 stands for no date.
+        if self.policy == Policy() and stated and stated.year > 1:
+            return stated
+        return self.policy.free_until(self.checkin)
+
     def read(self) -> Record:
         status = STATUSES.get(self.status.upper(), Status.PENDING)
         return Record(
@@ -261,17 +270,16 @@ class Booking(Wire):
             status=status,
             amount=self.total,
             our_reference=self.client_reference or None,
-            free_until=self.policy.free_until(self.checkin),
+            free_until=self.free_until,
             penalty=None if status.live else self._kept,
         )
 
     def refund_at(self, moment: datetime) -> Money:
         """What cancelling then would return. LiteAPI gives no quote, and keeps the rest."""
         nothing = Money.of(0, self.currency)
-        free_until = self.policy.free_until(self.checkin)
-        if free_until is None:
+        if self.free_until is None:
             return nothing
-        if moment < free_until:
+        if moment < self.free_until:
             return self.total
         penalties = self.policy.cancel_policy_infos
         due = (each.of(self.total) for each in penalties if each.cancel_time <= moment)

@@ -65,7 +65,7 @@ class Stripe(Adapter):
         }
 
     def _authorize(self, call: Call, write: Write) -> Record:
-        if _key_may_be_forgotten(write) and (record := self._find_created(call, write)):
+        if record := self._look_up_if_key_is_old(call, write):
             return record
         reply = self._api(call).v1.payment_intents.create(
             {
@@ -106,10 +106,9 @@ class Stripe(Adapter):
 
     def _refund(self, call: Call, write: Write) -> Record:
         payment = _payment_in_currency(call, write)
-        if _key_may_be_forgotten(write):
-            record = self._look_up(call, write)
-            if record and record.status in (Status.REFUNDED, Status.PENDING):
-                return record
+        record = self._look_up_if_key_is_old(call, write)
+        if record and record.status in (Status.REFUNDED, Status.PENDING):
+            return record
         reply = self._api(call).v1.refunds.create(
             {
                 "payment_intent": payment.id,
@@ -121,6 +120,12 @@ class Stripe(Adapter):
         if wire.Refund.model_validate(reply.to_dict()).failed:
             call.refuse("refund_failed", Recovery.PERSON, "The refund did not go through.")
         return _shown(self._look_up(call, write), Status.CAPTURED)
+
+    def _look_up_if_key_is_old(self, call: Call, write: Write) -> Record | None:
+        if datetime.now(UTC) - write.created_at < KEYS_LAST:
+            return None
+        call.may_have_acted = True  # A write this old is a replay, and the first may have landed.
+        return self._look_up(call, write)
 
     def _look_up(self, call: Call, write: Write) -> Record | None:
         if write.operation is Operation.REFUND and write.target:
@@ -206,10 +211,6 @@ def _shown(record: Record | None, status_before: Status) -> Record:
     if record is None or record.status is status_before:
         raise CallError(Unknown("not_shown_yet", "The payment does not show the change yet."))
     return record
-
-
-def _key_may_be_forgotten(write: Write) -> bool:
-    return datetime.now(UTC) - write.created_at > KEYS_LAST
 
 
 def _metadata(write: Write) -> dict[str, str]:

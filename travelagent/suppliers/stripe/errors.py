@@ -32,7 +32,9 @@ CODES = {
     "charge_expired_for_capture": Rule(Refused, Recovery.PERSON, "The authorisation has lapsed."),
     "resource_missing": Rule(Refused, Recovery.PERSON, "Stripe has no such record."),
     # The 409: this copy did nothing, but the first is still running.
-    "idempotency_key_in_use": Rule(Unknown, Recovery.LOOK_UP, "The same request is in progress."),
+    "idempotency_key_in_use": Rule(
+        Unknown, Recovery.LOOK_UP, "The same request is in progress.", look_first=True
+    ),
     "lock_timeout": RATE_LIMITED,
     "rate_limit": RATE_LIMITED,
 }
