@@ -6,9 +6,11 @@ from typing import Any, Self
 from django.db import models
 from django.utils import timezone
 
-from audit.evidence.hashing import ERASURE, GENESIS
+from audit.evidence.hashing import ERASURE, GENESIS, timestamp
 
 BOOKING_PREFIX = "booking:"
+EXPORTS_CHAIN = "exports"
+KEYS_CHAIN = "keys"
 
 
 class ChainQuerySet(models.QuerySet["Chain"]):
@@ -88,7 +90,26 @@ class Event(models.Model):
     @property
     def payload(self) -> dict[str, Any] | None:
         """None once erased."""
-        return json.loads(self.content) if self.content else None
+        if not self.content:
+            return None
+        try:
+            payload = json.loads(self.content)
+        except ValueError:
+            payload = None
+        # A row that was tampered with must still reach the verifier, which will name it.
+        return payload if isinstance(payload, dict) else {"unreadable": self.content}
+
+    def as_json(self, *, previous: str) -> dict[str, Any]:
+        return {
+            "seq": self.seq,
+            "type": self.type,
+            "at": timestamp(self.at),
+            "payload": self.payload,
+            "salt": self.salt or None,
+            "commitment": self.commitment,
+            "previous": previous,
+            "hash": self.hash,
+        }
 
 
 class Checkpoint(models.Model):
@@ -109,6 +130,17 @@ class Checkpoint(models.Model):
     def __str__(self) -> str:
         return f"Checkpoint {self.number}"
 
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "number": self.number,
+            "at": timestamp(self.at),
+            "size": self.size,
+            "root": self.root,
+            "previous": self.previous,
+            "key": self.key,
+            "signature": self.signature,
+        }
+
 
 class Seal(models.Model):
     """The proof that a checkpoint covers one chain up to one event."""
@@ -122,13 +154,20 @@ class Seal(models.Model):
 
     class Meta:
         default_permissions = []
-        ordering = ["chain_id", "seq"]
-        constraints = [
-            models.UniqueConstraint(fields=["chain", "seq"], name="one_seal_per_head"),
-        ]
+        ordering = ["chain_id", "seq", "checkpoint_id"]
+        indexes = [models.Index(fields=["chain", "seq"], name="seals_by_chain")]
 
     def __str__(self) -> str:
         return f"{self.chain_id} #{self.seq} in checkpoint {self.checkpoint_id}"
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "seq": self.seq,
+            "head": self.head,
+            "position": self.position,
+            "path": self.path,
+            "checkpoint": self.checkpoint.as_json(),
+        }
 
 
 def _line(value: object) -> str:

@@ -240,3 +240,16 @@ CELERY_BEAT_SCHEDULE = {
         "options": {"expires": 10 * SWEEP_INTERVAL.total_seconds()},
     },
 }
+
+# Audit
+
+# Left empty, a key is created in DATA_DIR. Every process that seals or exports needs the same one.
+AUDIT_KEY_FILE = env.str("AUDIT_KEY_FILE", "")
+# Where checkpoints are copied, out of reach of whoever can write to the database.
+AUDIT_CHECKPOINT_DIR = env.str("AUDIT_CHECKPOINT_DIR", "")
+AUDIT_SEAL_INTERVAL = seconds("AUDIT_SEAL_INTERVAL", 60)
+CELERY_BEAT_SCHEDULE["seal"] = {
+    "task": "audit.tasks.seal",
+    "schedule": AUDIT_SEAL_INTERVAL,
+    "options": {"expires": AUDIT_SEAL_INTERVAL.total_seconds()},
+}

@@ -1,6 +1,7 @@
 """What is hashed. Each kind of digest has its own prefix, so none can pass for another."""
 
 import hashlib
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
 
@@ -29,3 +30,30 @@ def commit_to(payload: bytes, *, salt: str) -> str:
 
 def hash_event(*, chain: str, seq: int, type: str, at: str, commitment: str, previous: str) -> str:  # noqa: A002
     return digest("event", canonical([chain, seq, type, at, commitment, previous]))
+
+
+def hash_head(*, chain: str, seq: int, head: str) -> str:
+    """A checkpoint's leaf. The head commits to every event before it."""
+    return digest("head", canonical([chain, seq, head]))
+
+
+def hash_checkpoint(checkpoint: Mapping[str, Any]) -> str:
+    """What a checkpoint's key signs, and what the next checkpoint links to."""
+    fields = ("number", "at", "size", "root", "previous", "key")
+    return digest("checkpoint", canonical([checkpoint[name] for name in fields]))
+
+
+def hash_parts(export: Mapping[str, Any]) -> dict[str, str]:
+    """A digest for each signed part of an export, so that a change can be traced to its part.
+
+    The events are left out because `head` commits to them, and the report because it is derived.
+    """
+    names = ("format", "schema_version", "export", "system", "chain", "head", "seals", "as_of")
+    parts = {name: export[name] for name in names}
+    parts["policies"] = [[policy["event"]["hash"], policy["seal"]] for policy in export["policies"]]
+    return {name: digest("part", canonical([name, part])) for name, part in parts.items()}
+
+
+def hash_export(parts: Mapping[str, str], *, key: str) -> str:
+    """What an export's key signs."""
+    return digest("export", canonical([key, dict(parts)]))

@@ -129,11 +129,9 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "ordering": ["chain_id", "seq"],
+                "ordering": ["chain_id", "seq", "checkpoint_id"],
                 "default_permissions": [],
-                "constraints": [
-                    models.UniqueConstraint(fields=("chain", "seq"), name="one_seal_per_head")
-                ],
+                "indexes": [models.Index(fields=["chain", "seq"], name="seals_by_chain")],
             },
         ),
     ]
