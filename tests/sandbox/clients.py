@@ -54,10 +54,10 @@ class Duffel(Client):
         return min((each for each in found if brand_of(each) == brand), key=price_of)
 
     def hold(self, offer, **changes):
-        return self._order(offer, changes, type="hold")
+        return self.order(offer, changes, type="hold")
 
     def buy(self, offer, **changes):
-        return self._order(offer, changes, type="instant", payments=[payment(offer)])
+        return self.order(offer, changes, type="instant", payments=[payment(offer)])
 
     def pay(self, order):
         return self.create("/payments", order_id=order["id"], payment=payment(order))
@@ -71,7 +71,12 @@ class Duffel(Client):
     def cancel(self, order):
         return self.confirm(data(self.quote(order)))
 
-    def _order(self, offer, changes, **body):
+    def every(self, path, **params):
+        page = self.get(path, params=params).json()
+        after = page["meta"]["after"]
+        return page["data"] + (self.every(path, **params | {"after": after}) if after else [])
+
+    def order(self, offer, changes, **body):
         passengers = [{**PASSENGER, "id": each["id"], **changes} for each in offer["passengers"]]
         metadata = {"booking": "trip", "reference": "trip:flight"}
         return self.create(
@@ -161,6 +166,8 @@ def data(response):
 
 def refusal(response):
     """The status and the code, in any of the three formats."""
+    if not response.content:
+        return response.status_code, None
     body = response.json()
     error = body["errors"][0] if "errors" in body else body["error"]
     return response.status_code, error.get("code")

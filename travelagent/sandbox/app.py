@@ -165,7 +165,8 @@ class Sandbox:
             return api.error(RefusedError(*TURNED_AWAY[turn.fault.kind]), call.request, turn)
         if late := turn.suffers(Kind.LATE):
             arrives_at = turn.now + late.duration
-            self._late.add(LateRequest(id=number, created_at=arrives_at, request=call.request))
+            request = call.request.without_credentials()
+            self._late.add(LateRequest(id=number, created_at=arrives_at, request=request))
             return Reply(HTTPStatus.ACCEPTED)
         return api.perform(call, turn)
 

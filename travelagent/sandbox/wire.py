@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, ClassVar, TypeVar
 from urllib.parse import parse_qsl
 
@@ -14,6 +14,7 @@ from travelagent.sandbox.faults import WITHOUT_A_REFUSAL_OF_THEIR_OWN, Kind, Ope
 from travelagent.sandbox.refusals import Reason, RefusedError
 
 MAX_BODY_BYTES = 256 * 1024
+CREDENTIALS = ("authorization", "x-api-key")
 
 Json = dict[str, Any]
 Email = Annotated[str, Field(max_length=254, pattern=r"^[^@\s]+@[^@\s]+\.[^@\s]+$")]
@@ -32,6 +33,11 @@ class Request:
     def bearer(self) -> str:
         scheme, _, key = self.headers.get("authorization", "").partition(" ")
         return key.strip() if scheme.lower() == "bearer" else ""
+
+    def without_credentials(self) -> "Request":
+        """For storing: someone may have pointed a real key at the sandbox."""
+        kept = {name: text for name, text in self.headers.items() if name not in CREDENTIALS}
+        return replace(self, headers=kept)
 
 
 @dataclass(slots=True)
