@@ -1,0 +1,41 @@
+"""What the rules share while they judge one search."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, TypeVar
+
+from policy.engine.exchange import Exchange, ExchangeRate
+from policy.engine.fares import FareFamily, class_by_words, fare_key
+from policy.engine.scope import Trip
+from travelagent.domain.offers import FlightOffer, HotelOffer
+
+AnyOffer = FlightOffer | HotelOffer
+T = TypeVar("T")
+
+
+class Case:
+    def __init__(self, trip: Trip, exchange: Exchange, fare_families: Sequence[FareFamily]) -> None:
+        self.trip = trip
+        self.travelers = trip.travelers
+        self.exchange = exchange
+        self.market: Sequence[AnyOffer] = ()
+        """The search's offers that the traveler could book instead: none that is hidden."""
+        self._classed = {fare_key(each.name): each for each in fare_families}
+        self._families: dict[str | None, FareFamily | None] = {None: None}
+        self._results: dict[Hashable, tuple[Any, list[ExchangeRate]]] = {}
+
+    def fare_family(self, name: str | None) -> FareFamily | None:
+        """As the travel manager classed it, or else by its words."""
+        if name is not None and name not in self._families:
+            self._families[name] = self._classed.get(fare_key(name)) or class_by_words(name)
+        return self._families[name]
+
+    def once(self, key: Hashable, work: Callable[[], T]) -> T:
+        """Share a result between offers. Each of them still records the rates behind it."""
+        used = self.exchange.used
+        if known := self._results.get(key):
+            used += known[1]
+        else:
+            start = len(used)
+            known = self._results[key] = (work(), list(dict.fromkeys(used[start:])))
+        result: T = known[0]
+        return result

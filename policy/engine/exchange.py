@@ -1,0 +1,81 @@
+"""The only way in which two currencies are compared."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from decimal import Context, Decimal
+
+from pydantic import Field
+
+from policy.engine import wording
+from travelagent.domain.money import Currency
+from travelagent.domain.value import Value
+
+_CROSS_RATE = Context(prec=10)
+
+
+class ExchangeRate(Value):
+    """On `day`, one unit of `base` was worth `rate` units of `quote`."""
+
+    base: Currency
+    quote: Currency
+    rate: Decimal = Field(gt=0)
+    day: date
+    source: str = ""
+
+    def __str__(self) -> str:
+        return f"1 {self.base} = {wording.plain(self.rate)} {self.quote} on {wording.day(self.day)}"
+
+    def convert(self, amount: Decimal, currency: str) -> Decimal:
+        """From either of its currencies into the other, unrounded."""
+        return amount * self.rate if currency == self.base else amount / self.rate
+
+    def other(self, currency: str) -> str | None:
+        return {self.base: self.quote, self.quote: self.base}.get(currency)
+
+
+class MissingRateError(LookupError):
+    """Its message says which rate is missing or too old."""
+
+
+class Exchange:
+    """Converts at the freshest rate, and notes in `used` each one that it relies on."""
+
+    def __init__(self, rates: Sequence[ExchangeRate], today: date, max_age_days: int) -> None:
+        self.used: list[ExchangeRate] = []
+        self._rates = rates
+        self._today = today
+        self._max_age_days = max_age_days
+        self._best: dict[tuple[str, str], ExchangeRate | None] = {}
+
+    def convert(self, amount: Decimal, currency: str, into: str) -> Decimal:
+        if currency == into:
+            return amount
+        pair = (currency, into)
+        if pair not in self._best:
+            self._best[pair] = max(self._between(*pair), key=lambda each: each.day, default=None)
+        rate = self._best[pair]
+        if rate is None:
+            raise MissingRateError(f"There is no exchange rate from {currency} to {into}")
+        self.used.append(rate)
+        if (self._today - rate.day).days > self._max_age_days:
+            raise MissingRateError(
+                f"The exchange rate from {currency} to {into} is from {wording.day(rate.day)}, "
+                f"more than {wording.counted(self._max_age_days, 'day')} ago"
+            )
+        return rate.convert(amount, currency)
+
+    def _between(self, currency: str, into: str) -> Iterator[ExchangeRate]:
+        """Stated rates first, then those through a third currency, as the ECB's all are."""
+        leaving = [each for each in self._rates if each.other(currency)]
+        yield from (each for each in leaving if each.other(currency) == into)
+        arriving = {via: each for each in self._rates if (via := each.other(into))}
+        for first in leaving:
+            if (via := first.other(currency)) and (second := arriving.get(via)):
+                rate = second.convert(first.convert(Decimal(1), currency), via)
+                yield ExchangeRate(
+                    base=currency,
+                    quote=into,
+                    rate=_CROSS_RATE.plus(rate),
+                    day=min(first.day, second.day),
+                    source=f"through {via}",
+                )

@@ -1,0 +1,154 @@
+"""What a draft would have done to past searches and bookings."""
+
+from collections import Counter
+from collections.abc import Iterable
+from decimal import Decimal
+
+from policy.engine.case import AnyOffer
+from policy.engine.exchange import Exchange, MissingRateError
+from policy.engine.judge import judge_offers, judge_selection
+from policy.engine.policy import Policy
+from policy.engine.scope import Trip
+from policy.engine.verdicts import Outcome, Verdict
+from travelagent.domain.money import Money
+from travelagent.domain.offers import Offer
+from travelagent.domain.value import Value
+
+
+class PastSearch(Value):
+    label: str
+    trip: Trip
+    offers: tuple[Offer, ...]
+    """All that the suppliers returned, the hidden ones too."""
+    booked: tuple[Offer, ...] = ()
+
+
+class Shift(Value):
+    """So many offers would move from one outcome to another."""
+
+    before: Outcome
+    after: Outcome
+    offers: int
+    example: str
+
+
+class BookingChange(Value):
+    label: str
+    before: Outcome
+    after: Outcome
+    explanation: str
+    spend: tuple[Money, ...] = ()
+    """The change, had the traveler taken the cheapest offer left in place of a hidden one."""
+    stranded: bool = False
+    """Some part had nothing comparable left to book."""
+
+
+class Preview(Value):
+    searches: int
+    offers: int
+    bookings: int
+    shifts: tuple[Shift, ...]
+    emptied: tuple[str, ...]
+    """The searches in which every flight, or every hotel, would newly be hidden."""
+    changed_bookings: tuple[BookingChange, ...]
+
+    @property
+    def newly_hidden(self) -> int:
+        return sum(each.offers for each in self.shifts if each.after is Outcome.HIDDEN)
+
+    @property
+    def newly_for_approval(self) -> int:
+        return sum(each.after is Outcome.NEEDS_APPROVAL for each in self.changed_bookings)
+
+    @property
+    def spend(self) -> tuple[Money, ...]:
+        """The change in each currency. Below zero is a saving."""
+        return _by_currency(money for each in self.changed_bookings for money in each.spend)
+
+
+def preview(published: Policy, draft: Policy, history: Iterable[PastSearch]) -> Preview:
+    searches = offers = bookings = 0
+    counts: Counter[tuple[Outcome, Outcome]] = Counter()
+    examples: dict[tuple[Outcome, Outcome], str] = {}
+    emptied, changes = [], []
+    for search in history:
+        searches += 1
+        offers += len(search.offers)
+        bookings += bool(search.booked)
+        before = judge_offers(published, search.trip, search.offers)
+        after = judge_offers(draft, search.trip, search.offers)
+        for offer, old, new in zip(search.offers, before, after, strict=True):
+            if (move := (old.outcome, new.outcome))[0] is not move[1]:
+                counts[move] += 1
+                examples.setdefault(move, f"{offer.name}: {_why(old, new)}")
+        left = _shown(search, after)
+        if {each.kind for each in _shown(search, before)} - {each.kind for each in left}:
+            emptied.append(search.label)
+        if search.booked and (change := _rebook(published, draft, search, left)):
+            changes.append(change)
+    shifts = (
+        Shift(before=old, after=new, offers=count, example=examples[old, new])
+        for (old, new), count in counts.most_common()
+    )
+    return Preview(
+        searches=searches,
+        offers=offers,
+        bookings=bookings,
+        shifts=tuple(shifts),
+        emptied=emptied,
+        changed_bookings=changes,
+    )
+
+
+def _rebook(
+    published: Policy, draft: Policy, search: PastSearch, left: list[AnyOffer]
+) -> BookingChange | None:
+    def judge(policy: Policy, *selected: AnyOffer) -> Verdict:
+        return judge_selection(policy, search.trip, selected, search.offers)
+
+    old, new = judge(published, *search.booked), judge(draft, *search.booked)
+    if old.outcome is new.outcome:
+        return None
+    differences = []
+    if new.outcome is Outcome.HIDDEN:
+        hidden = [each for each in search.booked if judge(draft, each).outcome is Outcome.HIDDEN]
+        exchange = Exchange(draft.rates, search.trip.today, draft.rate_max_age_days)
+        # When no part is hidden alone, it is their total that is too much.
+        differences = [_difference(each, left, exchange) for each in hidden or search.booked]
+    return BookingChange(
+        label=search.label,
+        before=old.outcome,
+        after=new.outcome,
+        explanation=_why(old, new),
+        spend=_by_currency(each for each in differences if each is not None),
+        stranded=any(each is None for each in differences),
+    )
+
+
+def _difference(booked: AnyOffer, left: list[AnyOffer], exchange: Exchange) -> Money | None:
+    currency = booked.price.currency
+    prices: list[Decimal] = []
+    for offer in (each for each in left if each.kind == booked.kind):
+        try:
+            prices.append(exchange.convert(offer.price.amount, offer.price.currency, currency))
+        except MissingRateError:
+            continue
+    return Money.of(min(prices), currency) - booked.price if prices else None
+
+
+def _shown(search: PastSearch, verdicts: list[Verdict]) -> list[AnyOffer]:
+    pairs = zip(search.offers, verdicts, strict=True)
+    return [offer for offer, verdict in pairs if verdict.outcome is not Outcome.HIDDEN]
+
+
+def _why(old: Verdict, new: Verdict) -> str:
+    if new.findings:
+        return new.findings[0].explanation
+    return f"No longer a breach: {old.findings[0].explanation}"
+
+
+def _by_currency(amounts: Iterable[Money]) -> tuple[Money, ...]:
+    totals: dict[str, Money] = {}
+    for each in amounts:
+        totals[each.currency] = totals.get(each.currency, each * 0) + each
+    return tuple(totals[currency] for currency in sorted(totals))

@@ -1,0 +1,145 @@
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import Any, ClassVar, NamedTuple
+
+from policy.engine import wording
+from policy.engine.case import AnyOffer, Case
+from policy.engine.scope import Fit, Scope
+from policy.engine.verdicts import Outcome
+from travelagent.domain.value import Value
+
+
+class Product(StrEnum):
+    FLIGHT = "flight"
+    HOTEL = "hotel"
+    BOTH = "both"
+
+    @property
+    def plural(self) -> str:
+        return "flights and hotels" if self is Product.BOTH else f"{self}s"
+
+
+class Subject(StrEnum):
+    """What a rule is about, and so what a ground for an exception can excuse."""
+
+    CABIN = "cabin"
+    FLIGHT_PRICE = "flight_price"
+    HOTEL_PRICE = "hotel_price"
+    BUDGET = "budget"
+    TIMING = "timing"
+    SUPPLIER = "supplier"
+    TERMS = "terms"
+    OTHER = "other"
+
+    @property
+    def label(self) -> str:
+        return self.replace("_", " ")
+
+
+class Breach(NamedTuple):
+    explanation: str
+    ceiling: Outcome = Outcome.HIDDEN
+    """Softens the rule's action for this breach."""
+
+
+_CONSEQUENCES = {
+    Outcome.ALLOWED: "is allowed",
+    Outcome.WARNING: "is shown with a warning",
+    Outcome.NEEDS_REASON: "needs a reason",
+    Outcome.NEEDS_APPROVAL: "needs approval",
+    Outcome.HIDDEN: "is hidden",
+}
+
+
+class BaseRule(Value):
+    id: int = 0
+    """Stays the same from one version to the next, so that versions can be compared."""
+    scope: Scope = Scope()
+    action: Outcome = Outcome.NEEDS_APPROVAL
+    with_reason: bool = False
+    """The approver wants the traveler's reason too."""
+
+    otherwise: ClassVar[str] = "anything else"
+
+    @property
+    def judges(self) -> Product:
+        raise NotImplementedError
+
+    @property
+    def subject(self) -> Subject:
+        return Subject.OTHER
+
+    @property
+    def topic(self) -> str | None:
+        """Rules with one topic set the same limit, and the narrowest wins. With none, all apply."""
+        return None
+
+    @property
+    def compares(self) -> bool:
+        """Whether it needs `Case.market`, and so waits until the other rules have had their say."""
+        return False
+
+    @property
+    def demand(self) -> str:
+        """What the rule asks, as a clause."""
+        raise NotImplementedError
+
+    @property
+    def consequence(self) -> str:
+        if self.with_reason and self.action is Outcome.NEEDS_APPROVAL:
+            return "needs a reason and approval"
+        return _CONSEQUENCES[self.action]
+
+    @property
+    def statement(self) -> str:
+        return f"{self.demand}; {self.otherwise} {self.consequence}"
+
+    @property
+    def sentence(self) -> str:
+        return (
+            wording.capitalized(", ".join(filter(None, [self.scope.phrase, self.statement]))) + "."
+        )
+
+    def covers(self, offer: AnyOffer) -> bool:
+        return self.judges in (Product.BOTH, offer.kind)
+
+    def fit(self, offer: AnyOffer, case: Case) -> Fit | None:
+        """May depend on the offer's kind and a hotel's city, and on nothing else of it."""
+        return self.scope.fit(case.trip) if self.covers(offer) else None
+
+    def check(self, offer: Any, case: Case) -> Breach | None:
+        """Called only with an offer that the rule covers."""
+        return None
+
+    def prefers(self, offer: Any) -> bool:
+        return False
+
+
+class SelectionRule(BaseRule):
+    """Judges what was selected as a whole. In a search, each offer is a selection of one."""
+
+    def check(self, offer: AnyOffer, case: Case) -> Breach | None:
+        return self.check_selection((offer,), case)
+
+    def check_selection(self, offers: Sequence[AnyOffer], case: Case) -> Breach | None:
+        raise NotImplementedError
+
+
+class FlightRule(BaseRule):
+    @property
+    def judges(self) -> Product:
+        return Product.FLIGHT
+
+
+class HotelRule(BaseRule):
+    @property
+    def judges(self) -> Product:
+        return Product.HOTEL
+
+
+class ProductRule(BaseRule):
+    product: Product = Product.BOTH
+
+    @property
+    def judges(self) -> Product:
+        return self.product

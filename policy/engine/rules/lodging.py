@@ -1,0 +1,228 @@
+"""What a hotel night may cost."""
+
+from datetime import date, timedelta
+from decimal import Decimal
+from statistics import median
+from typing import Literal, NamedTuple
+
+from pydantic import Field
+
+from policy.engine import wording
+from policy.engine.caps import Cap, CapIndex, Locality, city_key
+from policy.engine.case import AnyOffer, Case
+from policy.engine.rules.base import Breach, HotelRule, Subject
+from policy.engine.rules.prices import full_cost
+from policy.engine.scope import Extent, Fit, Narrowness
+from travelagent.domain.money import Money
+from travelagent.domain.offers import HotelOffer
+
+
+class Limit(NamedTuple):
+    money: Money
+    where: str
+    """Ends the words "the $350 cap for"."""
+
+
+class NightlyRule(HotelRule):
+    """Suppliers price the whole stay, so each night costs an equal share."""
+
+    with_tax: bool = True
+    with_breakfast: bool = False
+    breakfast_value: Money | None = None
+    """Added to a rate without breakfast, or taken off one with it, to match the cap."""
+    by_hotel_city: bool = False
+    """Otherwise the cap is that of the trip's destination, wherever the hotel stands."""
+    market_lifts: bool = False
+    """Where the search's median night costs more than the cap, it is the cap."""
+
+    otherwise = "anything dearer"
+
+    @property
+    def subject(self) -> Subject:
+        return Subject.HOTEL_PRICE
+
+    @property
+    def topic(self) -> str:
+        return "hotel_cap"
+
+    @property
+    def compares(self) -> bool:
+        return self.market_lifts
+
+    @property
+    def basis(self) -> str:
+        basis = "tax included" if self.with_tax else "before tax"
+        if self.with_breakfast:
+            basis = "tax and breakfast included" if self.with_tax else f"{basis}, with breakfast"
+        if value := self.breakfast_value:
+            left_out = "" if self.with_breakfast else " and left out"
+            basis += f" (breakfast is valued at {value.brief}{left_out})"
+        if self.by_hotel_city:
+            basis += ", by the hotel’s own city"
+        return basis + (", or the median rate if that is higher" if self.market_lifts else "")
+
+    def limits(self, offer: HotelOffer, case: Case) -> list[Limit] | Breach:
+        """Every cap that a night of the stay falls under, or else why one cannot be told."""
+        raise NotImplementedError
+
+    def check(self, offer: HotelOffer, case: Case) -> Breach | None:
+        stay = (id(self), offer.city, offer.country, offer.check_in, offer.check_out)
+        limits = case.once(stay, lambda: self.limits(offer, case))
+        if isinstance(limits, Breach):
+            return limits
+        for limit, where in limits:
+            cap, currency = limit.amount, limit.currency
+            cost = self._night(offer, currency, case)
+            if cost <= cap:
+                continue
+            name = "cap"
+            if self.market_lifts and (usual := self._median(currency, case)) > cap:
+                cap, name = usual, "median rate"
+            if cost > cap:
+                return Breach(
+                    f"{wording.price(cost, currency)} a night{self._caveat(offer)} is above "
+                    f"the {wording.price(cap, currency)} {name} for {where}"
+                )
+        return None
+
+    def locality(self, offer: HotelOffer, case: Case) -> Locality:
+        place = case.trip.request.destination
+        if place and not self.by_hotel_city:
+            return Locality(city=place.city, region=place.region, country=place.country)
+        # Suppliers give no state, so it is known only for the city that the traveler named.
+        same = place and (city_key(place.city), place.country) == (
+            city_key(offer.city),
+            offer.country,
+        )
+        region = place.region if place and same else None
+        return Locality(city=offer.city, region=region, country=offer.country)
+
+    def _night(self, offer: HotelOffer, currency: str, case: Case) -> Decimal:
+        convert = case.exchange.convert
+        if self.with_tax:
+            cost = full_cost(offer, currency, case)
+        else:
+            cost = convert(offer.price.amount, offer.price.currency, currency)
+            if offer.taxes is not None:
+                cost -= convert(offer.taxes.amount, offer.taxes.currency, currency)
+        cost /= offer.nights
+        if (value := self.breakfast_value) is not None and offer.breakfast != self.with_breakfast:
+            breakfast = convert(value.amount, value.currency, currency)
+            cost += breakfast if self.with_breakfast else -breakfast
+        return cost
+
+    def _median(self, currency: str, case: Case) -> Decimal:
+        def work() -> Decimal:
+            hotels = (each for each in case.market if isinstance(each, HotelOffer))
+            return median([self._night(each, currency, case) for each in hotels] or [Decimal(0)])
+
+        return case.once((id(self), currency), work)
+
+    def _caveat(self, offer: HotelOffer) -> str:
+        notes = []
+        if not self.with_tax:
+            notes.append("its tax not stated" if offer.taxes is None else "before tax")
+        elif offer.due_at_hotel:
+            notes.append("with fees due at the hotel")
+        if self.breakfast_value is not None and offer.breakfast != self.with_breakfast:
+            notes.append("with breakfast added" if self.with_breakfast else "less breakfast")
+        return f" ({', '.join(notes)})" if notes else ""
+
+
+class HotelCapRule(NightlyRule):
+    kind: Literal["hotel_cap"] = "hotel_cap"
+    limit: Money
+    cities: tuple[Locality, ...] = ()
+
+    @property
+    def demand(self) -> str:
+        where = f" in {wording.listed(map(str, self.cities))}" if self.cities else ""
+        return f"a hotel{where} may cost up to {self.limit.brief} a night, {self.basis}"
+
+    def fit(self, offer: AnyOffer, case: Case) -> Fit | None:
+        fit = super().fit(offer, case)
+        if not (fit and self.cities and isinstance(offer, HotelOffer)):
+            return fit
+        where = self.locality(offer, case)
+        if not any(city.may_be(where) for city in self.cities):
+            return None
+        return fit._replace(narrowness=fit.narrowness._replace(extent=Extent.CITY))
+
+    def limits(self, offer: HotelOffer, case: Case) -> list[Limit]:
+        return [Limit(self.limit, self.locality(offer, case).city)]
+
+
+class CapTableRule(NightlyRule):
+    kind: Literal["cap_table"] = "cap_table"
+    name: str
+    caps: tuple[Cap, ...] = Field(min_length=1)
+
+    @property
+    def last_night(self) -> date | None:
+        """After which the table has expired. None when some row has no end."""
+        last = max(date.max if cap.yearly else cap.end or date.max for cap in self.caps)
+        return None if last == date.max else last
+
+    @property
+    def demand(self) -> str:
+        size = wording.counted(len(self.caps), "rate")
+        until = f", until {wording.day(last)}" if (last := self.last_night) else ""
+        return (
+            f"each hotel night may cost up to its rate in the table “{self.name}” "
+            f"({size}{until}), {self.basis}"
+        )
+
+    def fit(self, offer: AnyOffer, case: Case) -> Fit | None:
+        fit = super().fit(offer, case)
+        if not (fit and isinstance(offer, HotelOffer)):
+            return fit
+        layers = self._layers(self.locality(offer, case), case)
+        if not layers:
+            # Any other cap wins. With none, the check reports the gap.
+            return Fit(Narrowness(extent=-1), fit.certain)
+        closest = layers[0][0]
+        extent = Extent.CITY if closest.place else Extent.COUNTRY if closest.country else 0
+        extent = max(extent, fit.narrowness.extent)
+        return fit._replace(narrowness=fit.narrowness._replace(extent=extent))
+
+    def limits(self, offer: HotelOffer, case: Case) -> list[Limit] | Breach:
+        where = self.locality(offer, case)
+        layers = self._layers(where, case)
+        if not layers:
+            return Breach(f"The table “{self.name}” has no cap for {where}")
+        first_nights: dict[Money, tuple[date, Cap]] = {}
+        for night in (offer.check_in + timedelta(days) for days in range(offer.nights)):
+            rows = next(filter(None, ([c for c in rows if c.holds(night)] for rows in layers)), [])
+            if not rows:
+                return self._gap(where, night)
+            if len({row.area for row in rows}) > 1:
+                return self._ambiguity(where, rows)
+            # A season overrides the same place's all-year rate.
+            row = max(rows, key=lambda each: each.start is not None or each.end is not None)
+            first_nights.setdefault(row.limit, (night, row))
+        dated = len(first_nights) > 1
+        return [
+            Limit(
+                limit,
+                where.city
+                + (f" on {wording.day(night)}" if dated else "")
+                + ("" if row.place else ", which has no rate of its own"),
+            )
+            for limit, (night, row) in sorted(first_nights.items(), key=lambda e: e[0].amount)
+        ]
+
+    def _layers(self, where: Locality, case: Case) -> list[list[Cap]]:
+        return case.once((id(self), "index"), lambda: CapIndex(self.caps)).layers(where)
+
+    def _gap(self, where: Locality, night: date) -> Breach:
+        last = self.last_night
+        if last and night > last:
+            return Breach(f"The table “{self.name}” expired on {wording.day(last)}")
+        return Breach(f"The table “{self.name}” has no cap for {where} on {wording.day(night)}")
+
+    def _ambiguity(self, where: Locality, rows: list[Cap]) -> Breach:
+        choices = (
+            f"{', '.join(filter(None, [row.place, row.region or row.country]))} ({row.limit.brief})"
+            for row in rows
+        )
+        return Breach(f"Which {where} is meant: {wording.listed(choices)}?")

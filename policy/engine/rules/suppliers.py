@@ -1,0 +1,115 @@
+"""Who the company buys from."""
+
+from enum import StrEnum
+from typing import Literal
+
+from pydantic import Field
+
+from policy.engine import wording
+from policy.engine.case import Case
+from policy.engine.rules.base import BaseRule, Breach, FlightRule, HotelRule, Subject
+from policy.engine.rules.terms import mention
+from travelagent.domain.airlines import airline_country, airline_name
+from travelagent.domain.offers import FlightOffer, HotelOffer
+
+
+class Stance(StrEnum):
+    PREFER = "prefer"
+    REQUIRE = "require"
+    BLOCK = "block"
+
+
+class SupplierRule(BaseRule):
+    stance: Stance
+
+    @property
+    def subject(self) -> Subject:
+        return Subject.SUPPLIER
+
+    @property
+    def suppliers(self) -> list[str]:
+        raise NotImplementedError
+
+    @property
+    def statement(self) -> str:
+        names = wording.listed(self.suppliers)
+        match self.stance:
+            case Stance.PREFER:
+                return f"{self.judges.plural} with {names} are preferred and shown first"
+            case Stance.REQUIRE:
+                return f"book {self.judges.plural} with {names}; anything else {self.consequence}"
+            case Stance.BLOCK:
+                return f"a {self.judges} with {names} {self.consequence}"
+
+
+class AirlineRule(SupplierRule, FlightRule):
+    """The flight number on the ticket decides, but no codeshare gets around a block."""
+
+    kind: Literal["airline"] = "airline"
+    airlines: tuple[str, ...] = ()
+    nationalities: tuple[str, ...] = ()
+
+    @property
+    def suppliers(self) -> list[str]:
+        flags = (f"an airline of {wording.territory(each)}" for each in self.nationalities)
+        return [*map(airline_name, self.airlines), *flags]
+
+    def prefers(self, offer: FlightOffer) -> bool:
+        return self.stance is Stance.PREFER and all(
+            self._names(segment.carrier) for leg in offer.slices for segment in leg.segments
+        )
+
+    def check(self, offer: FlightOffer, case: Case) -> Breach | None:
+        if self.stance is Stance.PREFER:
+            return None
+        for leg in offer.slices:
+            for segment in leg.segments:
+                if self.stance is Stance.BLOCK:
+                    for code in (segment.carrier, segment.operating_carrier, offer.airline):
+                        if code and (named := self._names(code)) is not False:
+                            return self._blocked(code) if named else self._stateless(code)
+                elif not (named := self._names(segment.carrier)):
+                    if named is None:
+                        return self._stateless(segment.carrier)
+                    wanted = case.once(id(self), lambda: wording.listed(self.suppliers))
+                    return Breach(
+                        f"{segment.flight} is sold by {segment.carrier_name}, not {wanted}"
+                    )
+        return None
+
+    def _names(self, code: str) -> bool | None:
+        if code in self.airlines:
+            return True
+        if not self.nationalities:
+            return False
+        country = airline_country(code)
+        return None if country is None else country in self.nationalities
+
+    def _blocked(self, code: str) -> Breach:
+        return Breach(f"{airline_name(code)} is a blocked airline")
+
+    def _stateless(self, code: str) -> Breach:
+        return Breach(f"The nationality of the airline {code} is not known")
+
+
+class HotelChainRule(SupplierRule, HotelRule):
+    kind: Literal["hotel_chain"] = "hotel_chain"
+    names: tuple[str, ...] = Field(min_length=1)
+    """Looked for, as whole words, in the hotel's name and its chain's."""
+
+    @property
+    def suppliers(self) -> list[str]:
+        return list(self.names)
+
+    def prefers(self, offer: HotelOffer) -> bool:
+        return self.stance is Stance.PREFER and self._named(offer) is not None
+
+    def check(self, offer: HotelOffer, case: Case) -> Breach | None:
+        if self.stance is Stance.BLOCK and (name := self._named(offer)):
+            return Breach(f"{name} is a blocked hotel or chain")
+        if self.stance is Stance.REQUIRE and not self._named(offer):
+            return Breach(f"{offer.name} is not part of {wording.listed(self.names)}")
+        return None
+
+    def _named(self, offer: HotelOffer) -> str | None:
+        return mention(self.names, offer.name) or mention(self.names, offer.chain or "")

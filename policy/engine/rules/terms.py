@@ -1,0 +1,240 @@
+"""What is booked, and when."""
+
+import re
+from collections.abc import Hashable, Sequence
+from datetime import timedelta
+from decimal import Decimal
+from functools import lru_cache
+from typing import Literal
+
+from pydantic import Field
+
+from policy.engine import wording
+from policy.engine.case import AnyOffer, Case
+from policy.engine.rules.base import (
+    Breach,
+    HotelRule,
+    Product,
+    ProductRule,
+    SelectionRule,
+    Subject,
+)
+from travelagent.domain.offers import FlightOffer, HotelOffer
+from travelagent.domain.spelling import fold
+
+_SMALL_HOURS = timedelta(hours=6)
+
+
+class AdvanceRule(ProductRule):
+    kind: Literal["advance"] = "advance"
+    days: int = Field(ge=1)
+
+    otherwise = "a later booking"
+
+    @property
+    def subject(self) -> Subject:
+        return Subject.TIMING
+
+    @property
+    def topic(self) -> str:
+        return self.kind
+
+    @property
+    def demand(self) -> str:
+        return f"book {self.product.plural} at least {wording.counted(self.days, 'day')} ahead"
+
+    def check(self, offer: AnyOffer, case: Case) -> Breach | None:
+        if offer.kind == "hotel":
+            start = offer.check_in
+        else:
+            start = offer.slices[0].segments[0].departs_at.date()
+        ahead = max((start - case.trip.today).days, 0)
+        if ahead >= self.days:
+            return None
+        days = "day" if ahead == 1 else "days"
+        return Breach(f"The {offer.kind} is booked {ahead} {days} ahead, not {self.days}")
+
+
+class RefundRule(ProductRule):
+    kind: Literal["refund"] = "refund"
+    refundable: bool = True
+    where_available: bool = False
+    """Only when the same flights, or the same hotel, can be had on the wanted terms."""
+
+    @property
+    def subject(self) -> Subject:
+        return Subject.TERMS
+
+    @property
+    def topic(self) -> str:
+        return self.kind
+
+    @property
+    def compares(self) -> bool:
+        return self.where_available
+
+    @property
+    def demand(self) -> str:
+        where = " where there is a choice" if self.where_available else ""
+        return f"book {_terms(self.refundable)} {self.product.plural}{where}"
+
+    def check(self, offer: AnyOffer, case: Case) -> Breach | None:
+        if offer.refundable == self.refundable:
+            return None
+        fact = f"This {'rate' if offer.kind == 'hotel' else 'fare'} is {_terms(offer.refundable)}"
+        if not self.where_available:
+            return Breach(fact)
+        choices = case.once(
+            ("refundable", self.refundable),
+            lambda: {_goods(each) for each in case.market if each.refundable == self.refundable},
+        )
+        if _goods(offer) in choices:
+            return Breach(f"{fact}, and a {_terms(self.refundable)} one is on offer")
+        return None
+
+
+class RoomRule(HotelRule):
+    """Suppliers describe rooms and properties in words alone, so the rule is made of words."""
+
+    kind: Literal["room"] = "room"
+    required: tuple[str, ...] = ()
+    barred: tuple[str, ...] = ()
+    barred_properties: tuple[str, ...] = ()
+
+    @property
+    def subject(self) -> Subject:
+        return Subject.TERMS
+
+    @property
+    def topic(self) -> str:
+        return self.kind
+
+    @property
+    def demand(self) -> str:
+        parts = [
+            f"{words} {_quoted(names)}"
+            for words, names in (
+                ("book a room described as", self.required),
+                ("avoid rooms described as", self.barred),
+                ("avoid places described as", self.barred_properties),
+            )
+            if names
+        ]
+        return ", and ".join(parts)
+
+    def check(self, offer: HotelOffer, case: Case) -> Breach | None:
+        if (self.required or self.barred) and not offer.room.strip():
+            return Breach("The hotel did not describe the room")
+        if word := mention(self.barred, offer.room):
+            return Breach(f"{offer.room} is described as “{word}”")
+        if word := mention(self.barred_properties, f"{offer.name} {offer.room}"):
+            return Breach(f"{offer.name} is described as “{word}”")
+        if self.required and not mention(self.required, offer.room):
+            return Breach(f"{offer.room} is not described as {_quoted(self.required)}")
+        return None
+
+
+class StarsRule(HotelRule):
+    kind: Literal["stars"] = "stars"
+    fewest: Decimal | None = None
+    most: Decimal | None = None
+
+    @property
+    def subject(self) -> Subject:
+        return Subject.TERMS
+
+    @property
+    def topic(self) -> str:
+        return self.kind
+
+    @property
+    def demand(self) -> str:
+        bounds = (("at least", self.fewest), ("at most", self.most))
+        limits = (f"{word} {wording.counted(stars, 'star')}" for word, stars in bounds if stars)
+        return f"a hotel has {' and '.join(limits)}"
+
+    def check(self, offer: HotelOffer, case: Case) -> Breach | None:
+        if offer.stars is None:
+            return Breach(f"The star rating of {offer.name} is not known")
+        if self.most and offer.stars > float(self.most):
+            return Breach(f"A {offer.stars:g}-star hotel is above the {float(self.most):g} allowed")
+        if self.fewest and offer.stars < float(self.fewest):
+            return Breach(
+                f"A {offer.stars:g}-star hotel is below the {float(self.fewest):g} wanted"
+            )
+        return None
+
+
+class StayRule(SelectionRule):
+    """Says nothing of a hotel that is booked without a flight."""
+
+    kind: Literal["stay"] = "stay"
+    night_before: bool = True
+    """Whoever lands between midnight and 6 a.m. may have the room from the day before."""
+
+    otherwise = "any other night"
+
+    @property
+    def judges(self) -> Product:
+        return Product.BOTH
+
+    @property
+    def subject(self) -> Subject:
+        return Subject.TIMING
+
+    @property
+    def topic(self) -> str:
+        return self.kind
+
+    @property
+    def demand(self) -> str:
+        early = ", or from the night before when landing before 6 a.m." if self.night_before else ""
+        return f"hotel nights fall between the flights{early}"
+
+    def check_selection(self, offers: Sequence[AnyOffer], case: Case) -> Breach | None:
+        if len(offers) < 2:
+            return None
+        flights = [each for each in offers if isinstance(each, FlightOffer)]
+        legs = sorted((s for f in flights for s in f.slices), key=lambda s: s.first.departs_at)
+        if not legs:
+            return None
+        lands, leaves = legs[0].last.arrives_at, legs[-1].first.departs_at.date()
+        first_night = (lands - _SMALL_HOURS if self.night_before else lands).date()
+        for hotel in (each for each in offers if isinstance(each, HotelOffer)):
+            if hotel.check_in < first_night:
+                return Breach(
+                    f"The stay begins on {wording.day(hotel.check_in)}, "
+                    f"and the flight lands on {wording.day(lands)}"
+                )
+            if len(legs) > 1 and hotel.check_out > leaves:
+                return Breach(
+                    f"The stay ends on {wording.day(hotel.check_out)}, "
+                    f"and the flight home leaves on {wording.day(leaves)}"
+                )
+        return None
+
+
+@lru_cache(maxsize=4096)
+def mention(phrases: tuple[str, ...], text: str) -> str | None:
+    """The first phrase that the text holds as whole words, in the singular or the plural."""
+    words = _words(text)
+    return next((each for each in phrases if _words(each) in words), None)
+
+
+def _words(text: str) -> str:
+    words = (each.removesuffix("s") for each in re.findall(r"[^\W_]+", fold(text)))
+    return f" {' '.join(words)} "
+
+
+def _quoted(phrases: tuple[str, ...]) -> str:
+    return wording.listed([f"“{each}”" for each in phrases])
+
+
+def _terms(refundable: bool) -> str:
+    return "refundable" if refundable else "non-refundable"
+
+
+def _goods(offer: AnyOffer) -> Hashable:
+    if offer.kind == "hotel":
+        return (offer.supplier, offer.property_id, offer.check_in, offer.check_out)
+    return tuple([(each.carrier, each.number, each.departs_at) for each in offer.segments])

@@ -1,0 +1,65 @@
+"""What the policy says of an offer or a selection."""
+
+from enum import StrEnum
+
+from policy.engine.exchange import ExchangeRate
+from travelagent.domain.value import Value
+
+
+class Outcome(StrEnum):
+    """In rising order. Compare by `rank`: as strings they sort by spelling."""
+
+    ALLOWED = "allowed"
+    WARNING = "warning"
+    NEEDS_REASON = "needs_reason"
+    NEEDS_APPROVAL = "needs_approval"
+    HIDDEN = "hidden"
+
+    @property
+    def rank(self) -> int:
+        return RANKS[self]
+
+    @property
+    def label(self) -> str:
+        return self.replace("_", " ")
+
+    def at_most(self, ceiling: "Outcome") -> "Outcome":
+        return self if self.rank <= ceiling.rank else ceiling
+
+
+RANKS = {outcome: rank for rank, outcome in enumerate(Outcome)}
+
+
+class Finding(Value):
+    rule: str
+    """The rule's sentence."""
+    outcome: Outcome
+    explanation: str
+    """Such as "$412 a night is above the $350 cap for New York"."""
+    rate: ExchangeRate | None = None
+
+
+class PolicyQuestion(Value):
+    key: str
+    text: str
+    answers: tuple[str, ...]
+
+    def recognize(self, reply: str | None) -> str | None:
+        """The answer that a reply stands for. Anything but a listed answer is no answer."""
+        wanted = (reply or "").strip().casefold()
+        return next((each for each in self.answers if each.casefold() == wanted), None)
+
+
+class Verdict(Value):
+    outcome: Outcome
+    findings: tuple[Finding, ...] = ()
+    """The gravest first."""
+    preferred: bool = False
+    version: int
+    grounds: tuple[str, ...] = ()
+    """On which an exception to a finding may be claimed."""
+    questions: tuple[PolicyQuestion, ...] = ()
+    """What the traveler must still answer before a quote."""
+    needs_reason: bool = False
+    rates: tuple[ExchangeRate, ...] = ()
+    """Every exchange rate used, by the checks that passed too."""

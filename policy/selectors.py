@@ -1,0 +1,45 @@
+"""Reads the published policy and the draft."""
+
+from datetime import timedelta
+from functools import lru_cache
+from uuid import UUID
+
+from django.db.models import Exists, OuterRef
+from django.utils import timezone
+
+from policy import engine
+from policy.engine import Policy
+from policy.models import ExchangeRate, FareFamily, Rule, Settings, Version
+
+
+def policy_for_today() -> Policy:
+    """The latest version with the rates in force, in two queries once it has been parsed."""
+    return published_policy().replace(rates=rates_in_force())
+
+
+def published_policy() -> Policy:
+    token = Version.objects.values_list("token", flat=True).first()
+    return _parsed(token) if token else Policy()
+
+
+def draft_policy() -> Policy:
+    settings = Settings.objects.first() or Settings()
+    return Policy(
+        rules=[row.value for row in Rule.objects.all()],
+        fare_families=sorted((row.value for row in FareFamily.objects.all()), key=lambda f: f.name),
+        approvals=settings.approvals,
+        rate_max_age_days=settings.rate_max_age_days,
+    )
+
+
+def rates_in_force() -> tuple[engine.ExchangeRate, ...]:
+    """The latest of each pair. None is read that is older than a policy may accept."""
+    today = timezone.localdate()
+    rows = ExchangeRate.objects.filter(day__range=(today - timedelta(Settings.LONGEST_RATE), today))
+    newer = rows.filter(base=OuterRef("base"), quote=OuterRef("quote"), day__gt=OuterRef("day"))
+    return tuple(row.value for row in rows.exclude(Exists(newer)))
+
+
+@lru_cache(maxsize=4)
+def _parsed(token: UUID) -> Policy:
+    return Version.objects.get(token=token).policy
