@@ -1,0 +1,1 @@
+"""The pages. Views fetch through `bookings.access` and act through `bookings.services`."""
