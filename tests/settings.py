@@ -6,7 +6,7 @@ os.environ.update(
     SECRET_KEY="tests",
     COMPANY_NAME="Sample Company",
     TRAVEL_DESK_EMAIL="desk@example.com",
-    SANDBOX_URL="http://127.0.0.1:9",
+    SANDBOX_URL="http://127.0.0.1:0",  # No socket has this port. Tests connect in-process.
 )
 
 from travelagent.settings import *  # noqa: F403

@@ -58,6 +58,9 @@ SEARCH_FEE = Decimal(env.str("SEARCH_FEE", "3.25"))
 SEARCH_CACHE = seconds("SEARCH_CACHE", 900)
 SEARCH_BUDGET = env.int("SEARCH_BUDGET", 60)
 
+# The policy's preview replays a draft on these. By string, since policy cannot import bookings.
+POLICY_HISTORY = "bookings.history.past_searches"
+
 # The language model
 
 OPENAI_MODEL = env.str("OPENAI_MODEL", "")

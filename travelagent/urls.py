@@ -8,6 +8,10 @@ from django.urls import include, path
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 
 urlpatterns = [
+    path("", include("bookings.web.urls")),
+    path("api/v1/", include("bookings.api.urls")),
+    path("audit/", include("audit.urls")),
+    path("policy/", include("policy.urls")),
     path("accounts/", include("allauth.account.urls")),
     path("admin/", admin.site.urls),
 ]

@@ -1,0 +1,1 @@
+"""The REST API. It delegates to the same services as the pages."""

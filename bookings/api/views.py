@@ -1,0 +1,119 @@
+from collections.abc import Callable
+from typing import Any, cast
+from uuid import UUID
+
+from django.db.models import QuerySet
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import mixins, status, viewsets
+from rest_framework.decorators import action
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.pagination import CursorPagination
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from audit.export import export_chain
+from bookings import access, services
+from bookings.api import idempotency, serializers
+from bookings.models import Booking
+from travelagent.accounts.models import User
+
+ERRORS = dict.fromkeys((400, 401, 403, 404, 409), serializers.ErrorSerializer)
+
+
+def post_schema(body: type[serializers.Serializer], success: int = 200) -> Any:
+    key = OpenApiParameter(idempotency.HEADER, str, OpenApiParameter.HEADER)
+    responses = {success: serializers.BookingSerializer, **ERRORS}
+    return extend_schema(request=body, responses=responses, parameters=[key])
+
+
+class NewestFirst(CursorPagination):
+    ordering = "-created_at"
+    page_size = 20
+
+
+class BookingViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Booking]):
+    """Bookings of your own, of those whose trips you approve, or of all if you are staff."""
+
+    queryset = Booking.objects.none()
+    serializer_class = serializers.BookingSerializer
+    pagination_class = NewestFirst
+
+    @property
+    def user(self) -> User:
+        return cast("User", self.request.user)
+
+    def get_queryset(self) -> QuerySet[Booking]:
+        return access.visible_bookings(self.user)
+
+    @extend_schema(responses={200: serializers.BookingSerializer, **ERRORS})
+    def retrieve(self, request: Request, pk: str) -> Response:
+        """Read a booking. After a POST, repeat this until `busy` is false."""
+        return Response(self.get_serializer(self.get_object()).data)
+
+    @post_schema(serializers.NewMessageSerializer, status.HTTP_201_CREATED)
+    def create(self, request: Request) -> Response:
+        """Start a conversation with a request in plain words."""
+        body = self.read(serializers.NewMessageSerializer)
+        return self.answer(
+            lambda: services.open_booking(traveler=self.user, text=body["message"], channel="api"),
+            status.HTTP_201_CREATED,
+        )
+
+    @post_schema(serializers.NewMessageSerializer)
+    @action(detail=True, methods=["post"])
+    def messages(self, request: Request, pk: str) -> Response:
+        """Answer a question, change the request, or say "stop"."""
+        booking, body = self.booking_id(), self.read(serializers.NewMessageSerializer)
+        return self.answer(
+            lambda: services.send_message(booking, by=self.user, text=body["message"])
+        )
+
+    @post_schema(serializers.SelectionSerializer)
+    @action(detail=True, methods=["post"])
+    def selection(self, request: Request, pk: str) -> Response:
+        """Choose at most one option of each kind, and get a quote. Nothing is bought."""
+        booking, body = self.booking_id(), self.read(serializers.SelectionSerializer)
+        return self.answer(lambda: services.select_options(booking, by=self.user, **body))
+
+    @post_schema(serializers.ConfirmationSerializer)
+    @action(detail=True, methods=["post"])
+    def confirmation(self, request: Request, pk: str) -> Response:
+        """Consent to a quote. Booking starts at once, or as soon as it is approved."""
+        booking, body = self.booking_id(), self.read(serializers.ConfirmationSerializer)
+        return self.answer(
+            lambda: services.confirm_quote(booking, by=self.user, digest=body["quote"])
+        )
+
+    @post_schema(serializers.DecisionSerializer)
+    @action(detail=True, methods=["post"])
+    def approval(self, request: Request, pk: str) -> Response:
+        """Approve or reject someone else's quote."""
+        booking, body = self.booking_id(), self.read(serializers.DecisionSerializer)
+        digest = body.pop("quote")
+        return self.answer(
+            lambda: services.decide_approval(booking, by=self.user, digest=digest, **body)
+        )
+
+    @extend_schema(responses={200: OpenApiTypes.OBJECT, **ERRORS})
+    @action(detail=True)
+    def audit(self, request: Request, pk: str) -> Response:
+        """The booking's evidence, for compliance officers. The download is itself audited."""
+        booking = self.get_object()
+        if not self.user.has_perm("audit.view_chain"):
+            raise PermissionDenied("Only compliance officers can download audit evidence.")
+        return Response(export_chain(booking.chain, by=self.user))
+
+    def booking_id(self) -> UUID:
+        return self.get_object().pk
+
+    def read(self, shape: type[serializers.Serializer]) -> dict[str, Any]:
+        body = shape(data=self.request.data)
+        body.is_valid(raise_exception=True)
+        return dict(body.validated_data)
+
+    def answer(self, act: Callable[[], Booking], code: int = status.HTTP_200_OK) -> Response:
+        # Serialised before the commit, so the answer shows this change and no worker's.
+        return idempotency.once(
+            self.request, lambda: Response(self.get_serializer(act()).data, code)
+        )

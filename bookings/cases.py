@@ -1,0 +1,119 @@
+"""Opening and closing Cases. Each has a deadline and a named person, who is e-mailed."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db.models import Count, Q
+from django.urls import reverse
+from django.utils import timezone
+
+from audit.log import record
+from bookings import outbox
+from bookings.models import Booking, Case, Reservation
+from bookings.replies import say, write
+from bookings.saga.troubles import DERIVED_KINDS
+from bookings.states import CaseKind, Fate
+from travelagent.accounts.models import User
+from travelagent.accounts.roles import Role
+from travelagent.domain.offers import FlightOffer
+from travelagent.suppliers.protocols import Record
+
+RESPONSE_TIME = timedelta(hours=24)
+DESK_CHAIN = "desk"
+"""Holds the events of Cases that belong to no booking."""
+
+
+def open_case(
+    booking: Booking | None,
+    kind: CaseKind,
+    *,
+    reservation: Reservation | None = None,
+    supplier: str = "",
+    found: Record | None = None,
+    code: str = "",
+) -> Case:
+    case = Case(
+        kind=kind,
+        booking=booking,
+        reservation=reservation,
+        supplier=reservation.supplier if reservation else supplier,
+        record=found,
+        assignee=_assignee(booking),
+        deadline=_deadline(booking.all_reservations() if booking else [], found),
+    )
+    step = reservation.steps.last() if reservation else None
+    case.summary = write("cases/summary.txt", case=case, step=step, code=code)
+    case.save()
+    log(case, "case.opened", f"{case} was opened. {case.summary}", assignee=case.assignee_id)
+    recipients = {settings.TRAVEL_DESK_EMAIL, case.assignee.email if case.assignee else ""}
+    for address in sorted(recipients - {""}):
+        outbox.queue(
+            booking,
+            to=address,
+            subject=f"{case}, due {timezone.localtime(case.deadline):%d %b %H:%M %Z}",
+            body=write("cases/email.txt", case=case),
+            link=reverse("admin:bookings_case_change", args=[case.pk]),
+            link_label="Open the Case",
+        )
+    return case
+
+
+def close_case(case: Case, resolution: str, *, actor: User | None = None) -> None:
+    case.closed_at, case.resolution = timezone.now(), resolution
+    case.save(update_fields=["closed_at", "resolution"])
+    log(case, "case.closed", f"{case} was closed. {resolution}", actor=actor)
+
+
+def match_troubles(
+    booking: Booking, troubles: set[tuple[int, CaseKind]], reservations: dict[int, Reservation]
+) -> None:
+    """Leave exactly one open Case for each of the saga's troubles."""
+    opened = {
+        (case.reservation_id, case.kind): case
+        for case in booking.cases.filter(closed_at=None, kind__in=DERIVED_KINDS, record=None)
+    }
+    for reservation, kind in sorted(troubles):
+        if opened.pop((reservation, kind), None) is None:
+            open_case(booking, kind, reservation=reservations[reservation])
+    for case in opened.values():
+        close_case(case, "What it was opened for no longer holds.")
+
+
+def report_stall(booking: Booking) -> None:
+    say(booking, "stalled", case=open_case(booking, CaseKind.STALLED))
+
+
+def close_stall(booking: Booking) -> None:
+    for case in booking.cases.filter(closed_at=None, kind=CaseKind.STALLED):
+        close_case(case, "The booking is moving again.")
+
+
+def log(
+    case: Case, event: str, summary: str, *, actor: User | None = None, **payload: object
+) -> None:
+    chain = case.booking.chain if case.booking else DESK_CHAIN
+    details = {"summary": summary, "case": case.pk, "kind": case.kind, **payload}
+    record(chain, event, details, actor=actor)
+
+
+def _assignee(booking: Booking | None) -> User | None:
+    """Whoever already has this booking, else the travel manager with the least to do."""
+    managers = User.objects.with_role(Role.TRAVEL_MANAGER)
+    if booking and (known := managers.filter(cases__booking=booking).first()):
+        return known
+    load = Count("cases", filter=Q(cases__closed_at=None))
+    administrators = User.objects.filter(is_active=True, is_superuser=True).order_by("pk")
+    return managers.annotate(load=load).order_by("load", "pk").first() or administrators.first()
+
+
+def _deadline(reservations: Sequence[Reservation], found: Record | None) -> datetime:
+    """The next moment at which waiting starts to cost money or seats."""
+    now = timezone.now()
+    moments = [found.free_until, found.expires_at] if found else []
+    for each in reservations:
+        if each.is_left_over and each.record and each.fate != Fate.ACCEPTED:
+            moments += [each.record.free_until, each.record.expires_at]
+        if each.is_left_over and isinstance(each.offer, FlightOffer):
+            moments.append(each.offer.segments[0].departs_at)
+    return min([now + RESPONSE_TIME, *(each for each in moments if each and each > now)])

@@ -1,0 +1,190 @@
+"""What happens when an attempt to book cannot go on. No model is involved."""
+
+from django.conf import settings
+from django.utils import timezone
+
+from bookings import cases, searches
+from bookings.errors import BookingError
+from bookings.flow import gatekeeper, reply, summarize, terms
+from bookings.flow.node import passed
+from bookings.guard import move
+from bookings.models import Booking, Line, Reservation, Setback
+from bookings.replies import say
+from bookings.saga.ordering import can_stop
+from bookings.saga.state import take_snapshot
+from bookings.states import CaseKind, Fate, Kind, State
+from travelagent.suppliers.outcomes import Recovery
+
+STOPPED = "stopped"
+
+# What each recovery comes to once its bounded attempts are used up.
+LAST_RESORTS = {
+    Recovery.SEARCH_AGAIN: "Undo, drop the offer and show others",
+    Recovery.DROP_OFFER: "Undo, drop the offer and show others",
+    Recovery.REPRICE: "Undo, get the new price and ask again",
+    Recovery.WAIT: "Undo, and let the traveler try again",
+    Recovery.LOOK_UP: "Undo, keep watching for it, and let the traveler try again",
+    Recovery.DECLINE: "Undo, and tell the traveler",
+    Recovery.REFRESH_TOKEN: "Undo, and open a Case about the account",
+    Recovery.PERSON: "Undo, and open a Case about the account",
+}
+_DROPS_OFFER = (Recovery.SEARCH_AGAIN, Recovery.DROP_OFFER)
+_NEEDS_PERSON = (Recovery.REFRESH_TOKEN, Recovery.PERSON)
+
+
+def abandon(booking: Booking, reservation: Reservation, code: str, recovery: Recovery) -> None:
+    note_recovery(booking, code, recovery, LAST_RESORTS[recovery])
+    if recovery in _DROPS_OFFER:
+        _drop(booking, reservation)
+    elif recovery in _NEEDS_PERSON:
+        cases.open_case(booking, CaseKind.ACCOUNT, supplier=reservation.supplier, code=code)
+    elif recovery is Recovery.REPRICE and reservation.offer:
+        reservation.priced_at = None
+        reservation.save(update_fields=["priced_at"])
+    _give_up(booking, code, recovery, reservation)
+    if _nothing_was_sent(booking):
+        reply.tell_setback(booking, alternatives=_offer_alternatives(booking))
+        move(booking, booking.offer)
+    else:
+        move(booking, booking.roll_back)
+
+
+def requote(booking: Booking, reservation: Reservation, code: str) -> None:
+    """The new price is known. Ask again, after undoing whatever was already begun."""
+    _give_up(booking, code, Recovery.REPRICE, reservation)
+    if not _nothing_was_sent(booking):
+        move(booking, booking.roll_back)
+    elif not _ask_again(booking):
+        reply.tell_setback(booking, alternatives=_offer_alternatives(booking))
+        move(booking, booking.offer)
+
+
+def stop(booking: Booking) -> None:
+    snapshot = take_snapshot(booking, booking.all_reservations())
+    if not can_stop(snapshot, timezone.now()):
+        say(booking, "too_late_to_stop")
+        return
+    _give_up(booking, STOPPED, Recovery.DECLINE)
+    move(booking, booking.roll_back)
+    say(booking, "stopping")
+
+
+def awaits_price(booking: Booking) -> Reservation | None:
+    """The offer whose new price is needed before the traveler can be asked again."""
+    setback = booking.setback
+    if setback is None or setback.recovery is not Recovery.REPRICE or booking.quote is None:
+        return None
+    return booking.quote.reservations.filter(priced_at=None).exclude(kind=Kind.PAYMENT).first()
+
+
+def finish_rollback(booking: Booking) -> None:
+    repriced = booking.setback and booking.setback.recovery is Recovery.REPRICE
+    if repriced and _ask_again(booking):
+        return
+    move(booking, booking.finish_rollback)
+    reply.tell_outcome(booking, alternatives=_offer_alternatives(booking))
+
+
+def hand_over(booking: Booking) -> None:
+    """Offer to complete the trip, if what stands is whole and certain."""
+    move(booking, booking.hand_over)
+    left = [each for each in booking.all_reservations() if each.is_left_over and each.offer]
+    certain = booking.setback is not None and not any(
+        each.is_in_doubt or not each.is_secured for each in left
+    )
+    missing = _wanted_kinds(booking) - {each.kind for each in left} if certain else set()
+    reply.tell_outcome(booking, alternatives=summarize.offer_alternatives(booking, missing))
+
+
+def reopen(booking: Booking) -> None:
+    late = booking.state == State.ROLLED_BACK
+    move(booking, booking.roll_back)
+    if late:
+        say(booking, "turned_up")
+
+
+def assess_again(booking: Booking) -> gatekeeper.Assessment:
+    """Judge the quote's offers as they were last priced."""
+    quote = booking.quote
+    assert quote is not None
+    parts = quote.reservations.all()
+    lines = [Line(offer=each.offer, search=each.search_id or 0) for each in parts if each.offer]
+    kept = [each for each in booking.reservations.filter(pk__in=quote.keeps) if each.is_secured]
+    return gatekeeper.assess(booking, lines, kept, quote.choices)
+
+
+def note_recovery(booking: Booking, code: str, recovery: Recovery, action: str) -> None:
+    passed(
+        booking,
+        "handle_error",
+        f"{code}: {action.lower()}",
+        given={"code": code},
+        rule="Each supplier error maps to one bounded recovery.",
+        verdict={"recovery": recovery, "action": action},
+    )
+
+
+def _give_up(
+    booking: Booking, code: str, recovery: Recovery, reservation: Reservation | None = None
+) -> None:
+    booking.setback = Setback(
+        code=code, recovery=recovery, reservation=reservation.pk if reservation else None
+    )
+    booking.reservations.filter(fate=Fate.WANTED).update(fate=Fate.UNWANTED)
+
+
+def _nothing_was_sent(booking: Booking) -> bool:
+    quote = booking.quote
+    if booking.state != State.BOOKING or quote is None or quote.keeps:
+        return False
+    return not quote.reservations.filter(steps__isnull=False).exists()
+
+
+def _drop(booking: Booking, reservation: Reservation) -> None:
+    quoted = [each.offer for each in booking.quote.lines] if booking.quote else []
+    for offer in (reservation.offer, *(each for each in quoted if each.kind == reservation.kind)):
+        if offer and offer.identity not in booking.dropped_offers:
+            booking.dropped_offers.append(offer.identity)
+    searches.stop_sharing(reservation.search_id or 0)
+
+
+def _ask_again(booking: Booking) -> bool:
+    """Quote the same trip at its new price, unless policy no longer allows that."""
+    old, setback = booking.quote, booking.setback
+    assert old is not None
+    assert setback is not None
+    assessment = assess_again(booking)
+    if len(assessment.lines) != len(old.lines) or len(assessment.kept) != len(old.keeps):
+        return False
+    pairs = list(zip(old.lines, assessment.lines, strict=True))
+    changes = [
+        change
+        for before, after in pairs
+        for change in terms.changes(
+            before.offer, after.offer, quoted_at=old.created_at, now=timezone.now()
+        )
+    ]
+    try:
+        if any(after.offer.price.currency != settings.COMPANY_CURRENCY for _, after in pairs):
+            raise BookingError("other_currency", "It is now priced in another currency.")
+        assessment.require_quotable()
+    except BookingError as error:
+        gatekeeper.note_verdict(booking, assessment)
+        if changes and error.code in ("other_currency", "out_of_policy"):
+            _drop(booking, booking.reservations.get(pk=setback.reservation or 0))
+        detail = " ".join([*(each.text for each in changes), str(error)])
+        booking.setback = setback.replace(recovery=Recovery.DECLINE, detail=detail)
+        return False
+    gatekeeper.issue_quote(booking, assessment)
+    move(booking, booking.present_quote)
+    reply.tell_new_quote(booking, changes)
+    return True
+
+
+def _wanted_kinds(booking: Booking) -> set[str]:
+    wanted = {Kind.FLIGHT: booking.request.wants_flight, Kind.HOTEL: booking.request.wants_hotel}
+    return {kind.value for kind, yes in wanted.items() if yes}
+
+
+def _offer_alternatives(booking: Booking) -> bool:
+    return summarize.offer_alternatives(booking, _wanted_kinds(booking))

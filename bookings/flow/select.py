@@ -1,0 +1,73 @@
+"""Turns the traveler's choice into a quote. Only an option that is on screen can be chosen."""
+
+from collections.abc import Collection
+
+from bookings.errors import BookingError, ConflictError, InvalidInputError
+from bookings.flow import gatekeeper
+from bookings.flow.node import passed
+from bookings.guard import move
+from bookings.models import Booking, Choices, Line, Option
+from bookings.replies import say
+from bookings.states import Fate, Kind
+
+
+def select(booking: Booking, option_ids: Collection[str], choices: Choices) -> None:
+    options = _resolve(booking, option_ids)
+    if missing := booking.traveler.missing_details:
+        raise ConflictError(
+            "profile_incomplete", f"Suppliers need your {', '.join(missing)}. Add to your profile."
+        )
+    lines = [Line(offer=each.offer, search=each.listing.search_id or 0) for each in options]
+    keeps = booking.reservations.filter(fate=Fate.UNWANTED).exclude(kind=Kind.PAYMENT)
+    kept = [each for each in keeps if each.is_secured and each.quote_id]
+    kept = [each for each in kept if each.kind not in {line.offer.kind for line in lines}]
+    assessment = gatekeeper.assess(booking, lines, kept, choices)
+    assessment.require_quotable()
+    passed(
+        booking,
+        "select",
+        f"Selected {' and '.join(str(each) for each in options)}",
+        given=sorted(option_ids),
+        rule="A choice must name options that are on screen, at most one of each kind.",
+        verdict=[each.offer.id for each in options],
+    )
+    _mark_picked(booking, options)
+    booking.choices = choices
+    gatekeeper.issue_quote(booking, assessment)
+    move(booking, booking.present_quote)
+    say(booking, "quote", quote=booking.quote)
+
+
+def pick(booking: Booking, option_ids: Collection[str]) -> None:
+    """A choice in words, which may be of one kind and leave the other for later."""
+    shown = booking.shown_options()
+    named = [each for each in shown if str(each.pk) in option_ids]
+    picks = {each.offer.kind: each for each in [*(o for o in shown if o.picked), *named]}
+    _mark_picked(booking, list(picks.values()))
+    if lacking := {each.offer.kind for each in shown} - picks.keys():
+        say(booking, "picked", options=named, lacking=sorted(lacking))
+        return
+    try:
+        select(booking, [str(each.pk) for each in picks.values()], booking.choices)
+    except BookingError as error:
+        say(booking, "picked", options=named, obstacle=str(error))
+
+
+def _resolve(booking: Booking, option_ids: Collection[str]) -> list[Option]:
+    options = [each for each in booking.shown_options() if str(each.pk) in option_ids]
+    if unknown := set(option_ids) - {str(each.pk) for each in options}:
+        earlier = Option.objects.filter(listing__booking=booking).values_list("pk", flat=True)
+        if unknown <= {str(each) for each in earlier}:
+            raise ConflictError("stale_option", "That option is no longer on offer. Choose again.")
+        raise InvalidInputError("unknown_option", "That is not one of this trip's options.")
+    if not options:
+        raise InvalidInputError("nothing_selected", "Choose an option first.")
+    if len({each.offer.kind for each in options}) < len(options):
+        raise InvalidInputError("too_many_options", "Choose at most one flight and one hotel.")
+    return options
+
+
+def _mark_picked(booking: Booking, options: list[Option]) -> None:
+    shown = Option.objects.filter(listing__booking=booking, listing__current=True)
+    shown.filter(picked=True).update(picked=False)
+    shown.filter(pk__in=[each.pk for each in options]).update(picked=True)

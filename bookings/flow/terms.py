@@ -1,0 +1,100 @@
+"""What a traveler agrees to besides the price, and what counts as a change to it. Pure."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from bookings.saga.ordering import safely_undoable
+from travelagent.domain.money import Money
+from travelagent.domain.offers import FlightOffer, HotelOffer
+from travelagent.domain.trips import TripRequest
+
+AnyOffer = FlightOffer | HotelOffer
+
+PREPAID_RISK = (
+    "If the airline allows no time to void the ticket, the room is booked first. "
+    "It would then stay booked, and be paid for, even if the ticket failed."
+)
+
+
+@dataclass(frozen=True)
+class Change:
+    text: str
+    worse: bool = True
+
+
+def terms_of(
+    offers: Sequence[AnyOffer], kept: Sequence[AnyOffer], request: TripRequest, now: datetime
+) -> list[str]:
+    terms = [f"{each.name} is already booked, is kept, and costs {each.price}." for each in kept]
+    for offer in offers:
+        terms += _flight_terms(offer) if isinstance(offer, FlightOffer) else _hotel_terms(offer)
+    flying = any(isinstance(each, FlightOffer) for each in offers)
+    if flying and any(_is_prepaid(each, now) for each in offers):
+        terms.append(PREPAID_RISK)
+    whole = [*offers, *kept]
+    for kind, wanted in (("flight", request.wants_flight), ("hotel", request.wants_hotel)):
+        if wanted and not any(each.kind == kind for each in whole):
+            terms.append(f"No {kind} is included.")
+    total = Money.total((each.price for each in whole), whole[0].price.currency)
+    if request.budget and request.budget.currency == total.currency and request.budget < total:
+        terms.append(f"This is {total - request.budget} over your budget of {request.budget}.")
+    return terms
+
+
+def changes(old: AnyOffer, new: AnyOffer, *, quoted_at: datetime, now: datetime) -> list[Change]:
+    found = []
+    if new.price != old.price:
+        dearer = new.price.currency != old.price.currency or old.price < new.price
+        found.append(Change(f"{old.name} now costs {new.price}, not {old.price}.", dearer))
+    if new.identity != old.identity:
+        found.append(Change(f"The supplier offers another fare or room in place of {old.name}."))
+    if isinstance(old, FlightOffer) and isinstance(new, FlightOffer):
+        found += _flight_changes(old, new)
+    if isinstance(old, HotelOffer) and isinstance(new, HotelOffer):
+        found += _hotel_changes(old, new, quoted_at, now)
+    return found
+
+
+def _is_prepaid(offer: AnyOffer, now: datetime) -> bool:
+    return isinstance(offer, HotelOffer) and not safely_undoable(offer.free_until, now)
+
+
+def _flight_terms(offer: FlightOffer) -> list[str]:
+    if offer.fully_refundable:
+        return ["The fare is refundable before departure."]
+    if offer.refundable:
+        penalty = offer.refund_penalty or "a penalty that the airline does not state"
+        return [f"The fare is refundable before departure, less {penalty}."]
+    return ["The fare is not refundable."]
+
+
+def _hotel_terms(offer: HotelOffer) -> list[str]:
+    terms = ["The room is prepaid and not refundable."]
+    if offer.free_until:
+        until = offer.free_until.astimezone(UTC)
+        terms = [f"The room is free to cancel until {until.day} {until:%B %Y, %H:%M} UTC."]
+    return terms + [f"A further {each} is due at the hotel." for each in offer.due_at_hotel]
+
+
+def _flight_changes(old: FlightOffer, new: FlightOffer) -> Iterator[Change]:
+    old_times, new_times = ([(s.departs_at, s.arrives_at) for s in o.segments] for o in (old, new))
+    if old_times != new_times:
+        yield Change(f"The times of {old.name} have changed.")
+    if _flight_terms(old) != _flight_terms(new):
+        better = new.fully_refundable or not old.refundable
+        yield Change(f"The refund terms of {old.name} have changed.", not better)
+    if old.changeable != new.changeable:
+        yield Change(f"The change terms of {old.name} have changed.", old.changeable)
+
+
+def _hotel_changes(
+    old: HotelOffer, new: HotelOffer, quoted_at: datetime, now: datetime
+) -> Iterator[Change]:
+    if _is_prepaid(new, now) and not _is_prepaid(old, quoted_at):
+        yield Change(f"Free cancellation at {old.name} has ended, or is about to.")
+    elif old.free_until != new.free_until:
+        later = bool(new.free_until and (not old.free_until or new.free_until > old.free_until))
+        yield Change(f"The cancellation terms at {old.name} have changed.", not later)
+    if old.due_at_hotel != new.due_at_hotel:
+        yield Change(f"What is due at {old.name} has changed.", bool(new.due_at_hotel))

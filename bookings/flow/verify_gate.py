@@ -1,0 +1,60 @@
+"""A hotel is shown only once the reservation system's register has confirmed its property id."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from bookings import gateway, traffic
+from bookings.flow.node import passed
+from bookings.jobs import Job, Next, Rest
+from bookings.models import Booking, Listing, Search
+from travelagent.domain.offers import FlightOffer, HotelOffer
+from travelagent.suppliers.outcomes import Done, Outcome, Refused
+from travelagent.suppliers.protocols import Property
+
+
+def next_step(listings: list[Listing]) -> Next | None:
+    for listing in listings:
+        search = listing.search
+        ids = sorted({each.property_id for each in listing.found if isinstance(each, HotelOffer)})
+        if search and ids and search.register is None:
+            if turn := traffic.admit(search.supplier):
+                return Rest(turn, busy=True)
+            return Job(partial(_ask, search.supplier, ids), partial(_record, listing, search))
+    return None
+
+
+def _ask(supplier: str, ids: list[str]) -> Outcome[Sequence[Property]]:
+    return gateway.call(supplier, lambda adapter: adapter.verify(ids))
+
+
+def _record(
+    listing: Listing, search: Search, booking: Booking, outcome: Outcome[Sequence[Property]]
+) -> None:
+    if isinstance(outcome, Done):
+        search.register = {each.id: each.name for each in outcome.value}
+        search.save(update_fields=["register"])
+    else:
+        listing.count_failure(final=isinstance(outcome, Refused))
+
+
+def verified(search: Search) -> list[FlightOffer | HotelOffer]:
+    """Hotels take the register's name, whatever the search called them."""
+    register = search.register or {}
+    return [
+        each.replace(name=register[each.property_id]) if isinstance(each, HotelOffer) else each
+        for each in search.offers
+        if isinstance(each, FlightOffer) or each.property_id in register
+    ]
+
+
+def note_verdict(booking: Booking, search: Search) -> None:
+    claimed = {each.property_id for each in search.offers if isinstance(each, HotelOffer)}
+    known = set(search.register or ())
+    passed(
+        booking,
+        "verify_gate",
+        f"The reservation system knows {len(claimed & known)} of {len(claimed)} properties",
+        given={"claimed": sorted(claimed), "register": sorted(known)},
+        rule="A hotel is shown only if the reservation system knows its property id.",
+        verdict={"rejected": sorted(claimed - known)},
+    )

@@ -1,0 +1,62 @@
+"""The only way to change a booking: lock it, move it, audit it and save it, in one transaction."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+from kombu.exceptions import OperationalError
+
+from audit.log import record
+from bookings.models import Booking
+from travelagent.accounts.models import User
+from travelagent.celery import app
+
+logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def locked(booking_id: UUID) -> Iterator[Booking]:
+    """Lock order: the booking first, then its searches, then its audit chain."""
+    with transaction.atomic():
+        # no_key: rows that merely refer to the booking need not wait for it.
+        booking = Booking.objects.select_for_update(no_key=True).get(pk=booking_id)
+        yield booking
+        booking.save(force_update=True)
+
+
+def move(booking: Booking, transition: Callable[[], None], *, actor: User | None = None) -> None:
+    """Run one of the locked booking's transitions. Raises if its conditions do not hold."""
+    before = booking.state
+    transition()
+    if booking.state != before:
+        change: dict[str, Any] = {"from": before, "to": booking.state}
+        note(booking, "state.changed", f"From {before} to {booking.state}", actor=actor, **change)
+
+
+def note(
+    booking: Booking, event: str, summary: str, /, *, actor: User | None = None, **payload: Any
+) -> None:
+    record(booking.chain, event, {"summary": summary, **payload}, actor=actor)
+
+
+def request_work(booking: Booking) -> None:
+    """Mark the locked booking as due, and wake a worker once that is committed."""
+    booking.busy, booking.next_run_at = True, timezone.now()
+    wake_after_commit("bookings.tasks.advance", str(booking.pk))
+
+
+def wake_after_commit(task: str, *args: str) -> None:
+    transaction.on_commit(partial(wake, task, *args), robust=True)
+
+
+def wake(task: str, *args: str) -> None:
+    """The work is already in the database, so a message that is lost costs only time."""
+    try:
+        app.send_task(task, args, retry=False, ignore_result=True)
+    except OperationalError:
+        logger.warning("The broker is unreachable; %s is left to the sweeper.", task)

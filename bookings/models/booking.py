@@ -1,0 +1,275 @@
+"""The booking, and every way in which its state may change.
+
+django-fsm neither locks nor saves: call a transition only through `bookings.guard.move`.
+"""
+
+import uuid
+from typing import TYPE_CHECKING
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django_fsm import FSMField, FSMModelMixin, transition
+
+from bookings.fields import ValueField
+from bookings.states import Fate, Kind, State
+from travelagent.assistant import Dialogue
+from travelagent.domain.trips import TripRequest
+from travelagent.domain.value import Value
+from travelagent.suppliers.outcomes import Recovery
+
+if TYPE_CHECKING:
+    from bookings.models.quotes import Quote
+    from bookings.models.saga import Reservation
+    from bookings.models.shopping import Option
+
+
+class Choices(Value):
+    """What the traveler has told the policy."""
+
+    answers: dict[str, str] = {}
+    reason: str = ""
+    ground: str | None = None
+    exception_requested: bool = False
+
+
+class Setback(Value):
+    """Why an attempt to book was abandoned."""
+
+    code: str
+    recovery: Recovery
+    reservation: int | None = None
+    detail: str = ""
+
+
+def request_is_complete(booking: "Booking") -> bool:
+    return booking.dialogue.question is None and booking.request.destination is not None
+
+
+def has_fresh_quote(booking: "Booking") -> bool:
+    return booking.quote is not None and not booking.quote.is_consented
+
+
+def is_consented(booking: "Booking") -> bool:
+    return booking.quote is not None and booking.quote.is_consented
+
+
+def needs_approval(booking: "Booking") -> bool:
+    return booking.quote is not None and booking.quote.needs_approval
+
+
+def is_approved_if_needed(booking: "Booking") -> bool:
+    return booking.quote is not None and (booking.quote.is_approved or not needs_approval(booking))
+
+
+def is_repriced(booking: "Booking") -> bool:
+    return all(each.priced_at for each in booking.trip_parts())
+
+
+def holds_everything_quoted(booking: "Booking") -> bool:
+    quote, parts = booking.quote, booking.trip_parts()
+    expected = len(quote.lines) + len(quote.keeps) if quote else None
+    return len(parts) == expected and all(each.is_secured for each in parts)
+
+
+def nothing_in_doubt(booking: "Booking") -> bool:
+    return not any(each.is_in_doubt for each in booking.all_reservations())
+
+
+def nothing_left(booking: "Booking") -> bool:
+    return not any(each.is_left_over for each in booking.all_reservations())
+
+
+def nothing_kept(booking: "Booking") -> bool:
+    return not booking.quote_keeps
+
+
+def nothing_unaccounted_for(booking: "Booking") -> bool:
+    """Whatever an earlier attempt left is either gone or in a person's hands."""
+    return nothing_left(booking) or has_open_case(booking)
+
+
+def has_open_case(booking: "Booking") -> bool:
+    return booking.cases.filter(closed_at=None).exists()
+
+
+PLANNING = [State.COLLECTING, State.SEARCHING, State.OFFERED, State.QUOTED, State.ROLLED_BACK]
+CHOOSING = [State.OFFERED, State.QUOTED, State.ROLLED_BACK, State.INCOMPLETE]
+
+
+class Booking(FSMModelMixin, models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    traveler = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="bookings")
+    state = FSMField(choices=State.choices, default=State.COLLECTING.value, protected=True)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    dialogue: ValueField[Dialogue] = ValueField(Dialogue, default=Dialogue)
+    choices: ValueField[Choices] = ValueField(Choices, default=Choices)
+    day_shift = models.SmallIntegerField(
+        default=0, help_text="While other dates are tried: how far from those asked for."
+    )
+    dropped_offers = models.JSONField(
+        default=list, help_text="The identities of offers that failed to sell."
+    )
+    quote = models.ForeignKey("Quote", models.SET_NULL, null=True, blank=True, related_name="+")
+    setback: ValueField[Setback | None] = ValueField(Setback, null=True)
+
+    busy = models.BooleanField(default=False, help_text="The agent, not a person, acts next.")
+    next_run_at = models.DateTimeField(null=True, blank=True)
+    lease_id = models.UUIDField(null=True, blank=True)
+    lease_until = models.DateTimeField(null=True, blank=True)
+    stumbles = models.PositiveSmallIntegerField(
+        default=0, help_text="Workers in a row that died or raised before recording anything."
+    )
+
+    class Meta:
+        ordering = ["-created_at"]
+        indexes = [
+            models.Index(fields=["traveler", "-created_at"]),
+            models.Index(
+                fields=["next_run_at"],
+                condition=models.Q(next_run_at__isnull=False),
+                name="booking_due",
+            ),
+        ]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(state__in=State.values), name="booking_state_is_known"
+            ),
+            models.CheckConstraint(
+                condition=models.Q(busy=False) | models.Q(next_run_at__isnull=False),
+                name="busy_booking_will_be_woken",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        origin, destination = self.request.origin, self.request.destination
+        if destination is None:
+            return "New trip"
+        if not self.request.wants_flight:
+            return f"Hotel in {destination.city}"
+        return f"{origin.city} to {destination.city}" if origin else f"Trip to {destination.city}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("bookings:trip", args=[self.pk])
+
+    @property
+    def request(self) -> TripRequest:
+        return self.dialogue.request
+
+    @property
+    def chain(self) -> str:
+        """The name of its audit chain."""
+        return f"booking:{self.pk}"
+
+    @property
+    def standing_quote(self) -> "Quote | None":
+        """The quote, unless it was given up."""
+        return None if self.state in (State.ROLLED_BACK, State.INCOMPLETE) else self.quote
+
+    @property
+    def quote_keeps(self) -> list[int]:
+        """Reservations of an earlier attempt that the present quote builds on."""
+        return self.quote.keeps if self.quote else []
+
+    def shown_options(self) -> list["Option"]:
+        """What the traveler can choose from now: flights, then hotels."""
+        if self.state not in CHOOSING:
+            return []
+        listings = self.listings.filter(current=True).prefetch_related("options")
+        return [option for listing in listings for option in listing.options.all()]
+
+    def all_reservations(self) -> list["Reservation"]:
+        return list(self.reservations.prefetch_related("steps"))
+
+    def trip_parts(self) -> list["Reservation"]:
+        """The flights and rooms that the traveler is meant to end up with."""
+        return list(self.reservations.filter(fate=Fate.WANTED).exclude(kind=Kind.PAYMENT))
+
+    @transition(state, PLANNING, State.COLLECTING, conditions=[nothing_kept])
+    def collect(self) -> None:
+        """Something must be asked, or nothing suitable was found."""
+        self.quote = None
+
+    @transition(state, PLANNING, State.SEARCHING, conditions=[request_is_complete, nothing_kept])
+    def search(self) -> None:
+        self.quote = None
+
+    @transition(
+        state,
+        [State.SEARCHING, State.AWAITING_APPROVAL, State.BOOKING],
+        State.OFFERED,
+        conditions=[nothing_kept, nothing_unaccounted_for],
+    )
+    def offer(self) -> None:
+        """Options were found, or the chosen one fell through before any write."""
+        self.quote = None
+
+    @transition(
+        state,
+        [
+            State.OFFERED,
+            State.QUOTED,
+            State.BOOKING,
+            State.ROLLING_BACK,
+            State.ROLLED_BACK,
+            State.INCOMPLETE,
+        ],
+        State.QUOTED,
+        conditions=[has_fresh_quote, nothing_unaccounted_for],
+    )
+    def present_quote(self) -> None:
+        """Options were selected, or their price or terms changed."""
+
+    @transition(
+        state, State.QUOTED, State.AWAITING_APPROVAL, conditions=[is_consented, needs_approval]
+    )
+    def await_approval(self) -> None: ...
+
+    @transition(
+        state,
+        [State.QUOTED, State.AWAITING_APPROVAL, State.INCOMPLETE],
+        State.BOOKING,
+        conditions=[is_consented, is_approved_if_needed],
+    )
+    def book(self) -> None:
+        self.setback = None
+
+    @transition(
+        state,
+        State.BOOKING,
+        State.CONFIRMED,
+        conditions=[is_consented, is_approved_if_needed, is_repriced, holds_everything_quoted],
+    )
+    def confirm(self) -> None: ...
+
+    @transition(
+        state,
+        [State.QUOTED, State.AWAITING_APPROVAL, State.BOOKING, State.ROLLED_BACK, State.INCOMPLETE],
+        State.ROLLING_BACK,
+    )
+    def roll_back(self) -> None:
+        """A step failed, the traveler said stop, or something turned up late."""
+
+    @transition(state, State.ROLLING_BACK, State.ROLLED_BACK, conditions=[nothing_left])
+    def finish_rollback(self) -> None: ...
+
+    @transition(
+        state, [State.BOOKING, State.ROLLING_BACK], State.INCOMPLETE, conditions=[has_open_case]
+    )
+    def hand_over(self) -> None:
+        """Something stands or is in doubt, and only a person can resolve it."""
+
+    @transition(state, State.INCOMPLETE, State.SETTLED, conditions=[nothing_in_doubt])
+    def settle(self) -> None:
+        """A person accepted what is left."""
+
+    @transition(
+        state,
+        [*PLANNING, State.AWAITING_APPROVAL],
+        State.CLOSED,
+        conditions=[nothing_kept, nothing_unaccounted_for],
+    )
+    def close(self) -> None:
+        self.quote = None

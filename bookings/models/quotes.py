@@ -1,0 +1,84 @@
+"""What was put to the traveler and the approver, and what they answered."""
+
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from bookings.fields import ValueField
+from bookings.models.booking import Booking, Choices
+from policy.engine import Outcome, Verdict
+from travelagent.domain.money import Money
+from travelagent.domain.offers import Offer
+from travelagent.domain.value import Value
+
+
+class Line(Value):
+    offer: Offer
+    search: int
+    """The search that the offer came from."""
+
+
+class Quote(models.Model):
+    """Never changed: another price or other terms are another quote, with another digest."""
+
+    booking = models.ForeignKey(Booking, models.CASCADE, related_name="quotes")
+    digest = models.CharField(max_length=64, unique=True)
+    lines: ValueField[tuple[Line, ...]] = ValueField(tuple[Line, ...])
+    keeps = models.JSONField(
+        default=list, help_text="Reservations that an earlier attempt left, and this one completes."
+    )
+    total: ValueField[Money] = ValueField(Money)
+    terms = models.JSONField(help_text="Sentences, as shown.")
+    verdict: ValueField[Verdict] = ValueField(Verdict)
+    choices: ValueField[Choices] = ValueField(Choices)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Quote for {self.total}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise TypeError("A quote cannot be changed. Issue another.")
+        super().save(*args, **kwargs)
+
+    @property
+    def is_consented(self) -> bool:
+        return hasattr(self, "consent")
+
+    @property
+    def needs_approval(self) -> bool:
+        return self.verdict.outcome is Outcome.NEEDS_APPROVAL
+
+    @property
+    def is_approved(self) -> bool:
+        return hasattr(self, "approval") and self.approval.decision == Approval.Decision.APPROVE
+
+
+class Consent(models.Model):
+    quote = models.OneToOneField(Quote, models.CASCADE, primary_key=True)
+    given_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    given_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Consent of {self.given_by}"
+
+
+class Approval(models.Model):
+    class Decision(models.TextChoices):
+        APPROVE = "approve", "Approved"
+        REJECT = "reject", "Rejected"
+
+    quote = models.OneToOneField(Quote, models.CASCADE, primary_key=True)
+    approver = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="approvals")
+    requested_at = models.DateTimeField(default=timezone.now)
+    decision = models.CharField(max_length=8, choices=Decision, blank=True)
+    decided_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
+    )
+    decided_at = models.DateTimeField(null=True)
+    comment = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"Approval by {self.approver}"

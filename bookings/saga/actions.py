@@ -1,0 +1,92 @@
+"""What `decide` can ask for."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from travelagent.domain.money import Money
+from travelagent.suppliers.outcomes import Recovery
+from travelagent.suppliers.protocols import Operation
+
+
+@dataclass(frozen=True)
+class Reprice:
+    item: int
+
+
+@dataclass(frozen=True)
+class Send:
+    item: int
+    operation: Operation
+    amount: Money
+
+
+@dataclass(frozen=True)
+class Replay:
+    """Send a write that is in doubt again, under the same key."""
+
+    step: int
+
+
+@dataclass(frozen=True)
+class LookUp:
+    step: int
+    quiet: bool = False
+    """A precaution, for which nobody is waiting."""
+
+
+@dataclass(frozen=True)
+class Wait:
+    until: datetime
+
+
+@dataclass(frozen=True)
+class Abandon:
+    """Stop buying, and undo what was bought."""
+
+    item: int
+    code: str
+    recovery: Recovery
+
+
+@dataclass(frozen=True)
+class Confirm: ...
+
+
+@dataclass(frozen=True)
+class HandOver:
+    """Nothing more can be done without a person."""
+
+
+@dataclass(frozen=True)
+class Resume:
+    """The doubt that stopped the booking is resolved."""
+
+
+@dataclass(frozen=True)
+class Reopen:
+    """There is more to undo after all."""
+
+
+@dataclass(frozen=True)
+class FinishRollback: ...
+
+
+@dataclass(frozen=True)
+class Idle:
+    look_at: datetime | None = None
+
+
+Action = (
+    Reprice
+    | Send
+    | Replay
+    | LookUp
+    | Wait
+    | Abandon
+    | Confirm
+    | HandOver
+    | Resume
+    | Reopen
+    | FinishRollback
+    | Idle
+)

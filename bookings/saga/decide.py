@@ -1,0 +1,190 @@
+"""The saga's one decision: given what is known, what happens next. Pure."""
+
+from datetime import datetime, timedelta
+
+from bookings.saga.actions import (
+    Abandon,
+    Action,
+    Confirm,
+    FinishRollback,
+    HandOver,
+    Idle,
+    LookUp,
+    Reopen,
+    Replay,
+    Reprice,
+    Resume,
+    Send,
+    Wait,
+)
+from bookings.saga.ordering import EFFECTS, purchases, undo_order
+from bookings.saga.retries import final_failure, next_attempt
+from bookings.saga.snapshot import Item, Snapshot
+from bookings.states import Fate, Kind, State, StepStatus
+from travelagent.domain.money import Money
+from travelagent.suppliers.outcomes import Recovery
+from travelagent.suppliers.protocols import Doubt, Operation, Status
+
+MAX_SENDS = 2
+# Stripe may forget a key after 24 hours, and would then run the call anew.
+KEY_LIFETIME = timedelta(hours=23)
+
+
+def decide(snapshot: Snapshot, now: datetime) -> Action:
+    return (
+        _reopen(snapshot, now)
+        or _resolve_doubt(snapshot, now)
+        or _reread(snapshot)
+        or _undo(snapshot, now)
+        or _buy(snapshot, now)
+        or _settle_cards(snapshot, now)
+        or _conclude(snapshot)
+        or _watch(snapshot, now)
+    )
+
+
+def _reopen(snapshot: Snapshot, now: datetime) -> Reopen | Resume | None:
+    """Leave a resting state that is no longer the truth."""
+    match snapshot.state:
+        case State.ROLLED_BACK if _left_over(snapshot):
+            return Reopen()
+        case State.INCOMPLETE if not snapshot.abandoned:
+            return None if _blocking_doubt(snapshot) else Resume()
+        case State.INCOMPLETE:
+            more = _undo(snapshot, now) or _settle_cards(snapshot, now)
+            return Reopen() if more or not _left_over(snapshot) else None
+        case State.QUOTED | State.AWAITING_APPROVAL:
+            kept = (each for each in snapshot.items if each.id in snapshot.keeps)
+            return None if all(each.bought for each in kept) else Reopen()
+    return None
+
+
+def _resolve_doubt(snapshot: Snapshot, now: datetime) -> Replay | LookUp | Wait | None:
+    """Nothing is bought or undone past a write in doubt: a cancellation could overtake it."""
+    for item in snapshot.items:
+        step = item.in_doubt
+        if step is None or step.handed_over:
+            continue
+        if step.look_at and step.look_at > now:
+            return Wait(step.look_at)
+        replayable = step.doubt is Doubt.REPLAY and now - step.sent_at < KEY_LIFETIME
+        if replayable and step.sends < MAX_SENDS and not step.looks:
+            return Replay(step.id)
+        return LookUp(step.id)
+    return None
+
+
+def _reread(snapshot: Snapshot) -> LookUp | None:
+    """After a refusal, learn how the record really stands before telling anyone."""
+    steps = (step for item in snapshot.items for step in item.attempts)
+    return next((LookUp(s.id) for s in steps if s.status is StepStatus.REFUSED and s.look_at), None)
+
+
+def _undo(snapshot: Snapshot, now: datetime) -> Send | Wait | None:
+    for item, compensation in undo_order(snapshot):
+        if item.in_doubt or final_failure(item, compensation) or _shelters(item, snapshot):
+            continue
+        return next_attempt(item, compensation, item.price, now)
+    return None
+
+
+def _shelters(item: Item, snapshot: Snapshot) -> bool:
+    """A room is kept for as long as the ticket that leads to it may stand."""
+    return item.kind is Kind.HOTEL and any(
+        each.kind is Kind.FLIGHT and each.fate is Fate.UNWANTED and _may_be_bought(each)
+        for each in snapshot.quoted_with(item)
+    )
+
+
+def _buy(snapshot: Snapshot, now: datetime) -> Action | None:
+    if snapshot.state is not State.BOOKING:
+        return None
+    if _blocking_doubt(snapshot):
+        return HandOver()
+    for item in (each for each in snapshot.parts if each.fate is Fate.WANTED):
+        if item.status and not item.live:
+            return Abandon(item.id, "cancelled_by_supplier", Recovery.DROP_OFFER)
+        if item.overpriced and item.quote == snapshot.quote:
+            return Abandon(item.id, "price_changed", Recovery.REPRICE)
+        if not item.priced:
+            return Wait(item.due_at) if item.due_at > now else Reprice(item.id)
+    return _next_purchase(snapshot, now)
+
+
+def _next_purchase(snapshot: Snapshot, now: datetime) -> Send | Wait | Abandon | None:
+    ahead = [(i, op) for i, op in purchases(snapshot, now) if i.status not in EFFECTS[op]]
+    # Once all is bought, a card that fails is the travel desk's problem and not the traveler's.
+    if all(item.kind is Kind.PAYMENT for item, _ in ahead):
+        return None
+    item, operation = ahead[0]
+    if failure := final_failure(item, operation):
+        return Abandon(item.id, failure.code, failure.recovery or Recovery.PERSON)
+    return next_attempt(item, operation, item.price, now)
+
+
+def _settle_cards(snapshot: Snapshot, now: datetime) -> Send | Wait | None:
+    """Charge for what is kept, and release an authorisation that covers nothing."""
+    for card in snapshot.cards:
+        if card.status is not Status.AUTHORIZED or card.in_doubt or card.fate is Fate.ACCEPTED:
+            continue
+        owed = amount_owed(card, snapshot)
+        if owed is None:
+            continue
+        operation = Operation.CAPTURE if owed else Operation.RELEASE
+        if not final_failure(card, operation):
+            return next_attempt(card, operation, owed or card.amount, now)
+    return None
+
+
+def amount_owed(card: Item, snapshot: Snapshot) -> Money | None:
+    """None while that is open: something it covers is unfinished, or may yet be undone."""
+    parts = snapshot.quoted_with(card)
+    for each in parts:
+        if each.fate is Fate.WANTED and snapshot.state not in (State.BOOKING, State.CONFIRMED):
+            return None
+        if each.fate is Fate.UNWANTED and (each.cost or _may_be_bought(each)):
+            return None
+    return min(Money.total((each.cost for each in parts), card.amount.currency), card.amount)
+
+
+def _conclude(snapshot: Snapshot) -> Confirm | HandOver | FinishRollback | None:
+    if snapshot.state is State.BOOKING:
+        return Confirm()
+    if snapshot.state is State.ROLLING_BACK:
+        return HandOver() if _left_over(snapshot) else FinishRollback()
+    return None
+
+
+def _watch(snapshot: Snapshot, now: datetime) -> LookUp | Idle:
+    """Keep an eye on writes that were given up for lost, or handed to a person."""
+    watched = [
+        (step.look_at, step.id)
+        for item in snapshot.items
+        for step in item.attempts
+        if step.look_at and step.status in (StepStatus.IN_DOUBT, StepStatus.ABSENT)
+    ]
+    if not watched:
+        return Idle()
+    look_at, step = min(watched)
+    return LookUp(step, quiet=True) if look_at <= now else Idle(look_at)
+
+
+def _may_be_bought(item: Item) -> bool:
+    doubt = item.in_doubt
+    paying = doubt is not None and doubt.operation in (Operation.TICKET, Operation.BOOK_HOTEL)
+    return item.bought or paying
+
+
+def _blocking_doubt(snapshot: Snapshot) -> bool:
+    """Whether a purchase for the present quote is in doubt."""
+    return any(
+        each.quote == snapshot.quote and each.in_doubt and each.in_doubt.compensation
+        for each in snapshot.items
+    )
+
+
+def _left_over(snapshot: Snapshot) -> bool:
+    return any(
+        each.fate is not Fate.ACCEPTED and (each.live or each.in_doubt or each.penalty)
+        for each in snapshot.items
+    )

@@ -1,0 +1,64 @@
+"""What a supplier's answer says about a write. Pure."""
+
+from datetime import datetime, timedelta
+from enum import StrEnum
+
+from bookings.saga.ordering import EFFECTS
+from travelagent.suppliers.outcomes import Done, Outcome
+from travelagent.suppliers.protocols import Operation, Record, Status, Write
+
+LOOKS_BEFORE_HANDING_OVER = 8
+WATCH = timedelta(hours=24)
+"""How long a write that was given up for lost is still looked for. Reconciliation follows."""
+
+_PROGRESS = (
+    {Status.HELD, Status.AUTHORIZED},
+    {Status.PENDING},
+    {Status.TICKETED, Status.BOOKED, Status.CAPTURED},
+    {Status.VOIDED, Status.CANCELLED, Status.RELEASED, Status.REFUNDED},
+)
+
+
+class Finding(StrEnum):
+    LANDED = "landed"
+    ABSENT = "absent"
+    OPEN = "open"
+
+
+def took_effect(write: Write, record: Record | None) -> bool:
+    if record is None or record.status is Status.PENDING:
+        return False
+    if write.target is None:
+        # An instant order that exists but is unpaid has not done what was asked.
+        return not (write.operation is Operation.TICKET and record.status is Status.HELD)
+    paid_then_undone = write.operation is Operation.TICKET and bool(record.tickets)
+    return record.status in EFFECTS[write.operation] or paid_then_undone
+
+
+def judge_look(
+    write: Write, outcome: Outcome[Record | None], *, asked_at: datetime, lands_by: datetime
+) -> Finding:
+    """`asked_at` is when the look-up began: one that began too early proves nothing."""
+    if not isinstance(outcome, Done):
+        return Finding.OPEN
+    record = outcome.value
+    if took_effect(write, record):
+        return Finding.LANDED
+    unreadable = record is None and write.target is not None
+    if unreadable or (record and record.status is Status.PENDING):
+        return Finding.OPEN
+    return Finding.ABSENT if asked_at >= lands_by else Finding.OPEN
+
+
+def is_older(record: Record, than: Record) -> bool:
+    """A record only ever moves forward, so a step back is a stalled worker's stale news."""
+    return _progress(record.status) < _progress(than.status)
+
+
+def next_watch(sent_at: datetime, now: datetime) -> datetime:
+    """Each look comes when the write is three times as old as at the last."""
+    return now + min(2 * (now - sent_at), WATCH / 4)
+
+
+def _progress(status: Status) -> int:
+    return next(rank for rank, statuses in enumerate(_PROGRESS) if status in statuses)

@@ -1,0 +1,89 @@
+"""Asks the supplier what became of a write."""
+
+from datetime import datetime
+from functools import partial
+
+from django.utils import timezone
+
+from bookings import gateway, timing
+from bookings.guard import note
+from bookings.jobs import Again, Job
+from bookings.models import Booking, Step
+from bookings.saga import writes
+from bookings.saga.doubt import LOOKS_BEFORE_HANDING_OVER, WATCH, Finding, judge_look, next_watch
+from bookings.saga.retries import PURCHASES
+from bookings.states import StepStatus
+from travelagent.suppliers.outcomes import Done, Outcome, Recovery
+from travelagent.suppliers.protocols import Doubt, Record
+
+Answer = Outcome[Record | None]
+
+
+def look_up(booking: Booking, step: Step, *, quiet: bool) -> Job[Answer] | Again:
+    if step.doubt == Doubt.PERSON and step.status == StepStatus.IN_DOUBT:
+        step.handed_over, step.look_at = True, None
+        step.save()
+        return Again()
+    return Job(
+        call=partial(
+            gateway.call,
+            step.reservation.supplier,
+            lambda adapter: adapter.look_up(step.write),
+            urgent=step.operation not in PURCHASES,
+        ),
+        record=partial(_record, step.pk, timezone.now()),
+        quiet=quiet,
+    )
+
+
+def give_up_for_lost(booking: Booking, step: Step) -> None:
+    step.code, step.recovery = step.code or "no_reply", Recovery.LOOK_UP
+    step.retry_at = writes.retry_time(step)
+    step.look_at = None if step.doubt == Doubt.PERSON else next_watch(step.sent_at, timezone.now())
+    writes.settle(booking, step, StepStatus.ABSENT)
+
+
+def _record(step_id: int, asked_at: datetime, booking: Booking, answer: Answer) -> None:
+    step = Step.objects.select_related("reservation").get(pk=step_id)
+    if isinstance(answer, Done) and answer.value:
+        writes.adopt(booking, step, answer.value)
+    finding = judge_look(step.write, answer, asked_at=asked_at, lands_by=_wait_until(step))
+    step.looks += 1
+    note(
+        booking,
+        "write.looked_up",
+        f"Looked up {step.operation}: {finding}",
+        **writes.describe(step),
+        finding=finding,
+        failure=None if isinstance(answer, Done) else answer.code,
+    )
+    if step.status not in (StepStatus.IN_DOUBT, StepStatus.ABSENT):
+        step.look_at = None
+    elif finding is Finding.LANDED:
+        writes.settle(booking, step, StepStatus.DONE)
+    elif step.status == StepStatus.ABSENT:
+        still_recent = asked_at - step.sent_at < WATCH
+        step.look_at = next_watch(step.sent_at, timezone.now()) if still_recent else None
+    elif finding is Finding.ABSENT:
+        give_up_for_lost(booking, step)
+    else:
+        _look_again(step, asked_at)
+    step.save()
+
+
+def _wait_until(step: Step) -> datetime:
+    """An undo is harmless to repeat, so it does not wait out its doubt while its window closes."""
+    urgent = step.undo_by and step.undo_by < step.lands_by + timing.landing_window()
+    return step.sent_at if urgent and step.operation not in PURCHASES else step.lands_by
+
+
+def _look_again(step: Step, asked_at: datetime) -> None:
+    now = timezone.now()
+    overdue = asked_at >= step.sent_at + 2 * timing.landing_window()
+    step.handed_over |= overdue and step.looks >= LOOKS_BEFORE_HANDING_OVER
+    if step.handed_over:
+        step.look_at = next_watch(step.sent_at, now)
+    else:
+        step.look_at = now + timing.backoff(step.looks)
+    if asked_at < step.lands_by:
+        step.look_at = min(step.look_at, step.lands_by)

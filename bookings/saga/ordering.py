@@ -1,0 +1,79 @@
+"""The order of purchases: whatever is hardest to undo comes last."""
+
+from datetime import datetime, timedelta
+
+from bookings.saga.snapshot import Item, Snapshot
+from bookings.states import Fate, Kind, StepStatus
+from travelagent.suppliers.protocols import Operation, Status
+
+# Enough to resolve a lost reply from the next step, and still undo this one in time.
+UNDO_MARGIN = timedelta(minutes=30)
+
+COMPENSATIONS = {
+    Operation.AUTHORIZE: Operation.RELEASE,
+    Operation.HOLD: Operation.CANCEL_FLIGHT,
+    Operation.TICKET: Operation.CANCEL_FLIGHT,
+    Operation.BOOK_HOTEL: Operation.CANCEL_HOTEL,
+}
+
+EFFECTS = {
+    Operation.AUTHORIZE: {Status.AUTHORIZED, Status.CAPTURED},
+    Operation.HOLD: {Status.HELD, Status.PENDING, Status.TICKETED},
+    Operation.TICKET: {Status.TICKETED},
+    Operation.BOOK_HOTEL: {Status.BOOKED},
+    Operation.CAPTURE: {Status.CAPTURED},
+    Operation.CANCEL_FLIGHT: {Status.VOIDED, Status.CANCELLED},
+    Operation.CANCEL_HOTEL: {Status.CANCELLED},
+    Operation.RELEASE: {Status.RELEASED},
+}
+
+
+def safely_undoable(free_until: datetime | None, now: datetime) -> bool:
+    return free_until is not None and free_until - now >= UNDO_MARGIN
+
+
+def purchases(snapshot: Snapshot, now: datetime) -> list[tuple[Item, Operation]]:
+    """Every write that the present quote needs before the card is charged."""
+    wanted = [i for i in snapshot.items if i.fate is Fate.WANTED and i.quote == snapshot.quote]
+    cards, flights, hotels = (
+        [each for each in wanted if each.kind is kind]
+        for kind in (Kind.PAYMENT, Kind.FLIGHT, Kind.HOTEL)
+    )
+    # A spare room strands nobody, so a prepaid one waits only for a ticket that can be voided.
+    voidable = all(safely_undoable(each.free_until, now) for each in flights)
+    early = [each for each in hotels if safely_undoable(each.free_until, now) or not voidable]
+    return [
+        *((each, Operation.AUTHORIZE) for each in cards),
+        *((each, Operation.HOLD) for each in flights if each.holdable),
+        *((each, Operation.BOOK_HOTEL) for each in early),
+        *((each, Operation.TICKET) for each in flights),
+        *((each, Operation.BOOK_HOTEL) for each in hotels if each not in early),
+    ]
+
+
+def undo_order(snapshot: Snapshot) -> list[tuple[Item, Operation]]:
+    """The compensation registered for each unwanted flight or room, the latest write first."""
+    latest = []
+    for item in snapshot.parts:
+        registered = [each for each in item.attempts if each.compensation]
+        if item.fate is Fate.UNWANTED and item.live and registered:
+            done = [each for each in registered if each.status is StepStatus.DONE]
+            latest.append(((done or registered)[-1], item))
+    latest.sort(key=lambda pair: pair[0].id, reverse=True)
+    return [(item, step.compensation) for step, item in latest if step.compensation]
+
+
+def can_stop(snapshot: Snapshot, now: datetime) -> bool:
+    """Whether all that was sent so far can still be undone for nothing."""
+    for item in snapshot.items:
+        if item.quote != snapshot.quote:
+            continue
+        sent = {
+            each.operation
+            for each in item.attempts
+            if each.status in (StepStatus.IN_DOUBT, StepStatus.DONE)
+        }
+        paid = sent & {Operation.TICKET, Operation.BOOK_HOTEL}
+        if item.tried(Operation.CAPTURE) or (paid and not safely_undoable(item.free_until, now)):
+            return False
+    return True

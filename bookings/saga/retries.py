@@ -1,0 +1,40 @@
+"""Whether a write gets another attempt. Every loop in the saga is bounded here."""
+
+from collections import Counter
+from datetime import datetime
+
+from bookings.saga.actions import Send, Wait
+from bookings.saga.snapshot import Attempt, Item
+from bookings.states import StepStatus
+from travelagent.domain.money import Money
+from travelagent.suppliers.outcomes import Recovery
+from travelagent.suppliers.protocols import Doubt, Operation
+
+PURCHASES = (Operation.AUTHORIZE, Operation.HOLD, Operation.BOOK_HOTEL, Operation.TICKET)
+
+# Giving up a purchase costs a rollback. Giving up an undo or a capture costs a person's time.
+_PURCHASE_ATTEMPTS = {Recovery.WAIT: 6, Recovery.LOOK_UP: 3, Recovery.REFRESH_TOKEN: 2}
+_CLEANUP_ATTEMPTS = {Recovery.WAIT: 10, Recovery.LOOK_UP: 6, Recovery.REFRESH_TOKEN: 2}
+
+
+def final_failure(item: Item, operation: Operation) -> Attempt | None:
+    """The attempt after which there will be no other, for a write that has not had its effect."""
+    tried = item.tried(operation)
+    if not tried or tried[-1].status is StepStatus.IN_DOUBT:
+        return None
+    last = tried[-1]
+    if last.status in (StepStatus.REFUSED, StepStatus.DONE):
+        return last
+    buying = operation in PURCHASES
+    resend_forbidden = last.doubt in (Doubt.LOOK_UP_ONLY, Doubt.PERSON)
+    if buying and last.status is StepStatus.ABSENT and resend_forbidden:
+        return last
+    allowed = _PURCHASE_ATTEMPTS if buying else _CLEANUP_ATTEMPTS
+    made = Counter(each.recovery for each in tried)[last.recovery]
+    return last if made >= allowed.get(last.recovery or Recovery.WAIT, 1) else None
+
+
+def next_attempt(item: Item, operation: Operation, amount: Money, now: datetime) -> Send | Wait:
+    tried = item.tried(operation)
+    retry_at = tried[-1].retry_at if tried else None
+    return Wait(retry_at) if retry_at and retry_at > now else Send(item.id, operation, amount)

@@ -1,0 +1,114 @@
+"""Carries out whatever `decide` picks, on the locked booking."""
+
+import secrets
+
+from django.conf import settings
+from django.utils import timezone
+
+from bookings import cases, gateway, traffic
+from bookings.flow import handle_error, price_check, reply
+from bookings.guard import move
+from bookings.jobs import Again, Next, Rest
+from bookings.models import Booking, Reservation, Step
+from bookings.saga import actions, lookups, writes
+from bookings.saga.decide import decide
+from bookings.saga.snapshot import Snapshot
+from bookings.saga.state import take_snapshot
+from bookings.saga.troubles import troubles
+from bookings.states import Fate, Kind, State
+from travelagent.accounts.models import User
+
+
+def start(booking: Booking, *, actor: User | None = None) -> None:
+    """Begin to book the quote, which the transition requires to be consented and approved."""
+    move(booking, booking.book, actor=actor)
+    quote = booking.quote
+    assert quote is not None
+    booking.reservations.filter(pk__in=quote.keeps).update(fate=Fate.WANTED)
+    for line in quote.lines:
+        booking.reservations.create(
+            quote=quote,
+            kind=line.offer.kind,
+            supplier=line.offer.supplier,
+            amount=line.offer.price,
+            offer=line.offer,
+            search_id=line.search,
+            our_reference=_new_reference(booking),
+        )
+    if settings.CHARGE_CARD:
+        card = gateway.NAMES[Kind.PAYMENT]
+        booking.reservations.create(
+            quote=quote,
+            kind=Kind.PAYMENT,
+            supplier=card,
+            amount=quote.total,
+            our_reference=_new_reference(booking),
+        )
+
+
+def _new_reference(booking: Booking) -> str:
+    """Whoever finds it in a supplier's records can tell the booking from it."""
+    return f"{booking.pk}:{secrets.token_hex(4)}"
+
+
+def next_step(booking: Booking) -> Next:
+    reservations = {each.pk: each for each in booking.all_reservations()}
+    if not reservations:
+        return Rest()
+    snapshot, now = take_snapshot(booking, reservations.values()), timezone.now()
+    cases.match_troubles(booking, troubles(snapshot), reservations)
+    match action := decide(snapshot, now):
+        case actions.Reprice():
+            return price_check.next_step(booking, reservations[action.item])
+        case actions.Send():
+            return _send(booking, reservations[action.item], action, snapshot)
+        case actions.Replay() | actions.LookUp():
+            steps = (step for each in reservations.values() for step in each.steps.all())
+            return _resolve(booking, next(s for s in steps if s.pk == action.step), action)
+        case actions.Wait():
+            return Rest(action.until, busy=True)
+        case actions.FinishRollback():
+            if unpriced := handle_error.awaits_price(booking):
+                return price_check.next_step(booking, unpriced)
+            handle_error.finish_rollback(booking)
+        case actions.Idle():
+            reply.tell_news(booking, list(reservations.values()))
+            return Rest(action.look_at)
+        case _:
+            _change_course(booking, action, reservations)
+    return Again()
+
+
+def _change_course(
+    booking: Booking, action: actions.Action, reservations: dict[int, Reservation]
+) -> None:
+    match action:
+        case actions.Abandon(item, code, recovery):
+            handle_error.abandon(booking, reservations[item], code, recovery)
+        case actions.Confirm():
+            move(booking, booking.confirm)
+            reply.tell_outcome(booking)
+        case actions.HandOver():
+            handle_error.hand_over(booking)
+        case actions.Resume():
+            move(booking, booking.book)
+        case actions.Reopen():
+            handle_error.reopen(booking)
+
+
+def _send(booking: Booking, reservation: Reservation, send: actions.Send, basis: Snapshot) -> Next:
+    if turn := traffic.admit(reservation.supplier):
+        return Rest(turn, busy=True)
+    ordering = booking.state == State.BOOKING and reservation.offer and not reservation.record
+    if ordering and not price_check.spend_search(booking, reservation):
+        return Again()
+    return writes.begin(booking, reservation, send, basis)
+
+
+def _resolve(booking: Booking, step: Step, action: actions.Replay | actions.LookUp) -> Next:
+    quiet = isinstance(action, actions.LookUp) and action.quiet
+    if turn := traffic.admit(step.reservation.supplier):
+        return Rest(turn, busy=not quiet)
+    if isinstance(action, actions.Replay):
+        return writes.replay(booking, step)
+    return lookups.look_up(booking, step, quiet=quiet)

@@ -1,0 +1,104 @@
+"""All that the saga's decisions depend on, as plain values that the audit log can hold."""
+
+from datetime import datetime
+
+from bookings.states import Fate, Kind, State, StepStatus
+from travelagent.domain.money import Money
+from travelagent.domain.value import Value
+from travelagent.suppliers.outcomes import Recovery
+from travelagent.suppliers.protocols import Doubt, Operation, Status
+
+
+class Attempt(Value):
+    """A Step."""
+
+    id: int
+    operation: Operation
+    compensation: Operation | None
+    status: StepStatus
+    doubt: Doubt
+    code: str
+    recovery: Recovery | None
+    sends: int
+    looks: int
+    sent_at: datetime
+    retry_at: datetime | None
+    look_at: datetime | None
+    handed_over: bool
+    excused: bool
+
+
+class Item(Value):
+    """A Reservation."""
+
+    id: int
+    kind: Kind
+    quote: int | None
+    fate: Fate
+    amount: Money
+    """What the traveler consented to."""
+    priced: bool
+    due_at: datetime
+    holdable: bool
+    free_until: datetime | None
+    status: Status | None
+    supplier_amount: Money | None
+    penalty: Money | None
+    attempts: tuple[Attempt, ...]
+
+    @property
+    def live(self) -> bool:
+        return self.status is not None and self.status.live
+
+    @property
+    def bought(self) -> bool:
+        return self.status in (Status.TICKETED, Status.BOOKED, Status.PENDING)
+
+    @property
+    def in_doubt(self) -> Attempt | None:
+        return next((each for each in self.attempts if each.status is StepStatus.IN_DOUBT), None)
+
+    @property
+    def price(self) -> Money:
+        """The supplier's price, but never more than was consented to."""
+        theirs = self.supplier_amount
+        comparable = theirs is not None and theirs.currency == self.amount.currency
+        return min(theirs, self.amount) if theirs and comparable else self.amount
+
+    @property
+    def overpriced(self) -> bool:
+        return self.supplier_amount is not None and self.supplier_amount != self.price
+
+    @property
+    def cost(self) -> Money:
+        """What it has cost the company so far, within what was consented to."""
+        if self.bought:
+            return self.price
+        if self.penalty and self.penalty.currency == self.amount.currency:
+            return min(self.penalty, self.amount)
+        return self.amount * 0
+
+    def tried(self, operation: Operation) -> list[Attempt]:
+        return [each for each in self.attempts if each.operation is operation and not each.excused]
+
+
+class Snapshot(Value):
+    state: State
+    quote: int | None
+    keeps: tuple[int, ...] = ()
+    abandoned: bool = False
+    """The latest attempt to book was given up."""
+    items: tuple[Item, ...]
+
+    @property
+    def parts(self) -> list[Item]:
+        """The flights and rooms."""
+        return [each for each in self.items if each.kind is not Kind.PAYMENT]
+
+    @property
+    def cards(self) -> list[Item]:
+        return [each for each in self.items if each.kind is Kind.PAYMENT]
+
+    def quoted_with(self, item: Item) -> list[Item]:
+        """The flights and rooms of the same quote. A duplicate belongs to none."""
+        return [each for each in self.parts if item.quote and each.quote == item.quote]

@@ -1,0 +1,45 @@
+"""Which reservations need a person, and why. Pure: Cases are opened and closed to match."""
+
+from collections.abc import Iterator
+
+from bookings.saga.decide import amount_owed
+from bookings.saga.ordering import COMPENSATIONS
+from bookings.saga.retries import final_failure
+from bookings.saga.snapshot import Item, Snapshot
+from bookings.states import CaseKind, Fate, Kind, State
+from travelagent.suppliers.protocols import Operation, Status
+
+DERIVED_KINDS = (CaseKind.DOUBT, CaseKind.UNDO, CaseKind.CAPTURE, CaseKind.MISMATCH)
+
+
+def troubles(snapshot: Snapshot) -> set[tuple[int, CaseKind]]:
+    return {(item.id, kind) for item in snapshot.items for kind in _troubles_of(item, snapshot)}
+
+
+def _troubles_of(item: Item, snapshot: Snapshot) -> Iterator[CaseKind]:
+    if item.in_doubt:
+        if item.in_doubt.handed_over:
+            yield CaseKind.DOUBT
+    elif item.fate is Fate.ACCEPTED or item.status is None:
+        return
+    elif item.kind is Kind.PAYMENT:
+        yield from _card_troubles(item, snapshot)
+    elif item.fate is Fate.UNWANTED:
+        stuck = any(final_failure(item, undo) for undo in set(COMPENSATIONS.values()))
+        if item.penalty or (item.live and stuck):
+            yield CaseKind.UNDO
+    elif snapshot.state is State.CONFIRMED and not item.bought:
+        yield CaseKind.MISMATCH
+
+
+def _card_troubles(card: Item, snapshot: Snapshot) -> Iterator[CaseKind]:
+    owed = amount_owed(card, snapshot)
+    if owed is None:
+        return
+    if card.status is Status.AUTHORIZED:
+        if final_failure(card, Operation.CAPTURE if owed else Operation.RELEASE):
+            yield CaseKind.CAPTURE if owed else CaseKind.UNDO
+    elif card.live and not owed and snapshot.state is not State.CONFIRMED:
+        yield CaseKind.UNDO
+    elif card.status is Status.RELEASED and owed and snapshot.state is State.CONFIRMED:
+        yield CaseKind.CAPTURE

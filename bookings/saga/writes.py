@@ -1,0 +1,189 @@
+"""Makes one supplier write: commit the intent, send it, record what came of it."""
+
+import uuid
+from datetime import datetime
+from functools import partial
+from typing import Any
+
+from django.utils import timezone
+
+from bookings import gateway, timing
+from bookings.flow import price_check
+from bookings.guard import note
+from bookings.jobs import Job
+from bookings.models import Booking, Reservation, Step
+from bookings.saga.actions import Send
+from bookings.saga.doubt import is_older, took_effect
+from bookings.saga.ordering import COMPENSATIONS
+from bookings.saga.retries import PURCHASES
+from bookings.saga.snapshot import Snapshot
+from bookings.states import Fate, StepStatus
+from travelagent.suppliers.outcomes import Done, NotSent, Outcome, Recovery, Refused, Unknown
+from travelagent.suppliers.protocols import Doubt, Record, Write
+
+
+def begin(booking: Booking, reservation: Reservation, send: Send, basis: Snapshot) -> Job[Any]:
+    """The Step, and its compensation, are committed with the claim: before anything is sent."""
+    now, key = timezone.now(), uuid.uuid4()
+    buying = send.operation in PURCHASES
+    write = Write(
+        operation=send.operation,
+        key=str(key),
+        reference=reservation.our_reference,
+        booking=str(booking.pk),
+        created_at=now,
+        amount=send.amount,
+        offer=reservation.offer,
+        passengers=(booking.traveler.as_passenger(),) if buying and reservation.offer else (),
+        target=reservation.record,
+    )
+    step = Step(
+        reservation=reservation,
+        operation=send.operation,
+        compensation=COMPENSATIONS.get(send.operation, ""),
+        key=key,
+        write=write,
+        doubt=gateway.supplier(reservation.supplier).doubt(write),
+        undo_by=reservation.record.free_until if reservation.record else None,
+        sends=0,
+    )
+    job = dispatch(step)
+    note(
+        booking,
+        "write.intended",
+        f"About to send {step.operation} for {send.amount} to {reservation.supplier}",
+        **describe(step),
+        undone_by=step.compensation or None,
+        input={"snapshot": basis.to_json(), "now": now.isoformat()},
+        verdict={"item": send.item, "operation": send.operation, "amount": send.amount.to_json()},
+    )
+    return job
+
+
+def replay(booking: Booking, step: Step) -> Job[Any]:
+    summary = f"About to resend {step.operation} under the same key"
+    note(booking, "write.replayed", summary, **describe(step))
+    return dispatch(step)
+
+
+def dispatch(step: Step) -> Job[Any]:
+    now = timezone.now()
+    lease_ends = now + timing.lease()
+    step.sends += 1
+    step.sent_at, step.look_at, step.lands_by = now, lease_ends, now + timing.landing_window()
+    step.save()
+    return Job(
+        call=partial(_send, step.reservation.supplier, step.write, lease_ends),
+        record=partial(_record, step.pk),
+        record_late=True,
+    )
+
+
+def _send(supplier: str, write: Write, lease_ends: datetime) -> Outcome[Record]:
+    # This narrows the race with whoever took over. It is no fence: late writes are watched for.
+    if timezone.now() >= lease_ends:
+        return NotSent("lease_lapsed", detail="The worker stalled before it could send.")
+    urgent = write.operation not in PURCHASES
+    return gateway.call(supplier, lambda adapter: adapter.send(write), urgent=urgent)
+
+
+def _record(step_id: int, booking: Booking, outcome: Outcome[Record]) -> None:
+    step = Step.objects.select_related("reservation").get(pk=step_id)
+    if isinstance(outcome, Done):
+        adopt(booking, step, outcome.value)
+        if took_effect(step.write, outcome.value):
+            return settle(booking, step, StepStatus.DONE)
+        outcome = Unknown("pending", "The supplier took the write and has not finished it.")
+    if step.status != StepStatus.IN_DOUBT:
+        return None
+    step.code, step.recovery, step.detail = outcome.code[:100], outcome.recovery, outcome.detail
+    if isinstance(outcome, Refused):
+        return _refuse(booking, step)
+    # A resend that was not sent says nothing about the send before it.
+    if isinstance(outcome, NotSent) and step.sends == 1:
+        step.retry_at = retry_time(step, at_least=outcome)
+        return settle(booking, step, StepStatus.NOT_SENT)
+    return _leave_in_doubt(booking, step, outcome)
+
+
+def _refuse(booking: Booking, step: Step) -> None:
+    creating = step.write.target is None
+    if creating and step.recovery == Recovery.SEARCH_AGAIN:
+        step.excused = price_check.mark_stale(step.reservation)
+    settle(booking, step, StepStatus.REFUSED)
+
+
+def _leave_in_doubt(booking: Booking, step: Step, outcome: NotSent | Unknown) -> None:
+    now = timezone.now()
+    if isinstance(outcome, Unknown) and outcome.pending_for:
+        step.lands_by = max(step.lands_by, now + outcome.pending_for)
+    step.look_at = now if step.doubt == Doubt.PERSON else now + timing.backoff(1)
+    step.save()
+    summary = f"The outcome of {step.operation} is unknown ({step.code}), so it is looked up"
+    note(booking, "write.in_doubt", summary, **describe(step))
+
+
+def settle(booking: Booking, step: Step, status: StepStatus) -> None:
+    if step.status == status:
+        return
+    step.status, step.handed_over = status, False
+    if status is not StepStatus.ABSENT:
+        # A refused undo or capture leaves something standing, which is read once more.
+        reread = status is StepStatus.REFUSED and step.operation not in PURCHASES
+        step.look_at = timezone.now() if reread else None
+    step.save()
+    summary = f"{step}{f' ({step.code})' if step.code and status is not StepStatus.DONE else ''}"
+    note(booking, "write.settled", summary, **describe(step))
+
+
+def adopt(booking: Booking, step: Step, record: Record) -> None:
+    """Take the supplier's record as the truth about the Step's reservation."""
+    reservation, known = step.reservation, step.reservation.record
+    if known and known.id != record.id:
+        # An attempt that was given up for lost landed beside the one that replaced it.
+        twins = booking.reservations.filter(our_reference=reservation.our_reference)
+        step.reservation = next(
+            (each for each in twins if each.record and each.record.id == record.id), None
+        ) or booking.reservations.create(
+            kind=reservation.kind,
+            supplier=reservation.supplier,
+            our_reference=reservation.our_reference,
+            fate=Fate.UNWANTED,
+            amount=reservation.amount,
+            offer=reservation.offer,
+        )
+        step.save(update_fields=["reservation"])
+    update_record(step.reservation, record)
+    step.undo_by = record.free_until or step.undo_by
+
+
+def update_record(reservation: Reservation, record: Record) -> None:
+    known = reservation.record
+    if record != known and not (known and is_older(record, than=known)):
+        reservation.record = record
+        reservation.save(update_fields=["record"])
+
+
+def retry_time(step: Step, *, at_least: NotSent | None = None) -> datetime:
+    """Back off, but leave room for more attempts before an undo starts to cost money."""
+    now = timezone.now()
+    wait = timing.backoff(step.reservation.steps.filter(operation=step.operation).count())
+    if step.operation not in PURCHASES and step.undo_by and step.undo_by > now:
+        wait = min(wait, (step.undo_by - now) / 3)
+    if at_least and at_least.retry_after:
+        wait = max(wait, min(at_least.retry_after, timing.LONGEST_PAUSE))
+    return now + wait
+
+
+def describe(step: Step) -> dict[str, Any]:
+    record = step.reservation.record
+    return {
+        "step": step.pk,
+        "operation": step.operation,
+        "supplier": step.reservation.supplier,
+        "compensation": step.operation in COMPENSATIONS.values(),
+        "status": step.status,
+        "code": step.code or None,
+        "reference": record.reference if record else None,
+        "record": record.to_json() if record else None,
+    }

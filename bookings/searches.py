@@ -1,0 +1,131 @@
+"""Billed searches: sharing them, counting them, and keeping each traveler within a budget."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from decimal import Decimal
+
+from django.conf import settings
+from django.db import IntegrityError, transaction
+from django.db.models import Count, Q, Sum
+from django.utils import timezone
+
+from bookings import gateway, timing
+from bookings.guard import note, wake_after_commit
+from bookings.models import Booking, Search
+from bookings.states import Kind
+from travelagent.accounts.models import User
+from travelagent.domain.money import Money
+from travelagent.domain.offers import FlightOffer, HotelOffer
+from travelagent.suppliers.outcomes import Done, NotSent, Outcome
+from travelagent.suppliers.protocols import FlightQuery, HotelQuery
+
+BUDGET_PERIOD = timedelta(days=1)
+
+Query = FlightQuery | HotelQuery
+Found = Outcome[Sequence[FlightOffer | HotelOffer]]
+
+
+@dataclass(frozen=True)
+class OverBudget:
+    until: datetime
+
+
+@dataclass(frozen=True)
+class Spend:
+    flight_searches: int
+    hotel_searches: int
+    cost: Money
+
+
+def find_shared(query: Query) -> Search | None:
+    """An identical search that is under way or recent, and not used up."""
+    search = Search.objects.filter(key=_key(query), shared=True).first()
+    if search and search.expires_at <= timezone.now():
+        Search.objects.filter(pk=search.pk, expires_at=search.expires_at).update(shared=False)
+        return None
+    return search
+
+
+def is_alive(search: Search) -> bool:
+    """Whether it has results, or may still get them."""
+    waiting = search.status == Search.Status.PENDING and search.expires_at > timezone.now()
+    return waiting or search.status == Search.Status.DONE
+
+
+def start(booking: Booking, query: Query, *, shared: bool) -> Search | None:
+    """None when another booking began the same search first."""
+    kind = Kind(query.kind)
+    try:
+        with transaction.atomic():
+            return booking.searches.create(
+                kind=kind,
+                supplier=gateway.NAMES[kind],
+                query=query,
+                key=_key(query),
+                shared=shared,
+                fee=settings.SEARCH_FEE if kind is Kind.FLIGHT else 0,
+                expires_at=timezone.now() + timing.lease(),
+            )
+    except IntegrityError:
+        return None
+
+
+def call(search: Search) -> Found:
+    return gateway.call(search.supplier, lambda adapter: adapter.search(search.query))
+
+
+def finish(booking: Booking, search: Search, result: Found) -> None:
+    search.billed = not isinstance(result, NotSent)
+    changed = ["status", "billed"]
+    if isinstance(result, Done):
+        search.status, search.offers = Search.Status.DONE, tuple(result.value)
+        expiries = (each.expires_at for each in search.offers if each.expires_at)
+        search.expires_at = min([timezone.now() + settings.SEARCH_CACHE, *expiries])
+        changed += ["offers", "expires_at"]
+    else:
+        search.status, search.shared = Search.Status.FAILED, False
+        changed.append("shared")
+    search.save(update_fields=changed)
+    outcome = f"{len(search.offers)} offers" if isinstance(result, Done) else result.code
+    note(
+        booking,
+        "spend.search",
+        f"A {search}, {'billed' if search.billed else 'not billed'}: {outcome}",
+        search=search.pk,
+        kind=search.kind,
+        billed=search.billed,
+        fee=str(search.fee),
+    )
+    for waiting in search.listings.exclude(booking=booking).values_list("booking", flat=True):
+        wake_after_commit("bookings.tasks.advance", str(waiting))
+
+
+def stop_sharing(search_id: int) -> None:
+    Search.objects.filter(pk=search_id).update(shared=False)
+
+
+def check_budget(traveler: User) -> OverBudget | None:
+    recent = Search.objects.filter(
+        paid_by__traveler=traveler, billed=True, created_at__gt=timezone.now() - BUDGET_PERIOD
+    )
+    times = recent.order_by("-created_at").values_list("created_at", flat=True)
+    allowed: int = max(settings.SEARCH_BUDGET, 1)
+    oldest = times[allowed - 1 : allowed]
+    return OverBudget(oldest[0] + BUDGET_PERIOD) if oldest else None
+
+
+def spend_of(booking: Booking) -> Spend:
+    totals = booking.searches.filter(billed=True).aggregate(
+        flights=Count("pk", filter=Q(kind=Kind.FLIGHT)),
+        hotels=Count("pk", filter=Q(kind=Kind.HOTEL)),
+        cost=Sum("fee", default=Decimal(0)),
+    )
+    cost = Money.of(totals["cost"], settings.COMPANY_CURRENCY)
+    return Spend(totals["flights"], totals["hotels"], cost)
+
+
+def _key(query: Query) -> str:
+    supplier = gateway.NAMES[Kind(query.kind)]
+    return hashlib.sha256(f"{supplier} {query.model_dump_json()}".encode()).hexdigest()

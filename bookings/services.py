@@ -1,0 +1,162 @@
+"""Everything a traveler or an approver can do. The pages and the API both call these."""
+
+from collections.abc import Collection, Mapping
+from uuid import UUID
+
+from django.db import transaction
+
+from audit.disclosure import NOTICE_LANGUAGE, NOTICE_VERSION, notice_text
+from bookings.errors import ConflictError, InvalidInputError, NotAllowedError
+from bookings.flow import approval, collect, route, select
+from bookings.guard import locked, note, request_work
+from bookings.models import Booking, Choices, Consent, Message
+from bookings.models.booking import CHOOSING, PLANNING
+from bookings.replies import show
+from bookings.saga import runner
+from bookings.states import State
+from travelagent.accounts.models import User
+from travelagent.assistant import MAX_MESSAGE_LENGTH, review
+from travelagent.domain.trips import TripRequest
+
+MAX_UNREAD_MESSAGES = 5
+MAX_MESSAGES = 400
+MAX_REASON_LENGTH = 1000
+
+
+@transaction.atomic
+def open_booking(*, traveler: User, text: str, channel: str) -> Booking:
+    text = _clean(text)
+    with locked(_open(traveler, channel)) as booking:
+        _receive(booking, text)
+    return booking
+
+
+@transaction.atomic
+def submit_request(booking_id: UUID | None, *, by: User, request: TripRequest) -> Booking:
+    """Take the request from a form instead of from words. With no booking, open one."""
+    with locked(booking_id or _open(by, "web")) as booking:
+        _require_traveler(booking, by)
+        _require_state(booking, PLANNING, "The request cannot be changed")
+        if not route.can_plan(booking):
+            raise ConflictError("wrong_state", "Part of this trip is booked, so it cannot change.")
+        understood = review(request, collect.context(booking))
+        if understood.problems:
+            problems = understood.problems
+            raise InvalidInputError(problems[0].code, " ".join(each.text for each in problems))
+        collect.collect(booking, understood, given={"form": request.to_json()})
+        request_work(booking)
+    return booking
+
+
+def send_message(booking_id: UUID, *, by: User, text: str) -> Booking:
+    with locked(booking_id) as booking:
+        _require_traveler(booking, by)
+        text = _clean(text)
+        if booking.state == State.CLOSED:
+            raise ConflictError("closed", "This trip is closed. Start a new one.")
+        if booking.messages.filter(unread=True).count() >= MAX_UNREAD_MESSAGES:
+            raise ConflictError("busy", "Your earlier messages are still being read.")
+        if booking.messages.count() >= MAX_MESSAGES:
+            raise ConflictError("too_long", "This conversation is full. Start a new trip.")
+        _receive(booking, text)
+    return booking
+
+
+def select_options(
+    booking_id: UUID,
+    *,
+    by: User,
+    options: Collection[str],
+    reason: str = "",
+    ground: str | None = None,
+    answers: Mapping[str, str] | None = None,
+) -> Booking:
+    with locked(booking_id) as booking:
+        _require_traveler(booking, by)
+        _require_state(booking, CHOOSING, "There is nothing to choose from")
+        if len(reason) > MAX_REASON_LENGTH:
+            raise InvalidInputError("too_long", f"Keep a reason to {MAX_REASON_LENGTH} characters.")
+        choices = Choices(
+            answers={**booking.choices.answers, **(answers or {})},
+            reason=reason.strip(),
+            ground=ground,
+            exception_requested=booking.choices.exception_requested,
+        )
+        select.select(booking, options, choices)
+    return booking
+
+
+def confirm_quote(booking_id: UUID, *, by: User, digest: str) -> Booking:
+    """The only way in which money starts to move."""
+    with locked(booking_id) as booking:
+        _require_traveler(booking, by)
+        if Consent.objects.filter(quote__booking=booking, quote__digest=digest).exists():
+            raise ConflictError("already_confirmed", "You have already confirmed this quote.")
+        _require_state(booking, [State.QUOTED], "There is no quote to confirm")
+        quote = booking.quote
+        if quote is None or quote.digest != digest:
+            raise ConflictError("stale_quote", "That is not this trip's latest quote. Review it.")
+        quote.consent = Consent.objects.create(quote=quote, given_by=by)
+        note(booking, "consent.given", f"Consented to {quote.total}", actor=by, digest=digest)
+        if quote.needs_approval:
+            approval.request(booking, quote)
+        else:
+            runner.start(booking, actor=by)
+        request_work(booking)
+    return booking
+
+
+def decide_approval(
+    booking_id: UUID, *, by: User, digest: str, decision: str, comment: str = ""
+) -> Booking:
+    with locked(booking_id) as booking:
+        approval.decide(booking, by=by, digest=digest, decision=decision, comment=comment)
+        request_work(booking)
+    return booking
+
+
+def _open(traveler: User, channel: str) -> UUID:
+    """The AI notice comes before anything else."""
+    booking = Booking.objects.create(traveler=traveler)
+    who = {"id": traveler.pk, "name": str(traveler)}
+    note(booking, "booking.opened", "A conversation began", actor=traveler, traveler=who)
+    notice = notice_text()
+    note(
+        booking,
+        "disclosure.shown",
+        "The AI notice was shown",
+        text=notice,
+        version=NOTICE_VERSION,
+        language=NOTICE_LANGUAGE,
+        channel=channel,
+    )
+    show(booking, notice, topic="notice")
+    return booking.pk
+
+
+def _clean(text: str) -> str:
+    text = text.strip()
+    if not text:
+        raise InvalidInputError("empty_message", "Say where and when you would like to travel.")
+    if len(text) > MAX_MESSAGE_LENGTH:
+        limit = f"{MAX_MESSAGE_LENGTH:,} characters, and this one has {len(text):,}"
+        raise InvalidInputError("too_long", f"A message can have {limit}.")
+    return text
+
+
+def _receive(booking: Booking, text: str) -> None:
+    booking.messages.create(speaker=Message.Speaker.USER, text=text, unread=True)
+    note(booking, "message.received", text, actor=booking.traveler, text=text)
+    request_work(booking)
+
+
+def _require_traveler(booking: Booking, user: User) -> None:
+    if booking.traveler_id != user.pk:
+        raise NotAllowedError("not_traveler", "Only the traveler can do that.")
+
+
+def _require_state(booking: Booking, allowed: Collection[State], refusal: str) -> None:
+    if booking.state not in allowed:
+        raise ConflictError("wrong_state", f"{refusal} while the trip is {booking.state}.")
+    if booking.busy:
+        raise ConflictError("busy", "The agent is still working on this trip. Try again shortly.")

@@ -1,0 +1,29 @@
+"""How long the agent waits, and how often it tries."""
+
+from datetime import timedelta
+
+from django.conf import settings
+
+READ_ATTEMPTS = 4
+"""For a search, a verification or a price check."""
+
+LONGEST_PAUSE = timedelta(minutes=5)
+"""However long a supplier asks us to stay away."""
+
+_LONGEST_BACKOFF_DOUBLINGS = 5
+
+
+def lease() -> timedelta:
+    """Longer than any one call, with time left to record what came of it."""
+    timeout: timedelta = settings.SUPPLIER_TIMEOUT
+    return timeout + max(timeout / 4, timedelta(seconds=1))
+
+
+def landing_window() -> timedelta:
+    window: timedelta = settings.SUPPLIER_LANDING_WINDOW
+    return max(window, lease())
+
+
+def backoff(failures: int) -> timedelta:
+    first: timedelta = settings.SUPPLIER_BACKOFF
+    return first * (1 << min(max(failures - 1, 0), _LONGEST_BACKOFF_DOUBLINGS))

@@ -1,0 +1,135 @@
+"""Advances one booking: claim, call, record, until there is nothing to do but wait."""
+
+import logging
+import time
+import uuid
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import InterfaceError, OperationalError, connection
+from django.utils import timezone
+
+from bookings import cases, timing
+from bookings.flow import approval, route, search
+from bookings.guard import locked
+from bookings.jobs import Again, Job, Next, Rest
+from bookings.models import Booking
+from bookings.saga import runner
+from bookings.states import State
+
+logger = logging.getLogger(__name__)
+
+MAX_MOVES = 50
+"""Between two calls. Far above any real path, so reaching it means a loop."""
+MAX_STUMBLES = 6
+RECORD_PAUSES = (0, 0.5, 1, 2, 4, 8, 15)
+"""Seconds. A worker that holds a supplier's answer waits out a database restart."""
+
+
+@dataclass(frozen=True)
+class Claim:
+    booking_id: uuid.UUID
+    lease_id: uuid.UUID
+    job: Job[Any]
+
+
+def advance(booking_id: uuid.UUID) -> None:
+    """Safe to run at any time, any number of times, and beside other workers."""
+    held = None
+    try:
+        held = claim(booking_id)
+        while held:
+            held = _record_patiently(held, held.job.call())
+    except (Booking.DoesNotExist, InterfaceError, OperationalError) as error:
+        logger.warning("Booking %s cannot be advanced now: %s", booking_id, error)
+    except Exception:
+        logger.exception("Booking %s stumbled.", booking_id)
+        _back_off(booking_id, held)
+
+
+def claim(booking_id: uuid.UUID) -> Claim | None:
+    with locked(booking_id) as booking:
+        if booking.lease_until is None:
+            return _claim_next(booking)
+        if booking.lease_until > timezone.now():
+            booking.next_run_at = booking.lease_until
+            return None
+        _count_stumble(booking)
+        return _claim_next(booking)
+
+
+def record(held: Claim, result: Any) -> Claim | None:
+    """Record a result and claim the next job, in one commit."""
+    with locked(held.booking_id) as booking:
+        if booking.lease_id == held.lease_id:
+            held.job.record(booking, result)
+            _forget_stumbles(booking)
+            return _claim_next(booking)
+        if not held.job.record_late:
+            return None
+        held.job.record(booking, result)
+        # Whoever took the lease over will see this. If they have finished, carry on from here.
+        return None if booking.lease_id else _claim_next(booking)
+
+
+def _record_patiently(held: Claim, result: Any) -> Claim | None:
+    for pause in RECORD_PAUSES[:-1]:
+        try:
+            return record(held, result)
+        except (InterfaceError, OperationalError):
+            connection.close()
+            time.sleep(pause)
+    time.sleep(RECORD_PAUSES[-1])
+    return record(held, result)
+
+
+def _claim_next(booking: Booking) -> Claim | None:
+    for _ in range(MAX_MOVES):
+        match _next(booking):
+            case Again():
+                continue
+            case Rest(until, busy):
+                _forget_stumbles(booking)
+                booking.lease_id = booking.lease_until = None
+                booking.next_run_at, booking.busy = until, busy
+                return None
+            case Job() as job:
+                booking.lease_id = uuid.uuid4()
+                booking.next_run_at = booking.lease_until = timezone.now() + job.lease
+                booking.busy = not job.quiet
+                return Claim(booking.pk, booking.lease_id, job)
+    raise RuntimeError(f"Booking {booking.pk} went round in circles in state {booking.state}.")
+
+
+def _next(booking: Booking) -> Next:
+    """The traveler's words come first, then what is owed to suppliers, then the rest."""
+    work = route.next_step(booking) or runner.next_step(booking)
+    if not isinstance(work, Rest) or work.busy:
+        return work
+    if booking.state == State.SEARCHING:
+        return search.next_step(booking)
+    if booking.state == State.AWAITING_APPROVAL:
+        return approval.next_step(booking, work)
+    return work
+
+
+def _back_off(booking_id: uuid.UUID, held: Claim | None) -> None:
+    with locked(booking_id) as booking:
+        if held and booking.lease_id == held.lease_id:
+            booking.lease_id = booking.lease_until = None
+        _count_stumble(booking)
+        booking.next_run_at = timezone.now() + timing.backoff(booking.stumbles)
+        booking.busy = booking.busy and booking.stumbles < MAX_STUMBLES
+
+
+def _count_stumble(booking: Booking) -> None:
+    if booking.stumbles < MAX_STUMBLES:
+        booking.stumbles += 1
+        if booking.stumbles == MAX_STUMBLES:
+            cases.report_stall(booking)
+
+
+def _forget_stumbles(booking: Booking) -> None:
+    if booking.stumbles == MAX_STUMBLES:
+        cases.close_stall(booking)
+    booking.stumbles = 0

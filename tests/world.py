@@ -1,0 +1,159 @@
+"""The whole product against an in-process sandbox, on a clock that tests move."""
+
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from unittest import mock
+
+import time_machine
+from django.core.cache import cache
+from django.utils import timezone
+from rest_framework.test import APIClient
+
+from bookings import gateway, outbox, sweeper, worker
+from bookings.models import Booking
+from travelagent.demo.company import load_sample_company
+from travelagent.sandbox import LoopbackTransport, Sandbox
+
+START = datetime(2027, 1, 12, 15, tzinfo=UTC)
+"""A Tuesday morning in Chicago."""
+RETURN_TRIP = "Chicago to San Francisco, 9 to 12 February, with a hotel"
+NEEDS_APPROVAL = "Flight from JFK to LHR, 9 to 12 February"
+
+
+@contextmanager
+def open_world(*, compact=False, seed=0, start=START, wrap=lambda transport: transport):
+    sandbox = Sandbox(compact=compact, seed=seed)
+    connect = partial(gateway.connect, transport=wrap(LoopbackTransport(sandbox)))
+    gateway.supplier.cache_clear()
+    cache.clear()
+    try:
+        with (
+            time_machine.travel(start, tick=False) as clock,
+            mock.patch.object(gateway, "connect", connect),
+        ):
+            yield World(sandbox, clock)
+    finally:
+        gateway.supplier.cache_clear()
+
+
+class World:
+    def __init__(self, sandbox, clock):
+        self.sandbox, self.clock = sandbox, clock
+        self.people = load_sample_company()
+        self.arm = sandbox.arm
+
+    def client(self, role="traveler"):
+        client = APIClient()
+        client.force_authenticate(self.people[role])
+        return client
+
+    def ask(self, text=RETURN_TRIP, *, role="traveler", wait=True):
+        """Start a conversation through the API."""
+        response = self.client(role).post("/api/v1/bookings/", {"message": text})
+        assert response.status_code == 201, response.data
+        trip = Trip(self, response.data["id"], role)
+        if wait:
+            self.run()
+        return trip
+
+    def run(self):
+        """Be the sweeper and the workers, skipping each wait, until no booking is busy."""
+        for _ in range(500):
+            self.work()
+            busy = Booking.objects.filter(busy=True).order_by("next_run_at").first()
+            if busy is None:
+                return
+            self.clock.move_to(max(busy.next_run_at, timezone.now()))
+        raise AssertionError("A booking never came to rest.")
+
+    def wait(self, **duration):
+        """Let time pass, with every timer firing on the way."""
+        end = timezone.now() + timedelta(**duration)
+        while due := Booking.objects.filter(next_run_at__lte=end).order_by("next_run_at").first():
+            self.clock.move_to(max(due.next_run_at, timezone.now()))
+            self.work()
+        self.clock.move_to(end)
+        self.run()
+
+    def work(self):
+        for booking_id in sweeper.take_due():
+            worker.advance(booking_id)
+
+    def send_mail(self):
+        outbox.deliver_due()
+
+    def statuses(self, section):
+        return [each["status"] for each in self.sandbox.ledger()[section]]
+
+    def calls(self, *operations):
+        made = [each["operation"] for each in self.sandbox.ledger()["calls"]]
+        return [each for each in made if each in operations]
+
+
+class Trip:
+    """One booking, as its traveler sees it through the API."""
+
+    def __init__(self, world, booking_id, role):
+        self.world, self.id, self.role = world, booking_id, role
+
+    def __getitem__(self, field):
+        return self.read()[field]
+
+    def read(self):
+        return self.world.client(self.role).get(f"/api/v1/bookings/{self.id}/").json()
+
+    def post(self, route, body, *, role=None, **extra):
+        client = self.world.client(role or self.role)
+        return client.post(f"/api/v1/bookings/{self.id}/{route}/", body, **extra)
+
+    def do(self, route, body, *, role=None, wait=True):
+        response = self.post(route, body, role=role)
+        assert response.status_code == 200, response.data
+        if wait:
+            self.world.run()
+        return self
+
+    def say(self, text, *, wait=True):
+        return self.do("messages", {"message": text}, wait=wait)
+
+    def option(self, kind, **wanted):
+        """The cheapest option of a kind that has the wanted fields."""
+        fitting = [
+            each
+            for each in self["options"]
+            if each["kind"] == kind and all(each[name] == value for name, value in wanted.items())
+        ]
+        return min(fitting, key=lambda each: float(each["price"]["amount"]))
+
+    def select(self, *options, **body):
+        return self.do("selection", {"options": [each["id"] for each in options], **body})
+
+    def choose(self, *, prepaid=False):
+        """A holdable flight and a hotel, as far as each is on offer."""
+        wanted = {"flight": {"holdable": True}, "hotel": {"refundable": not prepaid}}
+        kinds = {each["kind"] for each in self["options"]}
+        return self.select(*(self.option(kind, **wanted[kind]) for kind in kinds))
+
+    def confirm(self, *, wait=True):
+        return self.do("confirmation", {"quote": self["quote"]["digest"]}, wait=wait)
+
+    def decide(self, decision, *, role="approver"):
+        body = {"decision": decision, "quote": self["quote"]["digest"]}
+        return self.do("approval", body, role=role)
+
+    @property
+    def row(self):
+        return Booking.objects.get(pk=self.id)
+
+    @property
+    def last_words(self):
+        return self["messages"][-1]["text"]
+
+    @property
+    def buttons(self):
+        return self["messages"][-1]["buttons"]
+
+    @property
+    def reservations(self):
+        return [(each["kind"], each["status"]) for each in self["reservations"]]

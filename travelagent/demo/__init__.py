@@ -1,0 +1,1 @@
+"""`travelagent demo`: the whole product in one process, against simulated suppliers."""

@@ -1,0 +1,139 @@
+"""Starts the sandbox, the database, the worker and the web server, in that order."""
+
+import argparse
+import fcntl
+import json
+import os
+import secrets
+import signal
+import socket
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import IO, Any
+
+import django
+from django.core.management import call_command
+from waitress.server import create_server
+
+from travelagent.sandbox import Sandbox, serve
+
+HOST = "127.0.0.1"
+DEFAULT_PORT = 8000
+
+# Each can be overridden from the environment.
+DEFAULTS = {
+    "COMPANY_NAME": "Sample Company",
+    "TRAVEL_DESK_EMAIL": "travel-desk@example.com",
+    "SUPPLIER_TIMEOUT": "3",
+    "SUPPLIER_LANDING_WINDOW": "4",
+    "SUPPLIER_BACKOFF": "0.25",
+    "SUPPLIER_RATE_LIMITS": "duffel=100/1,liteapi=100/1,stripe=100/1",
+    "SWEEP_INTERVAL": "0.25",
+    "SEARCH_BUDGET": "2000",
+}
+
+
+def main(argv: Sequence[str]) -> None:
+    arguments = _parse(argv)
+    folder: Path = arguments.data_dir.resolve()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with (folder / "state.json").open("a+") as state:
+            _run(folder, state, arguments.port)
+    except OSError as error:
+        sys.exit(f"The demo cannot start: {error}")
+
+
+def _parse(argv: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="travelagent demo", description="Run travelagent against simulated suppliers."
+    )
+    parser.add_argument("--port", type=int, help="default: the last one used, else 8000")
+    parser.add_argument(
+        "--data-dir",
+        type=Path,
+        default=Path("data/demo"),
+        help="the same folder resumes where it stopped (default: data/demo)",
+    )
+    arguments = parser.parse_args(argv)
+    if not 0 <= (arguments.port or 0) <= 65535:
+        parser.error("a port is a number from 0 to 65535")
+    return arguments
+
+
+def _run(folder: Path, state_file: IO[str], port: int | None) -> None:
+    try:
+        fcntl.flock(state_file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        sys.exit(f"A demo is already running in {folder}.")
+    ready = folder / "demo.json"
+    ready.unlink(missing_ok=True)
+    state_file.seek(0)
+    state: dict[str, Any] = json.loads(state_file.read() or "{}")
+
+    listener = _listen(port, preferred=state.get("port", DEFAULT_PORT))
+    sandbox = _serve_sandbox(folder, preferred=state.get("sandbox_port", 0))
+    state.setdefault("secret", secrets.token_urlsafe(48))
+    state |= {"port": listener.getsockname()[1], "sandbox_port": sandbox.port}
+    state_file.truncate(0)
+    json.dump(state, state_file)
+    state_file.flush()
+
+    url = f"http://{HOST}:{state['port']}"
+    for name, value in DEFAULTS.items():
+        os.environ.setdefault(name, value)
+    os.environ.update(
+        DEMO="true",
+        DATA_DIR=str(folder),
+        SECRET_KEY=state["secret"],
+        SITE_URL=url,
+        SANDBOX_URL=sandbox.url,
+        EMAIL_URL="dummymail://",
+    )
+    tokens = _start_application()
+
+    from travelagent.wsgi import application
+
+    server = create_server(application, sockets=[listener], threads=16)
+    partial = folder / "demo.json.partial"
+    partial.write_text(json.dumps({"url": url, "sandbox_url": sandbox.url, "tokens": tokens}))
+    partial.replace(ready)
+    sys.stdout.write(
+        f"\ntravelagent is running at {url}\nNothing real is booked. Ctrl-C stops it.\n"
+    )
+    sys.stdout.flush()
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        # Stopping is no different from a crash: the database knows where each booking stood.
+        signal.signal(stop, lambda *_: os._exit(0))
+    server.run()
+
+
+def _listen(port: int | None, *, preferred: int) -> socket.socket:
+    try:
+        return socket.create_server((HOST, preferred if port is None else port))
+    except OSError:
+        if port is not None:
+            sys.exit(f"Port {port} is in use, or not allowed. Choose another with --port.")
+        return socket.create_server((HOST, 0))
+
+
+def _serve_sandbox(folder: Path, *, preferred: int) -> Any:
+    sandbox = Sandbox(folder / "sandbox.sqlite3")
+    try:
+        return serve(sandbox, preferred)
+    except OSError:
+        return serve(sandbox)
+
+
+def _start_application() -> dict[str, str]:
+    """These imports need the settings, which need the environment that was just made."""
+    django.setup()
+    from travelagent.demo import company, workers
+
+    call_command("migrate", verbosity=0)
+    if company.holds_real_people():
+        sys.exit("This database has real accounts in it. Unset DATABASE_URL to run the demo.")
+    tokens = company.issue_tokens(company.load_sample_company())
+    workers.start()
+    return tokens
