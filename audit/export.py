@@ -59,7 +59,7 @@ def export_chain(chain: str, *, by: User) -> Json:
     """Raises Chain.DoesNotExist if nothing was ever recorded under this name."""
     exporter = _Exporter(by)
     with transaction.atomic():
-        Chain.objects.locked().get(name=chain)
+        lock_for_reading(chain)
         exporter.record({"summary": f"Downloaded the evidence for {chain}.", "chain": chain})
         seal_chains([chain, EXPORTS_CHAIN, POLICY_CHAIN])
         as_of = Checkpoint.objects.latest("number")
@@ -90,6 +90,13 @@ def export_range(first_day: date, last_day: date, *, by: User) -> Iterator[bytes
         _line(exporter.export(trail, as_of=as_of, part_of={**extent, "position": position}))
         for position, trail in enumerate(_sealed_trails(names), start=1)
     )
+
+
+def lock_for_reading(chain: str) -> None:
+    """Hold a chain still while its reader is recorded. Chains are locked in the order of names."""
+    rows = Chain.objects.filter(name__in=[chain, EXPORTS_CHAIN]).order_by("name").locked()
+    if chain not in [row.name for row in rows]:
+        raise Chain.DoesNotExist(f"Nothing is recorded under {chain}.")
 
 
 def read_trails(names: Sequence[str]) -> list[Trail]:

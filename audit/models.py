@@ -47,7 +47,11 @@ class Chain(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.name
+        return self.name.replace(":", " ").capitalize()
+
+    @property
+    def is_booking(self) -> bool:
+        return self.name.startswith(BOOKING_PREFIX)
 
     def advance(self, event: "Event", payload: dict[str, Any]) -> None:
         self.length, self.head, self.is_sealed = event.seq, event.hash, False

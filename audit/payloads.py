@@ -6,6 +6,8 @@ from decimal import Decimal
 from typing import Any
 from uuid import UUID
 
+from audit.redaction import REMOVED, SECRET_FIELDS, redact
+
 MAX_DEPTH = 40
 MAX_EXACT_INTEGER = 2**53 - 1
 
@@ -14,7 +16,7 @@ def prepare(value: Any, depth: int = 0) -> Any:
     """Odd values are rewritten and not refused: a booking must not fail over its own log."""
     match value:
         case str():
-            return _well_formed(value)
+            return redact(_well_formed(value))
         case None | bool():
             return value
         case int() | float():
@@ -23,7 +25,7 @@ def prepare(value: Any, depth: int = 0) -> Any:
         case Mapping() | list() | tuple() if depth >= MAX_DEPTH:
             return "[nested too deeply to record]"
         case Mapping():
-            return {_well_formed(str(key)): prepare(item, depth + 1) for key, item in value.items()}
+            return dict(_field(str(name), item, depth + 1) for name, item in value.items())
         case list() | tuple():
             return [prepare(item, depth + 1) for item in value]
         case Decimal() | UUID():
@@ -31,6 +33,16 @@ def prepare(value: Any, depth: int = 0) -> Any:
         case date():
             return value.isoformat()
     raise TypeError(f"An audit payload must be plain JSON, not {type(value).__name__}.")
+
+
+def _field(name: str, value: Any, depth: int) -> tuple[str, Any]:
+    name = _well_formed(name)
+    if name.lower() in SECRET_FIELDS and value:
+        return name, REMOVED
+    # A supplier's number may look like a card's by chance.
+    if isinstance(value, str) and name.rpartition("_")[2] in ("id", "reference"):
+        return name, _well_formed(value)
+    return name, prepare(value, depth)
 
 
 def _well_formed(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from audit.evidence.errors import EvidenceError
 
@@ -13,6 +13,8 @@ POLICY_CHAIN = "policy"
 
 T = TypeVar("T")
 Many = Annotated[list[T], Field(fail_fast=True)]
+# JSON can spell a lone surrogate, which has no canonical form to hash.
+Text = Annotated[str, AfterValidator(lambda text: text.encode().decode())]
 Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 PublicKey = Annotated[Digest, Field(description="An Ed25519 public key.")]
 SignatureValue = Annotated[str, Field(pattern=r"^[0-9a-f]{128}$")]
@@ -33,13 +35,13 @@ class Range(Part):
 
     first_day: Day
     last_day: Day
-    time_zone: str
+    time_zone: Text
     position: Count
     count: Count
 
 
 class Download(Part):
-    id: str
+    id: Text
     """Also recorded on the `exports` chain. The bookings of a date range share it."""
     at: Instant
     by: Count
@@ -50,12 +52,12 @@ class Download(Part):
 class System(Part):
     """The deployment at the time of the export."""
 
-    name: str
-    version: str
-    provider: str
-    deployer: str
-    purpose: str
-    risk: str
+    name: Text
+    version: Text
+    provider: Text
+    deployer: Text
+    purpose: Text
+    risk: Text
     simulated: bool
     """Whether its suppliers were the sandbox's."""
 
@@ -71,7 +73,7 @@ class Header(Part):
     """What is left of an event without its contents."""
 
     seq: Count
-    type: str
+    type: Text
     at: Instant
     commitment: Digest
     """The digest of the salt and the payload."""
@@ -122,7 +124,7 @@ class Entry(Part):
     model_config = ConfigDict(extra="allow")
 
     event: Count
-    event_type: str
+    event_type: Text
     at: Instant
 
 
@@ -170,7 +172,7 @@ class Export(Part):
     schema_version: Literal[1]
     export: Download
     system: System
-    chain: str
+    chain: Text
     head: Head
     report: Report
     events: Many[Event]
@@ -183,7 +185,7 @@ class Export(Part):
 
 
 class SealedHead(Part):
-    chain: str
+    chain: Text
     seq: Count
     head: Digest
 
