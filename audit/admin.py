@@ -33,8 +33,8 @@ EVENTS_PER_PAGE = 500
 class RangeForm(forms.Form):
     _day = forms.DateInput({"type": "date", "class": " ".join(INPUT_CLASSES)})
 
-    first_day = forms.DateField(widget=_day)
-    last_day = forms.DateField(widget=_day)
+    first_day = forms.DateField(widget=_day, input_formats=["%Y-%m-%d"])
+    last_day = forms.DateField(widget=_day, input_formats=["%Y-%m-%d"])
 
 
 class KindFilter(admin.SimpleListFilter):

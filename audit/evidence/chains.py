@@ -3,8 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from rfc8785 import CanonicalizationError
-
 from audit.evidence import merkle
 from audit.evidence.errors import EvidenceError
 from audit.evidence.hashing import (
@@ -26,14 +24,12 @@ def check_chain(chain: str, events: Sequence[Json], *, head: Json, seals: Sequen
     for seal in seals:
         check_seal(chain, seal, place=f"the seal of event {seal['seq']}")
         seals_at[seal["seq"]].append(seal)
-    erased = max((i for i, event in enumerate(events) if event["type"] == ERASURE), default=0)
     previous, sealed = GENESIS, 0
     for seq, event in enumerate(events, start=1):
         place = f"event {seq}"
         if seq > head["seq"]:
             raise EvidenceError(place, f"comes after the end of the chain, event {head['seq']}.")
         check_link(chain, event, seq=seq, previous=previous, place=place)
-        _check_erasure(event, is_erased=seq <= erased, place=place)
         check_payload(event, place=place)
         previous = event["hash"]
         for seal in seals_at[seq]:
@@ -48,6 +44,8 @@ def check_chain(chain: str, events: Sequence[Json], *, head: Json, seals: Sequen
         raise EvidenceError(f"event {len(events) + 1}", f"is missing: the chain had {length}.")
     if previous != head["hash"]:
         raise EvidenceError(f"event {len(events)}", "is not the head of the chain.")
+    # Last, because an erasure excuses nothing until it is known to be part of the chain.
+    _check_erasures(events)
     return sealed
 
 
@@ -68,7 +66,7 @@ def check_payload(event: Json, *, place: str) -> None:
         return
     try:
         commitment = commit_to(canonical(event["payload"]), salt=event["salt"] or "")
-    except (CanonicalizationError, UnicodeError, RecursionError):
+    except (ValueError, RecursionError):
         commitment = None
     if commitment != event["commitment"]:
         raise EvidenceError(place, "its contents are not what was recorded.")
@@ -93,8 +91,11 @@ def name_span(first: int, last: int) -> str:
     return f"event {last}" if first >= last else f"event {first} to event {last}"
 
 
-def _check_erasure(event: Json, *, is_erased: bool, place: str) -> None:
-    if is_erased and (event["payload"] is not None or event["salt"] is not None):
-        raise EvidenceError(place, "has contents, although a later event records their erasure.")
-    if not is_erased and event["payload"] is None:
-        raise EvidenceError(place, "its contents are missing, and no erasure is recorded.")
+def _check_erasures(events: Sequence[Json]) -> None:
+    last = max((event["seq"] for event in events if event["type"] == ERASURE), default=0)
+    for event in events:
+        place, is_empty = f"event {event['seq']}", event["payload"] is None
+        if event["seq"] < last and not is_empty:
+            raise EvidenceError(place, f"has contents, although event {last} erased them.")
+        if event["seq"] >= last and is_empty:
+            raise EvidenceError(place, "its contents are missing, and no erasure is recorded.")

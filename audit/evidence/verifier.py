@@ -166,9 +166,11 @@ class Verification:
             ]
         notes = []
         if missing := self._outside.count_missing(up_to=self._as_of):
-            notes.append(f"{missing:,} of the first {self._as_of:,} checkpoints were not given.")
+            notes.append(
+                f"Checkpoints that were not given: {missing:,} of the first {self._as_of:,}."
+            )
         if unconfirmed := self.events - self._confirmed:
-            notes.append(f"{unconfirmed:,} events are in none of the checkpoints given.")
+            notes.append(f"Events in none of the checkpoints given: {unconfirmed:,}.")
         if self._outgrown:
             notes.append(f"Later events: {self._outgrown:,} of the chains grew after the export.")
         if forks := self._outside.forks:
