@@ -2,7 +2,7 @@
 
 import json
 import re
-from datetime import UTC, date, datetime
+from datetime import date
 from itertools import pairwise
 
 import pytest
@@ -16,6 +16,7 @@ from audit.evidence.verifier import verify
 from audit.export import export_chain, export_range
 from audit.log import erase, record
 from audit.models import Chain, Checkpoint, Seal
+from audit.sealing import seal_all
 from tests.audit.plugin import triggers_lifted
 from tests.audit.samples import publish_policy, record_booking
 
@@ -104,13 +105,16 @@ def first_changed_event(before, after):
 def test_any_edit_drop_reordering_truncation_or_splice_is_refused_and_placed(texts):
     originals = [json.loads(text) for text in texts]
     assert all(verify([original]).chains == 1 for original in originals)
+    parts = [*originals[0], *["events"] * 8, *["report", "policies"] * 2]
     paths = [list(paths_in(original)) for original in originals]
 
     @settings(seeded, max_examples=600)
-    @given(st.data(), st.integers(0, 1), st.sampled_from(list(originals[0])))
+    @given(st.data(), st.integers(0, 1), st.sampled_from(parts))
     def check(data, which, part):
         export = json.loads(texts[which])
         path = data.draw(st.sampled_from([path for path in paths[which] if path[0] == part]))
+        # Most paths are deep, and whole events and sections deserve their turn.
+        path = path[: data.draw(st.integers(1, 8))]
         tamper(data.draw, export, path, donor=originals[1 - which])
         assume(json.dumps(export) != texts[which])
 
@@ -140,17 +144,41 @@ def test_no_single_value_in_an_export_can_be_changed(traveler, officer):
         assert refusal(export).place.startswith(path[0].replace("events", "event")), path
 
 
-def test_an_edit_with_every_hash_and_the_report_redone_is_still_refused(export):
-    events = export["events"]
-    events[7]["payload"]["verdict"] = "allowed"
-    for before, event in pairwise(events[6:]):
-        event["previous"] = before["hash"]
-        event["commitment"] = commit_to(canonical(event["payload"]), salt=event["salt"])
-        header = {name: event[name] for name in ("seq", "type", "at", "commitment", "previous")}
-        event["hash"] = hash_event(chain=export["chain"], **header)
-    export["report"] = derive_report(events)
+def rehash(chain, event, **changes):
+    event |= changes
+    event["commitment"] = commit_to(canonical(event["payload"]), salt=event["salt"])
+    header = {name: event[name] for name in ("seq", "type", "at", "commitment", "previous")}
+    event["hash"] = hash_event(chain=chain, **header)
 
+
+def test_an_edit_is_refused_however_many_hashes_are_redone(export, chain):
+    events = export["events"]
+    rehash(chain, events[7], payload={"verdict": "allowed"})
+    export["report"] = derive_report(events)
+    assert str(refusal(export)) == "event 9: does not follow from the event before it."
+
+    for before, event in pairwise(events):
+        rehash(chain, event, previous=before["hash"])
     assert "not what checkpoint 1 sealed" in str(refusal(export))
+
+
+def test_an_export_cannot_be_shortened_or_extended(export, chain):
+    *rest, last = export["events"]
+    rehash(chain, added := dict(last), seq=31, previous=last["hash"])
+
+    assert str(refusal(export | {"events": rest})) == "event 30: is missing: the chain had 30."
+    assert "event 31: comes after the end" in str(
+        refusal(export | {"events": [*rest, last, added]})
+    )
+
+
+def test_an_embedded_policy_must_be_whole_and_lead_to_its_seal(texts):
+    blank, unlinked = json.loads(texts[0]), json.loads(texts[0])
+    blank["policies"][0]["event"] |= {"payload": None, "salt": None}
+    unlinked["policies"][0]["following"] = []
+
+    assert str(refusal(blank)) == "policies[0]: its contents are missing."
+    assert str(refusal(unlinked)) == "policies[0]: does not lead to its seal."
 
 
 def test_an_event_cannot_be_hidden_as_if_it_had_been_erased(export):
@@ -180,17 +208,30 @@ def test_an_export_whose_last_events_no_checkpoint_covers_is_refused(export, cha
 
 
 @pytest.mark.parametrize(
-    ("model", "change", "fault"),
+    ("model", "which", "change", "fault"),
     [
-        (Seal, {"path": []}, "is not part of checkpoint 1"),
-        (Checkpoint, {"at": datetime(2020, 1, 1, tzinfo=UTC)}, "checkpoint 1 has a bad signature"),
+        (Seal, {"seq": 30}, {"path": []}, "the seal of event 30: is not part of checkpoint 1."),
+        (Seal, {"chain": "policy"}, {"path": []}, "policies[0]: is not part of checkpoint 1."),
+        (Checkpoint, {"number": 1}, {"size": 4}, "event 30: checkpoint 1 has a bad signature."),
+        (Chain, {"length": 30}, {"head": "0" * 64}, "event 30: is not the head of the chain."),
     ],
 )
-def test_a_proof_forged_in_the_database_is_refused(export, chain, officer, model, change, fault):
+def test_a_proof_forged_in_the_database_is_refused_though_the_server_signs_the_export(
+    export, chain, officer, model, which, change, fault
+):
     with triggers_lifted():
-        model.objects.update(**change)
+        model.objects.filter(**which).update(**change)
 
     assert fault in str(refusal(export_chain(chain, by=officer)))
+
+
+def test_a_latest_checkpoint_forged_in_the_database_is_refused(chain, officer, monkeypatch):
+    seal_all()
+    with triggers_lifted():
+        Checkpoint.objects.create(**Checkpoint.objects.values().get() | {"number": 2})
+    monkeypatch.setattr("audit.export.seal_chains", lambda names: None)
+
+    assert refusal(export_chain(chain, by=officer)).place == "as_of"
 
 
 def test_any_change_to_the_order_or_number_of_a_ranges_bookings_is_refused(officer):
