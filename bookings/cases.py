@@ -39,6 +39,7 @@ def open_case(
         reservation=reservation,
         supplier=reservation.supplier if reservation else supplier,
         record=found,
+        record_id=found.id if found else "",
         assignee=_assignee(booking),
         deadline=_deadline(booking.all_reservations() if booking else [], found),
     )
@@ -66,17 +67,23 @@ def close_case(case: Case, resolution: str, *, actor: User | None = None) -> Non
 
 
 def match_troubles(
-    booking: Booking, troubles: set[tuple[int, CaseKind]], reservations: dict[int, Reservation]
+    booking: Booking,
+    troubles: set[tuple[int, CaseKind]],
+    reservations: dict[int, Reservation],
+    *,
+    may_close: bool,
 ) -> None:
     """Leave exactly one open Case for each of the saga's troubles."""
+    if not troubles and not may_close:
+        return
     opened = {
         (case.reservation_id, case.kind): case
-        for case in booking.cases.filter(closed_at=None, kind__in=DERIVED_KINDS, record=None)
+        for case in booking.cases.filter(closed_at=None, kind__in=DERIVED_KINDS)
     }
     for reservation, kind in sorted(troubles):
         if opened.pop((reservation, kind), None) is None:
             open_case(booking, kind, reservation=reservations[reservation])
-    for case in opened.values():
+    for case in opened.values() if may_close else ():
         close_case(case, "What it was opened for no longer holds.")
 
 

@@ -22,6 +22,12 @@ T = TypeVar("T")
 NAMES = {Kind.FLIGHT: "duffel", Kind.HOTEL: "liteapi", Kind.PAYMENT: "stripe"}
 
 
+def in_use() -> list[str]:
+    return [
+        name for kind, name in NAMES.items() if kind is not Kind.PAYMENT or settings.CHARGE_CARD
+    ]
+
+
 @cache
 def supplier(name: str) -> Supplier:
     return connect(name, settings.SANDBOX_URL)

@@ -38,6 +38,11 @@ class Spend:
     hotel_searches: int
     cost: Money
 
+    def __str__(self) -> str:
+        return (
+            f"{self.cost} (flight searches: {self.flight_searches}, hotel: {self.hotel_searches})"
+        )
+
 
 def find_shared(query: Query) -> Search | None:
     """An identical search that is under way or recent, and not used up."""

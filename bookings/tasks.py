@@ -4,7 +4,8 @@ from uuid import UUID
 
 from celery import shared_task
 
-from bookings import outbox, sweeper, worker
+from bookings import outbox, reconciliation, sweeper, worker
+from bookings.api.idempotency import forget_old_keys
 
 
 @shared_task
@@ -20,3 +21,9 @@ def sweep() -> None:
 @shared_task
 def deliver_mail() -> None:
     outbox.deliver_due()
+
+
+@shared_task
+def reconcile() -> None:
+    reconciliation.reconcile_due()
+    forget_old_keys()

@@ -7,6 +7,7 @@ from unittest import mock
 
 import time_machine
 from django.core.cache import cache
+from django.db import transaction
 from django.utils import timezone
 from rest_framework.test import APIClient
 
@@ -79,6 +80,21 @@ class World:
     def work(self):
         for booking_id in sweeper.take_due():
             worker.advance(booking_id)
+
+    @contextmanager
+    def rewinding(self):
+        """Afterwards the database, the suppliers and the clock are as they were before."""
+        store, now = self.sandbox._store.db, timezone.now()
+        saved = store.serialize()
+        try:
+            with transaction.atomic():
+                yield
+                transaction.set_rollback(True)
+        finally:
+            store.deserialize(saved)
+            self.sandbox.clear_faults()
+            self.clock.move_to(now)
+            cache.clear()
 
     def send_mail(self):
         outbox.deliver_due()

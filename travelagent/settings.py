@@ -226,7 +226,7 @@ SPECTACULAR_SETTINGS = {
 # Celery
 
 SWEEP_INTERVAL = seconds("SWEEP_INTERVAL", 1)
-CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     {"socket_connect_timeout": 2, "socket_timeout": 5} if REDIS_URL else {"polling_interval": 0.02}
 )
@@ -237,6 +237,8 @@ CELERY_TASK_PUBLISH_RETRY = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BEAT_SCHEDULE = {
+    # Reconciliation notes in the database when it last ran, so a restart never skips a day.
+    "reconcile": {"task": "bookings.tasks.reconcile", "schedule": timedelta(minutes=10)},
     "sweep": {
         "task": "bookings.tasks.sweep",
         "schedule": SWEEP_INTERVAL,

@@ -17,8 +17,6 @@ from bookings.states import Kind, State
 from travelagent.domain.offers import FlightOffer, HotelOffer
 from travelagent.suppliers.outcomes import Done, Failure, Outcome, Recovery, Refused
 
-MAX_TIMES_FOUND_AGAIN = 2
-
 
 def next_step(booking: Booking, reservation: Reservation) -> Next:
     offer, now = reservation.offer, timezone.now()
@@ -41,7 +39,7 @@ def next_step(booking: Booking, reservation: Reservation) -> Next:
 
 def mark_stale(reservation: Reservation) -> bool:
     """Have the offer found again, unless that has been done too often."""
-    if reservation.times_found_again >= MAX_TIMES_FOUND_AGAIN:
+    if not reservation.is_findable:
         return False
     reservation.times_found_again += 1
     reservation.stale, reservation.priced_at = True, None

@@ -7,6 +7,7 @@ from bookings import outbox
 from bookings.flow.node import passed
 from bookings.flow.terms import Change
 from bookings.models import Booking, Case, Message, Reservation
+from bookings.models.saga import LOST
 from bookings.replies import say
 from bookings.states import Fate, Kind
 from travelagent.suppliers.protocols import Status
@@ -21,6 +22,8 @@ class Standing:
     cases: list[Case]
     failed: Reservation | None
     nothing_charged: bool
+    lost: bool
+    """A write was given up for lost, and could yet land."""
 
 
 def tell_outcome(booking: Booking, *, alternatives: bool = False) -> None:
@@ -81,6 +84,7 @@ def _standing(booking: Booking, reservations: list[Reservation]) -> Standing:
         cases=list(booking.cases.filter(closed_at=None).select_related("assignee")),
         failed=next((each for each in reservations if each.pk == failed), None),
         nothing_charged=not any(_may_cost(each) for each in reservations),
+        lost=any(each.condition == LOST for each in reservations),
     )
 
 

@@ -1,5 +1,5 @@
 from bookings.models.booking import Booking, Choices, Setback
-from bookings.models.cases import Case
+from bookings.models.cases import Case, Reconciliation
 from bookings.models.conversation import Button, Message, Notice
 from bookings.models.idempotency import IdempotentRequest
 from bookings.models.quotes import Approval, Consent, Line, Quote
@@ -20,6 +20,7 @@ __all__ = [
     "Notice",
     "Option",
     "Quote",
+    "Reconciliation",
     "Reservation",
     "Search",
     "Setback",

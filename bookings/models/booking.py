@@ -261,7 +261,12 @@ class Booking(FSMModelMixin, models.Model):
     def hand_over(self) -> None:
         """Something stands or is in doubt, and only a person can resolve it."""
 
-    @transition(state, State.INCOMPLETE, State.SETTLED, conditions=[nothing_in_doubt])
+    @transition(
+        state,
+        [State.INCOMPLETE, State.QUOTED, State.AWAITING_APPROVAL],
+        State.SETTLED,
+        conditions=[nothing_in_doubt, has_open_case],
+    )
     def settle(self) -> None:
         """A person accepted what is left."""
 

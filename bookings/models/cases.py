@@ -17,6 +17,7 @@ class Case(models.Model):
     reservation = models.ForeignKey(Reservation, models.PROTECT, null=True, related_name="cases")
     supplier = models.CharField(max_length=20, blank=True)
     record: ValueField[Record | None] = ValueField(Record, null=True)
+    record_id = models.CharField(max_length=255, blank=True, db_index=True)
     summary = models.TextField()
     assignee = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="cases"
@@ -41,3 +42,14 @@ class Case(models.Model):
 
     def __str__(self) -> str:
         return f"Case {self.pk}: {self.get_kind_display()}"
+
+
+class Reconciliation(models.Model):
+    """When a supplier's records were last compared with ours."""
+
+    supplier = models.CharField(max_length=20, primary_key=True)
+    due_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.supplier

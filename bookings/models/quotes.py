@@ -35,6 +35,9 @@ class Quote(models.Model):
     choices: ValueField[Choices] = ValueField(Choices)
     created_at = models.DateTimeField(default=timezone.now)
 
+    class Meta:
+        ordering = ["pk"]
+
     def __str__(self) -> str:
         return f"Quote for {self.total}"
 

@@ -13,6 +13,7 @@ from travelagent.suppliers.protocols import Record, Status, Write
 
 CHECKING = "checking"
 LOST = "lost"
+MAX_TIMES_FOUND_AGAIN = 2
 
 
 class Reservation(RetriedRead):
@@ -35,6 +36,9 @@ class Reservation(RetriedRead):
     amount: ValueField[Money] = ValueField(Money)
     offer: ValueField[FlightOffer | HotelOffer | None] = ValueField(Offer, null=True)
     record: ValueField[Record | None] = ValueField(Record, null=True)
+    reread = models.CharField(
+        max_length=255, blank=True, help_text="An id or reference to read from the supplier next."
+    )
     told = models.CharField(
         max_length=80, blank=True, help_text="Its condition when the traveler last heard of it."
     )
@@ -69,6 +73,10 @@ class Reservation(RetriedRead):
     @property
     def is_in_doubt(self) -> bool:
         return any(step.status == StepStatus.IN_DOUBT for step in self.steps.all())
+
+    @property
+    def is_findable(self) -> bool:
+        return self.times_found_again < MAX_TIMES_FOUND_AGAIN
 
     @property
     def is_secured(self) -> bool:

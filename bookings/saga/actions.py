@@ -14,6 +14,14 @@ class Reprice:
 
 
 @dataclass(frozen=True)
+class FindAgain:
+    """An order that never arrived may not be resent, but the same seats can be ordered anew."""
+
+    item: int
+    step: int
+
+
+@dataclass(frozen=True)
 class Send:
     item: int
     operation: Operation
@@ -32,6 +40,13 @@ class LookUp:
     step: int
     quiet: bool = False
     """A precaution, for which nobody is waiting."""
+
+
+@dataclass(frozen=True)
+class Reread:
+    """Learn how a record really stands: after a refused undo, or because a person asked."""
+
+    item: int
 
 
 @dataclass(frozen=True)
@@ -76,17 +91,6 @@ class Idle:
     look_at: datetime | None = None
 
 
-Action = (
-    Reprice
-    | Send
-    | Replay
-    | LookUp
-    | Wait
-    | Abandon
-    | Confirm
-    | HandOver
-    | Resume
-    | Reopen
-    | FinishRollback
-    | Idle
-)
+Ending = Confirm | HandOver | FinishRollback | Idle
+Call = Reprice | Send | Replay | LookUp | Reread
+Action = Call | Wait | FindAgain | Abandon | Resume | Reopen | Ending

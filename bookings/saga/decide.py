@@ -6,6 +6,7 @@ from bookings.saga.actions import (
     Abandon,
     Action,
     Confirm,
+    FindAgain,
     FinishRollback,
     HandOver,
     Idle,
@@ -13,11 +14,12 @@ from bookings.saga.actions import (
     Reopen,
     Replay,
     Reprice,
+    Reread,
     Resume,
     Send,
     Wait,
 )
-from bookings.saga.ordering import EFFECTS, purchases, undo_order
+from bookings.saga.ordering import EFFECTS, can_stop, purchases, undo_order
 from bookings.saga.retries import final_failure, next_attempt
 from bookings.saga.snapshot import Item, Snapshot
 from bookings.states import Fate, Kind, State, StepStatus
@@ -32,9 +34,9 @@ KEY_LIFETIME = timedelta(hours=23)
 
 def decide(snapshot: Snapshot, now: datetime) -> Action:
     return (
-        _reopen(snapshot, now)
+        next((Reread(each.id) for each in snapshot.items if each.reread), None)
+        or _reopen(snapshot, now)
         or _resolve_doubt(snapshot, now)
-        or _reread(snapshot)
         or _undo(snapshot, now)
         or _buy(snapshot, now)
         or _settle_cards(snapshot, now)
@@ -74,12 +76,6 @@ def _resolve_doubt(snapshot: Snapshot, now: datetime) -> Replay | LookUp | Wait 
     return None
 
 
-def _reread(snapshot: Snapshot) -> LookUp | None:
-    """After a refusal, learn how the record really stands before telling anyone."""
-    steps = (step for item in snapshot.items for step in item.attempts)
-    return next((LookUp(s.id) for s in steps if s.status is StepStatus.REFUSED and s.look_at), None)
-
-
 def _undo(snapshot: Snapshot, now: datetime) -> Send | Wait | None:
     for item, compensation in undo_order(snapshot):
         if item.in_doubt or final_failure(item, compensation) or _shelters(item, snapshot):
@@ -111,15 +107,20 @@ def _buy(snapshot: Snapshot, now: datetime) -> Action | None:
     return _next_purchase(snapshot, now)
 
 
-def _next_purchase(snapshot: Snapshot, now: datetime) -> Send | Wait | Abandon | None:
+def _next_purchase(snapshot: Snapshot, now: datetime) -> Action | None:
     ahead = [(i, op) for i, op in purchases(snapshot, now) if i.status not in EFFECTS[op]]
     # Once all is bought, a card that fails is the travel desk's problem and not the traveler's.
     if all(item.kind is Kind.PAYMENT for item, _ in ahead):
         return None
     item, operation = ahead[0]
-    if failure := final_failure(item, operation):
-        return Abandon(item.id, failure.code, failure.recovery or Recovery.PERSON)
-    return next_attempt(item, operation, item.price, now)
+    failure = final_failure(item, operation)
+    if failure is None:
+        return next_attempt(item, operation, item.price, now)
+    # Giving up is cheaper than another search, unless it would leave a prepaid room behind.
+    lost = failure.status is StepStatus.ABSENT and failure.doubt is Doubt.LOOK_UP_ONLY
+    if lost and item.findable and not can_stop(snapshot, now):
+        return FindAgain(item.id, failure.id)
+    return Abandon(item.id, failure.code, failure.recovery or Recovery.PERSON)
 
 
 def _settle_cards(snapshot: Snapshot, now: datetime) -> Send | Wait | None:

@@ -8,7 +8,7 @@ from django.utils import timezone
 from bookings import gateway, timing
 from bookings.guard import note
 from bookings.jobs import Again, Job
-from bookings.models import Booking, Step
+from bookings.models import Booking, Reservation, Step
 from bookings.saga import writes
 from bookings.saga.doubt import LOOKS_BEFORE_HANDING_OVER, WATCH, Finding, judge_look, next_watch
 from bookings.saga.retries import PURCHASES
@@ -36,6 +36,47 @@ def look_up(booking: Booking, step: Step, *, quiet: bool) -> Job[Answer] | Again
     )
 
 
+def reread(reservation: Reservation) -> Job[Answer]:
+    identifier = reservation.reread
+    return Job(
+        call=partial(
+            gateway.call,
+            reservation.supplier,
+            lambda adapter: adapter.retrieve(identifier),
+            urgent=True,
+        ),
+        record=partial(_record_reread, reservation.pk, identifier),
+    )
+
+
+def _record_reread(pk: int, identifier: str, booking: Booking, answer: Answer) -> None:
+    reservation = booking.reservations.get(pk=pk)
+    if reservation.reread == identifier:
+        writes.ask_to_reread(reservation, "")
+    record = answer.value if isinstance(answer, Done) else None
+    if record is None:
+        result = "nothing was found" if isinstance(answer, Done) else f"no answer ({answer.code})"
+    elif not _belongs_to(reservation, record):
+        result = "it is another reservation's"
+    else:
+        result = str(record.status)
+        if step := reservation.steps.filter(status=StepStatus.IN_DOUBT).first():
+            writes.adopt(booking, step, record)
+        else:
+            writes.update_record(reservation, record)
+    summary = f"Read {identifier} from {reservation.supplier}: {result}"
+    note(booking, "record.read", summary, reservation=pk, reference=identifier, result=result)
+
+
+def _belongs_to(reservation: Reservation, record: Record) -> bool:
+    """A reference that a person typed may be anyone's."""
+    if reservation.record:
+        return record.id == reservation.record.id
+    if record.our_reference:
+        return record.our_reference == reservation.our_reference
+    return record.amount == reservation.amount
+
+
 def give_up_for_lost(booking: Booking, step: Step) -> None:
     step.code, step.recovery = step.code or "no_reply", Recovery.LOOK_UP
     step.retry_at = writes.retry_time(step)
@@ -45,8 +86,6 @@ def give_up_for_lost(booking: Booking, step: Step) -> None:
 
 def _record(step_id: int, asked_at: datetime, booking: Booking, answer: Answer) -> None:
     step = Step.objects.select_related("reservation").get(pk=step_id)
-    if isinstance(answer, Done) and answer.value:
-        writes.adopt(booking, step, answer.value)
     finding = judge_look(step.write, answer, asked_at=asked_at, lands_by=_wait_until(step))
     step.looks += 1
     note(
@@ -57,10 +96,10 @@ def _record(step_id: int, asked_at: datetime, booking: Booking, answer: Answer) 
         finding=finding,
         failure=None if isinstance(answer, Done) else answer.code,
     )
+    if isinstance(answer, Done) and answer.value:
+        writes.adopt(booking, step, answer.value)
     if step.status not in (StepStatus.IN_DOUBT, StepStatus.ABSENT):
         step.look_at = None
-    elif finding is Finding.LANDED:
-        writes.settle(booking, step, StepStatus.DONE)
     elif step.status == StepStatus.ABSENT:
         still_recent = asked_at - step.sent_at < WATCH
         step.look_at = next_watch(step.sent_at, timezone.now()) if still_recent else None

@@ -56,8 +56,13 @@ def next_step(booking: Booking) -> Next:
     if not reservations:
         return Rest()
     snapshot, now = take_snapshot(booking, reservations.values()), timezone.now()
-    cases.match_troubles(booking, troubles(snapshot), reservations)
-    match action := decide(snapshot, now):
+    action = decide(snapshot, now)
+    # A Case stays open through a retry, and closes only once the saga has come to an end.
+    ending = isinstance(action, actions.Ending)
+    cases.match_troubles(booking, troubles(snapshot), reservations, may_close=ending)
+    match action:
+        case actions.Reread():
+            return _reread(reservations[action.item])
         case actions.Reprice():
             return price_check.next_step(booking, reservations[action.item])
         case actions.Send():
@@ -85,6 +90,9 @@ def _change_course(
     match action:
         case actions.Abandon(item, code, recovery):
             handle_error.abandon(booking, reservations[item], code, recovery)
+        case actions.FindAgain(item, step):
+            price_check.mark_stale(reservations[item])
+            reservations[item].steps.filter(pk=step).update(excused=True)
         case actions.Confirm():
             move(booking, booking.confirm)
             reply.tell_outcome(booking)
@@ -103,6 +111,11 @@ def _send(booking: Booking, reservation: Reservation, send: actions.Send, basis:
     if ordering and not price_check.spend_search(booking, reservation):
         return Again()
     return writes.begin(booking, reservation, send, basis)
+
+
+def _reread(reservation: Reservation) -> Next:
+    turn = traffic.admit(reservation.supplier)
+    return Rest(turn, busy=True) if turn else lookups.reread(reservation)
 
 
 def _resolve(booking: Booking, step: Step, action: actions.Replay | actions.LookUp) -> Next:

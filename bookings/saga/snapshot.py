@@ -38,6 +38,9 @@ class Item(Value):
     amount: Money
     """What the traveler consented to."""
     priced: bool
+    findable: bool
+    """Its offer may be searched for once more."""
+    reread: bool
     due_at: datetime
     holdable: bool
     free_until: datetime | None

@@ -91,8 +91,6 @@ def _record(step_id: int, booking: Booking, outcome: Outcome[Record]) -> None:
     step = Step.objects.select_related("reservation").get(pk=step_id)
     if isinstance(outcome, Done):
         adopt(booking, step, outcome.value)
-        if took_effect(step.write, outcome.value):
-            return settle(booking, step, StepStatus.DONE)
         outcome = Unknown("pending", "The supplier took the write and has not finished it.")
     if step.status != StepStatus.IN_DOUBT:
         return None
@@ -107,9 +105,12 @@ def _record(step_id: int, booking: Booking, outcome: Outcome[Record]) -> None:
 
 
 def _refuse(booking: Booking, step: Step) -> None:
-    creating = step.write.target is None
-    if creating and step.recovery == Recovery.SEARCH_AGAIN:
+    target = step.write.target
+    if target is None and step.recovery == Recovery.SEARCH_AGAIN:
         step.excused = price_check.mark_stale(step.reservation)
+    elif target and step.operation not in PURCHASES:
+        # Something is left standing, and what the traveler is told of it must be current.
+        ask_to_reread(step.reservation, target.id)
     settle(booking, step, StepStatus.REFUSED)
 
 
@@ -128,16 +129,14 @@ def settle(booking: Booking, step: Step, status: StepStatus) -> None:
         return
     step.status, step.handed_over = status, False
     if status is not StepStatus.ABSENT:
-        # A refused undo or capture leaves something standing, which is read once more.
-        reread = status is StepStatus.REFUSED and step.operation not in PURCHASES
-        step.look_at = timezone.now() if reread else None
+        step.look_at = None
     step.save()
     summary = f"{step}{f' ({step.code})' if step.code and status is not StepStatus.DONE else ''}"
     note(booking, "write.settled", summary, **describe(step))
 
 
 def adopt(booking: Booking, step: Step, record: Record) -> None:
-    """Take the supplier's record as the truth about the Step's reservation."""
+    """Take the supplier's record as the truth about the Step, and about its reservation."""
     reservation, known = step.reservation, step.reservation.record
     if known and known.id != record.id:
         # An attempt that was given up for lost landed beside the one that replaced it.
@@ -155,6 +154,13 @@ def adopt(booking: Booking, step: Step, record: Record) -> None:
         step.save(update_fields=["reservation"])
     update_record(step.reservation, record)
     step.undo_by = record.free_until or step.undo_by
+    if took_effect(step.write, record):
+        settle(booking, step, StepStatus.DONE)
+
+
+def ask_to_reread(reservation: Reservation, identifier: str) -> None:
+    reservation.reread = identifier
+    reservation.save(update_fields=["reread"])
 
 
 def update_record(reservation: Reservation, record: Record) -> None:

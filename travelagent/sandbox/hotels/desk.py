@@ -126,7 +126,7 @@ class HotelDesk:
             search = self._searches.update(search, expired_offers=expired)
         if turn.now >= search.created_at + OFFER_LIFETIME or offer_id in search.expired_offers:
             raise RefusedError(Reason.OFFER_EXPIRED, "outdated offerId")
-        turn.refuse_if_armed(Reason.OFFER_GONE, "outdated offerId")
+        turn.refuse_if_armed(Reason.OFFER_GONE, "the rate has sold out")
         rate = rates_of(hotel, search.stay, self._compact)[plan]
         self._market.rise_if_armed(rate.identity, turn)
         prebook = Prebook(

@@ -25,7 +25,7 @@ ERRORS = {
     Reason.INTERNAL: (500, 5000, "unable to process request"),
     Reason.UNAVAILABLE: (503, 503, "service unavailable"),
     Reason.UNKNOWN_OFFER: BAD_INPUT,
-    Reason.OFFER_GONE: OUTDATED,
+    Reason.OFFER_GONE: (400, 2001, "no availability found"),
     Reason.OFFER_EXPIRED: OUTDATED,
     Reason.PRICE_CHANGED: FAILED,
     Reason.NOT_CONFIRMED: FAILED,

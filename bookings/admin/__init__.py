@@ -1,0 +1,3 @@
+from bookings.admin import bookings, cases
+
+__all__ = ["bookings", "cases"]

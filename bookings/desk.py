@@ -1,0 +1,145 @@
+"""What a person can do about a Case. Each action is audited; the worker makes any supplier call."""
+
+from collections.abc import Callable
+from contextlib import nullcontext
+from enum import StrEnum
+
+from django.db import transaction
+from django.utils import timezone
+
+from bookings import cases
+from bookings.errors import ConflictError, InvalidInputError
+from bookings.flow import reply
+from bookings.guard import locked, move, request_work
+from bookings.models import Booking, Case, Step
+from bookings.saga import lookups, writes
+from bookings.saga.retries import PURCHASES
+from bookings.states import CaseKind, Fate, Kind, State, StepStatus
+from travelagent.accounts.models import User
+from travelagent.suppliers.protocols import Status
+
+
+class Action(StrEnum):
+    CHECK_AGAIN = "check_again"
+    RECORD_REFERENCE = "record_reference"
+    NOTHING_EXISTS = "nothing_exists"
+    RETRY = "retry"
+    ACCEPT = "accept"
+
+
+_SAGA_ACTIONS = [Action.CHECK_AGAIN, Action.RETRY, Action.ACCEPT]
+ACTIONS = {
+    CaseKind.DOUBT: [Action.CHECK_AGAIN, Action.RECORD_REFERENCE, Action.NOTHING_EXISTS],
+    CaseKind.UNDO: _SAGA_ACTIONS,
+    CaseKind.CAPTURE: _SAGA_ACTIONS,
+    CaseKind.MISMATCH: [Action.CHECK_AGAIN, Action.ACCEPT],
+    CaseKind.ORPHAN: [Action.NOTHING_EXISTS, Action.ACCEPT],
+    CaseKind.ACCOUNT: [Action.ACCEPT],
+    CaseKind.STALLED: [Action.CHECK_AGAIN],
+}
+NEEDS_TEXT = {
+    Action.RECORD_REFERENCE: "Give the supplier's reference.",
+    Action.NOTHING_EXISTS: "Say how you know that nothing exists.",
+    Action.ACCEPT: "Say why this is acceptable, or what was done about it.",
+}
+MAX_TEXT_LENGTH = 255
+
+
+@transaction.atomic
+def act(case_id: int, action: Action, *, by: User, text: str = "") -> None:
+    booking_id = Case.objects.values_list("booking", flat=True).get(pk=case_id)
+    with locked(booking_id) if booking_id else nullcontext() as booking:
+        case = Case.objects.select_for_update().get(pk=case_id)
+        text = " ".join(text.split())
+        _require_possible(case, action, text)
+        summary = f"{case}: {action.replace('_', ' ')}{f' ({text})' if text else ''}"
+        cases.log(case, "case.action", summary, actor=by, action=action, text=text)
+        if booking is None or case.kind in (CaseKind.ORPHAN, CaseKind.ACCOUNT):
+            cases.close_case(case, text, actor=by)
+            return
+        _EFFECTS[action](booking, case, by, text)
+        request_work(booking)
+
+
+@transaction.atomic
+def assign(case_id: int, *, to: User, by: User) -> None:
+    case = Case.objects.select_for_update().get(pk=case_id)
+    case.assignee = to
+    case.save(update_fields=["assignee"])
+    cases.log(case, "case.action", f"{case} was reassigned", actor=by, assignee=to.pk)
+
+
+def _require_possible(case: Case, action: Action, text: str) -> None:
+    if case.closed_at:
+        raise ConflictError("closed", "This Case is already closed.")
+    if action not in ACTIONS[CaseKind(case.kind)]:
+        raise InvalidInputError("wrong_action", "That does not apply to this kind of Case.")
+    if action in NEEDS_TEXT and not text:
+        raise InvalidInputError("text_required", NEEDS_TEXT[action])
+    if len(text) > MAX_TEXT_LENGTH or not text.isprintable():
+        raise InvalidInputError("too_long", f"Use at most {MAX_TEXT_LENGTH} printable characters.")
+
+
+def _check_again(booking: Booking, case: Case, by: User, text: str) -> None:
+    for reservation in booking.all_reservations():
+        if reservation.record and (reservation.is_live or reservation == case.reservation):
+            writes.ask_to_reread(reservation, reservation.record.id)
+    handed_over = Step.objects.filter(reservation__booking=booking, handed_over=True)
+    handed_over.update(look_at=timezone.now())
+
+
+def _record_reference(booking: Booking, case: Case, by: User, text: str) -> None:
+    """The reference is read back from the supplier before anything rests on it."""
+    writes.ask_to_reread(_step_in_doubt(case).reservation, text)
+
+
+def _nothing_exists(booking: Booking, case: Case, by: User, text: str) -> None:
+    step = _step_in_doubt(case)
+    if step.reservation.status is Status.PENDING:
+        raise ConflictError("pending", "The supplier has a record of it, still unfinished.")
+    lookups.give_up_for_lost(booking, step)
+    cases.close_case(case, text, actor=by)
+
+
+def _retry(booking: Booking, case: Case, by: User, text: str) -> None:
+    steps = Step.objects.filter(reservation=case.reservation).exclude(operation__in=PURCHASES)
+    steps.exclude(status=StepStatus.IN_DOUBT).update(excused=True)
+
+
+def _accept(booking: Booking, case: Case, by: User, text: str) -> None:
+    """Keep what stands. The card is then charged for that much, and never above the quote."""
+    reservations = booking.all_reservations()
+    if booking.busy or any(each.is_in_doubt for each in reservations):
+        raise ConflictError("busy", "Something is still under way, or in doubt. Settle that first.")
+    assert case.reservation is not None
+    completing = booking.state in (State.QUOTED, State.AWAITING_APPROVAL) and booking.quote_keeps
+    settling = case.kind == CaseKind.UNDO and (booking.state == State.INCOMPLETE or completing)
+    accepted = {case.reservation.pk}
+    for each in reservations:
+        related = settling or (each.quote_id and each.quote_id == case.reservation.quote_id)
+        left = each.fate == Fate.UNWANTED and each.is_left_over and each.kind != Kind.PAYMENT
+        if case.kind == CaseKind.UNDO and related and left:
+            accepted.add(each.pk)
+    booking.reservations.filter(pk__in=accepted).update(fate=Fate.ACCEPTED)
+    if settling:
+        move(booking, booking.settle, actor=by)
+    for each in booking.cases.filter(closed_at=None, reservation__in=accepted):
+        cases.close_case(each, text, actor=by)
+    if settling:
+        reply.tell_outcome(booking)
+
+
+def _step_in_doubt(case: Case) -> Step:
+    step = Step.objects.filter(reservation=case.reservation, status=StepStatus.IN_DOUBT).first()
+    if step is None or not step.handed_over:
+        raise ConflictError("resolved", "The supplier has answered in the meantime.")
+    return step
+
+
+_EFFECTS: dict[Action, Callable[[Booking, Case, User, str], None]] = {
+    Action.CHECK_AGAIN: _check_again,
+    Action.RECORD_REFERENCE: _record_reference,
+    Action.NOTHING_EXISTS: _nothing_exists,
+    Action.RETRY: _retry,
+    Action.ACCEPT: _accept,
+}

@@ -1,0 +1,92 @@
+"""Once a day, compares each supplier's records with ours. It is the net under the saga."""
+
+import logging
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from bookings import cases, gateway, traffic
+from bookings.guard import locked, note, request_work
+from bookings.models import Booking, Case, Reconciliation, Reservation
+from bookings.saga import writes
+from bookings.states import CaseKind, StepStatus
+from travelagent.suppliers.outcomes import Done
+from travelagent.suppliers.protocols import Record
+
+logger = logging.getLogger(__name__)
+
+INTERVAL = timedelta(days=1)
+RETRY = timedelta(hours=1)
+OVERLAP = timedelta(days=7)
+"""Each run goes back this far before the last one that finished."""
+
+
+def reconcile_due() -> None:
+    for supplier in gateway.in_use():
+        now = timezone.now()
+        Reconciliation.objects.get_or_create(supplier=supplier, defaults={"due_at": now})
+        due = Reconciliation.objects.filter(supplier=supplier, due_at__lte=now)
+        if due.update(due_at=now + RETRY):
+            reconcile(supplier)
+
+
+def reconcile(supplier: str) -> bool:
+    """Return whether the supplier's records could be read."""
+    now = timezone.now()
+    state, _ = Reconciliation.objects.get_or_create(supplier=supplier)
+    since = (state.finished_at or now) - OVERLAP
+    if traffic.admit(supplier):
+        return False
+    listed = gateway.call(supplier, lambda adapter: adapter.list_records(since))
+    if not isinstance(listed, Done):
+        logger.error("Reconciliation could not read %s's records: %s", supplier, listed.code)
+        return False
+    for record in listed.value:
+        _compare(supplier, record)
+    state.finished_at, state.due_at = now, now + INTERVAL
+    state.save()
+    return True
+
+
+def _compare(supplier: str, record: Record) -> None:
+    ours = Reservation.objects.filter(supplier=supplier, our_reference=record.our_reference or "")
+    twins = list(ours)
+    if not twins:
+        _report_orphan(supplier, record, None)
+    elif not any(_agree(each.record, record) for each in twins):
+        with locked(twins[0].booking_id) as booking:
+            # A busy booking is learning this for itself, from a fresher answer than ours.
+            if not booking.busy:
+                _take_up(booking, list(ours.all()), supplier, record)
+
+
+def _agree(ours: Record | None, theirs: Record) -> bool:
+    return ours is not None and (ours.id, ours.status) == (theirs.id, theirs.status)
+
+
+def _take_up(booking: Booking, twins: list[Reservation], supplier: str, record: Record) -> None:
+    """Hand what was found to the saga, which undoes it or opens a Case."""
+    known = next((each for each in twins if each.record and each.record.id == record.id), None)
+    unexplained = [
+        step for step in twins[0].steps.exclude(status=StepStatus.DONE) if step.write.target is None
+    ]
+    if known:
+        writes.ask_to_reread(known, record.id)
+    elif not record.status.live:
+        return
+    elif unexplained:
+        writes.adopt(booking, unexplained[-1], record)
+    else:
+        _report_orphan(supplier, record, booking)
+        return
+    summary = f"Reconciliation found {record.reference} {record.status} at {supplier}"
+    note(booking, "record.reconciled", summary, reference=record.reference, status=record.status)
+    request_work(booking)
+
+
+@transaction.atomic
+def _report_orphan(supplier: str, record: Record, booking: Booking | None) -> None:
+    reported = Case.objects.filter(supplier=supplier, record_id=record.id).exists()
+    if record.status.live and not reported:
+        cases.open_case(booking, CaseKind.ORPHAN, supplier=supplier, found=record)

@@ -1,0 +1,87 @@
+"""One selection for each order in which the saga can buy, brought as far as its quote."""
+
+from dataclasses import dataclass
+from unittest import mock
+
+from django.conf import settings
+
+from bookings import services
+from bookings.api.serializers import BookingSerializer
+from bookings.flow import shortlist
+from bookings.models import Booking
+from tests.proofs.judge import violations
+from tests.world import RETURN_TRIP, Trip
+from travelagent.domain.money import Money
+
+# An offer does not say whether it can be voided. In the compact inventory, the dearest cannot.
+DEAR = Money.of(450, "USD")
+FARES = {
+    "voidable": lambda offer: offer.holdable and not offer.refundable and offer.price < DEAR,
+    "unvoidable": lambda offer: offer.holdable and not offer.refundable and offer.price > DEAR,
+    "instant": lambda offer: not offer.holdable,
+    "refundable": lambda offer: offer.fully_refundable,
+}
+
+
+@dataclass(frozen=True)
+class Order:
+    fare: str | None
+    room: str | None
+    writes: tuple[str, ...]
+    """What a clean booking sends between authorising the card and charging it."""
+
+    def __str__(self):
+        return "+".join(filter(None, (self.fare, self.room)))
+
+    @property
+    def request(self):
+        if self.fare and self.room:
+            return RETURN_TRIP
+        return f"{'Flight from ORD to SFO' if self.fare else 'Hotel in San Francisco'}, 9 to 12 Feb"
+
+    def pick(self, options):
+        def fits(offer):
+            if offer.kind == "flight":
+                return FARES[self.fare](offer)
+            return offer.refundable == (self.room == "refundable")
+
+        picks = {each.offer.kind: str(each.pk) for each in reversed(options) if fits(each.offer)}
+        return list(picks.values())
+
+
+ORDERS = [
+    Order("voidable", "refundable", ("flight.hold", "hotel.book", "flight.ticket")),
+    Order("voidable", "prepaid", ("flight.hold", "flight.ticket", "hotel.book")),
+    Order("unvoidable", "prepaid", ("flight.hold", "hotel.book", "flight.ticket")),
+    Order("instant", "refundable", ("hotel.book", "flight.ticket")),
+    Order("instant", "prepaid", ("hotel.book", "flight.ticket")),
+    Order("refundable", "prepaid", ("flight.hold", "flight.ticket", "hotel.book")),
+    Order("voidable", None, ("flight.hold", "flight.ticket")),
+    Order(None, "refundable", ("hotel.book",)),
+]
+
+
+def verdict(trip):
+    """The judge's findings, from the API's own rendering of the booking."""
+    booking = trip.row
+    consented = [each.total.amount for each in booking.quotes.filter(consent__isnull=False)]
+    shown = BookingSerializer(booking).data
+    return violations(trip.world.sandbox.ledger(), shown, consented, card=settings.CHARGE_CARD)
+
+
+def confirm(trip):
+    booking = trip.row
+    services.confirm_quote(booking.pk, by=booking.traveler, digest=booking.quote.digest)
+
+
+def quoted_trip(world, order, role="traveler"):
+    traveler = world.people[role]
+    booking = services.open_booking(traveler=traveler, text=order.request, channel="api")
+    # Every kind of fare must be on the list, and not only the best five.
+    with mock.patch.object(shortlist, "SIZE", 20):
+        world.run()
+    options = Booking.objects.get(pk=booking.pk).shown_options()
+    picked = order.pick(options)
+    assert len(picked) == bool(order.fare) + bool(order.room), [each.offer for each in options]
+    services.select_options(booking.pk, by=traveler, options=picked)
+    return Trip(world, str(booking.pk), role)

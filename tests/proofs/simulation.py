@@ -1,0 +1,176 @@
+"""Seeded schedules of many things going wrong at once. The same seed gives the same run.
+
+Workers are played one move at a time (claim, call, record), so that they race, stall and die.
+"""
+
+import random
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.core.cache import cache
+from django.utils import timezone
+
+from bookings import desk, gateway, reconciliation, services, worker
+from bookings.errors import BookingError
+from bookings.models import Message
+from bookings.states import CaseKind, State
+from tests.proofs import judge
+from tests.proofs.enumeration import outcomes_of
+from tests.proofs.orders import ORDERS, confirm, verdict
+
+OPERATIONS = [
+    *["flight.hold", "flight.ticket", "hotel.book", "flight.cancel"] * 3,
+    *["payment.authorize", "payment.capture", "payment.release", "hotel.cancel"] * 2,
+    *["flight.price", "hotel.price", "flight.cancel_quote"],
+    *["flight.look_up", "hotel.look_up", "payment.look_up"],
+]
+STORMY_MOVES = 40
+NOT_CALLED = object()
+
+
+def order_for(seed):
+    return ORDERS[seed % len(ORDERS)]
+
+
+@dataclass
+class Worker:
+    claim: worker.Claim
+    result: object = NOT_CALLED
+
+
+class Simulation:
+    def __init__(self, world, trips, seed):
+        self.world, self.random = world, random.Random(seed)
+        # Now and then a colleague books from the same cached search.
+        self.trips = trips if self.random.random() < 0.15 else trips[:1]
+        self.running, self.stalled = [], []
+        self.findings = []
+        self.last_message = Message.objects.latest("pk").pk
+
+    def run(self):
+        for trip in self.trips:
+            confirm(trip)
+        for _ in range(self.random.randint(1, 4)):
+            self.arm()
+        moves = {
+            self.work: 76,
+            self.deliver_twice: 4,
+            self.crash: 3,
+            self.stall: 3,
+            self.wake_stalled: 3,
+            self.jump_clock: 2,
+            self.arm: 4,
+            self.lose_cache: 1,
+            self.traveler_stops: 1,
+            self.traveler_goes_on: 2,
+            self.desk_acts: 1,
+        }
+        for move in self.random.choices(list(moves), list(moves.values()), k=STORMY_MOVES):
+            move()
+        self.calm_down()
+        return [*self.findings, *(each for trip in self.trips for each in verdict(trip))]
+
+    def calm_down(self):
+        self.world.sandbox.clear_faults()
+        if self.random.random() < 0.5:
+            self.world.run()  # Those still stalled come back only after everything is over.
+        self.running += self.stalled
+        while self.running:
+            self.step(self.running[0])
+        self.world.wait(hours=7)
+        for supplier in gateway.in_use():
+            assert reconciliation.reconcile(supplier)
+        self.world.run()
+        for trip in self.trips:
+            if trip.row.cases.filter(kind__in=[CaseKind.STALLED, CaseKind.ORPHAN]).exists():
+                self.findings.append("the saga lost track of something")
+
+    def work(self):
+        if self.running:
+            self.step(self.random.choice(self.running))
+            return
+        waiting = [row for trip in self.trips if (row := trip.row).next_run_at]
+        if waiting:
+            booking = min(waiting, key=lambda each: each.next_run_at)
+            if booking.busy or booking.next_run_at < timezone.now() + timedelta(hours=1):
+                self.world.clock.move_to(max(booking.next_run_at, timezone.now()))
+                self.deliver(booking.pk)
+
+    def step(self, each):
+        if each.result is NOT_CALLED:
+            each.result = each.claim.job.call()
+            return
+        self.running.remove(each)
+        if claim := worker.record(each.claim, each.result):
+            self.running.append(Worker(claim))
+        self.hear()
+
+    def deliver(self, booking_id):
+        if claim := worker.claim(booking_id):
+            self.running.append(Worker(claim))
+        self.hear()
+
+    def hear(self):
+        """Judge each report as it is made. One that is hedged is judged at the end."""
+        for message in Message.objects.filter(pk__gt=self.last_message):
+            self.last_message = message.pk
+            if judge.REPORT.match(message.text) and not judge.HEDGE.search(message.text):
+                records = judge.records_of(self.world.sandbox.ledger(), str(message.booking_id))
+                self.findings += judge.false_statements(records, message.text)
+
+    def deliver_twice(self):
+        self.deliver(self.random.choice(self.trips).id)
+
+    def crash(self):
+        if self.running:
+            self.running.remove(self.random.choice(self.running))
+
+    def stall(self):
+        if self.running:
+            self.stalled.append(self.running.pop())
+
+    def wake_stalled(self):
+        if self.stalled:
+            self.running.append(self.stalled.pop(0))
+
+    def jump_clock(self):
+        self.world.clock.shift(self.random.choice([-20, 5, 200, 400, 1900, 6 * 3600]))
+
+    def arm(self):
+        operation = self.random.choice(OPERATIONS)
+        faults = outcomes_of(operation)
+        if operation == "flight.ticket":
+            faults.append((operation, "short_void_window", {"seconds": 5}))
+        _, fault, options = self.random.choice(faults)
+        self.world.arm(operation, fault, self.random.choice([1, 1, 1, 2, 3, 20]), **options)
+
+    def lose_cache(self):
+        cache.clear()
+
+    def traveler_stops(self):
+        booking = self.random.choice(self.trips).row
+        with suppress(BookingError):
+            services.send_message(booking.pk, by=booking.traveler, text="stop")
+
+    def traveler_goes_on(self):
+        """Picks whatever alternatives there are, or clicks Confirm again."""
+        trip = self.random.choice(self.trips)
+        booking = trip.row
+        options = booking.shown_options()
+        self.random.shuffle(options)
+        picks = {each.offer.kind: str(each.pk) for each in options}
+        with suppress(BookingError):
+            if picks and booking.state != State.QUOTED:
+                services.select_options(booking.pk, by=booking.traveler, options=picks.values())
+            if trip.row.quote:
+                confirm(trip)
+
+    def desk_acts(self):
+        cases = list(self.random.choice(self.trips).row.cases.filter(closed_at=None).order_by("pk"))
+        if cases:
+            case = self.random.choice(cases)
+            honest = [desk.Action.CHECK_AGAIN, desk.Action.RETRY]
+            with suppress(BookingError):
+                by = self.world.people["travel_manager"]
+                desk.act(case.pk, self.random.choice(honest), by=by)
