@@ -1,11 +1,21 @@
 from django.urls import path
-from django.views.generic import TemplateView
 
-page = TemplateView.as_view(template_name="base.html")
+from bookings.web.views import approval, demo, home, planning, profile, trip
 
 app_name = "bookings"
 urlpatterns = [
-    path("", page, name="trips"),
-    path("trips/<uuid:booking_id>/", page, name="trip"),
-    path("trips/<uuid:booking_id>/approval/", page, name="approval"),
+    path("", home.my_trips, name="trips"),
+    path("trips/new/", planning.plan_trip, name="plan"),
+    path("trips/<uuid:booking_id>/", trip.show, name="trip"),
+    path("trips/<uuid:booking_id>/changes/", trip.changes, name="changes"),
+    path("trips/<uuid:booking_id>/messages/", trip.send_message, name="message"),
+    path("trips/<uuid:booking_id>/selection/", trip.select_options, name="select"),
+    path("trips/<uuid:booking_id>/confirmation/", trip.confirm_quote, name="confirm"),
+    path("trips/<uuid:booking_id>/edit/", planning.plan_trip, name="edit"),
+    path("trips/<uuid:booking_id>/approval/", approval.review, name="approval"),
+    path("places/", planning.places, name="places"),
+    path("profile/", profile.edit, name="profile"),
+    path("demo/sign-in/", demo.sign_in, name="demo_sign_in"),
+    path("demo/mailbox/", demo.mailbox, name="mailbox"),
+    path("demo/trips/<uuid:booking_id>/failure/", demo.arm_failure, name="arm_failure"),
 ]

@@ -1,0 +1,37 @@
+"""The demo's suggestions, for templates that have no view of ours behind them."""
+
+from django import template
+from django.utils import timezone
+
+from bookings.web import showcase
+from travelagent.demo.people import PEOPLE, Person
+
+ROLE_ICONS = {
+    "traveler": "flight",
+    "approver": "check",
+    "travel_manager": "sliders",
+    "compliance": "shield",
+}
+
+register = template.Library()
+register.filter("failures", showcase.failures_for)
+
+
+@register.simple_tag
+def demo_people() -> dict[str, Person]:
+    return PEOPLE
+
+
+@register.simple_tag
+def demo_examples() -> list[showcase.Example]:
+    return showcase.examples(timezone.localdate())
+
+
+@register.filter
+def demo_role(email: str) -> str | None:
+    return next((role for role, person in PEOPLE.items() if person.email == email), None)
+
+
+@register.filter
+def role_icon(role: str) -> str:
+    return ROLE_ICONS.get(role, "person")

@@ -1,0 +1,98 @@
+"""How the pages write times, flights and states."""
+
+from datetime import date, timedelta
+from itertools import pairwise
+
+from django import template
+from django.utils.dateformat import format as format_date
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from bookings.states import State
+from policy.engine import Outcome
+from travelagent.domain.offers import Slice
+
+register = template.Library()
+
+TONES: dict[str, str] = {
+    State.SEARCHING: "busy",
+    State.OFFERED: "accent",
+    State.QUOTED: "accent",
+    State.AWAITING_APPROVAL: "warn",
+    State.BOOKING: "busy",
+    State.CONFIRMED: "good",
+    State.ROLLING_BACK: "busy",
+    State.ROLLED_BACK: "bad",
+    State.INCOMPLETE: "warn",
+    Outcome.ALLOWED: "good",
+    Outcome.WARNING: "warn",
+    Outcome.NEEDS_REASON: "warn",
+    Outcome.NEEDS_APPROVAL: "warn",
+    Outcome.HIDDEN: "bad",
+}
+POLICY_LABELS = {
+    Outcome.ALLOWED: "In policy",
+    Outcome.WARNING: "Allowed, with a warning",
+    Outcome.NEEDS_REASON: "Needs a reason",
+    Outcome.NEEDS_APPROVAL: "Needs approval",
+    Outcome.HIDDEN: "Out of policy",
+}
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    """One of the symbols in trips/_icons.html."""
+    return format_html('<svg class="icon" aria-hidden="true"><use href="#i-{}"/></svg>', name)
+
+
+@register.filter
+def tone(state_or_outcome: str) -> str:
+    return TONES.get(state_or_outcome, "plain")
+
+
+@register.filter
+def policy_label(outcome: Outcome) -> str:
+    return POLICY_LABELS[outcome]
+
+
+@register.filter
+def local(moment: date, pattern: str) -> str:
+    """Like `date`, which would move an airport's local time into the server's zone."""
+    return format_date(moment, pattern)
+
+
+@register.filter
+def duration(span: timedelta) -> str:
+    hours, minutes = divmod(int(span.total_seconds()) // 60, 60)
+    return f"{hours}h {minutes:02}m" if hours else f"{minutes}m"
+
+
+@register.filter
+def days_later(journey: Slice) -> int:
+    """By the calendars of its two airports, so it is negative across the date line."""
+    return (journey.last.arrives_at.date() - journey.first.departs_at.date()).days
+
+
+@register.filter
+def stops(journey: Slice) -> str:
+    changes = [
+        before.destination
+        if before.destination == after.origin
+        else f"{before.destination} to {after.origin}"
+        for before, after in pairwise(journey.segments)
+    ]
+    if not changes:
+        return "Nonstop"
+    return f"{len(changes)} stop{'s' if len(changes) > 1 else ''}, {', '.join(changes)}"
+
+
+@register.filter
+def fare(journeys: tuple[Slice, ...]) -> str:
+    """Each fare family and cabin once, such as "Main Cabin · Economy"."""
+    families = [each.fare_family or "Fare not named" for each in journeys]
+    cabins = [
+        each.cabin.label.title() if each.cabin else "Cabin not stated"
+        for journey in journeys
+        for each in journey.segments
+    ]
+    return " · ".join(dict.fromkeys([*families, *cabins]))

@@ -1,0 +1,142 @@
+"""A trip request as a plain form: everything that can be said in words can be set here."""
+
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.http import QueryDict
+
+from bookings.web.forms.fields import ClockInput, DayField, PlaceInput, read_place
+from travelagent.domain.airlines import airline_name, find_airline
+from travelagent.domain.money import Money
+from travelagent.domain.offers import Cabin
+from travelagent.domain.trips import Place, TimeWindow, TripKind, TripRequest
+
+DIRECTIONS = ("outbound", "return")
+LIMITS = {
+    "depart_after": "Leave after",
+    "depart_before": "Leave before",
+    "arrive_after": "Land after",
+    "arrive_before": "Land before",
+}
+BUDGETS = ("budget", "nightly_budget")
+OF_FLIGHTS = (
+    *("origin", "depart_date", "return_date", "cabin", "airline", "nonstop"),
+    *(f"{direction}_{limit}" for direction in DIRECTIONS for limit in LIMITS),
+)
+OF_HOTELS = ("check_in", "check_out", "hotel_name", "nightly_budget")
+
+
+def _amount(label: str) -> forms.DecimalField:
+    return forms.DecimalField(
+        label=label, required=False, min_value=1, max_digits=12, decimal_places=3
+    )
+
+
+class RequestForm(forms.Form):
+    kind = forms.ChoiceField(
+        label="What do you need?",
+        choices=[("both", "Flight and hotel"), ("flight", "Flight only"), ("hotel", "Hotel only")],
+        widget=forms.RadioSelect,
+    )
+    origin = forms.CharField(label="From", required=False, max_length=200, widget=PlaceInput)
+    destination = forms.CharField(label="Destination", max_length=200, widget=PlaceInput)
+    depart_date = DayField(label="Depart", required=False)
+    return_date = DayField(label="Return", required=False, help_text="Leave empty for one way.")
+    cabin = forms.ChoiceField(
+        choices=[("", "Any"), *((each.value, each.label.capitalize()) for each in Cabin)],
+        required=False,
+    )
+    airline = forms.CharField(required=False, max_length=80)
+    nonstop = forms.BooleanField(label="Nonstop only", required=False)
+    check_in = DayField(required=False)
+    check_out = DayField(required=False)
+    hotel_name = forms.CharField(label="A particular hotel", required=False, max_length=120)
+    nightly_budget = _amount("Most for a night")
+    budget = _amount("Most for the whole trip")
+
+    def __init__(self, earlier: TripRequest, data: QueryDict | None = None) -> None:
+        super().__init__(data, initial=_initial(earlier), label_suffix="")
+        self.earlier = earlier
+        for name in BUDGETS:
+            self.fields[name].label = f"{self.fields[name].label} ({self._currency(name)})"
+        for direction in DIRECTIONS:
+            for limit, label in LIMITS.items():
+                field = forms.TimeField(label=label, required=False, widget=ClockInput())
+                self.fields[f"{direction}_{limit}"] = field
+        # What the page hides for this kind of trip is neither checked nor kept.
+        kind = self.data.get("kind")
+        self.ignored = OF_FLIGHTS if kind == "hotel" else OF_HOTELS if kind == "flight" else ()
+
+    @property
+    def times(self) -> dict[str, list[forms.BoundField]]:
+        return {each: [self[f"{each}_{limit}"] for limit in LIMITS] for each in DIRECTIONS}
+
+    @property
+    def limits_times(self) -> bool:
+        return any(field.value() for fields in self.times.values() for field in fields)
+
+    def clean_origin(self) -> Place | None:
+        return self._place("origin")
+
+    def clean_destination(self) -> Place | None:
+        return self._place("destination")
+
+    def clean_airline(self) -> str | None:
+        text = self.cleaned_data["airline"]
+        if text == self.initial["airline"]:
+            return self.earlier.airline
+        code = find_airline(text) if text else None
+        if text and not code:
+            raise forms.ValidationError(f"No airline is called “{text}”.")
+        return code
+
+    def clean(self) -> None:
+        values = self.cleaned_data
+        for name in self.ignored:
+            self.errors.pop(name, None)
+            values[name] = None
+        needed = ["origin", "depart_date"]
+        if values.get("kind") == TripKind.HOTEL:
+            needed = ["check_in", "check_out"]
+        elif values.get("kind") == TripKind.BOTH and not self.data.get("return_date"):
+            needed.append("check_out")
+        for name in needed:
+            if name not in self.errors and not values.get(name):
+                self.add_error(name, self.fields[name].error_messages["required"])
+
+    def trip_request(self) -> TripRequest:
+        values = {name: value or None for name, value in self.cleaned_data.items()}
+        for name in BUDGETS:
+            values[name] = values[name] and Money.of(values[name], self._currency(name))
+        for each in DIRECTIONS:
+            limits = {limit: values.pop(f"{each}_{limit}") for limit in LIMITS}
+            values[f"{each}_times"] = TimeWindow(**limits)
+        return TripRequest.model_validate(values | {"passengers": self.earlier.passengers})
+
+    def _place(self, name: str) -> Place | None:
+        text = self.cleaned_data[name]
+        if text == self.initial[name]:
+            earlier: Place | None = getattr(self.earlier, name)
+            return earlier
+        return read_place(text) if text else None
+
+    def _currency(self, name: str) -> str:
+        earlier: Money | None = getattr(self.earlier, name)
+        return earlier.currency if earlier else settings.COMPANY_CURRENCY
+
+
+def _initial(request: TripRequest) -> dict[str, Any]:
+    initial = dict(request) | {
+        "kind": request.kind or (TripKind.FLIGHT if request.destination else TripKind.BOTH),
+        "origin": request.origin.label if request.origin else "",
+        "destination": request.destination.label if request.destination else "",
+        "airline": airline_name(request.airline) if request.airline else "",
+    }
+    if request.stay_follows_flights:
+        initial |= {"check_in": None, "check_out": None}
+    for name in BUDGETS:
+        initial[name] = initial[name].amount if initial[name] is not None else None
+    for direction in DIRECTIONS:
+        initial |= {f"{direction}_{limit}": at for limit, at in initial[f"{direction}_times"]}
+    return initial

@@ -1,0 +1,40 @@
+"""What a person says: a message, their consent, or their decision."""
+
+from typing import Any
+
+from django import forms
+
+from bookings.models import Approval
+from bookings.services import MAX_REASON_LENGTH
+
+
+class WordsField(forms.CharField):
+    """No `maxlength`: a browser would cut a pasted e-mail short without saying so."""
+
+    def __init__(self, *, rows: int = 3, **options: Any) -> None:
+        super().__init__(required=False, widget=forms.Textarea({"rows": rows}), **options)
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+class MessageForm(forms.Form):
+    text = WordsField()
+
+
+class ConsentForm(forms.Form):
+    digest = forms.CharField(required=False)
+
+
+class DecisionForm(ConsentForm):
+    decision = forms.ChoiceField(
+        choices=Approval.Decision.choices,
+        error_messages=dict.fromkeys(("required", "invalid_choice"), "Choose Approve or Reject."),
+    )
+    comment = WordsField(label="Comment (optional)", help_text="The traveler sees it.")
+
+    def clean_comment(self) -> str:
+        comment: str = self.cleaned_data["comment"]
+        if len(comment) > MAX_REASON_LENGTH:
+            raise forms.ValidationError(f"Keep a comment to {MAX_REASON_LENGTH} characters.")
+        return comment

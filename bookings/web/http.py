@@ -1,0 +1,41 @@
+"""What the views share: their request, and how a refusal or a `next` address is answered."""
+
+from http import HTTPStatus
+
+from django.core.exceptions import PermissionDenied
+from django.forms import BaseForm
+from django.http import HttpRequest
+from django.utils.http import url_has_allowed_host_and_scheme
+from django_htmx.middleware import HtmxDetails
+
+from bookings.errors import BookingError, ConflictError, InvalidInputError, NotAllowedError
+from travelagent.accounts.models import User
+
+
+class PageRequest(HttpRequest):
+    """A request that has passed `login_required`."""
+
+    user: User
+    htmx: HtmxDetails
+
+
+def require_valid(form: BaseForm) -> None:
+    """Make a form's complaints a refusal like any other."""
+    if not form.is_valid():
+        complaints = (str(each) for errors in form.errors.values() for each in errors)
+        raise InvalidInputError("invalid", " ".join(complaints))
+
+
+def status_of(error: BookingError | None) -> HTTPStatus:
+    """Someone who may not act at all gets the 403 page, since they have no input worth keeping."""
+    if isinstance(error, NotAllowedError):
+        raise PermissionDenied(str(error))
+    if isinstance(error, ConflictError):
+        return HTTPStatus.CONFLICT
+    return HTTPStatus.BAD_REQUEST if error else HTTPStatus.OK
+
+
+def next_url(request: HttpRequest) -> str | None:
+    """Where the visitor was heading, if that is on this site."""
+    url = request.POST.get("next") or request.GET.get("next")
+    return url if url_has_allowed_host_and_scheme(url, {request.get_host()}) else None

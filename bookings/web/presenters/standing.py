@@ -1,0 +1,53 @@
+"""How each reservation stands, in a word or two. Nothing is said that its row does not show."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bookings.models import Reservation
+from bookings.models.saga import CHECKING, LOST
+from bookings.states import Fate, Kind
+from travelagent.domain.money import Money
+from travelagent.suppliers.protocols import Status
+
+# Each condition's label, and the tone of its badge.
+CONDITIONS: dict[str, tuple[str, str]] = {
+    Status.HELD: ("Seats held, no ticket", "warn"),
+    Status.TICKETED: ("Ticketed", "good"),
+    Status.VOIDED: ("Ticket voided", "plain"),
+    Status.BOOKED: ("Booked", "good"),
+    Status.CANCELLED: ("Cancelled", "plain"),
+    Status.AUTHORIZED: ("Held on the card", "warn"),
+    Status.CAPTURED: ("Charged", "good"),
+    Status.RELEASED: ("Hold released", "plain"),
+    Status.REFUNDED: ("Refunded", "plain"),
+    CHECKING: ("Checking", "warn"),
+    LOST: ("Supplier has no record", "plain"),
+}
+
+
+@dataclass(frozen=True)
+class Holding:
+    reservation: Reservation
+    label: str
+    tone: str
+    amount: Money | None
+    """Only while money is paid or tied up."""
+
+
+def latest_attempt(reservations: Sequence[Reservation]) -> list[Reservation]:
+    """The reservations of the last quote that was acted on, and whatever stands from before."""
+    latest = max((each.quote_id or 0 for each in reservations), default=0)
+    return [
+        each
+        for each in reservations
+        if each.quote_id == latest or each.is_left_over or each.fate == Fate.ACCEPTED
+    ]
+
+
+def holding_of(reservation: Reservation) -> Holding:
+    never = "Not used" if reservation.kind == Kind.PAYMENT else "Not booked"
+    label, tone = CONDITIONS.get(reservation.condition, (never, "plain"))
+    record = reservation.record
+    return Holding(
+        reservation, label, tone, record.amount if record and record.status.live else None
+    )

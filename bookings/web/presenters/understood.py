@@ -1,0 +1,79 @@
+"""What was understood of a request, as labelled facts."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+
+from django.template.defaultfilters import pluralize
+from django.utils.dateformat import format as format_date
+
+from travelagent.domain.airlines import airline_name
+from travelagent.domain.trips import TimeWindow, TripRequest
+
+
+@dataclass(frozen=True)
+class Fact:
+    label: str
+    value: str | None
+    """None while it is still open."""
+
+
+def facts_of(request: TripRequest, *, settled: bool) -> list[Fact]:
+    """`settled` says that nothing is left to ask, so no return date means one way."""
+    origin, destination = request.origin, request.destination
+    facts = []
+    if request.wants_flight:
+        back = _day(request.return_date) or ("One way" if settled else None)
+        facts += [
+            Fact("From", origin.label if origin else None),
+            Fact("To", destination.label if destination else None),
+            Fact("Depart", _day(request.depart_date)),
+            Fact("Return", back),
+        ]
+        if request.wants_hotel:
+            facts.append(Fact("Hotel", _stay(request)))
+    else:
+        facts += [
+            Fact("Hotel in", destination.full_name if destination else None),
+            Fact("Check in", _day(request.check_in)),
+            Fact("Check out", _day(request.check_out)),
+        ]
+    return facts
+
+
+def wishes_of(request: TripRequest) -> Iterator[str]:
+    if request.cabin:
+        yield request.cabin.label.capitalize()
+    if request.airline:
+        yield airline_name(request.airline)
+    if request.nonstop:
+        yield "Nonstop"
+    yield from _times("Outbound", request.outbound_times)
+    yield from _times("Return", request.return_times)
+    if request.hotel_name:
+        yield f"Asked for “{request.hotel_name}”"
+    if request.nightly_budget:
+        yield f"Up to {request.nightly_budget.brief} a night"
+    if request.budget:
+        yield f"Up to {request.budget.brief} in all"
+    if (request.passengers or 1) > 1:
+        yield f"Party of {request.passengers}, priced for you alone"
+
+
+def _day(day: date | None) -> str | None:
+    return format_date(day, "D j M Y") if day else None
+
+
+def _stay(request: TripRequest) -> str | None:
+    if not (request.check_in and request.check_out):
+        return None
+    nights = (request.check_out - request.check_in).days
+    days = " – ".join(format_date(each, "D j M") for each in (request.check_in, request.check_out))
+    return f"{days}, {nights} night{pluralize(nights)}"
+
+
+def _times(direction: str, window: TimeWindow) -> Iterator[str]:
+    for name, limit in window:
+        if limit is not None:
+            event, _, side = name.partition("_")
+            yield f"{direction} {event}s {side} {limit:%H:%M}"

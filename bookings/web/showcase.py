@@ -1,0 +1,68 @@
+"""What the demo suggests to a visitor: requests to type, and failures to bring about."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+import httpx
+from django.conf import settings
+
+from bookings.models import Quote
+
+
+@dataclass(frozen=True)
+class Example:
+    text: str
+    shows: str
+
+
+@dataclass(frozen=True)
+class Failure:
+    label: str
+    needs: frozenset[str]
+    """The kinds of offer that a quote must have for it to happen."""
+    faults: dict[str, str]
+    """The sandbox's fault for each operation."""
+
+
+FLIGHT, HOTEL = frozenset({"flight"}), frozenset({"hotel"})
+FAILURES = {
+    "hotel": Failure("The hotel refuses the room", HOTEL, {"hotel.book": "refuse"}),
+    "ticket": Failure("The airline refuses the ticket", FLIGHT, {"flight.ticket": "refuse"}),
+    "price": Failure("The fare goes up", FLIGHT, {"flight.price": "price_up"}),
+    "lost": Failure("The airline’s reply is lost", FLIGHT, {"flight.ticket": "lost_reply"}),
+    "undo": Failure(
+        "The hotel refuses, and the airline will not cancel",
+        FLIGHT | HOTEL,
+        {"hotel.book": "refuse", "flight.cancel": "refuse"},
+    ),
+}
+
+
+def examples(today: date) -> list[Example]:
+    """For a Tuesday some six weeks ahead."""
+    start = today + timedelta(weeks=6, days=1 - today.weekday())
+    end = start + timedelta(days=3)
+    first = f"{start.day}" if start.month == end.month else f"{start.day} {start:%B}"
+    days = f"{first} to {end.day} {end:%B}"
+    return [
+        Example(f"Chicago to San Francisco, {days}, with a hotel", "A flight and a room"),
+        Example(f"JFK to Heathrow, {days}", "Needs a manager’s approval"),
+        Example(f"Fly me to London on {start.day} {start:%B}", "Asks instead of guessing"),
+        Example(
+            f"A room at the Tabacon Springs Eco-Lodge in San Francisco, {days}",
+            "A hotel that does not exist",
+        ),
+    ]
+
+
+def failures_for(quote: Quote) -> dict[str, Failure]:
+    kinds = {each.offer.kind for each in quote.lines}
+    return {key: each for key, each in FAILURES.items() if each.needs <= kinds}
+
+
+def arm(failure: Failure) -> None:
+    """Raises httpx.HTTPError. The sandbox is on loopback, so no proxy applies."""
+    for operation, fault in failure.faults.items():
+        body = {"operation": operation, "fault": fault}
+        url = f"{settings.SANDBOX_URL}/faults"
+        httpx.post(url, json=body, timeout=3, trust_env=False).raise_for_status()

@@ -1,0 +1,44 @@
+"""Where an approver reads a quote and decides. Opening the link from an e-mail changes nothing."""
+
+from uuid import UUID
+
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from bookings import services
+from bookings.access import get_booking
+from bookings.errors import BookingError
+from bookings.models import Approval
+from bookings.web.forms.words import DecisionForm
+from bookings.web.http import PageRequest, require_valid, status_of
+from bookings.web.presenters.trip import TripPage
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
+def review(request: PageRequest, booking_id: UUID) -> HttpResponse:
+    booking = get_booking(request.user, booking_id)
+    form, refusal = DecisionForm(request.POST if request.method == "POST" else None), None
+    if form.is_bound:
+        try:
+            require_valid(form)
+            services.decide_approval(booking_id, by=request.user, **form.cleaned_data)
+            return redirect("bookings:approval", booking_id)
+        except BookingError as error:
+            refusal, booking = error, get_booking(request.user, booking_id)
+    asked = Approval.objects.filter(quote__booking=booking)
+    approval = asked.select_related("quote", "approver", "decided_by").last()
+    if approval is None:
+        raise Http404("Nobody has been asked to approve this trip.")
+    context = {
+        "page": TripPage(booking, request.user),
+        "booking": booking,
+        "approval": approval,
+        "form": form,
+        "error": refusal,
+    }
+    return render(request, "trips/approval.html", context, status=status_of(refusal))

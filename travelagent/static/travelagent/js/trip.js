@@ -1,0 +1,65 @@
+// The trip page's live updates come from the server (bookings/web/live.py). This keeps the
+// focus, the scroll position and the message box right while they arrive.
+
+const trip = document.getElementById("trip");
+const log = document.getElementById("log");
+const panels = document.getElementById("panels");
+const offline = document.getElementById("offline");
+const actionError = document.getElementById("action-error");
+
+let focused = null;
+
+trip.addEventListener("htmx:beforeRequest", (event) => {
+  const { elt, xhr } = event.detail;
+  if (elt.id === "poll" && document.hidden) return event.preventDefault();
+  if (elt.matches(".composer")) holdDraft(elt.elements.text, xhr);
+});
+
+// The box empties at once, so that the next message can be typed. A refused one is put back.
+function holdDraft(box, xhr) {
+  const draft = box.value;
+  box.value = "";
+  xhr.addEventListener("loadend", () => {
+    if (xhr.status !== 200) box.value = [draft, box.value].filter(Boolean).join("\n");
+  });
+}
+
+trip.addEventListener("htmx:beforeSwap", (event) => {
+  const { xhr, pathInfo, isError } = event.detail;
+  offline.hidden = !isError;
+  // Only the sign-in page is ever redirected to: the session has ended.
+  if (new URL(xhr.responseURL).pathname !== pathInfo.requestPath) return location.reload();
+  const element = document.activeElement;
+  focused = { element, inPanels: panels.contains(element) };
+  const acted = event.detail.requestConfig.verb === "post";
+  // The element that asked may be swapped away, and its later events would not reach the page.
+  queueMicrotask(() => settle(acted));
+});
+
+for (const failure of ["htmx:sendError", "htmx:timeout"]) {
+  trip.addEventListener(failure, () => (offline.hidden = false));
+}
+
+function settle(acted) {
+  if (acted && actionError.children.length) return reveal(actionError);
+  if (focused.element.isConnected) return;
+  const asking = acted && panels.querySelector("[autofocus]");
+  if (asking) return reveal(asking);
+  if (!focused.inPanels) {
+    if (document.activeElement === document.body) log.focus({ preventScroll: true });
+  } else if (acted) {
+    reveal(panels.querySelector("h2") ?? log);
+  } else if (document.activeElement === document.body) {
+    (panels.querySelector("h2") ?? log).focus({ preventScroll: true });
+  }
+}
+
+function reveal(element) {
+  element.focus({ preventScroll: true });
+  element.scrollIntoView({ block: "nearest" });
+}
+
+// The log is laid out from its end, so zero is the latest message.
+new MutationObserver(() => (log.scrollTop = 0)).observe(document.getElementById("messages"), {
+  childList: true,
+});
