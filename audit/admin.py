@@ -41,7 +41,7 @@ class KindFilter(admin.SimpleListFilter):
     title = parameter_name = "kind"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [("booking", "Bookings"), ("other", "Policy, downloads and keys")]
+        return [("booking", "Bookings"), ("other", "Other trails")]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Chain]) -> QuerySet[Chain]:
         bookings = Q(name__startswith=BOOKING_PREFIX)

@@ -32,7 +32,9 @@ def read_documents(path: Path, *, max_size: int = MAX_SIZE) -> Iterator[Any]:
 class _Reader:
     def __init__(self, text: io.TextIOBase, *, limit: int) -> None:
         self._text, self._limit = text, limit
-        self._decoder = json.JSONDecoder(object_pairs_hook=_object, parse_constant=_constant)
+        self._decoder = json.JSONDecoder(
+            object_pairs_hook=_object, parse_float=_number, parse_constant=_constant
+        )
         self._buffer, self._line = "", 1
 
     def __iter__(self) -> Iterator[Any]:
@@ -69,11 +71,18 @@ class _Reader:
             if len(self._buffer) >= self._limit:
                 raise EvidenceError(place, f"is over the limit of {self._limit:,} characters.")
             if self._read_more():
+                self._refuse_if_dense(place)
                 return
             if in_string or error.pos == len(self._buffer):
                 raise EvidenceError(place, "is cut short.")
         where = f"line {self._line + error.lineno - 1}, column {error.colno}"
         raise EvidenceError(where, f"is not valid JSON. {error.msg.removesuffix(' at')}.")
+
+    def _refuse_if_dense(self, place: str) -> None:
+        """Parsed, a run of empty objects takes thirty times the memory of its text."""
+        most = self._limit // 10
+        if sum(map(self._buffer.count, "{[,")) > most:
+            raise EvidenceError(place, f"is over the limit of {most:,} brackets and commas.")
 
     def _read_more(self) -> bool:
         # Doubling keeps the repeated attempts at a long document linear.
@@ -97,6 +106,12 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         [(name, _)] = Counter(name for name, _ in pairs).most_common(1)
         raise _AmbiguousError(f"has the key {name[:80]!r} twice in one object.")
     return fields
+
+
+def _number(text: str) -> int | float:
+    """JSON has one kind of number, so 3.0 is 3."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 def _constant(name: str) -> NoReturn:

@@ -64,7 +64,7 @@ def test_a_file_that_was_only_reformatted_verifies(
         json.dumps(export, indent="\t", sort_keys=True, ensure_ascii=encoding == "utf-8")
         for export in exports
     )
-    text = text.replace("\n", "\r\n").replace("0.75", "7.50e-1")
+    text = text.replace("\n", "\r\n").replace("0.75", "7.50e-1").replace(": 1,", ": 1.0,")
 
     assert verify_audit(text.encode(encoding)).startswith("Intact: 60 events in 2 chains")
 
@@ -87,7 +87,8 @@ def test_a_file_reads_alike_wherever_the_buffer_ends(monkeypatch, verify_audit, 
         (b'{"a": NaN}', "holds NaN"),
         (b"[" * 100_000, "nested too deeply"),
         (b"1" * 5000, "a number that is too long"),
-        (b'["' + b"x" * 1_000_000 + b'"]', "over the limit of 1,000,000 characters"),
+        (b'["' + b"x" * 2_000_000 + b'"]', "over the limit of 2,000,000 characters"),
+        (b"[" + b"{}," * 900_000, "over the limit of 200,000 brackets and commas"),
         (gzip.compress(b"{}"), "is not text"),
         (b"[]", "this is not an export"),
         (b'{"format": "travelagent-evidence", "schema_version": 2}', "is newer than 1"),
@@ -97,7 +98,7 @@ def test_a_file_reads_alike_wherever_the_buffer_ends(monkeypatch, verify_audit, 
 )
 def test_a_malformed_or_huge_file_gets_a_clear_error(verify_audit, content, message):
     with pytest.raises(CommandError, match=message):
-        verify_audit(content, "--max-size=1")
+        verify_audit(content, "--max-size=2")
 
 
 def test_a_file_that_is_not_there_gets_a_clear_error(tmp_path):
