@@ -161,7 +161,7 @@ class Version(models.Model):
     def __str__(self) -> str:
         return f"Version {self.number}"
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         if not self._state.adding:
             raise PublishedVersionError(f"{self} is published, and cannot be changed.")
         super().save(**{**options, "force_insert": True})

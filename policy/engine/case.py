@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeVar
 
-from policy.engine.exchange import Exchange, ExchangeRate
+from policy.engine.exchange import Conversion, Exchange, MissingRateError
 from policy.engine.fares import FareFamily, class_by_words, fare_key
 from policy.engine.scope import Trip
 from travelagent.domain.offers import FlightOffer, HotelOffer
@@ -21,7 +21,7 @@ class Case:
         """The search's offers that the traveler could book instead: none that is hidden."""
         self._classed = {fare_key(each.name): each for each in fare_families}
         self._families: dict[str | None, FareFamily | None] = {None: None}
-        self._results: dict[Hashable, tuple[Any, list[ExchangeRate]]] = {}
+        self._results: dict[Hashable, tuple[Any, list[Conversion]]] = {}
 
     def fare_family(self, name: str | None) -> FareFamily | None:
         """As the travel manager classed it, or else by its words."""
@@ -36,6 +36,12 @@ class Case:
             used += known[1]
         else:
             start = len(used)
-            known = self._results[key] = (work(), list(dict.fromkeys(used[start:])))
+            try:
+                outcome: T | MissingRateError = work()
+            except MissingRateError as error:
+                outcome = error
+            known = self._results[key] = (outcome, list({id(c): c for c in used[start:]}.values()))
+        if isinstance(known[0], MissingRateError):
+            raise known[0].with_traceback(None)
         result: T = known[0]
         return result

@@ -1,8 +1,9 @@
 """The only way in which two currencies are compared."""
 
-from collections.abc import Iterator, Sequence
-from datetime import date
+from collections.abc import Iterable, Iterator
+from datetime import date, timedelta
 from decimal import Context, Decimal
+from typing import NamedTuple
 
 from pydantic import Field
 
@@ -37,45 +38,54 @@ class MissingRateError(LookupError):
     """Its message says which rate is missing or too old."""
 
 
-class Exchange:
-    """Converts at the freshest rate, and notes in `used` each one that it relies on."""
+class Conversion(NamedTuple):
+    rate: ExchangeRate
+    sources: tuple[ExchangeRate, ...]
+    """The rate itself, or the two through a third currency from which it was worked out."""
 
-    def __init__(self, rates: Sequence[ExchangeRate], today: date, max_age_days: int) -> None:
-        self.used: list[ExchangeRate] = []
-        self._rates = rates
-        self._today = today
+
+class Exchange:
+    """Converts at the freshest rate, and notes in `used` each conversion that it makes."""
+
+    def __init__(self, rates: Iterable[ExchangeRate], today: date, max_age_days: int) -> None:
+        self.used: list[Conversion] = []
+        # Sorted, so that a replay from a verdict's own rates breaks ties as the first run did.
+        self._rates = sorted(rates, key=lambda each: (each.day, each.base, each.quote))
+        self._oldest = today - timedelta(max_age_days)
         self._max_age_days = max_age_days
-        self._best: dict[tuple[str, str], ExchangeRate | None] = {}
+        self._best: dict[tuple[str, str], Conversion | None] = {}
 
     def convert(self, amount: Decimal, currency: str, into: str) -> Decimal:
         if currency == into:
             return amount
         pair = (currency, into)
         if pair not in self._best:
-            self._best[pair] = max(self._between(*pair), key=lambda each: each.day, default=None)
-        rate = self._best[pair]
-        if rate is None:
+            self._best[pair] = max(self._between(*pair), key=lambda c: c.rate.day, default=None)
+        conversion = self._best[pair]
+        if conversion is None:
             raise MissingRateError(f"There is no exchange rate from {currency} to {into}")
-        self.used.append(rate)
-        if (self._today - rate.day).days > self._max_age_days:
+        self.used.append(conversion)
+        rate = conversion.rate
+        if rate.day < self._oldest:
             raise MissingRateError(
                 f"The exchange rate from {currency} to {into} is from {wording.day(rate.day)}, "
                 f"more than {wording.counted(self._max_age_days, 'day')} ago"
             )
         return rate.convert(amount, currency)
 
-    def _between(self, currency: str, into: str) -> Iterator[ExchangeRate]:
+    def _between(self, currency: str, into: str) -> Iterator[Conversion]:
         """Stated rates first, then those through a third currency, as the ECB's all are."""
         leaving = [each for each in self._rates if each.other(currency)]
-        yield from (each for each in leaving if each.other(currency) == into)
+        yield from (Conversion(each, (each,)) for each in leaving if each.other(currency) == into)
         arriving = {via: each for each in self._rates if (via := each.other(into))}
         for first in leaving:
             if (via := first.other(currency)) and (second := arriving.get(via)):
-                rate = second.convert(first.convert(Decimal(1), currency), via)
-                yield ExchangeRate(
+                value = second.convert(first.convert(Decimal(1), currency), via)
+                rate = ExchangeRate(
                     base=currency,
                     quote=into,
-                    rate=_CROSS_RATE.plus(rate),
+                    rate=_CROSS_RATE.plus(value),
                     day=min(first.day, second.day),
                     source=f"through {via}",
                 )
+                yield Conversion(rate, (first, second))

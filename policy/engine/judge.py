@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from policy.engine.case import AnyOffer, Case
-from policy.engine.exchange import Exchange, ExchangeRate, MissingRateError
+from policy.engine.exchange import Conversion, Exchange, ExchangeRate, MissingRateError
 from policy.engine.policy import Policy
 from policy.engine.rules import BudgetRule, GroundRule, QuestionRule, Stance, Subject
 from policy.engine.rules.base import BaseRule, Breach, SelectionRule
@@ -48,13 +48,15 @@ def judge_selection(
     """One verdict on everything that is to be booked together."""
     judge = _Judge(policy, trip)
     plans = [judge.plan_for(offer) for offer in selected]
-    if any(plan.comparing for plan in plans):
+    whole = _File(selected, _Plan.of({id(r): r for p in plans for r in p.rules}.values()))
+    if whole.plan.comparing:
         # A repriced offer takes the place of what the search said of it.
         chosen = {(each.supplier, each.id) for each in selected}
-        judge.survey([*selected, *(c for c in comparables if (c.supplier, c.id) not in chosen)])
-    whole = _File(selected, _Plan.of({id(r): r for p in plans for r in p.rules}.values()))
+        rivals = (each for each in comparables if (each.supplier, each.id) not in chosen)
+        for file in judge.survey([*selected, *rivals]):
+            whole.conversions += file.conversions
     for offer, plan in zip(selected, plans, strict=True):
-        part = _File((offer,), plan, whole.breaches, whole.rates)
+        part = _File((offer,), plan, whole.breaches, whole.conversions)
         judge.check(part, [rule for rule in plan.rules if not isinstance(rule, SelectionRule)])
     judge.check_together(whole)
     return judge.weigh(whole)
@@ -92,7 +94,7 @@ class _File:
     offers: Sequence[AnyOffer]
     plan: _Plan
     breaches: list[tuple[BaseRule, Breach, ExchangeRate | None]] = field(default_factory=list)
-    rates: list[ExchangeRate] = field(default_factory=list)
+    conversions: list[Conversion] = field(default_factory=list)
 
 
 class _Ruling(NamedTuple):
@@ -168,9 +170,7 @@ class _Judge:
             findings.append(ruling.finding)
             needs_reason |= ruling.needs_reason
         findings.sort(key=lambda each: -RANKS[each.outcome])
-        questions = (
-            case.once((id(r), "ask"), lambda: r.question) for r in self._open_questions(file)
-        )
+        questions = (rule.question for rule in self._open_questions(file))
         return Verdict(
             outcome=findings[0].outcome if findings else Outcome.ALLOWED,
             findings=findings,
@@ -183,14 +183,14 @@ class _Judge:
             grounds=tuple(grounds),
             questions=(*self._unanswered, *questions),
             needs_reason=needs_reason,
-            rates=tuple({id(rate): rate for rate in file.rates}.values()),
+            rates=tuple({id(r): r for each in file.conversions for r in each.sources}.values()),
         )
 
     def _note(self, file: _File, rule: BaseRule, breach: Breach | None) -> None:
         used = self.case.exchange.used
         if breach:
-            file.breaches.append((rule, breach, used[0] if used else None))
-        file.rates += used
+            file.breaches.append((rule, breach, used[0].rate if used else None))
+        file.conversions += used
         used.clear()
 
     def _open_questions(self, file: _File) -> list[QuestionRule]:

@@ -48,7 +48,7 @@ class Timetable:
     def __init__(self, departures: Iterable[datetime]) -> None:
         ordered = sorted((when.timestamp(), place) for place, when in enumerate(departures))
         self._times = [when for when, _ in ordered]
-        self._before = [0, *accumulate((1 << place for _, place in ordered), or_)]
+        self._before: list[int] = [0, *accumulate((1 << place for _, place in ordered), or_)]
 
     def near(self, when: datetime, window: timedelta) -> int:
         moment, seconds = when.timestamp(), window.total_seconds()

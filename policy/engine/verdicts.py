@@ -62,4 +62,4 @@ class Verdict(Value):
     """What the traveler must still answer before a quote."""
     needs_reason: bool = False
     rates: tuple[ExchangeRate, ...] = ()
-    """Every exchange rate used, by the checks that passed too."""
+    """Every stated rate that was used, by checks that passed too. A replay needs no others."""

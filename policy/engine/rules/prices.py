@@ -176,7 +176,9 @@ class MarginRule(ProductRule):
     def _margin(self) -> str:
         margins = [f"{wording.plain(self.percent)}%"] if self.percent else []
         if self.amount:
-            margins.append(self.amount.brief + (" a night" if self.product == "hotel" else ""))
+            margins.append(
+                self.amount.brief + (" a night" if self.product is Product.HOTEL else "")
+            )
         return " or ".join(margins)
 
     def _comparable(

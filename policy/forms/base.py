@@ -1,0 +1,109 @@
+from typing import Any, ClassVar, cast
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from policy.engine import Outcome, Reach, Scope, wording
+from policy.engine.rules import AnyRule, Product
+from policy.engine.rules.base import BaseRule
+from policy.forms import fields
+from travelagent.accounts.models import TravelerGroup
+from travelagent.domain.offers import Cabin
+
+CABINS = [(each.value, each.label.capitalize()) for each in Cabin]
+PRODUCTS = [(each.value, each.plural.capitalize()) for each in Product]
+REASON_AND_APPROVAL = "reason_and_approval"
+ACTIONS = [
+    (Outcome.WARNING.value, "Show a warning"),
+    (Outcome.NEEDS_REASON.value, "Ask for a reason"),
+    (Outcome.NEEDS_APPROVAL.value, "Require approval"),
+    (REASON_AND_APPROVAL, "Ask for a reason and require approval"),
+    (Outcome.HIDDEN.value, "Hide it"),
+]
+
+
+class RuleForm(forms.Form):
+    """Its fields are named for those of the rule and its scope."""
+
+    rule_type: ClassVar[type[BaseRule]]
+    title: ClassVar[str]
+    example: ClassVar[str]
+    one_of: ClassVar[tuple[str, ...]] = ()
+    """Optional fields, of which at least one must be filled in."""
+
+    action = fields.choice("When an offer breaks the rule", ACTIONS)
+    groups = fields.checkboxes("Traveler groups", [], required=False)
+    reach = fields.choice(
+        "Trips",
+        [("", "Domestic and international"), *((each.value, each.capitalize()) for each in Reach)],
+        required=False,
+        help_text="A domestic trip begins and ends in the company’s country.",
+    )
+    countries = fields.TerritoriesField(
+        "Only to", help_text="Countries, US states or Canadian provinces, parted by commas."
+    )
+    except_countries = fields.TerritoriesField("Not to", help_text="Such as: Alaska, Hawaii")
+    purposes = fields.ListField(
+        "Trip purposes",
+        help_text="Such as: Conference, Customer visit. Travelers are then asked to pick one.",
+    )
+    funding = fields.ListField(
+        "Funding sources",
+        help_text="Such as: Federal grant. Travelers are then asked to pick one.",
+    )
+
+    def __init__(self, data: Any = None, files: Any = None, *, rule: AnyRule | None = None) -> None:
+        self.rule = rule
+        super().__init__(data, files, initial=self._initial())
+        # A group that was renamed or deleted stays on offer, or saving would widen the rule.
+        names = {*TravelerGroup.objects.values_list("name", flat=True), *self.initial["groups"]}
+        groups = cast(forms.MultipleChoiceField, self.fields["groups"])
+        groups.choices = [(name, name) for name in sorted(names)]
+        if not names:
+            groups.help_text = "There are none yet. They are made under People."
+
+    @classmethod
+    def kind(cls) -> str:
+        return str(cls.rule_type.model_fields["kind"].default)
+
+    @property
+    def terms(self) -> list[forms.BoundField]:
+        own = (name for name in self.fields if name not in (*Scope.model_fields, "action"))
+        return [self[name] for name in (*own, "action")]
+
+    @property
+    def scope(self) -> list[forms.BoundField]:
+        return [self[name] for name in Scope.model_fields]
+
+    @property
+    def is_scoped(self) -> bool:
+        return any(field.value() or field.errors for field in self.scope)
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        if self.errors:
+            return data
+        if self.one_of and not any(data[name] for name in self.one_of):
+            labels = wording.listed(f"“{self.fields[name].label}”" for name in self.one_of)
+            raise ValidationError(f"Fill in {labels}.")
+        if set(data["countries"]) & set(data["except_countries"]):
+            self.add_error("except_countries", "A place cannot be both included and left out.")
+        else:
+            self.check(data)
+        return data
+
+    def check(self, data: dict[str, Any]) -> None:
+        """What must hold between this kind's fields, once each is valid by itself."""
+
+    def build(self, **values: Any) -> AnyRule:
+        data = {**self.cleaned_data, **values, "id": self.rule.id if self.rule else 0}
+        if data["action"] == REASON_AND_APPROVAL:
+            data |= {"action": Outcome.NEEDS_APPROVAL, "with_reason": True}
+        return cast(AnyRule, self.rule_type.model_validate({**data, "scope": Scope(**data)}))
+
+    def _initial(self) -> dict[str, Any]:
+        defaults = self.rule_type.model_fields.items()
+        values = dict(self.rule or {n: f.default for n, f in defaults if not f.is_required()})
+        if values["with_reason"]:
+            values["action"] = REASON_AND_APPROVAL
+        return {**values, **dict(values["scope"])}

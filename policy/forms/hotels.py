@@ -1,0 +1,144 @@
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.core import signing
+from django.core.exceptions import ValidationError
+from unfold.widgets import UnfoldAdminFileFieldWidget
+
+from policy.engine import rules
+from policy.engine.rules import AnyRule
+from policy.forms import fields
+from policy.forms.base import RuleForm
+from policy.forms.flights import STANCES
+from policy.imports import gsa
+from policy.imports.hotel_caps import CapFile, read_hotel_caps
+from policy.imports.sheets import MAX_BYTES, UnreadableFileError
+
+
+class NightlyForm(RuleForm):
+    with_tax = fields.flag("The cap includes tax", "And any fees that the hotel collects itself.")
+    with_breakfast = fields.flag("The cap includes breakfast")
+    breakfast_value = fields.MoneyField(
+        "Breakfast is worth",
+        required=False,
+        help_text="Added to a rate without breakfast, or taken off a rate with it, to match the "
+        "cap. Left empty, rates are compared as they are.",
+    )
+    by_hotel_city = fields.flag(
+        "Go by the hotel’s own city", "Otherwise the cap is that of the trip’s destination."
+    )
+    market_lifts = fields.flag(
+        "Let a dear market lift the cap", "To the median rate of the search, when that is higher."
+    )
+
+
+class HotelCapForm(NightlyForm):
+    rule_type = rules.HotelCapRule
+    title = "Hotel cap"
+    example = "Up to £200 a night in London, tax and breakfast included."
+    field_order = ["limit", "cities"]
+
+    limit = fields.MoneyField("Cap for a night")
+    cities = fields.CitiesField(
+        "Only in these cities", help_text="Parted by semicolons: London; Portland, Maine"
+    )
+
+
+class CapTableForm(NightlyForm):
+    """A file is never saved at once: it comes back as a preview, and then in `checked`."""
+
+    rule_type = rules.CapTableRule
+    title = "Table of hotel caps"
+    example = "Import caps by place and season: GSA’s workbook, or your own."
+    field_order = ["file", "name"]
+
+    file = forms.FileField(
+        required=False,
+        widget=UnfoldAdminFileFieldWidget,
+        help_text="GSA’s per diem workbook as published, or a spreadsheet or CSV file with the "
+        "columns place, amount and currency, and if you like region, country, start and end.",
+    )
+    checked = forms.CharField(required=False, widget=forms.HiddenInput)
+    name = fields.text("Name of the table", max_length=80, required=False)
+
+    imported: CapFile | None = None
+
+    def clean_file(self) -> None:
+        if upload := self.cleaned_data["file"]:
+            try:
+                data = upload.read(MAX_BYTES + 1)
+                self.imported = read_hotel_caps(data, currency=settings.COMPANY_CURRENCY)
+            except UnreadableFileError as error:
+                raise ValidationError(["Nothing was imported.", *error.problems]) from error
+
+    def clean_checked(self) -> None:
+        if (token := self.cleaned_data["checked"]) and not self.files:
+            try:
+                self.imported = CapFile.model_validate(signing.loads(token, salt=self.kind()))
+            except signing.BadSignature:
+                self.add_error("file", "The preview was damaged. Choose the file again.")
+
+    def check(self, data: dict[str, Any]) -> None:
+        if not (self.imported or self.rule):
+            self.add_error("file", "Choose a file.")
+
+    def for_confirmation(self) -> "CapTableForm":
+        """The same form again, carrying the file's rates in place of the file."""
+        assert self.imported is not None
+        data = self.data.copy()  # type: ignore[attr-defined]
+        data["checked"] = signing.dumps(self.imported.to_json(), salt=self.kind(), compress=True)
+        data["name"] = self._name()
+        if self.imported.from_gsa and not self.rule:
+            # GSA's lodging rates are before tax.
+            data.pop("with_tax", None)
+        return CapTableForm(data, rule=self.rule)
+
+    def build(self, **values: Any) -> AnyRule:
+        caps = self.rule.caps if isinstance(self.rule, rules.CapTableRule) else ()
+        caps = self.imported.added_to(caps) if self.imported else caps
+        return super().build(name=self._name(), caps=caps, **values)
+
+    def _name(self) -> str:
+        from_gsa = self.imported and self.imported.from_gsa
+        return self.cleaned_data["name"] or (gsa.TABLE_NAME if from_gsa else "Hotel caps")
+
+
+class RoomForm(RuleForm):
+    rule_type = rules.RoomRule
+    title = "Room and property type"
+    example = "No suites, and no private apartments."
+    one_of = ("barred", "required", "barred_properties")
+
+    barred = fields.ListField("Rooms to avoid", help_text="Words in a room’s name: suite, deluxe")
+    required = fields.ListField(
+        "Rooms to book", help_text="A room’s name must have one of these: standard, single"
+    )
+    barred_properties = fields.ListField(
+        "Places to avoid", help_text="Words in a property’s or room’s name: apartment, hostel"
+    )
+
+
+class StarsForm(RuleForm):
+    rule_type = rules.StarsRule
+    title = "Stars"
+    example = "Three to four stars."
+    one_of = ("fewest", "most")
+
+    fewest = fields.number("Fewest stars", least=1, most=5)
+    most = fields.number("Most stars", least=1, most=5)
+
+    def check(self, data: dict[str, Any]) -> None:
+        if data["fewest"] and data["most"] and data["fewest"] > data["most"]:
+            self.add_error("most", "This is below the fewest.")
+
+
+class HotelChainForm(RuleForm):
+    rule_type = rules.HotelChainRule
+    title = "Hotels and chains"
+    example = "Prefer, require or block them by name."
+
+    names = fields.ListField(
+        "Names", required=True, help_text="Looked for in the hotel’s name and its chain’s."
+    )
+    stance = fields.choice("They are", STANCES)

@@ -1,0 +1,274 @@
+"""Reads a table of hotel caps: GSA's as published, or a travel manager's own. All or nothing."""
+
+import re
+from collections import defaultdict
+from datetime import date
+from typing import Any
+
+from babel.numbers import is_currency
+
+from policy.engine import wording
+from policy.engine.caps import Cap, Locality, city_key
+from policy.imports import gsa
+from policy.imports.cells import (
+    CellError,
+    Day,
+    day_comes_first,
+    read_currency,
+    read_day,
+    read_money,
+    with_leap_day,
+)
+from policy.imports.geography import find_cities, find_country, find_state
+from policy.imports.sheets import Row, Table, UnreadableFileError, read_table
+from travelagent.domain.value import Value
+
+MAX_CAPS = 5000
+MAX_SEASONS = 60
+MAX_NAME_LENGTH = 120
+_COLUMNS = {
+    "place": r"(primary )?(place|destination|city|location|town)( name)?",
+    "region": r"region|state|province|state (or )?province",
+    "country": r"country( code| name)?",
+    "county": r"county.*",
+    "start": r"(season |valid )?(start|begin|from)s?( date)?|first night",
+    "end": r"(season |valid )?(end|to|until)s?( date)?|last night",
+    "amount": r"(fy ?\d+ )?((hotel|lodging|nightly|night|max|maximum|room) )*"
+    r"(amount|cap|rate|limit|price|lodging|max|maximum)( (per|a) night)?",
+    "currency": r"currency( code)?|ccy",
+}
+_DEFAULT = re.compile(
+    r"\*|default|standard( conus)? rate.*|(all )?others?( cities| places)?|"
+    r"(any|every)where( else)?|elsewhere",
+    re.I,
+)
+_NOTHING = {"-", "–", "n/a", "null", "none", "all year"}
+
+
+class CapFile(Value):
+    caps: tuple[Cap, ...]
+    from_gsa: bool = False
+    notes: tuple[str, ...] = ()
+    """What the manager should know, though the file can be imported."""
+
+    def warnings(self, today: date) -> list[str]:
+        ends = [None if cap.yearly else cap.end for cap in self.caps]
+        if None in ends or (last := max(filter(None, ends))) >= today:
+            return list(self.notes)
+        expired = f"This table expired on {wording.day(last)}. No later night will pass by it."
+        return [expired, *self.notes]
+
+    def added_to(self, existing: tuple[Cap, ...]) -> tuple[Cap, ...]:
+        """The file replaces a table's rows, except those dated wholly outside its own period."""
+        first, last = zip(*map(_period, self.caps), strict=True)
+        kept = (c for c in existing if _period(c)[1] < min(first) or _period(c)[0] > max(last))
+        return (*kept, *self.caps)
+
+
+def read_hotel_caps(data: bytes, *, currency: str) -> CapFile:
+    """`currency` is for amounts whose currency the file does not give."""
+    table = read_table(data, _is_header, "columns such as “place” and “amount”")
+    if len(table.rows) > MAX_CAPS:
+        raise UnreadableFileError(f"A table holds at most {MAX_CAPS:,} rates.")
+    return _Reader(table, currency).read()
+
+
+def describe(cap: Cap) -> dict[str, Any]:
+    """As a dry run prints it. A season without a year is written as ISO 8601 has it: --06-01."""
+
+    def day(when: date | None) -> str | None:
+        if when is None:
+            return None
+        return f"--{when:%m-%d}" if cap.yearly else when.isoformat()
+
+    return {
+        "place": cap.place or "Standard rate",
+        "region": cap.region,
+        "country": cap.country,
+        "start": day(cap.start),
+        "end": day(cap.end),
+        **cap.limit.to_json(),
+    }
+
+
+class _Reader:
+    def __init__(self, table: Table, currency: str) -> None:
+        self.table = table
+        self.columns = _columns(table.header)
+        self.year = gsa.fiscal_year(table)
+        self.currency = currency
+        self.header_currency = _split(table.header[self.columns["amount"]])[1]
+        dates = (row.at(self.columns.get(end)) for row in table.rows for end in ("start", "end"))
+        self.day_first = day_comes_first(dates)
+        self.notes: dict[str, None] = {}
+
+    def read(self) -> CapFile:
+        problems, rows = [], []
+        seasons: dict[object, list[tuple[int, Cap]]] = defaultdict(list)
+        for row in self.table.rows:
+            try:
+                cap = self._cap(row)
+                others = seasons[cap.also[0] if len(cap.also) == 1 else cap.area]
+                _check_season(cap, others)
+            except CellError as error:
+                problems.append(f"Row {row.number}: {error}.")
+            else:
+                others.append((row.number, cap))
+                rows.append((cap, self._text(row, "county")))
+        if problems:
+            raise UnreadableFileError(*problems)
+        caps = gsa.with_counties(rows) if self.year else [cap for cap, _ in rows]
+        return CapFile(caps=caps, from_gsa=bool(self.year), notes=tuple(self.notes))
+
+    def _cap(self, row: Row) -> Cap:
+        if stray := next(filter(None, row.cells[len(self.table.header) :]), None):
+            raise CellError(f"“{stray}” is under no heading. Put quotes around a cell with a comma")
+        stated = self._text(row, "currency") or self.header_currency or ("USD" if self.year else "")
+        cell = row.at(self.columns["amount"])
+        currency = read_currency(stated, likely=self.currency) if stated else None
+        limit = read_money(cell, stated=currency, default=self.currency)
+        if not stated and limit.currency == self.currency:
+            self.notes[f"Amounts that name no currency are read as {self.currency}."] = None
+        return Cap(limit=limit, **self._season(row), **self._area(row))
+
+    def _season(self, row: Row) -> dict[str, Any]:
+        start, end = self._day(row, "start"), self._day(row, "end")
+        first, last = (each and each.date for each in (start, end))
+        if self.year:
+            first, last = gsa.season(self.year, start, end)
+        elif (start and start.yearless) or (end and end.yearless):
+            if not (start and end and start.yearless and end.yearless):
+                raise CellError(
+                    "a season without a year needs a start and an end, both without one"
+                )
+            return {"start": first, "end": with_leap_day(end.date), "yearly": True}
+        if first and last and first > last:
+            raise CellError(f"the season ends on {wording.day(last)}, before it starts")
+        return {"start": first, "end": last}
+
+    def _area(self, row: Row) -> dict[str, Any]:
+        place = self._text(row, "place")
+        region, country = self._territory(row)
+        if not (place or region or country):
+            raise CellError("the place is missing. Write “Default” for a rate for everywhere else")
+        if _DEFAULT.fullmatch(place) or not place:
+            if region and not find_state(region, country):
+                raise CellError(
+                    f"“{region}” needs a city: only a US or Canadian region stands alone"
+                )
+            outside = gsa.OUTSIDE_CONUS if self.year else ()
+            return {"region": region, "country": country, "except_regions": outside}
+        if len(place) > MAX_NAME_LENGTH:
+            raise CellError(f"the place has more than {MAX_NAME_LENGTH} characters")
+        if not all(map(city_key, place.split("/"))):
+            raise CellError(f"“{place}” is not the name of a place")
+        if self.year:
+            if not (region and find_state(region, "US")):
+                raise CellError(f"{place} needs its US state")
+            return {"place": place, "region": region, "country": country}
+        return self._own_area(row, place, region, country)
+
+    def _own_area(
+        self, row: Row, place: str, region: str | None, country: str | None
+    ) -> dict[str, Any]:
+        cities: list[Locality] = []
+        names = place.split("/")
+        for name in map(str.strip, names):
+            found = find_cities(name, region, country)
+            if (
+                not found
+                and not region
+                and (whole := find_country(place))
+                and country in (None, whole)
+            ):
+                return {"country": whole}
+            if len(found) == 1:
+                cities += found
+            elif found:
+                readings = wording.listed(f"{c.city} ({c.region}, {c.country})" for c in found)
+                self.notes[f"Row {row.number}: {name} will stand for any of {readings}."] = None
+            else:
+                self.notes[f"Row {row.number}: no city called {name} is known."] = None
+        if len(cities) == len(names) and len({each.country for each in cities}) == 1:
+            country = cities[0].country
+        return {"place": place, "region": region, "country": country, "also": cities}
+
+    def _territory(self, row: Row) -> tuple[str | None, str | None]:
+        region, name = self._text(row, "region"), self._text(row, "country")
+        country = find_country(name) if name else "US" if self.year else None
+        if name and not country:
+            raise CellError(f"“{name}” is not a country")
+        if len(region) > MAX_NAME_LENGTH:
+            raise CellError(f"the region has more than {MAX_NAME_LENGTH} characters")
+        if state := find_state(region, country):
+            return state[1], state[0]
+        if region and country in ("US", "CA"):
+            raise CellError(
+                f"“{region}” is not a state or province of {wording.territory(country)}"
+            )
+        return region or None, country
+
+    def _text(self, row: Row, column: str) -> str:
+        text = str(row.at(self.columns.get(column)))
+        return "" if text.lower() in _NOTHING else text
+
+    def _day(self, row: Row, column: str) -> Day | None:
+        if not self._text(row, column):
+            return None
+        return read_day(row.at(self.columns[column]), day_first=self.day_first)
+
+
+def _split(heading: str) -> tuple[str, str]:
+    """A heading's words, and the currency that it names, as in "Cap (GBP)"."""
+    words = re.findall(r"[^\W_]+|[$£€¥]", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading))
+    if len(words) > 1 and (words[-1] in "$£€¥" or is_currency(words[-1].upper())):
+        return " ".join(words[:-1]).lower().removesuffix(" in"), words[-1]
+    return " ".join(words).lower(), ""
+
+
+def _candidates(header: list[str]) -> dict[str, list[int]]:
+    names = [_split(each[:80])[0] for each in header]
+    return {
+        column: found
+        for column, pattern in _COLUMNS.items()
+        if (found := [at for at, name in enumerate(names) if re.fullmatch(pattern, name)])
+    }
+
+
+def _is_header(header: list[str]) -> bool:
+    found = _candidates(header)
+    return "amount" in found and ("place" in found or "country" in found)
+
+
+def _columns(header: list[str]) -> dict[str, int]:
+    found = _candidates(header)
+    for column, places in found.items():
+        if len(places) > 1:
+            names = wording.listed((f"“{header[at]}”" for at in places), "and")
+            raise UnreadableFileError(f"The columns {names} could each be the {column}. Keep one.")
+    return {column: places[0] for column, places in found.items()}
+
+
+def _check_season(cap: Cap, others: list[tuple[int, Cap]]) -> None:
+    name = cap.place or "the default"
+    if len(others) >= MAX_SEASONS:
+        raise CellError(f"{name} has more than {MAX_SEASONS} seasons")
+    for number, other in others:
+        if _overlap(cap, other):
+            raise CellError(f"{name} already has a rate for some of these nights, in row {number}")
+
+
+def _overlap(one: Cap, other: Cap) -> bool:
+    """A season may lie inside an all-year rate, which it overrides, but in no other season."""
+    all_year = [not (each.start or each.end) for each in (one, other)]
+    if any(all_year):
+        return all(all_year)
+    if one.yearly == other.yearly:
+        return one.holds(other.start or date.min) or other.holds(one.start or date.min)
+    yearly, dated = (one, other) if one.yearly else (other, one)
+    first, last = (each.toordinal() for each in _period(dated))
+    return any(yearly.holds(date.fromordinal(n)) for n in range(first, min(last, first + 366) + 1))
+
+
+def _period(cap: Cap) -> tuple[date, date]:
+    return (date.min, date.max) if cap.yearly else (cap.start or date.min, cap.end or date.max)

@@ -1,0 +1,59 @@
+"""Lays a policy out for reading, and points at what a travel manager should look into."""
+
+from collections.abc import Iterable
+from datetime import date, timedelta
+
+from django.conf import settings
+
+from policy.engine import Policy, wording
+from policy.engine.exchange import Exchange, MissingRateError
+from policy.engine.rules import AnyRule, CapTableRule, GroundRule, Product
+from travelagent.accounts.models import TravelerGroup
+from travelagent.domain.money import Money
+
+_HEADINGS = {Product.FLIGHT: "Flights", Product.HOTEL: "Hotels", Product.BOTH: "The whole trip"}
+_EXCEPTIONS = "Exceptions"
+_NOTICE = timedelta(days=60)
+
+
+def by_heading(rules: Iterable[AnyRule]) -> list[tuple[str, list[AnyRule]]]:
+    sections: dict[str, list[AnyRule]] = {name: [] for name in (*_HEADINGS.values(), _EXCEPTIONS)}
+    for rule in rules:
+        heading = _EXCEPTIONS if isinstance(rule, GroundRule) else _HEADINGS[rule.judges]
+        sections[heading].append(rule)
+    return [(heading, rules) for heading, rules in sections.items() if rules]
+
+
+def concerns(policy: Policy, today: date) -> list[str]:
+    return [*_ending_tables(policy, today), *_missing_rates(policy, today), *_lost_groups(policy)]
+
+
+def _ending_tables(policy: Policy, today: date) -> list[str]:
+    return [
+        f"The table “{rule.name}” {'expired' if last < today else 'expires'} on "
+        f"{wording.day(last)}. Later nights are out of policy until a newer file is imported."
+        for rule in policy.rules
+        if isinstance(rule, CapTableRule) and (last := rule.last_night) and last < today + _NOTICE
+    ]
+
+
+def _missing_rates(policy: Policy, today: date) -> list[str]:
+    limits = [value for rule in policy.rules for _, value in rule if isinstance(value, Money)]
+    limits += [c.limit for r in policy.rules if isinstance(r, CapTableRule) for c in r.caps]
+    exchange = Exchange(policy.rates, today, policy.rate_max_age_days)
+    found = []
+    for currency, limit in {each.currency: each for each in limits}.items():
+        try:
+            exchange.convert(limit.amount, settings.COMPANY_CURRENCY, currency)
+        except MissingRateError as error:
+            found.append(f"{error}, so no offer can pass a limit in {currency}.")
+    return found
+
+
+def _lost_groups(policy: Policy) -> list[str]:
+    named = {name for rule in policy.rules for name in rule.scope.groups}
+    lost = named - set(TravelerGroup.objects.values_list("name", flat=True))
+    return [
+        f"No traveler group is called “{name}” any more, so its rules apply to nobody."
+        for name in sorted(lost)
+    ]
