@@ -19,7 +19,7 @@ from travelagent.assistant.grammar.vocabulary import ORDINAL, number
 from travelagent.assistant.grammar.wishes import find_airline as find_airline_words
 from travelagent.domain.airlines import find_airline
 from travelagent.domain.offers import FlightOffer, HotelOffer
-from travelagent.domain.spelling import fold, name_key
+from travelagent.domain.spelling import fold, name_key, name_words
 
 _MAX_LENGTH = 300
 _INDIFFERENT = pattern("""^(?:any|either|whichever|all|both|(?:it )?(?:doesn'?t|does not) matter|
@@ -28,18 +28,27 @@ _INDIFFERENT = pattern("""^(?:any|either|whichever|all|both|(?:it )?(?:doesn'?t|
 _NTH_BUTTON = pattern(rf"^(?:the )?(?P<position>{ORDINAL}|last)(?P<one> one| option)?[.!]?$")
 
 _POSITION = pattern(rf"""(?P<ordinal>{ORDINAL}|last|top)|
-    (?:(?<=option )|(?<=number )|(?<=flight )|(?<=hotel )|(?<=#)|^)(?P<cardinal>\d\d?|two|three|four|five)|
+    (?:(?<=option )|(?<=number )|(?<=flight )|(?<=hotel )|(?<=#)|^)(?P<cardinal>\d\d?|two|three|
+    four|five)|
     (?:(?<=option )|(?<=number ))(?P<one>one)""")
 _DEPARTURE = pattern(rf"(?:at )?(?P<clock>{CLOCK})|at (?P<hour>\d\d?)")
 _KIND = {"flight": pattern("flights?|fare"), "hotel": pattern("hotels?|room|rate|stay(?:ing)?")}
-_PICKING = pattern("the|take|pick|choose|select|go (?:with|for)|option|number|one")
-_FILLER = pattern("""i|i'll|i'd|we|we'll|will|would|like|want|let's|lets|take|pick|choose|select|book|
+_PICKING = pattern("""^the|(?:book|like|want|prefer|me|have|at|do) the|take|pick|choose|select|
+    go (?:with|for)|option|number|one|cheapest|(?:first|second|third|last) (?:flight|hotel)|
+    ^(?:flight |hotel |#)?\\d\\d?(?:(?:,| and) (?:hotel )?\\d\\d?)?$""")
+# A question about an option, or a day of the month.
+_NOT_PICKING = pattern(
+    rf"""^(?:is|are|does|do you)|on the {ORDINAL}(?! (?:one|flight))|^the (?:[6-9]|
+        \d\d)[a-z]{{2}}[.!]?$"""
+)
+_FILLER = pattern("""i'll|i'd|i|we'll|we|will|would|like|want|let's|lets|take|pick|choose|select|
+    book|
     reserve|go|with|for|give|get|me|the|that|one|option|number|please|thanks|thank you|ok|okay|yes|
-    sure|great|then|it|is|fine|good|looks|sounds|works|leaving|leaves|departing|at|on|in|prefer|have|
+    sure|great|then|it|is|fine|good|looks|sounds|works|leaving|leaves|departing|at|on|in|prefer|
+    have|
     do|to|can|could|you|just""")
 _CLAUSE = re.compile(r" and | plus |[,;+&]| with (?=the )")
 
-Option = ShownOption
 _Test = Callable[[Any], bool]
 _QUALITIES: dict[re.Pattern[str], _Test] = {
     pattern("non[ -]?stop|direct"): lambda offer: (
@@ -101,16 +110,13 @@ def pressed_button(text: str, question: Question | None) -> Choice | None:
     return None
 
 
-def pick_options(text: str, options: Sequence[Option]) -> Picks | None:
+def pick_options(text: str, options: Sequence[ShownOption]) -> Picks | None:
     """None unless the whole text picks among the options."""
     if not options or len(text) > _MAX_LENGTH:
         return None
     message = Message(text)
     by_name = any(name_key(each.offer.name) in name_key(text) for each in options)
-    numbered = re.fullmatch(
-        r"(?:flight |hotel |#)?\d\d?(?:(?:,| and) (?:hotel )?\d\d?)?", message.text
-    )
-    if not (by_name or numbered or _PICKING.search(message.text) or "cheapest" in message.text):
+    if not (by_name or _PICKING.search(message.text)) or _NOT_PICKING.search(message.text):
         return None
     clauses = [_describe(each.strip(), options) for each in _clauses(message.text, options)]
     descriptions = [each for each in clauses if each and (each.kind or not each.is_blank)]
@@ -123,7 +129,7 @@ def pick_options(text: str, options: Sequence[Option]) -> Picks | None:
     return Picks(problems=picks.problems) if picks.problems else picks
 
 
-def _clauses(text: str, options: Sequence[Option]) -> list[str]:
+def _clauses(text: str, options: Sequence[ShownOption]) -> list[str]:
     for each in options:
         # The "and" of "Rose and Crown" divides nothing.
         name = fold(each.offer.name)
@@ -132,7 +138,7 @@ def _clauses(text: str, options: Sequence[Option]) -> list[str]:
 
 
 def _for_each_kind(
-    descriptions: list[_Description], options: Sequence[Option]
+    descriptions: list[_Description], options: Sequence[ShownOption]
 ) -> list[_Description]:
     """Spells out "the cheapest flight and hotel", and "the cheapest" where both are shown."""
     first = descriptions[0]
@@ -145,7 +151,7 @@ def _for_each_kind(
     ]
 
 
-def _describe(clause: str, options: Sequence[Option]) -> _Description | None:
+def _describe(clause: str, options: Sequence[ShownOption]) -> _Description | None:
     """None if any word of the clause is about something else."""
     message, description = Message(clause), _Description()
     _describe_by_name(message, description, options)
@@ -170,7 +176,7 @@ def _describe(clause: str, options: Sequence[Option]) -> _Description | None:
 
 
 def _describe_by_name(
-    message: Message, description: _Description, options: Sequence[Option]
+    message: Message, description: _Description, options: Sequence[ShownOption]
 ) -> None:
     """A hotel's full name, a flight number or an airline."""
     for offer in sorted((each.offer for each in options), key=lambda offer: -len(offer.name)):
@@ -182,17 +188,21 @@ def _describe_by_name(
             ]
         if all(names) and message.take(pattern("|".join(names))):
             description.kind = offer.kind
-            description.tests.append(lambda other, name=offer.name: other.name == name)  # type: ignore[misc]
+            description.tests.append(_is_named(offer.name))
     if (quote := find_airline_words(message)) and (code := find_airline(quote)):
         description.kind = "flight"
         description.tests.append(lambda offer: getattr(offer, "airline", None) == code)
 
 
+def _is_named(name: str) -> _Test:
+    return lambda offer: offer.name == name
+
+
 def _describe_by_words(
-    message: Message, description: _Description, options: Sequence[Option]
+    message: Message, description: _Description, options: Sequence[ShownOption]
 ) -> None:
     """Part of a name: "the Marlowe" for Marlowe House."""
-    words = set(re.findall("[a-z0-9]+", message.free))
+    words = set(name_words(message.free))
     matching = [each.offer for each in options if words and words <= _name_words(each.offer)]
     if matching:
         message.take(pattern("[a-z0-9]+"))
@@ -200,12 +210,13 @@ def _describe_by_words(
 
 
 def _name_words(offer: FlightOffer | HotelOffer) -> set[str]:
-    name = offer.airline_name if isinstance(offer, FlightOffer) else f"{offer.name} {offer.room}"
-    return set(re.findall("[a-z0-9]+", fold(name)))
+    if isinstance(offer, FlightOffer):
+        return set(name_words(offer.airline_name))
+    return set(name_words(f"{offer.name} {offer.room}"))
 
 
 def _pick(
-    description: _Description, options: Sequence[Option], picks: Picks, taken: set[Any]
+    description: _Description, options: Sequence[ShownOption], picks: Picks, taken: set[Any]
 ) -> None:
     kind = description.kind
     pool = [each for each in options if kind in (None, each.offer.kind)]
@@ -227,18 +238,18 @@ def _pick(
         picks.problems.append(_not_one(pool, kind or "option"))
 
 
-def _not_one(pool: list[Option], noun: str) -> Problem:
+def _not_one(pool: list[ShownOption], noun: str) -> Problem:
     if not pool:
         return Problem(code="no_such_option", text=f"No shown {noun} matches that.")
     if len(pool) == 1:
-        text = "Choose one flight and one hotel at most, such as “the first flight and the second hotel”."
+        text = "Choose one of each, such as “the first flight and the second hotel”."
     else:
         names = "; ".join(_summary(each.offer) for each in pool[:5])
         text = f"{len(pool)} shown {noun}s match that: {names}. Which one?"
     return Problem(code="ambiguous_option", text=text)
 
 
-def _wrong_time(words: str, pool: list[Option]) -> Problem:
+def _wrong_time(words: str, pool: list[ShownOption]) -> Problem:
     flights = [each.offer for each in pool if isinstance(each.offer, FlightOffer)]
     times = "; ".join(f"the {f.airline_name} one leaves at {_leaves(f):%H:%M}" for f in flights[:5])
     return Problem(code="no_such_option", text=f"No shown flight leaves at {words}: {times}.")

@@ -5,15 +5,24 @@ those from the quoted words. The descriptions are sent to the model as its schem
 """
 
 from enum import StrEnum
-from typing import Any, Generic, Literal, Self, TypeVar
+from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
-from pydantic import Field
+from pydantic import Field, WithJsonSchema
 
 from travelagent.domain.offers import Cabin
 from travelagent.domain.spelling import fold
 from travelagent.domain.value import Value
 
 T = TypeVar("T")
+
+# Without these bounds in the schema, a small model repeats itself until its tokens run out.
+Quote = Annotated[str, WithJsonSchema({"type": "string", "maxLength": 120})]
+_MAX_TIME_LIMITS = 4
+
+_READ_TOGETHER = (
+    ("origin", "destination", "place", "hotel_place", "further_stop"),
+    ("depart_date", "return_date", "check_in", "check_out", "date", "nights"),
+)
 
 
 class Intent(StrEnum):
@@ -35,14 +44,14 @@ class Refinement(StrEnum):
 class Stated(Value, Generic[T]):
     """A value, and the traveler's words that state it."""
 
-    quote: str
+    quote: Quote
     value: T
 
 
 class TimeLimit(Value):
     """Words such as "before 2 pm" or "in the morning", and what they limit."""
 
-    quote: str
+    quote: Quote
     leg: Literal["outbound", "return"]
     event: Literal["depart", "arrive"]
 
@@ -55,34 +64,40 @@ class Proposal(Value):
     """What one message says about a trip. Null wherever it says nothing."""
 
     intent: Stated[Intent] | None = _field("Null for a request to book.")
-    origin: str | None = _field("The place to leave from.")
-    destination: str | None = _field("The place to go to or stay in.")
-    place: str | None = _field("A place that could be either.")
-    further_stop: str | None = _field("A second destination on the same trip.")
-    any_airport: str | None = _field("Words saying that any of a city's airports will do.")
-    depart_date: str | None = _field("The day of leaving.")
-    return_date: str | None = _field("The day of coming back.")
-    check_in: str | None = _field("The first day at the hotel, if given separately.")
-    check_out: str | None = _field("The last day at the hotel, if given separately.")
-    date: str | None = _field("A day that could be any of these.")
+    origin: Quote | None = _field("The place to leave from.")
+    destination: Quote | None = _field("The place to go to or stay in.")
+    place: Quote | None = _field("A place that could be either.")
+    hotel_place: Quote | None = _field("Where the hotel should be, if not at the destination.")
+    further_stop: Quote | None = _field("A second destination on the same trip.")
+    any_airport: Quote | None = _field("Words saying that any of a city's airports will do.")
+    depart_date: Quote | None = _field("The day of leaving.")
+    return_date: Quote | None = _field("The day of coming back.")
+    check_in: Quote | None = _field("The first day at the hotel, if given separately.")
+    check_out: Quote | None = _field("The last day at the hotel, if given separately.")
+    date: Quote | None = _field("A day that could be any of these.")
     nights: Stated[int] | None = _field("The length of the trip or stay, in nights.")
     flight: Stated[bool] | None = _field("Whether a flight is wanted.")
     hotel: Stated[bool] | None = _field("Whether a hotel is wanted.")
-    stay: str | None = _field("Words about staying somewhere that do not ask for a hotel.")
+    stay: Quote | None = _field("Words about staying somewhere that do not ask for a hotel.")
     round_trip: Stated[bool] | None = _field("False for one way.")
     passengers: Stated[int] | None = _field("How many people travel.")
     cabin: Stated[Cabin] | None = None
-    airline: str | None = _field('The airline wanted, or words such as "any airline".')
+    airline: Quote | None = _field('The airline wanted, or words such as "any airline".')
     nonstop: Stated[bool] | None = None
-    times: tuple[TimeLimit, ...] = Field(default_factory=tuple)
-    budget: str | None = _field('The most to spend, with its currency and any "a night".')
-    hotel_name: str | None = _field("One particular hotel.")
+    times: tuple[TimeLimit, ...] = Field(default_factory=tuple, max_length=_MAX_TIME_LIMITS)
+    budget: Quote | None = _field('The most to spend, with its currency and any "a night".')
+    hotel_name: Quote | None = _field('One particular hotel, or words such as "any hotel".')
     refinement: Stated[Refinement] | None = _field("A wish for other results than those shown.")
-    choice: str | None = _field('Words that pick a shown result, such as "the second one".')
+    choice: Quote | None = _field('Words that pick a shown result, such as "the second one".')
 
     @property
     def is_empty(self) -> bool:
         return self.replace(intent=None) == Proposal()
+
+    def mended(self, dropped: tuple[str, ...], other: "Proposal") -> Self:
+        """With another reader's version of what was dropped, so that nothing typed is lost."""
+        related = (name for group in _READ_TOGETHER if set(group) & set(dropped) for name in group)
+        return self.replace(**{name: getattr(other, name) for name in (*dropped, *related)})
 
     def supported_by(self, text: str) -> tuple[Self, tuple[str, ...]]:
         """Without the fields whose quotation is not in the text, and the names of those."""

@@ -54,4 +54,4 @@ def replay(transcript: Transcript) -> dict[str, Any]:
 
 
 def _brief(place: Place | None) -> dict[str, Any] | None:
-    return place and place.model_dump(mode="json", include={"city", "country", "airports"})
+    return place.model_dump(mode="json", include={"city", "country", "airports"}) if place else None

@@ -42,10 +42,10 @@ def understand(
     if question and (choice := pressed_button(text, question)):
         apply_choice(draft, question.field, choice)
         return _conclude(draft, Intent.BOOK)
-    if picks := pick_options(text, context.options):
+    if picks := pick_options(text, () if question else context.options):
         return _conclude(draft, Intent.BOOK, picks)
 
-    proposal, reader = _read(text, question, model)
+    proposal, reader = _read(text, dialogue, model)
     intent = _intent(proposal)
     if intent not in (Intent.BOOK, Intent.CHANGE):
         return _conclude(draft, intent).replace(reader=reader)
@@ -84,11 +84,15 @@ def overhear(text: str, dialogue: Dialogue) -> Dialogue:
     return dialogue.replace(question=question)
 
 
-def _read(text: str, question: Question | None, model: Model | None) -> tuple[Proposal, Reader]:
-    proposal, reader = None, Reader()
-    if model and not is_plain_stop(Message(text)):
-        proposal, reader = model.propose(text, question)
-    return proposal or grammar.propose(text, question), reader
+def _read(text: str, dialogue: Dialogue, model: Model | None) -> tuple[Proposal, Reader]:
+    if model is None or is_plain_stop(Message(text)):
+        return grammar.propose(text, dialogue), Reader()
+    proposal, reader = model.propose(text, dialogue.question)
+    if proposal is None:
+        return grammar.propose(text, dialogue), reader
+    if reader.dropped:
+        proposal = proposal.mended(reader.dropped, grammar.propose(text, dialogue))
+    return proposal, reader
 
 
 def _intent(proposal: Proposal) -> Intent:

@@ -15,7 +15,7 @@ from typing import Any
 
 from neobase import NeoBase
 
-from travelagent.domain.spelling import name_key
+from travelagent.domain.spelling import name_key, name_words
 
 BUSY = 0.03
 """The traffic rank below which an airport may have only private or island flights."""
@@ -38,7 +38,7 @@ _NICKNAMES = {
     "KUL": ("KL",),
     "KWI": ("Kuwait",),
     "LAS": ("Vegas", "Sin City"),
-    "LAX": ("LA",),
+    "LAX": ("LA", "L.A."),
     "MEX": ("Ciudad de Mexico", "CDMX"),
     "MKC": ("KC",),
     "MSP": ("Twin Cities",),
@@ -49,7 +49,7 @@ _NICKNAMES = {
     "SAN": ("SD",),
     "SFO": ("SF", "San Fran", "Bay Area"),
     "SLC": ("Salt Lake",),
-    "WAS": ("DC", "Washington DC"),
+    "WAS": ("DC", "D.C.", "Washington DC"),
 }
 _AIRPORT_NICKNAMES = {
     "DCA": ("Reagan", "Reagan National"),
@@ -58,6 +58,7 @@ _AIRPORT_NICKNAMES = {
     "HOU": ("Hobby",),
     "IAH": ("Bush Intercontinental",),
     "JFK": ("Kennedy",),
+    "LGA": ("La Guardia",),
     "OGG": ("Maui",),
     "SNA": ("Orange County", "John Wayne"),
 }
@@ -133,6 +134,10 @@ class Gazetteer:
     """Every mapping from a name is keyed by its `name_key`."""
 
     names: dict[str, list[Entry]] = field(default_factory=dict)
+    phrases: set[str] = field(default_factory=set)
+    """The names of several words, with their spaces."""
+    openings: set[str] = field(default_factory=set)
+    """The first words of those: "salt" and "salt lake"."""
     areas: dict[str, list[Area]] = field(default_factory=dict)
     area_codes: dict[str, list[Area]] = field(default_factory=dict)
     """Such as "il" and "fr", which mean an area only after a city."""
@@ -150,15 +155,23 @@ class Gazetteer:
             return namesake
         return next((self.cities[c] for c in terminal.city_codes if c in self.cities), None)
 
+    def key_for(self, name: str) -> str:
+        """The key of a name that is being added, noting where its spaces were."""
+        words = name_words(name)
+        if len(words) > 1:
+            self.phrases.add(" ".join(words))
+            self.openings.update(" ".join(words[:count]) for count in range(1, len(words)))
+        return "".join(words)
+
     def add_name(self, name: str, entry: Entry) -> None:
-        if key := name_key(name):
+        if key := self.key_for(name):
             entries = self.names.setdefault(key, [])
             if not any(each.city is entry.city for each in entries):
                 entries.append(entry)
 
     def add_area(self, area: Area, *nicknames: str) -> None:
         for name in (area.name, *nicknames):
-            self.areas.setdefault(name_key(name), []).append(area)
+            self.areas.setdefault(self.key_for(name), []).append(area)
         for code in (area.region,) if area.region else (area.country, *nicknames):
             self.area_codes.setdefault(name_key(code), []).append(area)
 
@@ -187,7 +200,9 @@ def gazetteer() -> Gazetteer:
     cities = [row for row in rows if "C" in row["location_type"]]
     _add_cities(index, cities)
     _add_towns(index, regions, known={row["geoname_id"] for row in cities})
-    _add_terminals(index, [row for row in rows if "A" in row["location_type"]])
+    # Some codes, such as ZZZ, are the trade's placeholders: on no map and with no flights.
+    real = [row for row in rows if row["page_rank"] or row["geoname_id"] not in ("", "0")]
+    _add_terminals(index, [row for row in real if "A" in row["location_type"]])
     _add_nicknames(index)
     for entries in index.names.values():
         entries.sort(key=lambda each: -each.weight)
@@ -284,7 +299,17 @@ def _add_terminals(index: Gazetteer, rows: list[Row]) -> None:
             for code in terminal.city_codes:
                 index.serving[code].append(terminal)
             for name in _airport_names(terminal, city, row["english_names"]):
-                index.add_name(name, Entry(city, terminal.traffic / 20, terminal.code))
+                if not _is_neighbour(index, name, city):
+                    index.add_name(name, Entry(city, terminal.traffic / 20, terminal.code))
+
+
+def _is_neighbour(index: Gazetteer, name: str, city: City) -> bool:
+    """The Tacoma of "Seattle-Tacoma" is a city in its own right."""
+    return any(
+        (each.city.country, each.city.region) == (city.country, city.region)
+        and each.city.population > 100_000
+        for each in index.names.get(name_key(name), ())
+    )
 
 
 def _airport_names(terminal: Terminal, city: City, others: list[str]) -> Iterator[str]:
@@ -306,6 +331,6 @@ def _add_nicknames(index: Gazetteer) -> None:
         if city := index.city_of(index.terminals[code]):
             meanings.append((names, Entry(city, 1.0, code)))
     for names, entry in meanings:
-        for key in map(name_key, names):
+        for key in map(index.key_for, names):
             others = [each for each in index.names.get(key, ()) if each.city is not entry.city]
             index.names[key] = [entry, *others]

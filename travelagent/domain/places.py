@@ -6,12 +6,13 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from heapq import nlargest
+from itertools import islice
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from travelagent.domain.gazetteer import BUSY, Area, City, Entry, Terminal, gazetteer
-from travelagent.domain.spelling import name_key
+from travelagent.domain.spelling import name_key, name_words
 from travelagent.domain.trips import Place
 
 MAX_NAME_LENGTH = 120
@@ -36,7 +37,7 @@ _AIRPORTS_BY_CITY = {
 }
 # Small towns have these names, but whoever types one without a country does not mean the town.
 _LEGENDS = {"atlantis", "eden", "eldorado", "paradise", "shangrila"}
-_LABEL = re.compile(r"(?P<name>[^()]+)\((?:(?P<airport>[a-z]{3})|any airport)\)", re.I)
+_LABEL = re.compile(r"(?P<name>.+)\((?:(?P<airport>[a-z]{3})|any airport)\)", re.I)
 
 
 class UnknownAirportError(ValueError):
@@ -80,11 +81,19 @@ def look_up(text: str, *, respell: bool = True) -> Lookup:
 
 def name_prominence(name: str) -> float | None:
     """None unless something has exactly this name. Quick enough to try on every word of a text."""
-    index, key = gazetteer(), name_key(name)
-    if key in index.areas:
+    index, words = gazetteer(), name_words(name)
+    # A space may be left out ("newyork") but not put in: "LA on" is not Laon.
+    if len(words) > 1 and " ".join(words) not in index.phrases:
+        return None
+    if (key := "".join(words)) in index.areas:
         return _AREA_PROMINENCE
     entries = index.names.get(key)
     return max(entries[0].weight, entries[0].city.prominence / 5) if entries else None
+
+
+def begins_name(words: str) -> bool:
+    """Whether a longer name starts with these words."""
+    return " ".join(name_words(words)) in gazetteer().openings
 
 
 def code_prominence(code: str) -> float | None:
@@ -141,13 +150,16 @@ def _labelled(name: str, airport: str | None) -> Lookup:
     terminal = gazetteer().terminals.get(airport.upper())
     if terminal is None:
         return Lookup()
+    if (home := place_of_airport(terminal.code)).full_name == name.strip():
+        return Lookup((home,), prominence=1)
     city_name, _, area = name.partition(",")
     entries = gazetteer().names.get(name_key(name)) or _entries_in(city_name, area)
-    for entry in entries:
-        if _kilometres(entry.city, terminal) < _MAX_DRIVE_KM:
-            return Lookup((_place(entry.city, terminal.code),), prominence=1)
-    home = place_of_airport(terminal.code)
-    return Lookup((home,), prominence=1) if home.full_name == name.strip() else Lookup()
+    places = (
+        _place(entry.city, terminal.code)
+        for entry in entries
+        if _kilometres(entry.city, terminal) < _MAX_DRIVE_KM
+    )
+    return Lookup(tuple(islice(places, 1)), prominence=1)
 
 
 def _coded(code: str) -> Lookup:

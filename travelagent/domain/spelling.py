@@ -19,4 +19,8 @@ def fold(text: str) -> str:
 
 def name_key(name: str) -> str:
     """The same for "St. Louis", "saint louis" and "StLouis"."""
-    return "".join(_SHORT_FORMS.get(word, word) for word in _WORD.findall(fold(name)))
+    return "".join(name_words(name))
+
+
+def name_words(name: str) -> list[str]:
+    return [_SHORT_FORMS.get(word, word) for word in _WORD.findall(fold(name))]

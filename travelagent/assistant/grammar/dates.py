@@ -24,23 +24,30 @@ _FIXED_HOLIDAYS = {
     "halloween": (10, 31),
 }
 
-_MONTH_NAME = """jan(?:uary)?|feb(?:r?uary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|
-    sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"""
-_MONTH = rf"(?P<month>{_MONTH_NAME})(?![a-z])"
-_WEEKDAY = """(?P<weekday>mon(?:day)?|tue(?:s|sday)?|wed(?:s|nesday)?|thu(?:rs?|rsday)?|
-    fri(?:day)?|sat(?:urday)?|sun(?:day)?)(?![a-z])"""
+# The long names are loose about their middles, where people misspell them.
+MONTH_NAME = """jan(?:[ua][a-z]{1,3}y)?|feb(?:[a-z]{2,5}y)?|mar(?:ch)?|apr(?:il{1,2})?|may|june?|
+    july?|
+    aug(?:u?st)?|sep(?:t|t[a-z]{2,4}r)?|oct(?:o[a-z]{1,2}r)?|nov(?:[a-z]{2,4}r)?|
+    dec(?:[em]{1,2}be?r)?"""
+_MONTH = rf"(?P<month>{MONTH_NAME})(?![a-z])"
+_WEEKDAY = """(?P<weekday>mon(?:day)?|tue(?:s|s?day)?|wed(?:s|[a-z]{1,4}day)?|thu(?:rs?|
+    [rs]{1,2}day)?|
+    fri(?:day)?|sat(?:[ue]r?day)?|sun(?:day)?)(?![a-z])"""
 _DAY = rf"(?P<day>{ORDINAL}|(?!\d\d\d){NUMBER}(?!\d|:\d|[ -]?{UNIT}))"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _AND_YEAR = rf"(?:(?:,? (?:of )?|[-/,]){_YEAR}|,? (?P<which_year>this|next) year)?"
 _WHICH = "this coming|this upcoming|this|coming|upcoming|next|following|last"
 _AMOUNT = rf"(?P<amount>{NUMBER}|an?) (?P<unit>day|night|week|fortnight|month|year)s?"
 _NOT_A_DAY = """(?![ -](?:class|one(?!.way)|flight|option|hotel|choice|time|floor|leg|stop|place|
-    available|thing|week|night|half|ave|avenue|street|name|person|room|result)s?(?![a-z]))"""
+    available|thing|day|week|night|half|ave|avenue|street|name|person|room|result)s?(?![a-z]))"""
 _NOT_A_SUM = rf"(?![-/.]?\d|[ -]?{UNIT})"
 THROUGH = r" ?(?:-|to|till?|until|through|thru|and|/) ?"
 
 # Any day may follow these: "three days after", "Tuesday,".
-_OFFSET = rf"(?:(?:{_AMOUNT}|the day|day) (?P<direction>after|from|before) )?"
+# But "for three days from Tuesday" and "three days from 9 May" are the length of a stay.
+_OFFSET = rf"""(?:(?<!for )(?<!stay )(?![a-z0-9]+ nights? from)(?:{_AMOUNT}|the day|day)
+    [ ](?P<direction>after|before|from(?= to[dm]| tmr| (?:next |
+    this )?[a-z]+day(?! ?,? ?(?:the )?\d))) )?"""
 _ON_WEEKDAY = rf"(?:(?:(?:{_WHICH}) )?{_WEEKDAY}\.?,? ?)?"
 _LEAD = _OFFSET + _ON_WEEKDAY
 
@@ -54,7 +61,9 @@ _RULES = [
         rf"{_LEAD}(?P<a>\d\d?)(?P<by>[-/.])(?P<b>\d\d?)(?P=by)(?P<year>\d{{4}}|\d\d)(?!/)",
         # 02/09
         rf"{_LEAD}(?<![/.])(?!24/7)(?P<a>\d\d?)/(?P<b>\d\d?)"
-        rf"(?!/| ?(?:{_MONTH_NAME})(?![a-z])|[ -]?{UNIT})",
+        rf"(?!/| ?(?:{MONTH_NAME})(?![a-z])|[ -]?{UNIT})",
+        # Feb 9-Feb 12, before "9-Feb" can be taken for a date
+        rf"{_LEAD}(?<!\d ){_MONTH} {_DAY}(?=[-,/]? ?(?:{MONTH_NAME}) ?\d\d?(?!\d))",
         # 9-Feb-27, 9FEB27
         rf"{_LEAD}(?P<day>\d\d?)(?P<by>[-/]?){_MONTH}(?P=by)(?P<year>\d{{4}}|\d\d)(?![a-z]| ?-)",
         # 9 February, the ninth of Feb 2027
@@ -68,7 +77,7 @@ _RULES = [
         # the day after tomorrow, a week from today
         rf"{_LEAD}(?P<named>{'|'.join(_DAYS_FROM_TODAY)})(?<!now)",
         rf"{_ON_WEEKDAY}{_AMOUNT} (?P<direction>from) (?P<named>now)",
-        rf"(?<=from )(?P<named>now)(?={THROUGH})",
+        r"(?<=from )(?P<named>now)(?= (?:to|till?|until) )",
         r"this (?P<named>morning|afternoon|evening)",
         rf"in {_AMOUNT}(?P<named>)(?:'? time|'s time)?",
         # Christmas Eve, Easter 2027
@@ -93,15 +102,20 @@ _RULES = [
 
 # The half of a range that leans on the other: "9 to 12 February", "February 9-12".
 _RANGE_RULES = [
-    pattern(rf"(?<![:.$])(?P<day>\d\d?)(?=(?! and){THROUGH}{Mark.DATE})"),
+    pattern(r"^(?P<day>\d\d?)(?=(?: to | ?- ?)\d\d?$)"),
+    pattern(rf"(?<![:.$])(?P<day>\d\d?)(?=(?! and)(?:{THROUGH}| or ){Mark.DATE})"),
     pattern(rf"(?<=between )(?P<day>\d\d?)(?= and {Mark.DATE})"),
     pattern(
         rf"""(?:(?<={Mark.DATE}-)|(?<={Mark.DATE} - )|(?<={Mark.DATE} to )|(?<={Mark.DATE} till )|
-        (?<={Mark.DATE} until )|(?<={Mark.DATE} through )|(?<={Mark.DATE} thru ))
+        (?<={Mark.DATE} until )|(?<={Mark.DATE} through )|(?<={Mark.DATE} thru )|
+        (?<={Mark.DATE} or ))
         (?:the )?(?P<day>\d\d?)(?![:.]?\d|[ -]?{UNIT}){_AND_YEAR}"""
     ),
 ]
-_BARE_DAY = pattern(rf"^(?:on )?(?:the )?(?P<day>\d\d?|{ORDINAL})(?=(?: please)?[.!]?$)")
+_BARE_DAY = pattern(
+    rf"""^(?:on )?(?:the )?(?:(?P<day>\d\d?|{ORDINAL})|
+        (?P<named>now)){_AND_YEAR}(?=(?: please)?[.!]?$)"""
+)
 _PERIOD_RULES = [
     pattern(rf"(?:the )?(?P<which>{_WHICH}) (?P<period>week ?end|week|month)"),
     pattern(

@@ -14,43 +14,57 @@ _PLAIN_STOP = pattern(rf"^{_POLITE}(?:{_STOP}[ ,.!]*){{1,3}}{_POLITE}$")
 _GIVING_UP = pattern("""never ?mind|forget (?:about )?it|(?:don'?t|do not) (?:book|buy)|
     (?:not|no longer) (?:going|travell?ing)|(?:trip|meeting) is (?:off|cancell?ed)|
     stop (?:the|this|my|searching|booking)""")
-_CANCEL = pattern("""(?<!can )(?<!free to )(?<!n't )(?<!not )(?<!able to )(?<!case i )(?<!option to )
+_CANCEL = pattern("""(?<!can )(?<!free to )(?<!n't )(?<!not )(?<!able to )(?<!case i )
+    (?<!option to )
     cancel(?! that,)|call off""")
 _CHANGE = pattern(rf"""(?:change|move|modify|amend|extend|shorten|push|switch|update)
     [ ](?:my|our)(?: [a-z]+){{0,2}} (?:{_BOOKED}|stay|return)|
     (?:change|modify|amend) the (?:booking|reservation|ticket|flight)|reschedule|rebook""")
 _STATUS = pattern(rf"""status|where(?:'s| is| are) (?:my|our) (?:[a-z]+ )?{_BOOKED}|
     (?:is|are|has|have|was|did) (?:(?:my|our|the) (?:[a-z]+ ){{0,2}}|it |that |we |i |everything )
-    (?:been |get |all )?(?:booked|confirmed|approved?|ticketed|issued|cancell?ed|go through|on time|delayed)|
-    am i (?:booked|confirmed)|any (?:news|updates?)|(?:show|list|see|view)(?: me)? my (?:[a-z]+ )?{_BOOKED}|
+    (?:been |get |all )?(?:booked|confirmed|approved?|ticketed|issued|cancell?ed|go through|
+    on time|delayed)|
+    am i (?:booked|confirmed)|any (?:news|updates?)|(?:show|list|see|view)
+    (?: me)? my (?:[a-z]+ )?{_BOOKED}|
     (?:when|what time)(?: is|'s| does| do) my {_BOOKED}|
-    my (?:confirmation|booking|ticket|reservation) (?:number|code|reference)|what (?:did i|have i) book(?:ed)?""")
+    my (?:confirmation|booking|ticket|reservation) (?:number|code|reference)|what (?:did i|
+    have i) book(?:ed)?""")
 
 _OPENING = "(?:(?:and|also|but|so|ok|okay|hi|hello|hey|great|thanks|btw|please)[ ,]+){0,3}"
 _ASKS = pattern(rf"""^{_OPENING}(?:what|what's|whats|which|when|where|who|why|how|
-    (?:is|are|am|do|does|did|can|could|may|will|would|should|must) (?:i|we|you|it|they|there|the|my|that|this|an?)|
+    (?:is|are|am|do|does|did|can|could|may|will|would|should|must) (?:i|we|you|it|they|there|the|
+    my|that|this|an?)|
     tell me|explain)""")
 # Asking for a trip, however politely.
-_REQUESTS = pattern("""(?:can|could|would|will) (?:you|u)(?! (?:please )?(?:tell|explain))|possible to|
+_REQUESTS = pattern("""(?:can|could|would|will) (?:you|u)(?! (?:please )?(?:tell|explain))|possible|
     (?:can|could|may) (?:i|we) (?:please )?(?:get|have|book|reserve|make|see|add|change)|
-    (?:what|how) about|what if (?:i|we) (?:leave|go|fly|return)|(?:do you have|have you got|got any)|
-    (?:is|are) there (?:an? |any |some )?(?:[a-z-]+ ){0,3}(?:flights?|hotels?|rooms?|seats?|options?|anything|something)|
+    (?:what|how) about|what if (?:i|we) (?:leave|go|fly|return)|(?:do you have|have you got|
+    got any)|
+    there (?:be )?(?:[a-z-]+ ){0,4}(?:flights?|hotels?|rooms?|houses?|places?|seats?|options?|
+    others?|anything|something)|
+    what do (?:you )?have|availability|
     (?:what|which) (?:[a-z-]+ ){0,2}(?:flights|hotels|options|else)|how (?:much|can i book)|
     cheapest|cheaper|i need|i want|i'd like|i would like|looking for|find|search""")
-_RULES_AND_TERMS = pattern("""polic(?:y|ies)|allow(?:ed|ance)|permitted|entitled|caps?|limits?|per diem|
+_RULES_AND_TERMS = pattern("""polic(?:y|ies)|allow(?:ed|ance)|permitted|entitled|caps?|limits?|
+    per diem|
     refund(?:s|ed)?|reimburs[a-z]+|expenses?|claim|bereavement|visas?|passports?|insurance|baggage|
-    luggage|lounge|fees?|penalt(?:y|ies)|approv[a-z]+|rules?|miles|points|(?:can|may|do|if) i (?:cancel|spend)|
+    luggage|lounge|fees?|penalt(?:y|ies)|approv[a-z]+|rules?|miles|points|(?:can|may|do|
+    if) i (?:cancel|spend)|
     (?:is|are) (?:it|that|this|they|the [a-z]+(?: [a-z]+)?) (?:refundable|changeable|included)""")
+_SEARCH = pattern("""(?:^|you |please |me )(?:find|search|book|reserve|look for|get me)|
+    (?:are|is) there (?:[a-z-]+ ){0,3}(?:flights|hotels)""")
 
 _HEADER = re.compile(
-    r"^(?:(?:from|to|cc|bcc|reply-to): .{0,200}@.*|(?:sent|cc|bcc): .*|-+ ?(?:original|forwarded) .*"
+    r"""^(?:(?:from|to|cc|bcc|reply-to): .{0,200}@.*|(?:sent|cc|bcc): .*|-+ ?(?:original|
+        forwarded) .*"""
     r"|on .{0,200} wrote:|sent from my .*|(?:hi|hello|dear|hey)(?: \w+){1,2},)$",
     re.MULTILINE,
 )
 _MAIL_HEADER = re.compile(r"^(?:from|to|date): .*$", re.MULTILINE)
 _SUBJECT = re.compile(r"^subject: ", re.MULTILINE)
 _SIGN_OFF = re.compile(
-    r"\n(?:--|(?:many |kind |best |warm )?(?:thanks|thank you|regards|wishes|cheers|best|sincerely))"
+    r"""\n(?:--|(?:many |kind |best |warm )?(?:thanks|thank you|regards|wishes|cheers|best|
+        sincerely))"""
     r"[,.!]?(?: \w+)?\n(?:.{0,80}(?:\n|$)){1,8}"
 )
 _ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w.-]+|https?://\S+|\+\d[\d ()-]{7,18}\d")
@@ -61,7 +75,7 @@ def is_plain_stop(message: Message) -> bool:
 
 
 def claim_mail_furniture(message: Message) -> None:
-    """The headers and signature of a pasted e-mail hold dates and cities that are not the trip's."""
+    """A pasted e-mail's headers and signature hold dates and cities that are not the trip's."""
     if subject := _SUBJECT.search(message.text):
         end = message.text.find("\n", subject.end())
         headers = _MAIL_HEADER.finditer(message.text, 0, len(message.text) if end < 0 else end + 60)
@@ -95,11 +109,17 @@ def find_giving_up(message: Message) -> Stated[Intent] | None:
     return Stated[Intent](quote=message.quote(match.span()), value=Intent.CANCEL) if match else None
 
 
+def find_any_question(message: Message) -> Stated[Intent] | None:
+    """For a message that says nothing about a trip."""
+    asks = message.text.endswith("?") or _ASKS.match(message.text)
+    return Stated[Intent](quote=message.typed, value=Intent.QUESTION) if asks else None
+
+
 def _is_question(message: Message, span: Span) -> bool:
     text = message.free[span.start : span.end].strip()
     asks = _ASKS.match(text)
     if (asks or text.endswith("?")) and _RULES_AND_TERMS.search(text):
-        return not re.search(r"\b(?:find|search|book)\b.{0,60}\b(?:to|in|from)\b", text)
+        return not _SEARCH.search(text)
     if not asks or _REQUESTS.search(text):
         return False
     return not (re.search(r"\bfrom .{2,30} to\b", text) or find_dates(Message(text)))

@@ -1,4 +1,4 @@
-"""A message being read. Each rule claims the words that it understood, hiding them from the rest."""
+"""A message being read. Each rule claims the words that it understood, and hides them."""
 
 import re
 import unicodedata

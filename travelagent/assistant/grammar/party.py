@@ -17,7 +17,8 @@ _COUNT = rf"(?P<count>{NUMBER})"
 _COMPANION = """(?:wife|husband|partner|spouse|girlfriend|boyfriend|fiancee?|sons?|daughters?|
     mom|mum|mother|dad|father|parents|brothers?|sisters?|nephews?|nieces?|cousins?|aunt|uncle|
     grand[a-z]+|friends?|colleagues?|co-?workers?|boss|manager|assistant|little ones?|others?)"""
-_KIND = rf"(?:(?:{CLAIMED}+|more|other|adult|minor|small|young|little|total|plane|air|airline|flight),? ){{0,4}}"
+_KIND = rf"""(?:(?:{CLAIMED}+|more|other|adult|minor|small|young|little|total|plane|air|airline|
+    flight),? ){{0,4}}"""
 
 # A number for the whole party, the surest first.
 _TOTALS = [
@@ -35,23 +36,29 @@ _HEADS = pattern(
     (?P<noun>{PERSON}|{_COMPANION})(?!'s)"""
 )
 _LISTED = re.compile(r",? ?(?:and|&|plus|with|\+|,|) ?")
-_SELF_BEFORE = ending("(?:me|myself|i)(?:,| and| &| plus| \\+)|with|bringing|taking|plus|me")
+_SELF_BEFORE = ending("(?:me|myself|i)(?:,| and| &| plus| \\+)|with|bringing|taking|plus")
 _SELF_AFTER = re.compile(
     r",? (?:and|&|plus) (?:i|me|myself)\b|(?: [a-z]+){1,4} (?:with|joining) me\b"
 )
+_SELF_FIRST = ending(r"(?:me|myself|i)(?: and| &| plus| \+)")
+_VISITED = ending("visit(?:ing)?|see(?:ing)?|meet(?:ing)?(?: with)?|stay(?:ing)? with")
 _FOR = ending("for|it'?s|it is")
-_END = rf"(?=$|[.,!?;\n]| (?:in|on|at|to|from|for|and|with|please|only|total|but|that|this|next|so|now|instead|as|if|i|we|[a-z]+ing|{CLAIMED})(?![a-z]))"
+_END = rf"""(?=$|[.,!?;\n]| (?:in|on|at|to|from|for|and|with|please|only|total|but|that|this|next|
+    so|now|instead|as|if|i|we|[a-z]+ing|{CLAIMED})(?![a-z]))"""
 # A number with no noun, which only its position shows to be the party.
 _IMPLIED = [
     pattern(source)
     for source in (
-        rf"(?:we are|we're|we will be|we'll be|there (?:are|will be|is)|there's) (?:only |just )?{_COUNT}{_END}",
+        rf"""(?:we are|we're|we will be|we'll be|there (?:are|will be|is)|there's) (?:only |
+            just )?{_COUNT}{_END}""",
         rf"(?:for|fits?|sleeps?|accommodates?) (?:just |only )?{_COUNT}{_END}",
         rf"{_COUNT} (?:in (?:my|our|the) (?:group|party)|travell?ing|flying|going|staying)",
         rf"{_COUNT}(?!.way) {_KIND}flights?",
+        rf"(?:need|want|book|buy|make (?:it|that)) {_COUNT}(?=(?:,? please)?(?:$|[.!]))",
     )
 ]
-_ALONE = pattern("""(?:just|only) (?:for )?(?:me|myself)|(?:me|myself) only|(?:by|for) myself|
+_ALONE = pattern("""(?:i am|i'm) the only (?:one|person|passenger|travell?er)|
+    (?:just|only) (?:for )?(?:me|myself)|(?:me|myself) only|(?:by|for) myself|
     alone|solo|on my own|^(?:me|myself)(?=[.!]?$)""")
 _COUPLE = pattern("for a couple(?! of| days| nights| weeks)|(?:we are|we're) a couple|both of us")
 _BARE_NUMBER = pattern(rf"^(?:just |only )?{_COUNT}{_END}")
@@ -122,7 +129,9 @@ def _size(message: Message, people: list[re.Match[str]]) -> int | None:
         if first["count"] in ("a", "an", "no") and not speaker and len(people) == 1:
             return None
         # "With 4 people" may or may not count the speaker; "me and 4 people" does not.
-        return total + bool(speaker and (speaker[0].strip() != "with" or "other" in first[0]))
+        return total + bool(_SELF_FIRST.search(before) or (speaker and "other" in first[0]))
+    if _VISITED.search(before):
+        return None
     if speaker:
         return total + 1
     return total if _FOR.search(before) or len(people) > 1 else None

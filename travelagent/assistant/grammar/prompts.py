@@ -14,8 +14,10 @@ _FIELDS = Cues(
             (?:date|day) (?:of|for) (?:your |the )?return|until when""",
         "depart_date": rf"""{_WHEN}(?!{_THEN} check)|depart(?:ure|ing) (?:date|day)|
             (?:date|day) of (?:your )?(?:departure|travel)|(?:travel|start) date""",
-        "origin": rf"""from {_WHERE}|{_WHERE}{_THEN} (?:from|out of|depart(?:ing|ure)?|leav(?:e|ing))|
-            (?:departure|departing|origin) (?:city|airport|location)|origin|city of departure""",
+        "origin": rf"""from {_WHERE}|{_WHERE}{_THEN} (?:from|out of|depart(?:ing|ure)?|leav(?:e|
+            ing))|
+            (?:departure|departing|origin) (?:city|airport|location)|origin|city of departure|
+            (?:departing|leaving|flying) from""",
         "destination": rf"{_WHERE}|destination|arrival city",
         "passengers": """how many (?:people|persons|passengers|guests|tickets|seats|travell?ers|
             adults|of you|will|are)|number of (?:people|passengers|guests|tickets|seats)""",

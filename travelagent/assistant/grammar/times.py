@@ -9,11 +9,13 @@ from travelagent.assistant.proposal import TimeLimit
 
 Limits = tuple[time | None, time | None]
 
-_HALF = r"(?:[ap]\.?m\.?|o.?clock(?: in the (?:morning|afternoon|evening))?|in the (?:morning|afternoon|evening))"
+_HALF = r"""(?:[ap]\.?m\.?|o.?clock(?: in the (?:morning|afternoon|evening))?|in the (?:morning|
+    afternoon|evening))"""
 CLOCK = rf"(?:\d\d?(?:[:.]\d\d)? ?{_HALF}|\d\d?[:h]\d\d|noon|midday|midnight)"
 # After "at" or "before", a bare number is an hour unless a month or a unit follows.
 _HOUR = rf"""(?:{CLOCK}|\d\d?(?![-/.,]?\d|[ -]?{UNIT}|
-    (?: ?(?:-|to|and) ?\d\d?(?:st|nd|rd|th)?)? (?:of )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)))"""
+    (?: ?(?:-|to|and) ?\d\d?(?:st|nd|rd|th)?)? (?:of )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|
+    nov|dec)))"""
 _BETWEEN = pattern(rf"(?:between|from) (?P<after>{_HOUR}) ?(?:and|to|-) ?(?P<before>{CLOCK})")
 _LIMIT = pattern(
     rf"""(?:(?P<after>(?:not|nothing|no flights?) (?:before|earlier than)|no earlier than|after)|

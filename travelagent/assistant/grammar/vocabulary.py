@@ -37,7 +37,7 @@ UNIT = rf"""(?:{PERSON}|nights?|days?|weeks?|months?|years?|hours?|minutes?|(?:b
 
 RULED_OUT = ending("""(?:not|no|never|instead of|rather than|other than|except|anything but|avoid|
     (?:don'?t|do not|can'?t|cannot|won'?t) (?:want|like|do|make|need)(?: it)?(?: to)?(?: fly| go)?|
-    (?:change|switch|move|push)(?: it| that| (?:the|my) [a-z-]+(?: date| city)?) from)
+    (?:change|switch|move|push)(?: it| that| (?:the|my) (?!dates)[a-z-]+(?: date| city)?) from)
     (?: (?:on|to|from|in|with|for|fly|flying))?(?: the| an?)?""")
 
 CORRECTION = pattern("""no|nope|wait|actually|sorry|oops|i meant?|make (?:it|that)|rather|instead|
@@ -46,43 +46,52 @@ CORRECTION = pattern("""no|nope|wait|actually|sorry|oops|i meant?|make (?:it|tha
 # Everyday words. Some are also towns or airport codes, and all are near misses of one. They are
 # read as a place only where nothing else could stand, and are never reported as an unknown one.
 _EVERYDAY = """
-    a about above abroad accommodate accommodation actually add adult advance after afternoon again
-    ago ahead air airline airlines airport airports all allow alone along already also alternative
-    always am amazing an and another any anyone anything anytime anyway anywhere are area around
-    arrange arrival arrive arriving as asap ask assist at attend august availability available away
-    awesome back bad bag bags bank bar bath bay be beach because bed been before begin being
-    believe best better between big bit board book booked booking boss both break breakfast bring
-    budget business but buy by bye cabin call can cancel car care case cash cat catch center central
-    centre change cheap cheaper cheapest check checking choice choose city class client close coach
-    coast college come comfort coming company conference confirm continue convenient cool correct
-    cost could country customer dad date dates day days deal dear decide delta depart departing
-    departure destination details did different dinner direct do does dog done double down downtown
-    drive during each earlier early east economy eight either else end enjoy enough enterprise even
-    evening ever every everything excellent explore fact family far fare fast few find fine finish
-    first fit five flexible flight flights fly flying for forward four free friend friends from full
-    fun further general get getting give go going golden good got great group guest had half happy
-    has have he head heading hello help her here hey hi high him his hmm holiday home hope hot hotel
-    hotels hour house how however hurry i idea if in independence information instead interest
-    international into is it its job join just keep kids kind know lake land last late later leave
-    leaving left less let liberty like list little live local locate location lodging long look
-    looking lot love low luck mad main make man many march match max may maybe me mean meet meeting
-    metro might mind mine mission mobile mom moment money month more morning most move much must my
-    myself name near nearby need needs never new next nice night nights nine no none nonstop noon
-    nope normal north not nothing now number of off offer office oh ok okay old on once one only
-    open option options or orange order origin other others our out outbound over own page paid
-    parents park particular party pass pay pax people per perfect person pet pick place plan plane
-    plans please pls plus point police policy pool possible prefer premium price proceed purchase
-    put question quick quite rate rather reach read reading ready really regards relax rent
-    reservation reserve rest return returning rich ride right room rooms round run said sale same
-    sat save say schedule sea search seat seats second see select send set seven share she shop
-    short should show side since single site six sleep small so some someone something sometime
-    somewhere son soon sorry sounds south spa special spend split spring standard star start
-    starting state stay staying still stop store suit suite summer sun sure surprise switch take tax
-    team tell ten thank thanks that the their them then there these they thing things think third
-    this those three through thx ticket tickets till time to today together too top total tour town
-    train travel traveling travelling trip try two under union united university unsure until up us
-    use vacation very via view visit visiting wait walk want was way we wedding week weekend well
-    were west what whatever when where wherever which while who why wife wifi will winter wish with
-    within without wonderful work works world would wow wrong yeah year yep yes yet you young your
-    yup"""
+    a about above abroad accommodate accommodation actually add address adult advance advice
+    after afternoon again agency ago ahead air airline airlines airport airports all allow alone
+    along already also alternative always am amazing amenities an and another any anybody anyone
+    anything anytime anyway anywhere are area around arrange arrival arrive arriving as asap ask
+    assist at attend attraction august availability available away awesome back bad bag bags bank
+    bar bath bay be beach because bed been before begin being believe best better between big
+    birthday bit board boat book booked booking boss both break breakfast bring budget bus
+    business but buy by bye cabin call campus can cancel car care case cash cat catch center
+    central centre certain change cheap cheaper cheapest check checking choice choose city class
+    client close coach coast college come comfort coming commence company conference confirm
+    continue convenient convention cool correct cost could country customer dad date dates day
+    days deal dear decide definite delta depart departing departure destination details did
+    different dinner direct do does dog dollar done double down downtown drive during each
+    earlier earliest early east economic economy eight either else embark end enjoy enough
+    enterprise estimate even evening event ever every everything exact excellent expensive
+    explore extend fact family far fare fast few final find fine finish first fit five flexible
+    flight flights fly flying following for forward four free friend friends from full fun
+    further general get getaway getting give go going golden good got great group guest had half
+    happy has have he head heading hear hello help her here hey hi high him his hmm holiday home
+    hope hot hotel hotels hour house how however hurry i idea ideal if immediate in include
+    independence information instead interest international into is it its job join journey just
+    keep kids kind know lake land last late later latest laundry layover leave leaving left less
+    let liberty like list listing little live local locate location lodging long look looking lot
+    love low luck mad main make man many march match max may maybe me mean meet meeting mention
+    metro might mind mine minute miss mission mobile mode mom moment money month more morning
+    most mountain move much must my myself name near nearby need needs negotiate never new next
+    nice night nights nine no none nonstop noon nope normal north not nothing notice now number
+    ocean of off offer office oh ok okay old on once one only open operate option options or
+    orange order organize origin other others our out outbound outside over overnight overseas
+    own pack page paid parents park particular party pass passenger pax pay people per perfect
+    perhaps person pet pick place plan plane plans please pls plus point police policy pool
+    possible postpone prefer preferably premium previous price probably proceed purchase put
+    question quick quiet quite rate rather rating reach read reading ready really rebook receive
+    refundable regards relative relax rent reschedule reservation reserve resort rest result
+    return returning review rich ride right room rooms round run said sale same sat save say
+    schedule scratch sea search seat seats second see select send service set seven share she
+    shift shop short should show side similar since single sit site situation six sleep small
+    smoke so some somebody someone something sometime somewhere son soon sorry sounds south spa
+    special specific spend split spring standard star start starting state stay staying still
+    stop store suggest suit suitable suite summer sun sunday supplier sure surprise switch take
+    tax team tell ten thank thanks that the their them then there these they thing things think
+    third this those three through thx ticket tickets till time to today together tonight too top
+    total tour town train travel traveling travelling trip trouble try two under union united
+    university unsure until up update upgrade us use usual vacation venue verify very via view
+    visit visiting wait walk want was way we wedding week weekend well were west what whatever
+    when where wherever which whichever while who why wife wifi will window winter wish with
+    within without wonderful work works world would wow wrong yeah year yep yes yesterday yet you
+    young your yup"""
 EVERYDAY_WORDS = frozenset(_EVERYDAY.split())

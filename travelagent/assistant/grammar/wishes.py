@@ -3,7 +3,7 @@
 import re
 from typing import Any, TypeVar
 
-from travelagent.assistant.grammar.message import Message, ending, pattern
+from travelagent.assistant.grammar.message import CLAIMED, Mark, Message, ending, pattern
 from travelagent.assistant.grammar.vocabulary import EVERYDAY_WORDS, RULED_OUT
 from travelagent.assistant.proposal import Refinement, Stated
 from travelagent.domain.airlines import airline_names
@@ -14,7 +14,8 @@ from travelagent.domain.spelling import fold
 T = TypeVar("T")
 
 _FLIGHT = "(?:flights?|airfares?|(?:plane|air|airline) tickets?)"
-_HOTEL = "(?:hotels?|motels?|(?:bed)?rooms?|suites?|accomm?odations?|lodging|(?:place|somewhere) to (?:stay|sleep))"
+_HOTEL = """(?:hotels?|motels?|(?:bed)?rooms?|suites?|accomm?odations?|lodging|(?:place|
+    somewhere) to (?:stay|sleep))"""
 _WITHOUT = """(?:no|without|skip|drop|remove|forget(?: about)?|no need (?:for|of)|
     (?:don'?t|do not|won'?t|no longer) (?:need|want|book))(?: (?:an?|the|any|my))?"""
 _NOT_NEEDED = "(?:is |are )?(?:not needed|not required|already (?:booked|sorted|arranged))"
@@ -22,13 +23,15 @@ _HAVE = "already (?:have|got|booked) (?:an?|my|the|our)"
 
 # Each table is tried in order, so a phrase comes before any shorter one inside it.
 _ONLY_FLIGHT = pattern(rf"{_FLIGHT}[ -]only|(?:just|only) (?:need |want )?(?:the |an? )?{_FLIGHT}")
-_ONLY_HOTEL = pattern(rf"{_HOTEL}[ -]only|(?:just|only) (?:need |want )?(?:the |an? )?{_HOTEL}")
+_ONLY_HOTEL = pattern(rf"""{_HOTEL}[ -]only(?! (?:for|until) {CLAIMED})|
+    (?:just|only) (?:need |want )?(?:the |an? )?{_HOTEL}(?! (?:from|for|on|until) {CLAIMED})""")
 _NO_FLIGHT = pattern(
     rf"(?:{_WITHOUT}|{_HAVE}) {_FLIGHT}(?! (?:before|after|back|home|with))|{_FLIGHT} {_NOT_NEEDED}"
 )
 _NO_HOTEL = pattern(rf"(?:{_WITHOUT}|{_HAVE}) {_HOTEL}|{_HOTEL} {_NOT_NEEDED}")
 _PLUS_HOTEL = pattern(
-    r"""(?:with|plus|including|incl\.?|\+|(?<=[,\ue000\ue001] )and|(?<=[\ue000\ue001]), and)
+    r"""(?:(?<!help )(?<!me )(?<!assist )(?<!assistance )with|plus|including|incl\.?|\+|
+        (?<=[,\ue000\ue001] )and|(?<=[\ue000\ue001]), and)
     [ ]?(?:an? )?(?:[a-z]+ )?(?:hotel|accomm?odation)"""
 )
 _WANTS_FLIGHT = pattern(rf"{_FLIGHT}|fly|flying|plane")
@@ -43,7 +46,7 @@ _ROUND_TRIP = {
         (?:don'?t need|do not need|drop|remove|without) (?:an?|the) return(?: flight)?|
         single (?:ticket|fare)"""): False,
     pattern("""round[ -]?trips?|two[ -]way|both ways|and back|return(?:ing)?|(?:come|coming) back|
-        (?:flight|fly|flying) (?:back|home)"""): True,
+        (?:(?<=flight )|(?<=fly )|(?<=flying ))(?:back|home)"""): True,
 }
 _CABINS = {
     pattern("premium(?:[ -](?:economy|coach))?(?: class)?|economy (?:plus|premium)"): (
@@ -51,7 +54,8 @@ _CABINS = {
     ),
     pattern("(?:economy|coach)(?: class)?|economic class|main cabin"): Cabin.ECONOMY,
     pattern(r"""(?:business|biz)[ -](?:class|cabin|seats?|fares?|tickets?|flights?)|
-        (?:(?<=in )|(?<=fly )|(?<=flying )|(?<=, )|(?<=make it )|(?<=upgrade to )|(?<=[\ue000-\ue002] )|^)
+        (?:(?<=in )|(?<=fly )|(?<=flying )|(?<=, )|(?<=make it )|(?<=upgrade to )|
+        (?<=[\ue000-\ue002] )|^)
         business(?! (?:trip|travel|meeting|district|hotel|days?|cent|park|purpose|reason))"""): (
         Cabin.BUSINESS
     ),
@@ -59,8 +63,10 @@ _CABINS = {
 }
 _STOPS = "(?:stops?|stop-?overs?|lay-?overs?|connections?|connecting flights?)"
 _NONSTOP = {
-    pattern(rf"""(?:{_STOPS}|connecting) (?:are|is) (?:fine|ok|okay)|(?:don'?t mind|allow) (?:an? )?{_STOPS}|
-        (?:one|1|two|2|with an?)[ -]{_STOPS}|(?:need not|(?:doesn'?t|does not) (?:have|need) to) be (?:non[ -]?stop|direct)"""): False,
+    pattern(rf"""(?:{_STOPS}|connecting) (?:are|is) (?:fine|ok|okay)|(?:don'?t mind|
+        allow) (?:an? )?{_STOPS}|
+        (?:one|1|two|2|with an?)[ -]{_STOPS}|(?:need not|(?:doesn'?t|does not) (?:have|
+        need) to) be (?:non[ -]?stop|direct)"""): False,
     pattern(rf"non[ -]?stop|direct|(?:no|zero|0|without(?: any| an?)?) {_STOPS}"): True,
 }
 _REFINEMENTS = {
@@ -68,8 +74,9 @@ _REFINEMENTS = {
         "cheaper|less expensive|(?:lower|better) (?:price|fare|rate)s?|too (?:expensive|pricey)"
     ): (Refinement.CHEAPER),
     pattern("earlier|sooner|too late"): Refinement.EARLIER,
-    pattern("later|too early"): Refinement.LATER,
-    pattern("""(?:more|other|another|different) (?:options?|choices?|results?|flights?|hotels?|ones?)|
+    pattern(f"later(?! (?:on )?{Mark.DATE})|too early"): Refinement.LATER,
+    pattern("""(?:more|other|another|different) (?:options?|choices?|results?|flights?|hotels?|
+        ones?)|
         (?:anything|something|what) else|alternatives?|any others?|(?:show|see)(?: me)? more|
         ^more(?=(?: please)?[.!?]?$)"""): Refinement.MORE,
 }

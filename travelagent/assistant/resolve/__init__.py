@@ -7,8 +7,9 @@ from travelagent.assistant.resolve.draft import Draft
 
 
 def apply_proposal(draft: Draft, proposal: Proposal) -> None:
+    had_hotel = draft.request.wants_hotel
     preferences.apply_kind(draft, proposal)
-    route.apply_places(draft, proposal)
+    route.apply_places(draft, proposal, had_hotel=had_hotel)
     schedule.apply_dates(draft, proposal)
     preferences.apply_preferences(draft, proposal)
 

@@ -51,7 +51,7 @@ def writes_day_first(locale: str | None) -> bool | None:
         return None
     if parsed.language == "en" and parsed.territory in (None, "CA"):
         return None
-    layout = parsed.date_formats["short"].pattern
+    layout: str = parsed.date_formats["short"].pattern
     return layout.find("d") < layout.find("M")
 
 

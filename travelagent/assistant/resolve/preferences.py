@@ -2,6 +2,7 @@
 
 from travelagent.assistant.dialogue import Problem
 from travelagent.assistant.grammar.budget import read_budget
+from travelagent.assistant.grammar.hotels import ANY_HOTEL
 from travelagent.assistant.grammar.times import read_limits
 from travelagent.assistant.grammar.wishes import ANY_AIRLINE
 from travelagent.assistant.proposal import Proposal, TimeLimit
@@ -89,7 +90,8 @@ def apply_preferences(draft: Draft, proposal: Proposal) -> None:
     if proposal.budget:
         _apply_budget(draft, proposal.budget)
     if proposal.hotel_name and draft.request.wants_hotel:
-        draft.set(hotel_name=" ".join(proposal.hotel_name.split())[:MAX_HOTEL_NAME_LENGTH])
+        name = " ".join(proposal.hotel_name.split())[:MAX_HOTEL_NAME_LENGTH]
+        draft.set(hotel_name=None if ANY_HOTEL.search(name.lower()) else name)
     if draft.request.wants_flight:
         _apply_flight_preferences(draft, proposal)
 

@@ -8,10 +8,16 @@ from travelagent.domain.places import Lookup, look_up
 from travelagent.domain.trips import Place
 
 ENDS = ("origin", "destination")
+_MAX_ALTERNATIVES = 3
 
 
-def apply_places(draft: Draft, proposal: Proposal) -> None:
+def apply_places(draft: Draft, proposal: Proposal, *, had_hotel: bool) -> None:
     quotes = {name: quote for name in ENDS if (quote := getattr(proposal, name))}
+    flies_there = draft.request.wants_flight and (
+        proposal.destination or (draft.request.destination and not had_hotel)
+    )
+    if proposal.hotel_place and not flies_there:
+        quotes["destination"] = proposal.hotel_place
     if proposal.place:
         quotes.setdefault(_role_of(draft, proposal.place), proposal.place)
     if not draft.request.wants_flight:
@@ -27,6 +33,8 @@ def apply_places(draft: Draft, proposal: Proposal) -> None:
         draft.remember(last_place=list(quotes)[-1])
     if proposal.any_airport:
         _accept_any_airport(draft, list(quotes))
+    if proposal.hotel_place and flies_there:
+        _stay_nearby(draft, proposal.hotel_place)
     _check_further_stop(draft, proposal.further_stop)
 
 
@@ -80,6 +88,9 @@ def _look_up(draft: Draft, name: str, quote: str) -> Lookup:
         narrowed = look_up(f"{place.city}, {quote}", respell=False)
         if narrowed.certain in offered and len({each.city for each in offered}) < len(offered):
             return narrowed
+    either = [look_up(each) for each in quote.split(" or ")[:_MAX_ALTERNATIVES]]
+    if len(either) > 1 and all(either):
+        return Lookup(tuple(place for each in either for place in each.places))
     return look_up(quote)
 
 
@@ -110,6 +121,21 @@ def _accept_any_airport(draft: Draft, named: list[str]) -> None:
         elif place and not named and not (name == "origin" and draft.dialogue.origin_assumed):
             whole = look_up(place.full_name).certain or place
             draft.set(**{name: whole.at_any_airport()})
+
+
+def _stay_nearby(draft: Draft, quote: str) -> None:
+    """With a flight to SFO and a hotel in Palo Alto, the destination is Palo Alto by way of SFO."""
+    flown_to, town = draft.request.destination, look_up(quote).certain
+    if flown_to is None or (town and town.is_same_city(flown_to)):
+        return
+    labels = (f"{town.full_name} ({code})" for code in flown_to.airports) if town else ()
+    if nearby := next(filter(None, (look_up(label).certain for label in labels)), None):
+        draft.set(destination=nearby)
+    else:
+        text = (
+            f"I can look for a hotel in {flown_to.city}, but not in {quoted(quote)} on this trip."
+        )
+        draft.refuse(Problem(code="several_destinations", text=text))
 
 
 def _check_further_stop(draft: Draft, quote: str | None) -> None:

@@ -50,10 +50,10 @@ def apply_dates(draft: Draft, proposal: Proposal) -> None:
     for_stay = before.wants_hotel and bool(
         check_in or (has_end and (proposal.hotel or draft.dialogue.round_trip is False))
     )
-    if before.wants_hotel and proposal.hotel and not proposal.flight and before.depart_date:
+    about_trip = proposal.flight or proposal.origin or proposal.round_trip or check_in
+    if before.wants_hotel and proposal.hotel and before.depart_date and not about_trip:
         # "The hotel from the 10th to the 12th" leaves the flights alone.
-        if not (proposal.origin or proposal.destination or check_in or proposal.round_trip):
-            check_in, check_out, start, end = start, check_out or end, None, None
+        check_in, check_out, start, end = start, check_out or end, None, None
     _apply(draft, JOURNEY, start, end, None if for_stay else nights)
     if before.wants_hotel:
         _follow_flights(draft, before.depart_date, before.return_date)
@@ -285,10 +285,11 @@ def _offers_choice(quote: str | None) -> bool:
 def _read(dates: list[DateWords], quote: str, bearings: Bearings) -> Reading:
     if not dates:
         return Problem(code="unreadable_date", text=f"I cannot read {quoted(quote)} as a date.")
-    last = read_day(dates[-1], quote, bearings)
     if len(dates) == 1:
-        return last
-    near = last if isinstance(last, date) else bearings.near
-    readings = [*(read_day(each, quote, replace(bearings, near=near)) for each in dates[:-1]), last]
-    days = [each for each in readings if isinstance(each, date)]
-    return Unclear("Which day do you prefer?", choices_of(days[:7], bearings), near=near)
+        return read_day(dates[0], quote, bearings)
+    # In "9 or 10 February" and "February 9 or 10", one date lends the other its month.
+    fullest = read_day(max(dates, key=_is_anchored), quote, bearings)
+    near = fullest if isinstance(fullest, date) else bearings.near
+    readings = (read_day(each, quote, replace(bearings, near=near)) for each in dates[:7])
+    days = dict.fromkeys(each for each in readings if isinstance(each, date))
+    return Unclear("Which day do you prefer?", choices_of(list(days), bearings), near=near)

@@ -1,0 +1,130 @@
+"""Which of a message's places is the origin, and which the destination."""
+
+import re
+from itertools import zip_longest
+from typing import NamedTuple
+
+from travelagent.assistant.grammar.message import Message, Span, ending
+from travelagent.assistant.grammar.vocabulary import CORRECTION, RULED_OUT
+from travelagent.domain.places import is_area, look_up
+
+ARROW = r"(?: ?(?:-+>?|=?>|→|/) ?| to )"
+TO_NEXT = re.compile(rf"{ARROW}(?:the )?")
+CITY_IS = (
+    "(?: (?:city|airport|place|point|location))?(?: is| will be| would be| should be| to| as)?"
+)
+_THE = "(?: the)?(?: city of|(?: [a-z]+)? airport (?:in|at|of))?"
+# The words just before a place, and the role that they give it. The first to match decides.
+_CUES = {
+    "passing": ending("""via|through|(?:layover|stopover|stop|connect[a-z]*|change|changing) (?:in|
+        at)|
+        name is|name's|this is|i am|i'm|dear|hi|hello|hey|thanks|mr|mrs|ms|dr|with|ask|tell|cc"""),
+    "further_stop": ending("(?:then|onwards?)(?: on)?(?: (?:go|fly|head|continue))?(?: to)?"),
+    "homeward": ending("(?:back|return|returning|home) (?:to|in|into)"),
+    "away": ending("(?:back|return|returning|home) from"),
+    "origin": ending(rf"""(?:from|form|out of|ex|leav(?:e|es|ing)|depart(?:s|ing)?(?: at| in)?|
+        (?:depart|departure|departing|origin|source|starting){CITY_IS}|start(?:ing)? (?:in|at)|
+        (?:i am|i'm|we are|we're|currently|based|live|living) (?:in|at)){_THE}"""),
+    "destination": ending(rf"""(?:to|into|towards?|visit(?:ing)?|reach(?:ing)?|
+        (?:leav(?:e|ing)|depart(?:ing)?|bound|head(?:ing|ed)) for|
+        (?:arriv(?:e|es|ing)|land(?:s|ing)?)(?: in| at)?|(?:destination|
+        arrival){CITY_IS}){_THE}"""),
+    "hotel_place": ending(rf"(?:hotels?|rooms?|stay|staying) (?:in|near|around){_THE}"),
+    "location": ending(rf"(?:in|near|around|at|for){_THE}"),
+}
+# The role of a place that an arrow, or "to", joins to the one before.
+_AFTER_ARROW = {
+    "origin": "destination",
+    "destination": "further_stop",
+    "further_stop": "further_stop",
+    "away": "homeward",
+}
+_OUTRIGHT = ("origin", "destination", "hotel_place", "further_stop")
+
+
+class _Mention(NamedTuple):
+    role: str
+    span: Span
+
+
+def assign_places(message: Message, spans: list[Span], *, asked_origin: bool) -> dict[str, str]:
+    """The quotation for each place field of a proposal."""
+    found: dict[str, Span] = {}
+    previous = None
+    for span, following in zip_longest(spans, spans[1:]):
+        if previous and message.text[previous.span.end : span.start] == " or ":
+            # Quoted together, so that the traveler is asked which.
+            found[previous.role] = Span(previous.span.start, span.end)
+            continue
+        role = _role(message, span, previous, following)
+        if role == "place" and role in found and not _amends(message, span, previous):
+            role = "second_place"
+        found[role] = span
+        previous = previous if role == "passing" else _Mention(role, span)
+    if asked_origin and "location" in found:
+        # Asked where from, "I'll be in Chicago" is the answer.
+        found.setdefault("origin", found.pop("location"))
+    return _settle({role: message.quote(span) for role, span in found.items()})
+
+
+def cue_before(message: Message, position: int) -> str | None:
+    before = message.before(position)[-45:]
+    if RULED_OUT.search(before) and not before.rstrip(" ").endswith(","):
+        return "passing"
+    return next((role for role, rule in _CUES.items() if rule.search(before)), None)
+
+
+def _role(message: Message, span: Span, previous: _Mention | None, following: Span | None) -> str:
+    cue = cue_before(message, span.start)
+    gap = message.text[previous.span.end : span.start] if previous else ""
+    if previous and previous.role in _AFTER_ARROW and TO_NEXT.fullmatch(gap):
+        return _AFTER_ARROW[previous.role]
+    leads = following and TO_NEXT.fullmatch(message.text, span.end, following.start)
+    if leads and cue in (None, "location"):
+        return "origin"
+    if previous is None:
+        return cue if cue and cue != "further_stop" else "place"
+    if cue:
+        return cue
+    if _amends(message, span, previous):
+        return previous.role
+    if gap == " " and previous.role == "origin":
+        return "destination"
+    if previous.role == "destination" and gap in (" and ", " & "):
+        return "further_stop"
+    # "Toronto, Ontario, Canada": more about the place just named.
+    return "passing" if gap in (", ", " (") and is_area(message.quote(span)) else "place"
+
+
+def _amends(message: Message, span: Span, previous: _Mention | None) -> bool:
+    """As in "Madrid, no wait, Barcelona" and "Paris CDG"."""
+    if previous is None:
+        return False
+    gap = message.text[previous.span.end : span.start]
+    if gap not in (" ", ", ", " ("):
+        return len(gap) < 40 and bool(CORRECTION.search(gap))
+    city, airport = (look_up(message.quote(each)).certain for each in (previous.span, span))
+    return bool(city and airport and not city.settled and airport.code in city.airports)
+
+
+def _settle(found: dict[str, str]) -> dict[str, str]:
+    """A role that the words only suggest is taken if no place has it outright."""
+    roles = {role: found[role] for role in _OUTRIGHT if role in found}
+    for hint, role in (
+        ("location", "destination"),
+        ("away", "destination"),
+        ("homeward", "origin"),
+    ):
+        if hint in found and not (hint == "location" and "hotel_place" in found):
+            roles.setdefault(role, found[hint])
+    if "place" not in found or "hotel_place" in roles:
+        return roles
+    if "second_place" in found and not roles:
+        return {"origin": found["place"], "destination": found["second_place"]}
+    if not roles:
+        return {"place": found["place"]}
+    # "From LAX, so Los Angeles" names one place twice.
+    origin, other = look_up(roles.get("origin", "")).certain, look_up(found["place"]).certain
+    if not (origin and other and origin.is_same_city(other)):
+        roles.setdefault("destination", found["place"])
+    return roles
