@@ -14,21 +14,56 @@ from bookings.models import Booking, Button, Message
 # Unguessable, so that a hotel's name or a comment cannot pose as a line of the agent's own.
 NEW_LINE = f"<{secrets.token_hex(8)}>"
 
+# Replies that change nothing, and so leave the buttons before them open.
+ASIDES = frozenset(
+    {
+        "answer",
+        "desk",
+        "help",
+        "next_move",
+        "notice",
+        "problems",
+        "status",
+        "trips",
+        "unknown_answer",
+    }
+)
+
 
 def say(
     booking: Booking, topic: str, /, *, buttons: Sequence[Button] = (), **context: Any
 ) -> Message:
+    return show(booking, compose(booking, topic, **context), topic=topic, buttons=buttons)
+
+
+def compose(booking: Booking, topic: str, /, **context: Any) -> str:
     with timezone.override(booking.traveler.zone):
-        text = write(f"replies/{topic}.txt", booking=booking, **context)
-    return show(booking, text, topic=topic, buttons=buttons)
+        return write(f"replies/{topic}.txt", booking=booking, **context)
 
 
-def show(booking: Booking, text: str, *, topic: str, buttons: Sequence[Button] = ()) -> Message:
-    labels = [each.label for each in buttons]
-    note(booking, "message.shown", text, text=text, generated=False, topic=topic, buttons=labels)
+def show(
+    booking: Booking, text: str, *, topic: str, buttons: Sequence[Button] = (), model: str = ""
+) -> Message:
+    """`model` names the language model that worded the text, if one did."""
+    say_unsaid(booking)
+    generated = bool(model)
+    details = {"topic": topic, "buttons": [each.label for each in buttons]}
+    details |= {"model": model} if generated else {}
+    note(booking, "message.shown", text, text=text, generated=generated, **details)
     return booking.messages.create(
-        speaker=Message.Speaker.AGENT, text=text, topic=topic, buttons=tuple(buttons)
+        speaker=Message.Speaker.AGENT,
+        text=text,
+        topic=topic,
+        buttons=tuple(buttons),
+        generated=generated,
     )
+
+
+def say_unsaid(booking: Booking) -> None:
+    """Give up waiting for a model's draft, and show what the template wrote."""
+    if unsaid := booking.unsaid:
+        booking.unsaid = None
+        show(booking, unsaid.text, topic=unsaid.topic, buttons=unsaid.buttons)
 
 
 def write(template: str, **context: Any) -> str:
@@ -42,11 +77,11 @@ def write(template: str, **context: Any) -> str:
 
 
 def open_buttons(booking: Booking, *, before: Message | None = None) -> tuple[Button, ...]:
-    """The buttons of what the agent has said since the traveler last spoke."""
+    """The buttons of the agent's last reply that moved the conversation on."""
     earlier = booking.messages.filter(pk__lt=before.pk) if before else booking.messages.all()
-    for message in earlier.reverse()[:5]:
-        if message.speaker == Message.Speaker.USER:
-            break
-        if message.buttons:
-            return message.buttons
+    latest = list(earlier.reverse()[:20])
+    if latest and latest[0].speaker == Message.Speaker.AGENT:
+        for message in latest:
+            if message.speaker == Message.Speaker.AGENT and message.topic not in ASIDES:
+                return message.buttons
     return ()

@@ -1,3 +1,3 @@
-from bookings.admin import bookings, cases
+from bookings.admin import bookings, cases, faq
 
-__all__ = ["bookings", "cases"]
+__all__ = ["bookings", "cases", "faq"]

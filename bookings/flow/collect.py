@@ -2,13 +2,15 @@
 
 from django.conf import settings
 
-from bookings.flow import broaden, policy_gate, search, select, summarize
+from bookings.flow import broaden, nights, policy_gate, search, stay, word
 from bookings.flow.node import passed
 from bookings.guard import move
-from bookings.models import Booking, Button
+from bookings.models import Booking, Button, Choices
 from bookings.replies import say
-from bookings.states import State
-from travelagent.assistant import Context, Intent, Question, ShownOption, Understanding
+from bookings.states import Kind, State
+from travelagent.assistant import Context, Dialogue, Question, ShownOption, Understanding, review
+from travelagent.assistant.wording import Brief, Task
+from travelagent.domain.trips import TripRequest
 
 
 def context(booking: Booking) -> Context:
@@ -24,7 +26,15 @@ def context(booking: Booking) -> Context:
     )
 
 
-def collect(booking: Booking, understood: Understanding, *, given: object) -> None:
+def changes_trip(booking: Booking, dialogue: Dialogue) -> bool:
+    before = booking.dialogue
+    return (_stated(dialogue.request), dialogue.doubts) != (_stated(before.request), before.doubts)
+
+
+def collect(
+    booking: Booking, understood: Understanding, *, given: object, may_draft: bool = False
+) -> None:
+    booking.may_draft = may_draft
     dialogue, problems = understood.dialogue, understood.problems
     passed(
         booking,
@@ -39,36 +49,52 @@ def collect(booking: Booking, understood: Understanding, *, given: object) -> No
         },
         reader=understood.reader.to_json(),
     )
-    unchanged = dialogue == booking.dialogue
+    changed, collecting = changes_trip(booking, dialogue), booking.state == State.COLLECTING
     if problems:
-        say(booking, "problems", problems=problems, kept=booking.state != State.COLLECTING)
-        if booking.state != State.COLLECTING:
+        say(booking, "problems", problems=problems, kept=not collecting)
+        if not collecting:
             return
+    if not changed and booking.state in (State.QUOTED, State.SEARCHING):
+        say(booking, "next_move")
+        return
+    if changed:
+        booking.choices = Choices(answers=booking.choices.answers)
     booking.dialogue = dialogue
     if dialogue.question:
         _ask(booking, dialogue.question)
-    elif problems:
-        return
-    elif unchanged and understood.chosen:
-        select.pick(booking, understood.chosen)
-    elif unchanged and understood.refinement and booking.shown_options():
-        summarize.refine(booking, understood.refinement)
-    elif unchanged and _is_small_talk(booking, understood.intent):
-        say(booking, "next_move")
+    elif not problems:
+        proceed(booking)
+
+
+def search_again(booking: Booking) -> None:
+    """Days may have passed since the request was made, so its dates are checked first."""
+    if problems := review(booking.request, context(booking)).problems:
+        say(booking, "problems", problems=problems, kept=True)
     else:
         proceed(booking)
 
 
+def start_over(booking: Booking) -> None:
+    say(booking, "started_over")
+    booking.dialogue, booking.choices = Dialogue(day_first=booking.dialogue.day_first), Choices()
+    _withdraw_options(booking)
+
+
+def repeat_question(booking: Booking) -> bool:
+    """After an aside, return to what was being asked. False if nothing was."""
+    if booking.state != State.COLLECTING:
+        return False
+    if question := booking.dialogue.question:
+        say(booking, "question", question=question.text, buttons=_buttons(question))
+        return True
+    return booking.request.destination is not None and _ask_for_policy(booking)
+
+
 def proceed(booking: Booking) -> None:
     """Search, once the policy has the answers that decide which of its rules apply."""
-    if question := policy_gate.open_question(booking):
-        _withdraw_options(booking)
-        buttons = [
-            Button(label=answer, action=policy_gate.ANSWER, argument=question.key)
-            for answer in question.answers
-        ]
-        say(booking, "question", question=question.text, buttons=buttons)
+    if _ask_for_policy(booking):
         return
+    _withdraw_quote(booking)
     if (booking.request.passengers or 1) > 1:
         say(booking, "one_traveler")
     search.begin(booking)
@@ -89,11 +115,42 @@ def try_other_dates(booking: Booking, button: Button) -> None:
     search.begin(booking, day_shift=next(iter(broaden.remaining_shifts(booking)), 0))
 
 
-def _is_small_talk(booking: Booking, intent: Intent) -> bool:
-    """Words that change nothing never cost the traveler a quote."""
-    return booking.state == State.QUOTED or (
-        intent is Intent.OTHER and booking.state != State.COLLECTING
-    )
+def add_night_before(booking: Booking, button: Button) -> None:
+    listings = {each.kind: each for each in booking.listings.filter(current=True)}
+    if Kind.HOTEL not in listings or not booking.shown_options():
+        say(booking, "next_move")
+        return
+    planned = stay.stay_of(listings[Kind.HOTEL])
+    longer = planned._replace(check_in=planned.check_in - nights.DAY)
+    if longer.check_in < booking.traveler.today:
+        say(booking, "night_has_passed")
+    elif Kind.FLIGHT in listings:
+        stay.refit(booking, longer, "the traveler, who asked for the night before")
+    else:
+        request = booking.request.replace(check_in=longer.check_in)
+        booking.dialogue = booking.dialogue.replace(request=request, nights=None)
+        proceed(booking)
+
+
+def _stated(request: TripRequest) -> TripRequest:
+    """Nights that follow the flights are the agent's doing, not the traveler's."""
+    follows = request.stay_follows_flights
+    return request.replace(check_in=None, check_out=None) if follows else request
+
+
+def _ask_for_policy(booking: Booking) -> bool:
+    if question := policy_gate.open_question(booking):
+        _withdraw_options(booking)
+        buttons = [
+            Button(label=answer, action=policy_gate.ANSWER, argument=question.key)
+            for answer in question.answers
+        ]
+        say(booking, "question", question=question.text, buttons=buttons)
+    return question is not None
+
+
+def _buttons(question: Question) -> list[Button]:
+    return [Button(label=each.label) for each in question.choices]
 
 
 def _ask(booking: Booking, question: Question) -> None:
@@ -107,10 +164,18 @@ def _ask(booking: Booking, question: Question) -> None:
         rule="What is missing, or has two readings, is asked and never guessed.",
         verdict={"question": question.text, "choices": labels},
     )
-    buttons = [Button(label=label) for label in labels]
-    say(booking, "question", question=question.text, buttons=buttons)
+    brief = Brief(task=Task.QUESTION, facts={"question": question.text}, about=question.field)
+    word.say_in_own_words(
+        booking, "question", brief, buttons=_buttons(question), question=question.text
+    )
+
+
+def _withdraw_quote(booking: Booking) -> None:
+    if booking.state == State.QUOTED:
+        say(booking, "quote_withdrawn")
 
 
 def _withdraw_options(booking: Booking) -> None:
+    _withdraw_quote(booking)
     booking.listings.update(current=False)
     move(booking, booking.collect)

@@ -1,111 +1,223 @@
 """Reads the traveler's next message, and sends it to the node that it concerns."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 
 from django.conf import settings
 
 from bookings import timing
-from bookings.flow import broaden, collect, handle_error, policy_gate, reply
+from bookings.flow import (
+    answer,
+    broaden,
+    cancel,
+    collect,
+    phrases,
+    policy_gate,
+    refine,
+    select,
+    summarize,
+    word,
+)
 from bookings.flow.node import passed
-from bookings.guard import move
+from bookings.flow.phrases import Phrase
+from bookings.flow.reading import Reading, read
 from bookings.jobs import Again, Job, Next
 from bookings.models import Booking, Button, Message
 from bookings.models.booking import PLANNING
 from bookings.replies import open_buttons, say
 from bookings.states import State
-from travelagent.assistant import Intent, Model, Understanding, understand
+from travelagent.assistant import Intent, Reader
 
 BUTTON_ACTIONS: dict[str, Callable[[Booking, Button], None]] = {
     broaden.ACTION: collect.try_other_dates,
     policy_gate.ANSWER: collect.take_answer,
     policy_gate.EXCEPTION: collect.ask_for_exception,
+    summarize.NIGHT_BEFORE.action: collect.add_night_before,
 }
-_YES = frozenset({"yes", "yes please", "ok", "okay", "sure", "please", "please do", "go ahead"})
+# A model that has just failed to answer is not kept waiting for again.
+_UNRESPONSIVE = ("time-out", "unreachable", "rate limit")
 
 
 def next_step(booking: Booking) -> Next | None:
+    if wording := word.next_step(booking):
+        return wording
     message = booking.messages.filter(unread=True).first()
     if message is None:
         return None
-    button = _pressed(message, open_buttons(booking, before=message))
-    if button and button.action and can_plan(booking):
-        _mark_read(message)
-        _note_route(booking, message, button.action)
-        BUTTON_ACTIONS[button.action](booking, button)
+    booking.may_draft = False
+    phrase = phrases.recognize(message.text)
+    if button := _pressed(booking, message, phrase):
+        _take(booking, message, button.action)
+        _press(booking, button)
         return Again()
-    model = None if button else _model_for(booking)
-    if model:
-        message.used_model = True
-        message.save(update_fields=["used_model"])
-    return Job(
-        call=partial(understand, message.text, booking.dialogue, collect.context(booking), model),
-        record=partial(_act, message),
-        lease=timing.lease() + settings.MODEL_TIMEOUT if model else timing.lease(),
-    )
+    # "Yes" may answer the question that is open, which only the parser can tell.
+    if phrase and not (phrase is Phrase.AGREEMENT and booking.dialogue.question):
+        _take(booking, message, phrase, reader=Reader().to_json())
+        _follow(booking, phrase, message.text)
+        return Again()
+    return _read(booking, message, typed=not (phrase or _is_click(booking, message)))
 
 
 def can_plan(booking: Booking) -> bool:
     return booking.state in PLANNING and not booking.quote_keeps
 
 
-def _pressed(message: Message, buttons: tuple[Button, ...]) -> Button | None:
-    words = " ".join(message.text.casefold().replace(",", " ").split()).rstrip(".!")
-    if words in _YES and len(buttons) == 1:
-        return buttons[0]
-    return next((b for b in buttons if b.label.casefold() == message.text.casefold()), None)
+def _pressed(booking: Booking, message: Message, phrase: Phrase | None) -> Button | None:
+    """A bare "yes" presses only a button that was offered by a question of yes or no."""
+    for button in open_buttons(booking, before=message):
+        agreed = phrase is Phrase.AGREEMENT and button == broaden.OFFER
+        if button.action and (agreed or button.label.casefold() == message.text.casefold()):
+            return button
+    return None
 
 
-def _model_for(booking: Booking) -> Model | None:
-    """None once money is moving: "stop" must not wait for a model."""
-    if not settings.OPENAI_MODEL or booking.state in (State.BOOKING, State.ROLLING_BACK):
-        return None
-    if booking.messages.filter(used_model=True).count() >= settings.MODEL_CALLS_PER_BOOKING:
-        return None
-    timeout = settings.MODEL_TIMEOUT.total_seconds()
-    return _model(settings.OPENAI_MODEL, settings.OPENAI_API_KEY, settings.OPENAI_BASE_URL, timeout)
+def _is_click(booking: Booking, message: Message) -> bool:
+    """Of an earlier button too: a second click arrives after the first has closed it."""
+    recent = booking.messages.filter(pk__lt=message.pk).reverse()[:20]
+    return any(button.label == message.text for each in recent for button in each.buttons)
 
 
-@cache
-def _model(name: str, key: str, base_url: str, timeout: float) -> Model:
-    return Model(name=name, api_key=key, base_url=base_url or None, timeout=timeout)
-
-
-def _act(message: Message, booking: Booking, understood: Understanding) -> None:
-    _mark_read(message)
-    _note_route(booking, message, understood.intent, reader=understood.reader.to_json())
-    match understood.intent:
-        case Intent.CANCEL:
-            _cancel(booking)
-        case Intent.STATUS:
-            reply.tell_status(booking)
-        case Intent.QUESTION:
-            say(booking, "unknown_answer", buttons=open_buttons(booking, before=message))
-        case _ if can_plan(booking):
-            collect.collect(booking, understood, given=message.text)
-        case _:
-            say(booking, "cannot_change")
-
-
-def _cancel(booking: Booking) -> None:
-    if booking.state == State.BOOKING:
-        handle_error.stop(booking)
-    elif booking.state in (*PLANNING, State.AWAITING_APPROVAL) and booking.quote_keeps:
-        move(booking, booking.roll_back)
-    elif booking.state in (*PLANNING, State.AWAITING_APPROVAL):
-        booking.listings.update(current=False)
-        move(booking, booking.close)
-        say(booking, "closed")
+def _press(booking: Booking, button: Button) -> None:
+    if button == cancel.WHOLE_TRIP:
+        cancel.cancel(booking)
+    elif can_plan(booking):
+        BUTTON_ACTIONS[button.action](booking, button)
     else:
-        say(booking, "cannot_cancel")
+        say(booking, "cannot_change")
 
 
-def _mark_read(message: Message) -> None:
+def _follow(booking: Booking, phrase: Phrase, text: str) -> None:
+    match phrase:
+        case Phrase.IDENTITY:
+            answer.repeat_notice(booking, text)
+        case Phrase.OUTCOME:
+            answer.tell_outcome(booking, text)
+        case Phrase.PERSON | Phrase.HELP:
+            say(booking, "desk" if phrase is Phrase.PERSON else "help")
+        case Phrase.AGREEMENT | Phrase.PLEASANTRY:
+            return _prompt(booking, agreed=phrase is Phrase.AGREEMENT)
+        case _ if not can_plan(booking):
+            say(booking, "cannot_change")
+        case _:
+            return _steer(booking, phrase)
+    collect.repeat_question(booking)
+    return None
+
+
+def _steer(booking: Booking, phrase: Phrase) -> None:
+    complete = booking.request.destination and not booking.dialogue.question
+    if phrase is Phrase.START_OVER:
+        collect.start_over(booking)
+        _prompt(booking)
+    elif phrase is Phrase.SEARCH_AGAIN and complete:
+        collect.search_again(booking)
+    elif phrase is Phrase.EXCEPTION and complete:
+        collect.ask_for_exception(booking, summarize.EXCEPTION)
+    elif phrase is Phrase.NIGHT_BEFORE and complete:
+        collect.add_night_before(booking, summarize.NIGHT_BEFORE)
+    elif phrase is Phrase.FIRST_OPTIONS and booking.shown_options():
+        refine.show_first_options(booking)
+    else:
+        _prompt(booking)
+
+
+def _read(booking: Booking, message: Message, *, typed: bool) -> Job[Reading]:
+    """No model once money may move: "stop" must not wait for one, and neither must the saga."""
+    model = word.configured_model() if typed and can_plan(booking) else None
+    capped = model is not None and not word.take_call(booking)
+    model = None if capped else model
+    planned = can_plan(booking) and booking.state != State.COLLECTING
+    context = collect.context(booking)
+    return Job(
+        call=partial(read, message.text, booking.dialogue, context, model, planned=planned),
+        record=partial(_record, message, typed=typed, counted=model is not None, capped=capped),
+        lease=timing.lease() + settings.MODEL_TIMEOUT if model else timing.lease(),
+    )
+
+
+def _record(
+    message: Message,
+    booking: Booking,
+    reading: Reading,
+    *,
+    typed: bool,
+    counted: bool,
+    capped: bool,
+) -> None:
+    reader = reading.understood.reader
+    if counted and reader.prompt_hash is None:
+        booking.model_calls -= 1
+    if capped:
+        reader = reader.replace(fallback=word.CALL_LIMIT)
+    _take(booking, message, reading.understood.intent, reader=reader.to_json())
+    booking.may_draft = typed and reader.fallback not in _UNRESPONSIVE
+    _act(booking, message.text, reading)
+
+
+def _act(booking: Booking, text: str, reading: Reading) -> None:
+    intent = reading.understood.intent
+    if reading.question:
+        _answer(booking, reading.question)
+    if intent is Intent.CANCEL:
+        cancel.consider(booking, text, doubted=reading.doubted)
+    elif intent is Intent.STATUS:
+        answer.tell_status(booking, text)
+        collect.repeat_question(booking)
+    elif intent is Intent.QUESTION:
+        _answer(booking, text)
+        collect.repeat_question(booking)
+    elif intent is Intent.CHANGE and _means_another_booking(booking, text):
+        trips = answer.named_trips(booking, text) or answer.other_trips(booking)
+        answer.list_trips(booking, text, trips, declined="change")
+    else:
+        _plan(booking, text, reading)
+
+
+def _plan(booking: Booking, text: str, reading: Reading) -> None:
+    understood = reading.understood
+    idle = not (understood.problems or collect.changes_trip(booking, understood.dialogue))
+    if idle and understood.chosen:
+        select.pick(booking, understood.chosen)
+    elif idle and understood.refinement and booking.shown_options():
+        kind, way_back = phrases.kind_named(text), phrases.means_way_back(text)
+        refine.refine(booking, understood.refinement, kind=kind, way_back=way_back)
+    elif idle and (sources := answer.find(booking, text)):
+        answer.give(booking, text, sources)
+        collect.repeat_question(booking)
+    elif understood.intent is Intent.OTHER and not (can_plan(booking) and understood.asks):
+        _prompt(booking, puzzled=True)
+    elif not can_plan(booking):
+        say(booking, "cannot_change")
+    elif idle and booking.state != State.COLLECTING:
+        _prompt(booking, changing=understood.intent is Intent.CHANGE)
+    else:
+        if reading.afresh and not understood.problems:
+            collect.start_over(booking)
+        collect.collect(booking, understood, given=text, may_draft=booking.may_draft)
+
+
+def _answer(booking: Booking, question: str) -> None:
+    if phrases.asks_identity(question):
+        answer.repeat_notice(booking, question)
+    else:
+        answer.give(booking, question, answer.find(booking, question))
+
+
+def _means_another_booking(booking: Booking, text: str) -> bool:
+    return booking.request.destination is None or bool(
+        can_plan(booking) and answer.named_trips(booking, text)
+    )
+
+
+def _prompt(booking: Booking, **mood: bool) -> None:
+    """Words that change nothing cost neither a quote nor a search."""
+    if not collect.repeat_question(booking):
+        say(booking, "next_move", **mood)
+
+
+def _take(booking: Booking, message: Message, route: str, **more: object) -> None:
     message.unread = False
     message.save(update_fields=["unread"])
-
-
-def _note_route(booking: Booking, message: Message, route: str, **more: object) -> None:
     passed(
         booking,
         "route",

@@ -8,17 +8,19 @@ from django.conf import settings
 from django.utils import timezone
 
 from bookings import gateway, searches, timing, traffic
-from bookings.flow import broaden, summarize, verify_gate
+from bookings.flow import broaden, select, stay, summarize, verify_gate
 from bookings.flow.node import passed
 from bookings.guard import move
 from bookings.jobs import Again, Job, Next, Rest
-from bookings.models import Booking, Listing, Search
+from bookings.models import Booking, Button, Listing, Search
 from bookings.replies import say
 from bookings.states import Kind
 from travelagent.assistant import shift_dates
 from travelagent.domain.trips import TripRequest
 from travelagent.suppliers.outcomes import Done, Refused
 from travelagent.suppliers.protocols import FlightQuery, HotelQuery, Leg
+
+AGAIN = Button(label="Search again")
 
 
 def begin(booking: Booking, *, day_shift: int = 0) -> None:
@@ -61,25 +63,38 @@ def next_step(booking: Booking) -> Next:
     waits: list[datetime] = []
     ours: list[Listing] = []
     if failed := [each for each in listings if each.failures >= timing.READ_ATTEMPTS]:
-        return _give_up(booking, "search_failed", kind=failed[0].kind)
+        return _give_up(booking, listings, "search_failed", kind=failed[0].kind)
     for listing in listings:
         match _secure_search(booking, listing):
             case datetime() as moment:
                 waits.append(moment)
             case searches.OverBudget(until) if not ours:
-                return _give_up(booking, "over_budget", until=until)
+                return _give_up(booking, listings, "over_budget", until=until)
             case Search():
                 ours.append(listing)
     if ours:
         return Job(partial(_call_all, ours), partial(_record_all, ours), record_late=True)
     if waits:
         return Rest(min(waits), busy=True)
-    if job := verify_gate.next_step(listings):
+    return _conclude(booking, listings)
+
+
+def _conclude(booking: Booking, listings: list[Listing]) -> Next:
+    if broaden.nothing_found(listings):
+        if (shift := broaden.next_shift(booking, listings)) is not None:
+            begin(booking, day_shift=shift)
+    elif stay.follow_shown_flights(booking, listings):
+        pass
+    elif job := verify_gate.next_step(listings):
         return job
-    if not broaden.nothing_found(listings):
-        summarize.present(booking, listings)
-    elif (shift := broaden.next_shift(booking, listings)) is not None:
-        begin(booking, day_shift=shift)
+    elif stay.is_refitting(listings):
+        select.finish_refit(booking, *listings)
+    else:
+        shift, booking.day_shift = booking.day_shift, 0
+        booking.dialogue = booking.dialogue.replace(request=shift_dates(booking.request, shift))
+        if len(listings) > 1 and booking.request.stay_follows_flights:
+            stay.adopt(booking, listings[1], follows=True)
+        summarize.present(booking, listings, shifted=bool(shift))
     return Again()
 
 
@@ -137,10 +152,15 @@ def _attach(listing: Listing, search: Search) -> None:
     listing.save(update_fields=["search"])
 
 
-def _give_up(booking: Booking, topic: str, **context: object) -> Again:
+def _give_up(booking: Booking, listings: list[Listing], topic: str, **context: object) -> Again:
+    """A search for other nights that fails leaves the options as they were."""
+    refitting = stay.is_refitting(listings)
+    kept = [listings[0].pk, stay.earlier_hotels(booking).pk] if refitting else []
     booking.listings.update(current=False)
-    move(booking, booking.collect)
-    say(booking, topic, **context)
+    booking.listings.filter(pk__in=kept).update(current=True)
+    move(booking, booking.offer if refitting else booking.collect)
+    buttons = [AGAIN] if topic == "search_failed" and not refitting else []
+    say(booking, topic, refitting=refitting, buttons=buttons, **context)
     return Again()
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Collection
 
 from bookings.errors import BookingError, ConflictError, InvalidInputError
-from bookings.flow import gatekeeper
+from bookings.flow import gatekeeper, nights, stay, summarize
 from bookings.flow.node import passed
 from bookings.guard import move
-from bookings.models import Booking, Choices, Line, Option
+from bookings.models import Booking, Choices, Line, Listing, Option
 from bookings.replies import say
-from bookings.states import Fate, Kind
+from bookings.states import Fate, Kind, State
+from travelagent.domain.offers import FlightOffer, HotelOffer
 
 
 def select(booking: Booking, option_ids: Collection[str], choices: Choices) -> None:
@@ -21,8 +22,13 @@ def select(booking: Booking, option_ids: Collection[str], choices: Choices) -> N
     keeps = booking.reservations.filter(fate=Fate.UNWANTED).exclude(kind=Kind.PAYMENT)
     kept = [each for each in keeps if each.is_secured and each.quote_id]
     kept = [each for each in kept if each.kind not in {line.offer.kind for line in lines}]
-    assessment = gatekeeper.assess(booking, lines, kept, choices)
-    assessment.require_quotable()
+    both = nights.pair([each.offer for each in options])
+    movable = both and booking.state != State.INCOMPLETE and not booking.quote_keeps
+    needed = stay.needed_instead(booking, *both) if both and movable else None
+    # The two are not judged together until the room has the nights that will be quoted.
+    for part in [[each] for each in lines] if needed else [lines]:
+        assessment = gatekeeper.assess(booking, part, kept, choices)
+        assessment.require_quotable()
     passed(
         booking,
         "select",
@@ -33,9 +39,47 @@ def select(booking: Booking, option_ids: Collection[str], choices: Choices) -> N
     )
     _mark_picked(booking, options)
     booking.choices = choices
+    if needed:
+        stay.refit(booking, needed, "the chosen flight")
+        return
     gatekeeper.issue_quote(booking, assessment)
     move(booking, booking.present_quote)
-    say(booking, "quote", quote=booking.quote)
+    early = bool(both and movable and nights.waits_for_room(both[0], both[1].check_in))
+    say(
+        booking,
+        "quote",
+        quote=booking.quote,
+        remarks=nights.remarks(assessment.selected),
+        early=early,
+        buttons=[summarize.NIGHT_BEFORE] if early else [],
+    )
+
+
+def finish_refit(booking: Booking, flights: Listing, hotels: Listing) -> None:
+    """Find the chosen room among the rates for the new nights, and quote it."""
+    flight, before = stay.picked(flights), stay.picked(stay.earlier_hotels(booking))
+    room = before.offer if before and isinstance(before.offer, HotelOffer) else None
+    judged = summarize.candidates(booking, hotels)
+    rates = (each.offer for each in judged if isinstance(each.offer, HotelOffer))
+    same = {each.identity for each in rates if room and stay.is_same_rate(room, each)}
+    shown = summarize.fill(booking, hotels, judged, same)
+    chosen = flight.offer if flight and isinstance(flight.offer, FlightOffer) else None
+    new = stay.stay_of(hotels)
+    follows = chosen is not None and nights.stay_for(chosen, new) == new
+    stay.adopt(booking, hotels, follows=follows and booking.request.stay_follows_flights)
+    move(booking, booking.offer)
+    found = stay.picked(hotels)
+    say(
+        booking,
+        "other_nights",
+        landing=chosen and follows and nights.spoken_landing(chosen),
+        room=room,
+        found=found,
+        barred=bool(same),
+        each=shown,
+    )
+    if found:
+        pick(booking, [str(found.pk)])
 
 
 def pick(booking: Booking, option_ids: Collection[str]) -> None:

@@ -1,7 +1,8 @@
 """Which few of a search's offers are worth the traveler's attention. Pure."""
 
+import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import time
 
@@ -39,8 +40,12 @@ class Shortlist:
     """Wishes that only hidden offers meet, each with the policy's explanation."""
 
 
-def shortlist(candidates: Sequence[Candidate], request: TripRequest) -> Shortlist:
+def shortlist(
+    candidates: Sequence[Candidate], request: TripRequest, picked: Collection[str] = ()
+) -> Shortlist:
+    """`picked` are the identities of offers that are listed whatever else is."""
     visible = [each for each in candidates if not each.hidden]
+    kept = [each for each in visible if each.offer.identity in picked]
     unmet, blocked = [], {}
     for name, fits in _wishes(request, candidates):
         if fitting := [each for each in visible if fits(each.offer)]:
@@ -49,28 +54,29 @@ def shortlist(candidates: Sequence[Candidate], request: TripRequest) -> Shortlis
             blocked[name] = why_hidden(hidden)
         else:
             unmet.append(name)
-    return Shortlist(_varied(sorted(visible, key=_rank)), unmet, blocked)
+    best = _varied(sorted(visible, key=_rank))
+    if kept and not any(each.offer.identity in picked for each in best):
+        best = [*best[: SIZE - 1], min(kept, key=_rank)]
+    return Shortlist(best, unmet, blocked)
 
 
 def refined(
-    candidates: Sequence[Candidate], shown: Sequence[AnyOffer], refinement: Refinement
+    candidates: Sequence[Candidate], than: Sequence[AnyOffer], refinement: Refinement, leg: int
 ) -> list[Candidate]:
-    """Those that are not on screen, and lie further in the direction asked for."""
-    seen = {each.identity for each in shown}
-    others = [each for each in candidates if each.offer.identity not in seen]
-    times = [each.segments[0].departs_at for each in shown if isinstance(each, FlightOffer)]
+    """Those that lie further than all of `than` in the direction asked for."""
+    if refinement is Refinement.MORE:
+        seen = {each.identity for each in than}
+        return [each for each in candidates if each.offer.identity not in seen]
+    reached = min((distance(each, refinement, leg) for each in than), default=math.inf)
+    return [each for each in candidates if distance(each.offer, refinement, leg) < reached]
 
-    def further(offer: AnyOffer) -> bool:
-        if refinement is Refinement.CHEAPER:
-            return all(offer.price < each.price for each in shown)
-        if refinement is Refinement.MORE:
-            return True
-        if not isinstance(offer, FlightOffer) or not times:
-            return False
-        departs = offer.segments[0].departs_at
-        return departs > max(times) if refinement is Refinement.LATER else departs < min(times)
 
-    return [each for each in others if further(each.offer)]
+def distance(offer: AnyOffer, refinement: Refinement, leg: int) -> float:
+    """The less, the cheaper, earlier or later."""
+    if refinement is Refinement.CHEAPER or isinstance(offer, HotelOffer):
+        return float(offer.price.amount)
+    departs = offer.slices[leg].first.departs_at.timestamp()
+    return -departs if refinement is Refinement.LATER else departs
 
 
 def why_hidden(hidden: Sequence[Candidate]) -> str:
@@ -110,8 +116,12 @@ def _wishes(request: TripRequest, candidates: Sequence[Candidate]) -> Iterator[W
     if isinstance(candidates[0].offer, HotelOffer):
         if name := request.hotel_name:
             yield "hotel_name", lambda offer: is_named(offer, name)
+        nightly = request.nightly_budget
+        if nightly and nightly.currency == candidates[0].offer.price.currency:
+            yield "nightly_budget", lambda o: isinstance(o, HotelOffer) and o.nightly <= nightly
     else:
         flight_wishes: list[tuple[str, object, Callable[[FlightOffer], bool]]] = [
+            ("cabin", request.cabin, lambda o: any(s.cabin is request.cabin for s in o.segments)),
             ("airline", request.airline, lambda offer: offer.airline == request.airline),
             ("nonstop", request.nonstop, lambda offer: not any(s.stops for s in offer.slices)),
             ("times", True, lambda offer: _on_time(offer, request)),

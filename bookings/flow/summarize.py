@@ -5,16 +5,22 @@ from dataclasses import dataclass
 
 from django.conf import settings
 
-from bookings.flow import policy_gate, verify_gate
+from bookings.flow import nights, policy_gate, verify_gate, word
 from bookings.flow.node import passed
-from bookings.flow.shortlist import Candidate, Shortlist, refined, serves, shortlist, why_hidden
+from bookings.flow.shortlist import AnyOffer, Candidate, Shortlist, serves, shortlist, why_hidden
 from bookings.guard import move
 from bookings.models import Booking, Button, Listing, Option
 from bookings.replies import say
 from bookings.states import Kind
-from travelagent.assistant import Refinement, shift_dates
+from policy.engine import judge_offers
+from policy.selectors import policy_for_today
+from travelagent.assistant.wording import Brief, Task
+from travelagent.domain.airlines import airline_name
+from travelagent.domain.money import Money
+from travelagent.domain.offers import FlightOffer
 
 EXCEPTION = Button(label="Ask for an exception", action=policy_gate.EXCEPTION)
+NIGHT_BEFORE = Button(label="Add the night before", action="night_before")
 
 
 @dataclass(frozen=True)
@@ -26,26 +32,57 @@ class Shown:
     hidden: int
     all_hidden_because: str = ""
 
+    @property
+    def offers(self) -> list[AnyOffer]:
+        return [each.offer for each in self.shortlist.picks]
 
-def present(booking: Booking, listings: list[Listing]) -> None:
-    asked, shift = booking.request, booking.day_shift
-    if shift:
-        booking.dialogue = booking.dialogue.replace(request=shift_dates(asked, shift))
-        booking.day_shift = 0
-    shown = [_fill(booking, each, _candidates(booking, each)) for each in listings]
-    if shown[0].shortlist.picks:
-        move(booking, booking.offer)
-    else:
+    @property
+    def lowest(self) -> Money:
+        return min(each.price for each in self.offers)
+
+    @property
+    def phrase(self) -> str:
+        noun = "flight" if self.kind == Kind.FLIGHT else "hotel rate"
+        count = len(self.offers)
+        return f"{count} {noun}s from {self.lowest}" if count > 1 else f"1 {noun} at {self.lowest}"
+
+
+def present(booking: Booking, listings: list[Listing], *, shifted: bool) -> None:
+    shown = [fill(booking, each, candidates(booking, each)) for each in listings]
+    blocked = any(each.all_hidden_because or each.shortlist.blocked for each in shown)
+    buttons = [EXCEPTION] if blocked and not booking.choices.exception_requested else []
+    if not shown[0].offers:
         booking.listings.update(current=False)
         move(booking, booking.collect)
-    blocked = any(each.all_hidden_because or each.shortlist.blocked for each in shown)
-    say(
+        say(booking, "no_options", shown=shown, buttons=buttons)
+        return
+    move(booking, booking.offer)
+    request, filled = booking.request, [each for each in shown if each.offers]
+    flights = [each for each in shown[0].offers if isinstance(each, FlightOffer)]
+    check_in = request.check_in if len(filled) > 1 and request.stay_follows_flights else None
+    early = check_in and any(nights.waits_for_room(each, check_in) for each in flights)
+    word.say_in_own_words(
         booking,
-        "options" if shown[0].shortlist.picks else "no_options",
+        "options",
+        _brief(booking, filled),
+        buttons=[*buttons, NIGHT_BEFORE] if early else buttons,
         shown=shown,
-        shifted=bool(shift),
-        buttons=[EXCEPTION] if blocked else [],
+        phrases=[each.phrase for each in filled],
+        shifted=shifted,
+        other_nights=check_in and check_in != request.depart_date,
+        at_night=check_in and any(map(nights.lands_at_night, flights)),
+        early=early,
+        airline=request.airline and airline_name(request.airline),
+        **_budget_notes(booking, filled),
     )
+
+
+def preview(booking: Booking, listing: Listing) -> list[AnyOffer]:
+    """What `present` would show of a listing. Nothing is recorded."""
+    offers = _eligible(booking, listing)
+    trip = policy_gate.trip_of(booking, booking.choices)
+    judged = map(Candidate, offers, judge_offers(policy_for_today(), trip, offers))
+    return [each.offer for each in shortlist(list(judged), booking.request).picks]
 
 
 def offer_alternatives(booking: Booking, kinds: Collection[str] = ()) -> bool:
@@ -60,44 +97,21 @@ def offer_alternatives(booking: Booking, kinds: Collection[str] = ()) -> bool:
     for kind in sorted(kinds):
         old = latest[kind]
         listing = booking.listings.create(kind=kind, query=old.query, search=old.search)
-        found.append(_fill(booking, listing, _candidates(booking, listing), before).shortlist.picks)
+        found.append(fill(booking, listing, candidates(booking, listing), before).offers)
     return bool(found) and all(found)
 
 
-def refine(booking: Booking, refinement: Refinement) -> None:
-    changed = []
-    for old in booking.listings.filter(current=True).select_related("search"):
-        on_screen = [each.offer for each in old.options.all()]
-        candidates = refined(_candidates(booking, old), on_screen, refinement)
-        if not any(not each.hidden for each in candidates):
-            continue
-        old.current = False
-        old.save(update_fields=["current"])
-        listing = booking.listings.create(
-            kind=old.kind, query=old.query, search=old.search, trip=old.trip
-        )
-        changed.append(_fill(booking, listing, candidates))
-    say(booking, "refined", refinement=refinement, shown=changed)
-
-
-def _candidates(booking: Booking, listing: Listing) -> list[Candidate]:
+def candidates(booking: Booking, listing: Listing) -> list[Candidate]:
     assert listing.search is not None
     if listing.kind == Kind.HOTEL:
         verify_gate.note_verdict(booking, listing.search)
-    offers = [
-        each
-        for each in verify_gate.verified(listing.search)
-        if each.identity not in booking.dropped_offers
-        and each.price.currency == settings.COMPANY_CURRENCY
-        and serves(each, booking.request)
-    ]
-    return policy_gate.judge(booking, listing, offers)
+    return policy_gate.judge(booking, listing, _eligible(booking, listing))
 
 
-def _fill(
-    booking: Booking, listing: Listing, candidates: list[Candidate], picked: Collection[str] = ()
+def fill(
+    booking: Booking, listing: Listing, judged: list[Candidate], picked: Collection[str] = ()
 ) -> Shown:
-    best = shortlist(candidates, booking.request)
+    best = shortlist(judged, booking.request, picked)
     options = Option.objects.bulk_create(
         Option(
             listing=listing,
@@ -111,7 +125,7 @@ def _fill(
     passed(
         booking,
         "summarize",
-        f"Showed {len(options)} of {len(candidates)} {listing.kind} offers",
+        f"Showed {len(options)} of {len(judged)} {listing.kind} offers",
         given={"search": listing.search_id},
         rule="Five at most: preferred suppliers first, then by policy and price.",
         verdict={
@@ -122,6 +136,45 @@ def _fill(
             "unmet": best.unmet,
         },
     )
-    hidden = [each for each in candidates if each.hidden]
+    hidden = [each for each in judged if each.hidden]
     because = why_hidden(hidden) if hidden and not best.picks else ""
     return Shown(listing.kind, best, len(hidden), because)
+
+
+def _eligible(booking: Booking, listing: Listing) -> list[AnyOffer]:
+    assert listing.search is not None
+    return [
+        each
+        for each in verify_gate.verified(listing.search)
+        if each.identity not in booking.dropped_offers
+        and each.price.currency == settings.COMPANY_CURRENCY
+        and serves(each, booking.request)
+    ]
+
+
+def _budget_notes(booking: Booking, shown: list[Shown]) -> dict[str, Money | None]:
+    """A flight and a room may each fit a budget that the two together do not."""
+    request, currency = booking.request, settings.COMPANY_CURRENCY
+    budgets = (each for each in (request.budget, request.nightly_budget) if each)
+    if foreign := next((each for each in budgets if each.currency != currency), None):
+        return {"foreign_budget": foreign}
+    least = Money.total((each.lowest for each in shown), currency)
+    over = len(shown) > 1 and request.budget is not None and request.budget < least
+    return {"least_total": least if over else None}
+
+
+def _brief(booking: Booking, shown: list[Shown]) -> Brief:
+    request = booking.request
+    assert request.destination is not None
+    flying = request.wants_flight
+    days = (
+        (request.depart_date, request.return_date)
+        if flying
+        else (request.check_in, request.check_out)
+    )
+    facts = {
+        "destination": request.destination.city,
+        "dates": " to ".join(nights.spoken(each) for each in days if each),
+        **{f"{each.kind}s": each.phrase for each in shown},
+    }
+    return Brief(task=Task.SUMMARY, facts=facts, about=" and ".join(each.kind for each in shown))

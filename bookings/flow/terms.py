@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from bookings.flow import nights
 from bookings.saga.ordering import safely_undoable
 from travelagent.domain.money import Money
 from travelagent.domain.offers import FlightOffer, HotelOffer
@@ -28,11 +29,12 @@ def terms_of(
 ) -> list[str]:
     terms = [f"{each.name} is already booked, is kept, and costs {each.price}." for each in kept]
     for offer in offers:
-        terms += _flight_terms(offer) if isinstance(offer, FlightOffer) else _hotel_terms(offer)
+        terms += offer_terms(offer)
     flying = any(isinstance(each, FlightOffer) for each in offers)
     if flying and any(_is_prepaid(each, now) for each in offers):
         terms.append(PREPAID_RISK)
     whole = [*offers, *kept]
+    terms += nights.remarks(whole)
     for kind, wanted in (("flight", request.wants_flight), ("hotel", request.wants_hotel)):
         if wanted and not any(each.kind == kind for each in whole):
             terms.append(f"No {kind} is included.")
@@ -40,6 +42,14 @@ def terms_of(
     if request.budget and request.budget.currency == total.currency and request.budget < total:
         terms.append(f"This is {total - request.budget} over your budget of {request.budget}.")
     return terms
+
+
+def offer_terms(offer: AnyOffer) -> list[str]:
+    return _flight_terms(offer) if isinstance(offer, FlightOffer) else _hotel_terms(offer)
+
+
+def due_at_hotel(offer: HotelOffer) -> list[str]:
+    return [f"A further {each} is due at the hotel." for each in offer.due_at_hotel]
 
 
 def changes(old: AnyOffer, new: AnyOffer, *, quoted_at: datetime, now: datetime) -> list[Change]:
@@ -74,7 +84,7 @@ def _hotel_terms(offer: HotelOffer) -> list[str]:
     if offer.free_until:
         until = offer.free_until.astimezone(UTC)
         terms = [f"The room is free to cancel until {until.day} {until:%B %Y, %H:%M} UTC."]
-    return terms + [f"A further {each} is due at the hotel." for each in offer.due_at_hotel]
+    return terms + due_at_hotel(offer)
 
 
 def _flight_changes(old: FlightOffer, new: FlightOffer) -> Iterator[Change]:

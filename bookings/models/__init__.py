@@ -1,10 +1,12 @@
 from bookings.models.booking import Booking, Choices, Setback
 from bookings.models.cases import Case, Reconciliation
-from bookings.models.conversation import Button, Message, Notice
+from bookings.models.conversation import Message, Notice
+from bookings.models.faq import FaqEntry
 from bookings.models.idempotency import IdempotentRequest
 from bookings.models.quotes import Approval, Consent, Line, Quote
 from bookings.models.saga import Reservation, Step
 from bookings.models.shopping import Listing, Option, Search
+from bookings.models.speech import Button, Unsaid
 
 __all__ = [
     "Approval",
@@ -13,6 +15,7 @@ __all__ = [
     "Case",
     "Choices",
     "Consent",
+    "FaqEntry",
     "IdempotentRequest",
     "Line",
     "Listing",
@@ -25,4 +28,5 @@ __all__ = [
     "Search",
     "Setback",
     "Step",
+    "Unsaid",
 ]

@@ -13,6 +13,7 @@ from django.utils import timezone
 from django_fsm import FSMField, FSMModelMixin, transition
 
 from bookings.fields import ValueField
+from bookings.models.speech import Unsaid
 from bookings.states import Fate, Kind, State
 from travelagent.assistant import Dialogue
 from travelagent.domain.trips import TripRequest
@@ -106,6 +107,11 @@ class Booking(FSMModelMixin, models.Model):
 
     dialogue: ValueField[Dialogue] = ValueField(Dialogue, default=Dialogue)
     choices: ValueField[Choices] = ValueField(Choices, default=Choices)
+    unsaid: ValueField[Unsaid | None] = ValueField(Unsaid, null=True)
+    may_draft = models.BooleanField(
+        default=False, help_text="The traveler last typed, so a model may word the reply."
+    )
+    model_calls = models.PositiveSmallIntegerField(default=0)
     day_shift = models.SmallIntegerField(
         default=0, help_text="While other dates are tried: how far from those asked for."
     )

@@ -5,16 +5,7 @@ from django.utils import timezone
 
 from bookings.fields import ValueField
 from bookings.models.booking import Booking
-from travelagent.domain.value import Value
-
-
-class Button(Value):
-    """Pressing one sends its label as the next message."""
-
-    label: str
-    action: str = ""
-    """Empty when the label is simply read, like typed words."""
-    argument: str = ""
+from bookings.models.speech import Button
 
 
 class Message(models.Model):
@@ -29,7 +20,6 @@ class Message(models.Model):
     generated = models.BooleanField(default=False, help_text="A language model wrote it.")
     buttons: ValueField[tuple[Button, ...]] = ValueField(tuple[Button, ...], default=tuple)
     unread = models.BooleanField(default=False, help_text="The agent has yet to act on it.")
-    used_model = models.BooleanField(default=False, help_text="A model was called for it.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

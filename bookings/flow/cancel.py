@@ -1,0 +1,45 @@
+"""What "cancel" does before anything is bought, and how sure the agent must be of it."""
+
+from bookings.flow import answer, handle_error, phrases
+from bookings.guard import move
+from bookings.models import Booking, Button
+from bookings.models.booking import PLANNING
+from bookings.replies import say
+from bookings.states import Kind, State
+from travelagent.domain.trips import TripKind
+
+WHOLE_TRIP = Button(label="Close this request", action="close")
+_WITHOUT = {Kind.HOTEL: Button(label="Flight only"), Kind.FLIGHT: Button(label="Hotel only")}
+_CLOSABLE = (*PLANNING, State.AWAITING_APPROVAL)
+
+
+def consider(booking: Booking, text: str, *, doubted: bool) -> None:
+    """Closing this conversation must never pass for cancelling some other trip."""
+    if booking.state not in _CLOSABLE:
+        cancel(booking)
+        return
+    others = answer.named_trips(booking, text)
+    if not others and booking.request.destination is None:
+        others = answer.other_trips(booking)
+    part = phrases.kind_named(text) if booking.request.kind is TripKind.BOTH else None
+    if others:
+        answer.list_trips(booking, text, others, declined="cancel", buttons=[WHOLE_TRIP])
+    elif part and booking.state in PLANNING and not booking.quote_keeps:
+        say(booking, "cancel_what", part=part, buttons=[_WITHOUT[part], WHOLE_TRIP])
+    elif doubted:
+        say(booking, "cancel_what", buttons=[WHOLE_TRIP])
+    else:
+        cancel(booking)
+
+
+def cancel(booking: Booking) -> None:
+    if booking.state == State.BOOKING:
+        handle_error.stop(booking)
+    elif booking.state not in _CLOSABLE:
+        say(booking, "cannot_cancel")
+    elif booking.quote_keeps:
+        move(booking, booking.roll_back)
+    else:
+        booking.listings.update(current=False)
+        move(booking, booking.close)
+        say(booking, "closed")

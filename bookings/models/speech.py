@@ -1,0 +1,26 @@
+"""The parts of a reply that are stored as values."""
+
+from travelagent.assistant.wording import Brief
+from travelagent.domain.value import Value
+
+
+class Button(Value):
+    """Pressing one sends its label as the next message."""
+
+    label: str
+    action: str = ""
+    """Empty when the label is simply read, like typed words."""
+    argument: str = ""
+
+
+class Unsaid(Value):
+    """A reply that is held back while a model words it."""
+
+    topic: str
+    text: str
+    """The template's version, which is shown if anything goes wrong."""
+    notes: str
+    """The template's sentences that follow any draft."""
+    buttons: tuple[Button, ...]
+    brief: Brief
+    called: bool = False
