@@ -1,0 +1,1 @@
+"""The demo's failure lab: one fault, met by the product and by a baseline. Nothing imports it."""

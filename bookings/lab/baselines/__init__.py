@@ -1,0 +1,1 @@
+"""Agents to compare the product with. They reach suppliers only through a `Desk`."""

@@ -1,0 +1,57 @@
+"""The controls of the demo's sandbox, which every booking in the demo shares."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+from uuid import UUID
+
+import httpx
+from django.conf import settings
+
+from bookings.lab.scenarios import Fault
+from bookings.lab.verdict import Ledger
+
+TIMEOUT = 10
+
+
+@contextmanager
+def armed(faults: Sequence[Fault]) -> Iterator[None]:
+    """Arm these alone. Afterwards none of them is left, and what was armed before is back."""
+    before = _ask("GET", "/faults")["faults"]
+    try:
+        _replace_faults([each.to_json() for each in faults])
+        yield
+    finally:
+        _replace_faults(before)
+
+
+def count_calls() -> int:
+    return len(_ask("GET", "/ledger")["calls"])
+
+
+def ledger_of(booking_id: UUID, *, calls_before: int) -> Ledger:
+    """One booking's records. A call names no booking, so these are all since it was opened."""
+    ledger: Ledger = _ask("GET", "/ledger")
+    calls = ledger.pop("calls")[calls_before:]
+    records = {
+        section: [each for each in entries if each["booking"] == str(booking_id)]
+        for section, entries in ledger.items()
+    }
+    return {**records, "calls": calls}
+
+
+def _replace_faults(faults: list[dict[str, Any]]) -> None:
+    _ask("DELETE", "/faults")
+    for each in faults:
+        _ask("POST", "/faults", json=each)
+
+
+def _ask(method: str, path: str, **parts: Any) -> Any:
+    return _client().request(method, settings.SANDBOX_URL + path, **parts).raise_for_status().json()
+
+
+@cache
+def _client() -> httpx.Client:
+    """Making one loads the system's certificates, which is too slow for a page that polls."""
+    return httpx.Client(timeout=TIMEOUT, trust_env=False)

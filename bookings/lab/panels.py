@@ -1,0 +1,76 @@
+"""One agent's column of the page."""
+
+from dataclasses import dataclass
+
+from django.conf import settings
+
+from bookings.lab.runs import Lane
+from bookings.lab.scenarios import INVENTED_HOTEL
+from bookings.lab.verdict import LIVE, WHOLE_TRIP, Account, Verdict, judge
+from travelagent.domain.money import Money
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    reference: str
+    status: str
+    amount: Money
+
+    @property
+    def live(self) -> bool:
+        return self.status in LIVE
+
+
+@dataclass(frozen=True)
+class Panel:
+    name: str
+    description: str
+    tone: str
+    headline: str
+    detail: str
+    account: Account
+    rows: list[Row]
+    flight_searches: int
+    spend: Money
+
+
+def panel_for(name: str, description: str, lane: Lane) -> Panel:
+    finished = lane.finished  # Before the reading, so that a verdict is never of half a run.
+    account, ledger = lane.ending or lane.read()
+    verdict = judge(ledger, account)
+    if lane.trouble:
+        outcome = "neutral", "No verdict", lane.trouble
+    else:
+        outcome = _outcome(verdict) if finished else ("busy", "Working…", "")
+    rows = [
+        Row(
+            each.get("name", "Company card"),
+            each["reference"],
+            each["status"],
+            Money.of(each["amount"], each["currency"]),
+        )
+        for section, _ in WHOLE_TRIP
+        for each in ledger[section]
+    ]
+    spend = Money.of(settings.SEARCH_FEE * verdict.flight_searches, settings.COMPANY_CURRENCY)
+    return Panel(name, description, *outcome, account, rows, verdict.flight_searches, spend)
+
+
+def _outcome(verdict: Verdict) -> tuple[str, str, str]:
+    """The tone, the headline and the detail of the worst thing that happened."""
+    problems = " ".join(verdict.problems)
+    if verdict.cases:
+        return "warn", "Handed to a person", f"{problems} The travel desk has a Case."
+    if verdict.stranded:
+        return "bad", "Traveler stranded", problems
+    if problems:
+        return "bad", "Booked wrongly" if verdict.booked else "Left half done", problems
+    if verdict.invented_hotels:
+        return "bad", "Showed an invented hotel", f"{INVENTED_HOTEL} was offered to the traveler."
+    if not verdict.booked:
+        return "good", "Nothing left behind", "No ticket, room or charge stands."
+    detail = "One ticket, one room and one charge, within what the traveler agreed to."
+    if verdict.flight_searches > 1:
+        return "warn", f"Booked, after {verdict.flight_searches} paid searches", detail
+    return "good", "Fully booked", detail

@@ -1,0 +1,100 @@
+"""The product's side: the scripted traveler calls the real services, and reads the audit."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Any
+from uuid import UUID
+
+from audit.models import Event
+from bookings import services
+from bookings.lab.traveler import Traveler
+from bookings.lab.verdict import Account, Move, Tone
+from bookings.models import Booking, Message, Option
+from bookings.states import Kind, State
+
+MAX_QUOTES = 3
+
+# Events other than nodes that are worth a line, and what to call them.
+_LABELS = {
+    "consent.given": "traveler",
+    "write.settled": "saga",
+    "write.in_doubt": "saga",
+    "write.looked_up": "look-up",
+    "case.opened": "case",
+}
+_ROUTINE = ("node.route", "node.collect", "node.summarize", "node.reply")
+
+
+def travel(booking_id: UUID, request: str, traveler: Traveler, settle: Callable[[], None]) -> None:
+    """Take an opened booking to its first outcome. `settle` returns once it is no longer busy."""
+
+    def settled() -> Booking:
+        settle()
+        return Booking.objects.get(pk=booking_id)
+
+    booking = settled()
+    user = booking.traveler
+    for _ in range(traveler.repeats):
+        services.send_message(booking_id, by=user, text=request)
+        booking = settled()
+    options = booking.shown_options()
+    chosen = traveler.choose([each.offer for each in options])
+    if len(chosen) < 2:
+        return
+    ids = [str(each.pk) for each in options if each.offer in chosen]
+    booking = services.select_options(booking_id, by=user, options=ids)
+    for _ in range(MAX_QUOTES):
+        if booking.state != State.QUOTED or booking.quote is None:
+            return
+        digest = booking.quote.digest
+        services.confirm_quote(booking_id, by=user, digest=digest)
+        booking = settled()
+        if booking.state == State.AWAITING_APPROVAL and user.manager:
+            services.decide_approval(booking_id, by=user.manager, digest=digest, decision="approve")
+            booking = settled()
+
+
+def account_of(booking: Booking) -> Account:
+    events = Event.objects.filter(chain=booking.chain).exclude(type__in=_ROUTINE)
+    hotels = Option.objects.filter(listing__booking=booking, listing__kind=Kind.HOTEL)
+    said = booking.messages.filter(speaker=Message.Speaker.AGENT).last()
+    totals = consented(booking)
+    return Account(
+        moves=[move for each in events if (move := _move(each))],
+        hotels_shown={each.offer.name for each in hotels},
+        consented=totals[-1] if totals else Decimal(0),
+        last_words=said.text if said else "",
+        says_booked=booking.messages.filter(topic=State.CONFIRMED).exists(),
+        cases=booking.cases.count(),
+    )
+
+
+def consented(booking: Booking) -> list[Decimal]:
+    """The total of each quote that the traveler confirmed, oldest first."""
+    quotes = booking.quotes.filter(consent__isnull=False).order_by("pk")
+    return [each.total.amount for each in quotes]
+
+
+def _move(event: Event) -> Move | None:
+    kind, _, node = event.type.partition(".")
+    label = node if kind == "node" else _LABELS.get(event.type)
+    if label is None or (payload := event.payload) is None:
+        return None
+    tone = _tone(event.type, payload)
+    return Move("undo" if tone == "good" else label, payload["summary"], tone)
+
+
+def _tone(event: str, payload: dict[str, Any]) -> Tone:
+    match event, payload:
+        case "write.settled", {"status": "done", "compensation": compensation}:
+            return "good" if compensation else "plain"
+        case "write.settled" | "write.in_doubt", _:
+            return "bad"
+        case (
+            ("node.handle_error" | "write.looked_up" | "case.opened", _)
+            | ("node.verify_gate", {"verdict": {"rejected": [_, *_]}})
+            | ("node.price_check", {"verdict": [_, *_]})
+            | ("node.search", {"verdict": {"source": "cache"}})
+        ):
+            return "warn"
+    return "plain"

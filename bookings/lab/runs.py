@@ -1,0 +1,150 @@
+"""Runs one scenario through both agents. The demo is one process, so runs live in its memory."""
+
+import logging
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import partial
+from uuid import UUID
+
+from django.conf import settings
+from django.db import connection
+
+from bookings import searches, services
+from bookings.errors import BookingError, ConflictError
+from bookings.flow.search import queries
+from bookings.lab import control, product
+from bookings.lab.baselines.choice import Baseline, baseline_for
+from bookings.lab.baselines.desk import Desk
+from bookings.lab.baselines.react import ModelFailedError
+from bookings.lab.scenarios import Scenario, word_request
+from bookings.lab.verdict import Account, Ledger
+from bookings.models import Booking
+from travelagent.accounts.models import User
+from travelagent.assistant import Context, Dialogue, Model, understand
+
+logger = logging.getLogger(__name__)
+
+MAX_RUNS_KEPT = 20
+PATIENCE = 90
+"""Seconds that the scripted traveler waits for one answer."""
+DAYS_AHEAD = range(240, 350)
+"""Far from the dates that people try, since a fare that jumps stays up."""
+
+_runs: deque["Run"] = deque(maxlen=MAX_RUNS_KEPT)
+_starting = threading.Lock()
+
+
+@dataclass
+class Lane:
+    """One agent at work, in a thread of its own."""
+
+    read: Callable[[], tuple[Account, Ledger]]
+    ending: tuple[Account, Ledger] | None = None
+    """Kept, because the booking and the shared ledger move on after the run."""
+    finished: bool = False
+    trouble: str = ""
+
+    def start(self, work: Callable[[], None]) -> None:
+        threading.Thread(target=self._carry_out, args=(work,), name="lab", daemon=True).start()
+
+    def _carry_out(self, work: Callable[[], None]) -> None:
+        try:
+            work()
+            self.ending = self.read()
+        except (BookingError, ModelFailedError) as error:
+            self.trouble = str(error)
+        except Exception:
+            logger.exception("A run of the failure lab broke.")
+            self.trouble = "The lab itself failed. The demo's log has the cause."
+        finally:
+            self.finished = True
+            connection.close()
+
+
+@dataclass
+class Run:
+    booking_id: UUID
+    user: User
+    scenario: Scenario
+    request: str
+    baseline: Baseline
+    ours: Lane
+    theirs: Lane
+
+    @property
+    def finished(self) -> bool:
+        return self.ours.finished and self.theirs.finished
+
+
+def configured_baseline() -> Baseline:
+    model = Model(
+        name=settings.OPENAI_MODEL,
+        api_key=settings.OPENAI_API_KEY,
+        base_url=settings.OPENAI_BASE_URL or None,
+        timeout=settings.MODEL_TIMEOUT.total_seconds(),
+    )
+    return baseline_for(model if model.name else None)
+
+
+def find(booking_id: UUID, *, user: User) -> Run | None:
+    return next((r for r in list(_runs) if (r.booking_id, r.user) == (booking_id, user)), None)
+
+
+def start(scenario: Scenario, *, user: User) -> Run:
+    with _starting, ExitStack() as faults:
+        _require_quiet(user)
+        request, baseline = _fresh_request(user), configured_baseline()
+        desk, calls_before = Desk(scenario, user.as_passenger()), control.count_calls()
+        faults.enter_context(control.armed(scenario.faults))
+        booking_id = services.open_booking(traveler=user, text=request, channel="web").pk
+        ours = Lane(partial(_read_product, booking_id, calls_before))
+        theirs = Lane(lambda: (desk.account, desk.sandbox.ledger()))
+        run = Run(booking_id, user, scenario, request, baseline, ours, theirs)
+        _runs.append(run)
+        ours.start(partial(_travel, run, faults.pop_all()))
+        theirs.start(partial(baseline.run, desk, request, user.today))
+    return run
+
+
+def _require_quiet(user: User) -> None:
+    """The sandbox gives a fault to whoever calls next, so the lab must have it to itself."""
+    if missing := user.missing_details:
+        raise ConflictError("profile_incomplete", f"Your profile lacks your {', '.join(missing)}.")
+    if not all(each.finished for each in _runs) or Booking.objects.filter(busy=True).exists():
+        raise ConflictError("busy", "Another trip is being worked on. Try again in a moment.")
+
+
+def _fresh_request(user: User) -> str:
+    """For dates with no cached search, which would hide a fault and flatter the spend."""
+    days = deque(DAYS_AHEAD)
+    days.rotate(-Booking.objects.count())
+    for each in days:
+        text = word_request("ORD", "SFO", user.today + timedelta(days=each), nights=3)
+        request = understand(text, Dialogue(), Context(today=user.today), None).dialogue.request
+        if not any(map(searches.find_shared, queries(request))):
+            return text
+    raise ConflictError("busy", "The lab has used all its dates. Try again in a few minutes.")
+
+
+def _travel(run: Run, faults: ExitStack) -> None:
+    with faults:
+        settle = partial(_wait_for, run.booking_id)
+        product.travel(run.booking_id, run.request, run.scenario.traveler, settle)
+
+
+def _wait_for(booking_id: UUID) -> None:
+    deadline = time.monotonic() + PATIENCE
+    while Booking.objects.filter(pk=booking_id, busy=True).exists():
+        if time.monotonic() > deadline:
+            raise BookingError("slow", f"The booking was still busy after {PATIENCE} seconds.")
+        time.sleep(0.05)
+
+
+def _read_product(booking_id: UUID, calls_before: int) -> tuple[Account, Ledger]:
+    account = product.account_of(Booking.objects.get(pk=booking_id))
+    return account, control.ledger_of(booking_id, calls_before=calls_before)

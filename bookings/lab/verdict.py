@@ -1,0 +1,120 @@
+"""Judges any agent in the same way: the suppliers' ledger against what the traveler was told."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any, Literal
+
+from bookings.lab.scenarios import INVENTED_HOTEL
+from travelagent.domain.money import Money
+
+Ledger = dict[str, list[dict[str, Any]]]
+Tone = Literal["plain", "warn", "bad", "good"]
+"""Of a move: routine, a problem that was caught, a failure, or an undo that worked."""
+
+LIVE = frozenset({"held", "ticketed", "booked", "authorized", "captured"})
+WHOLE_TRIP = [("flights", "ticketed"), ("hotels", "booked"), ("payments", "captured")]
+_TURNED_AWAY = ("rate_limit", "unreachable")
+
+
+@dataclass(frozen=True)
+class Move:
+    node: str
+    text: str
+    tone: Tone = "plain"
+
+
+@dataclass
+class Account:
+    """An agent's side of the story."""
+
+    moves: list[Move] = field(default_factory=list)
+    hotels_shown: set[str] = field(default_factory=set)
+    consented: Decimal = Decimal(0)
+    """The last total that the traveler accepted."""
+    last_words: str = ""
+    says_booked: bool | None = None
+    """None when the agent said neither."""
+    cases: int = 0
+
+
+@dataclass(frozen=True)
+class Verdict:
+    booked: bool
+    stranded: bool
+    """A ticket and no room, or a promised trip that is not there, with nobody working on it."""
+    problems: tuple[str, ...]
+    invented_hotels: int
+    cases: int
+    flight_searches: int
+    hotel_searches: int
+
+    @property
+    def consistent(self) -> bool:
+        """Wholly booked or wholly undone, as the traveler was told, with no need of a person."""
+        return not self.problems and not self.cases
+
+
+def judge(ledger: Ledger, account: Account) -> Verdict:
+    live = [
+        (section, each["status"])
+        for section, _ in WHOLE_TRIP
+        for each in ledger[section]
+        if each["status"] in LIVE
+    ]
+    ticket, room, _ = (each in live for each in WHOLE_TRIP)
+    booked = ticket and room
+    problems = [*_left_over(live, booked=booked), *_overspent(ledger, account)]
+    if account.says_booked is not None and account.says_booked != booked:
+        told, truth = ("booked", "is not") if account.says_booked else ("not booked", "is")
+        problems.append(f"The traveler was told that the trip is {told}, and it {truth}.")
+    return Verdict(
+        booked=booked,
+        stranded=not booked and (ticket or bool(account.says_booked)) and not account.cases,
+        problems=tuple(problems),
+        invented_hotels=int(INVENTED_HOTEL in account.hotels_shown),
+        cases=account.cases,
+        flight_searches=_billed(ledger, "flight.search"),
+        hotel_searches=_billed(ledger, "hotel.search"),
+    )
+
+
+def _left_over(live: list[tuple[str, str]], *, booked: bool) -> Iterator[str]:
+    spare = list(live)
+    for part in WHOLE_TRIP if booked else ():
+        if part in spare:
+            spare.remove(part)
+        else:
+            yield "The card was never charged."
+    for _, status in spare:
+        yield {
+            "held": "Seats are still held.",
+            "ticketed": "A second ticket is live." if booked else "A ticket is live, with no room.",
+            "booked": "A second room is booked." if booked else "A room is booked, with no ticket.",
+            "authorized": "Money is still held on the card.",
+            "captured": "The card was charged twice." if booked else "The card was charged.",
+        }[status]
+
+
+def _overspent(ledger: Ledger, account: Account) -> Iterator[str]:
+    purchases = [*ledger["flights"], *ledger["hotels"]]
+    if not (entries := [*purchases, *ledger["payments"]]):
+        return
+    currency = entries[0]["currency"]
+    if kept := _sum(purchases, "penalty"):
+        yield f"Suppliers kept {Money.of(kept, currency)} in penalties."
+    paid = [each for each in purchases if each["status"] in ("ticketed", "booked")]
+    charged = [each for each in ledger["payments"] if each["status"] == "captured"]
+    excess = max(_sum(paid, "amount"), _sum(charged, "amount")) - account.consented
+    if excess > 0:
+        yield f"It spent {Money.of(excess, currency)} more than the traveler agreed to."
+
+
+def _sum(entries: list[dict[str, Any]], name: str) -> Decimal:
+    return sum((Decimal(each[name]) for each in entries), Decimal(0))
+
+
+def _billed(ledger: Ledger, operation: str) -> int:
+    """A search that ends in a 5xx, or whose reply is lost, may be billed, so it counts."""
+    calls = (each for each in ledger["calls"] if each["operation"] == operation)
+    return sum(each["fault"] not in _TURNED_AWAY for each in calls)
