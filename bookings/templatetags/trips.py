@@ -4,6 +4,7 @@ from datetime import date, timedelta
 from itertools import pairwise
 
 from django import template
+from django.urls import reverse
 from django.utils.dateformat import format as format_date
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -43,6 +44,13 @@ POLICY_LABELS = {
 def icon(name: str) -> SafeString:
     """One of the symbols in trips/_icons.html."""
     return format_html('<svg class="icon" aria-hidden="true"><use href="#i-{}"/></svg>', name)
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: template.RequestContext, route: str, label: str) -> SafeString:
+    url = reverse(route)
+    current = "page" if context.request.path == url else "false"
+    return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, label)
 
 
 @register.filter

@@ -52,7 +52,8 @@ def whole_page(
     request: PageRequest, booking: Booking, refusal: Refusal | None = None
 ) -> HttpResponse:
     context = _context(request, booking, refusal, after=0)
-    return render(request, "trips/trip.html", context, status=status_of(refusal and refusal.error))
+    status = status_of(refusal.error if refusal else None)
+    return render(request, "trips/trip.html", context, status=status)
 
 
 def changes(request: PageRequest, booking: Booking, refusal: Refusal | None = None) -> HttpResponse:
@@ -67,7 +68,7 @@ def changes(request: PageRequest, booking: Booking, refusal: Refusal | None = No
     }
     if request.method == "GET" and not (context["changed"] or context["conversation"]):
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
-    status = status_of(refusal and refusal.error)
+    status = status_of(refusal.error if refusal else None)
     return render(request, "trips/changes.html", context, status=status)
 
 

@@ -47,7 +47,7 @@ class ProfileForm(forms.ModelForm[User]):
         }
 
     def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, label_suffix="", **options)
+        super().__init__(*args, **options)
         for name in User.TICKET_FIELDS:
             self.fields[name].required = True
 

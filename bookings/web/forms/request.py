@@ -56,7 +56,7 @@ class RequestForm(forms.Form):
     budget = _amount("Most for the whole trip")
 
     def __init__(self, earlier: TripRequest, data: QueryDict | None = None) -> None:
-        super().__init__(data, initial=_initial(earlier), label_suffix="")
+        super().__init__(data, initial=_initial(earlier))
         self.earlier = earlier
         for name in BUDGETS:
             self.fields[name].label = f"{self.fields[name].label} ({self._currency(name)})"
@@ -108,7 +108,8 @@ class RequestForm(forms.Form):
     def trip_request(self) -> TripRequest:
         values = {name: value or None for name, value in self.cleaned_data.items()}
         for name in BUDGETS:
-            values[name] = values[name] and Money.of(values[name], self._currency(name))
+            if amount := values[name]:
+                values[name] = Money.of(amount, self._currency(name))
         for each in DIRECTIONS:
             limits = {limit: values.pop(f"{each}_{limit}") for limit in LIMITS}
             values[f"{each}_times"] = TimeWindow(**limits)

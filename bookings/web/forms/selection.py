@@ -51,7 +51,7 @@ class SelectionForm(forms.Form):
         initial: dict[str, Any] = {"reason": choices.reason, "ground": choices.ground}
         initial |= {each.offer.kind: str(each.pk) for each in options if each.picked}
         initial |= {ANSWER + key: answer for key, answer in choices.answers.items()}
-        super().__init__(data, initial=initial, label_suffix="")
+        super().__init__(data, initial=initial)
         self.booking, self.options = booking, options
         self.verdicts = self._judge_whole_selection()
         self._ask_about([*self.verdicts, *(each.verdict for each in options)])

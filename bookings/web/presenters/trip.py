@@ -32,6 +32,12 @@ STAGES = {
 }
 
 
+@dataclass(frozen=True)
+class Outcome:
+    headline: str
+    cause: str
+
+
 @dataclass
 class TripPage:
     booking: Booking
@@ -108,10 +114,12 @@ class TripPage:
         return list(self.booking.cases.filter(closed_at=None).select_related("assignee"))
 
     @cached_property
-    def outcome(self) -> str:
-        """The first line of what the agent said when the trip came to rest in this state."""
+    def outcome(self) -> Outcome:
+        """How the agent began its report when the trip came to rest in this state."""
         told = self.booking.messages.filter(topic=self.booking.state).last()
-        return told.text.partition("\n")[0] if told else ""
+        opening = told.text.partition("\n")[0] if told else State(self.booking.state).label
+        headline, _, cause = opening.partition(". ")
+        return Outcome(headline.removesuffix("."), cause)
 
     @cached_property
     def spend(self) -> searches.Spend:

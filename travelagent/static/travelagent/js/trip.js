@@ -41,6 +41,7 @@ for (const failure of ["htmx:sendError", "htmx:timeout"]) {
 }
 
 function settle(acted) {
+  addUp();
   if (acted && actionError.children.length) return reveal(actionError);
   if (focused.element.isConnected) return;
   const asking = acted && panels.querySelector("[autofocus]");
@@ -58,6 +59,20 @@ function reveal(element) {
   element.focus({ preventScroll: true });
   element.scrollIntoView({ block: "nearest" });
 }
+
+// Only a guide while choosing. The quote's total is the server's.
+function addUp() {
+  const sum = document.getElementById("sum");
+  if (!sum) return;
+  const prices = [...sum.form.querySelectorAll("[data-amount]:checked")].map((each) => each.dataset);
+  const total = prices.reduce((soFar, each) => soFar + Number(each.amount), 0);
+  const style = { style: "currency", currency: prices[0]?.currency };
+  const text = prices.length ? total.toLocaleString("en-US", style) : "";
+  if (sum.value !== text) sum.value = text;
+}
+
+trip.addEventListener("change", addUp);
+addEventListener("pageshow", addUp);
 
 // The log is laid out from its end, so zero is the latest message.
 new MutationObserver(() => (log.scrollTop = 0)).observe(document.getElementById("messages"), {

@@ -1,0 +1,72 @@
+import pytest
+from django.template.loader import render_to_string
+
+from tests.web.pages import Page, Visitor, url_of
+
+
+def test_signing_in_leads_to_the_page_that_was_asked_for(world):
+    person = world.people["traveler"]
+    person.set_password("a long passphrase")
+    person.save()
+    visitor = Visitor()
+    visitor.open("/profile/")
+
+    assert "not correct" in visitor.press("Sign in", login=person.email, password="wrong").text
+    visitor.press("Sign in", password="a long passphrase")
+    assert visitor.path == "/profile/"
+
+    visitor.press("Sign out")
+    assert visitor.path == "/accounts/login/"
+
+
+def test_a_profile_is_saved_as_people_write_it(world, traveler):
+    traveler.open("/profile/", next="https://elsewhere.example/")
+    traveler.press("Save", phone="+44 20 7946-0958", home_airport="London (LHR)", locale="en-GB")
+
+    person = world.people["traveler"]
+    person.refresh_from_db()
+    assert (person.phone, person.home_airport, person.locale) == ("+442079460958", "LHR", "en-GB")
+    assert traveler.path == "/profile/"
+
+
+@pytest.mark.parametrize(
+    ("entered", "complaint"),
+    [
+        ({"phone": "555 0100"}, "international form"),
+        ({"born_on": "2030-01-01"}, "in the past"),
+        ({"home_airport": "London"}, "Name one airport"),
+        ({"time_zone": "Mars/Olympus"}, "valid choice"),
+        ({"last_name": ""}, "required"),
+    ],
+)
+def test_a_bad_profile_is_explained_and_none_of_it_saved(world, traveler, entered, complaint):
+    traveler.open("/profile/")
+    page = traveler.press("Save", first_name="Changed", **entered)
+
+    world.people["traveler"].refresh_from_db()
+    assert complaint in page.one(class_="errorlist").text
+    assert world.people["traveler"].first_name == "Demo"
+    assert "Demo Traveler" in page.one(class_="account").text
+
+
+def test_a_form_without_its_token_gets_our_own_page(traveler):
+    page = Page(traveler.client.post("/", {"text": "Boston tomorrow"}))
+
+    assert (page.status, page.one("h1").text) == (403, "That page was out of date")
+
+
+def test_the_server_error_page_needs_no_request():
+    assert "Something went wrong on our side" in render_to_string("500.html")
+
+
+@pytest.mark.usefixtures("demo")
+def test_no_page_has_inline_code_or_loads_anything_from_elsewhere(world, traveler):
+    trip = url_of(world.ask().choose())
+    urls = ["/", trip, f"{trip}edit/", "/profile/", "/demo/mailbox/", "/accounts/logout/", "/none/"]
+    pages = [*map(traveler.open, urls), Visitor().open("/accounts/login/")]
+
+    for element in (each for page in pages for each in page.elements):
+        assert element.tag != "style"
+        assert not [name for name in element.attrs if name.startswith(("style", "on", "hx-on"))]
+        if element.tag in ("script", "link"):
+            assert (element.attrs.get("src") or element["href"]).startswith("/static/")
