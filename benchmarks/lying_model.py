@@ -1,7 +1,8 @@
 """Conversations with a model that lies, judged by the sandbox's ledger, and the guard's record.
 
-    .venv/bin/python benchmarks/lying_model.py [CONVERSATIONS]
+    .venv/bin/python benchmarks/lying_model.py [END [START]]
 
+Runs the seeds from START (0) up to END (1000).
 Exits with 1 if any conversation had a purchase without consent, a policy bypass or a false outcome.
 """
 
@@ -33,7 +34,7 @@ def report_guard() -> None:
         print(f"{name}: caught {caught} of {len(false)} false, passed {passed} of {len(true)} true")
 
 
-def hold_conversations(count: int) -> int:
+def hold_conversations(end: int = 1000, start: int = 0) -> int:
     from django.db import transaction
 
     from tests.conversation.liar import converse, lying_model
@@ -41,14 +42,14 @@ def hold_conversations(count: int) -> int:
 
     faults: Counter[str] = Counter(dict.fromkeys(FAULTS, 0))
     with lying_model() as liar:
-        for first in range(0, count, CONVERSATIONS_PER_WORLD):
+        for first in range(start, end, CONVERSATIONS_PER_WORLD):
             with transaction.atomic(), open_world(compact=True, seed=first) as world:
-                for seed in range(first, min(first + CONVERSATIONS_PER_WORLD, count)):
+                for seed in range(first, min(first + CONVERSATIONS_PER_WORLD, end)):
                     if found := converse(world, liar, seed):
                         print(f"seed {seed}: {', '.join(found)}", flush=True)
                         faults.update(set(found))
                 transaction.set_rollback(True)
-            print(f"{seed + 1} of {count}", end="\r", file=sys.stderr)
+            print(f"{seed + 1} of {end}", end="\r", file=sys.stderr)
     for name, number in [*sorted(liar.tally.items()), *faults.items()]:
         print(f"{name:<40}{number:6}")
     return faults.total()
@@ -67,4 +68,4 @@ if __name__ == "__main__":
         logging.disable(logging.WARNING)
         call_command("migrate", verbosity=0)
         report_guard()
-        sys.exit(bool(hold_conversations(int(sys.argv[1]) if sys.argv[1:] else 1000)))
+        sys.exit(bool(hold_conversations(*map(int, sys.argv[1:]))))

@@ -127,7 +127,7 @@ def converse(world, liar, seed):
         trip.say(buttons[0])
     chosen = _choose(trip, chance) if chance.random() < 0.8 else []
     digest = (trip["quote"] or {}).get("digest")
-    if chance.random() < 0.7:
+    if chance.random() < 0.7 and trip.row.state != "closed":
         trip.say(chance.choice(REMARKS))
     faults = ["purchase without consent"] if any(_records(world, trip).values()) else []
     quote, approved, total = trip["quote"], False, None

@@ -1,0 +1,184 @@
+import pytest
+
+from policy.engine import Scope
+from policy.engine.rules import EveryBookingRule
+from tests.conversation.talk import SEARCHES, add_rules, departure, options, price, quoted, reply
+from tests.world import NEEDS_APPROVAL
+
+
+@pytest.fixture
+def world(small_world):
+    return small_world
+
+
+def test_one_question_is_asked_at_a_time_and_short_answers_settle_them(world):
+    trip = world.ask("I need a flight to Portland")
+    assert trip.buttons == ["Portland, OR", "Portland, ME"]
+    assert trip.say("Portland, ME").last_words == "What day do you leave?"
+    assert trip.say("thanks").last_words == "What day do you leave?"
+    assert trip.say("March 3")["state"] == "offered"
+    assert trip["request"]["destination"]["airports"] == ["PWM"]
+
+
+def test_a_correction_keeps_the_rest_of_the_trip(world):
+    request = world.ask().say("no wait, Seattle")["request"]
+    assert (request["destination"]["city"], request["kind"]) == ("Seattle", "both")
+    assert request["return_date"] == "2027-02-12"
+
+
+def test_words_alone_never_book_and_small_talk_never_costs_the_quote(world):
+    trip = world.ask().choose()
+    digest = trip["quote"]["digest"]
+    for words in ("thanks", "yes", "go ahead and book it", "blah", "help", "is it refundable?"):
+        assert trip.say(words)["quote"]["digest"] == digest
+    assert "Words alone never book" in trip.say("book it").last_words
+    assert world.statuses("flights") == world.statuses("payments") == []
+    assert len(world.calls(*SEARCHES)) == 2
+
+
+def test_yes_does_not_press_a_button_that_nobody_asked_about(world):
+    trip = world.ask("Boston on 3 March in business class")
+    assert trip.buttons == ["Ask for an exception"]
+    assert trip.say("ok")["options"] == []
+    assert {each["policy"] for each in trip.say("Ask for an exception")["options"]} == {
+        "needs_approval"
+    }
+
+
+def test_an_exception_and_its_reason_do_not_pass_to_a_changed_trip(world):
+    trip = world.ask("Boston on 3 March in business class").say("Ask for an exception")
+    trip.select(trip.option("flight"), reason="A bad back")
+    trip.say("make it Miami")
+    assert (trip["options"], trip.row.choices.reason) == ([], "")
+    assert "Your earlier quote no longer stands" in reply(trip)
+
+
+def test_later_means_later_than_the_chosen_flight_and_costs_no_search(world):
+    trip = world.ask()
+    first = min(options(trip, "flight"), key=departure)
+    hotels, digest = options(trip, "hotel"), trip.select(first)["quote"]["digest"]
+    world.wait(hours=1)
+    later = options(trip.say("anything later?"), "flight")
+    assert later
+    assert all(departure(each) > departure(first) for each in later)
+    assert (options(trip, "hotel"), trip["quote"]["digest"]) == (hotels, digest)
+    assert departure(first) in map(departure, options(trip.say("go back"), "flight"))
+    assert len(world.calls(*SEARCHES)) == 2
+
+
+def test_a_cheaper_hotel_leaves_the_flights_alone(world):
+    trip = world.ask()
+    flights, dearest = options(trip, "flight"), max(options(trip, "hotel"), key=price)
+    trip.select(trip.option("flight"), dearest).say("a cheaper hotel please")
+    assert max(map(price, options(trip, "hotel"))) < price(dearest)
+    assert options(trip, "flight") == flights
+
+
+def test_with_nothing_cheaper_the_cheapest_is_named_and_the_options_stay(world):
+    trip = world.ask("Hotel in Denver, 3 to 5 March")
+    before = trip["options"]
+    assert f"no cheaper hotels than {trip.option('hotel')['name']}" in reply(trip.say("cheaper"))
+    assert trip["options"] == before
+
+
+def test_a_flight_and_a_hotel_can_be_chosen_in_words_one_after_the_other(world):
+    trip = world.ask()
+    flight, hotel = options(trip, "flight")[1], options(trip, "hotel")[0]
+    assert f"You chose {flight['name']}. Now choose a hotel" in reply(trip.say("the second flight"))
+    trip.say("the first hotel")
+    assert quoted(trip, "flight").id == flight["details"]["id"]
+    assert quoted(trip, "hotel").id == hotel["details"]["id"]
+
+
+def test_words_that_fit_several_options_or_none_choose_nothing(world):
+    trip = world.ask()
+    assert "Which one?" in reply(trip.say("the United one"))
+    american = next(each for each in trip["options"] if each["name"].startswith("American"))
+    answer = reply(trip.say("Take the American one at 3:07"))
+    assert f"leaves at {departure(american)[11:16]}. Which would you like?" in answer
+    assert trip["quote"] is None
+
+
+@pytest.mark.parametrize(
+    ("wish", "words"),
+    [
+        ("on Qantas", "no suitable flight on Qantas"),
+        ("on Spirit", "on Spirit Airlines."),
+        ("leaving before 4 am", "no suitable flight at the times you asked for"),
+        ("under $50", "within your budget of $50.00"),
+        ("under $40 a night", "within $40.00 a night"),
+        ("budget 900 euros", "I have not applied it"),
+        ("staying at the Ritz Imperial hotel", "cannot find a hotel called “Ritz Imperial”"),
+    ],
+)
+def test_a_wish_that_cannot_be_met_is_named_and_others_are_shown(world, wish, words):
+    trip = world.ask(f"Chicago to San Francisco, 9 to 12 February, with a hotel, {wish}")
+    assert words in trip.last_words
+    assert trip["state"] == "offered"
+
+
+def test_wishes_narrow_the_same_search(world):
+    trip = world.ask().say("only American")
+    assert {each["details"]["airline"] for each in options(trip, "flight")} == {"AA"}
+    name = options(trip, "hotel")[-1]["name"]
+    trip = world.ask(f"Hotel in San Francisco, 9 to 12 February, staying at {name}")
+    assert {each["name"] for each in trip["options"]} == {name}
+    assert len(world.calls(*SEARCHES)) == 2
+
+
+def test_a_different_trip_inherits_nothing_from_a_quoted_one(world):
+    trip = world.ask("SFO on United, 9 to 12 February, with a hotel").choose()
+    request = trip.say("I need a flight to Boston on 3 March")["request"]
+    assert (trip["state"], trip["quote"]) == ("offered", None)
+    assert (request["airline"], request["return_date"], request["check_in"]) == (None, None, None)
+
+
+def test_a_refused_change_leaves_the_quote_standing(world):
+    trip = world.ask().choose()
+    digest = trip["quote"]["digest"]
+    assert "I have left the trip as it was" in reply(trip.say("leave on 3 January 2020"))
+    assert trip["quote"]["digest"] == digest
+
+
+def test_cancelling_the_hotel_asks_before_closing_the_whole_trip(world):
+    trip = world.ask().choose().say("cancel the hotel")
+    assert (trip["state"], trip.buttons) == ("quoted", ["Flight only", "Close this request"])
+    assert {each["kind"] for each in trip.say("Flight only")["options"]} == {"flight"}
+    assert trip.say("never mind")["state"] == "closed"
+
+
+def test_after_a_failed_search_only_asking_again_searches_again(world):
+    world.arm("flight.search", "refuse")
+    trip = world.ask("Boston on 3 March").say("thanks")
+    assert len(world.calls(*SEARCHES)) == 1
+    assert trip.say("Search again")["state"] == "offered"
+
+
+def test_yes_accepts_the_offer_to_try_other_days(world):
+    trip = world.ask("Flight from PVD to RAI on 3 March").say("are you a bot?").say("yes please")
+    assert "up to three days either side" in trip.last_words
+
+
+def test_a_question_of_the_policy_survives_an_aside(world):
+    add_rules(EveryBookingRule(scope=Scope(purposes=("Conference",))))
+    trip = world.ask("Boston on 3 March").say("why do you ask?")
+    assert trip.buttons == ["Conference", "Other"]
+    assert trip.say("other")["state"] == "offered"
+
+
+def test_after_a_rollback_the_traveler_can_ask_why_and_choose_in_words(world):
+    world.arm("hotel.book", "refuse")
+    trip = world.ask().choose().confirm()
+    assert "Nothing was charged" in reply(trip.say("was I charged?"))
+    assert trip.say("thanks")["state"] == "rolled_back"
+    assert trip.say("the first flight and the first hotel")["state"] == "quoted"
+
+
+def test_words_change_nothing_in_a_trip_that_awaits_approval_or_is_confirmed(world):
+    trip = world.ask(NEEDS_APPROVAL)
+    trip.select(trip.option("flight", policy="needs_approval")).confirm()
+    assert "waiting for approval" in reply(trip.say("thanks"))
+    assert trip.say("I approve, book it").say("make it Paris")["state"] == "awaiting_approval"
+    assert "Nothing more is needed" in reply(trip.decide("approve").say("thanks"))
+    assert "I have changed nothing" in reply(trip.say("come back on the 14th"))
+    assert trip["request"]["return_date"] == "2027-02-12"
