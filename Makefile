@@ -3,7 +3,7 @@ BIN := .venv/bin
 UV := $(BIN)/uv
 LOCK := $(UV) pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate pyproject.toml
 
-.PHONY: install demo test test-browser test-slow test-model lint lock
+.PHONY: install demo test test-postgres test-browser test-slow test-model lint lock
 
 install: .venv/.dev
 
@@ -12,6 +12,9 @@ demo: .venv/.runtime
 
 test: .venv/.dev
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+
+test-postgres: .venv/.dev
+	$(BIN)/python -m tests.servers $(MAKE) test
 
 test-browser: .venv/.dev
 	$(BIN)/pytest -m browser $(ARGS)

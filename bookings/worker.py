@@ -73,14 +73,21 @@ def record(held: Claim, result: Any) -> Claim | None:
 
 
 def _record_patiently(held: Claim, result: Any) -> Claim | None:
-    for pause in RECORD_PAUSES[:-1]:
+    pauses = list(RECORD_PAUSES)
+    while True:
         try:
             return record(held, result)
         except (InterfaceError, OperationalError):
+            if not pauses:
+                raise
             connection.close()
-            time.sleep(pause)
-    time.sleep(RECORD_PAUSES[-1])
-    return record(held, result)
+            time.sleep(pauses.pop(0))
+        except Exception:
+            # The fault may lie in what comes next, and must not take a supplier's answer with it.
+            if held.job.record_late:
+                with locked(held.booking_id) as booking:
+                    held.job.record(booking, result)
+            raise
 
 
 def _claim_next(booking: Booking) -> Claim | None:

@@ -1,0 +1,68 @@
+"""Real threads and real commits."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import connection
+
+from bookings import worker
+from bookings.models import Booking
+from tests.proofs.orders import verdict
+from tests.world import RETURN_TRIP, open_world
+
+
+@pytest.fixture
+def world(transactional_db):
+    with open_world(compact=True) as opened:
+        yield opened
+
+
+def at_once(*actions):
+    start = threading.Barrier(len(actions))
+
+    def run(action):
+        start.wait()
+        try:
+            return action()
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(len(actions)) as pool:
+        return list(pool.map(run, actions))
+
+
+def test_a_double_click_and_racing_workers_book_once(world):
+    trip = world.ask().choose()
+    body, booking_id = {"quote": trip["quote"]["digest"]}, trip.row.pk
+    statuses = at_once(*[lambda: trip.post("confirmation", body).status_code] * 4)
+    at_once(*[lambda: worker.advance(booking_id)] * 4)
+
+    assert sorted(statuses) == [200, 409, 409, 409]
+    assert (trip["state"], verdict(trip)) == ("confirmed", [])
+    writes = ["payment.authorize", "flight.hold", "hotel.book", "flight.ticket", "payment.capture"]
+    assert world.calls(*writes) == writes
+
+
+def test_simultaneous_posts_with_one_key_open_one_booking(world):
+    def post():
+        body = {"message": RETURN_TRIP}
+        return world.client().post("/api/v1/bookings/", body, HTTP_IDEMPOTENCY_KEY="one")
+
+    answers = {(each.status_code, each.data["id"]) for each in at_once(*[post] * 4)}
+    assert answers == {(201, str(Booking.objects.get().pk))}
+
+
+def test_simultaneous_bookings_share_a_search_and_each_get_their_own_order(world):
+    trips = [world.ask(wait=False) for _ in range(4)]
+    workers = [lambda pk=each.row.pk: worker.advance(pk) for each in trips]
+    at_once(*workers)
+    world.run()
+    assert world.calls("flight.search") == ["flight.search"]
+
+    for trip in [each.choose() for each in trips]:
+        trip.confirm(wait=False)
+    at_once(*workers)
+    world.run()
+    assert [(each["state"], verdict(each)) for each in trips] == [("confirmed", [])] * 4
+    assert len(world.calls("flight.hold")) == 4
