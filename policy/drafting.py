@@ -24,7 +24,7 @@ def save_rule(rule: AnyRule) -> Rule:
 def import_caps(file: CapFile, *, name: str) -> Rule:
     """Into the draft's table of that name, or into a new one whose breaches need approval."""
     lock_draft()
-    for row in Rule.objects.filter(definition__kind="cap_table", definition__name=name):
+    for row in Rule.cap_tables(name):
         if isinstance(table := row.value, CapTableRule):
             return save_rule(table.replace(caps=file.added_to(table.caps)))
     # GSA's lodging rates are before tax.

@@ -38,6 +38,10 @@ class Rule(models.Model):
         row.value = rule
         return row
 
+    @classmethod
+    def cap_tables(cls, name: str) -> "models.QuerySet[Rule]":
+        return cls.objects.filter(definition__kind="cap_table", definition__name=name)
+
     @property
     def value(self) -> AnyRule:
         return _RULE.validate_python({**self.definition, "id": self.pk or 0})
@@ -125,6 +129,10 @@ class Settings(models.Model):
 
     def __str__(self) -> str:
         return "Approval settings"
+
+    def clean(self) -> None:
+        if (self.reminder_hours or 0) >= (self.deadline_hours or 0) > 0:
+            raise ValidationError({"reminder_hours": "A reminder must come before the deadline."})
 
     @property
     def approvals(self) -> engine.ApprovalTerms:

@@ -33,7 +33,7 @@ class Cap(Value):
     """One row of a table."""
 
     place: str = ""
-    """One city, or several parted by slashes. Empty for a default."""
+    """One city, or several separated by slashes. Empty for a default."""
     region: str | None = None
     country: str | None = None
     start: date | None = None

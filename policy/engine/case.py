@@ -1,12 +1,13 @@
 """What the rules share while they judge one search."""
 
 from collections.abc import Callable, Hashable, Sequence
+from decimal import Decimal
 from typing import Any, TypeVar
 
 from policy.engine.exchange import Conversion, Exchange, MissingRateError
 from policy.engine.fares import FareFamily, class_by_words, fare_key
 from policy.engine.scope import Trip
-from travelagent.domain.offers import FlightOffer, HotelOffer
+from travelagent.domain.offers import FlightOffer, HotelOffer, Segment
 
 AnyOffer = FlightOffer | HotelOffer
 T = TypeVar("T")
@@ -21,7 +22,23 @@ class Case:
         """The search's offers that the traveler could book instead: none that is hidden."""
         self._classed = {fare_key(each.name): each for each in fare_families}
         self._families: dict[str | None, FareFamily | None] = {None: None}
+        self._segments: dict[int, tuple[Segment, ...]] = {}
         self._results: dict[Hashable, tuple[Any, list[Conversion]]] = {}
+
+    def cost(self, offer: AnyOffer, currency: str) -> Decimal:
+        """The price, and whatever the hotel collects on top of it."""
+        price, convert = offer.price, self.exchange.convert
+        cost = price.amount
+        if price.currency != currency:
+            cost = convert(cost, price.currency, currency)
+        if offer.kind == "hotel":
+            for fee in offer.due_at_hotel:
+                cost += convert(fee.amount, fee.currency, currency)
+        return cost
+
+    def segments(self, offer: FlightOffer) -> tuple[Segment, ...]:
+        """`offer.segments`, worked out once and not for each rule."""
+        return self._segments.get(id(offer)) or self._segments.setdefault(id(offer), offer.segments)
 
     def fare_family(self, name: str | None) -> FareFamily | None:
         """As the travel manager classed it, or else by its words."""

@@ -96,6 +96,11 @@ class _File:
     breaches: list[tuple[BaseRule, Breach, ExchangeRate | None]] = field(default_factory=list)
     conversions: list[Conversion] = field(default_factory=list)
 
+    @property
+    def is_hidden(self) -> bool:
+        """Before any exception is claimed."""
+        return any(r.action is b.ceiling is Outcome.HIDDEN for r, b, _ in self.breaches)
+
 
 class _Ruling(NamedTuple):
     finding: Finding
@@ -124,11 +129,7 @@ class _Judge:
         files = [_File((offer,), self.plan_for(offer)) for offer in offers]
         for file in files:
             self.check(file, file.plan.outright)
-        self.case.market = [
-            file.offers[0]
-            for file in files
-            if not any(r.action is b.ceiling is Outcome.HIDDEN for r, b, _ in file.breaches)
-        ]
+        self.case.market = [file.offers[0] for file in files if not file.is_hidden]
         return files
 
     def check(self, file: _File, rules: Iterable[BaseRule]) -> None:
@@ -169,22 +170,25 @@ class _Judge:
                 ruling = self._rulings[key] = self._rule_on(rule, breach, rate, claimed)
             findings.append(ruling.finding)
             needs_reason |= ruling.needs_reason
-        findings.sort(key=lambda each: -RANKS[each.outcome])
-        questions = (rule.question for rule in self._open_questions(file))
+        if len(findings) > 1:
+            findings.sort(key=_gravity, reverse=True)
         return Verdict(
             outcome=findings[0].outcome if findings else Outcome.ALLOWED,
             findings=findings,
-            preferred=any(
-                rule.covers(offer) and rule.prefers(offer)
-                for rule in plan.preferring
-                for offer in file.offers
-            ),
+            preferred=self._is_preferred(file),
             version=self.policy.version,
             grounds=tuple(grounds),
-            questions=(*self._unanswered, *questions),
+            questions=[*self._unanswered, *[each.question for each in self._open_questions(file)]],
             needs_reason=needs_reason,
-            rates=tuple({id(r): r for each in file.conversions for r in each.sources}.values()),
+            rates=list({id(r): r for each in file.conversions for r in each.sources}.values()),
         )
+
+    def _is_preferred(self, file: _File) -> bool:
+        for rule in file.plan.preferring:
+            for offer in file.offers:
+                if rule.covers(offer) and rule.prefers(offer):
+                    return True
+        return False
 
     def _note(self, file: _File, rule: BaseRule, breach: Breach | None) -> None:
         used = self.case.exchange.used
@@ -205,7 +209,10 @@ class _Judge:
         self, rule: BaseRule, breach: Breach, rate: ExchangeRate | None, ground: GroundRule | None
     ) -> _Ruling:
         outcome = rule.action.at_most(breach.ceiling)
-        with_reason, notes = rule.with_reason, [f"at {rate}"] if rate else []
+        with_reason, notes = (
+            rule.with_reason,
+            [self.case.once(id(rate), lambda: f"at {rate}")] if rate else [],
+        )
         if ground:
             outcome, with_reason = outcome.at_most(ground.action), ground.with_reason
             notes.append(ground.claim)
@@ -240,6 +247,10 @@ def _in_force(fitting: list[tuple[BaseRule, Fit]]) -> list[BaseRule]:
         # A ground is a favour, so it is not granted on a doubt.
         and (fit.certain or not isinstance(rule, GroundRule))
     ]
+
+
+def _gravity(finding: Finding) -> int:
+    return RANKS[finding.outcome]
 
 
 def _incomparable(error: MissingRateError) -> Breach:

@@ -27,7 +27,6 @@ class Silence(StrEnum):
 class ApprovalTerms(Value):
     deadline_hours: int = Field(default=24, ge=1)
     reminder_hours: int = Field(default=8, ge=1)
-    """How long after the request, and after each reminder, the approver is reminded."""
     silence: Silence = Silence.ESCALATE
     fallback_approver: int | None = None
     """A user's id."""

@@ -19,7 +19,7 @@ def listed(words: Iterable[str], joiner: str = "or") -> str:
     return f"{', '.join(others)} {joiner} {last}" if others else last
 
 
-def counted(number: int | Decimal, noun: str) -> str:
+def counted(number: float | Decimal, noun: str) -> str:
     return f"{plain(number)} {noun}{'' if number == 1 else 's'}"
 
 

@@ -40,7 +40,7 @@ class RuleForm(forms.Form):
         help_text="A domestic trip begins and ends in the company’s country.",
     )
     countries = fields.TerritoriesField(
-        "Only to", help_text="Countries, US states or Canadian provinces, parted by commas."
+        "Only to", help_text="Countries, US states or Canadian provinces, separated by commas."
     )
     except_countries = fields.TerritoriesField("Not to", help_text="Such as: Alaska, Hawaii")
     purposes = fields.ListField(

@@ -191,7 +191,7 @@ class CitiesField(ListField):
                 return city
             case []:
                 raise ValidationError(
-                    f"No city called {name} is known. Part several cities with semicolons."
+                    f"No city called {name} is known. Separate several cities with semicolons."
                 )
             case cities:
                 readings = wording.listed(f"“{self.write(each)}”" for each in cities)

@@ -14,6 +14,7 @@ from policy.forms.flights import STANCES
 from policy.imports import gsa
 from policy.imports.hotel_caps import CapFile, read_hotel_caps
 from policy.imports.sheets import MAX_BYTES, UnreadableFileError
+from policy.models import Rule
 
 
 class NightlyForm(RuleForm):
@@ -29,7 +30,8 @@ class NightlyForm(RuleForm):
         "Go by the hotel’s own city", "Otherwise the cap is that of the trip’s destination."
     )
     market_lifts = fields.flag(
-        "Let a dear market lift the cap", "To the median rate of the search, when that is higher."
+        "Let an expensive market lift the cap",
+        "To the median rate of the search, when that is higher.",
     )
 
 
@@ -41,7 +43,7 @@ class HotelCapForm(NightlyForm):
 
     limit = fields.MoneyField("Cap for a night")
     cities = fields.CitiesField(
-        "Only in these cities", help_text="Parted by semicolons: London; Portland, Maine"
+        "Only in these cities", help_text="Separated by semicolons: London; Portland, Maine"
     )
 
 
@@ -82,6 +84,13 @@ class CapTableForm(NightlyForm):
     def check(self, data: dict[str, Any]) -> None:
         if not (self.imported or self.rule):
             self.add_error("file", "Choose a file.")
+        # Next year's file as a second table would leave the expired one in force beside it.
+        elif Rule.cap_tables(self._name()).exclude(pk=self.rule.id if self.rule else 0).exists():
+            self.add_error(
+                "name",
+                f"There is a table called “{self._name()}”. To update it, open its rule and "
+                "choose the file there. For a second table, give another name.",
+            )
 
     def for_confirmation(self) -> "CapTableForm":
         """The same form again, carrying the file's rates in place of the file."""

@@ -105,7 +105,7 @@ class QuestionForm(RuleForm):
 
     text = fields.text("Question", max_length=200)
     passing = fields.AnswersField(
-        "Answers within policy", required=True, help_text="Parted by semicolons."
+        "Answers within policy", required=True, help_text="Separated by semicolons."
     )
     failing = fields.AnswersField("Answers outside policy")
     product = fields.choice("Asked before booking", PRODUCTS)

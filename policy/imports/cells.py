@@ -49,6 +49,7 @@ def read_currency(text: str, *, likely: str) -> str:
 
 def read_money(cell: Cell, *, stated: str | None, default: str) -> Money:
     """`stated` is the currency that the file gives elsewhere, and the cell must agree."""
+    cell = without_exponent(cell)
     match = None if isinstance(cell, Number) else _AMOUNT.fullmatch(str(cell).lstrip("'"))
     if isinstance(cell, Number):
         symbol = cell.symbol
@@ -70,10 +71,17 @@ def read_money(cell: Cell, *, stated: str | None, default: str) -> Money:
     return Money.of(amount, currency)
 
 
+def without_exponent(cell: Cell) -> Cell:
+    """Spreadsheets write 1.25050E+03 into a CSV file when the column is set to scientific."""
+    if isinstance(cell, str) and re.fullmatch(r"[0-9](\.[0-9]{1,20})?[eE][+-]?[0-9]{1,2}", cell):
+        return Number(Decimal(cell))
+    return cell
+
+
 def _amount(text: str, places: int) -> Decimal:
     if doubt := re.fullmatch(r"([1-9]\d{0,2})([.,])(\d{3})", text):
         whole, mark, rest = doubt.groups()
-        # In English, a comma there parts thousands and a point begins three decimals.
+        # In English, a comma there separates thousands and a point begins three decimals.
         if (mark == ".") != (places == 3):
             raise CellError(
                 f"“{text}” could mean {whole}{rest} or {whole}.{rest}. "

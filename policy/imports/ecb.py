@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 from babel.numbers import is_currency
 
 from policy.engine import ExchangeRate, wording
-from policy.imports.cells import CellError, day_comes_first, read_day
+from policy.imports.cells import CellError, day_comes_first, read_day, without_exponent
 from policy.imports.sheets import (
     Cell,
     Number,
@@ -54,6 +54,7 @@ def read_ecb_rates(data: bytes) -> list[ExchangeRate]:
 def _rate(code: str, cell: Cell, day: date, *, decimal_comma: bool) -> ExchangeRate:
     if not is_currency(code) or code == "EUR":
         raise CellError(f"“{code}” is not a currency that the euro has a rate in")
+    cell = without_exponent(cell)
     text = str(cell)
     if decimal_comma and not isinstance(cell, Number):
         text = text.replace(",", ".") if "." not in text else ""

@@ -42,6 +42,7 @@ _DEFAULT = re.compile(
     r"(any|every)where( else)?|elsewhere",
     re.I,
 )
+_TOTAL = re.compile(r"(grand |sub ?)?totals?:?", re.I)
 _NOTHING = {"-", "–", "n/a", "null", "none", "all year"}
 
 
@@ -101,6 +102,10 @@ class _Reader:
         dates = (row.at(self.columns.get(end)) for row in table.rows for end in ("start", "end"))
         self.day_first = day_comes_first(dates)
         self.notes: dict[str, None] = {}
+        read = self.columns.values()
+        unread = [f"“{name}”" for at, name in enumerate(table.header) if name and at not in read]
+        if unread and not self.year:
+            self.notes[f"Not read: {wording.listed(unread, 'and')}."] = None
 
     def read(self) -> CapFile:
         problems, rows = [], []
@@ -149,7 +154,9 @@ class _Reader:
     def _area(self, row: Row) -> dict[str, Any]:
         place = self._text(row, "place")
         region, country = self._territory(row)
-        if not (place or region or country):
+        if _TOTAL.fullmatch(place):
+            raise CellError("a total is not a cap. Take the row out")
+        if not place and (self.year or not (region or country)):
             raise CellError("the place is missing. Write “Default” for a rate for everywhere else")
         if _DEFAULT.fullmatch(place) or not place:
             if region and not find_state(region, country):

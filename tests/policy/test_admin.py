@@ -266,6 +266,11 @@ class TestImport:
 
         assert "Taken out: Portland $211. Put in: Portland $230." in words(page)
 
+    def test_next_years_file_does_not_become_a_second_table_by_accident(self, manager):
+        submit(manager, self.URL, self.upload(manager, gsa(2026)))
+
+        assert "There is a table called “GSA per diem”" in words(self.upload(manager, gsa(2027)))
+
     def test_bad_rows_are_listed(self, manager):
         page = self.upload(manager, OWN + "Paris,,,,,lots,EUR")
 

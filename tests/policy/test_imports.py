@@ -171,7 +171,8 @@ class TestOwnTable:
         assert [each.limit.minor_units for each in caps] == [48500, 85250]
 
     def test_what_was_assumed_or_not_recognized_is_said(self):
-        assert read("place,amount\nLodnon,200").notes == (
+        assert read("place,amount,when\nLodnon,2.0E+02,summer").notes == (
+            "Not read: “when”.",
             "Amounts that name no currency are read as USD.",
             "Row 2: no city called Lodnon is known.",
         )
@@ -218,6 +219,7 @@ class TestOwnTable:
             ("Paris,,FR,2027-03-01,2027-02-01,200,EUR", "before it starts"),
             ("Paris,,FR,June 1,,200,EUR", "needs a start and an end"),
             (",,,,,200,EUR", "the place is missing"),
+            ("Total,,,,,1461.50,", "a total is not a cap"),
             ("Portland,ME,US,2027-09-30,2027-10-31,200,USD", "some of these nights, in row 3"),
             ("Portland,ME,US,July 4,July 5,200,USD", "some of these nights, in row 3"),
         ],

@@ -11,7 +11,6 @@ from policy.engine import wording
 from policy.engine.caps import Cap, CapIndex, Locality, city_key
 from policy.engine.case import AnyOffer, Case
 from policy.engine.rules.base import Breach, HotelRule, Subject
-from policy.engine.rules.prices import full_cost
 from policy.engine.scope import Extent, Fit, Narrowness
 from travelagent.domain.money import Money
 from travelagent.domain.offers import HotelOffer
@@ -35,7 +34,7 @@ class NightlyRule(HotelRule):
     market_lifts: bool = False
     """Where the search's median night costs more than the cap, it is the cap."""
 
-    otherwise = "anything dearer"
+    otherwise = "anything more"
 
     @property
     def subject(self) -> Subject:
@@ -100,7 +99,7 @@ class NightlyRule(HotelRule):
     def _night(self, offer: HotelOffer, currency: str, case: Case) -> Decimal:
         convert = case.exchange.convert
         if self.with_tax:
-            cost = full_cost(offer, currency, case)
+            cost = case.cost(offer, currency)
         else:
             cost = convert(offer.price.amount, offer.price.currency, currency)
             if offer.taxes is not None:

@@ -1,14 +1,14 @@
 """Limits on what a flight, a stay or the whole trip costs."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from datetime import datetime, time, timedelta
 from decimal import Decimal
 from enum import StrEnum
-from typing import Literal
+from typing import Any, Literal
 
 from policy.engine import wording
 from policy.engine.case import AnyOffer, Case
-from policy.engine.market import Market, Timetable
+from policy.engine.market import Market, Timetable, subset
 from policy.engine.rules.base import (
     Breach,
     FlightRule,
@@ -19,7 +19,7 @@ from policy.engine.rules.base import (
 )
 from policy.engine.rules.cabins import highest_cabin
 from travelagent.domain.money import Money
-from travelagent.domain.offers import FlightOffer, HotelOffer, Slice
+from travelagent.domain.offers import Cabin, FlightOffer, HotelOffer, Slice
 from travelagent.domain.trips import TimeWindow
 
 _ANY_TIME = TimeWindow()
@@ -37,7 +37,7 @@ class FareCapRule(FlightRule):
     limit: Money
     per: FareBasis = FareBasis.SEGMENT
 
-    otherwise = "anything dearer"
+    otherwise = "anything more"
 
     @property
     def subject(self) -> Subject:
@@ -52,15 +52,17 @@ class FareCapRule(FlightRule):
         return f"flights may cost up to {self.limit.brief} a {self.per}"
 
     def check(self, offer: FlightOffer, case: Case) -> Breach | None:
-        limit, shares = self.limit, case.travelers
+        cap, currency, shares = self.limit.amount, self.limit.currency, case.travelers
+        cost = case.cost(offer, currency)
+        if cost <= cap:
+            return None
         if self.per is FareBasis.SEGMENT:
-            shares *= sum([len(leg.segments) for leg in offer.slices])
-        cost = case.exchange.convert(offer.price.amount, offer.price.currency, limit.currency)
-        if cost <= limit.amount * shares:
+            shares *= len(case.segments(offer))
+        if cost <= cap * shares:
             return None
         return Breach(
-            f"{wording.price(cost / shares, limit.currency)} a {self.per} is above "
-            f"the {wording.price(limit.amount, limit.currency)} cap"
+            f"{wording.price(cost / shares, currency)} a {self.per} is above "
+            f"the {wording.price(cap, currency)} cap"
         )
 
 
@@ -87,11 +89,17 @@ class BudgetRule(ProductRule, SelectionRule):
         instead = ", in place of other price limits" if self.lifts_caps else ""
         return f"a trip’s {self.product.plural} may total {self.limit.brief}{each}{instead}"
 
+    def check(self, offer: AnyOffer, case: Case) -> Breach | None:
+        limit = self.limit
+        cost = case.cost(offer, limit.currency)
+        return None if cost <= limit.amount else self._check_total(cost, case)
+
     def check_selection(self, offers: Sequence[AnyOffer], case: Case) -> Breach | None:
+        costs = (case.cost(each, self.limit.currency) for each in offers)
+        return self._check_total(sum(costs, Decimal(0)), case)
+
+    def _check_total(self, cost: Decimal, case: Case) -> Breach | None:
         currency = self.limit.currency
-        cost = Decimal(0)
-        for offer in offers:
-            cost += full_cost(offer, currency, case)
         shares = case.travelers if self.per_traveler else 1
         if cost <= self.limit.amount * shares:
             return None
@@ -120,7 +128,7 @@ class MarginRule(ProductRule):
     """Around the times that the traveler asked for, or else around the flight's own."""
     same_cabin: bool = False
 
-    otherwise = "anything dearer"
+    otherwise = "anything more"
 
     @property
     def subject(self) -> Subject:
@@ -146,19 +154,16 @@ class MarginRule(ProductRule):
 
     def check(self, offer: AnyOffer, case: Case) -> Breach | None:
         currency = offer.price.currency
-        key = (offer.kind, currency, _dates(offer))
-        market = case.once(key, lambda: _market_for(offer, case))
-        subset = market.everything
-        if isinstance(offer, FlightOffer):
-            subset &= self._comparable(offer, market, key, case)
-        if not subset:
+        rivals = case.once((id(self), currency, _dates(offer)), lambda: _Rivals(self, offer, case))
+        market, among = rivals.market, rivals.of(offer)
+        if not among:
             return None
         lowest = self.benchmark is Benchmark.LOWEST
-        reference = market.lowest(subset) if lowest else market.median(subset)
+        reference = market.lowest(among) if lowest else market.median(among)
         shares, unit = (
             (offer.nights, " a night") if isinstance(offer, HotelOffer) else (case.travelers, "")
         )
-        cost = full_cost(offer, currency, case)
+        cost = case.cost(offer, currency)
         excess = cost - reference
         if excess * 100 <= reference * (self.percent or 0):
             return None
@@ -181,65 +186,51 @@ class MarginRule(ProductRule):
             )
         return " or ".join(margins)
 
-    def _comparable(
-        self, offer: FlightOffer, market: Market[AnyOffer], key: Hashable, case: Case
-    ) -> int:
-        def those(name: Hashable, wanted: Callable[[FlightOffer], bool]) -> int:
-            return case.once(
-                (key, name),
-                lambda: market.where(lambda each: isinstance(each, FlightOffer) and wanted(each)),
-            )
 
-        def in_time(direction: int, asked: TimeWindow, window: timedelta) -> int:
-            if asked is not _ANY_TIME:
-                return those(
-                    (direction, window), lambda f: _meets(f.slices[direction], asked, window)
-                )
-            timetable = case.once((key, direction), lambda: _timetable(market, direction))
-            return timetable.near(offer.slices[direction].segments[0].departs_at, window)
+class _Rivals:
+    """The market for one set of dates, and which part of it each offer is measured against."""
 
-        subset = market.everything
-        if self.same_cabin:
-            cabin = highest_cabin(offer, case)
-            subset &= those(("cabin", cabin), lambda each: highest_cabin(each, case) >= cabin)
-        if self.window_hours is not None:
-            window = timedelta(hours=float(self.window_hours))
-            times = case.once("times", lambda: _times_asked(case))
-            for direction, asked in enumerate(times[: len(offer.slices)]):
-                subset &= in_time(direction, asked, window)
-        return subset
+    def __init__(self, rule: MarginRule, offer: AnyOffer, case: Case) -> None:
+        dates, currency = _dates(offer), offer.price.currency
+        rivals = (each for each in case.market if each.kind == offer.kind and _dates(each) == dates)
+        self.market: Market[Any] = Market((case.cost(each, currency), each) for each in rivals)
+        self._case = case
+        self._in_time = self.market.everything
+        self._timetables: list[tuple[int, Timetable]] = []
+        self._by_cabin: list[int] = []
+        if isinstance(offer, FlightOffer):
+            if rule.window_hours is not None:
+                self._set_window(timedelta(hours=float(rule.window_hours)), len(offer.slices))
+            if rule.same_cabin:
+                ranks = [highest_cabin(each, case) for each in self.market.offers]
+                self._by_cabin = [
+                    subset(r >= least for r in ranks) for least in range(len(Cabin) + 1)
+                ]
 
+    def of(self, offer: Any) -> int:
+        rivals = self._in_time
+        for direction, timetable in self._timetables:
+            rivals &= timetable.near(offer.slices[direction].segments[0].departs_at)
+        if self._by_cabin:
+            rivals &= self._by_cabin[highest_cabin(offer, self._case)]
+        return rivals
 
-def full_cost(offer: AnyOffer, currency: str, case: Case) -> Decimal:
-    """The price, and whatever the hotel collects on top of it."""
-    convert = case.exchange.convert
-    cost = convert(offer.price.amount, offer.price.currency, currency)
-    if offer.kind == "hotel":
-        for fee in offer.due_at_hotel:
-            cost += convert(fee.amount, fee.currency, currency)
-    return cost
+    def _set_window(self, window: timedelta, directions: int) -> None:
+        request = self._case.trip.request
+        asked = [request.outbound_times, request.return_times, *[_ANY_TIME] * directions]
+        for direction, times in enumerate(asked[:directions]):
+            legs = [each.slices[direction] for each in self.market.offers]
+            if times == _ANY_TIME:
+                departures = (leg.segments[0].departs_at for leg in legs)
+                self._timetables.append((direction, Timetable(departures, window)))
+            else:
+                self._in_time &= subset(_meets(leg, times, window) for leg in legs)
 
 
 def _dates(offer: AnyOffer) -> Hashable:
     if offer.kind == "hotel":
         return (offer.check_in, offer.check_out)
     return tuple([leg.segments[0].departs_at.date() for leg in offer.slices])
-
-
-def _market_for(offer: AnyOffer, case: Case) -> Market[AnyOffer]:
-    dates, currency = _dates(offer), offer.price.currency
-    rivals = (each for each in case.market if each.kind == offer.kind and _dates(each) == dates)
-    return Market((full_cost(each, currency, case), each) for each in rivals)
-
-
-def _timetable(market: Market[AnyOffer], direction: int) -> Timetable:
-    flights = (each for each in market.offers if isinstance(each, FlightOffer))
-    return Timetable(each.slices[direction].first.departs_at for each in flights)
-
-
-def _times_asked(case: Case) -> list[TimeWindow]:
-    both = (case.trip.request.outbound_times, case.trip.request.return_times)
-    return [_ANY_TIME if each == _ANY_TIME else each for each in both]
 
 
 def _meets(leg: Slice, asked: TimeWindow, window: timedelta) -> bool:

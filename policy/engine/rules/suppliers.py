@@ -60,17 +60,17 @@ class AirlineRule(SupplierRule, FlightRule):
         )
 
     def check(self, offer: FlightOffer, case: Case) -> Breach | None:
-        if self.stance is Stance.PREFER:
-            return None
-        for leg in offer.slices:
-            for segment in leg.segments:
-                if self.stance is Stance.BLOCK:
-                    for code in (segment.carrier, segment.operating_carrier, offer.airline):
-                        if code and (named := self._names(code)) is not False:
-                            return self._blocked(code) if named else self._stateless(code)
-                elif not (named := self._names(segment.carrier)):
-                    if named is None:
-                        return self._stateless(segment.carrier)
+        segments = case.segments(offer)
+        if self.stance is Stance.BLOCK:
+            codes = [code for s in segments for code in (s.carrier, s.operating_carrier) if code]
+            for code in dict.fromkeys([*codes, offer.airline]):
+                if (named := self._names(code)) is not False:
+                    return self._blocked(code) if named else self._stateless(code)
+        elif self.stance is Stance.REQUIRE:
+            for code, segment in {each.carrier: each for each in segments}.items():
+                if (named := self._names(code)) is None:
+                    return self._stateless(code)
+                if not named:
                     wanted = case.once(id(self), lambda: wording.listed(self.suppliers))
                     return Breach(
                         f"{segment.flight} is sold by {segment.carrier_name}, not {wanted}"

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Hashable, Sequence
 from datetime import timedelta
-from decimal import Decimal
 from functools import lru_cache
 from typing import Literal
 
@@ -136,8 +135,8 @@ class RoomRule(HotelRule):
 
 class StarsRule(HotelRule):
     kind: Literal["stars"] = "stars"
-    fewest: Decimal | None = None
-    most: Decimal | None = None
+    fewest: float | None = None
+    most: float | None = None
 
     @property
     def subject(self) -> Subject:
@@ -156,12 +155,10 @@ class StarsRule(HotelRule):
     def check(self, offer: HotelOffer, case: Case) -> Breach | None:
         if offer.stars is None:
             return Breach(f"The star rating of {offer.name} is not known")
-        if self.most and offer.stars > float(self.most):
-            return Breach(f"A {offer.stars:g}-star hotel is above the {float(self.most):g} allowed")
-        if self.fewest and offer.stars < float(self.fewest):
-            return Breach(
-                f"A {offer.stars:g}-star hotel is below the {float(self.fewest):g} wanted"
-            )
+        if self.most and offer.stars > self.most:
+            return Breach(f"A {offer.stars:g}-star hotel is above the {self.most:g} allowed")
+        if self.fewest and offer.stars < self.fewest:
+            return Breach(f"A {offer.stars:g}-star hotel is below the {self.fewest:g} wanted")
         return None
 
 
