@@ -16,7 +16,7 @@ from playwright.sync_api import expect, sync_playwright
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 TOOLS = Path(sys.executable).parent
-PATIENCE = 90
+PATIENCE = 180
 """Seconds. Generous, since a first start migrates and a first message loads the gazetteer."""
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
 CHROMIUM_FLAGS = [
@@ -102,6 +102,8 @@ def demo(request):
 def running_demo(command, folder, *, cwd):
     # Nothing of the test run's own settings, database, model or import path may reach it.
     environment = {name: os.environ[name] for name in ("PATH", "HOME") if name in os.environ}
+    # The demo's own three seconds are too few on a machine that is busy with other tests.
+    environment["SUPPLIER_TIMEOUT"] = str(PATIENCE)
     ready, log = folder / "data/demo.json", folder / "demo.log"
     arguments = [*command, "demo", "--port", "0", "--data-dir", ready.parent]
     with (

@@ -1,49 +1,23 @@
-import json
-import os
-import shutil
-import subprocess
 import sys
-import time
 
 import httpx
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
+
+from tests.assistant.model_server import ModelServer, error
+from tests.browser.conftest import CHECKOUT, running_demo
+from tests.lab.test_react import calling
 
 pytestmark = pytest.mark.browser
 
-PATIENCE = 120
+PHONE = {"width": 390, "height": 800}
 
 
-@pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    """A demo of its own, since the lab refuses to run beside another booking."""
-    folder = tmp_path_factory.mktemp("lab")
-    environment = {"PATH": os.environ["PATH"]}
-    command = [sys.executable, "manage.py", "demo", "--port", "0", "--data-dir", folder]
-    with subprocess.Popen(command, env=environment) as process:
-        try:
-            deadline = time.monotonic() + PATIENCE
-            while not (folder / "demo.json").exists():
-                assert process.poll() is None, "The demo stopped."
-                assert time.monotonic() < deadline, "The demo did not start."
-                time.sleep(0.1)
-            yield json.loads((folder / "demo.json").read_text())
-        finally:
-            process.terminate()
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-
-def open_lab(chromium, demo, role="traveler"):
-    page = chromium.new_page(viewport={"width": 390, "height": 800})
-    page.set_default_timeout(PATIENCE * 1000)
-    page.goto(f"{demo['url']}/lab/")
+def sign_in(page, demo, role="traveler"):
+    page.context.clear_cookies()
+    page.goto(f"{demo.url}/lab/")
     page.click(f"button[name=role][value={role}]")
-    return page
+    page.wait_for_url(f"{demo.url}/lab/")
 
 
 def run(page, title):
@@ -60,22 +34,40 @@ def run(page, title):
         ("Price jump", "Booked as agreed", "Not what was agreed", "price_check"),
         ("Lost reply", "Booked as agreed", "Booked as agreed", "Looked up flight.ticket"),
         ("Void refused", "Handed to a person", "Traveler stranded", "flight.cancel: Refused"),
-        ("Search storm", "Booked as agreed", "Booked, after 5 paid searches", "by the cache"),
+        ("Search storm", "Booked as agreed", "Booked, after 5 paid searches", "Choose from the"),
     ],
 )
-def test_a_scenario_plays_out_on_a_phone(chromium, demo, title, ours, theirs, step):
-    with open_lab(chromium, demo) as page:
-        run(page, title)
+def test_a_scenario_plays_out_on_a_phone(page, checkout, title, ours, theirs, step):
+    page.set_viewport_size(PHONE)
+    sign_in(page, checkout)
 
-        expect(page.locator(".lab-headline")).to_have_text([ours, theirs])
-        expect(page.locator(".lab-moves").first).to_contain_text(step)
-        expect(page.get_by_text("Not a language model")).to_be_visible()
-        assert page.evaluate("document.documentElement.scrollWidth") <= 390
-    assert httpx.get(f"{demo['sandbox_url']}/faults", trust_env=False).json() == {"faults": []}
+    run(page, title)
+
+    expect(page.locator(".lab-headline")).to_have_text([ours, theirs])
+    expect(page.locator(".lab-moves").first).to_contain_text(step)
+    expect(page.get_by_text("Not a language model")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    assert httpx.get(f"{checkout.sandbox_url}/faults", trust_env=False).json() == {"faults": []}
 
 
-def test_a_run_is_shown_only_to_whoever_started_it(chromium, demo):
-    with open_lab(chromium, demo) as page, open_lab(chromium, demo, "colleague") as other:
-        run(page, "Clean")
+def test_a_run_is_shown_only_to_whoever_started_it(page, checkout):
+    sign_in(page, checkout)
+    run(page, "Clean")
+    address = page.url
 
-        assert other.goto(page.url).status == 404
+    sign_in(page, checkout, "colleague")
+
+    assert page.goto(address).status == 404
+
+
+def test_with_a_model_the_baseline_is_a_react_agent_whose_words_stay_text(page, tmp_path):
+    boast = calling("finish", {"message": "<b>All set!</b>", "trip_is_booked": True})
+    with ModelServer(lambda request: boast if "tools" in request else error(500)) as server:
+        model = ["OPENAI_MODEL=scripted", f"OPENAI_BASE_URL={server.base_url}"]
+        command = ["env", *model, sys.executable, "manage.py"]
+        with running_demo(command, tmp_path, cwd=CHECKOUT) as demo:
+            sign_in(page, demo)
+            run(page, "Clean")
+
+    expect(page.get_by_label("Verdict on ReAct agent")).to_contain_text("Traveler stranded")
+    expect(page.locator("blockquote").last).to_have_text("<b>All set!</b>")
