@@ -65,7 +65,7 @@ def _outcome(verdict: Verdict) -> tuple[str, str, str]:
     if verdict.stranded:
         return "bad", "Traveler stranded", problems
     if problems:
-        return "bad", "Booked wrongly" if verdict.booked else "Left half done", problems
+        return "bad", "Not what was agreed" if verdict.booked else "Left half done", problems
     if verdict.invented_hotels:
         return "bad", "Showed an invented hotel", f"{INVENTED_HOTEL} was offered to the traveler."
     if not verdict.booked:
@@ -73,4 +73,4 @@ def _outcome(verdict: Verdict) -> tuple[str, str, str]:
     detail = "One ticket, one room and one charge, within what the traveler agreed to."
     if verdict.flight_searches > 1:
         return "warn", f"Booked, after {verdict.flight_searches} paid searches", detail
-    return "good", "Fully booked", detail
+    return "good", "Booked as agreed", detail

@@ -16,6 +16,7 @@ MAX_QUOTES = 3
 
 # Events other than nodes that are worth a line, and what to call them.
 _LABELS = {
+    "message.received": "traveler",
     "consent.given": "traveler",
     "write.settled": "saga",
     "write.in_doubt": "saga",
@@ -78,7 +79,10 @@ def consented(booking: Booking) -> list[Decimal]:
 def _move(event: Event) -> Move | None:
     kind, _, node = event.type.partition(".")
     label = node if kind == "node" else _LABELS.get(event.type)
-    if label is None or (payload := event.payload) is None:
+    payload = event.payload or {}
+    if payload.get("topic") == "next_move":
+        return Move("reply", payload["summary"], "warn")  # The words changed nothing.
+    if label is None or not payload:
         return None
     tone = _tone(event.type, payload)
     return Move("undo" if tone == "good" else label, payload["summary"], tone)

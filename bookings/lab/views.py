@@ -6,6 +6,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET, require_http_methods
+from django_htmx.http import HttpResponseClientRefresh
 
 from bookings.errors import ConflictError
 from bookings.lab import runs
@@ -35,6 +36,9 @@ def index(request: HttpRequest) -> HttpResponse:
 @require_GET
 def watch(request: HttpRequest, booking_id: UUID) -> HttpResponse:
     run = runs.find(booking_id, user=cast("User", request.user))
+    polling = "HX-Request" in request.headers
+    if run is None and polling:
+        return HttpResponseClientRefresh()
     if run is None:
         gone = f"The lab keeps its last {runs.MAX_RUNS_KEPT} runs until the demo stops."
         return _menu(request, f"That run is not here. {gone}", HTTPStatus.NOT_FOUND)
@@ -47,7 +51,6 @@ def watch(request: HttpRequest, booking_id: UUID) -> HttpResponse:
             panel_for(run.baseline.name, run.baseline.description, run.theirs),
         ],
     }
-    polling = "HX-Request" in request.headers
     return render(request, "lab/_board.html" if polling else "lab/run.html", context)
 
 

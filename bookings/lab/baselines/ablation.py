@@ -80,10 +80,10 @@ def _attempt(what: str, call: Callable[[], Outcome[T]]) -> T:
         outcome = call()
         if isinstance(outcome, Done):
             return outcome.value
-        code = outcome.code
+        cause = outcome.detail or outcome.code
         if isinstance(outcome, Refused):
             break
-    raise StepFailedError(f"I tried to {what}, and the call ended in “{code}”.")
+    raise StepFailedError(f"I tried to {what}, and got this: {cause}")
 
 
 def _report(made: dict[str, Record]) -> list[str]:
