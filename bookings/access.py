@@ -6,6 +6,7 @@ from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from bookings.models import Approval, Booking
+from bookings.states import State
 from travelagent.accounts.models import User
 
 
@@ -16,6 +17,19 @@ def visible_bookings(user: User) -> QuerySet[Booking]:
     asked_to_approve = Approval.objects.filter(approver=user).values("quote__booking")
     return bookings.filter(
         Q(traveler=user) | Q(traveler__manager=user) | Q(pk__in=asked_to_approve)
+    )
+
+
+def awaiting_decision(approver: User) -> QuerySet[Booking]:
+    """The approver's inbox, the most urgent first."""
+    return (
+        Booking.objects.filter(
+            Q(traveler__manager=approver) | Q(quote__approval__approver=approver)
+        )
+        .filter(state=State.AWAITING_APPROVAL)
+        .exclude(traveler=approver)
+        .select_related("traveler", "quote__approval")
+        .order_by("quote__approval__deadline")
     )
 
 

@@ -116,7 +116,7 @@ def _next(booking: Booking) -> Next:
     if booking.state == State.SEARCHING:
         return search.next_step(booking)
     if booking.state == State.AWAITING_APPROVAL:
-        return approval.next_step(booking, work)
+        return approval.next_step(booking, not_after=work.until)
     return work
 
 

@@ -1,58 +1,49 @@
-"""Pauses a consented quote for a manager, without holding a worker."""
+"""Pauses a consented quote for a manager. Its timers are rows, and hold no worker."""
+
+from datetime import datetime, timedelta
 
 from django.urls import reverse
 from django.utils import timezone
 
 from bookings import outbox
+from bookings.approvers import find_approver, is_available
 from bookings.errors import ConflictError, NotAllowedError
+from bookings.flow.compliant import cheapest_compliant
 from bookings.flow.node import passed
 from bookings.guard import move, note
-from bookings.jobs import Next, Rest
+from bookings.jobs import Again, Rest
 from bookings.models import Approval, Booking, Quote
 from bookings.replies import say, write
 from bookings.saga import runner
 from bookings.states import State
+from policy.engine import Silence
 from policy.selectors import policy_for_today
 from travelagent.accounts.models import User
-from travelagent.accounts.roles import Role
+from travelagent.domain.offers import FlightOffer
+
+BEFORE_DEPARTURE = timedelta(hours=3)
+"""A deadline falls at least this long before the flight, so that there is time to book it."""
+SHORTEST_NOTICE = timedelta(minutes=30)
+MAX_ESCALATIONS = 2
 
 
 def request(booking: Booking, quote: Quote) -> None:
-    approver = _approver_for(booking.traveler)
+    terms = policy_for_today().approvals
+    approver = find_approver(booking.traveler, terms)
     if approver is None:
         raise ConflictError(
-            "no_approver",
-            "This trip needs approval, and you have no approver. Ask the travel desk.",
+            "no_approver", "This trip needs approval, and nobody can give it. Ask the travel desk."
         )
     move(booking, booking.await_approval)
-    approval = Approval.objects.create(quote=quote, approver=approver)
-    passed(
-        booking,
-        "approval",
-        "The quote needs approval",
-        given={"digest": quote.digest},
-        rule="The traveler's manager decides, and nobody approves their own trip.",
-        verdict={"approver": approver.pk},
-    )
-    note(booking, "approval.requested", "Approval was requested", digest=quote.digest)
-    outbox.queue(
-        booking,
-        to=approver.email,
-        subject=f"Approve a trip for {booking.traveler}: {booking}, {quote.total}",
-        body=write("email/approval.txt", booking=booking, quote=quote),
-        link=reverse("bookings:approval", args=[booking.pk]),
-        link_label="Review and decide",
-    )
-    say(booking, "awaiting_approval", approval=approval)
+    alternative = cheapest_compliant(booking, quote)
+    _ask(booking, Approval(quote=quote, terms=terms, alternative=alternative), approver)
 
 
 def may_decide(user: User, booking: Booking) -> bool:
-    if user == booking.traveler:
-        return False
-    asked = booking.quote is not None and hasattr(booking.quote, "approval")
-    return user == booking.traveler.manager or (
-        asked and booking.quote is not None and booking.quote.approval.approver == user
-    )
+    """Whoever was asked, and always the traveler's own manager."""
+    approval: Approval | None = getattr(booking.quote, "approval", None)
+    entitled = (booking.traveler.manager_id, approval.approver_id if approval else None)
+    return user.pk != booking.traveler_id and user.pk in entitled
 
 
 def decide(booking: Booking, *, by: User, digest: str, decision: str, comment: str) -> None:
@@ -63,37 +54,101 @@ def decide(booking: Booking, *, by: User, digest: str, decision: str, comment: s
         raise ConflictError("not_awaiting_approval", "This trip is not waiting for approval.")
     if quote.digest != digest:
         raise ConflictError("stale_quote", "The quote has changed. Review the new one.")
-    approval = quote.approval
-    approval.decision, approval.comment = decision, comment
-    approval.decided_by, approval.decided_at = by, timezone.now()
+    quote.approval.comment = comment
+    _conclude(booking, quote.approval, decision, by)
+
+
+def next_step(booking: Booking, *, not_after: datetime | None) -> Again | Rest:
+    assert booking.quote is not None
+    approval, now = booking.quote.approval, timezone.now()
+    if now >= approval.deadline:
+        _act_on_silence(booking, approval)
+    elif not is_available(approval.approver) and (cover := _next_approver(booking, approval)):
+        _ask(booking, approval, cover)
+    elif now >= approval.remind_at:
+        approval.remind_at = now + timedelta(hours=approval.terms.reminder_hours)
+        approval.save(update_fields=["remind_at"])
+        _write_to_approver(booking, approval, "Reminder: approve")
+    else:
+        return Rest(min(approval.remind_at, approval.deadline, not_after or approval.deadline))
+    return Again()
+
+
+def _next_approver(booking: Booking, approval: Approval) -> User | None:
+    return find_approver(booking.traveler, approval.terms, passed_over=approval.passed_over)
+
+
+def _ask(booking: Booking, approval: Approval, approver: User) -> None:
+    now, terms, quote = timezone.now(), approval.terms, approval.quote
+    offers = (each.offer for each in quote.lines)
+    departures = [each.segments[0].departs_at for each in offers if isinstance(each, FlightOffer)]
+    limits = [now + timedelta(hours=terms.deadline_hours)]
+    limits += [each - BEFORE_DEPARTURE for each in departures]
+    approval.approver = approver
+    approval.deadline = max(min(limits), now + SHORTEST_NOTICE)
+    approval.remind_at = now + timedelta(hours=terms.reminder_hours)
+    approval.save()
+    passed(
+        booking,
+        "approval",
+        "The quote needs approval",
+        given={"digest": quote.digest, "passed_over": approval.passed_over},
+        rule=f"Nobody approves their own trip. {terms.sentence}",
+        verdict={"approver": approver.pk, "deadline": approval.deadline.isoformat()},
+    )
+    note(booking, "approval.requested", "Approval was requested", digest=quote.digest)
+    _write_to_approver(booking, approval, "Approve")
+    say(booking, "awaiting_approval", approval=approval)
+
+
+def _write_to_approver(booking: Booking, approval: Approval, verb: str) -> None:
+    """The link carries no token. It opens a page behind sign-in, where only a POST decides."""
+    with timezone.override(approval.approver.zone):
+        body = write("email/approval.txt", booking=booking, approval=approval)
+    outbox.queue(
+        booking,
+        to=approval.approver.email,
+        subject=f"{verb} a trip for {booking.traveler}: {booking}, {approval.quote.total}",
+        body=body,
+        link=reverse("bookings:approval", args=[booking.pk]),
+        link_label="Review and decide",
+    )
+
+
+def _act_on_silence(booking: Booking, approval: Approval) -> None:
+    silence = approval.terms.silence
+    if silence is Silence.ESCALATE and len(approval.passed_over) < MAX_ESCALATIONS:
+        approval.passed_over.append(approval.approver_id)
+        if approver := _next_approver(booking, approval):
+            _ask(booking, approval, approver)
+            return
+    granted = silence is Silence.APPROVE
+    decision = Approval.Decision.APPROVE if granted else Approval.Decision.REJECT
+    _conclude(booking, approval, decision, None)
+
+
+def _conclude(booking: Booking, approval: Approval, decision: str, by: User | None) -> None:
+    approval.decision, approval.decided_by, approval.decided_at = decision, by, timezone.now()
     approval.save()
     note(
         booking,
         "approval.decided",
-        f"{approval.get_decision_display()} by the approver",
+        f"{approval.get_decision_display()} by {'the approver' if by else 'silence'}",
         actor=by,
-        digest=digest,
+        digest=approval.quote.digest,
         decision=decision,
-        comment=comment,
+        comment=approval.comment,
     )
-    say(booking, "decided", approval=approval)
-    if quote.is_approved:
+    message = say(booking, "decided", approval=approval)
+    if approval.is_granted:
         runner.start(booking, actor=by)
-    elif quote.keeps:
-        move(booking, booking.roll_back, actor=by)
-    else:
-        move(booking, booking.offer, actor=by)
-
-
-def next_step(booking: Booking, otherwise: Rest) -> Next:
-    return otherwise
-
-
-def _approver_for(traveler: User) -> User | None:
-    others = User.objects.filter(is_active=True).exclude(pk=traveler.pk)
-    fallback = policy_for_today().approvals.fallback_approver
-    return (
-        others.filter(pk=traveler.manager_id or 0).first()
-        or others.filter(pk=fallback or 0).first()
-        or others.filter(groups__name=Role.TRAVEL_MANAGER).order_by("pk").first()
+        return
+    move(booking, booking.roll_back if approval.quote.keeps else booking.offer, actor=by)
+    outbox.queue(
+        booking,
+        to=booking.traveler.email,
+        subject=f"{booking}: not approved",
+        body=message.text,
+        link=booking.get_absolute_url(),
+        link_label="Choose other options",
     )

@@ -1,14 +1,16 @@
+from bookings.models.approvals import Absence, Approval
 from bookings.models.booking import Booking, Choices, Setback
 from bookings.models.cases import Case, Reconciliation
 from bookings.models.conversation import Message, Notice
 from bookings.models.faq import FaqEntry
 from bookings.models.idempotency import IdempotentRequest
-from bookings.models.quotes import Approval, Consent, Line, Quote
+from bookings.models.quotes import Consent, Line, Quote
 from bookings.models.saga import Reservation, Step
 from bookings.models.shopping import Listing, Option, Search
 from bookings.models.speech import Button, Unsaid
 
 __all__ = [
+    "Absence",
     "Approval",
     "Booking",
     "Button",

@@ -92,7 +92,8 @@ def nothing_unaccounted_for(booking: "Booking") -> bool:
 
 
 def has_open_case(booking: "Booking") -> bool:
-    return booking.cases.filter(closed_at=None).exists()
+    """About something at a supplier. Other Cases close without anything being resolved."""
+    return booking.cases.filter(closed_at=None, reservation__isnull=False).exists()
 
 
 PLANNING = [State.COLLECTING, State.SEARCHING, State.OFFERED, State.QUOTED, State.ROLLED_BACK]

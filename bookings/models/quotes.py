@@ -56,7 +56,7 @@ class Quote(models.Model):
 
     @property
     def is_approved(self) -> bool:
-        return hasattr(self, "approval") and self.approval.decision == Approval.Decision.APPROVE
+        return hasattr(self, "approval") and self.approval.is_granted
 
 
 class Consent(models.Model):
@@ -66,22 +66,3 @@ class Consent(models.Model):
 
     def __str__(self) -> str:
         return f"Consent of {self.given_by}"
-
-
-class Approval(models.Model):
-    class Decision(models.TextChoices):
-        APPROVE = "approve", "Approved"
-        REJECT = "reject", "Rejected"
-
-    quote = models.OneToOneField(Quote, models.CASCADE, primary_key=True)
-    approver = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="approvals")
-    requested_at = models.DateTimeField(default=timezone.now)
-    decision = models.CharField(max_length=8, choices=Decision, blank=True)
-    decided_by = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
-    )
-    decided_at = models.DateTimeField(null=True)
-    comment = models.TextField(blank=True)
-
-    def __str__(self) -> str:
-        return f"Approval by {self.approver}"

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from bookings.web.views import approval, demo, home, planning, profile, trip
+from bookings.web.views import approval, demo, home, inbox, planning, profile, trip
 
 app_name = "bookings"
 urlpatterns = [
@@ -13,6 +13,8 @@ urlpatterns = [
     path("trips/<uuid:booking_id>/confirmation/", trip.confirm_quote, name="confirm"),
     path("trips/<uuid:booking_id>/edit/", planning.plan_trip, name="edit"),
     path("trips/<uuid:booking_id>/approval/", approval.review, name="approval"),
+    path("approvals/", inbox.show, name="inbox"),
+    path("approvals/absences/<int:pk>/end/", inbox.end_absence, name="end_absence"),
     path("places/", planning.places, name="places"),
     path("profile/", profile.edit, name="profile"),
     path("demo/sign-in/", demo.sign_in, name="demo_sign_in"),

@@ -1,5 +1,6 @@
 """SEEDS=10000 runs more, and SEEDS=41-41 repeats one. `make test-slow` runs a few hundred."""
 
+import gc
 import os
 from collections import Counter
 
@@ -31,6 +32,7 @@ def simulate(seeds):
     order = order_for(seeds[0])
     with open_world(compact=True) as world:
         trips = [quoted_trip(world, order, role) for role in ("traveler", "colleague")]
+        gc.freeze()  # The collector would otherwise walk the gazetteer again and again.
         for seed in seeds:
             with world.rewinding():
                 findings = Simulation(world, trips, seed).run()

@@ -67,4 +67,6 @@ def test_a_compensation_that_is_never_registered_is_caught(monkeypatch):
     for operation in (Operation.HOLD, Operation.TICKET):
         monkeypatch.delitem(ordering.COMPENSATIONS, operation)
     with bench(TICKET_FIRST, refuse="hotel.book") as run:
-        assert "not at rest: rolling_back" in run(Script()).violations
+        findings = " ".join(run(Script()).violations)
+    assert "not at rest" in findings
+    assert "which is ticketed" in findings

@@ -2,20 +2,16 @@
 
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
 from audit.disclosure import notice_text
 from bookings import services
-from bookings.access import visible_bookings
+from bookings.access import awaiting_decision, visible_bookings
 from bookings.errors import BookingError
-from bookings.models import Booking
-from bookings.states import State
 from bookings.web.forms.words import MessageForm
 from bookings.web.http import PageRequest, require_valid, status_of
-from travelagent.accounts.models import User
 
 PAGE_SIZE = 12
 
@@ -33,22 +29,12 @@ def my_trips(request: PageRequest) -> HttpResponse:
         except BookingError as error:
             refusal = error
     mine = visible_bookings(user).filter(traveler=user).select_related("quote")
+    waiting = awaiting_decision(user)
     context = {
         "notice": notice_text(),
         "error": refusal,
         "draft": request.POST.get("text", ""),
         "trips": Paginator(mine, PAGE_SIZE).get_page(request.GET.get("page")),
-        "approvals": Paginator(_awaiting(user), PAGE_SIZE).get_page(request.GET.get("approvals")),
+        "approvals": Paginator(waiting, PAGE_SIZE).get_page(request.GET.get("approvals")),
     }
     return render(request, "trips/home.html", context, status=status_of(refusal))
-
-
-def _awaiting(approver: User) -> QuerySet[Booking]:
-    return (
-        visible_bookings(approver)
-        .filter(Q(traveler__manager=approver) | Q(quote__approval__approver=approver))
-        .filter(state=State.AWAITING_APPROVAL)
-        .exclude(traveler=approver)
-        .select_related("quote")
-        .order_by("created_at")
-    )

@@ -1,0 +1,34 @@
+"""An approver names who decides while they are away."""
+
+from datetime import date
+
+from django import forms
+
+from bookings.models import Absence
+from bookings.web.forms.fields import DayField
+from travelagent.accounts.models import User
+
+
+class AbsenceForm(forms.ModelForm[Absence]):
+    cover = forms.EmailField(label="Who covers", help_text="A colleague’s e-mail address.")
+    first_day = DayField(label="First day away")
+    last_day = DayField(label="Last day away")
+
+    class Meta:
+        model = Absence
+        fields = ["cover", "first_day", "last_day"]
+
+    def clean_cover(self) -> User:
+        email = self.cleaned_data["cover"]
+        cover = User.objects.filter(email__iexact=email, is_active=True).first()
+        if cover is None:
+            raise forms.ValidationError(f"Nobody here has the address {email}.")
+        if cover == self.instance.approver:
+            raise forms.ValidationError("Someone else must cover.")
+        return cover
+
+    def clean_last_day(self) -> date:
+        last_day: date = self.cleaned_data["last_day"]
+        if last_day < self.instance.approver.today:
+            raise forms.ValidationError("That day has passed.")
+        return last_day

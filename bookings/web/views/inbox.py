@@ -1,0 +1,47 @@
+"""What waits for an approver, what they decided, and who covers for them."""
+
+from http import HTTPStatus
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_POST
+
+from bookings.access import awaiting_decision
+from bookings.approvers import record_absence
+from bookings.models import Absence
+from bookings.web.forms.absence import AbsenceForm
+from bookings.web.http import PageRequest
+
+PAGE_SIZE = 12
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def show(request: PageRequest) -> HttpResponse:
+    user = request.user
+    data = request.POST if request.method == "POST" else None
+    form = AbsenceForm(data, instance=Absence(approver=user))
+    if form.is_valid():
+        record_absence(form.save(commit=False))
+        messages.success(request, f"{form.instance.cover} decides while you are away.")
+        return redirect("bookings:inbox")
+    decided = user.approvals.exclude(decision="").select_related("quote__booking__traveler")
+    context = {
+        "waiting": Paginator(awaiting_decision(user), PAGE_SIZE).get_page(request.GET.get("page")),
+        "decided": decided.order_by("-decided_at")[:PAGE_SIZE],
+        "absences": user.absences.filter(last_day__gte=user.today).select_related("cover"),
+        "form": form,
+    }
+    status = HTTPStatus.BAD_REQUEST if form.errors else HTTPStatus.OK
+    return render(request, "trips/inbox.html", context, status=status)
+
+
+@login_required
+@require_POST
+def end_absence(request: PageRequest, pk: int) -> HttpResponse:
+    get_object_or_404(request.user.absences, pk=pk).delete()
+    messages.success(request, "New requests come to you again.")
+    return redirect("bookings:inbox")
