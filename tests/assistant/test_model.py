@@ -111,7 +111,7 @@ def test_the_model_is_sent_only_the_pending_question_and_the_message(server):
     say("Boston", "tomorrow", model=server.model(), home_airport="ORD")
     first, second = server.requests
     assert second["messages"] == [
-        first["messages"][0],
+        *first["messages"][:-1],
         {"role": "assistant", "content": "What day do you leave?"},
         {"role": "user", "content": "tomorrow"},
     ]

@@ -25,6 +25,7 @@ def test_a_whole_trip_in_one_sentence_is_ready_to_search():
         "from Denver to Boston, 2027-02-09 to 2027-02-12",
         "DEN-BOS 9FEB-12FEB",
         "den to bos feb 9-12",
+        "\x1b[1mDenver\x1b[0m to\u00a0Boston, 9 to 12 February",
         "Denver → Boston 2/9 – 2/12",
         "DENVER TO BOSTON FEBRUARY 9 RETURNING FEBRUARY 12",
         "To Boston from Denver between 9 and 12 February",

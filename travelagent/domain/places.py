@@ -11,7 +11,15 @@ from itertools import islice
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from travelagent.domain.gazetteer import BUSY, Area, City, Entry, Terminal, gazetteer
+from travelagent.domain.gazetteer import (
+    BUSY,
+    MIN_RESPELLED_LENGTH,
+    Area,
+    City,
+    Entry,
+    Terminal,
+    gazetteer,
+)
 from travelagent.domain.spelling import name_key, name_words
 from travelagent.domain.trips import Place
 
@@ -208,9 +216,9 @@ def _entries_in(name: str, area_name: str) -> list[Entry]:
 
 def _respelled(key: str) -> Lookup:
     """A slip of one letter in a well-known name, or of two in a long one."""
-    if len(key) < 5:
+    if len(key) < MIN_RESPELLED_LENGTH:
         return Lookup()
-    candidates = _well_known_keys().get(key[0], [])
+    candidates = gazetteer().well_known.get(key[0], [])
     slips = 1 if len(key) < 9 else 2
     matches = process.extract(key, candidates, scorer=OSA.distance, score_cutoff=slips)
     closest = [_named(name) for name, distance, _ in matches if distance == matches[0][1]]
@@ -315,19 +323,3 @@ def _terminals_in(country: str) -> list[Terminal]:
 @cache
 def _sorted_keys() -> list[str]:
     return sorted(gazetteer().names)
-
-
-@cache
-def _well_known_keys() -> dict[str, list[str]]:
-    """By first letter, which people seldom get wrong."""
-    index = gazetteer()
-    names = [key for key, entries in index.names.items() if _is_well_known(entries[0])]
-    by_letter: dict[str, list[str]] = {}
-    for key in dict.fromkeys([*names, *index.areas]):
-        if len(key) >= 5:
-            by_letter.setdefault(key[0], []).append(key)
-    return by_letter
-
-
-def _is_well_known(entry: Entry) -> bool:
-    return entry.city.traffic >= BUSY and entry.weight >= 0.01

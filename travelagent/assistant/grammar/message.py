@@ -13,6 +13,7 @@ T = TypeVar("T")
 # How far from a value its cue can be. Every look around is this short, so time stays linear.
 REACH = 80
 _PUNCTUATION = str.maketrans(dict.fromkeys("’‘`\u00b4", "'") | dict.fromkeys("–—\u2212\u2011", "-"))
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _WRAPPED_LINE = re.compile(r"(?<=[^\n]{50}[\w,])\n(?=\w(?![\w -]{0,20}:))")
 _SENTENCE_END = re.compile(r"[!?;\n]|(?<!\b[ap]\.m)(?<!\bst)\.(?= |$)")
 
@@ -60,6 +61,7 @@ class Cues(Generic[T]):
 
 def tidy(text: str) -> str:
     """With single spaces, plain punctuation and no control characters."""
+    text = _TERMINAL_COLOUR.sub("", text)
     lines = unicodedata.normalize("NFC", text).translate(_PUNCTUATION).splitlines()
     printable = ("".join(c if c.isprintable() else " " for c in line) for line in lines)
     return "\n".join(filter(None, (" ".join(line.split()) for line in printable)))
