@@ -64,7 +64,7 @@ def test_a_file_that_was_only_reformatted_verifies(
         json.dumps(export, indent="\t", sort_keys=True, ensure_ascii=encoding == "utf-8")
         for export in exports
     )
-    text = text.replace("\n", "\r\n").replace("0.75", "7.50e-1").replace(": 1,", ": 1.0,")
+    text = text.replace("\n", "\r\n").replace(": 0.75", ": 7.50e-1").replace(": 1,", ": 1.0,")
 
     assert verify_audit(text.encode(encoding)).startswith("Intact: 60 events in 2 chains")
 
