@@ -59,6 +59,8 @@ class BaseRule(Value):
     with_reason: bool = False
     """The approver wants the traveler's reason too."""
 
+    about: ClassVar[Subject] = Subject.OTHER
+    limit_name: ClassVar[str | None] = None
     otherwise: ClassVar[str] = "anything else"
 
     @property
@@ -67,12 +69,12 @@ class BaseRule(Value):
 
     @property
     def subject(self) -> Subject:
-        return Subject.OTHER
+        return self.about
 
     @property
     def topic(self) -> str | None:
         """Rules with one topic set the same limit, and the narrowest wins. With none, all apply."""
-        return None
+        return self.limit_name
 
     @property
     def compares(self) -> bool:

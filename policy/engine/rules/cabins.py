@@ -36,13 +36,8 @@ class CabinRule(FlightRule):
     business_overnight_hours: Decimal | None = None
     upgrade_needs_approval: bool = False
 
-    @property
-    def subject(self) -> Subject:
-        return Subject.CABIN
-
-    @property
-    def topic(self) -> str:
-        return self.kind
+    about = Subject.CABIN
+    limit_name = "cabin"
 
     @property
     def demand(self) -> str:
@@ -112,15 +107,9 @@ class FareTypeRule(FlightRule):
     kind: Literal["fare_type"] = "fare_type"
     barred: tuple[FareType, ...] = Field(min_length=1)
 
+    about = Subject.TERMS
+    limit_name = "fare_type"
     otherwise = "such a fare"
-
-    @property
-    def subject(self) -> Subject:
-        return Subject.TERMS
-
-    @property
-    def topic(self) -> str:
-        return self.kind
 
     @property
     def demand(self) -> str:

@@ -34,15 +34,9 @@ class NightlyRule(HotelRule):
     market_lifts: bool = False
     """Where the search's median night costs more than the cap, it is the cap."""
 
+    about = Subject.HOTEL_PRICE
+    limit_name = "hotel_cap"
     otherwise = "anything more"
-
-    @property
-    def subject(self) -> Subject:
-        return Subject.HOTEL_PRICE
-
-    @property
-    def topic(self) -> str:
-        return "hotel_cap"
 
     @property
     def compares(self) -> bool:

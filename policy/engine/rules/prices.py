@@ -37,11 +37,8 @@ class FareCapRule(FlightRule):
     limit: Money
     per: FareBasis = FareBasis.SEGMENT
 
+    about = Subject.FLIGHT_PRICE
     otherwise = "anything more"
-
-    @property
-    def subject(self) -> Subject:
-        return Subject.FLIGHT_PRICE
 
     @property
     def topic(self) -> str:
@@ -73,11 +70,8 @@ class BudgetRule(ProductRule, SelectionRule):
     lifts_caps: bool = False
     """Where it applies, the rules on flight and hotel prices do not."""
 
+    about = Subject.BUDGET
     otherwise = "anything more"
-
-    @property
-    def subject(self) -> Subject:
-        return Subject.BUDGET
 
     @property
     def topic(self) -> str:

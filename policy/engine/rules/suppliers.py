@@ -22,9 +22,7 @@ class Stance(StrEnum):
 class SupplierRule(BaseRule):
     stance: Stance
 
-    @property
-    def subject(self) -> Subject:
-        return Subject.SUPPLIER
+    about = Subject.SUPPLIER
 
     @property
     def suppliers(self) -> list[str]:

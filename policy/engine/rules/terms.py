@@ -28,15 +28,9 @@ class AdvanceRule(ProductRule):
     kind: Literal["advance"] = "advance"
     days: int = Field(ge=1)
 
+    about = Subject.TIMING
+    limit_name = "advance"
     otherwise = "a later booking"
-
-    @property
-    def subject(self) -> Subject:
-        return Subject.TIMING
-
-    @property
-    def topic(self) -> str:
-        return self.kind
 
     @property
     def demand(self) -> str:
@@ -60,13 +54,8 @@ class RefundRule(ProductRule):
     where_available: bool = False
     """Only when the same flights, or the same hotel, can be had on the wanted terms."""
 
-    @property
-    def subject(self) -> Subject:
-        return Subject.TERMS
-
-    @property
-    def topic(self) -> str:
-        return self.kind
+    about = Subject.TERMS
+    limit_name = "refund"
 
     @property
     def compares(self) -> bool:
@@ -100,13 +89,8 @@ class RoomRule(HotelRule):
     barred: tuple[str, ...] = ()
     barred_properties: tuple[str, ...] = ()
 
-    @property
-    def subject(self) -> Subject:
-        return Subject.TERMS
-
-    @property
-    def topic(self) -> str:
-        return self.kind
+    about = Subject.TERMS
+    limit_name = "room"
 
     @property
     def demand(self) -> str:
@@ -138,13 +122,8 @@ class StarsRule(HotelRule):
     fewest: float | None = None
     most: float | None = None
 
-    @property
-    def subject(self) -> Subject:
-        return Subject.TERMS
-
-    @property
-    def topic(self) -> str:
-        return self.kind
+    about = Subject.TERMS
+    limit_name = "stars"
 
     @property
     def demand(self) -> str:
@@ -169,19 +148,13 @@ class StayRule(SelectionRule):
     night_before: bool = True
     """Whoever lands between midnight and 6 a.m. may have the room from the day before."""
 
+    about = Subject.TIMING
+    limit_name = "stay"
     otherwise = "any other night"
 
     @property
     def judges(self) -> Product:
         return Product.BOTH
-
-    @property
-    def subject(self) -> Subject:
-        return Subject.TIMING
-
-    @property
-    def topic(self) -> str:
-        return self.kind
 
     @property
     def demand(self) -> str:
