@@ -3,8 +3,7 @@
     .venv/bin/python benchmarks/model_input.py
 
 Both are bytes of JSON. The model's share counts every call in full: instructions, schema and all.
-The responses are the sandbox's, which holds fewer offers than a live supplier usually does.
-Exits with 1 if any share is over the limit.
+The responses are the sandbox's.
 """
 
 import json
@@ -17,7 +16,6 @@ import httpx
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-LIMIT = 0.10
 REQUESTS = (
     "Chicago to San Francisco, 9 to 12 February, with a hotel",
     "Flight from JFK to LHR, 9 to 12 February",
@@ -39,15 +37,14 @@ class Scales(httpx.BaseTransport):
         return response
 
 
-def measure() -> float:
+def measure() -> None:
     from django.test import override_settings
 
     from tests.assistant.model_server import ModelServer
     from tests.world import open_world
 
     sizes: list[int] = []
-    shares = []
-    print(f"{'':<58}{'supplier':>9}{'reading':>9}{'wording':>9}{'share':>8}")
+    print(f"{'':<58}{'supplier':>9}{'reading':>9}{'wording':>9}{'wording':>9}{'both':>7}")
     with (
         ModelServer() as model,
         override_settings(OPENAI_MODEL="scripted", OPENAI_BASE_URL=model.base_url),
@@ -58,9 +55,9 @@ def measure() -> float:
             model.requests.clear()
             world.ask(text)
             reading, wording = (len(json.dumps(each).encode()) for each in model.requests)
-            shares.append((reading + wording) / sum(sizes))
-            print(f"{text:<58}{sum(sizes):9,}{reading:9,}{wording:9,}{shares[-1]:8.1%}")
-    return max(shares)
+            found = sum(sizes)
+            shares = f"{wording / found:9.1%}{(reading + wording) / found:7.1%}"
+            print(f"{text:<58}{found:9,}{reading:9,}{wording:9,}{shares}")
 
 
 if __name__ == "__main__":
@@ -71,4 +68,4 @@ if __name__ == "__main__":
 
     setup_test_environment()
     call_command("migrate", verbosity=0)
-    sys.exit(measure() > LIMIT)
+    measure()

@@ -47,7 +47,7 @@ def show(
     """`model` names the language model that worded the text, if one did."""
     say_unsaid(booking)
     generated = bool(model)
-    details = {"topic": topic, "buttons": [each.label for each in buttons]}
+    details: dict[str, Any] = {"topic": topic, "buttons": [each.label for each in buttons]}
     details |= {"model": model} if generated else {}
     note(booking, "message.shown", text, text=text, generated=generated, **details)
     return booking.messages.create(

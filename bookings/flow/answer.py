@@ -32,7 +32,7 @@ class Source:
 def find(booking: Booking, question: str, *, offers_only: bool = False) -> list[Source]:
     if len(question) > retrieval.MAX_QUESTION_LENGTH:
         return []
-    found = _from_this_trip(booking, question)
+    found = _from_offers(booking, question)
     if not offers_only:
         found = [*_from_faq(question), *found, _from_policy(booking, question)]
     return [each for each in found if each.passages]
@@ -131,7 +131,22 @@ def _from_policy(booking: Booking, question: str) -> Source:
     return Source(f"The travel policy, version {policy.version}", sentences)
 
 
-def _from_this_trip(booking: Booking, question: str) -> list[Source]:
+def _from_booked_trips(booking: Booking, question: str) -> list[Source]:
+    booked = [each for each in other_trips(booking) if each.state == State.CONFIRMED]
+    return [
+        Source(
+            f"Your booking, {trip}",
+            retrieval.from_offers(
+                question, [each.offer for each in trip.trip_parts() if each.offer]
+            ),
+        )
+        for trip in booked[:MAX_TRIPS_LISTED]
+    ]
+
+
+def _from_offers(booking: Booking, question: str) -> list[Source]:
+    if booking.request.destination is None:
+        return _from_booked_trips(booking, question)
     quote = booking.standing_quote
     shown = [ShownOption(id=str(each.pk), offer=each.offer) for each in booking.shown_options()]
     if (words := _AN_OPTION.search(question)) and (picks := pick_options(words[0], shown)):

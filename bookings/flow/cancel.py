@@ -33,7 +33,8 @@ def consider(booking: Booking, text: str, *, doubted: bool) -> None:
 
 
 def cancel(booking: Booking) -> None:
-    if booking.state == State.BOOKING:
+    paused = booking.state == State.INCOMPLETE and booking.setback is None
+    if booking.state == State.BOOKING or paused:
         handle_error.stop(booking)
     elif booking.state not in _CLOSABLE:
         say(booking, "cannot_cancel")

@@ -55,6 +55,7 @@ _RULES = {
     phrase: re.compile(f"{_POLITE}(?:{rule})(?:[ ]please|[ ]thanks)?", re.VERBOSE)
     for phrase, rule in _WHOLE_MESSAGES.items()
 }
+_ASKS_IDENTITY = re.compile(rf"\b(?:{_WHOLE_MESSAGES[Phrase.IDENTITY]})$", re.VERBOSE)
 _KINDS = {
     Kind.FLIGHT: re.compile(r"\b(?:flights?|fares?|tickets?|airline)\b"),
     Kind.HOTEL: re.compile(r"\b(?:hotels?|rooms?|stay)\b"),
@@ -73,8 +74,8 @@ def recognize(text: str) -> Phrase | None:
 
 
 def asks_identity(text: str) -> bool:
-    """Anywhere in the message."""
-    return bool(re.search(rf"\b(?:{_WHOLE_MESSAGES[Phrase.IDENTITY]})\b", _plain(text), re.VERBOSE))
+    """At the end of any sentence: "is this a real hotel?" asks something else."""
+    return any(_ASKS_IDENTITY.search(_plain(each)) for each in re.split("[.!?]", text))
 
 
 def kind_named(text: str) -> Kind | None:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 from bookings.flow import phrases
 from travelagent.assistant import Context, Dialogue, Intent, Model, Understanding, understand
@@ -18,6 +19,21 @@ class Reading:
     """Asked in the same breath as a request."""
     doubted: bool = False
     """Only the model takes it for a cancellation."""
+
+    def facts(self) -> dict[str, Any]:
+        """What was read, as JSON, whoever read it."""
+        understood = self.understood.model_dump(mode="json", exclude={"reader"})
+        return understood | {"afresh": self.afresh, "question": self.question}
+
+
+def circumstances(dialogue: Dialogue, context: Context, *, planned: bool) -> dict[str, Any]:
+    """All that `read` is given besides the words and a model, as JSON."""
+    payloads = {"options": {"__all__": {"offer": {"payload"}}}}
+    return {
+        "dialogue": dialogue.to_json(),
+        "context": context.model_dump(mode="json", exclude=payloads),
+        "planned": planned,
+    }
 
 
 def read(

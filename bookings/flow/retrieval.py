@@ -61,7 +61,8 @@ _SYNONYMS = {
     )
     for word in group
 }
-_IN_A_PLACE = re.compile(r"\b(?:in|to|for) ((?:[a-z]+ ){0,2}[a-z]{4,})$")
+_IN_A_PLACE = re.compile(r"\b(?:in|to) ((?:[a-z]+ ){0,2}[a-z]{4,})$")
+_ON_AN_AIRLINE = re.compile(r"\b(fly(?: with| on)?|use|book) ((?:[a-z]+ )?[a-z]{4,})$")
 
 
 def significant(text: str) -> Words:
@@ -156,14 +157,9 @@ def _generalized(question: str) -> Words:
     plain = _plain(question)
     if (place := _IN_A_PLACE.search(plain)) and look_up(place[1], respell=False).places:
         plain = plain[: place.start()]
-    return frozenset(
-        "amount" if each.isdigit() else "airline" if _is_airline(each) else each
-        for each in significant(plain)
-    )
-
-
-def _is_airline(word: str) -> bool:
-    return len(word) > 3 and word not in _SYNONYMS and find_airline(word) is not None
+    if (flying := _ON_AN_AIRLINE.search(plain)) and find_airline(flying[2]):
+        plain = f"{plain[: flying.start(2)]} airline"
+    return frozenset("amount" if each.isdigit() else each for each in significant(plain))
 
 
 def _plain(text: str) -> str:
@@ -173,7 +169,7 @@ def _plain(text: str) -> str:
 def _changes(offer: AnyOffer) -> list[str]:
     if isinstance(offer, HotelOffer):
         return []
-    return [f"The airline {'allows' if offer.changeable else 'does not offer'} changes."]
+    return [f"The airline {'lists' if offer.changeable else 'does not list'} it as changeable."]
 
 
 def _breakfast(offer: AnyOffer) -> list[str]:
@@ -202,8 +198,9 @@ def _journey(each: Slice) -> str:
 
 
 def _address(offer: AnyOffer) -> list[str]:
-    known = isinstance(offer, HotelOffer) and offer.address
-    return [f"{offer.address}, {offer.city}."] if known and isinstance(offer, HotelOffer) else []
+    if isinstance(offer, FlightOffer) or not offer.address:
+        return []
+    return [f"{offer.address}, {offer.city}."]
 
 
 _ANY_OFFER = "flight hotel rate option trip quote"

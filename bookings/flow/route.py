@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from django.conf import settings
 
@@ -20,7 +21,7 @@ from bookings.flow import (
 )
 from bookings.flow.node import passed
 from bookings.flow.phrases import Phrase
-from bookings.flow.reading import Reading, read
+from bookings.flow.reading import Reading, circumstances, read
 from bookings.jobs import Again, Job, Next
 from bookings.models import Booking, Button, Message
 from bookings.models.booking import PLANNING
@@ -56,6 +57,13 @@ def next_step(booking: Booking) -> Next | None:
         _follow(booking, phrase, message.text)
         return Again()
     return _read(booking, message, typed=not (phrase or _is_click(booking, message)))
+
+
+def set_aside(booking: Booking) -> None:
+    """Messages come before the saga, so one that cannot be handled must not block it for ever."""
+    if message := booking.messages.filter(unread=True).first():
+        _take(booking, message, "set aside")
+        say(booking, "set_aside")
 
 
 def can_plan(booking: Booking) -> bool:
@@ -128,9 +136,12 @@ def _read(booking: Booking, message: Message, *, typed: bool) -> Job[Reading]:
     model = None if capped else model
     planned = can_plan(booking) and booking.state != State.COLLECTING
     context = collect.context(booking)
+    given = circumstances(booking.dialogue, context, planned=planned)
     return Job(
         call=partial(read, message.text, booking.dialogue, context, model, planned=planned),
-        record=partial(_record, message, typed=typed, counted=model is not None, capped=capped),
+        record=partial(
+            _record, message, given=given, typed=typed, counted=model is not None, capped=capped
+        ),
         lease=timing.lease() + settings.MODEL_TIMEOUT if model else timing.lease(),
     )
 
@@ -140,6 +151,7 @@ def _record(
     booking: Booking,
     reading: Reading,
     *,
+    given: dict[str, object],
     typed: bool,
     counted: bool,
     capped: bool,
@@ -149,7 +161,8 @@ def _record(
         booking.model_calls -= 1
     if capped:
         reader = reader.replace(fallback=word.CALL_LIMIT)
-    _take(booking, message, reading.understood.intent, reader=reader.to_json())
+    details = {"reader": reader.to_json(), "circumstances": given, "reading": reading.facts()}
+    _take(booking, message, reading.understood.intent, **details)
     booking.may_draft = typed and reader.fallback not in _UNRESPONSIVE
     _act(booking, message.text, reading)
 
@@ -209,7 +222,7 @@ def _means_another_booking(booking: Booking, text: str) -> bool:
     )
 
 
-def _prompt(booking: Booking, **mood: bool) -> None:
+def _prompt(booking: Booking, **mood: Any) -> None:
     """Words that change nothing cost neither a quote nor a search."""
     if not collect.repeat_question(booking):
         say(booking, "next_move", **mood)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import time
+from functools import partial
 
 from rapidfuzz import fuzz, utils
 
@@ -114,8 +115,8 @@ def _wishes(request: TripRequest, candidates: Sequence[Candidate]) -> Iterator[W
     if not candidates:
         return
     if isinstance(candidates[0].offer, HotelOffer):
-        if name := request.hotel_name:
-            yield "hotel_name", lambda offer: is_named(offer, name)
+        if request.hotel_name:
+            yield "hotel_name", partial(is_named, name=request.hotel_name)
         nightly = request.nightly_budget
         if nightly and nightly.currency == candidates[0].offer.price.currency:
             yield "nightly_budget", lambda o: isinstance(o, HotelOffer) and o.nightly <= nightly

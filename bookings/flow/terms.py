@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Any
 
 from bookings.flow import nights
 from bookings.saga.ordering import safely_undoable
 from travelagent.domain.money import Money
-from travelagent.domain.offers import FlightOffer, HotelOffer
+from travelagent.domain.offers import FlightOffer, HotelOffer, Offer
 from travelagent.domain.trips import TripRequest
+from travelagent.domain.value import Value
 
 AnyOffer = FlightOffer | HotelOffer
 
@@ -22,6 +24,34 @@ PREPAID_RISK = (
 class Change:
     text: str
     worse: bool = True
+
+
+class Repricing(Value):
+    """A quote's lines beside their prices just before buying. Each tuple has one entry a line."""
+
+    quoted: tuple[Offer, ...]
+    priced: tuple[Offer, ...]
+    found_again: tuple[bool, ...]
+    placed: tuple[bool, ...]
+    quoted_at: datetime
+    now: datetime
+
+    def facts(self) -> dict[str, Any]:
+        offers = {"__all__": {"payload"}}
+        return self.model_dump(mode="json", exclude={"quoted": offers, "priced": offers})
+
+
+def objections(check: Repricing) -> list[tuple[int, Change]]:
+    """Each change that stops the booking, with the position of its line."""
+    lines = zip(check.quoted, check.priced, check.found_again, check.placed, strict=True)
+    return [
+        (position, change)
+        for position, (old, new, found_again, placed) in enumerate(lines)
+        if not placed
+        for change in changes(old, new, quoted_at=check.quoted_at, now=check.now)
+        # The same trip found again is bought if it is no worse. The same offer must not move.
+        if change.worse or not found_again
+    ]
 
 
 def terms_of(

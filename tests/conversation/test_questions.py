@@ -48,6 +48,8 @@ def test_sharing_words_with_a_source_is_not_being_answered_by_it(world):
         "Can I upgrade with my own miles?",
         "Is this a business trip?",
         "Can I claim the fare?",
+        "Am I allowed to take spirits?",
+        "Is this a real hotel?",
     ):
         assert reply(trip.say(question)).startswith(UNKNOWN), question
     assert "desk@example.com" in trip.last_words
@@ -92,6 +94,7 @@ def test_a_fresh_conversation_reports_the_travelers_own_bookings_only(world):
     mine = world.ask("What's the status of my trip?").last_words
     assert "Chicago to San Francisco, Tue 9 Feb 2027: confirmed" in mine
     assert reference in mine
+    assert "lands at SFO Tue 09 Feb" in world.ask("When do I land?").last_words
     theirs = world.ask("What's the status of my trip?", role="approver").last_words
     assert theirs == "I find no booked trip of yours."
 
