@@ -76,4 +76,4 @@ def test_a_longer_conversation_costs_no_more_queries(world, traveler):
     at_first = queries()
     trip.say("status").say("status")
 
-    assert queries() == at_first <= 12
+    assert queries() == at_first

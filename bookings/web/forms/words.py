@@ -3,9 +3,11 @@
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
 from bookings.models import Approval
 from bookings.services import MAX_REASON_LENGTH
+from bookings.web.http import require_valid
 
 
 class WordsField(forms.CharField):
@@ -20,6 +22,13 @@ class WordsField(forms.CharField):
 
 class MessageForm(forms.Form):
     text = WordsField()
+
+
+def read_message(data: QueryDict) -> str:
+    """Raises InvalidInputError for text that a database could not hold."""
+    form = MessageForm(data)
+    require_valid(form)
+    return str(form.cleaned_data["text"])
 
 
 class ConsentForm(forms.Form):

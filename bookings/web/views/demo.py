@@ -20,8 +20,8 @@ from bookings.access import get_booking
 from bookings.errors import BookingError
 from bookings.models import Notice
 from bookings.web import showcase
-from bookings.web.forms.words import MessageForm
-from bookings.web.http import PageRequest, next_url, require_valid
+from bookings.web.forms.words import read_message
+from bookings.web.http import PageRequest, next_url
 from travelagent.accounts.models import User
 from travelagent.demo.people import PEOPLE
 
@@ -57,10 +57,8 @@ def sign_in(request: HttpRequest) -> HttpResponse:
     user = get_object_or_404(User, email=person.email, is_active=True)
     auth.login(request, user)
     if "text" in request.POST:
-        form = MessageForm(request.POST)
         try:
-            require_valid(form)
-            text = form.cleaned_data["text"]
+            text = read_message(request.POST)
             return redirect(services.open_booking(traveler=user, text=text, channel="web"))
         except BookingError as error:
             messages.error(request, str(error))

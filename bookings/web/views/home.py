@@ -10,8 +10,8 @@ from audit.disclosure import notice_text
 from bookings import services
 from bookings.access import awaiting_decision, visible_bookings
 from bookings.errors import BookingError
-from bookings.web.forms.words import MessageForm
-from bookings.web.http import PageRequest, require_valid, status_of
+from bookings.web.forms.words import read_message
+from bookings.web.http import PageRequest, status_of
 
 PAGE_SIZE = 12
 
@@ -21,10 +21,8 @@ PAGE_SIZE = 12
 def my_trips(request: PageRequest) -> HttpResponse:
     user, refusal = request.user, None
     if request.method == "POST":
-        form = MessageForm(request.POST)
         try:
-            require_valid(form)
-            text = form.cleaned_data["text"]
+            text = read_message(request.POST)
             return redirect(services.open_booking(traveler=user, text=text, channel="web"))
         except BookingError as error:
             refusal = error

@@ -13,7 +13,7 @@ from bookings.access import get_booking
 from bookings.errors import BookingError
 from bookings.web import live
 from bookings.web.forms.selection import SelectionForm
-from bookings.web.forms.words import ConsentForm, MessageForm
+from bookings.web.forms.words import ConsentForm, read_message
 from bookings.web.http import PageRequest, require_valid
 from bookings.web.live import Refusal
 
@@ -36,10 +36,8 @@ def changes(request: PageRequest, booking_id: UUID) -> HttpResponse:
 @require_POST
 def send_message(request: PageRequest, booking_id: UUID) -> HttpResponse:
     get_booking(request.user, booking_id)
-    form = MessageForm(request.POST)
     try:
-        require_valid(form)
-        services.send_message(booking_id, by=request.user, text=form.cleaned_data["text"])
+        services.send_message(booking_id, by=request.user, text=read_message(request.POST))
     except BookingError as error:
         return _answer(request, booking_id, Refusal(error, draft=request.POST.get("text", "")))
     return _answer(request, booking_id)
