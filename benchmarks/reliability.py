@@ -1,16 +1,18 @@
 """200 seeded scenarios through the product and a baseline, judged from the suppliers' ledgers.
 
-    .venv/bin/python benchmarks/reliability.py [--seed N] [--model NAME]
+    .venv/bin/python benchmarks/reliability.py [--seed N] [--model NAME] [--every N]
 
 Each scenario has a fresh sandbox for each agent, and an empty cache and database. With --model,
 the baseline is a ReAct agent, which reads OPENAI_API_KEY and OPENAI_BASE_URL. Without, it is a
-scripted ablation, which is not a language model. Exits 1 if the product breaks a promise.
+scripted ablation, which is not a language model. Each of the product's bookings is also exported,
+validated, verified and replayed. Exits 1 if the product breaks a promise.
 """
 
 import argparse
 import os
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -20,6 +22,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--model", help="run the ReAct agent with this model")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="run every Nth scenario")
     arguments = parser.parse_args()
     sys.path.insert(0, str(ROOT))
     with tempfile.TemporaryDirectory() as folder:
@@ -29,10 +32,10 @@ def main() -> int:
             DATABASE_URL=f"sqlite:///{folder}/throwaway.sqlite3",
             REDIS_URL="",
         )
-        return measure(arguments.seed, arguments.model)
+        return measure(arguments.seed, arguments.model, max(arguments.every, 1))
 
 
-def measure(seed: int, model_name: str | None) -> int:
+def measure(seed: int, model_name: str | None, every: int) -> int:
     """These imports need the settings, which need the environment that was just made."""
     import django
     from django.conf import settings
@@ -42,6 +45,7 @@ def measure(seed: int, model_name: str | None) -> int:
     django.setup()
     from bookings.lab.baselines.choice import baseline_for
     from tests.lab import reliability
+    from tests.replay.evidence import EvidenceCheck
     from travelagent.assistant import Model
 
     setup_test_environment()
@@ -51,12 +55,15 @@ def measure(seed: int, model_name: str | None) -> int:
         Model(name=model_name, api_key=key, base_url=url, timeout=60) if model_name else None
     )
     print(f"Baseline: {baseline.name}. {baseline.description}")
-    broken = 0
+    broken, evidence = 0, EvidenceCheck()
     for title, mix in [
         ("Faults that a supplier's API lets an agent resolve", reliability.MIX),
         ("Counted apart: faults that only a person can resolve", reliability.UNRESOLVABLE),
     ]:
-        results = [reliability.run(each, baseline) for each in reliability.draw(mix, seed)]
+        trials = list(reliability.draw(mix, seed))[::every]
+        results = [
+            reliability.run(each, baseline, partial(evidence.inspect, str(each))) for each in trials
+        ]
         print(f"\n{title}\n\n{tabulate(results, baseline.name)}\n")
         for result in results:
             resolvable = mix is reliability.MIX
@@ -66,7 +73,8 @@ def measure(seed: int, model_name: str | None) -> int:
                 print(f"Product, {result.trial}: {' '.join(causes)}")
             if result.undrawn:
                 print(f"Never met its fault: {result.trial}")
-    return 1 if broken else 0
+    print(evidence)
+    return 1 if broken or evidence.faults else 0
 
 
 def tabulate(results: list, baseline: str) -> str:

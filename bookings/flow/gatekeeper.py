@@ -4,6 +4,7 @@ import hashlib
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import rfc8785
 from django.conf import settings
@@ -15,7 +16,7 @@ from bookings.flow.node import passed
 from bookings.flow.terms import terms_of
 from bookings.guard import note
 from bookings.models import Booking, Choices, Line, Quote, Reservation, Search
-from policy.engine import Outcome, Trip, Verdict, judge_selection
+from policy.engine import ExchangeRate, Outcome, Trip, Verdict, judge_selection
 from policy.selectors import policy_for_today
 from travelagent.domain.money import Money
 from travelagent.domain.offers import FlightOffer, HotelOffer
@@ -29,6 +30,7 @@ class Assessment:
     trip: Trip
     selected: Sequence[FlightOffer | HotelOffer]
     comparables: Sequence[FlightOffer | HotelOffer]
+    rates: Sequence[ExchangeRate]
     verdict: Verdict
 
     @property
@@ -45,7 +47,7 @@ class Assessment:
                 for each in verdict.questions
             )
             raise InvalidInputError("answer_required", f"Policy needs an answer: {asked}")
-        if verdict.needs_reason and not (self.choices.reason or self.choices.ground):
+        if verdict.needs_reason and not self.choices.reason:
             raise InvalidInputError("reason_required", f"Give a reason: {self.explanation}.")
 
     def demands_more_than(self, earlier: Verdict) -> bool:
@@ -65,8 +67,9 @@ def assess(
     selected = [*(each.offer for each in lines), *(each.offer for each in kept if each.offer)]
     searches = Search.objects.filter(pk__in=[each.search for each in lines]).order_by("pk")
     comparables = [offer for search in searches for offer in search.offers]
-    verdict = judge_selection(policy_for_today(), trip, selected, comparables)
-    return Assessment(lines, kept, choices, trip, selected, comparables, verdict)
+    policy = policy_for_today()
+    verdict = judge_selection(policy, trip, selected, comparables)
+    return Assessment(lines, kept, choices, trip, selected, comparables, policy.rates, verdict)
 
 
 def note_verdict(booking: Booking, assessment: Assessment) -> None:
@@ -80,6 +83,7 @@ def note_verdict(booking: Booking, assessment: Assessment) -> None:
             "trip": assessment.trip.to_json(),
             "selected": [each.facts() for each in assessment.selected],
             "comparables": [each.facts() for each in assessment.comparables],
+            "rates": [each.to_json() for each in assessment.rates],
         },
         rule=f"Version {verdict.version} of the travel policy.",
         verdict=verdict.to_json(),
@@ -92,7 +96,7 @@ def issue_quote(booking: Booking, assessment: Assessment) -> None:
     offers = [each.offer for each in assessment.lines]
     total = Money.total((each.price for each in offers), settings.COMPANY_CURRENCY)
     kept = [each.offer for each in assessment.kept if each.offer]
-    content = {
+    content: dict[str, Any] = {
         "booking": str(booking.pk),
         # Choosing the same options again makes a new quote, which old consent does not cover.
         "nonce": secrets.token_hex(8),
@@ -104,7 +108,7 @@ def issue_quote(booking: Booking, assessment: Assessment) -> None:
     }
     booking.quote = Quote.objects.create(
         booking=booking,
-        digest=hashlib.sha256(rfc8785.dumps(content)).hexdigest(),  # type: ignore[arg-type]
+        digest=hashlib.sha256(rfc8785.dumps(content)).hexdigest(),
         lines=tuple(assessment.lines),
         keeps=[each.pk for each in assessment.kept],
         total=total,

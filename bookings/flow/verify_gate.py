@@ -1,6 +1,6 @@
 """A hotel is shown only once the reservation system's register has confirmed its property id."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from bookings import gateway, traffic
@@ -37,24 +37,33 @@ def _record(
         listing.count_failure(final=isinstance(outcome, Refused))
 
 
+def rejected(claimed: Iterable[str], register: Iterable[str]) -> list[str]:
+    """The gate's decision. Pure."""
+    return sorted(set(claimed) - set(register))
+
+
 def verified(search: Search) -> list[FlightOffer | HotelOffer]:
     """Hotels take the register's name, whatever the search called them."""
     register = search.register or {}
+    unknown = set(rejected(_claimed(search), register))
     return [
         each.replace(name=register[each.property_id]) if isinstance(each, HotelOffer) else each
         for each in search.offers
-        if isinstance(each, FlightOffer) or each.property_id in register
+        if isinstance(each, FlightOffer) or each.property_id not in unknown
     ]
 
 
 def note_verdict(booking: Booking, search: Search) -> None:
-    claimed = {each.property_id for each in search.offers if isinstance(each, HotelOffer)}
-    known = set(search.register or ())
+    claimed, known = _claimed(search), set(search.register or ())
     passed(
         booking,
         "verify_gate",
         f"The reservation system knows {len(claimed & known)} of {len(claimed)} properties",
         given={"claimed": sorted(claimed), "register": sorted(known)},
         rule="A hotel is shown only if the reservation system knows its property id.",
-        verdict={"rejected": sorted(claimed - known)},
+        verdict={"rejected": rejected(claimed, known)},
     )
+
+
+def _claimed(search: Search) -> set[str]:
+    return {each.property_id for each in search.offers if isinstance(each, HotelOffer)}

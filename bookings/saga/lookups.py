@@ -65,7 +65,16 @@ def _record_reread(pk: int, identifier: str, booking: Booking, answer: Answer) -
         else:
             writes.update_record(reservation, record)
     summary = f"Read {identifier} from {reservation.supplier}: {result}"
-    note(booking, "record.read", summary, reservation=pk, reference=identifier, result=result)
+    note(
+        booking,
+        "record.read",
+        summary,
+        reservation=pk,
+        reference=identifier,
+        result=result,
+        supplier=reservation.supplier,
+        record=reservation.record.to_json() if reservation.record else None,
+    )
 
 
 def _belongs_to(reservation: Reservation, record: Record) -> bool:

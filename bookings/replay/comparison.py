@@ -1,0 +1,97 @@
+"""Compares what was decided then with what is decided now."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from audit.evidence.report import Json
+from audit.payloads import prepare
+from bookings.replay.decisions import DECISIONS, Decision, NotReplayableError, Obstacle
+from policy.engine import Policy
+
+MAX_LISTED = 50
+"""Of differences, and of events that met each obstacle. The rest are only counted."""
+ABSENT = "(absent)"
+
+
+@dataclass(frozen=True)
+class Difference:
+    chain: str
+    seq: int
+    decision: str
+    path: str
+    """To the first value that differs, such as "[3].outcome"."""
+    recorded: Any
+    replayed: Any
+
+
+class Replay:
+    """Takes verified exports one at a time. Its memory does not grow with their number."""
+
+    def __init__(self) -> None:
+        self.replayed: Counter[str] = Counter()
+        self.skipped: Counter[Obstacle] = Counter()
+        self.skipped_events: dict[Obstacle, list[tuple[str, int]]] = {}
+        self.differing = 0
+        self.differences: list[Difference] = []
+        self._policies: dict[str, Policy] = {}
+
+    def add(self, export: Json, *, until: int | None = None) -> None:
+        for event in export["events"][:until]:
+            if event["type"] not in DECISIONS:
+                continue
+            try:
+                decision = self._read(event, export)
+            except NotReplayableError as error:
+                self._skip(export["chain"], event["seq"], error.obstacle)
+            else:
+                if decision:
+                    self._compare(export["chain"], event["seq"], decision)
+
+    def _read(self, event: Json, export: Json) -> Decision | None:
+        if event["payload"] is None:
+            raise NotReplayableError(Obstacle.ERASED)
+        try:
+            return DECISIONS[event["type"]](event["payload"], partial(self._policy, export))
+        except (KeyError, TypeError, ValueError):
+            raise NotReplayableError(Obstacle.UNREADABLE) from None
+
+    def _policy(self, export: Json, version: int) -> Policy:
+        if version == 0:
+            return Policy()  # Nothing had been published.
+        for event in (each["event"] for each in export["policies"]):
+            if event["payload"].get("version") == version:
+                if event["hash"] not in self._policies:
+                    self._policies[event["hash"]] = Policy.model_validate(event["payload"])
+                return self._policies[event["hash"]]
+        raise NotReplayableError(Obstacle.NO_POLICY)
+
+    def _skip(self, chain: str, seq: int, obstacle: Obstacle) -> None:
+        self.skipped[obstacle] += 1
+        if self.skipped[obstacle] <= MAX_LISTED:
+            self.skipped_events.setdefault(obstacle, []).append((chain, seq))
+
+    def _compare(self, chain: str, seq: int, decision: Decision) -> None:
+        self.replayed[decision.name] += 1
+        try:
+            replayed = prepare(decision.again())
+        except Exception as error:
+            replayed = f"It raised {error!r}"
+        if found := next(_differences(decision.recorded, replayed), None):
+            self.differing += 1
+            if self.differing <= MAX_LISTED:
+                self.differences.append(Difference(chain, seq, decision.name, *found))
+
+
+def _differences(then: Any, now: Any, path: str = "") -> Iterator[tuple[str, Any, Any]]:
+    if isinstance(then, dict) and isinstance(now, dict):
+        # In the order of today's fields, which puts an outcome before its findings.
+        for name in now | then:
+            yield from _differences(then.get(name, ABSENT), now.get(name, ABSENT), f"{path}.{name}")
+    elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
+        for index, (old, new) in enumerate(zip(then, now, strict=True)):
+            yield from _differences(old, new, f"{path}[{index}]")
+    elif then != now:
+        yield path, then, now

@@ -1,0 +1,154 @@
+"""For each kind of event that records a decision: how to read its inputs and decide again."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from audit.evidence.report import Json
+from audit.redaction import REMOVED
+from bookings.flow import phrases, reading, terms, verify_gate
+from bookings.saga import decide
+from bookings.saga.actions import Send
+from bookings.saga.snapshot import Snapshot
+from policy import engine
+from policy.engine import ExchangeRate, Policy, Trip
+from travelagent.assistant import Context, Dialogue, Reader
+from travelagent.domain.offers import Offer
+from travelagent.domain.value import Value
+
+Policies = Callable[[int], Policy]
+
+
+class Obstacle(StrEnum):
+    ERASED = "erased"
+    MODEL = "read by a model"
+    REDACTED = "a card or passport number was kept out of the words"
+    NO_POLICY = "the file lacks the policy version"
+    UNREADABLE = "the inputs are not in a form that this release reads"
+
+
+class NotReplayableError(Exception):
+    def __init__(self, obstacle: Obstacle) -> None:
+        super().__init__(obstacle)
+        self.obstacle = obstacle
+
+
+@dataclass(frozen=True)
+class Decision:
+    name: str
+    recorded: Any
+    again: Callable[[], Any]
+    """Called apart from reading the inputs, so that a crash in it counts as a difference."""
+
+
+class _Judged(Value):
+    trip: Trip
+    rates: tuple[ExchangeRate, ...]
+
+
+class _Search(_Judged):
+    offers: tuple[Offer, ...]
+
+
+class _Selection(_Judged):
+    selected: tuple[Offer, ...]
+    comparables: tuple[Offer, ...]
+
+
+class _Properties(Value):
+    claimed: tuple[str, ...]
+    known: tuple[str, ...]
+
+
+class _Moment(Value):
+    snapshot: Snapshot
+    now: datetime
+
+
+class _Turn(Value):
+    dialogue: Dialogue
+    context: Context
+    planned: bool
+
+
+def _policy_gate(payload: Json, policies: Policies) -> Decision:
+    given = _Search.model_validate(payload["input"])
+    policy = policies(payload["policy_version"]).replace(rates=given.rates)
+    return Decision(
+        "policy gate",
+        payload["verdict"],
+        lambda: [each.to_json() for each in engine.judge_offers(policy, given.trip, given.offers)],
+    )
+
+
+def _gatekeeper(payload: Json, policies: Policies) -> Decision:
+    given = _Selection.model_validate(payload["input"])
+    policy = policies(payload["policy_version"]).replace(rates=given.rates)
+
+    def again() -> Json:
+        return engine.judge_selection(
+            policy, given.trip, given.selected, given.comparables
+        ).to_json()
+
+    return Decision("gatekeeper", payload["verdict"], again)
+
+
+def _verify_gate(payload: Json, policies: Policies) -> Decision:
+    given = _Properties(claimed=payload["input"]["claimed"], known=payload["input"]["register"])
+    return Decision(
+        "verify gate",
+        payload["verdict"],
+        lambda: {"rejected": verify_gate.rejected(given.claimed, given.known)},
+    )
+
+
+def _price_check(payload: Json, policies: Policies) -> Decision:
+    given = terms.Repricing.model_validate(payload["input"])
+    return Decision(
+        "price check",
+        payload["verdict"],
+        lambda: [change.text for _, change in terms.objections(given)],
+    )
+
+
+def _saga(payload: Json, policies: Policies) -> Decision:
+    given = _Moment.model_validate(payload["input"])
+
+    def again() -> Json | str:
+        match decide.decide(given.snapshot, given.now):
+            case Send(item, operation, amount):
+                return {"item": item, "operation": operation, "amount": amount.to_json()}
+            case other:
+                return repr(other)
+
+    return Decision("saga", payload["verdict"], again)
+
+
+def _parser(payload: Json, policies: Policies) -> Decision | None:
+    if "reader" not in payload:
+        return None  # A button was pressed, so nothing was read.
+    if payload["reader"]["name"] != Reader().name:
+        raise NotReplayableError(Obstacle.MODEL)
+    text = payload["input"]["text"]
+    if REMOVED in text:
+        raise NotReplayableError(Obstacle.REDACTED)
+    if "reading" not in payload:
+        return Decision("parser", payload["verdict"], lambda: phrases.recognize(text))
+    turn = _Turn.model_validate(payload["circumstances"])
+    return Decision(
+        "parser",
+        payload["reading"],
+        lambda: reading.read(text, turn.dialogue, turn.context, None, planned=turn.planned).facts(),
+    )
+
+
+DECISIONS: dict[str, Callable[[Json, Policies], Decision | None]] = {
+    "node.route": _parser,
+    "node.verify_gate": _verify_gate,
+    "node.policy_gate": _policy_gate,
+    "node.gatekeeper": _gatekeeper,
+    "node.price_check": _price_check,
+    "write.intended": _saga,
+}
