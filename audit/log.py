@@ -1,12 +1,20 @@
 """Appends to chains, and erases what they say without breaking them."""
 
 import secrets
+from collections.abc import Callable
 from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
-from audit.evidence.hashing import ERASURE, canonical, commit_to, hash_event, timestamp
+from audit.evidence.hashing import (
+    ERASURE,
+    PARTIAL_ERASURE,
+    canonical,
+    commit_to,
+    hash_event,
+    timestamp,
+)
 from audit.models import Chain, Event
 from audit.payloads import prepare
 from travelagent.accounts.models import User
@@ -21,8 +29,8 @@ def record(chain: str, type: str, payload: dict[str, Any], *, actor: User | None
         raise transaction.TransactionManagementError(
             f"Record {type} inside the transaction that makes the change."
         )
-    if type == ERASURE:
-        raise ValueError(f"Only erase() records {ERASURE}.")
+    if type in (ERASURE, PARTIAL_ERASURE):
+        raise ValueError(f"Only erase() and erase_in_part() record {type}.")
     return _append(_lock(chain), type, payload, actor)
 
 
@@ -39,6 +47,44 @@ def erase(chain: str, *, reason: str, actor: User | None = None) -> int:
     summary = f"The contents of every earlier event were erased: {reason}"
     payload = {"summary": summary, "reason": reason, "count": count, "state": row.state or None}
     _append(row, ERASURE, payload, actor)
+    return count
+
+
+@transaction.atomic
+def erase_in_part(
+    chain: str,
+    rewrite: Callable[[str, dict[str, Any]], dict[str, Any]],
+    *,
+    reason: str,
+    actor: User | None = None,
+) -> int:
+    """Erase the events whose payload `rewrite(type, payload)` changes, and return how many.
+
+    The rewritten payloads are kept in the event that records this, so that the rest of what they
+    said is not lost to the chain's own traveler.
+    """
+    row = Chain.objects.locked().filter(name=chain).first()
+    if row is None:
+        return 0
+    erased: list[int] = []
+    remains: list[dict[str, Any]] = []
+    for event in row.events.exclude(content="").exclude(type=ERASURE):
+        payload = event.payload or {}
+        # An earlier partial erasure may have to go too. This one then answers for its events.
+        is_earlier = event.type == PARTIAL_ERASURE
+        own = [{"event": event.seq, "type": event.type, "payload": payload}]
+        before: list[dict[str, Any]] = payload["remains"] if is_earlier else own
+        after = [each | {"payload": rewrite(each["type"], each["payload"])} for each in before]
+        if after != before:
+            erased += [event.seq, *(payload["events"] if is_earlier else ())]
+            remains += after
+    if not erased:
+        return 0
+    count = row.events.filter(seq__in=erased).exclude(content="").update(content="", salt="")
+    erased.sort()
+    summary = f"The contents of events {', '.join(map(str, erased))} were erased: {reason}"
+    payload = {"summary": summary, "reason": reason, "events": erased, "remains": remains}
+    _append(row, PARTIAL_ERASURE, payload, actor)
     return count
 
 

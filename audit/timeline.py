@@ -10,7 +10,7 @@ from django.db import transaction
 
 from audit.evidence.chains import check_chain
 from audit.evidence.errors import EvidenceError
-from audit.evidence.hashing import ERASURE
+from audit.evidence.hashing import ERASURE, PARTIAL_ERASURE
 from audit.evidence.report import Json, derive_report
 from audit.export import Trail, lock_for_reading, read_trails
 from audit.log import record
@@ -29,6 +29,7 @@ LABELS = {
     "write.looked_up": "Supplier look-up",
     "spend.search": "Search fee",
     ERASURE: "Erasure",
+    PARTIAL_ERASURE: "Erasure",
 }
 
 

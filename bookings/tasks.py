@@ -3,9 +3,23 @@
 from uuid import UUID
 
 from celery import shared_task
+from celery.signals import worker_init
+from django.utils import timezone
 
-from bookings import outbox, reconciliation, sweeper, worker
+from bookings import gateway, outbox, reconciliation, sweeper, worker
 from bookings.api.idempotency import forget_old_keys
+from bookings.privacy import erasure, retention
+from travelagent.assistant import Context, Dialogue, understand
+from travelagent.domain.airports import all_airports
+
+
+@worker_init.connect
+def warm_up(**kwargs: object) -> None:
+    """Load what is slow to load before any lease is running, and before workers fork."""
+    understand("Chicago to London", Dialogue(), Context(today=timezone.localdate()))
+    all_airports()
+    for name in gateway.in_use():
+        gateway.supplier(name)
 
 
 @shared_task
@@ -27,3 +41,9 @@ def deliver_mail() -> None:
 def reconcile() -> None:
     reconciliation.reconcile_due()
     forget_old_keys()
+
+
+@shared_task
+def forget() -> None:
+    erasure.resume_erasures()
+    retention.apply_retention()

@@ -144,7 +144,8 @@ DATABASES["default"] |= {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["OPTIONS"] = {
         # FULL, because a step's intent must be on disk before the supplier is called.
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        # secure_delete, so that erased text does not linger in free pages.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
         # A deferred transaction that starts writing fails at once instead of waiting its turn.
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
@@ -227,7 +228,7 @@ SPECTACULAR_SETTINGS = {
 
 SWEEP_INTERVAL = seconds("SWEEP_INTERVAL", 1)
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
-CELERY_BROKER_TRANSPORT_OPTIONS = (
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, float] = (
     {"socket_connect_timeout": 2, "socket_timeout": 5} if REDIS_URL else {"polling_interval": 0.02}
 )
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
@@ -257,4 +258,16 @@ CELERY_BEAT_SCHEDULE["seal"] = {
     "task": "audit.tasks.seal",
     "schedule": AUDIT_SEAL_INTERVAL,
     "options": {"expires": AUDIT_SEAL_INTERVAL.total_seconds()},
+}
+
+# Privacy
+
+# 0 keeps them for ever. A booking's days count from its last event.
+RETAIN_BOOKINGS_DAYS = env.int("RETAIN_BOOKINGS_DAYS", 730)
+RETAIN_SEARCH_RESULTS_DAYS = env.int("RETAIN_SEARCH_RESULTS_DAYS", 90)
+RETAIN_EMAILS_DAYS = env.int("RETAIN_EMAILS_DAYS", 90)
+CELERY_BEAT_SCHEDULE["forget"] = {
+    "task": "bookings.tasks.forget",
+    "schedule": timedelta(hours=1),
+    "options": {"expires": 3600},
 }

@@ -8,6 +8,7 @@ from audit.evidence.errors import EvidenceError
 from audit.evidence.hashing import (
     ERASURE,
     GENESIS,
+    PARTIAL_ERASURE,
     canonical,
     commit_to,
     hash_checkpoint,
@@ -93,9 +94,20 @@ def name_span(first: int, last: int) -> str:
 
 def _check_erasures(events: Sequence[Json]) -> None:
     last = max((event["seq"] for event in events if event["type"] == ERASURE), default=0)
+    singled_out = {seq for event in events for seq in _erased_by(event)}
     for event in events:
         place, is_empty = f"event {event['seq']}", event["payload"] is None
         if event["seq"] < last and not is_empty:
             raise EvidenceError(place, f"has contents, although event {last} erased them.")
-        if event["seq"] >= last and is_empty:
+        if event["seq"] in singled_out and not is_empty:
+            raise EvidenceError(place, "has contents, although a later event erased them.")
+        if event["seq"] >= last and is_empty and event["seq"] not in singled_out:
             raise EvidenceError(place, "its contents are missing, and no erasure is recorded.")
+
+
+def _erased_by(event: Json) -> list[int]:
+    """The earlier events that a partial erasure names."""
+    match event["payload"]:
+        case {"events": list(named)} if event["type"] == PARTIAL_ERASURE:
+            return [seq for seq in named if type(seq) is int and seq < event["seq"]]
+    return []

@@ -9,6 +9,7 @@ import rfc8785
 
 GENESIS = "0" * 64
 ERASURE = "chain.erased"
+PARTIAL_ERASURE = "chain.erased_in_part"
 
 
 def canonical(value: Any) -> bytes:

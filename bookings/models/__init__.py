@@ -4,6 +4,7 @@ from bookings.models.cases import Case, Reconciliation
 from bookings.models.conversation import Message, Notice
 from bookings.models.faq import FaqEntry
 from bookings.models.idempotency import IdempotentRequest
+from bookings.models.privacy import Erasure, LegalHold
 from bookings.models.quotes import Consent, Line, Quote
 from bookings.models.saga import Reservation, Step
 from bookings.models.shopping import Listing, Option, Search
@@ -17,8 +18,10 @@ __all__ = [
     "Case",
     "Choices",
     "Consent",
+    "Erasure",
     "FaqEntry",
     "IdempotentRequest",
+    "LegalHold",
     "Line",
     "Listing",
     "Message",

@@ -17,6 +17,7 @@ urlpatterns = [
     path("approvals/absences/<int:pk>/end/", inbox.end_absence, name="end_absence"),
     path("places/", planning.places, name="places"),
     path("profile/", profile.edit, name="profile"),
+    path("profile/data/", profile.download, name="own_data"),
     path("demo/sign-in/", demo.sign_in, name="demo_sign_in"),
     path("demo/mailbox/", demo.mailbox, name="mailbox"),
     path("demo/trips/<uuid:booking_id>/failure/", demo.arm_failure, name="arm_failure"),

@@ -5,10 +5,12 @@ from http import HTTPStatus
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpResponse, HttpResponseRedirect
+from django.http import HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import render
-from django.views.decorators.http import require_http_methods
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_http_methods
 
+from bookings.privacy.own_data import export_own_data
 from bookings.web.forms.profile import ProfileForm
 from bookings.web.http import PageRequest, next_url
 
@@ -25,3 +27,14 @@ def edit(request: PageRequest) -> HttpResponse:
         return HttpResponseRedirect(next_url(request) or request.path)
     status = HTTPStatus.BAD_REQUEST if form.errors else HTTPStatus.OK
     return render(request, "trips/profile.html", {"form": form}, status=status)
+
+
+@login_required
+@require_GET
+@never_cache
+def download(request: PageRequest) -> HttpResponse:
+    return JsonResponse(
+        export_own_data(request.user),
+        json_dumps_params={"indent": 2},
+        headers={"Content-Disposition": 'attachment; filename="my-travel-data.json"'},
+    )

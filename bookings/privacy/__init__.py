@@ -1,0 +1,1 @@
+"""Erasure, retention, and a person's copy of their own data."""

@@ -1,0 +1,73 @@
+"""Lets go of data that has been kept as long as the settings say."""
+
+from datetime import date, datetime, timedelta
+
+from django.conf import settings
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from audit.evidence.hashing import PARTIAL_ERASURE
+from audit.models import Event
+from bookings.guard import locked
+from bookings.models import Approval, Booking, LegalHold, Listing, Notice, Search
+from bookings.privacy import obstacles
+from bookings.privacy.trips import NOBODY, erase_trip
+from bookings.states import State
+from travelagent.suppliers.protocols import FlightQuery
+
+FINISHED = (State.CONFIRMED, State.SETTLED, State.CLOSED)
+
+
+def apply_retention() -> None:
+    for days, expire in [
+        (settings.RETAIN_BOOKINGS_DAYS, _expire_bookings),
+        (settings.RETAIN_SEARCH_RESULTS_DAYS, _expire_search_results),
+        (settings.RETAIN_EMAILS_DAYS, _expire_emails),
+    ]:
+        if days > 0:
+            expire(timezone.now() - timedelta(days))
+
+
+def _expire_bookings(cutoff: datetime) -> None:
+    old = Booking.objects.filter(created_at__lt=cutoff).exclude(traveler__email=NOBODY)
+    # Someone else's erasure does not start the period again.
+    recent = Event.objects.filter(at__gte=cutoff).exclude(type=PARTIAL_ERASURE)
+    for booking_id in list(old.values_list("pk", flat=True)):
+        with locked(booking_id) as booking:
+            is_recent = recent.filter(chain=booking.chain).exists()
+            if not (is_recent or obstacles.why_live(booking) or obstacles.why_held([booking])):
+                erase_trip(booking, reason="the retention period ended")
+
+
+def _expire_search_results(cutoff: datetime) -> None:
+    """The policy compares a choice with its search, so results stay while they can be chosen."""
+    old = Search.objects.filter(created_at__lt=cutoff).exclude(offers=()).defer("offers")
+    unfinished = Booking.objects.exclude(state__in=FINISHED)
+    for search in list(old):
+        users = unfinished.filter(Q(listings__search=search) | Q(reservations__search=search))
+        if _first_day(search) >= cutoff.date() and users.exists():
+            continue
+        # Without a trip, a listing is left out of the policy's preview.
+        Listing.objects.filter(search=search).update(trip=None)
+        Search.objects.filter(pk=search.pk).update(offers=(), shared=False)
+
+
+def _first_day(search: Search) -> date:
+    query = search.query
+    return query.legs[0].day if isinstance(query, FlightQuery) else query.check_in
+
+
+def _expire_emails(cutoff: datetime) -> None:
+    """Those that were sent, or given up on. A booking's audit chain keeps its own copy."""
+    held = LegalHold.objects.in_force()
+    old = Notice.objects.filter(created_at__lt=cutoff, due_at=None)
+    old = old.exclude(recipient__in=held.values("person__email"))
+    old.exclude(booking__in=_held_bookings(held)).delete()
+
+
+def _held_bookings(holds: QuerySet[LegalHold]) -> QuerySet[Booking]:
+    people = holds.values("person")
+    approvals = Approval.objects.filter(Q(approver__in=people) | Q(decided_by__in=people))
+    return Booking.objects.filter(
+        Q(traveler__in=people) | Q(pk__in=approvals.values("quote__booking"))
+    )

@@ -1,0 +1,81 @@
+"""Reduces a booking to what accounting needs: what was bought, for how much, and its references."""
+
+from typing import TypeVar
+
+from django.contrib.auth.hashers import make_password
+from django_fsm import can_proceed
+
+from audit.log import erase
+from bookings.guard import move
+from bookings.models import Approval, Booking, Choices, Consent, IdempotentRequest, Step
+from bookings.states import State
+from policy.engine import Verdict
+from travelagent.accounts.models import User
+from travelagent.assistant import Dialogue
+from travelagent.domain.offers import BaseOffer
+
+ERASED = "[erased]"
+NO_DOMAIN = "erased.invalid"
+"""RFC 2606 reserves .invalid, so mail to it reaches nobody."""
+NOBODY = f"nobody@{NO_DOMAIN}"
+NO_NAME = {"first_name": "Erased", "last_name": "person"}
+
+AnyOffer = TypeVar("AnyOffer", bound=BaseOffer)
+
+
+def erase_trip(booking: Booking, *, reason: str, actor: User | None = None) -> None:
+    """The caller holds the booking's lock, and has found no obstacle."""
+    if booking.state != State.ROLLED_BACK and can_proceed(booking.close):
+        move(booking, booking.close, actor=actor)
+    booking.traveler = _nobody()
+    booking.dialogue, booking.choices, booking.unsaid = Dialogue(), Choices(), None
+    booking.dropped_offers = []
+    if booking.setback:
+        booking.setback = booking.setback.replace(detail="")
+    booking.save(force_update=True)
+
+    booking.messages.all().delete()
+    booking.notices.all().delete()
+    booking.listings.all().delete()
+    # An approver's stored answer holds the whole conversation too.
+    IdempotentRequest.objects.filter(body__id=str(booking.pk)).delete()
+    booking.cases.update(summary=ERASED, resolution=ERASED)
+    _erase_quotes(booking)
+    _erase_reservations(booking)
+    erase(booking.chain, reason=reason, actor=actor)
+
+
+def _nobody() -> User:
+    """One account takes every erased booking, so that they cannot be told to be one person's."""
+    defaults = {**NO_NAME, "is_active": False, "password": make_password(None)}
+    return User.objects.get_or_create(email=NOBODY, defaults=defaults)[0]
+
+
+def _erase_quotes(booking: Booking) -> None:
+    booking.quotes.filter(reservations=None).exclude(pk=booking.quote_id or 0).delete()
+    Consent.objects.filter(quote__booking=booking).update(given_by=booking.traveler)
+    Approval.objects.filter(quote__booking=booking).update(comment="", alternative=None)
+    for quote in booking.quotes.all():
+        booking.quotes.filter(pk=quote.pk).update(
+            lines=tuple(each.replace(offer=_bare(each.offer)) for each in quote.lines),
+            terms=[],
+            # A finding can repeat the ground for an exception, which may be medical.
+            verdict=Verdict(outcome=quote.verdict.outcome, version=quote.verdict.version),
+            choices=Choices(),
+        )
+
+
+def _erase_reservations(booking: Booking) -> None:
+    for reservation in booking.reservations.all():
+        reservation.offer = reservation.offer and _bare(reservation.offer)
+        reservation.save(update_fields=["offer"])
+    for step in Step.objects.filter(reservation__booking=booking):
+        offer = step.write.offer and _bare(step.write.offer)
+        step.write = step.write.replace(passengers=(), offer=offer)
+        # A supplier's error may quote the passenger.
+        step.detail = ""
+        step.save(update_fields=["write", "detail"])
+
+
+def _bare(offer: AnyOffer) -> AnyOffer:
+    return offer.replace(payload={})
