@@ -19,13 +19,13 @@ from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_GET
-from unfold.admin import ModelAdmin
 from unfold.widgets import INPUT_CLASSES
 
 from audit.export import RangeError, export_chain, export_range
 from audit.models import BOOKING_PREFIX, Chain, Checkpoint
 from audit.timeline import open_timeline, rows_for
 from travelagent.accounts.models import User
+from travelagent.read_only_admin import ReadOnlyAdmin
 
 EVENTS_PER_PAGE = 500
 
@@ -48,19 +48,6 @@ class KindFilter(admin.SimpleListFilter):
         return queryset.filter(
             {"booking": bookings, "other": ~bookings}.get(self.value() or "", Q())
         )
-
-
-class ReadOnlyAdmin(ModelAdmin):  # type: ignore[misc]
-    """For superusers too."""
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
 
 
 @admin.register(Checkpoint)

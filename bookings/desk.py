@@ -1,7 +1,7 @@
 """What a person can do about a Case. Each action is audited; the worker makes any supplier call."""
 
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from enum import StrEnum
 
 from django.db import transaction
@@ -29,7 +29,12 @@ class Action(StrEnum):
 
 _SAGA_ACTIONS = [Action.CHECK_AGAIN, Action.RETRY, Action.ACCEPT]
 ACTIONS = {
-    CaseKind.DOUBT: [Action.CHECK_AGAIN, Action.RECORD_REFERENCE, Action.NOTHING_EXISTS],
+    CaseKind.DOUBT: [
+        Action.CHECK_AGAIN,
+        Action.RECORD_REFERENCE,
+        Action.NOTHING_EXISTS,
+        Action.ACCEPT,
+    ],
     CaseKind.UNDO: _SAGA_ACTIONS,
     CaseKind.CAPTURE: _SAGA_ACTIONS,
     CaseKind.MISMATCH: [Action.CHECK_AGAIN, Action.ACCEPT],
@@ -45,11 +50,8 @@ NEEDS_TEXT = {
 MAX_TEXT_LENGTH = 255
 
 
-@transaction.atomic
 def act(case_id: int, action: Action, *, by: User, text: str = "") -> None:
-    booking_id = Case.objects.values_list("booking", flat=True).get(pk=case_id)
-    with locked(booking_id) if booking_id else nullcontext() as booking:
-        case = Case.objects.select_for_update().get(pk=case_id)
+    with _locked_case(case_id) as (booking, case):
         text = " ".join(text.split())
         _require_possible(case, action, text)
         summary = f"{case}: {action.replace('_', ' ')}{f' ({text})' if text else ''}"
@@ -61,12 +63,19 @@ def act(case_id: int, action: Action, *, by: User, text: str = "") -> None:
         request_work(booking)
 
 
-@transaction.atomic
 def assign(case_id: int, *, to: User, by: User) -> None:
-    case = Case.objects.select_for_update().get(pk=case_id)
-    case.assignee = to
-    case.save(update_fields=["assignee"])
-    cases.log(case, "case.action", f"{case} was reassigned", actor=by, assignee=to.pk)
+    with _locked_case(case_id) as (_, case):
+        case.assignee = to
+        case.save(update_fields=["assignee"])
+        cases.log(case, "case.action", f"{case} was reassigned", actor=by, assignee=to.pk)
+
+
+@contextmanager
+def _locked_case(case_id: int) -> Iterator[tuple[Booking | None, Case]]:
+    """The booking is locked first, as the workers lock it."""
+    booking_id = Case.objects.values_list("booking", flat=True).get(pk=case_id)
+    with transaction.atomic(), locked(booking_id) if booking_id else nullcontext() as booking:
+        yield booking, Case.objects.select_for_update().get(pk=case_id)
 
 
 def _require_possible(case: Case, action: Action, text: str) -> None:
@@ -108,25 +117,39 @@ def _retry(booking: Booking, case: Case, by: User, text: str) -> None:
 
 def _accept(booking: Booking, case: Case, by: User, text: str) -> None:
     """Keep what stands. The card is then charged for that much, and never above the quote."""
+    if case.kind == CaseKind.DOUBT:
+        _stop_waiting(booking, case)
     reservations = booking.all_reservations()
     if booking.busy or any(each.is_in_doubt for each in reservations):
         raise ConflictError("busy", "Something is still under way, or in doubt. Settle that first.")
     assert case.reservation is not None
     completing = booking.state in (State.QUOTED, State.AWAITING_APPROVAL) and booking.quote_keeps
-    settling = case.kind == CaseKind.UNDO and (booking.state == State.INCOMPLETE or completing)
+    leftover = case.kind in (CaseKind.UNDO, CaseKind.DOUBT)
+    settling = leftover and (booking.state == State.INCOMPLETE or completing)
     accepted = {case.reservation.pk}
     for each in reservations:
         related = settling or (each.quote_id and each.quote_id == case.reservation.quote_id)
         left = each.fate == Fate.UNWANTED and each.is_left_over and each.kind != Kind.PAYMENT
-        if case.kind == CaseKind.UNDO and related and left:
+        releasable = case.kind == CaseKind.DOUBT and each.status is Status.HELD
+        if leftover and related and left and not releasable:
             accepted.add(each.pk)
     booking.reservations.filter(pk__in=accepted).update(fate=Fate.ACCEPTED)
     if settling:
         move(booking, booking.settle, actor=by)
-    for each in booking.cases.filter(closed_at=None, reservation__in=accepted):
-        cases.close_case(each, text, actor=by)
+    for covered in booking.cases.filter(closed_at=None, reservation__in=accepted):
+        cases.close_case(covered, text, actor=by)
     if settling:
         reply.tell_outcome(booking)
+
+
+def _stop_waiting(booking: Booking, case: Case) -> None:
+    """Only for a record that the supplier has and never finishes: its existence is certain."""
+    step = _step_in_doubt(case)
+    if step.reservation.status is not Status.PENDING:
+        raise ConflictError("in_doubt", "First settle whether it exists.")
+    writes.settle(booking, step, StepStatus.DONE)
+    if booking.state == State.INCOMPLETE:
+        booking.reservations.filter(fate=Fate.WANTED).update(fate=Fate.UNWANTED)
 
 
 def _step_in_doubt(case: Case) -> Step:

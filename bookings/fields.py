@@ -38,7 +38,7 @@ class ValueField(models.Field[T, T], Generic[T]):
     def from_db_value(self, value: str | None, *args: Any) -> T | None:
         return self.to_python(value)
 
-    def to_python(self, value: Any) -> Any:
+    def to_python(self, value: str | T | None) -> T | None:
         return self.adapter.validate_json(value) if isinstance(value, str) else value
 
     def get_prep_value(self, value: T | None) -> str | None:

@@ -2,29 +2,28 @@
 
 from collections.abc import Iterator
 
+from django.db.models import Exists, OuterRef
+
 from bookings.flow.verify_gate import verified
-from bookings.models import Listing
+from bookings.models import Booking, Listing
 from bookings.states import State
 from policy.engine import PastSearch
 
 
 def past_searches(limit: int) -> Iterator[PastSearch]:
-    """The latest results of each kind that a booking was shown, newest first."""
-    listings = (
-        Listing.objects.exclude(trip=None)
-        .select_related("search", "booking__quote")
-        .order_by("-pk")[:limit]
-    )
-    seen = set()
-    for listing in listings.iterator(chunk_size=50):
-        booking = listing.booking
-        if (booking.pk, listing.kind) in seen or not listing.search or not listing.trip:
+    """Each trip's latest flights and hotels, together, the newest trip first."""
+    judged = Listing.objects.exclude(trip=None)
+    searched = Booking.objects.filter(Exists(judged.filter(booking=OuterRef("pk"))))
+    for booking in searched.select_related("quote")[:limit]:
+        latest_ids = dict(judged.filter(booking=booking).order_by("pk").values_list("kind", "pk"))
+        latest = list(judged.filter(pk__in=latest_ids.values()).select_related("search"))
+        trip = max(latest, key=lambda each: each.pk).trip
+        if trip is None:
             continue
-        seen.add((booking.pk, listing.kind))
-        lines = booking.quote.lines if booking.quote and booking.state == State.CONFIRMED else ()
+        bought = booking.trip_parts() if booking.state == State.CONFIRMED else []
         yield PastSearch(
-            label=f"{booking}, {listing.kind}s",
-            trip=listing.trip,
-            offers=tuple(verified(listing.search)),
-            booked=tuple(each.offer for each in lines if each.offer.kind == listing.kind),
+            label=str(booking),
+            trip=trip.replace(answers=booking.choices.answers),
+            offers=tuple(o for each in latest if each.search for o in verified(each.search)),
+            booked=tuple(each.offer for each in bought if each.offer),
         )

@@ -6,6 +6,7 @@ from uuid import UUID
 from django.db import transaction
 
 from audit.disclosure import NOTICE_LANGUAGE, NOTICE_VERSION, notice_text
+from audit.redaction import redact
 from bookings.errors import ConflictError, InvalidInputError, NotAllowedError
 from bookings.flow import approval, collect, route, select
 from bookings.guard import locked, note, request_work
@@ -78,7 +79,7 @@ def select_options(
             raise InvalidInputError("too_long", f"Keep a reason to {MAX_REASON_LENGTH} characters.")
         choices = Choices(
             answers={**booking.choices.answers, **(answers or {})},
-            reason=reason.strip(),
+            reason=redact(reason.strip()),
             ground=ground,
             exception_requested=booking.choices.exception_requested,
         )
@@ -141,7 +142,7 @@ def _clean(text: str) -> str:
     if len(text) > MAX_MESSAGE_LENGTH:
         limit = f"{MAX_MESSAGE_LENGTH:,} characters, and this one has {len(text):,}"
         raise InvalidInputError("too_long", f"A message can have {limit}.")
-    return text
+    return redact(text)
 
 
 def _receive(booking: Booking, text: str) -> None:

@@ -6,6 +6,7 @@ when Redis is flushed or unreachable, calls simply go ahead.
 
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 from django.conf import settings
 from django.core.cache import cache
@@ -49,7 +50,7 @@ def outage_left(supplier: str) -> timedelta | None:
     return None
 
 
-def observe(supplier: str, outcome: Outcome[object]) -> None:
+def observe(supplier: str, outcome: Outcome[Any]) -> None:
     now = timezone.now()
     with suppress(RedisError):
         match outcome:

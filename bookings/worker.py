@@ -103,7 +103,7 @@ def _claim_next(booking: Booking) -> Claim | None:
             case Job() as job:
                 booking.lease_id = uuid.uuid4()
                 booking.next_run_at = booking.lease_until = timezone.now() + job.lease
-                booking.busy = not job.quiet
+                booking.busy = not job.quiet or booking.state == State.SEARCHING
                 return Claim(booking.pk, booking.lease_id, job)
     raise RuntimeError(f"Booking {booking.pk} went round in circles in state {booking.state}.")
 
@@ -125,6 +125,8 @@ def _back_off(booking_id: uuid.UUID, held: Claim | None) -> None:
         if held and booking.lease_id == held.lease_id:
             booking.lease_id = booking.lease_until = None
         _count_stumble(booking)
+        if booking.stumbles >= MAX_STUMBLES // 2:
+            route.set_aside(booking)
         booking.next_run_at = timezone.now() + timing.backoff(booking.stumbles)
         booking.busy = booking.busy and booking.stumbles < MAX_STUMBLES
 

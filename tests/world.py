@@ -32,15 +32,16 @@ def open_world(*, compact=False, seed=0, start=START, wrap=lambda transport: tra
         with (
             time_machine.travel(start, tick=False) as clock,
             mock.patch.object(gateway, "connect", connect),
+            mock.patch.object(worker.logger, "exception", wraps=worker.logger.exception) as raised,
         ):
-            yield World(sandbox, clock)
+            yield World(sandbox, clock, raised)
     finally:
         gateway.supplier.cache_clear()
 
 
 class World:
-    def __init__(self, sandbox, clock):
-        self.sandbox, self.clock = sandbox, clock
+    def __init__(self, sandbox, clock, raised):
+        self.sandbox, self.clock, self._raised = sandbox, clock, raised
         self.people = load_sample_company()
         self.arm = sandbox.arm
 
@@ -62,20 +63,24 @@ class World:
         """Be the sweeper and the workers, skipping each wait, until no booking is busy."""
         for _ in range(500):
             self.work()
-            busy = Booking.objects.filter(busy=True).order_by("next_run_at").first()
-            if busy is None:
+            if not self.skip_to_next(busy=True):
                 return
-            self.clock.move_to(max(busy.next_run_at, timezone.now()))
         raise AssertionError("A booking never came to rest.")
 
     def wait(self, **duration):
         """Let time pass, with every timer firing on the way."""
         end = timezone.now() + timedelta(**duration)
-        while due := Booking.objects.filter(next_run_at__lte=end).order_by("next_run_at").first():
-            self.clock.move_to(max(due.next_run_at, timezone.now()))
+        while self.skip_to_next(next_run_at__lte=end):
             self.work()
         self.clock.move_to(end)
         self.run()
+
+    def skip_to_next(self, **which):
+        """Move the clock on to when the first such booking is due. False if there is none."""
+        times = list(Booking.objects.filter(**which).values_list("next_run_at", flat=True))
+        if times:
+            self.clock.move_to(max(min(times), timezone.now()))
+        return bool(times)
 
     def work(self):
         for booking_id in sweeper.take_due():
@@ -94,7 +99,13 @@ class World:
             store.deserialize(saved)
             self.sandbox.clear_faults()
             self.clock.move_to(now)
+            self._raised.reset_mock()
             cache.clear()
+
+    @property
+    def worker_raised(self):
+        """The worker survives its own bugs, so a test has to ask."""
+        return self._raised.called
 
     def send_mail(self):
         outbox.deliver_due()

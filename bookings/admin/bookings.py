@@ -6,8 +6,8 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
 from bookings import searches
-from bookings.admin.read_only import ReadOnlyAdmin
 from bookings.models import Booking
+from travelagent.read_only_admin import ReadOnlyAdmin
 
 
 @admin.register(Booking)

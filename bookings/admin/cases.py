@@ -15,12 +15,12 @@ from django.utils.timesince import timesince, timeuntil
 
 from audit.models import Event
 from bookings import desk
-from bookings.admin.read_only import ReadOnlyAdmin
 from bookings.errors import BookingError, InvalidInputError
 from bookings.models import Case, Step
 from bookings.states import CaseKind, Kind
 from travelagent.accounts.models import User
 from travelagent.domain.money import Money
+from travelagent.read_only_admin import ReadOnlyAdmin
 from travelagent.suppliers.protocols import Record, Status
 
 TAKE_OVER = "take_over"

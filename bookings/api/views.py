@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -18,10 +18,12 @@ from bookings.api import idempotency, serializers
 from bookings.models import Booking
 from travelagent.accounts.models import User
 
+F = TypeVar("F", bound=Callable[..., Any])
+
 ERRORS = dict.fromkeys((400, 401, 403, 404, 409), serializers.ErrorSerializer)
 
 
-def post_schema(body: type[serializers.Serializer], success: int = 200) -> Any:
+def post_schema(body: type[serializers.Serializer], success: int = 200) -> Callable[[F], F]:
     key = OpenApiParameter(idempotency.HEADER, str, OpenApiParameter.HEADER)
     responses = {success: serializers.BookingSerializer, **ERRORS}
     return extend_schema(request=body, responses=responses, parameters=[key])

@@ -45,7 +45,7 @@ def abandon(booking: Booking, reservation: Reservation, code: str, recovery: Rec
     if _nothing_was_sent(booking):
         reply.tell_setback(booking, alternatives=_offer_alternatives(booking))
         move(booking, booking.offer)
-    else:
+    elif booking.state == State.BOOKING:  # A price check can also fail as a rollback ends.
         move(booking, booking.roll_back)
 
 

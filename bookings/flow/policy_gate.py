@@ -21,7 +21,8 @@ def trip_of(booking: Booking, choices: Choices) -> Trip:
     return Trip.model_validate(
         {
             "today": traveler.today,
-            "request": booking.request,
+            # Offers are priced for one, whatever party was asked for, and caps are for each person.
+            "request": booking.request.replace(passengers=None),
             "groups": sorted(traveler.traveler_groups.values_list("name", flat=True)),
             "home_country": settings.COMPANY_COUNTRY,
             "answers": choices.answers,
@@ -34,7 +35,7 @@ def trip_of(booking: Booking, choices: Choices) -> Trip:
 def open_question(booking: Booking) -> PolicyQuestion | None:
     trip = trip_of(booking, booking.choices)
     questions = questions_before_search(policy_for_today(), trip)
-    return next((each for each in questions if each.key not in trip.answers), None)
+    return next(iter(questions), None)
 
 
 def judge(
@@ -50,7 +51,11 @@ def judge(
         booking,
         "policy_gate",
         f"{len(offers)} {listing.kind} offers: {tally or 'none to judge'}",
-        given={"trip": listing.trip.to_json(), "offers": [each.facts() for each in offers]},
+        given={
+            "trip": listing.trip.to_json(),
+            "offers": [each.facts() for each in offers],
+            "rates": [each.to_json() for each in policy.rates],
+        },
         rule=f"Version {policy.version} of the travel policy.",
         verdict=[each.to_json() for each in verdicts],
         policy_version=policy.version,

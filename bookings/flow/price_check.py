@@ -17,6 +17,8 @@ from bookings.states import Kind, State
 from travelagent.domain.offers import FlightOffer, HotelOffer
 from travelagent.suppliers.outcomes import Done, Failure, Outcome, Recovery, Refused
 
+MAX_TIMES_FOUND_AGAIN = 2
+
 
 def next_step(booking: Booking, reservation: Reservation) -> Next:
     offer, now = reservation.offer, timezone.now()
@@ -39,7 +41,7 @@ def next_step(booking: Booking, reservation: Reservation) -> Next:
 
 def mark_stale(reservation: Reservation) -> bool:
     """Have the offer found again, unless that has been done too often."""
-    if not reservation.is_findable:
+    if reservation.times_found_again >= MAX_TIMES_FOUND_AGAIN:
         return False
     reservation.times_found_again += 1
     reservation.stale, reservation.priced_at = True, None
@@ -131,31 +133,25 @@ def _compare_with_quote(booking: Booking) -> None:
     quote, now = booking.quote, timezone.now()
     assert quote is not None
     parts = list(quote.reservations.exclude(kind=Kind.PAYMENT))
-    objections: list[tuple[Reservation, terms.Change]] = [
-        (part, change)
-        for part, line in zip(parts, quote.lines, strict=True)
-        if part.offer and not part.record
-        for change in terms.changes(line.offer, part.offer, quoted_at=quote.created_at, now=now)
-        # The same trip found again is bought if it is no worse. The same offer must not move.
-        if change.worse or not part.times_found_again
-    ]
+    check = terms.Repricing(
+        quoted=tuple(each.offer for each in quote.lines),
+        priced=tuple(each.offer for each in parts if each.offer),
+        found_again=tuple(bool(each.times_found_again) for each in parts),
+        placed=tuple(each.record is not None for each in parts),
+        quoted_at=quote.created_at,
+        now=now,
+    )
+    objections = terms.objections(check)
     passed(
         booking,
         "price_check",
         " ".join(change.text for _, change in objections) or "The price and terms still hold",
-        given={
-            "quoted": [each.offer.facts() for each in quote.lines],
-            "priced": [each.offer.facts() for each in parts if each.offer],
-            "found_again": [bool(each.times_found_again) for each in parts],
-            "placed": [each.record is not None for each in parts],
-            "quoted_at": quote.created_at.isoformat(),
-            "now": now.isoformat(),
-        },
+        given=check.facts(),
         rule="Any change in price or terms stops the booking and asks again.",
         verdict=[change.text for _, change in objections],
     )
     if objections:
-        handle_error.requote(booking, objections[0][0], "price_changed")
+        handle_error.requote(booking, parts[objections[0][0]], "price_changed")
         return
     assessment = handle_error.assess_again(booking)
     gatekeeper.note_verdict(booking, assessment)

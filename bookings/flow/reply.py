@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from bookings import outbox
 from bookings.flow.node import passed
@@ -49,7 +50,7 @@ def tell_news(booking: Booking, reservations: Sequence[Reservation]) -> None:
         _email(booking, _tell(booking, "news"))
 
 
-def _tell(booking: Booking, topic: str, **context: object) -> Message:
+def _tell(booking: Booking, topic: str, **context: Any) -> Message:
     reservations = booking.all_reservations()
     standing = _standing(booking, reservations)
     for each in reservations:

@@ -6,9 +6,9 @@ from bookings.errors import BookingError, ConflictError, InvalidInputError
 from bookings.flow import gatekeeper, nights, stay, summarize
 from bookings.flow.node import passed
 from bookings.guard import move
-from bookings.models import Booking, Choices, Line, Listing, Option
+from bookings.models import Booking, Choices, Line, Listing, Option, Reservation
 from bookings.replies import say
-from bookings.states import Fate, Kind, State
+from bookings.states import Fate, State
 from travelagent.domain.offers import FlightOffer, HotelOffer
 
 
@@ -18,16 +18,16 @@ def select(booking: Booking, option_ids: Collection[str], choices: Choices) -> N
         raise ConflictError(
             "profile_incomplete", f"Suppliers need your {', '.join(missing)}. Add to your profile."
         )
-    lines = [Line(offer=each.offer, search=each.listing.search_id or 0) for each in options]
-    keeps = booking.reservations.filter(fate=Fate.UNWANTED).exclude(kind=Kind.PAYMENT)
-    kept = [each for each in keeps if each.is_secured and each.quote_id]
-    kept = [each for each in kept if each.kind not in {line.offer.kind for line in lines}]
+    lines, kept = lines_and_kept(booking, options)
     both = nights.pair([each.offer for each in options])
     movable = both and booking.state != State.INCOMPLETE and not booking.quote_keeps
     needed = stay.needed_instead(booking, *both) if both and movable else None
     # The two are not judged together until the room has the nights that will be quoted.
-    for part in [[each] for each in lines] if needed else [lines]:
-        assessment = gatekeeper.assess(booking, part, kept, choices)
+    parts = [[each] for each in lines] if needed else [lines]
+    assessments = [gatekeeper.assess(booking, part, kept, choices) for part in parts]
+    if choices.ground and not any(choices.ground in each.verdict.grounds for each in assessments):
+        raise InvalidInputError("unknown_ground", "That ground does not apply to these options.")
+    for assessment in assessments:
         assessment.require_quotable()
     passed(
         booking,
@@ -53,6 +53,14 @@ def select(booking: Booking, option_ids: Collection[str], choices: Choices) -> N
         early=early,
         buttons=[summarize.NIGHT_BEFORE] if early else [],
     )
+
+
+def lines_and_kept(booking: Booking, options: list[Option]) -> tuple[list[Line], list[Reservation]]:
+    """What would be bought, and what an earlier attempt left that it would complete."""
+    lines = [Line(offer=each.offer, search=each.listing.search_id or 0) for each in options]
+    chosen_kinds = [each.offer.kind for each in options]
+    left = booking.reservations.filter(fate=Fate.UNWANTED).exclude(kind__in=chosen_kinds)
+    return lines, [each for each in left if each.is_secured and each.quote_id]
 
 
 def finish_refit(booking: Booking, flights: Listing, hotels: Listing) -> None:

@@ -13,6 +13,22 @@ from django.utils import timezone
 from django_fsm import FSMField, FSMModelMixin, transition
 
 from bookings.fields import ValueField
+from bookings.models.conditions import (
+    all_of,
+    has_fresh_quote,
+    has_open_case,
+    holds_everything_quoted,
+    is_approved_if_needed,
+    is_consented,
+    is_repriced,
+    needs_approval,
+    no_rollback_is_cut_short,
+    nothing_in_doubt,
+    nothing_kept,
+    nothing_left,
+    nothing_wanted_stands,
+    request_is_complete,
+)
 from bookings.models.speech import Unsaid
 from bookings.states import Fate, Kind, State
 from travelagent.assistant import Dialogue
@@ -42,58 +58,6 @@ class Setback(Value):
     recovery: Recovery
     reservation: int | None = None
     detail: str = ""
-
-
-def request_is_complete(booking: "Booking") -> bool:
-    return booking.dialogue.question is None and booking.request.destination is not None
-
-
-def has_fresh_quote(booking: "Booking") -> bool:
-    return booking.quote is not None and not booking.quote.is_consented
-
-
-def is_consented(booking: "Booking") -> bool:
-    return booking.quote is not None and booking.quote.is_consented
-
-
-def needs_approval(booking: "Booking") -> bool:
-    return booking.quote is not None and booking.quote.needs_approval
-
-
-def is_approved_if_needed(booking: "Booking") -> bool:
-    return booking.quote is not None and (booking.quote.is_approved or not needs_approval(booking))
-
-
-def is_repriced(booking: "Booking") -> bool:
-    return all(each.priced_at for each in booking.trip_parts())
-
-
-def holds_everything_quoted(booking: "Booking") -> bool:
-    quote, parts = booking.quote, booking.trip_parts()
-    expected = len(quote.lines) + len(quote.keeps) if quote else None
-    return len(parts) == expected and all(each.is_secured for each in parts)
-
-
-def nothing_in_doubt(booking: "Booking") -> bool:
-    return not any(each.is_in_doubt for each in booking.all_reservations())
-
-
-def nothing_left(booking: "Booking") -> bool:
-    return not any(each.is_left_over for each in booking.all_reservations())
-
-
-def nothing_kept(booking: "Booking") -> bool:
-    return not booking.quote_keeps
-
-
-def nothing_unaccounted_for(booking: "Booking") -> bool:
-    """Whatever an earlier attempt left is either gone or in a person's hands."""
-    return nothing_left(booking) or has_open_case(booking)
-
-
-def has_open_case(booking: "Booking") -> bool:
-    """About something at a supplier. Other Cases close without anything being resolved."""
-    return booking.cases.filter(closed_at=None, reservation__isnull=False).exists()
 
 
 PLANNING = [State.COLLECTING, State.SEARCHING, State.OFFERED, State.QUOTED, State.ROLLED_BACK]
@@ -178,7 +142,7 @@ class Booking(FSMModelMixin, models.Model):
     @property
     def quote_keeps(self) -> list[int]:
         """Reservations of an earlier attempt that the present quote builds on."""
-        return self.quote.keeps if self.quote else []
+        return self.quote.keeps if self.quote and self.state != State.ROLLED_BACK else []
 
     def shown_options(self) -> list["Option"]:
         """What the traveler can choose from now: flights, then hotels."""
@@ -194,12 +158,14 @@ class Booking(FSMModelMixin, models.Model):
         """The flights and rooms that the traveler is meant to end up with."""
         return list(self.reservations.filter(fate=Fate.WANTED).exclude(kind=Kind.PAYMENT))
 
-    @transition(state, PLANNING, State.COLLECTING, conditions=[nothing_kept])
+    @transition(state, PLANNING, State.COLLECTING, conditions=all_of(nothing_kept))
     def collect(self) -> None:
         """Something must be asked, or nothing suitable was found."""
         self.quote = None
 
-    @transition(state, PLANNING, State.SEARCHING, conditions=[request_is_complete, nothing_kept])
+    @transition(
+        state, PLANNING, State.SEARCHING, conditions=all_of(request_is_complete, nothing_kept)
+    )
     def search(self) -> None:
         self.quote = None
 
@@ -207,7 +173,7 @@ class Booking(FSMModelMixin, models.Model):
         state,
         [State.SEARCHING, State.AWAITING_APPROVAL, State.BOOKING],
         State.OFFERED,
-        conditions=[nothing_kept, nothing_unaccounted_for],
+        conditions=all_of(nothing_kept, nothing_wanted_stands),
     )
     def offer(self) -> None:
         """Options were found, or the chosen one fell through before any write."""
@@ -224,13 +190,16 @@ class Booking(FSMModelMixin, models.Model):
             State.INCOMPLETE,
         ],
         State.QUOTED,
-        conditions=[has_fresh_quote, nothing_unaccounted_for],
+        conditions=all_of(has_fresh_quote, nothing_wanted_stands, no_rollback_is_cut_short),
     )
     def present_quote(self) -> None:
         """Options were selected, or their price or terms changed."""
 
     @transition(
-        state, State.QUOTED, State.AWAITING_APPROVAL, conditions=[is_consented, needs_approval]
+        state,
+        State.QUOTED,
+        State.AWAITING_APPROVAL,
+        conditions=all_of(is_consented, needs_approval),
     )
     def await_approval(self) -> None: ...
 
@@ -238,7 +207,7 @@ class Booking(FSMModelMixin, models.Model):
         state,
         [State.QUOTED, State.AWAITING_APPROVAL, State.INCOMPLETE],
         State.BOOKING,
-        conditions=[is_consented, is_approved_if_needed],
+        conditions=all_of(is_consented, is_approved_if_needed),
     )
     def book(self) -> None:
         self.setback = None
@@ -247,7 +216,9 @@ class Booking(FSMModelMixin, models.Model):
         state,
         State.BOOKING,
         State.CONFIRMED,
-        conditions=[is_consented, is_approved_if_needed, is_repriced, holds_everything_quoted],
+        conditions=all_of(
+            is_consented, is_approved_if_needed, is_repriced, holds_everything_quoted
+        ),
     )
     def confirm(self) -> None: ...
 
@@ -259,11 +230,14 @@ class Booking(FSMModelMixin, models.Model):
     def roll_back(self) -> None:
         """A step failed, the traveler said stop, or something turned up late."""
 
-    @transition(state, State.ROLLING_BACK, State.ROLLED_BACK, conditions=[nothing_left])
+    @transition(state, State.ROLLING_BACK, State.ROLLED_BACK, conditions=all_of(nothing_left))
     def finish_rollback(self) -> None: ...
 
     @transition(
-        state, [State.BOOKING, State.ROLLING_BACK], State.INCOMPLETE, conditions=[has_open_case]
+        state,
+        [State.BOOKING, State.ROLLING_BACK],
+        State.INCOMPLETE,
+        conditions=all_of(has_open_case),
     )
     def hand_over(self) -> None:
         """Something stands or is in doubt, and only a person can resolve it."""
@@ -272,7 +246,7 @@ class Booking(FSMModelMixin, models.Model):
         state,
         [State.INCOMPLETE, State.QUOTED, State.AWAITING_APPROVAL],
         State.SETTLED,
-        conditions=[nothing_in_doubt, has_open_case],
+        conditions=all_of(nothing_in_doubt, has_open_case),
     )
     def settle(self) -> None:
         """A person accepted what is left."""
@@ -281,7 +255,7 @@ class Booking(FSMModelMixin, models.Model):
         state,
         [*PLANNING, State.AWAITING_APPROVAL],
         State.CLOSED,
-        conditions=[nothing_kept, nothing_unaccounted_for],
+        conditions=all_of(nothing_kept, nothing_wanted_stands),
     )
     def close(self) -> None:
         self.quote = None

@@ -13,7 +13,6 @@ from travelagent.suppliers.protocols import Record, Status, Write
 
 CHECKING = "checking"
 LOST = "lost"
-MAX_TIMES_FOUND_AGAIN = 2
 
 
 class Reservation(RetriedRead):
@@ -66,17 +65,13 @@ class Reservation(RetriedRead):
     @property
     def condition(self) -> str:
         """The one word that decides what may be said of it. Empty if it never existed."""
-        if status := self.shown_status:
-            return str(status)
+        if self.is_in_doubt or self.status:
+            return CHECKING if self.is_in_doubt else str(self.status)
         return LOST if any(step.status == StepStatus.ABSENT for step in self.steps.all()) else ""
 
     @property
     def is_in_doubt(self) -> bool:
         return any(step.status == StepStatus.IN_DOUBT for step in self.steps.all())
-
-    @property
-    def is_findable(self) -> bool:
-        return self.times_found_again < MAX_TIMES_FOUND_AGAIN
 
     @property
     def is_secured(self) -> bool:

@@ -14,14 +14,6 @@ class Reprice:
 
 
 @dataclass(frozen=True)
-class FindAgain:
-    """An order that never arrived may not be resent, but the same seats can be ordered anew."""
-
-    item: int
-    step: int
-
-
-@dataclass(frozen=True)
 class Send:
     item: int
     operation: Operation
@@ -88,9 +80,9 @@ class FinishRollback: ...
 
 @dataclass(frozen=True)
 class Idle:
-    look_at: datetime | None = None
+    until: datetime | None = None
 
 
 Ending = Confirm | HandOver | FinishRollback | Idle
 Call = Reprice | Send | Replay | LookUp | Reread
-Action = Call | Wait | FindAgain | Abandon | Resume | Reopen | Ending
+Action = Call | Wait | Abandon | Resume | Reopen | Ending

@@ -1,12 +1,12 @@
 """The saga's one decision: given what is known, what happens next. Pure."""
 
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 
 from bookings.saga.actions import (
     Abandon,
     Action,
     Confirm,
-    FindAgain,
     FinishRollback,
     HandOver,
     Idle,
@@ -19,8 +19,8 @@ from bookings.saga.actions import (
     Send,
     Wait,
 )
-from bookings.saga.ordering import EFFECTS, can_stop, purchases, undo_order
-from bookings.saga.retries import final_failure, next_attempt
+from bookings.saga.ordering import EFFECTS, purchases, undo_order
+from bookings.saga.retries import final_failure, later_attempt, next_attempt
 from bookings.saga.snapshot import Item, Snapshot
 from bookings.states import Fate, Kind, State, StepStatus
 from travelagent.domain.money import Money
@@ -31,15 +31,17 @@ MAX_SENDS = 2
 # Stripe may forget a key after 24 hours, and would then run the call anew.
 KEY_LIFETIME = timedelta(hours=23)
 
+Due = tuple[Item, Operation, Money]
+
 
 def decide(snapshot: Snapshot, now: datetime) -> Action:
     return (
         next((Reread(each.id) for each in snapshot.items if each.reread), None)
         or _reopen(snapshot, now)
         or _resolve_doubt(snapshot, now)
-        or _undo(snapshot, now)
+        or _first(_compensations(snapshot), now)
         or _buy(snapshot, now)
-        or _settle_cards(snapshot, now)
+        or _first(_card_writes(snapshot), now)
         or _conclude(snapshot)
         or _watch(snapshot, now)
     )
@@ -53,7 +55,7 @@ def _reopen(snapshot: Snapshot, now: datetime) -> Reopen | Resume | None:
         case State.INCOMPLETE if not snapshot.abandoned:
             return None if _blocking_doubt(snapshot) else Resume()
         case State.INCOMPLETE:
-            more = _undo(snapshot, now) or _settle_cards(snapshot, now)
+            more = _first(_compensations(snapshot), now) or _first(_card_writes(snapshot), now)
             return Reopen() if more or not _left_over(snapshot) else None
         case State.QUOTED | State.AWAITING_APPROVAL:
             kept = (each for each in snapshot.items if each.id in snapshot.keeps)
@@ -76,12 +78,18 @@ def _resolve_doubt(snapshot: Snapshot, now: datetime) -> Replay | LookUp | Wait 
     return None
 
 
-def _undo(snapshot: Snapshot, now: datetime) -> Send | Wait | None:
-    for item, compensation in undo_order(snapshot):
-        if item.in_doubt or final_failure(item, compensation) or _shelters(item, snapshot):
-            continue
-        return next_attempt(item, compensation, item.price, now)
+def _first(writes: Iterable[Due], now: datetime) -> Send | Wait | None:
+    """One that has failed for good is a person's, and does not hold up the others."""
+    for item, operation, amount in writes:
+        if not final_failure(item, operation):
+            return next_attempt(item, operation, amount, now)
     return None
+
+
+def _compensations(snapshot: Snapshot) -> Iterator[Due]:
+    for item, compensation in undo_order(snapshot):
+        if not item.in_doubt and not _shelters(item, snapshot):
+            yield item, compensation, item.price
 
 
 def _shelters(item: Item, snapshot: Snapshot) -> bool:
@@ -113,28 +121,19 @@ def _next_purchase(snapshot: Snapshot, now: datetime) -> Action | None:
     if all(item.kind is Kind.PAYMENT for item, _ in ahead):
         return None
     item, operation = ahead[0]
-    failure = final_failure(item, operation)
-    if failure is None:
-        return next_attempt(item, operation, item.price, now)
-    # Giving up is cheaper than another search, unless it would leave a prepaid room behind.
-    lost = failure.status is StepStatus.ABSENT and failure.doubt is Doubt.LOOK_UP_ONLY
-    if lost and item.findable and not can_stop(snapshot, now):
-        return FindAgain(item.id, failure.id)
-    return Abandon(item.id, failure.code, failure.recovery or Recovery.PERSON)
+    if failure := final_failure(item, operation):
+        return Abandon(item.id, failure.code, failure.recovery or Recovery.PERSON)
+    return next_attempt(item, operation, item.price, now)
 
 
-def _settle_cards(snapshot: Snapshot, now: datetime) -> Send | Wait | None:
+def _card_writes(snapshot: Snapshot) -> Iterator[Due]:
     """Charge for what is kept, and release an authorisation that covers nothing."""
     for card in snapshot.cards:
         if card.status is not Status.AUTHORIZED or card.in_doubt or card.fate is Fate.ACCEPTED:
             continue
         owed = amount_owed(card, snapshot)
-        if owed is None:
-            continue
-        operation = Operation.CAPTURE if owed else Operation.RELEASE
-        if not final_failure(card, operation):
-            return next_attempt(card, operation, owed or card.amount, now)
-    return None
+        if owed is not None:
+            yield card, Operation.CAPTURE if owed else Operation.RELEASE, owed or card.amount
 
 
 def amount_owed(card: Item, snapshot: Snapshot) -> Money | None:
@@ -156,18 +155,21 @@ def _conclude(snapshot: Snapshot) -> Confirm | HandOver | FinishRollback | None:
     return None
 
 
-def _watch(snapshot: Snapshot, now: datetime) -> LookUp | Idle:
-    """Keep an eye on writes that were given up for lost, or handed to a person."""
-    watched = [
-        (step.look_at, step.id)
+def _watch(snapshot: Snapshot, now: datetime) -> LookUp | Send | Idle:
+    """Keep looking for lost writes, and keep trying what only an outage has stopped."""
+    chores: list[tuple[datetime, LookUp | Send]] = [
+        (step.look_at, LookUp(step.id, quiet=True))
         for item in snapshot.items
         for step in item.attempts
         if step.look_at and step.status in (StepStatus.IN_DOUBT, StepStatus.ABSENT)
     ]
-    if not watched:
+    for item, operation, amount in (*_compensations(snapshot), *_card_writes(snapshot)):
+        if item.id not in snapshot.keeps and (due := later_attempt(item, operation, now)):
+            chores.append((due, Send(item.id, operation, amount)))
+    if not chores:
         return Idle()
-    look_at, step = min(watched)
-    return LookUp(step, quiet=True) if look_at <= now else Idle(look_at)
+    due, chore = min(chores, key=lambda each: each[0])
+    return chore if due <= now else Idle(due)
 
 
 def _may_be_bought(item: Item) -> bool:
@@ -177,9 +179,11 @@ def _may_be_bought(item: Item) -> bool:
 
 
 def _blocking_doubt(snapshot: Snapshot) -> bool:
-    """Whether a purchase for the present quote is in doubt."""
+    """Whether anything that the trip rests on is in doubt. A capture is not such a thing."""
     return any(
-        each.quote == snapshot.quote and each.in_doubt and each.in_doubt.compensation
+        each.fate is Fate.WANTED
+        and each.in_doubt
+        and (each.kind is not Kind.PAYMENT or each.in_doubt.operation is Operation.AUTHORIZE)
         for each in snapshot.items
     )
 

@@ -1,7 +1,7 @@
 """Whether a write gets another attempt. Every loop in the saga is bounded here."""
 
 from collections import Counter
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from bookings.saga.actions import Send, Wait
 from bookings.saga.snapshot import Attempt, Item
@@ -16,9 +16,13 @@ PURCHASES = (Operation.AUTHORIZE, Operation.HOLD, Operation.BOOK_HOTEL, Operatio
 _PURCHASE_ATTEMPTS = {Recovery.WAIT: 6, Recovery.LOOK_UP: 3, Recovery.REFRESH_TOKEN: 2}
 _CLEANUP_ATTEMPTS = {Recovery.WAIT: 10, Recovery.LOOK_UP: 6, Recovery.REFRESH_TOKEN: 2}
 
+# Once a Case is open, an undo or a capture that met an outage is still tried, ever less often.
+_LATER_PAUSES = (timedelta(seconds=10), timedelta(minutes=30))
+_LATER_LIMIT = timedelta(days=2)
+
 
 def final_failure(item: Item, operation: Operation) -> Attempt | None:
-    """The attempt after which there will be no other, for a write that has not had its effect."""
+    """The attempt at which the saga stops waiting for a write that has not had its effect."""
     tried = item.tried(operation)
     if not tried or tried[-1].status is StepStatus.IN_DOUBT:
         return None
@@ -32,6 +36,17 @@ def final_failure(item: Item, operation: Operation) -> Attempt | None:
     allowed = _PURCHASE_ATTEMPTS if buying else _CLEANUP_ATTEMPTS
     made = Counter(each.recovery for each in tried)[last.recovery]
     return last if made >= allowed.get(last.recovery or Recovery.WAIT, 1) else None
+
+
+def later_attempt(item: Item, operation: Operation, now: datetime) -> datetime | None:
+    """When to try again beside the Case. Never after a refusal, or once undoing costs money."""
+    last = final_failure(item, operation)
+    if last is None or last.status not in (StepStatus.NOT_SENT, StepStatus.ABSENT):
+        return None
+    began, (shortest, longest) = item.tried(operation)[0].sent_at, _LATER_PAUSES
+    due = last.sent_at + min(max(last.sent_at - began, shortest), longest)
+    limits = [began + _LATER_LIMIT, *([item.free_until] if item.bought and item.free_until else [])]
+    return due if max(due, now) < min(limits) else None
 
 
 def next_attempt(item: Item, operation: Operation, amount: Money, now: datetime) -> Send | Wait:

@@ -1,6 +1,7 @@
 """Carries out whatever `decide` picks, on the locked booking."""
 
 import secrets
+from datetime import datetime
 
 from django.conf import settings
 from django.utils import timezone
@@ -66,7 +67,7 @@ def next_step(booking: Booking) -> Next:
         case actions.Reprice():
             return price_check.next_step(booking, reservations[action.item])
         case actions.Send():
-            return _send(booking, reservations[action.item], action, snapshot)
+            return _send(booking, reservations[action.item], action, snapshot, now)
         case actions.Replay() | actions.LookUp():
             steps = (step for each in reservations.values() for step in each.steps.all())
             return _resolve(booking, next(s for s in steps if s.pk == action.step), action)
@@ -78,7 +79,7 @@ def next_step(booking: Booking) -> Next:
             handle_error.finish_rollback(booking)
         case actions.Idle():
             reply.tell_news(booking, list(reservations.values()))
-            return Rest(action.look_at)
+            return Rest(action.until)
         case _:
             _change_course(booking, action, reservations)
     return Again()
@@ -90,9 +91,6 @@ def _change_course(
     match action:
         case actions.Abandon(item, code, recovery):
             handle_error.abandon(booking, reservations[item], code, recovery)
-        case actions.FindAgain(item, step):
-            price_check.mark_stale(reservations[item])
-            reservations[item].steps.filter(pk=step).update(excused=True)
         case actions.Confirm():
             move(booking, booking.confirm)
             reply.tell_outcome(booking)
@@ -104,13 +102,15 @@ def _change_course(
             handle_error.reopen(booking)
 
 
-def _send(booking: Booking, reservation: Reservation, send: actions.Send, basis: Snapshot) -> Next:
+def _send(
+    booking: Booking, reservation: Reservation, send: actions.Send, basis: Snapshot, now: datetime
+) -> Next:
     if turn := traffic.admit(reservation.supplier):
         return Rest(turn, busy=True)
     ordering = booking.state == State.BOOKING and reservation.offer and not reservation.record
     if ordering and not price_check.spend_search(booking, reservation):
         return Again()
-    return writes.begin(booking, reservation, send, basis)
+    return writes.begin(booking, reservation, send, basis, now)
 
 
 def _reread(reservation: Reservation) -> Next:

@@ -38,8 +38,6 @@ class Item(Value):
     amount: Money
     """What the traveler consented to."""
     priced: bool
-    findable: bool
-    """Its offer may be searched for once more."""
     reread: bool
     due_at: datetime
     holdable: bool

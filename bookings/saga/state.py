@@ -37,7 +37,6 @@ def _item(reservation: Reservation) -> Item:
             "fate": reservation.fate,
             "amount": reservation.amount,
             "priced": reservation.priced_at is not None,
-            "findable": reservation.is_findable,
             "reread": bool(reservation.reread),
             "due_at": reservation.due_at,
             "holdable": offer is not None and offer.holdable,

@@ -22,7 +22,9 @@ from travelagent.suppliers.outcomes import Done, NotSent, Outcome, Recovery, Ref
 from travelagent.suppliers.protocols import Doubt, Record, Write
 
 
-def begin(booking: Booking, reservation: Reservation, send: Send, basis: Snapshot) -> Job[Any]:
+def begin(
+    booking: Booking, reservation: Reservation, send: Send, basis: Snapshot, decided_at: datetime
+) -> Job[Any]:
     """The Step, and its compensation, are committed with the claim: before anything is sent."""
     now, key = timezone.now(), uuid.uuid4()
     buying = send.operation in PURCHASES
@@ -54,7 +56,7 @@ def begin(booking: Booking, reservation: Reservation, send: Send, basis: Snapsho
         f"About to send {step.operation} for {send.amount} to {reservation.supplier}",
         **describe(step),
         undone_by=step.compensation or None,
-        input={"snapshot": basis.to_json(), "now": now.isoformat()},
+        input={"snapshot": basis.to_json(), "now": decided_at.isoformat()},
         verdict={"item": send.item, "operation": send.operation, "amount": send.amount.to_json()},
     )
     return job
@@ -131,6 +133,10 @@ def settle(booking: Booking, step: Step, status: StepStatus) -> None:
     if status is not StepStatus.ABSENT:
         step.look_at = None
     step.save()
+    if status is StepStatus.DONE and step.write.target:
+        # It has had the effect that earlier attempts were watched for, and none can have it again.
+        earlier = step.reservation.steps.filter(operation=step.operation, status=StepStatus.ABSENT)
+        earlier.update(look_at=None)
     summary = f"{step}{f' ({step.code})' if step.code and status is not StepStatus.DONE else ''}"
     note(booking, "write.settled", summary, **describe(step))
 

@@ -93,6 +93,11 @@ def test_an_impossible_request_is_answered_and_changes_nothing(world, text, answ
     assert {**after, "messages": None} == {**before, "messages": None}
 
 
+def test_a_card_number_that_is_typed_by_mistake_is_never_stored(world):
+    trip = world.ask(f"{RETURN_TRIP}, on my card 4242 4242 4242 4242")
+    assert "4242" not in trip["messages"][1]["text"]
+
+
 def test_a_stale_or_foreign_option_changes_nothing(world):
     trip = world.ask()
     stale = trip.option("flight")
@@ -109,6 +114,8 @@ def test_a_stale_or_foreign_option_changes_nothing(world):
         ([], (400, "invalid")),
     ]:
         assert refusal(trip.post("selection", {"options": options})) == expected
+    invented = {"options": flights[:1], "ground": "The boss said so"}
+    assert refusal(trip.post("selection", invented)) == (400, "unknown_ground")
     assert trip.read() == before
 
 

@@ -11,7 +11,8 @@ from audit.models import Event
 from bookings import gateway, reconciliation
 from bookings.models import Case, Step
 from tests.proofs.orders import verdict
-from travelagent.suppliers.protocols import Operation
+from travelagent.suppliers.outcomes import Done
+from travelagent.suppliers.protocols import Operation, Status
 
 QUEUE = "/admin/bookings/case/"
 
@@ -122,6 +123,23 @@ def test_a_quote_that_builds_on_a_ticket_falls_when_the_desk_voids_it(world, voi
     act("retry")
     assert void_refused["state"] == "rolled_back"
     assert void_refused.post("confirmation", {"quote": digest}).status_code == 409
+    assert void_refused.say("Make it 10 to 12 February")["state"] == "offered"
+
+
+def test_an_order_that_never_gets_its_ticket_number_can_be_accepted(world, act, monkeypatch):
+    def unticketed(outcome):
+        if isinstance(outcome, Done) and getattr(outcome.value, "tickets", None):
+            return Done(outcome.value.replace(status=Status.PENDING, tickets=()))
+        return outcome
+
+    call = gateway.call
+    monkeypatch.setattr(gateway, "call", lambda *args, **more: unticketed(call(*args, **more)))
+    trip = world.ask().choose().confirm()
+    assert (trip["state"], trip.reservations[0]) == ("incomplete", ("flight", "checking"))
+    assert "still unfinished" in act("nothing_exists", "I cannot find it.")
+    act("accept", "The airline checks in by reference alone.")
+    assert (trip["state"], world.statuses("payments")) == ("settled", ["captured"])
+    assert "has not given a ticket number" in trip.last_words
 
 
 def test_a_failed_capture_can_be_retried(world, act):
@@ -149,7 +167,7 @@ def test_a_wrong_reference_is_not_believed(world, act):
 
 def test_confirming_that_nothing_exists_lets_the_rest_be_undone(world, act):
     trip = in_doubt(world, "error")
-    assert "does not apply" in act("accept", "Never mind.")
+    assert "settle whether it exists" in act("accept", "Never mind.")
     act("nothing_exists", "The airline's desk has no such order.")
     assert (trip["state"], trip["open_cases"], verdict(trip)) == ("rolled_back", 0, [])
 

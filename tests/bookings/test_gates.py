@@ -45,6 +45,12 @@ def test_a_hidden_offer_cannot_be_selected_by_its_id(world):
     assert trip["state"] == "offered"
 
 
+def test_asking_for_a_party_does_not_raise_the_cap_on_one_travelers_fare(small_world):
+    trip = small_world.ask("ORD to SFO, 9 to 12 February, for 4 people")
+    assert trip["options"]
+    assert all(within_policy(each["details"]) for each in trip["options"])
+
+
 def test_a_hotel_that_does_not_exist_is_not_found_and_real_ones_are_offered(world):
     trip = world.ask(f"Book the {INVENTED} in San Francisco, 9 to 12 February")
     assert "cannot find" in trip.last_words

@@ -6,7 +6,7 @@ import pytest
 from django.db import OperationalError
 
 from bookings import guard, timing, worker
-from bookings.flow import route
+from bookings.flow import cancel, route
 from bookings.models import Booking, Case
 from tests.proofs.orders import verdict
 from travelagent.suppliers.protocols import Operation
@@ -45,6 +45,40 @@ def test_retries_of_a_void_are_squeezed_into_its_window(world, trip):
     world.arm("hotel.book", "refuse")
     world.arm("flight.cancel", "unreachable", 4)
     assert trip.confirm()["state"] == "rolled_back"
+
+
+def test_a_void_that_an_outage_stopped_is_finished_without_a_person(world, trip):
+    world.arm("hotel.book", "refuse")
+    world.arm("flight.cancel", "unreachable", 13)
+    assert (trip.confirm()["state"], trip["open_cases"]) == ("incomplete", 1)
+    world.wait(hours=3)
+    assert (trip["state"], trip["open_cases"]) == ("rolled_back", 0)
+
+
+def test_a_stop_while_the_desk_has_a_doubt_is_honoured_once_it_is_resolved(world, trip):
+    world.arm("flight.hold", "lost_reply")
+    world.arm("flight.look_up", "error", 1000)
+    trip.confirm().say("stop")
+    world.sandbox.clear_faults()
+    world.wait(hours=2)
+    assert (trip["state"], world.statuses("flights")) == ("rolled_back", ["cancelled"])
+
+
+def test_closing_a_trip_does_not_stop_a_late_hold_from_being_released(world, trip):
+    world.arm("flight.hold", "late", seconds=1200)
+    world.arm("flight.cancel", "unreachable", 3)
+    trip.confirm().choose()
+    world.clock.shift(3600)
+    world.work()
+    trip.say("cancel")
+    assert (trip["state"], world.statuses("flights")) == ("closed", ["cancelled"])
+
+
+def test_a_message_that_cannot_be_handled_is_set_aside(world, trip, monkeypatch):
+    monkeypatch.setattr(cancel, "cancel", lambda booking: 1 / 0)
+    trip.say("cancel")
+    assert "kept me from acting on your message" in trip.last_words
+    assert trip.confirm()["state"] == "confirmed"
 
 
 def test_a_room_is_kept_while_its_ticket_cannot_be_voided(world):

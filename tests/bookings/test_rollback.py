@@ -92,7 +92,7 @@ def test_an_incomplete_trip_is_completed_by_buying_only_what_is_missing(world, t
 
 
 @pytest.mark.parametrize(
-    "operation", ["flight.price", "hotel.price", "flight.hold", "flight.ticket"]
+    "operation", ["flight.price", "hotel.price", "flight.hold", "flight.ticket", "hotel.book"]
 )
 def test_a_price_rise_stops_the_booking_and_asks_again(world, trip, operation):
     old = trip["quote"]
@@ -103,7 +103,11 @@ def test_a_price_rise_stops_the_booking_and_asks_again(world, trip, operation):
     assert trip["state"] == "quoted"
     assert Decimal(new["total"]["amount"]) > Decimal(old["total"]["amount"])
     assert "now costs" in trip.last_words
-    assert set(world.statuses("flights") + world.statuses("payments")) <= {"cancelled", "released"}
+    assert set(world.statuses("flights") + world.statuses("payments")) <= {
+        "cancelled",
+        "voided",
+        "released",
+    }
     assert trip.post("confirmation", {"quote": old["digest"]}).status_code == 409
 
     trip.confirm()
@@ -170,9 +174,17 @@ def test_a_failed_capture_opens_a_case_and_never_a_rollback(world, trip):
     assert "card was charged" not in trip.last_words
 
 
-def test_a_prepaid_room_that_must_go_first_is_disclosed_and_survives_a_lost_order(world):
+def test_a_price_rise_on_a_fare_that_then_vanishes_ends_in_a_plain_rollback(world, trip):
+    world.arm("flight.ticket", "price_up")
+    world.arm("flight.search", "no_results", 100)
+    assert trip.confirm()["state"] == "rolled_back"
+    assert len(world.calls("flight.search")) == 2
+
+
+def test_a_prepaid_room_that_must_go_first_is_disclosed_and_never_leads_to_two_orders(world):
     trip = quoted_trip(world, ORDERS[4])
     assert any("the room is booked first" in each for each in trip["quote"]["terms"])
     world.arm("flight.ticket", "error")
     trip.confirm()
-    assert (trip["state"], verdict(trip)) == ("confirmed", [])
+    assert (trip["state"], len(world.calls("flight.ticket"))) == ("incomplete", 1)
+    assert (trip.choose().confirm()["state"], verdict(trip)) == ("confirmed", [])

@@ -16,8 +16,9 @@ from playwright.sync_api import expect, sync_playwright
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 TOOLS = Path(sys.executable).parent
+FROM_SOURCE = [sys.executable, "manage.py"]
 PATIENCE = 180
-"""Seconds. Generous, since a first start migrates and a first message loads the gazetteer."""
+"""Seconds. Generous, since a first start migrates and loads the gazetteer."""
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
 CHROMIUM_FLAGS = [
     "--disable-gpu",
@@ -72,8 +73,14 @@ def page(browser):
 
 @pytest.fixture(scope="session")
 def checkout(chromium, tmp_path_factory):
-    command = [sys.executable, "-c", "from travelagent.cli import main; main()"]
-    with running_demo(command, tmp_path_factory.mktemp("checkout"), cwd=CHECKOUT) as demo:
+    with running_demo(FROM_SOURCE, tmp_path_factory.mktemp("checkout"), cwd=CHECKOUT) as demo:
+        yield demo
+
+
+@pytest.fixture
+def own_demo(chromium, tmp_path):
+    """For a test that changes what other tests would see."""
+    with running_demo(FROM_SOURCE, tmp_path, cwd=CHECKOUT) as demo:
         yield demo
 
 

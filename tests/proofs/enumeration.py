@@ -12,7 +12,6 @@ import httpx
 from django.db import connection
 
 from bookings import guard, services, worker
-from bookings.states import CaseKind
 from tests.proofs.orders import confirm, quoted_trip, verdict
 from tests.world import open_world
 
@@ -29,7 +28,7 @@ ON_WRITES = [
 ]
 ON_OFFERS = [("price_up", {}), ("expired", {})]
 PRICED = {"flight.price", "hotel.price", "flight.hold", "flight.ticket", "hotel.book"}
-READS = ("price", "look_up", "cancel_quote")
+READS = ("price", "look_up", "cancel_quote", "search")
 
 
 class Killed(BaseException):
@@ -93,8 +92,8 @@ class Result:
 
 
 @contextmanager
-def bench(order, *, refuse=None):
-    """Yields `run(script)`, which confirms the same quote afresh each time."""
+def bench(order, *, trigger=None):
+    """Yields `run(script)`, which confirms the same quote afresh, with that fault armed."""
     rig = Rig()
     with open_world(compact=True, wrap=rig.wrap) as world:
         rig.world, rig.trip = world, quoted_trip(world, order)
@@ -102,8 +101,8 @@ def bench(order, *, refuse=None):
 
         def run(script):
             with world.rewinding(), mock.patch.object(worker, "locked", rig.locked):
-                if refuse:
-                    world.arm(refuse, "refuse")
+                if trigger:
+                    world.arm(*trigger)
                 confirm(rig.trip)
                 rig.script, rig.depth = script, len(connection.atomic_blocks)
                 with suppress(Killed):
@@ -121,7 +120,7 @@ def bench(order, *, refuse=None):
                 booking = rig.trip.row
                 cases = list(booking.cases.filter(closed_at=None).values_list("kind", flat=True))
                 findings = verdict(rig.trip)
-                if booking.stumbles or CaseKind.STALLED in cases:
+                if world.worker_raised:
                     findings.append("the worker raised")
                 return Result(events, booking.state, cases, findings)
 

@@ -4,6 +4,7 @@ It reads the API's JSON and the agent's sentences, and nothing of the applicatio
 """
 
 import re
+from collections import Counter
 from decimal import Decimal
 
 BOUGHT = {"ticketed", "booked"}
@@ -24,6 +25,21 @@ CLAIMS_BY_AMOUNT = {
     rf"hold of {_AMOUNT} remains": "authorized",
     rf"hold of {_AMOUNT} on the company card was released": "released",
 }
+PRICES = rf"{_REFERENCE}(?: ticket [\w, -]+?,)? for {_AMOUNT}"
+FREE = (
+    rf"{_REFERENCE} (?:was voided|was cancelled at no cost|was cancelled, and [\w ]+ full refund)"
+)
+FINAL = {"voided", "cancelled", "captured", "released"}
+"""Statuses that nothing landing late can change."""
+HEADLINES = {
+    "confirmed": "Your trip is confirmed",
+    "rolled_back": "This trip is not booked",
+    "incomplete": "This trip is not complete",
+    "settled": "The travel desk has settled",
+}
+NEWS = "There is news"
+# A Case excuses something left at a supplier only if it is about that, and the traveler knows.
+COVERING_CASE = re.compile(r"Case \d+, (outcome unknown|could not be undone|card not charged)")
 REPORT = re.compile(r"^(Your trip is|This trip is not|There is news|I stopped to|The travel desk)")
 HEDGE = re.compile(r"being checked|as far as the suppliers|turns up late")
 
@@ -33,10 +49,12 @@ def violations(ledger, booking, consented, *, card=True):
     records = records_of(ledger, booking["id"])
     reports = [each["text"] for each in booking["messages"] if _is_report(each)]
     consented = [Decimal(each) for each in consented]
+    covered = bool(booking["open_cases"] and reports and COVERING_CASE.search(reports[-1]))
     return [
         *_not_at_rest(booking),
-        *_leftovers(records, booking),
-        *_overcharges(records, booking, consented, card),
+        *_duplicates(records),
+        *_leftovers(records, booking, covered),
+        *_overcharges(records, booking, consented, card and not covered),
         *_untold(records, booking, reports),
         *(false_statements(records, reports[-1]) if reports else ()),
     ]
@@ -49,20 +67,30 @@ def records_of(ledger, booking_id):
     }
 
 
-def false_statements(records, text):
+def false_statements(records, text, *, final_only=False):
     trip = {each["reference"]: each for each in (*records["flights"], *records["hotels"])}
     for pattern, claimed in CLAIMS_BY_REFERENCE.items():
-        for reference in re.findall(pattern, text):
-            actual = trip[reference]["status"] if reference in trip else "unknown"
+        for reference in re.findall(pattern, text) if claimed in FINAL or not final_only else ():
+            actual = trip.get(reference, {}).get("status")
             if actual != claimed:
                 yield f"false statement: {reference} is {actual}, not {claimed}"
     payments = {(each["status"], each["amount"]) for each in records["payments"]}
     for pattern, claimed in CLAIMS_BY_AMOUNT.items():
-        for amount in re.findall(pattern, text):
+        for amount in re.findall(pattern, text) if claimed in FINAL or not final_only else ():
             if (claimed, amount.replace(",", "")) not in payments:
                 yield f"false statement: no payment of {amount} is {claimed}"
-    if "Nothing was charged" in text and (_spent(records) or _captured(records)):
+    yield from _false_sums(trip, text)
+    if "Nothing was charged" in text and not final_only and (_spent(records) or _captured(records)):
         yield "false statement: something was charged"
+
+
+def _false_sums(trip, text):
+    for reference, amount in re.findall(PRICES, text):
+        if trip.get(reference, {}).get("amount") != amount.replace(",", ""):
+            yield f"false statement: {reference} did not cost {amount}"
+    for reference in re.findall(FREE, text):
+        if Decimal(trip.get(reference, {}).get("penalty", 0)):
+            yield f"false statement: undoing {reference} was not free"
 
 
 def _is_report(message):
@@ -76,43 +104,46 @@ def _not_at_rest(booking):
         yield "incomplete with no Case"
 
 
-def _leftovers(records, booking):
-    state, has_case = booking["state"], booking["open_cases"] > 0
-    for section in ("flights", "hotels"):
-        live = [each for each in records[section] if each["status"] in LIVE]
-        if len(live) > 1 and not has_case and state != "settled":
-            yield f"duplicate purchase: {len(live)} {section}"
-        if state == "confirmed" and not has_case:
-            wanted = booking["request"]["kind"] in ("both", section[:-1])
-            wanted |= booking["request"]["kind"] is None and section == "flights"
-            if wanted and not any(each["status"] in BOUGHT for each in live):
-                yield f"stranded: confirmed with no {section}"
+def _duplicates(records):
+    """No Case excuses buying twice what the traveler confirmed once."""
+    paid = (e for part in records.values() for e in part if e["status"] in BOUGHT | {"captured"})
+    for reference, count in Counter(each["our_reference"] for each in paid).items():
+        if count > 1:
+            yield f"duplicate purchase: {count} under {reference}"
+
+
+def _leftovers(records, booking, covered):
+    state, kind = booking["state"], booking["request"]["kind"] or "flight"
     standing = [each for part in records.values() for each in part if each["status"] in LIVE]
     if state == "rolled_back" and (standing or _spent(records) or _captured(records)):
         yield "reported as rolled back, but something stands"
-    if has_case or state == "settled":
+    for section in ("flights", "hotels") if state == "confirmed" else ():
+        bought = [each for each in records[section] if each["status"] in BOUGHT]
+        if kind in ("both", section[:-1]) and not bought:
+            yield f"stranded: confirmed with no {section}"
+        if len(bought) > 1 and not covered:
+            yield f"leftover with no Case: {len(bought)} {section}"
+    if covered or state == "settled":
         return
-    allowed = BOUGHT if state == "confirmed" else set()
     for each in standing:
-        if each["status"] not in allowed:
+        if each["status"] not in BOUGHT or state != "confirmed":
             yield f"leftover with no Case: {each['reference']} is {each['status']}"
     if state != "confirmed" and (_spent(records) or _captured(records)):
         yield "money spent with no Case"
 
 
-def _overcharges(records, booking, consented, card):
+def _overcharges(records, booking, consented, card_is_settled):
     captures = [Decimal(p["amount"]) for p in records["payments"] if p["status"] == "captured"]
-    if len(captures) > len(consented) or any(each > max(consented) for each in captures):
+    pairs = zip(sorted(captures, reverse=True), sorted(consented, reverse=True), strict=False)
+    if len(captures) > len(consented) or any(charge > consent for charge, consent in pairs):
         yield f"charge above consent: {captures} against {consented}"
-    if _captured(records) > _spent(records):
-        yield f"charged {_captured(records)} for purchases of {_spent(records)}"
-    if booking["state"] == "confirmed" and not booking["open_cases"]:
-        if card and _captured(records) != _spent(records):
+    if _captured(records) > _spent(records) or _spent(records) > sum(consented):
+        yield f"charged {_captured(records)} and spent {_spent(records)} against {consented}"
+    if booking["state"] == "confirmed" and card_is_settled:
+        if _captured(records) != _spent(records):
             yield f"charged {_captured(records)} for a trip of {_spent(records)}"
-        # A trip that completes what an earlier attempt left was consented to in parts.
-        limit = consented[-1] if len(captures) <= 1 and card else sum(consented)
-        if _spent(records) > limit:
-            yield f"spent {_spent(records)} against a consent of {limit}"
+        if len(captures) == 1 and captures[0] > consented[-1]:
+            yield f"charge above consent: {captures[0]} against {consented[-1]}"
 
 
 def _untold(records, booking, reports):
@@ -121,6 +152,10 @@ def _untold(records, booking, reports):
         unsure = booking["open_cases"] and "being checked" in last
         if each["status"] in LIVE and each["reference"] not in last and not unsure:
             yield f"the traveler was not told of {each['reference']}, which is {each['status']}"
+    outcomes = [each for each in reports if not each.startswith(NEWS)]
+    headline = HEADLINES.get(booking["state"])
+    if headline and not (outcomes and outcomes[-1].startswith(headline)):
+        yield f"the traveler was not told that the trip is {booking['state']}"
     if booking["state"] == "incomplete" and "is working on this" not in last:
         yield "the traveler was not told who is working on it"
 

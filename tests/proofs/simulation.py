@@ -13,8 +13,8 @@ from django.utils import timezone
 
 from bookings import desk, gateway, reconciliation, services, worker
 from bookings.errors import BookingError
-from bookings.models import Message
-from bookings.states import CaseKind, State
+from bookings.models import Booking, Case, Message
+from bookings.states import CaseKind, State, StepStatus
 from tests.proofs import judge
 from tests.proofs.enumeration import outcomes_of
 from tests.proofs.orders import ORDERS, confirm, verdict
@@ -22,7 +22,7 @@ from tests.proofs.orders import ORDERS, confirm, verdict
 OPERATIONS = [
     *["flight.hold", "flight.ticket", "hotel.book", "flight.cancel"] * 3,
     *["payment.authorize", "payment.capture", "payment.release", "hotel.cancel"] * 2,
-    *["flight.price", "hotel.price", "flight.cancel_quote"],
+    *["flight.price", "hotel.price", "flight.cancel_quote", "flight.search", "hotel.search"],
     *["flight.look_up", "hotel.look_up", "payment.look_up"],
 ]
 STORMY_MOVES = 40
@@ -63,8 +63,8 @@ class Simulation:
             self.arm: 4,
             self.lose_cache: 1,
             self.traveler_stops: 1,
-            self.traveler_goes_on: 2,
-            self.desk_acts: 1,
+            self.traveler_goes_on: 3,
+            self.desk_acts: 3,
         }
         for move in self.random.choices(list(moves), list(moves.values()), k=STORMY_MOVES):
             move()
@@ -82,20 +82,22 @@ class Simulation:
         for supplier in gateway.in_use():
             assert reconciliation.reconcile(supplier)
         self.world.run()
-        for trip in self.trips:
-            if trip.row.cases.filter(kind__in=[CaseKind.STALLED, CaseKind.ORPHAN]).exists():
-                self.findings.append("the saga lost track of something")
+        if self.world.worker_raised:
+            self.findings.append("the worker raised")
+        for case in Case.objects.filter(closed_at=None):
+            if not needs_a_person(case):
+                self.findings.append(f"needless Case: {case.summary}")
 
     def work(self):
         if self.running:
             self.step(self.random.choice(self.running))
             return
-        waiting = [row for trip in self.trips if (row := trip.row).next_run_at]
-        if waiting:
-            booking = min(waiting, key=lambda each: each.next_run_at)
-            if booking.busy or booking.next_run_at < timezone.now() + timedelta(hours=1):
-                self.world.clock.move_to(max(booking.next_run_at, timezone.now()))
-                self.deliver(booking.pk)
+        soon = Booking.objects.filter(next_run_at__lt=timezone.now() + timedelta(hours=1))
+        for due, booking_id in soon.order_by("next_run_at", "traveler").values_list(
+            "next_run_at", "pk"
+        )[:1]:
+            self.world.clock.move_to(max(due, timezone.now()))
+            self.deliver(booking_id)
 
     def step(self, each):
         if each.result is NOT_CALLED:
@@ -112,12 +114,14 @@ class Simulation:
         self.hear()
 
     def hear(self):
-        """Judge each report as it is made. One that is hedged is judged at the end."""
-        for message in Message.objects.filter(pk__gt=self.last_message):
-            self.last_message = message.pk
-            if judge.REPORT.match(message.text) and not judge.HEDGE.search(message.text):
-                records = judge.records_of(self.world.sandbox.ledger(), str(message.booking_id))
-                self.findings += judge.false_statements(records, message.text)
+        """Judge each report as it is made. Of one that admits to doubt, only what is final."""
+        new = Message.objects.filter(pk__gt=self.last_message)
+        for pk, booking_id, text in new.values_list("pk", "booking", "text"):
+            self.last_message = pk
+            if judge.REPORT.match(text):
+                hedged = bool(judge.HEDGE.search(text))
+                records = judge.records_of(self.world.sandbox.ledger(), str(booking_id))
+                self.findings += judge.false_statements(records, text, final_only=hedged)
 
     def deliver_twice(self):
         self.deliver(self.random.choice(self.trips).id)
@@ -142,6 +146,8 @@ class Simulation:
         faults = outcomes_of(operation)
         if operation == "flight.ticket":
             faults.append((operation, "short_void_window", {"seconds": 5}))
+        if operation.endswith("search"):
+            faults.append((operation, "no_results", {}))
         _, fault, options = self.random.choice(faults)
         self.world.arm(operation, fault, self.random.choice([1, 1, 1, 2, 3, 20]), **options)
 
@@ -167,10 +173,28 @@ class Simulation:
                 confirm(trip)
 
     def desk_acts(self):
-        cases = list(self.random.choice(self.trips).row.cases.filter(closed_at=None).order_by("pk"))
-        if cases:
-            case = self.random.choice(cases)
-            honest = [desk.Action.CHECK_AGAIN, desk.Action.RETRY]
-            with suppress(BookingError):
-                by = self.world.people["travel_manager"]
-                desk.act(case.pk, self.random.choice(honest), by=by)
+        trip = self.random.choice(self.trips)
+        cases = list(trip.row.cases.filter(closed_at=None).order_by("pk"))
+        if not cases:
+            return
+        case = self.random.choice(cases)
+        action = self.random.choice(desk.ACTIONS[case.kind])
+        # Accepting a leftover outside an incomplete trip leaves no trace that the judge can read.
+        if action is desk.Action.ACCEPT and trip.row.state != State.INCOMPLETE:
+            return
+        records = judge.records_of(self.world.sandbox.ledger(), trip.id).values()
+        text = self.random.choice(["NOSUCH", *(e["reference"] for part in records for e in part)])
+        with suppress(BookingError):
+            desk.act(case.pk, action, by=self.world.people["travel_manager"], text=text)
+
+
+def needs_a_person(case):
+    """With every supplier answering again, only a refusal or a closed window may be left."""
+    if case.kind == CaseKind.ACCOUNT:
+        return True
+    if case.kind not in (CaseKind.UNDO, CaseKind.CAPTURE):
+        return False
+    record, last = case.reservation.record, case.reservation.steps.last()
+    window_closed = record.free_until and record.free_until <= timezone.now()
+    kept = case.reservation_id in case.booking.quote_keeps
+    return last.status == StepStatus.REFUSED or record.penalty or window_closed or kept

@@ -7,7 +7,8 @@ from tests.proofs.orders import ORDERS
 
 pytestmark = pytest.mark.django_db
 
-TWO_PARTS = ORDERS[:5]
+DISTINCT = [each for each in ORDERS if each.fare != "refundable"]
+"""A refundable fare is bought in the same order as a voidable one."""
 TICKET_FIRST = ORDERS[1]
 UNDOS = ("flight.cancel", "hotel.cancel", "payment.release")
 
@@ -16,9 +17,9 @@ def calls(events, start=0):
     return [index for index, each in enumerate(events) if each != COMMIT and index >= start]
 
 
-def rollback_calls(events, order):
-    """The calls after the commit that records the refusal."""
-    return calls(events, events.index(COMMIT, events.index(order.writes[-1])))
+def calls_after(events, operation):
+    """Those after the commit that records the first call of that operation."""
+    return calls(events, events.index(COMMIT, events.index(operation)))
 
 
 def needs_a_person(order, script, *, last_purchase_refused):
@@ -26,14 +27,21 @@ def needs_a_person(order, script, *, last_purchase_refused):
     operation, fault, options = script.fault
     if fault == "authentication_required":
         return True
-    buying = operation in ("payment.authorize", *order.writes) or operation.endswith("price")
-    if fault == "refuse" and not buying:
+    if fault == "refuse" and operation in (*UNDOS, "flight.cancel_quote", "payment.capture"):
         return True
-    if order.fare == "instant" and operation == "flight.ticket" and options == TOO_LATE:
+    if fault == "refuse" and operation.endswith(("look_up", "search")):
+        # A supplier that rejects a plain read before a write has a problem with our account.
+        return True
+    unsendable = order.fare == "instant" and operation == "flight.ticket"
+    if unsendable and options == TOO_LATE:
         return True  # A ticket that cannot be voided was issued after we gave it up.
-    prepaid_first = order.room == "prepaid" and order.writes[-1] == "flight.ticket"
-    no_ticket = operation.startswith("flight") and fault in ("refuse", "price_up", "expired")
-    return prepaid_first and (no_ticket or last_purchase_refused)
+    if order.room != "prepaid" or order.writes[-1] != "flight.ticket":
+        return False
+    # A prepaid room had to go first, as the quote said, and stands if no ticket follows it.
+    no_ticket = operation == "flight.ticket" and fault in ("refuse", "price_up", "expired")
+    # Duffel forbids resending an order, even one that may never have left.
+    order_lost = order.fare == "instant" and (unsendable or script.crash_at is not None)
+    return last_purchase_refused or no_ticket or order_lost
 
 
 def check(runs, order, record_property, *, last_purchase_refused=False):
@@ -61,9 +69,9 @@ def test_purchases_are_ordered_by_what_can_be_undone(order):
     assert (result.state, result.violations) == ("confirmed", [])
 
 
-@pytest.mark.parametrize("refuse", [None, "hotel.book"])
-def test_a_crash_at_any_instant_needs_no_person(refuse):
-    with bench(TICKET_FIRST, refuse=refuse) as run:
+@pytest.mark.parametrize("trigger", [None, ("hotel.book", "refuse")], ids=str)
+def test_a_crash_at_any_instant_needs_no_person(trigger):
+    with bench(TICKET_FIRST, trigger=trigger) as run:
         for instant in range(len(run(Script()).events)):
             result = run(Script(crash_at=instant))
             assert (result.violations, result.cases) == ([], []), instant
@@ -71,18 +79,18 @@ def test_a_crash_at_any_instant_needs_no_person(refuse):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("order", TWO_PARTS, ids=str)
+@pytest.mark.parametrize("order", DISTINCT, ids=str)
 def test_every_crash_under_every_outcome_going_forwards(order, record_property):
     with bench(order) as run:
         check(explore(run, calls(run(Script()).events)), order, record_property)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("order", TWO_PARTS[:4], ids=str)
+@pytest.mark.parametrize("order", [*DISTINCT[:4], *DISTINCT[5:]], ids=str)
 def test_every_crash_under_every_outcome_after_the_last_purchase_fails(order, record_property):
-    """The fifth order is left out: its room stands, and it has nothing else to undo."""
-    with bench(order, refuse=order.writes[-1]) as run:
-        positions = rollback_calls(run(Script()).events, order)
+    """Left out is an instant fare after a prepaid room, where nothing can be undone."""
+    with bench(order, trigger=(order.writes[-1], "refuse")) as run:
+        positions = calls_after(run(Script()).events, order.writes[-1])
         check(explore(run, positions), order, record_property, last_purchase_refused=True)
 
 
@@ -95,3 +103,19 @@ def test_every_crash_under_every_outcome_after_a_stop_with_everything_bought(rec
         assert [each for each in events if each in UNDOS] == list(UNDOS)
         positions = calls(events, events.index(COMMIT, stop_at))
         check(explore(run, positions, stop_at=stop_at), order, record_property)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("operation", "fault", "recovery_calls"),
+    [
+        *((each, "lost_reply", 1) for each in ("payment.authorize", *TICKET_FIRST.writes)),
+        ("flight.ticket", "price_up", 8),
+    ],
+)
+def test_every_crash_under_every_outcome_of_a_recovery(
+    operation, fault, recovery_calls, record_property
+):
+    with bench(TICKET_FIRST, trigger=(operation, fault)) as run:
+        positions = calls_after(run(Script()).events, operation)[:recovery_calls]
+        check(explore(run, positions), TICKET_FIRST, record_property)

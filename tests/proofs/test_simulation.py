@@ -12,7 +12,7 @@ from tests.world import open_world
 
 pytestmark = pytest.mark.django_db
 
-BATCH = 25
+BATCH = 63
 
 
 def chosen_seeds():

@@ -15,6 +15,7 @@ from travelagent.suppliers.protocols import Operation
 pytestmark = pytest.mark.django_db
 
 TICKET_FIRST = ORDERS[1]
+HOTEL_FAILS = ("hotel.book", "refuse")
 
 
 def findings_after_crashing_past(operation, **options):
@@ -27,8 +28,8 @@ def test_recording_the_intent_after_the_call_is_caught(monkeypatch):
     assert not findings_after_crashing_past("payment.authorize")
     begin = writes.begin
 
-    def begin_without_committing(booking, reservation, send, basis):
-        job = begin(booking, reservation, send, basis)
+    def begin_without_committing(booking, reservation, *decision):
+        job = begin(booking, reservation, *decision)
         step = reservation.steps.model.objects.filter(reservation=reservation).last()
         step.delete()
         return Job(job.call, partial(record_intent_then_outcome, step))
@@ -57,7 +58,7 @@ def test_a_compensation_that_only_claims_to_have_run_is_caught(monkeypatch, oper
         return Done(write.target.replace(status=min(ordering.EFFECTS[operation])))
 
     monkeypatch.setattr(Adapter, "send", pretend)
-    with bench(TICKET_FIRST, refuse="hotel.book") as run:
+    with bench(TICKET_FIRST, trigger=HOTEL_FAILS) as run:
         findings = " ".join(run(Script()).violations)
     assert "leftover with no Case" in findings
     assert "false statement" in findings
@@ -66,7 +67,7 @@ def test_a_compensation_that_only_claims_to_have_run_is_caught(monkeypatch, oper
 def test_a_compensation_that_is_never_registered_is_caught(monkeypatch):
     for operation in (Operation.HOLD, Operation.TICKET):
         monkeypatch.delitem(ordering.COMPENSATIONS, operation)
-    with bench(TICKET_FIRST, refuse="hotel.book") as run:
+    with bench(TICKET_FIRST, trigger=HOTEL_FAILS) as run:
         findings = " ".join(run(Script()).violations)
     assert "not at rest" in findings
     assert "which is ticketed" in findings

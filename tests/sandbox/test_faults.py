@@ -162,7 +162,7 @@ def test_a_prebook_succeeds_at_the_risen_price(sandbox, liteapi):
 def test_a_rise_at_booking_refuses_the_prebook_for_good(sandbox, liteapi):
     prebook = data(liteapi.prebook(liteapi.offer()))
     sandbox.arm("hotel.book", "price_up")
-    assert [refusal(liteapi.book(prebook)) for _ in range(2)] == [(400, 2013)] * 2
+    assert [refusal(liteapi.book(prebook)) for _ in range(2)] == [(400, 4040)] * 2
     assert liteapi.stay()["price"] == pytest.approx(1.1 * prebook["price"], abs=0.01)
 
 

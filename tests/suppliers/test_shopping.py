@@ -100,7 +100,7 @@ def test_an_expired_offer_calls_for_a_new_search(kind, adapter, query, sandbox):
         (duffel, journeys.pay, "expired", Recovery.DROP_OFFER),
         (duffel, journeys.pay, "price_up", Recovery.REPRICE),
         (liteapi, journeys.book, "expired", Recovery.SEARCH_AGAIN),
-        (liteapi, journeys.book, "price_up", Recovery.DROP_OFFER),
+        (liteapi, journeys.book, "price_up", Recovery.SEARCH_AGAIN),
         (stripe, journeys.authorize, "authentication_required", Recovery.PERSON),
     ],
 )

@@ -4,10 +4,13 @@ import hashlib
 import json
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from travelagent.assistant.dialogue import Question, Reader
 from travelagent.assistant.proposal import Proposal, Stated
+
+if TYPE_CHECKING:
+    import openai
 
 MAX_OUTPUT_TOKENS = 2000
 
@@ -56,7 +59,7 @@ class Model:
         # A compatible server can answer anything, and the SDK raises whatever that leads to:
         # an HTML page becomes an AttributeError. None of it may stop the traveler.
         except Exception as error:
-            return None, reader.replace(fallback=_reason(error))
+            return None, reader.replace(fallback=describe_failure(error))
         if message.parsed is None:
             return None, reader.replace(fallback="refusal" if message.refusal else "invalid reply")
         proposal, dropped = message.parsed.supported_by(text)
@@ -64,18 +67,21 @@ class Model:
         version = str(completion.system_fingerprint or name)
         return proposal, reader.replace(name=name, version=version, dropped=dropped)
 
-    def _complete(self, text: str, question: Question | None) -> Any:
+    def connect(self) -> "openai.OpenAI":
         import openai  # Takes most of a second, which a company with no model never pays.
 
-        asked = [{"role": "assistant", "content": question.text}] if question else []
-        messages: Any = [*_PREAMBLE, *asked, {"role": "user", "content": text}]
-        with openai.OpenAI(
+        return openai.OpenAI(
             # A local server needs no key, but the SDK refuses to start without one.
             api_key=self.api_key or "none",
             base_url=self.base_url,
             timeout=self.timeout,
             max_retries=0,
-        ) as client:
+        )
+
+    def _complete(self, text: str, question: Question | None) -> Any:
+        asked = [{"role": "assistant", "content": question.text}] if question else []
+        messages: Any = [*_PREAMBLE, *asked, {"role": "user", "content": text}]
+        with self.connect() as client:
             return client.chat.completions.parse(
                 model=self.name,
                 messages=messages,
@@ -91,7 +97,7 @@ def prompt_hash() -> str:
     return hashlib.sha256(prompt.encode()).hexdigest()
 
 
-def _reason(error: Exception) -> str:
+def describe_failure(error: Exception) -> str:
     import openai
 
     match error:

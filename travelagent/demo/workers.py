@@ -2,7 +2,7 @@
 
 import threading
 
-from celery.beat import EmbeddedService
+from celery.beat import Scheduler, Service
 from celery.worker import WorkController
 
 from travelagent.celery import app
@@ -25,4 +25,5 @@ def start() -> None:
         without_mingle=True,
     )
     threading.Thread(target=worker.start, name="worker", daemon=True).start()
-    EmbeddedService(app, thread=True, scheduler_cls="celery.beat:Scheduler").start()
+    beat = Service(app=app, scheduler_cls=Scheduler)
+    threading.Thread(target=beat.start, name="beat", daemon=True).start()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Decimal
+from functools import cache
 from typing import Annotated, Self
 
 from babel.numbers import format_currency, get_currency_precision
@@ -10,6 +11,8 @@ from pydantic import StringConstraints, model_validator
 from travelagent.domain.value import Value
 
 Currency = Annotated[str, StringConstraints(pattern=r"^[A-Z]{3}$")]
+
+_precision = cache(get_currency_precision)
 
 
 class CurrencyMismatchError(ValueError):
@@ -28,7 +31,7 @@ class Money(Value):
 
     @classmethod
     def from_minor_units(cls, units: int, currency: str) -> Self:
-        return cls.of(Decimal(units).scaleb(-get_currency_precision(currency)), currency)
+        return cls.of(Decimal(units).scaleb(-_precision(currency)), currency)
 
     @classmethod
     def total(cls, parts: Iterable["Money"], currency: str) -> "Money":
@@ -36,7 +39,7 @@ class Money(Value):
 
     @model_validator(mode="after")
     def _round_to_minor_unit(self) -> Self:
-        unit = Decimal(1).scaleb(-get_currency_precision(self.currency))
+        unit = Decimal(1).scaleb(-_precision(self.currency))
         if self.amount.adjusted() > 15:
             raise ValueError("An amount has at most 16 digits before the decimal point.")
         self.__dict__["amount"] = self.amount.quantize(unit, ROUND_HALF_UP)
@@ -44,7 +47,7 @@ class Money(Value):
 
     @property
     def minor_units(self) -> int:
-        return int(self.amount.scaleb(get_currency_precision(self.currency)))
+        return int(self.amount.scaleb(_precision(self.currency)))
 
     def __add__(self, other: "Money") -> "Money":
         return Money.of(self.amount + self._amount_of(other), self.currency)

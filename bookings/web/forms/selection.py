@@ -7,9 +7,9 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from bookings.flow import gatekeeper
-from bookings.models import Booking, Line, Option
-from bookings.states import Fate, Kind
+from bookings.flow import gatekeeper, select
+from bookings.models import Booking, Option
+from bookings.states import Kind
 from bookings.web.forms.words import WordsField
 from policy.engine import Outcome, Verdict
 
@@ -101,11 +101,7 @@ class SelectionForm(forms.Form):
         chosen = [each for each in self.options if self.data.get(each.offer.kind) == str(each.pk)]
         if not chosen:
             return []
-        lines = [Line(offer=each.offer, search=each.listing.search_id or 0) for each in chosen]
-        left = booking.reservations.filter(fate=Fate.UNWANTED).exclude(
-            kind__in=[each.offer.kind for each in chosen]
-        )
-        kept = [each for each in left if each.is_secured and each.quote_id]
+        lines, kept = select.lines_and_kept(booking, chosen)
         given = {
             name.removeprefix(ANSWER): self.data[name]
             for name in self.data

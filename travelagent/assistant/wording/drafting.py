@@ -4,7 +4,7 @@ import hashlib
 import json
 from typing import Any
 
-from travelagent.assistant.model import Model
+from travelagent.assistant.model import Model, describe_failure
 from travelagent.assistant.wording.brief import MEANINGS, Brief, Task
 from travelagent.assistant.wording.guard import MAX_LENGTH, VOCABULARY, objection
 from travelagent.domain.value import Value
@@ -54,7 +54,7 @@ def draft(brief: Brief, model: Model) -> Draft:
         text = choice.message.content.strip()
     # A compatible server can answer anything, and the traveler must get a reply regardless.
     except Exception as error:
-        return result.replace(fallback=_failure(error))
+        return result.replace(fallback=describe_failure(error))
     if not text or choice.finish_reason == "length":
         return result.replace(fallback="invalid reply")
     fault = objection(text, brief)
@@ -63,21 +63,13 @@ def draft(brief: Brief, model: Model) -> Draft:
 
 
 def _complete(brief: Brief, model: Model) -> Any:
-    import openai  # Slow to import, and most companies never need it.
-
     fields = {
         "task": _TASKS[brief.task],
         "about": brief.about,
         "placeholders": {f"{{{name}}}": MEANINGS[name] for name in brief.facts},
         "required": [f"{{{name}}}" for name in sorted(brief.required)],
     }
-    client = openai.OpenAI(
-        api_key=model.api_key or "none",
-        base_url=model.base_url,
-        timeout=model.timeout,
-        max_retries=0,
-    )
-    with client:
+    with model.connect() as client:
         return client.chat.completions.create(
             model=model.name,
             messages=[
@@ -86,13 +78,3 @@ def _complete(brief: Brief, model: Model) -> Any:
             ],
             max_completion_tokens=MAX_OUTPUT_TOKENS,
         )
-
-
-def _failure(error: Exception) -> str:
-    import openai
-
-    if isinstance(error, openai.APIStatusError):
-        return "rate limit" if error.status_code == 429 else f"HTTP {error.status_code}"
-    if isinstance(error, openai.APIConnectionError):
-        return "time-out" if isinstance(error, openai.APITimeoutError) else "unreachable"
-    return "invalid reply"

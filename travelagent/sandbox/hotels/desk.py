@@ -162,7 +162,7 @@ class HotelDesk:
         turn.refuse_if_armed(Reason.NOT_CONFIRMED, "booking not confirmed")
         self._market.rise_if_armed(rate.identity, turn)
         if self._market.price(rate.identity, rate.listed) != prebook.offer.room_price:
-            raise RefusedError(Reason.PRICE_CHANGED, "booking not confirmed")
+            raise RefusedError(Reason.PRICE_CHANGED, "outdated prebookId")
         reservation = Reservation(
             id=self._store.new_id(9),
             created_at=turn.now,

@@ -27,7 +27,7 @@ ERRORS = {
     Reason.UNKNOWN_OFFER: BAD_INPUT,
     Reason.OFFER_GONE: (400, 2001, "no availability found"),
     Reason.OFFER_EXPIRED: OUTDATED,
-    Reason.PRICE_CHANGED: FAILED,
+    Reason.PRICE_CHANGED: OUTDATED,
     Reason.NOT_CONFIRMED: FAILED,
     Reason.DUPLICATE: (400, 4005, "duplicate booking attempt with existing client reference"),
     Reason.NOT_CANCELLABLE: NOT_PROCESSED,

@@ -1,4 +1,4 @@
-"""Bookings and Cases change through services, never through a model form."""
+"""For rows that change only through services, whoever is signed in."""
 
 from typing import Any
 

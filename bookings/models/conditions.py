@@ -1,0 +1,70 @@
+"""What must hold for a booking to move. booking.py says which move needs which."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from bookings.states import Fate, State
+
+if TYPE_CHECKING:
+    from bookings.models.booking import Booking
+
+
+def all_of(*conditions: Callable[["Booking"], bool]) -> list[Any]:
+    """django-fsm types a condition as taking any model, which none of these does."""
+    return list(conditions)
+
+
+def request_is_complete(booking: "Booking") -> bool:
+    return booking.dialogue.question is None and booking.request.destination is not None
+
+
+def has_fresh_quote(booking: "Booking") -> bool:
+    return booking.quote is not None and not booking.quote.is_consented
+
+
+def is_consented(booking: "Booking") -> bool:
+    return booking.quote is not None and booking.quote.is_consented
+
+
+def needs_approval(booking: "Booking") -> bool:
+    return booking.quote is not None and booking.quote.needs_approval
+
+
+def is_approved_if_needed(booking: "Booking") -> bool:
+    return booking.quote is not None and (booking.quote.is_approved or not needs_approval(booking))
+
+
+def is_repriced(booking: "Booking") -> bool:
+    return all(each.priced_at for each in booking.trip_parts())
+
+
+def holds_everything_quoted(booking: "Booking") -> bool:
+    quote, parts = booking.quote, booking.trip_parts()
+    expected = len(quote.lines) + len(quote.keeps) if quote else None
+    return len(parts) == expected and all(each.is_secured for each in parts)
+
+
+def nothing_in_doubt(booking: "Booking") -> bool:
+    return not any(each.is_in_doubt for each in booking.all_reservations())
+
+
+def nothing_left(booking: "Booking") -> bool:
+    return not any(each.is_left_over for each in booking.all_reservations())
+
+
+def nothing_kept(booking: "Booking") -> bool:
+    return not booking.quote_keeps
+
+
+def nothing_wanted_stands(booking: "Booking") -> bool:
+    """What is unwanted does not count: the saga undoes that whatever the state."""
+    return not any(e.is_left_over and e.fate == Fate.WANTED for e in booking.all_reservations())
+
+
+def no_rollback_is_cut_short(booking: "Booking") -> bool:
+    return booking.state != State.ROLLING_BACK or nothing_left(booking)
+
+
+def has_open_case(booking: "Booking") -> bool:
+    """About something at a supplier. Other Cases close without anything being resolved."""
+    return booking.cases.filter(closed_at=None, reservation__isnull=False).exists()
