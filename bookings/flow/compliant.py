@@ -1,14 +1,14 @@
 """The cheapest trip that needs nobody's approval, for an approver to compare a request with."""
 
-from bookings.flow import policy_gate, verify_gate
-from bookings.flow.shortlist import serves
+from bookings.flow import policy_gate
+from bookings.flow.eligibility import eligible
 from bookings.models import Booking, Choices, Quote, Search
 from bookings.models.approvals import Alternative
 from policy.engine import Outcome, judge_offers, judge_selection
 from policy.selectors import policy_for_today
 from travelagent.domain.money import Money
 
-COMPLIANT = (Outcome.ALLOWED, Outcome.WARNING)
+COMPLIANT = (Outcome.ALLOWED, Outcome.WARNING, Outcome.NEEDS_REASON)
 
 
 def cheapest_compliant(booking: Booking, quote: Quote) -> Alternative | None:
@@ -16,16 +16,7 @@ def cheapest_compliant(booking: Booking, quote: Quote) -> Alternative | None:
     trip = policy_gate.trip_of(booking, Choices(answers=quote.choices.answers))
     picks, comparables = [], []
     for line in quote.lines:
-        search = Search.objects.get(pk=line.search)
-        # A search that only found this offer again was never put through the verification gate.
-        shown = search if search.listings.exists() else _listed(booking, search)
-        offers = [
-            each
-            for each in verify_gate.verified(shown)
-            if each.price.currency == currency
-            and each.identity not in booking.dropped_offers
-            and serves(each, booking.request)
-        ]
+        offers = eligible(booking, Search.objects.get(pk=line.search))
         judged = zip(offers, judge_offers(policy, trip, offers), strict=True)
         allowed = [offer for offer, verdict in judged if verdict.outcome in COMPLIANT]
         if not allowed:
@@ -37,7 +28,3 @@ def cheapest_compliant(booking: Booking, quote: Quote) -> Alternative | None:
     total = Money.total((each.price for each in picks), currency)
     saving = max(quote.total - total, total * 0)
     return Alternative(names=tuple(each.name for each in picks), total=total, saving=saving)
-
-
-def _listed(booking: Booking, search: Search) -> Search:
-    return Search.objects.filter(listings__booking=booking, key=search.key).last() or search

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from bookings.errors import ConflictError, InvalidInputError
 from bookings.flow import policy_gate
+from bookings.flow.eligibility import eligible
 from bookings.flow.node import passed
 from bookings.flow.terms import terms_of
 from bookings.guard import note
@@ -66,7 +67,7 @@ def assess(
     trip = policy_gate.trip_of(booking, choices)
     selected = [*(each.offer for each in lines), *(each.offer for each in kept if each.offer)]
     searches = Search.objects.filter(pk__in=[each.search for each in lines]).order_by("pk")
-    comparables = [offer for search in searches for offer in search.offers]
+    comparables = [offer for search in searches for offer in eligible(booking, search)]
     policy = policy_for_today()
     verdict = judge_selection(policy, trip, selected, comparables)
     return Assessment(lines, kept, choices, trip, selected, comparables, policy.rates, verdict)

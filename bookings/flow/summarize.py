@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from django.conf import settings
 
 from bookings.flow import nights, policy_gate, verify_gate, word
+from bookings.flow.eligibility import eligible
 from bookings.flow.node import passed
-from bookings.flow.shortlist import AnyOffer, Candidate, Shortlist, serves, shortlist, why_hidden
+from bookings.flow.shortlist import AnyOffer, Candidate, Shortlist, shortlist, why_hidden
 from bookings.guard import move
 from bookings.models import Booking, Button, Listing, Option
 from bookings.replies import say
@@ -79,7 +80,8 @@ def present(booking: Booking, listings: list[Listing], *, shifted: bool) -> None
 
 def preview(booking: Booking, listing: Listing) -> list[AnyOffer]:
     """What `present` would show of a listing. Nothing is recorded."""
-    offers = _eligible(booking, listing)
+    assert listing.search is not None
+    offers = eligible(booking, listing.search)
     trip = policy_gate.trip_of(booking, booking.choices)
     judged = map(Candidate, offers, judge_offers(policy_for_today(), trip, offers))
     return [each.offer for each in shortlist(list(judged), booking.request).picks]
@@ -105,7 +107,7 @@ def candidates(booking: Booking, listing: Listing) -> list[Candidate]:
     assert listing.search is not None
     if listing.kind == Kind.HOTEL:
         verify_gate.note_verdict(booking, listing.search)
-    return policy_gate.judge(booking, listing, _eligible(booking, listing))
+    return policy_gate.judge(booking, listing, eligible(booking, listing.search))
 
 
 def fill(
@@ -139,17 +141,6 @@ def fill(
     hidden = [each for each in judged if each.hidden]
     because = why_hidden(hidden) if hidden and not best.picks else ""
     return Shown(listing.kind, best, len(hidden), because)
-
-
-def _eligible(booking: Booking, listing: Listing) -> list[AnyOffer]:
-    assert listing.search is not None
-    return [
-        each
-        for each in verify_gate.verified(listing.search)
-        if each.identity not in booking.dropped_offers
-        and each.price.currency == settings.COMPANY_CURRENCY
-        and serves(each, booking.request)
-    ]
 
 
 def _budget_notes(booking: Booking, shown: list[Shown]) -> dict[str, Money | None]:
