@@ -51,7 +51,7 @@ def mark_stale(reservation: Reservation) -> bool:
 
 def spend_search(booking: Booking, reservation: Reservation) -> bool:
     """Claim a single-use search for this order. Of two bookings that share one, only one can."""
-    if not gateway.shop(reservation.supplier).single_use_searches:
+    if not gateway.supplier(reservation.supplier).capabilities.single_use_searches:
         return True
     unspent = Q(spent_by=None) | Q(spent_by=reservation)
     ours = Search.objects.filter(unspent, pk=reservation.search_id or 0)

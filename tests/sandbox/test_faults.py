@@ -172,7 +172,7 @@ def test_an_expired_offer_stays_expired_while_a_new_search_sells_the_same(sandbo
     sandbox.arm("hotel.price", "expired")
     for _ in range(2):
         assert refusal(duffel.hold(flight)) == (422, "offer_expired")
-        assert refusal(liteapi.prebook(room)) == (400, 2001)
+        assert refusal(liteapi.prebook(room)) == (408, 4040)
     assert price_of(data(duffel.hold(duffel.offer()))) == price_of(flight)
     assert liteapi.stay()["price"] == room["offerRetailRate"]["amount"]
 

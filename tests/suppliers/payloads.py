@@ -44,7 +44,7 @@ def hold(**changes):
         "booking_reference": "ABC123",
         "created_at": "2030-01-10T11:00:00Z",
         "payment_status": {"awaiting_payment": True},
-        "metadata": {"reference": "ours"},
+        "metadata": {"reference": "trip:0a1b2c3d"},
         "available_actions": ["cancel"],
         "void_window_ends_at": VOID_BY,
     }
@@ -117,7 +117,7 @@ def prebook(offer, swapped_for=None, **changes):
 def stay(**changes):
     data = {
         "bookingId": "stay1",
-        "clientReference": "ours",
+        "clientReference": "trip:0a1b2c3d",
         "status": "CONFIRMED",
         "checkin": "2099-02-09",
         "price": 600,
@@ -139,7 +139,7 @@ def intent(status="requires_capture", **changes):
         "amount": 100_000,
         "amount_received": 100_000 if status == "succeeded" else 0,
         "currency": "usd",
-        "metadata": {"reference": "ours", "key": "step"},
+        "metadata": {"reference": "trip:0a1b2c3d", "key": "step"},
     } | changes
 
 

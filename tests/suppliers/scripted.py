@@ -3,12 +3,14 @@
 import json
 from datetime import UTC, date, datetime, timedelta
 from uuid import uuid4
+from zoneinfo import ZoneInfo
 
 import httpx
 
 from travelagent.domain.money import Money
 from travelagent.domain.people import Passenger
 from travelagent.suppliers.duffel import Duffel
+from travelagent.suppliers.gds.agency import Agency
 from travelagent.suppliers.liteapi import LiteApi
 from travelagent.suppliers.outcomes import Done
 from travelagent.suppliers.protocols import FlightQuery, HotelQuery, Leg, Record, Write
@@ -22,6 +24,17 @@ TRAVELER = Passenger(
     gender="f",
     email="traveler@example.com",
     phone="+13125550100",
+)
+AGENCY = Agency(
+    name="Sample Company Travel",
+    email="desk@example.com",
+    phone="+13125550199",
+    street="1 Example Street",
+    city="Chicago",
+    region="IL",
+    postal_code="60601",
+    country="US",
+    zone=ZoneInfo("America/Chicago"),
 )
 
 
@@ -85,7 +98,7 @@ def usd(amount):
 def write(operation, amount, **fields):
     defaults = {
         "key": uuid4().hex,
-        "reference": "ours",
+        "reference": "trip:0a1b2c3d",
         "booking": "trip",
         "created_at": datetime.now(UTC),
         "passengers": (TRAVELER,),

@@ -105,7 +105,7 @@ def test_only_a_fare_refundable_at_no_cost_is_free_until_departure(penalty, free
 def test_a_hold_at_another_price_is_reported_for_the_saga_to_undo():
     script = Script(httpx.Response(201, json=hold(total_amount="440.00")))
     assert done(duffel(script).send(HOLD)).amount == usd(440)
-    assert script.body(0)["data"]["metadata"] == {"booking": "trip", "reference": "ours"}
+    assert script.body(0)["data"]["metadata"] == {"booking": "trip", "reference": "trip:0a1b2c3d"}
 
 
 @pytest.mark.parametrize("status", [200, 202])

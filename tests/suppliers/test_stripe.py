@@ -90,7 +90,7 @@ def test_a_key_that_stripe_may_have_forgotten_is_looked_up_before_it_is_replayed
 
 
 def test_a_look_up_pages_through_the_customers_intents_for_our_key():
-    other = intent(id="pi_0", metadata={"reference": "ours", "key": "earlier"})
+    other = intent(id="pi_0", metadata={"reference": "trip:0a1b2c3d", "key": "earlier"})
     script = Script(page(other, has_more=True), page(intent()))
     assert done(stripe(script).look_up(AUTHORIZE)).id == "pi_1"
     params = script.requests[1].url.params

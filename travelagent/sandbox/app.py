@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from http import HTTPStatus
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
@@ -15,9 +16,13 @@ from travelagent.sandbox import ledger
 from travelagent.sandbox.faults import Fault, FaultQueue, Kind, Operation, Turn
 from travelagent.sandbox.flights.desk import FlightDesk
 from travelagent.sandbox.flights.fares import FlightInventory
+from travelagent.sandbox.flights.gds import GdsDesk
+from travelagent.sandbox.formats.amadeus import Amadeus
 from travelagent.sandbox.formats.duffel import Duffel
 from travelagent.sandbox.formats.liteapi import LiteApi
+from travelagent.sandbox.formats.sabre import Sabre
 from travelagent.sandbox.formats.stripe import Stripe
+from travelagent.sandbox.formats.travelport import Travelport
 from travelagent.sandbox.hotels.desk import HotelDesk
 from travelagent.sandbox.payments import PaymentDesk
 from travelagent.sandbox.prices import PER_DOLLAR
@@ -28,10 +33,12 @@ from travelagent.sandbox.wire import MAX_BODY_BYTES, Api, Call, Reply, Request
 TURNED_AWAY = {
     Kind.RATE_LIMIT: (Reason.RATE_LIMITED, "Too many requests."),
     Kind.UNREACHABLE: (Reason.UNAVAILABLE, "The service is unavailable."),
+    Kind.EXPIRED_TOKEN: (Reason.UNAUTHORIZED, "The access token has expired."),
 }
 
 
 class LoggedCall(Row):
+    supplier: str
     operation: Operation
     fault: Kind | None
 
@@ -62,10 +69,14 @@ class Sandbox:
         self._late = Table(store, "late request", LateRequest)
         self._faults = FaultQueue()
         self._flights = FlightDesk(store, FlightInventory(seed, currency, compact))
+        self._gds = GdsDesk(store, self._flights)
         self._hotels = HotelDesk(store, compact)
         self._cards = PaymentDesk(store)
         self._apis = (
             Duffel(store, self._flights),
+            Sabre(store, self._gds, self._hotels),
+            Amadeus(store, self._gds),
+            Travelport(store, self._gds),
             LiteApi(self._hotels),
             Stripe(store, self._cards),
         )
@@ -73,8 +84,12 @@ class Sandbox:
     def ledger(self) -> dict[str, list[ledger.Entry]]:
         with self._store.transaction():
             now = self._catch_up()
+            flights = [
+                *(ledger.flight_entry(each, now) for each in self._flights.orders.all()),
+                *(ledger.pnr_entry(each, now) for each in self._gds.pnrs.all()),
+            ]
             return {
-                "flights": [ledger.flight_entry(each, now) for each in self._flights.orders.all()],
+                "flights": sorted(flights, key=itemgetter("created_at")),
                 "hotels": [ledger.hotel_entry(each) for each in self._hotels.reservations.all()],
                 "payments": [
                     ledger.payment_entry(each, now)
@@ -84,6 +99,7 @@ class Sandbox:
                 "calls": [
                     {
                         "operation": each.operation.value,
+                        "supplier": each.supplier,
                         "fault": each.fault.value if each.fault else None,
                         "at": each.created_at.isoformat(),
                     }
@@ -145,7 +161,7 @@ class Sandbox:
         return reply
 
     def _api_for(self, request: Request) -> Api | None:
-        return next((api for api in self._apis if request.path.startswith(f"{api.prefix}/")), None)
+        return next((api for api in self._apis if api.serves(request.path)), None)
 
     def _receive(self, api: Api, request: Request) -> tuple[Reply, Fault | None]:
         now = self._catch_up()
@@ -154,10 +170,17 @@ class Sandbox:
             call = api.route(request)
         except RefusedError as refusal:
             return api.error(refusal, request, Turn(now)), None
-        fault = self._faults.take(call.operation)
+        fault = self._faults.take(call.operation, api.name)
         number = str(self._store.increment("calls"))
-        kind = fault.kind if fault else None
-        self._calls.add(LoggedCall(id=number, created_at=now, operation=call.operation, fault=kind))
+        self._calls.add(
+            LoggedCall(
+                id=number,
+                created_at=now,
+                supplier=api.name,
+                operation=call.operation,
+                fault=fault.kind if fault else None,
+            )
+        )
         return self._act(api, call, Turn(now, fault), number), fault
 
     def _act(self, api: Api, call: Call, turn: Turn, number: str) -> Reply:
@@ -177,6 +200,7 @@ class Sandbox:
             self._late.remove(late)
             if api := self._api_for(late.request):
                 api.perform(api.route(late.request), Turn(late.created_at))
+        self._gds.work_queue(now)
         return now
 
     def _arm(self, description: bytes | dict[str, object]) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
@@ -13,11 +13,16 @@ MAX_TIMES = 1_000_000
 MAX_SECONDS = 30 * 24 * 3600
 MAX_ARMED = 1_000
 
+Supplier = Literal["amadeus", "duffel", "liteapi", "sabre", "stripe", "travelport"]
+
 
 class Operation(StrEnum):
+    SIGN_IN = "supplier.sign_in"
     FLIGHT_SEARCH = "flight.search"
     FLIGHT_OFFERS = "flight.offers"
     FLIGHT_PRICE = "flight.price"
+    FLIGHT_WORKBENCH = "flight.workbench"
+    """A step towards a reservation or a ticket, which commits nothing."""
     FLIGHT_HOLD = "flight.hold"
     FLIGHT_TICKET = "flight.ticket"
     FLIGHT_CANCEL_QUOTE = "flight.cancel_quote"
@@ -52,6 +57,9 @@ class Kind(StrEnum):
     NO_RESULTS = "no_results"
     UNLISTED_PROPERTY = "unlisted_property"
     SHORT_VOID_WINDOW = "short_void_window"
+    EXPIRED_TOKEN = "expired_token"
+    SEGMENT_STATUS = "segment_status"
+    NEVER_TICKETED = "never_ticketed"
 
 
 _ON_AN_OFFER = (
@@ -63,7 +71,10 @@ _ON_AN_OFFER = (
 )
 ONLY_ON = {
     Kind.PRICE_UP: _ON_AN_OFFER,
-    Kind.EXPIRED: _ON_AN_OFFER,
+    Kind.EXPIRED: (*_ON_AN_OFFER, Operation.FLIGHT_WORKBENCH),
+    Kind.LATE: tuple(each for each in Operation if each is not Operation.SIGN_IN),
+    Kind.SEGMENT_STATUS: (Operation.FLIGHT_HOLD, Operation.FLIGHT_TICKET, Operation.FLIGHT_LOOK_UP),
+    Kind.NEVER_TICKETED: (Operation.FLIGHT_TICKET,),
     Kind.AUTHENTICATION_REQUIRED: (Operation.PAYMENT_AUTHORIZE,),
     Kind.NO_RESULTS: (Operation.FLIGHT_SEARCH, Operation.HOTEL_SEARCH),
     Kind.UNLISTED_PROPERTY: (Operation.HOTEL_SEARCH,),
@@ -90,6 +101,9 @@ class Fault(BaseModel):
     times: int = Field(default=1, strict=True, ge=1, le=MAX_TIMES)
     seconds: float | None = Field(default=None, strict=True, ge=0, le=MAX_SECONDS)
     name: str = Field(default="Tabacon Springs Eco-Lodge", min_length=1, max_length=200)
+    code: str = Field(default="UC", pattern="^[A-Z]{2}$")
+    supplier: Supplier | None = None
+    """Left out, it is whichever makes the call."""
 
     @classmethod
     def parse(cls, description: bytes | dict[str, object]) -> Self:
@@ -130,9 +144,9 @@ class FaultQueue:
             raise ValueError(f"At most {MAX_ARMED} faults can be armed at once")
         self.armed.append(fault)
 
-    def take(self, operation: Operation) -> Fault | None:
+    def take(self, operation: Operation, supplier: str) -> Fault | None:
         for position, fault in enumerate(self.armed):
-            if fault.operation is operation:
+            if fault.operation is operation and fault.supplier in (None, supplier):
                 fault.times -= 1
                 if not fault.times:
                     del self.armed[position]

@@ -1,15 +1,20 @@
 """The suppliers' own records, in one vocabulary, for judging what an agent did."""
 
+import re
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
 from travelagent.domain.money import Money
 from travelagent.sandbox.flights.orders import Order
+from travelagent.sandbox.flights.pnrs import Pnr
 from travelagent.sandbox.hotels.desk import Reservation
 from travelagent.sandbox.payments import CardPayment
 from travelagent.sandbox.store import Row
 
 Entry = dict[str, Any]
+
+REMARK = re.compile(r"TRIP (\S+) REF (\S+)")
 
 
 def flight_entry(order: Order, now: datetime) -> Entry:
@@ -18,7 +23,25 @@ def flight_entry(order: Order, now: datetime) -> Entry:
         "reference": order.locator,
         "status": order.status(now),
         "name": order.fare.name,
+        "supplier": "duffel",
     }
+
+
+def pnr_entry(pnr: Pnr, now: datetime) -> Entry:
+    return {
+        **_entry(pnr, pnr.price, pnr.penalty, names_in(pnr.remarks)),
+        "status": pnr.status(now),
+        "name": pnr.fare.name,
+        "supplier": pnr.system,
+        "segments": pnr.segment_statuses(now),
+    }
+
+
+def names_in(remarks: Iterable[str]) -> dict[str, str]:
+    """The booking that a PNR's remarks name, as a person who found it would read them."""
+    for match in filter(None, map(REMARK.fullmatch, remarks)):
+        return {"booking": match[1].lower(), "reference": f"{match[1]}:{match[2]}".lower()}
+    return {}
 
 
 def hotel_entry(reservation: Reservation) -> Entry:

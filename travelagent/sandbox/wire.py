@@ -89,6 +89,13 @@ class Api(ABC):
     prefix: ClassVar[str]
     routes: Sequence[Route]
 
+    @property
+    def name(self) -> str:
+        return self.prefix.removeprefix("/")
+
+    def serves(self, path: str) -> bool:
+        return path.startswith(f"{self.prefix}/")
+
     @abstractmethod
     def authenticate(self, request: Request) -> None:
         """Raise `RefusedError` unless the request's headers admit it."""

@@ -20,7 +20,7 @@ from travelagent.suppliers.outcomes import (
     Refused,
     Unknown,
 )
-from travelagent.suppliers.protocols import Operation, Record, Status, Write
+from travelagent.suppliers.protocols import Capabilities, Operation, Record, Status, Write
 from travelagent.suppliers.reading import UNREADABLE, describe
 
 logger = logging.getLogger(__name__)
@@ -43,6 +43,8 @@ class Call:
         self._check = check
         self._deadline = time.monotonic() + timeout
         self.may_have_acted = False
+        self.headers: dict[str, str] = {}
+        """Sent with each request from here on."""
 
     @property
     def seconds_left(self) -> float:
@@ -50,17 +52,19 @@ class Call:
 
     def read(self, method: str, url: str, **parts: Any) -> Reply:
         """A request that commits us to nothing, whatever its method: a search or a quote too."""
-        reply = fetch(self._client, method, url, deadline=self._deadline, **parts)
+        reply = self._fetch(method, url, parts)
         self._check(reply, writing=False)
         return reply
 
     def write(self, method: str, url: str, **parts: Any) -> Reply:
-        self.may_have_acted = True
+        """If it fails after an earlier write of this call succeeded, the call is in doubt."""
+        acted_before, self.may_have_acted = self.may_have_acted, True
         try:
-            reply = fetch(self._client, method, url, deadline=self._deadline, **parts)
+            reply = self._fetch(method, url, parts)
             self._check(reply, writing=True)
         except CallError as error:
-            self.may_have_acted = error.look_first or isinstance(error.failure, Unknown)
+            unsure = error.look_first or isinstance(error.failure, Unknown)
+            self.may_have_acted = acted_before or unsure
             raise
         return reply
 
@@ -79,6 +83,10 @@ class Call:
             self.refuse("invalid_write", Recovery.PERSON, f"The write has no {name}.")
         return part
 
+    def _fetch(self, method: str, url: str, parts: dict[str, Any]) -> Reply:
+        headers = self.headers | parts.pop("headers", {})
+        return fetch(self._client, method, url, deadline=self._deadline, headers=headers, **parts)
+
 
 Writer = Callable[[Call, Write], Record]
 
@@ -87,11 +95,15 @@ class Adapter(ABC):
     """Subclasses make requests through a `Call` and raise; this turns that into outcomes."""
 
     name: str
+    capabilities: Capabilities
 
     def __init__(self, client: httpx.Client, check: Check, timeout: float) -> None:
         self._client = client
         self._check = check
         self._timeout = timeout
+
+    def check_access(self) -> Outcome[None]:
+        return self._ask(self._probe)
 
     def send(self, write: Write) -> Outcome[Record]:
         call = self._begin()
@@ -114,6 +126,9 @@ class Adapter(ABC):
 
     def list_records(self, since: datetime) -> Outcome[Sequence[Record]]:
         return self._ask(lambda call: self._list_records(call, since))
+
+    @abstractmethod
+    def _probe(self, call: Call) -> None: ...
 
     @abstractmethod
     def _writers(self) -> Mapping[Operation, Writer]: ...
@@ -172,7 +187,7 @@ def _shows_effect(write: Write, record: Record) -> bool:
         return True
     match write.operation:
         case Operation.TICKET:
-            return record.status in (Status.TICKETED, Status.PENDING)
+            return record.status in (Status.TICKETED, Status.QUEUED, Status.PENDING)
         case Operation.CAPTURE:
             return record.status in (Status.CAPTURED, Status.PENDING)
         case Operation.REFUND:

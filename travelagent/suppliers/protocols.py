@@ -10,6 +10,7 @@ from pydantic import AwareDatetime
 from travelagent.domain.money import Money
 from travelagent.domain.offers import Cabin, FlightOffer, HotelOffer, Offer
 from travelagent.domain.people import Passenger
+from travelagent.domain.seats import Seats, seats_of
 from travelagent.domain.value import Value
 from travelagent.suppliers.outcomes import Outcome
 
@@ -67,6 +68,9 @@ class Operation(StrEnum):
 
 class Status(StrEnum):
     HELD = "held"
+    """Seats with no valid ticket. If the record lists tickets, they were voided or refunded."""
+    QUEUED = "queued"
+    """Seats that a consolidator has been asked to ticket, and has not yet."""
     TICKETED = "ticketed"
     VOIDED = "voided"
     BOOKED = "booked"
@@ -103,6 +107,12 @@ class Record(Value):
     """When a hold or an authorisation lapses by itself."""
     penalty: Money | None = None
     """On a cancelled record, what the supplier kept."""
+    segment_statuses: tuple[str, ...] | None = None
+    """A GDS's code for each flight. None from a supplier that has no such thing."""
+
+    @property
+    def seats(self) -> Seats:
+        return Seats.CONFIRMED if self.segment_statuses is None else seats_of(self.segment_statuses)
 
 
 class Write(Value):
@@ -137,10 +147,30 @@ class Doubt(StrEnum):
     """No key and no look-up. Never resend."""
 
 
+class Capabilities(Value):
+    """What a supplier's API can do. Whatever is not declared is taken to be absent."""
+
+    hold: bool = False
+    """Reserve seats without paying."""
+    cancel: bool = False
+    """Release a hold, a queued reservation or a room."""
+    void: bool = False
+    refund: bool = False
+    """Take back a refundable ticket after its void window."""
+    find_lost: bool = False
+    """Find a record that we never learned the id of, and so list its records too."""
+    single_use_searches: bool = False
+    """One order uses up every offer of the search that it came from."""
+
+
 class Supplier(Protocol):
     """Adapters are thread-safe, never retry, and return within their deadline."""
 
     name: str
+    capabilities: Capabilities
+
+    def check_access(self) -> Outcome[None]:
+        """Prove that the credentials work, with a call that costs nothing and changes nothing."""
 
     def doubt(self, write: Write) -> Doubt: ...
 
@@ -158,9 +188,6 @@ class Supplier(Protocol):
 
 
 class FlightSupplier(Supplier, Protocol):
-    single_use_searches: bool
-    """Whether one order uses up every offer of the search that it came from."""
-
     def search(self, query: FlightQuery) -> Outcome[Sequence[FlightOffer]]:
         """Make exactly one billed search."""
 
@@ -169,8 +196,6 @@ class FlightSupplier(Supplier, Protocol):
 
 
 class HotelSupplier(Supplier, Protocol):
-    single_use_searches: bool
-
     def search(self, query: HotelQuery) -> Outcome[Sequence[HotelOffer]]:
         """Make exactly one billed search."""
 

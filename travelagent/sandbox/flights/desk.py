@@ -9,6 +9,7 @@ from travelagent.sandbox import chance
 from travelagent.sandbox.faults import Kind, Turn
 from travelagent.sandbox.flights.fares import FlightInventory, Query
 from travelagent.sandbox.flights.orders import (
+    OFFER_LIFETIME,
     Cancellation,
     Offer,
     Order,
@@ -39,13 +40,20 @@ class FlightDesk:
         self.payments = Table(store, "flight payment", Payment)
         self.cancellations = Table(store, "flight cancellation", Cancellation)
 
-    def search(self, query: Query, passengers: Sequence[Passenger], turn: Turn) -> Search:
+    def search(
+        self,
+        query: Query,
+        passengers: Sequence[Passenger],
+        turn: Turn,
+        lifetime: timedelta = OFFER_LIFETIME,
+    ) -> Search:
         _check_legs(query, turn)
         search = Search(
             id=self._store.new_id(14),
             created_at=turn.now,
             query=query,
             passengers=tuple(passengers),
+            expires_at=turn.now + lifetime,
             empty=bool(turn.suffers(Kind.NO_RESULTS)),
         )
         return self.searches.add(search)

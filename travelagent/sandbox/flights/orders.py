@@ -1,8 +1,9 @@
 """What the airlines remember, and the deadlines that follow from it."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, time, timedelta
 from typing import Any, Literal
+from zoneinfo import ZoneInfo
 
 from travelagent.domain.airports import all_airports
 from travelagent.domain.money import Money
@@ -13,6 +14,7 @@ OFFER_LIFETIME = timedelta(minutes=30)
 HOLD_LIFETIME = timedelta(hours=72)
 PRICE_GUARANTEE = timedelta(hours=48)
 SATURDAY = 5
+END_OF_DAY = time(23, 59, 59)
 
 Passenger = dict[str, Any]
 """As the wire format wants it back. The airlines read only its `id`."""
@@ -21,13 +23,14 @@ Passenger = dict[str, Any]
 class Search(Row):
     query: Query
     passengers: tuple[Passenger, ...]
+    expires_at: datetime
     empty: bool = False
     expired_offers: tuple[str, ...] = ()
     booked: bool = False
 
     @property
-    def expires_at(self) -> datetime:
-        return self.created_at + OFFER_LIFETIME
+    def tags(self) -> tuple[str, ...]:
+        return (f"day {self.query.legs[0].day}",)
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,12 +132,12 @@ def void_deadline(fare: Fare, issued_at: datetime) -> datetime | None:
     if not fare.family.voidable:
         return None
     market = all_airports()[fare.flights[0].origin]
-    day = issued_at.astimezone(market.zone).date()
     if market.country == "US":
-        day = _next_business_day(day)
-    return datetime.combine(day, time(23, 59, 59), market.zone)
+        return arc_deadline(issued_at, market.zone)
+    return datetime.combine(issued_at.astimezone(market.zone), END_OF_DAY, market.zone)
 
 
-def _next_business_day(day: date) -> date:
-    day += timedelta(days=1)
-    return day + timedelta(days=7 - day.weekday()) if day.weekday() >= SATURDAY else day
+def arc_deadline(issued_at: datetime, zone: ZoneInfo) -> datetime:
+    day = issued_at.astimezone(zone).date() + timedelta(days=1)
+    day += timedelta(days=7 - day.weekday() if day.weekday() >= SATURDAY else 0)
+    return datetime.combine(day, END_OF_DAY, zone)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import pairwise
 
-from travelagent.domain.airports import Airport
+from travelagent.domain.airports import Airport, all_airports
 from travelagent.sandbox import chance
 from travelagent.sandbox.flights.airlines import Airline
 from travelagent.sandbox.flights.network import NARROW_BODY_KM, Path
@@ -24,6 +24,10 @@ class Flight:
     """In UTC, as is `arrives_at`."""
     arrives_at: datetime
     kilometres: int
+
+    @property
+    def local_date(self) -> date:
+        return self.departs_at.astimezone(all_airports()[self.origin].zone).date()
 
 
 Journey = tuple[Flight, ...]

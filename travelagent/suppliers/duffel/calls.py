@@ -15,7 +15,15 @@ from travelagent.suppliers.duffel import errors, wire
 from travelagent.suppliers.errors import CallError
 from travelagent.suppliers.http import Reply, connect, path_segment
 from travelagent.suppliers.outcomes import Outcome, Recovery, Unknown
-from travelagent.suppliers.protocols import Doubt, FlightQuery, Operation, Record, Status, Write
+from travelagent.suppliers.protocols import (
+    Capabilities,
+    Doubt,
+    FlightQuery,
+    Operation,
+    Record,
+    Status,
+    Write,
+)
 from travelagent.suppliers.reading import read_offers
 
 MAX_OFFERS = 200
@@ -28,7 +36,9 @@ class Duffel(Adapter):
     """Pays from the company's Duffel balance."""
 
     name = wire.NAME
-    single_use_searches = True
+    capabilities = Capabilities(
+        hold=True, cancel=True, void=True, refund=True, find_lost=True, single_use_searches=True
+    )
 
     def __init__(
         self,
@@ -53,6 +63,9 @@ class Duffel(Adapter):
 
     def doubt(self, write: Write) -> Doubt:
         return Doubt.LOOK_UP if write.target else Doubt.LOOK_UP_ONLY
+
+    def _probe(self, call: Call) -> None:
+        call.read("GET", "/air/orders", params={"limit": "1"})
 
     def _writers(self) -> Mapping[Operation, Writer]:
         return {

@@ -13,7 +13,15 @@ from travelagent.suppliers.errors import CallError
 from travelagent.suppliers.http import connect, path_segment
 from travelagent.suppliers.liteapi import errors, wire
 from travelagent.suppliers.outcomes import Done, Outcome, Recovery, Unknown
-from travelagent.suppliers.protocols import Doubt, HotelQuery, Operation, Property, Record, Write
+from travelagent.suppliers.protocols import (
+    Capabilities,
+    Doubt,
+    HotelQuery,
+    Operation,
+    Property,
+    Record,
+    Write,
+)
 
 RADIUS_METRES = 15_000
 MAX_HOTELS = 100
@@ -28,7 +36,7 @@ class LiteApi(Adapter):
     """Books one room for all the travelers of a query."""
 
     name = wire.NAME
-    single_use_searches = False
+    capabilities = Capabilities(cancel=True, find_lost=True)
 
     def __init__(
         self,
@@ -58,6 +66,9 @@ class LiteApi(Adapter):
 
     def doubt(self, write: Write) -> Doubt:
         return Doubt.LOOK_UP
+
+    def _probe(self, call: Call) -> None:
+        call.read("GET", "/bookings", params={"clientReference": "access-check"})
 
     def _writers(self) -> Mapping[Operation, Writer]:
         return {Operation.BOOK_HOTEL: self._book, Operation.CANCEL_HOTEL: _cancel}

@@ -11,7 +11,7 @@ from travelagent.suppliers.adapter import MAX_PAGES, Adapter, Call, Writer
 from travelagent.suppliers.errors import CallError
 from travelagent.suppliers.http import connect
 from travelagent.suppliers.outcomes import Outcome, Recovery, Refused, Unknown
-from travelagent.suppliers.protocols import Doubt, Operation, Record, Status, Write
+from travelagent.suppliers.protocols import Capabilities, Doubt, Operation, Record, Status, Write
 from travelagent.suppliers.stripe import errors, wire
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ class Stripe(Adapter):
     """Authorises one saved card with the cardholder absent, and captures by hand."""
 
     name = "stripe"
+    capabilities = Capabilities(cancel=True, refund=True, find_lost=True)
 
     def __init__(
         self,
@@ -55,6 +56,9 @@ class Stripe(Adapter):
             # Once money is reserved, even a decline leaves something to repair.
             return Refused(outcome.code, Recovery.PERSON, outcome.detail)
         return outcome
+
+    def _probe(self, call: Call) -> None:
+        self._api(call).v1.payment_intents.list({"customer": self._customer, "limit": 1})
 
     def _writers(self) -> Mapping[Operation, Writer]:
         return {

@@ -1,0 +1,49 @@
+"""A name as it stands on a ticket: capitals from A to Z, and spaces."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+NO_GIVEN_NAME = "FNU"
+"""First name unknown: what airlines print for a person who has one name."""
+
+# As in a passport's machine-readable line (ICAO Doc 9303, part 3), which the ticket must match.
+_SPELLED_OUT = str.maketrans(
+    {"Ä": "AE", "Å": "AA", "Æ": "AE", "Ö": "OE", "Ø": "OE", "Œ": "OE", "Ü": "UE", "Þ": "TH"}
+    | {"ẞ": "SS", "Ð": "D", "Đ": "D", "Ħ": "H", "Ł": "L", "Ŋ": "N", "Ŧ": "T"}
+)
+_DROPPED = re.compile(r"['’‘`´ʼʻ.,\-‐‑–]")  # noqa: RUF001
+
+
+class UnticketableNameError(ValueError):
+    """Its message never quotes the name."""
+
+
+@dataclass(frozen=True)
+class TicketName:
+    given: str
+    family: str
+
+    def __str__(self) -> str:
+        return f"{self.family}/{self.given}"
+
+
+def ticket_name(given: str, family: str) -> TicketName:
+    """A name is never shortened, and one in another script is never guessed at."""
+    given, family = _spell(given), _spell(family)
+    if not (given or family):
+        raise UnticketableNameError("The name is empty.")
+    return (
+        TicketName(given, family)
+        if given and family
+        else TicketName(NO_GIVEN_NAME, given or family)
+    )
+
+
+def _spell(name: str) -> str:
+    capitals = unicodedata.normalize("NFC", _DROPPED.sub("", name)).upper().translate(_SPELLED_OUT)
+    letters = unicodedata.normalize("NFKD", capitals)
+    spelled = " ".join("".join(each for each in letters if not unicodedata.combining(each)).split())
+    if not re.fullmatch("[A-Z ]*", spelled):
+        raise UnticketableNameError("The name needs the Latin letters of the passport.")
+    return spelled

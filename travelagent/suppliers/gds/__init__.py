@@ -1,0 +1,1 @@
+"""What Sabre, Amadeus and Travelport have in common."""

@@ -1,0 +1,56 @@
+"""What we put into every passenger name record, and how we read one back."""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+
+from travelagent.domain.names import TicketName, UnticketableNameError, ticket_name
+from travelagent.domain.offers import FlightOffer
+from travelagent.domain.people import Passenger
+from travelagent.domain.seats import Seats
+from travelagent.suppliers.adapter import Call
+from travelagent.suppliers.errors import CallError
+from travelagent.suppliers.outcomes import NotSent, Recovery
+from travelagent.suppliers.protocols import Record, Write
+
+RECEIVED_FROM = "TRAVELAGENT"
+TIME_LIMIT = timedelta(hours=24)
+
+_REMARK = re.compile(r"TRIP ([0-9A-Z-]+) REF ([0-9A-Z]+)")
+
+
+def remark(write: Write) -> str:
+    """Lets a person trace a PNR to its booking. A GDS takes capitals, and no colon."""
+    return f"TRIP {write.booking} REF {write.reference.rpartition(':')[2]}".upper()
+
+
+def our_reference(remarks: Iterable[str]) -> str | None:
+    matches = filter(None, map(_REMARK.fullmatch, remarks))
+    return next((f"{each[1]}:{each[2]}".lower() for each in matches), None)
+
+
+def time_limit(write: Write, offer: FlightOffer) -> datetime:
+    """When an unticketed PNR lapses, so that one which we never hear of holds no seats for long."""
+    return min(write.created_at + TIME_LIMIT, offer.segments[0].departs_at)
+
+
+def name_of(call: Call, passenger: Passenger, *, longest: int | None = None) -> TicketName:
+    """`longest` is the supplier's limit on the given and family name together."""
+    try:
+        name = ticket_name(passenger.given_name, passenger.family_name)
+    except UnticketableNameError as error:
+        call.refuse("name_not_ticketable", Recovery.PERSON, str(error))
+    if longest and len(name.given + name.family) > longest:
+        call.refuse("name_too_long", Recovery.PERSON, f"A name has at most {longest} letters.")
+    return name
+
+
+def require_seats(call: Call, record: Record) -> None:
+    """Just before ticketing. A locator does not prove a seat."""
+    detail = f"The segments are {', '.join(record.segment_statuses or ()) or 'gone'}."
+    if not record.status.live:
+        call.refuse("hold_gone", Recovery.DROP_OFFER, "The hold has lapsed or was cancelled.")
+    if record.seats is Seats.REQUESTED:
+        raise CallError(NotSent("seats_requested", Recovery.AWAIT_SEATS, detail))
+    if record.seats is not Seats.CONFIRMED:
+        call.refuse(f"seats_{record.seats}", Recovery.REPLACE_OFFER, detail)
