@@ -124,6 +124,7 @@ def _wishes(request: TripRequest, candidates: Sequence[Candidate]) -> Iterator[W
         flight_wishes: list[tuple[str, object, Callable[[FlightOffer], bool]]] = [
             ("cabin", request.cabin, lambda o: any(s.cabin is request.cabin for s in o.segments)),
             ("airline", request.airline, lambda offer: offer.airline == request.airline),
+            ("avoided_airlines", request.avoided_airlines, lambda offer: _avoids(offer, request)),
             ("nonstop", request.nonstop, lambda offer: not any(s.stops for s in offer.slices)),
             ("times", True, lambda offer: _on_time(offer, request)),
         ]
@@ -136,6 +137,12 @@ def _wishes(request: TripRequest, candidates: Sequence[Candidate]) -> Iterator[W
 
 def _for_flights(fits: Callable[[FlightOffer], bool]) -> Callable[[AnyOffer], bool]:
     return lambda offer: isinstance(offer, FlightOffer) and fits(offer)
+
+
+def _avoids(offer: FlightOffer, request: TripRequest) -> bool:
+    """A codeshare is still flown by the airline that operates it."""
+    carriers = {code for each in offer.segments for code in (each.carrier, each.operating_carrier)}
+    return {offer.airline, *carriers}.isdisjoint(request.avoided_airlines)
 
 
 def _on_time(offer: FlightOffer, request: TripRequest) -> bool:

@@ -4,6 +4,7 @@ from policy.engine import Scope
 from policy.engine.rules import EveryBookingRule
 from tests.conversation.talk import SEARCHES, add_rules, departure, options, price, quoted, reply
 from tests.world import NEEDS_APPROVAL
+from travelagent.domain.airlines import airline_name
 
 
 @pytest.fixture
@@ -182,3 +183,23 @@ def test_words_change_nothing_in_a_trip_that_awaits_approval_or_is_confirmed(wor
     assert "Nothing more is needed" in reply(trip.decide("approve").say("thanks"))
     assert "I have changed nothing" in reply(trip.say("come back on the 14th"))
     assert trip["request"]["return_date"] == "2027-02-12"
+
+
+def test_a_ruled_out_airline_is_not_shown(world):
+    def airlines(trip):
+        return {each["details"]["airline"] for each in options(trip, "flight")}
+
+    trip = world.ask()
+    unwanted = min(airlines(trip))
+    shown = airlines(trip.say(f"not {airline_name(unwanted)}"))
+    assert shown
+    assert unwanted not in shown
+
+
+def test_a_nightly_budget_filters_the_hotels_or_is_said_to_be_unmet(world):
+    trip = world.ask()
+    prices = sorted(map(price, options(trip, "hotel")))
+    limit = int(prices[0] / 3) + 1
+    assert prices[-1] > 3 * limit
+    assert max(map(price, options(trip.say(f"under ${limit} a night"), "hotel"))) <= 3 * limit
+    assert "within $5.00 a night" in reply(trip.say("under $5 a night"))

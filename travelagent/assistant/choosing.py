@@ -16,7 +16,7 @@ from travelagent.assistant.grammar.budget import find_budget, read_budget
 from travelagent.assistant.grammar.message import Message, pattern
 from travelagent.assistant.grammar.times import CLOCK, read_clock
 from travelagent.assistant.grammar.vocabulary import ORDINAL, number
-from travelagent.assistant.grammar.wishes import find_airline as find_airline_words
+from travelagent.assistant.grammar.wishes import find_airlines
 from travelagent.domain.airlines import find_airline
 from travelagent.domain.offers import FlightOffer, HotelOffer
 from travelagent.domain.spelling import fold, name_key, name_words
@@ -189,7 +189,7 @@ def _describe_by_name(
         if all(names) and message.take(pattern("|".join(names))):
             description.kind = offer.kind
             description.tests.append(_is_named(offer.name))
-    if (quote := find_airline_words(message)) and (code := find_airline(quote)):
+    if (quote := find_airlines(message)["airline"]) and (code := find_airline(quote)):
         description.kind = "flight"
         description.tests.append(lambda offer: getattr(offer, "airline", None) == code)
 

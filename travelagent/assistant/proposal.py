@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
 from pydantic import Field, WithJsonSchema
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
 from travelagent.domain.offers import Cabin
 from travelagent.domain.spelling import fold
@@ -17,11 +18,11 @@ T = TypeVar("T")
 
 # Without these bounds in the schema, a small model repeats itself until its tokens run out.
 Quote = Annotated[str, WithJsonSchema({"type": "string", "maxLength": 120})]
-_MAX_TIME_LIMITS = 4
+_MAX_LISTED = 4
 
 _READ_TOGETHER = (
     ("origin", "destination", "place", "hotel_place", "further_stop"),
-    ("depart_date", "return_date", "check_in", "check_out", "date", "nights"),
+    ("depart_date", "return_date", "check_in", "check_out", "date", "occasion", "nights"),
 )
 
 
@@ -56,6 +57,25 @@ class TimeLimit(Value):
     event: Literal["depart", "arrive"]
 
 
+class _LeanSchema(GenerateJsonSchema):
+    """Without what tells a model nothing: titles, and the long way to say "or null"."""
+
+    def generate(self, *args: Any, **kwargs: Any) -> JsonSchemaValue:
+        schema = super().generate(*args, **kwargs)
+        for each in (schema, *schema["$defs"].values()):
+            each.pop("title", None)
+        return schema
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+    def nullable_schema(self, schema: Any) -> JsonSchemaValue:
+        inner = self.generate_inner(schema["schema"])
+        if inner.get("type") == "string":
+            return inner | {"type": ["string", "null"]}
+        return super().nullable_schema(schema)
+
+
 def _field(description: str) -> Any:
     return Field(default=None, description=description)
 
@@ -69,12 +89,15 @@ class Proposal(Value):
     place: Quote | None = _field("A place that could be either.")
     hotel_place: Quote | None = _field("Where the hotel should be, if not at the destination.")
     further_stop: Quote | None = _field("A second destination on the same trip.")
+    reversed_route: Quote | None = _field("Words that swap origin and destination.")
     any_airport: Quote | None = _field("Words saying that any of a city's airports will do.")
     depart_date: Quote | None = _field("The day of leaving.")
     return_date: Quote | None = _field("The day of coming back.")
     check_in: Quote | None = _field("The first day at the hotel, if given separately.")
     check_out: Quote | None = _field("The last day at the hotel, if given separately.")
     date: Quote | None = _field("A day that could be any of these.")
+    occasion: Quote | None = _field("The day of a meeting, if the travel has other days.")
+    instead_of: Quote | None = _field("The earlier place or day that is being replaced.")
     nights: Stated[int] | None = _field("The length of the trip or stay, in nights.")
     flight: Stated[bool] | None = _field("Whether a flight is wanted.")
     hotel: Stated[bool] | None = _field("Whether a hotel is wanted.")
@@ -83,12 +106,18 @@ class Proposal(Value):
     passengers: Stated[int] | None = _field("How many people travel.")
     cabin: Stated[Cabin] | None = None
     airline: Quote | None = _field('The airline wanted, or words such as "any airline".')
+    avoided_airlines: tuple[Quote, ...] = Field(default_factory=tuple, max_length=_MAX_LISTED)
     nonstop: Stated[bool] | None = None
-    times: tuple[TimeLimit, ...] = Field(default_factory=tuple, max_length=_MAX_TIME_LIMITS)
+    times: tuple[TimeLimit, ...] = Field(default_factory=tuple, max_length=_MAX_LISTED)
     budget: Quote | None = _field('The most to spend, with its currency and any "a night".')
     hotel_name: Quote | None = _field('One particular hotel, or words such as "any hotel".')
     refinement: Stated[Refinement] | None = _field("A wish for other results than those shown.")
     choice: Quote | None = _field('Words that pick a shown result, such as "the second one".')
+
+    @classmethod
+    def model_json_schema(cls, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        """The OpenAI SDK sends what this returns, with every call."""
+        return super().model_json_schema(*args, **kwargs | {"schema_generator": _LeanSchema})
 
     @property
     def is_empty(self) -> bool:
@@ -106,13 +135,13 @@ class Proposal(Value):
         def supported(value: str | Stated[Any] | TimeLimit) -> bool:
             return _occurs(_plain(value if isinstance(value, str) else value.quote), source)
 
-        changes: dict[str, Any] = {
-            name: None
-            for name, value in self
-            if name != "times" and value is not None and not supported(value)
-        }
-        if (times := tuple(filter(supported, self.times))) != self.times:
-            changes["times"] = times
+        changes: dict[str, Any] = {}
+        for name, value in self:
+            if isinstance(value, tuple):
+                if (kept := tuple(filter(supported, value))) != value:
+                    changes[name] = kept
+            elif value is not None and not supported(value):
+                changes[name] = None
         return self.replace(**changes), tuple(changes)
 
 

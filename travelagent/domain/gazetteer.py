@@ -52,6 +52,24 @@ _NICKNAMES = {
     "SLC": ("Salt Lake",),
     "WAS": ("DC", "D.C.", "Washington DC"),
 }
+# What their own people call them, where the data has only the English name.
+_NATIVE_NAMES = {
+    "BRU": ("Bruxelles",),
+    "CPH": ("København",),
+    "FLR": ("Firenze",),
+    "GVA": ("Genève",),
+    "LIS": ("Lisboa",),
+    "MIL": ("Milano",),
+    "MUC": ("München", "Muenchen"),
+    "NAP": ("Napoli",),
+    "NUE": ("Nürnberg",),
+    "PRG": ("Praha",),
+    "ROM": ("Roma",),
+    "TRN": ("Torino",),
+    "VCE": ("Venezia",),
+    "VIE": ("Wien",),
+    "WAW": ("Warszawa",),
+}
 _AIRPORT_NICKNAMES = {
     "DCA": ("Reagan", "Reagan National"),
     "DPS": ("Bali",),
@@ -341,7 +359,8 @@ def _add_well_known(index: Gazetteer) -> None:
 
 
 def _add_nicknames(index: Gazetteer) -> None:
-    meanings = [(names, Entry(index.cities[code], 1.0)) for code, names in _NICKNAMES.items()]
+    of_cities = (*_NICKNAMES.items(), *_NATIVE_NAMES.items())
+    meanings = [(names, Entry(index.cities[code], 1.0)) for code, names in of_cities]
     for code, names in _AIRPORT_NICKNAMES.items():
         if city := index.city_of(index.terminals[code]):
             meanings.append((names, Entry(city, 1.0, code)))

@@ -84,7 +84,9 @@ def look_up(text: str, *, respell: bool = True) -> Lookup:
         return _labelled(label["name"], label["airport"])
     found = _coded(text) if text.isupper() else Lookup()
     found = found or _named(name_key(text)) or _coded(text.upper()) or _qualified(text)
-    return found or (_respelled(name_key(text)) if respell else Lookup())
+    if not respell:
+        return found
+    return _with_near_miss(found, name_key(text)) if found else _respelled(name_key(text))
 
 
 def name_prominence(name: str) -> float | None:
@@ -196,12 +198,14 @@ def _outshines(entry: Entry, areas: list[Area]) -> bool:
 
 
 def _qualified(text: str) -> Lookup:
-    """Such as "Portland, Maine", "Paris France" or "Chicago airport"."""
+    """Such as "Portland, Maine", "Paris France", "Chicago airport" or "Washington state"."""
     words = text.replace(",", " ").split()
     for split in range(len(words) - 1, 0, -1):
         name, rest = " ".join(words[:split]), " ".join(words[split:])
         if name_key(rest) in ("airport", "internationalairport"):
             return look_up(name, respell=False)
+        if name_key(rest) == "state" and (areas := gazetteer().areas.get(name_key(name))):
+            return _busiest_in(tuple(areas))
         if found := _likeliest(_entries_in(name, rest)):
             return Lookup(found.places, prominence=max(found.prominence, BUSY))
     return Lookup()
@@ -229,6 +233,16 @@ def _respelled(key: str) -> Lookup:
     rivals = [each for each in closest if each.prominence * _DOMINANCE > best.prominence]
     places = tuple(dict.fromkeys(place for each in rivals for place in each.places))
     return Lookup(places[:_MAX_READINGS], best.area, respelled=True, prominence=best.prominence)
+
+
+def _with_near_miss(found: Lookup, key: str) -> Lookup:
+    """Whoever is asked "Which Pittsburg?" most likely meant Pittsburgh."""
+    if found.certain or found.area or found.prominence >= BUSY:
+        return found
+    meant = _respelled(key).certain
+    if meant is None or meant in found.places:
+        return found
+    return Lookup((meant, *found.places), prominence=found.prominence)
 
 
 def _likeliest(entries: list[Entry]) -> Lookup:

@@ -83,6 +83,7 @@ class TripRequest(Value):
     cabin: Cabin | None = None
     airline: str | None = None
     """An IATA code."""
+    avoided_airlines: tuple[str, ...] = ()
     nonstop: bool | None = None
     outbound_times: TimeWindow = TimeWindow()
     return_times: TimeWindow = TimeWindow()

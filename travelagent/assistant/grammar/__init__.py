@@ -67,7 +67,7 @@ def _read(message: Message, dialogue: Dialogue) -> dict[str, Any]:
     )
     found["nights"] = schedule.find_nights(message, expected="nights" in asked)
     found["times"] = (*times.find_parts_of_day(message), *clock_times)
-    found["airline"] = wishes.find_airline(message)
+    found |= wishes.find_airlines(message)
     found |= wishes.find_preferences(message)
     found["passengers"] = party.find_party(message, expected="passengers" in asked)
     asked_places = [each for each in asked if each in _PLACE_FIELDS]

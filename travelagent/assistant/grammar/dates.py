@@ -1,12 +1,19 @@
 """The ways of writing a day. Which day that is depends on the trip, and is left to `resolve`."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from travelagent.assistant.grammar.message import Mark, Message, Span, pattern
-from travelagent.assistant.grammar.vocabulary import NUMBER, ORDINAL, UNIT, number
+from rapidfuzz.distance import OSA
+
+from travelagent.assistant.grammar.message import Mark, Message, Span, ending, pattern
+from travelagent.assistant.grammar.vocabulary import EVERYDAY_WORDS, NUMBER, ORDINAL, UNIT, number
+from travelagent.domain.places import name_prominence
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_LONG_MONTHS = (
+    *("january", "february", "march", "april", "august"),
+    *("september", "october", "november", "december"),
+)
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _DAYS_FROM_TODAY = {
     "yesterday": -1,
@@ -30,9 +37,9 @@ MONTH_NAME = """jan(?:[ua][a-z]{1,3}y)?|feb(?:[a-z]{2,5}y)?|mar(?:ch)?|apr(?:il{
     aug(?:u?st)?|sep(?:t|t[a-z]{2,4}r)?|oct(?:o[a-z]{1,2}r)?|nov(?:[a-z]{2,4}r)?|
     dec(?:[em]{1,2}be?r)?"""
 _MONTH = rf"(?P<month>{MONTH_NAME})(?![a-z])"
-_WEEKDAY = """(?P<weekday>mon(?:day)?|tue(?:s|s?day)?|wed(?:s|[a-z]{1,4}day)?|thu(?:rs?|
-    [rs]{1,2}day)?|
-    fri(?:day)?|sat(?:[ue]r?day)?|sun(?:day)?)(?![a-z])"""
+_WEEKDAY_NAME = """mon(?:day)?|tue(?:s|s?day)?|wed(?:s|[a-z]{1,4}day)?|thu(?:rs?|[rs]{1,2}day)?|
+    fri(?:day)?|sat(?:[ue]r?day)?|sun(?:day)?"""
+_WEEKDAY = f"(?P<weekday>{_WEEKDAY_NAME})(?![a-z])"
 _DAY = rf"(?P<day>{ORDINAL}|(?!\d\d\d){NUMBER}(?!\d|:\d|[ -]?{UNIT}))"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _AND_YEAR = rf"(?:(?:,? (?:of )?|[-/,]){_YEAR}|,? (?P<which_year>this|next) year)?"
@@ -41,13 +48,15 @@ _AMOUNT = rf"(?P<amount>{NUMBER}|an?) (?P<unit>day|night|week|fortnight|month|ye
 _NOT_A_DAY = """(?![ -](?:class|one(?!.way)|flight|option|hotel|choice|time|floor|leg|stop|place|
     available|thing|day|week|night|half|ave|avenue|street|name|person|room|result)s?(?![a-z]))"""
 _NOT_A_SUM = rf"(?![-/.]?\d|[ -]?{UNIT})"
+_SUBJECT = "(?P<subject> it| everything| (?:the|my|our)(?: (?!to )[a-z-]+){1,2}?)?"
 THROUGH = r" ?(?:-|to|till?|until|through|thru|and|/) ?"
 
-# Any day may follow these: "three days after", "Tuesday,".
+# Any day may follow these: "three days after", "the Monday before", "Tuesday,".
 # But "for three days from Tuesday" and "three days from 9 May" are the length of a stay.
 _OFFSET = rf"""(?:(?<!for )(?<!stay )(?![a-z0-9]+ nights? from)(?:{_AMOUNT}|the day|day)
     [ ](?P<direction>after|before|from(?= to[dm]| tmr| (?:next |
-    this )?[a-z]+day(?! ?,? ?(?:the )?\d))) )?"""
+    this )?[a-z]+day(?! ?,? ?(?:the )?\d))) |
+    (?:the )?(?P<hop>{_WEEKDAY_NAME}) (?P<hop_direction>after|before) )?"""
 _ON_WEEKDAY = rf"(?:(?:(?:{_WHICH}) )?{_WEEKDAY}\.?,? ?)?"
 _LEAD = _OFFSET + _ON_WEEKDAY
 
@@ -55,6 +64,9 @@ _LEAD = _OFFSET + _ON_WEEKDAY
 _RULES = [
     pattern(source)
     for source in (
+        # the first Monday in March, the last Friday of next month
+        rf"""(?:the )?(?P<nth>{ORDINAL}|last) {_WEEKDAY} (?:of|in)
+            [ ](?:{_MONTH}{_AND_YEAR}|(?P<which_month>this|next|the) month)""",
         # 2027-02-09
         rf"{_LEAD}{_YEAR}[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?:t[\d:]{{5,8}}z?)?",
         # 02/09/2027, 9.2.27
@@ -71,6 +83,8 @@ _RULES = [
         rf"{_AND_YEAR}",
         # February 9, Feb the 9th, 2027
         rf"{_LEAD}{_MONTH}(?:\.? (?:the )?|[-/.]|, (?=\d\d?[a-z]))?{_DAY}{_AND_YEAR}",
+        # the last day of February
+        rf"(?:the )?(?P<nth>last) day (?:of|in) {_MONTH}{_AND_YEAR}",
         # the 9th of next month
         rf"{_LEAD}(?:the )?{_DAY}(?: day)?,? (?:of |in )?(?:the )?(?P<which_month>this|next) month",
         rf"(?P<which_month>this|next) month,? (?:on )?(?:the )?(?P<day>{ORDINAL})",
@@ -79,7 +93,7 @@ _RULES = [
         rf"{_ON_WEEKDAY}{_AMOUNT} (?P<direction>from) (?P<named>now)",
         r"(?<=from )(?P<named>now)(?= (?:to|till?|until) )",
         r"this (?P<named>morning|afternoon|evening)",
-        rf"in {_AMOUNT}(?P<named>)(?:'? time|'s time)?",
+        rf"{_ON_WEEKDAY}in {_AMOUNT}(?P<named>)(?:'? time|'s time)?",
         # Christmas Eve, Easter 2027
         rf"""{_OFFSET}(?P<holiday>christmas|boxing(?= day)|new year(?='?s| day| eve)|valentine|
             halloween|easter|thanksgiving)(?:'?s)?(?P<eve> eve)?(?: day| sunday)?
@@ -92,23 +106,38 @@ _RULES = [
         rf"{_WEEKDAY},? (?:of |in |on |for )?(?:the )?(?P<which>{_WHICH}) week",
         rf"(?P<which>{_WHICH}) week(?:'s)?,? (?:on )?{_WEEKDAY}",
         rf"(?P<amount>a) (?P<unit>week) on {_WEEKDAY}",
+        rf"(?:the )?{_WEEKDAY} (?P<which>after next)",
         rf"{_OFFSET}(?:(?:the )?(?P<which>{_WHICH}) )?(?!sun(?!day)(?! ?(?:$|[,.]))){_WEEKDAY}",
         # two days later, the next day
-        rf"{_AMOUNT} (?P<shift>later|earlier|sooner|longer)",
-        rf"(?P<shift>back|forward|extend(?: it)?) by {_AMOUNT}",
+        rf"{_AMOUNT} (?P<shift>later|earlier|sooner|longer|shorter|less|fewer|after(?=$|[.,!?]))",
+        r"""(?:the day|(?:(?<=in )|(?<=out )|(?<=fly )|(?<=arrive ))the (?:night|evening))
+            [ ](?P<shift>before|after)""",
+        # one more night, push the return back a week, extend my stay by two nights
+        rf"(?P<amount>{NUMBER}|an) (?P<shift>more|extra|less|fewer) (?P<unit>day|night|week)s?",
+        rf"(?:push|move|shift|bring){_SUBJECT} (?P<shift>back|forward|up)(?: by)? {_AMOUNT}",
+        rf"(?P<shift>back|forward) by {_AMOUNT}",
+        rf"(?P<shift>extend|shorten|postpone|delay){_SUBJECT}(?: by| for)? {_AMOUNT}",
         r"(?:the )?(?P<after_start>same|next|following) (?:day|morning|evening|night)",
     )
 ]
+
+# Or "7th Agust" would be the 7th of this month.
+_MISSPELT_RULES = [
+    pattern(rf"{_ON_WEEKDAY}(?:the )?{_DAY} (?:of )?(?P<month>[a-z]{{4,10}}){_AND_YEAR}"),
+    pattern(rf"{_ON_WEEKDAY}(?P<month>[a-z]{{4,10}}) (?:the )?{_DAY}{_AND_YEAR}"),
+]
+_KNOWN_MONTH = pattern(MONTH_NAME)
 
 # The half of a range that leans on the other: "9 to 12 February", "February 9-12".
 _RANGE_RULES = [
     pattern(r"^(?P<day>\d\d?)(?=(?: to | ?- ?)\d\d?$)"),
     pattern(rf"(?<![:.$])(?P<day>\d\d?)(?=(?! and)(?:{THROUGH}| or ){Mark.DATE})"),
-    pattern(rf"(?<=between )(?P<day>\d\d?)(?= and {Mark.DATE})"),
+    pattern(rf"(?:(?<=between )|(?<=on )|(?<=nights of ))(?P<day>\d\d?)(?= and {Mark.DATE})"),
     pattern(
         rf"""(?:(?<={Mark.DATE}-)|(?<={Mark.DATE} - )|(?<={Mark.DATE} to )|(?<={Mark.DATE} till )|
         (?<={Mark.DATE} until )|(?<={Mark.DATE} through )|(?<={Mark.DATE} thru )|
-        (?<={Mark.DATE} or ))
+        (?<={Mark.DATE} or )|(?<={Mark.DATE}, )(?=\d\d?,? or \d)|
+        (?<={Mark.DATE} and )(?=\d\d?(?:$|[.,])))
         (?:the )?(?P<day>\d\d?)(?![:.]?\d|[ -]?{UNIT}){_AND_YEAR}"""
     ),
 ]
@@ -117,13 +146,34 @@ _BARE_DAY = pattern(
         (?P<named>now)){_AND_YEAR}(?=(?: please)?[.!]?$)"""
 )
 _PERIOD_RULES = [
+    pattern(
+        rf"(?:the )?(?:{ORDINAL}|last) (?P<period>week ?end|week|half) (?:of|in) "
+        rf"{_MONTH}{_AND_YEAR}"
+    ),
     pattern(rf"(?:the )?(?P<which>{_WHICH}) (?P<period>week ?end|week|month)"),
+    pattern("(?:the )?(?P<period>week ?end|week) (?P<which>after next)"),
     pattern(
         rf"""(?P<period>in|for|during|early|mid|late|(?:end|start|beginning|middle) of|next|this)
         [ -]{_MONTH}{_AND_YEAR}"""
     ),
-    pattern(rf"^(?P<period>){_MONTH}(?=[.!]?$)"),
+    pattern(
+        rf"""(?:^|(?<=sorry, )|(?<=actually )|(?<=meant )|(?<=make it ))(?P<period>){_MONTH}
+        (?=[.!]?$|,? not | instead)"""
+    ),
 ]
+
+# Words before a day that make it a landmark, and not the day of travel. The first to match decides.
+_BOUNDS = {
+    "from": ending("on or after|(?:not|no) (?:before|earlier than|sooner than)"),
+    "until": ending("on or before|(?:not|no) (?:after|later than)"),
+    "before": ending("before|prior to|(?:earlier|sooner) than"),
+    "after": ending("after|later than"),
+    "week": ending("(?:the )?week (?:of|commencing|beginning)|w/c"),
+    "weekend": ending("(?:the )?week ?end of"),
+}
+NIGHTS_OF = ending("nights of")
+_BACKWARDS = ("before", "earlier", "sooner", "forward", "up", "shorter", "shorten", "less", "fewer")
+_OF_LENGTH = ("longer", "shorter", "extend", "shorten", "more", "extra", "less", "fewer")
 
 
 @dataclass(frozen=True)
@@ -138,28 +188,80 @@ class DateWords:
     """A day and a month, in either order."""
     weekday: int | None = None
     """Monday is 0."""
+    nth: int | None = None
+    """Which of the month's days, or of its such weekdays: 1 is the first, and -1 the last."""
+    hop: tuple[int, int] | None = None
+    """On from the day to a weekday, and which way: (0, -1) is the Monday before."""
     holiday: str | None = None
     """One that moves: "easter" or "thanksgiving"."""
     which: str | None = None
-    """Which week or period: "this", "coming", "next", "following" or "last"."""
+    """Which week or period: "this", "coming", "next", "following", "last" or "after next"."""
     years_ahead: int | None = None
     months_ahead: int | None = None
     days_ahead: int | None = None
     plus_days: int = 0
     plus_months: int = 0
     relative_to: str | None = None
-    """What the days are added to, if not a day in these words: "itself" or the trip's "start"."""
+    """What the days are added to, if no day is named: "itself", or the trip's "start" or "end"."""
+    subject: str = ""
+    """What is moved, as in "push the return back a day"."""
+    bound: str | None = None
+    """The day is only a landmark: a key of `_BOUNDS`."""
     period: str | None = None
     """No one day, but a "week", "weekend" or "month"."""
+
+    @property
+    def is_stretch(self) -> bool:
+        return bool(self.period) or self.bound in ("week", "weekend")
 
 
 def find_dates(message: Message, *, expected: bool = False) -> list[DateWords]:
     """In the order written. Where a date is `expected`, a number alone is a day of the month."""
-    rules = [*_RULES, *_RANGE_RULES, *([_BARE_DAY] if expected else []), *_PERIOD_RULES]
-    found = [_read(match) for rule in rules for match in message.take(rule, Mark.DATE)]
-    # "Next week, on the 5th" names one day.
-    exact = [each for each in found if not each.period]
-    return sorted(exact or found, key=lambda each: each.span)
+    # The last range rule runs again for the third day of "Feb 9, 10 or 11".
+    rules = [
+        *_RULES,
+        *_RANGE_RULES,
+        _RANGE_RULES[-1],
+        *([_BARE_DAY] if expected else []),
+        *_PERIOD_RULES,
+    ]
+    matches = _take_misspelt(message)
+    matches += [match for rule in rules for match in message.take(rule, Mark.DATE)]
+    found = [_bounded(message, _read(match)) for match in matches]
+    dates = sorted(found, key=lambda each: each.span)
+    if len(dates) == 2 and NIGHTS_OF.search(message.before(dates[0].span.start)):
+        # The last night ends on the day after it.
+        dates[1] = replace(dates[1], plus_days=1)
+    return dates
+
+
+def _take_misspelt(message: Message) -> list[re.Match[str]]:
+    taken = []
+    for rule in _MISSPELT_RULES:
+        matches = [each for each in message.find(rule) if _respelled_month(each["month"])]
+        message.claim((each.span() for each in matches), Mark.DATE)
+        taken += matches
+    return taken
+
+
+def _respelled_month(word: str) -> str | None:
+    """One slip away from a month, and nothing else: Augusta is a city."""
+    near = (each for each in _LONG_MONTHS if each[0] == word[0] and OSA.distance(word, each) == 1)
+    month = next(near, None)
+    if not month or _KNOWN_MONTH.fullmatch(word) or word in (*EVERYDAY_WORDS, "match", "marco"):
+        return None
+    return month if name_prominence(word) is None else None
+
+
+def _bounded(message: Message, words: DateWords) -> DateWords:
+    start, end = words.span
+    lead = message.free[max(0, start - 20) : start]
+    for bound, rule in _BOUNDS.items():
+        if match := rule.search(lead):
+            span = Span(start - len(match[0]), end)
+            message.claim([span], Mark.DATE)
+            return replace(words, span=span, bound=bound)
+    return words
 
 
 def _read(match: re.Match[str]) -> DateWords:
@@ -174,14 +276,19 @@ def _read(match: re.Match[str]) -> DateWords:
         day=day,
         numeric=(int(parts["a"]), int(parts["b"])) if "a" in parts else None,
         weekday=_WEEKDAYS.index(parts["weekday"][:3]) if "weekday" in parts else None,
+        nth=_nth(parts),
+        hop=_hop(parts),
         holiday=parts.get("holiday") if month is None else None,
-        which=parts["which"].split()[-1].removeprefix("up") if "which" in parts else None,
+        which=re.sub("^(?:this )?(?:up)?(?=coming)", "", parts["which"])
+        if "which" in parts
+        else None,
         years_ahead=int(parts["which_year"] == "next") if "which_year" in parts else None,
         months_ahead=int(parts["which_month"] == "next") if "which_month" in parts else None,
         days_ahead=_DAYS_FROM_TODAY.get(parts["named"], 0) if "named" in parts else None,
         plus_days=plus_days,
         plus_months=plus_months,
-        relative_to="itself" if "shift" in parts else "start" if "after_start" in parts else None,
+        relative_to=_relative_to(parts),
+        subject=parts.get("subject", ""),
         period=_period(parts),
     )
 
@@ -193,17 +300,35 @@ def _month_and_day(parts: dict[str, str]) -> tuple[int | None, int | None]:
     day = number(parts["day"]) if "day" in parts else None
     if (month := parts.get("month")) is None:
         return None, day
+    month = _respelled_month(month) or month
     return int(month) if month.isdigit() else _MONTHS.index(month[:3]) + 1, day
+
+
+def _nth(parts: dict[str, str]) -> int | None:
+    if "nth" not in parts:
+        return None
+    return -1 if parts["nth"] == "last" else number(parts["nth"])
+
+
+def _hop(parts: dict[str, str]) -> tuple[int, int] | None:
+    if "hop" not in parts:
+        return None
+    return _WEEKDAYS.index(parts["hop"][:3]), -1 if parts["hop_direction"] == "before" else 1
+
+
+def _relative_to(parts: dict[str, str]) -> str | None:
+    if "shift" in parts:
+        return "end" if parts["shift"] in _OF_LENGTH else "itself"
+    return "start" if "after_start" in parts else None
 
 
 def _offset(parts: dict[str, str]) -> tuple[int, int]:
     if "after_start" in parts:
         return int(parts["after_start"] != "same"), 0
-    if not {"amount", "direction"} & parts.keys():
+    if not {"amount", "direction", "shift"} & parts.keys():
         return 0, 0
     direction = parts.get("direction") or parts.get("shift")
-    backwards = direction in ("before", "earlier", "sooner", "forward")
-    amount = number(parts.get("amount", "1")) * (-1 if backwards else 1)
+    amount = number(parts.get("amount", "1")) * (-1 if direction in _BACKWARDS else 1)
     unit = parts.get("unit", "day")
     if unit in ("month", "year"):
         return 0, amount * (12 if unit == "year" else 1)

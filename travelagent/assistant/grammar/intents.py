@@ -37,7 +37,8 @@ _ASKS = pattern(rf"""^{_OPENING}(?:what|what's|whats|which|when|where|who|why|ho
     tell me|explain)""")
 # Asking for a trip, however politely.
 _REQUESTS = pattern("""(?:can|could|would|will) (?:you|u)(?! (?:please )?(?:tell|explain))|possible|
-    (?:can|could|may) (?:i|we) (?:please )?(?:get|have|book|reserve|make|see|add|change)|
+    (?:can|could|may) (?:i|we) (?:please )?(?:get|have|book|reserve|make|see|add|change|leave|
+    depart|return|come back)|
     (?:what|how) about|what if (?:i|we) (?:leave|go|fly|return)|(?:do you have|have you got|
     got any)|
     there (?:be )?(?:[a-z-]+ ){0,4}(?:flights?|hotels?|rooms?|houses?|places?|seats?|options?|

@@ -19,7 +19,7 @@ _MAX_WORDS = 6
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]{2,})?")
 _INSIDE_NAME = (" ", "-", ".", ". ", "/", "'")
 _CODE_PAIR = re.compile(rf"\b([A-Z]{{3}})(?:{ARROW}| TO )([A-Z]{{3}})\b")
-_AIRPORT_SUFFIX = re.compile(r" ?\((?:[a-z]{3}|any airport)\)|(?: international)? airport\b")
+_KIND_SUFFIX = re.compile(r" ?\((?:[a-z]{3}|any airport)\)|(?: international)? airport\b| state\b")
 _AREA_SUFFIX = re.compile(r"(,? |,)([^\W\d_]+(?:\.[a-z]\b)?)( [^\W\d_]+)?( [^\W\d_]+)?")
 # What may follow a name that is not followed by more of a sentence.
 _NAME_ENDS = re.compile(
@@ -194,7 +194,7 @@ def _is_plain_place(text: str) -> bool:
 
 def _with_suffixes(message: Message, name: Span) -> Span:
     end = _area_end(message, name)
-    suffix = _AIRPORT_SUFFIX.match(message.free, end)
+    suffix = _KIND_SUFFIX.match(message.free, end)
     if suffix and look_up(message.quote((name.start, suffix.end())), respell=False):
         end = suffix.end()
     return Span(name.start, end)

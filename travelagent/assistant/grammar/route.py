@@ -5,7 +5,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from travelagent.assistant.grammar.message import Message, Span, ending
-from travelagent.assistant.grammar.vocabulary import CORRECTION, RULED_OUT
+from travelagent.assistant.grammar.vocabulary import CORRECTION, REPLACED_BY, REPLACING, RULED_OUT
 from travelagent.domain.places import is_area, look_up
 
 ARROW = r"(?: ?(?:-+>?|=?>|→|/) ?| to )"
@@ -50,13 +50,19 @@ class _Mention(NamedTuple):
 def assign_places(message: Message, spans: list[Span], *, asked_origin: bool) -> dict[str, str]:
     """The quotation for each place field of a proposal."""
     found: dict[str, Span] = {}
-    previous = None
+    previous = replacement = None
     for span, following in zip_longest(spans, spans[1:]):
+        joint = message.text[span.end : following.start] if following else ""
+        if joint in REPLACED_BY and REPLACING.search(message.before(span.start)):
+            found["instead_of"], replacement = span, following
+            continue
+        if RULED_OUT.search(message.before(span.start)):
+            found["instead_of"] = span
         if previous and message.text[previous.span.end : span.start] == " or ":
             # Quoted together, so that the traveler is asked which.
             found[previous.role] = Span(previous.span.start, span.end)
             continue
-        role = _role(message, span, previous, following)
+        role = "place" if span == replacement else _role(message, span, previous, following)
         if role == "place" and role in found and not _amends(message, span, previous):
             role = "second_place"
         found[role] = span
@@ -64,7 +70,8 @@ def assign_places(message: Message, spans: list[Span], *, asked_origin: bool) ->
     if asked_origin and "location" in found:
         # Asked where from, "I'll be in Chicago" is the answer.
         found.setdefault("origin", found.pop("location"))
-    return _settle({role: message.quote(span) for role, span in found.items()})
+    quotes = {role: message.quote(span) for role, span in found.items()}
+    return _settle(quotes) | {role: quotes[role] for role in {"instead_of"} & quotes.keys()}
 
 
 def cue_before(message: Message, position: int) -> str | None:

@@ -35,10 +35,15 @@ PERSON = """(?:people|persons?|adults?|grown-?ups?|child(?:ren)?|kids?|bab(?:y|i
 UNIT = rf"""(?:{PERSON}|nights?|days?|weeks?|months?|years?|hours?|minutes?|(?:bed)?rooms?|beds?|
     stars?|stops?|layovers?|tickets?|seats?|bags?|of us|way|[ap]\.?m|o.?clock)(?![a-z])"""
 
-RULED_OUT = ending("""(?:not|no|never|instead of|rather than|other than|except|anything but|avoid|
+RULED_OUT = ending("""(?:not|no|never|instead of|rather than|other than|except|avoid|excluding|
+    any(?:thing|one| airline| carrier| day) but|
     (?:don'?t|do not|can'?t|cannot|won'?t) (?:want|like|do|make|need)(?: it)?(?: to)?(?: fly| go)?|
     (?:change|switch|move|push)(?: it| that| (?:the|my) (?!dates)[a-z-]+(?: date| city)?) from)
     (?: (?:on|to|from|in|with|for|fly|flying))?(?: the| an?)?""")
+
+# As in "change Chicago to Detroit": the words before the old value, and those before the new.
+REPLACING = ending("(?:change|switch|swap|replace|move)(?: it| that)?(?: from)?(?: the)?")
+REPLACED_BY = (" to ", " with ", " for ")
 
 CORRECTION = pattern("""no|nope|wait|actually|sorry|oops|i meant?|make (?:it|that)|rather|instead|
     correction|scratch that|change (?:it|that) to""")

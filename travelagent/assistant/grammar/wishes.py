@@ -8,7 +8,7 @@ from travelagent.assistant.grammar.vocabulary import EVERYDAY_WORDS, RULED_OUT
 from travelagent.assistant.proposal import Refinement, Stated
 from travelagent.domain.airlines import airline_names
 from travelagent.domain.offers import Cabin
-from travelagent.domain.places import name_prominence
+from travelagent.domain.places import is_area, name_prominence
 from travelagent.domain.spelling import fold
 
 T = TypeVar("T")
@@ -81,43 +81,57 @@ _REFINEMENTS = {
         ^more(?=(?: please)?[.!?]?$)"""): Refinement.MORE,
 }
 ANY_AIRLINE = pattern("any (?:airline|carrier)|no airline preference")
+_REVERSED = pattern("""other way a?round|(?:reverse|swap|flip) (?:them|those|the (?:route|cities))|
+    (?:opposite|other) direction""")
 _ANY_AIRPORT = pattern("(?:any|either|whichever|all)(?: [a-z]+){0,2} airports?(?!\\))")
 
 _CARRIER = "(?:air ?lines?|airways?|air)"
-_AIRLINE = pattern(
-    "(?:{})(?P<suffix> {})?".format(
-        "|".join(
-            re.escape(name).replace(r"\ ", "[ -]?").replace("airlines", "air ?lines?")
-            for name in sorted(map(fold, airline_names()), key=len, reverse=True)
-        )
-        + "|south west(?= air)",
-        _CARRIER,
-    )
+_NAMES = "|".join(
+    re.escape(name).replace(r"\ ", "[ -]?").replace("airlines", "air ?lines?")
+    for name in sorted(map(fold, airline_names()), key=len, reverse=True)
 )
-_AIRLINE_CODE = pattern(
-    "(?:(?<=on )|(?<=with )|(?<=fly )|(?<=prefer ))(?:aa|ba|ua|dl|wn|b6|lh|af|ac)"
-)
+_AIRLINE = pattern(f"(?:{_NAMES}|south west(?= air))(?P<suffix> {_CARRIER})?")
+_AIRLINE_CODE = pattern("aa|ba|ua|dl|wn|b6|lh|af|ac")
 _BY_AIRLINE = ending("on|with|via|by|through|fly|flying|prefer|use|try|take")
+# A comma joins a list only if "or" follows: "not United, Delta" asks for Delta.
+_AND = re.compile(",? (?:or|nor|and) |/|, (?=[a-z ]{1,20},? (?:or|nor) )")
 _AIRLINE_AFTER = re.compile(r" (?:flights?|only|if possible|please|preferred|tickets?)\b")
 _NOT_AN_AIRLINE = re.compile(r" (?:states|kingdom|arab|express|dollars|francs|islands?|food)\b")
 
 
-def find_airline(message: Message) -> str | None:
-    matches = [each for each in message.find(_AIRLINE) if _is_airline(message, each)]
-    matches += message.find(_AIRLINE_CODE)
-    message.claim(each.span() for each in matches)
-    wanted = [each for each in matches if not RULED_OUT.search(message.before(each.start()))]
-    return message.quote(wanted[-1].span()) if wanted else message.take_last(ANY_AIRLINE)
+def find_airlines(message: Message) -> dict[str, Any]:
+    """The airline that is wanted, or else those that are not."""
+    wanted: list[tuple[int, int]] = []
+    avoided: list[tuple[int, int]] = []
+    for match in sorted(message.find(_AIRLINE) + message.find(_AIRLINE_CODE), key=re.Match.start):
+        joint = _AND.match(message.text, avoided[-1][1]) if avoided else None
+        if joint and joint.end() == match.start():
+            avoided.append(match.span())
+        elif _is_airline(message, match):
+            ruled_out = RULED_OUT.search(message.before(match.start()))
+            (avoided if ruled_out else wanted).append(match.span())
+    message.claim(wanted + avoided)
+    if wanted:
+        return {"airline": message.quote(wanted[-1])}
+    return {
+        "airline": message.take_last(ANY_AIRLINE),
+        "avoided_airlines": tuple(map(message.quote, avoided)),
+    }
 
 
 def _is_airline(message: Message, match: re.Match[str]) -> bool:
     """Alaska and Qatar are places, and Porter a surname, unless the words around say otherwise."""
     name, after = match[0], message.after(match.end())
+    before = message.before(match.start())
+    if match.re is _AIRLINE_CODE:
+        return before.endswith(("on ", "with ", "fly ", "prefer ", "not ", "avoid "))
     if match["suffix"] or "air" in name:
         return True
-    if _NOT_AN_AIRLINE.match(after) or message.before(match.start()).endswith("santa "):
+    if _NOT_AN_AIRLINE.match(after) or before.endswith("santa "):
         return False
-    if _BY_AIRLINE.search(message.before(match.start())) or _AIRLINE_AFTER.match(after):
+    if _BY_AIRLINE.search(before) or _AIRLINE_AFTER.match(after):
+        return True
+    if RULED_OUT.search(before) and not is_area(name):
         return True
     if name in ("united", "delta", "american", "southwest"):
         return True
@@ -130,6 +144,7 @@ def find_preferences(message: Message) -> dict[str, Any]:
         "cabin": _last(message, _CABINS),
         "nonstop": _last(message, _NONSTOP),
         "any_airport": message.take_last(_ANY_AIRPORT),
+        "reversed_route": message.take_last(_REVERSED),
     }
 
 

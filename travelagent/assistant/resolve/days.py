@@ -17,6 +17,13 @@ _RECENT_DAYS = 30
 _MAX_WRAP_DAYS = 20
 _MAX_YEAR_WRAP_DAYS = 180
 _YEARS = range(1900, 2200)
+# The days to offer, counted from the one that was named.
+_OFFERED = {
+    "before": range(-3, 0),
+    "until": range(-2, 1),
+    "from": range(3),
+    "after": range(1, 4),
+}
 
 
 @dataclass(frozen=True)
@@ -64,6 +71,11 @@ def read_day(words: DateWords, quote: str, bearings: Bearings) -> Reading:
     if base is None:
         return _missing(words, quote, bearings)
     day = base + relativedelta(months=words.plus_months, days=words.plus_days)
+    if words.bound:
+        return _around(day, words.bound, quote, bearings)
+    if words.hop:
+        weekday, direction = words.hop
+        return _following(weekday, day if direction > 0 else day - timedelta(8))
     if words.weekday is None or words.weekday in (base.weekday(), day.weekday()):
         return day
     other = _nearest_weekday(words.weekday, day)
@@ -78,12 +90,14 @@ def choices_of(days: list[date], bearings: Bearings) -> tuple[Choice, ...]:
 
 def _base(words: DateWords, bearings: Bearings) -> date | None:
     today = bearings.today
-    if words.relative_to == "itself":
+    if words.relative_to in ("itself", "end"):
         return bearings.near or bearings.start
     if words.relative_to == "start":
         return bearings.start or bearings.near
     if words.days_ahead is not None:
         return today + timedelta(words.days_ahead)
+    if words.nth is not None:
+        return _nth_weekday(words, bearings)
     if words.holiday or words.month is not None:
         return _in_year(words, bearings)
     if words.day is None:
@@ -91,6 +105,18 @@ def _base(words: DateWords, bearings: Bearings) -> date | None:
     if words.months_ahead is not None:
         return _in_month(today + relativedelta(months=words.months_ahead), words.day)
     return _day_of_month(words.day, words.weekday, bearings)
+
+
+def _nth_weekday(words: DateWords, bearings: Bearings) -> date | None:
+    if words.month is None:
+        month = bearings.today + relativedelta(months=words.months_ahead or 0)
+    elif (year := _year(words, bearings)) in _YEARS:
+        month = date(year, words.month, 1)
+    else:
+        return None
+    days = (_in_month(month, number) for number in range(1, 32))
+    fitting = [day for day in days if day and words.weekday in (None, day.weekday())]
+    return {-1: fitting[-1], **dict(enumerate(fitting, start=1))}.get(words.nth or 0)
 
 
 def _in_year(words: DateWords, bearings: Bearings) -> date | None:
@@ -163,6 +189,8 @@ def _weekday(words: DateWords, bearings: Bearings) -> date:
             return this_week if this_week < today else this_week - timedelta(7)
         case "this":
             return this_week if this_week >= today else this_week + timedelta(7)
+        case "after next":
+            return this_week + timedelta(14)
         case "following" if bearings.start:
             return _following(weekday, bearings.start)
         case "next" | "following":
@@ -222,13 +250,24 @@ def _missing(words: DateWords, quote: str, bearings: Bearings) -> Reading:
 
 def _period(words: DateWords, quote: str, bearings: Bearings) -> Reading:
     today = bearings.today
-    step = {"next": 1, "following": 1, "last": -1}.get(words.which or "", 0)
+    step = {"next": 1, "following": 1, "after next": 2, "last": -1}.get(words.which or "", 0)
     question = f"Which day do you mean by {quoted(quote)}?"
     if words.month:
-        return Unclear(question, near=date(_year(words, bearings), words.month, 16))
+        return Unclear(question, near=_middle(date(_year(words, bearings), words.month, 1)))
     if words.period == "month":
-        return Unclear(question, near=today + relativedelta(months=step, day=16))
-    monday = today + timedelta(7 * step - today.weekday())
-    offsets = range(4, 7) if words.period == "weekend" else range(7)
-    days = [monday + timedelta(each) for each in offsets]
+        return Unclear(question, near=_middle(today + relativedelta(months=step)))
+    step += {"before": -1, "after": 1}.get(words.bound or "", 0)
+    return _around(today + timedelta(weeks=step), words.period or "week", quote, bearings)
+
+
+def _middle(month: date) -> date:
+    """From here, the nearest 1st and the nearest 28th are both this month's."""
+    return month.replace(day=((month + relativedelta(day=31)).day + 1) // 2)
+
+
+def _around(day: date, extent: str, quote: str, bearings: Bearings) -> Unclear:
+    """Asks for one of the days before or after a day, or of its week or weekend."""
+    of_week = range(4 * (extent == "weekend") - day.weekday(), 7 - day.weekday())
+    days = [day + timedelta(each) for each in _OFFERED.get(extent, of_week)]
+    question = f"Which day do you mean by {quoted(quote)}?"
     return Unclear(question, choices_of(days, bearings), near=days[len(days) // 2])

@@ -101,15 +101,29 @@ def _apply_flight_preferences(draft: Draft, proposal: Proposal) -> None:
         draft.set(cabin=proposal.cabin.value)
     if proposal.nonstop:
         draft.set(nonstop=proposal.nonstop.value)
-    if quote := proposal.airline:
-        code = find_airline(quote)
-        if code or ANY_AIRLINE.search(quote.lower()):
-            draft.set(airline=code)
-        else:
-            text = f"I do not know an airline called {quoted(quote)}."
-            draft.refuse(Problem(code="unknown_airline", text=text))
+    _apply_airlines(draft, proposal)
     for leg in ("outbound", "return"):
         _apply_times(draft, f"{leg}_times", [each for each in proposal.times if each.leg == leg])
+
+
+def _apply_airlines(draft: Draft, proposal: Proposal) -> None:
+    """The latest word on an airline stands: "United after all" ends "not United"."""
+    wanted, avoided = draft.request.airline, draft.request.avoided_airlines
+    if proposal.airline and ANY_AIRLINE.search(proposal.airline.lower()):
+        wanted, avoided = None, ()
+    elif proposal.airline and (code := _airline_code(draft, proposal.airline)):
+        wanted, avoided = code, tuple(each for each in avoided if each != code)
+    for quote in proposal.avoided_airlines:
+        if (code := _airline_code(draft, quote)) and code not in avoided:
+            avoided = (*avoided, code)
+    draft.set(airline=None if wanted in avoided else wanted, avoided_airlines=avoided)
+
+
+def _airline_code(draft: Draft, quote: str) -> str | None:
+    if (code := find_airline(quote)) is None:
+        text = f"I do not know an airline called {quoted(quote)}."
+        draft.refuse(Problem(code="unknown_airline", text=text))
+    return code
 
 
 def _apply_times(draft: Draft, name: str, stated: list[TimeLimit]) -> None:

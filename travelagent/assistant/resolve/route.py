@@ -19,9 +19,21 @@ def apply_places(draft: Draft, proposal: Proposal, *, had_hotel: bool) -> None:
     if proposal.hotel_place and not flies_there:
         quotes["destination"] = proposal.hotel_place
     if proposal.place:
-        quotes.setdefault(_role_of(draft, proposal.place), proposal.place)
+        role = _end_named(draft, proposal.instead_of or "") or _role_of(draft, proposal.place)
+        quotes.setdefault(role, proposal.place)
+    if proposal.reversed_route and not quotes:
+        _turn_round(draft)
     if not draft.request.wants_flight:
         quotes.pop("origin", None)
+    _apply_ends(draft, quotes)
+    if proposal.any_airport:
+        _accept_any_airport(draft, list(quotes))
+    if proposal.hotel_place and flies_there:
+        _stay_nearby(draft, proposal.hotel_place)
+    _check_further_stop(draft, proposal.further_stop)
+
+
+def _apply_ends(draft: Draft, quotes: dict[str, str]) -> None:
     lookups = {name: _look_up(draft, name, quote) for name, quote in quotes.items()}
     for name, lookup in lookups.items():
         if not lookup:
@@ -31,11 +43,6 @@ def apply_places(draft: Draft, proposal: Proposal, *, had_hotel: bool) -> None:
     set_places(draft, {name: each.certain for name, each in lookups.items() if each.certain})
     if quotes:
         draft.remember(last_place=list(quotes)[-1])
-    if proposal.any_airport:
-        _accept_any_airport(draft, list(quotes))
-    if proposal.hotel_place and flies_there:
-        _stay_nearby(draft, proposal.hotel_place)
-    _check_further_stop(draft, proposal.further_stop)
 
 
 def set_places(draft: Draft, places: dict[str, Place]) -> None:
@@ -66,15 +73,29 @@ def _refined(held: Place | None, new: Place) -> Place:
     return held.at(new.code) if not held.settled and new.code in held.airports else new
 
 
-def _role_of(draft: Draft, quote: str) -> str:
-    """Of a place that was named with no "from" or "to"."""
-    request, place = draft.request, look_up(quote).certain
-    if not request.wants_flight:
-        return "destination"
+def _turn_round(draft: Draft) -> None:
+    origin, destination = draft.request.origin, draft.request.destination
+    if origin and destination:
+        set_places(draft, {"origin": destination, "destination": origin})
+
+
+def _end_named(draft: Draft, quote: str) -> str | None:
+    """The end of the held route that these words name."""
+    place = look_up(quote).certain
     for name in ENDS:
-        held: Place | None = getattr(request, name)
+        held: Place | None = getattr(draft.request, name)
         if held and place and (held.is_same_city(place) or place.code in held.airports):
             return name
+    return None
+
+
+def _role_of(draft: Draft, quote: str) -> str:
+    """Of a place that was named with no "from" or "to"."""
+    request = draft.request
+    if not request.wants_flight:
+        return "destination"
+    if name := _end_named(draft, quote):
+        return name
     if asked := [name for name in draft.asked if name in ENDS]:
         return asked[0]
     return draft.dialogue.last_place if request.destination else "destination"

@@ -1,5 +1,6 @@
 """Applying dates to a trip: a start and an end are read together, and stand or fall together."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
@@ -33,11 +34,13 @@ class Pair:
 
 JOURNEY = Pair("depart_date", "return_date", limits.journey_problem)
 STAY = Pair("check_in", "check_out", limits.stay_problem)
+_CHOICE = re.compile(r" or |(?:time|day) between ", re.IGNORECASE)
 _IS_END = {"depart_date": False, "check_in": False, "return_date": True, "check_out": True}
 
 
 def apply_dates(draft: Draft, proposal: Proposal) -> None:
     before = draft.request
+    proposal = _beside_occasion(draft, proposal)
     start, end = _trip_words(draft, proposal)
     nights = proposal.nights.value if proposal.nights else None
     if before.kind is TripKind.HOTEL:
@@ -78,15 +81,48 @@ def _trip_words(draft: Draft, proposal: Proposal) -> tuple[str | None, str | Non
     if end:
         return plain, end
     words = _parse(plain)
-    if words and words[0].relative_to == "itself" and not set(draft.asked) & _IS_END.keys():
+    relative_to = words[0].relative_to if words else None
+    if relative_to == "end":
+        return None, plain
+    if relative_to == "itself" and not set(draft.asked) & _IS_END.keys():
         has_end = request.check_out if request.kind is TripKind.HOTEL else request.return_date
-        if "longer" in plain.lower() or "extend" in plain.lower():
-            return None, plain
         return plain, plain if has_end else None
-    return (None, plain) if _means_end(draft) else (plain, None)
+    return (None, plain) if _means_end(draft, proposal.instead_of) else (plain, None)
 
 
-def _means_end(draft: Draft) -> bool:
+def _beside_occasion(draft: Draft, proposal: Proposal) -> Proposal:
+    """With a meeting on 10 February, "the 9th" and "the day before" are 9 February."""
+    if not (dates := _parse(proposal.occasion)):
+        return proposal
+    bearings = Bearings(draft.context.today, _day_first(draft, dates))
+
+    def read(words: DateWords, near: Reading | None) -> Reading:
+        day = near.near if isinstance(near, Unclear) else near
+        return read_day(words, "", replace(bearings, near=day if isinstance(day, date) else None))
+
+    anchor = read(max(dates, key=_is_anchored), None)
+    for name, is_end in _IS_END.items():
+        if len(stated := _parse(getattr(proposal, name))) != 1:
+            continue
+        words, occasion = stated[0], dates[-1 if is_end else 0]
+        if not words.relative_to and (is_end or _is_anchored(words)):
+            continue
+        day = read(words, read(occasion, anchor))
+        if occasion.period == "month" and words.day is None and words.weekday is not None:
+            # "A Tuesday in March" is no one day.
+            proposal = proposal.replace(**{name: proposal.occasion})
+        elif isinstance(day, date):
+            proposal = proposal.replace(**{name: str(day)})
+    return proposal
+
+
+def _means_end(draft: Draft, instead_of: str | None) -> bool:
+    for old in _parse(instead_of)[:1]:
+        for name, is_end in _IS_END.items():
+            held = getattr(draft.request, name)
+            bearings = Bearings(draft.context.today, _day_first(draft, [old]), near=held)
+            if held and read_day(old, "", bearings) == held:
+                return is_end
     if asked := [name for name in draft.asked if name in _IS_END]:
         return _IS_END[asked[0]]
     return _IS_END.get(draft.dialogue.last_date or "", False)
@@ -275,11 +311,13 @@ def _day_first(draft: Draft, dates: list[DateWords]) -> bool | None:
 
 
 def _parse(quote: str | None) -> list[DateWords]:
-    return find_dates(Message(quote), expected=True) if quote else []
+    dates = find_dates(Message(quote), expected=True) if quote else []
+    # "Next week, on the 5th" names one day.
+    return [each for each in dates if not each.period] or dates
 
 
 def _offers_choice(quote: str | None) -> bool:
-    return " or " in (quote or "").lower()
+    return bool(_CHOICE.search(quote or ""))
 
 
 def _read(dates: list[DateWords], quote: str, bearings: Bearings) -> Reading:
