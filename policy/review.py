@@ -1,11 +1,12 @@
 """Lays a policy out for reading, and points at what a travel manager should look into."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 
 from django.conf import settings
 
 from policy.engine import Policy, wording
+from policy.engine.caps import lapses
 from policy.engine.exchange import Exchange, MissingRateError
 from policy.engine.rules import AnyRule, CapTableRule, GroundRule, Product
 from travelagent.accounts.models import TravelerGroup
@@ -28,13 +29,14 @@ def concerns(policy: Policy, today: date) -> list[str]:
     return [*_ending_tables(policy, today), *_missing_rates(policy, today), *_lost_groups(policy)]
 
 
-def _ending_tables(policy: Policy, today: date) -> list[str]:
-    return [
-        f"The table “{rule.name}” {'expired' if last < today else 'expires'} on "
-        f"{wording.day(last)}. Later nights are out of policy until a newer file is imported."
-        for rule in policy.rules
-        if isinstance(rule, CapTableRule) and (last := rule.last_night) and last < today + _NOTICE
-    ]
+def _ending_tables(policy: Policy, today: date) -> Iterator[str]:
+    outcome = "Later nights are out of policy until a newer file is imported."
+    for table in (rule for rule in policy.rules if isinstance(rule, CapTableRule)):
+        if (last := table.last_night) and last < today + _NOTICE:
+            verb = "expired" if last < today else "expires"
+            yield f"The table “{table.name}” {verb} on {wording.day(last)}. {outcome}"
+        if ending := lapses(table.caps, before=today + _NOTICE):
+            yield f"In the table “{table.name}”, the rates run out for {ending}. {outcome}"
 
 
 def _missing_rates(policy: Policy, today: date) -> list[str]:

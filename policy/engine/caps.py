@@ -1,16 +1,19 @@
 """Hotel caps by place and season."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from datetime import date
+from collections.abc import Iterable, Sequence
+from datetime import date, timedelta
 from functools import lru_cache
+from typing import NamedTuple
 
+from policy.engine import wording
 from travelagent.domain.money import Money
 from travelagent.domain.spelling import name_key
 from travelagent.domain.value import Value
 
 ANY_YEAR = 2000
 """Stands in for the year of a season that returns every year. It has a 29 February."""
+_NAMED_LAPSES = 10
 
 
 class Locality(Value):
@@ -48,6 +51,16 @@ class Cap(Value):
     @property
     def area(self) -> tuple[str, str | None, str | None]:
         return (city_key(self.place), self.region, self.country)
+
+    @property
+    def name(self) -> str:
+        if self.place or not self.country:
+            return self.place or "the default"
+        return wording.territory("-".join(filter(None, [self.country, self.region])))
+
+    def succeeds(self, expired_on: date) -> bool:
+        """Whether its own dates show that it was written for the nights after a rate's last."""
+        return not self.yearly and (self.end is not None or (self.start or date.min) > expired_on)
 
     def holds(self, night: date) -> bool:
         start, end = self.start or date.min, self.end or date.max
@@ -96,3 +109,52 @@ class CapIndex:
             )
         )
         return [layer for layer in (named, *defaults) if layer]
+
+
+class Night(NamedTuple):
+    """The rows that set a night's cap."""
+
+    day: date
+    rows: list[Cap]
+    expired_on: date | None = None
+    """Where there are none because the place's rate has run out."""
+
+    @property
+    def is_known(self) -> bool:
+        return len({row.area for row in self.rows}) == 1
+
+
+def night_in(layers: list[list[Cap]], day: date) -> Night:
+    """A rate that has run out does not give way to a default that merely never ends."""
+    expired_on = None
+    for layer in layers:
+        if rows := [cap for cap in layer if cap.holds(day)]:
+            if expired_on is None or any(cap.succeeds(expired_on) for cap in rows):
+                return Night(day, rows)
+            break
+        if expired_on is None and (last := last_night(layer)) and last < day:
+            expired_on = last
+    return Night(day, [], expired_on)
+
+
+def last_night(caps: Iterable[Cap]) -> date | None:
+    """None when some row has no end."""
+    last = max(date.max if cap.yearly else cap.end or date.max for cap in caps)
+    return None if last == date.max else last
+
+
+def lapses(caps: Sequence[Cap], *, before: date) -> str:
+    """Lists the places whose rates run out sooner than their table, with nothing to follow."""
+    index, before = CapIndex(caps), min(before, last_night(caps) or date.max)
+    found = {}
+    for cap in caps:
+        if cap.end and not cap.yearly and cap.end < before:
+            city = cap.place.partition("/")[0]
+            named = Locality(city=city, region=cap.region, country=cap.country or "")
+            layers = index.layers(cap.also[0] if len(cap.also) == 1 else named)
+            if night_in(layers, cap.end + timedelta(1)).expired_on == cap.end:
+                found[cap.area] = f"{cap.name} ({wording.day(cap.end)})"
+    names = list(found.values())
+    if len(names) > _NAMED_LAPSES:
+        names[_NAMED_LAPSES:] = [f"{len(names) - _NAMED_LAPSES:,} more"]
+    return wording.listed(names, "and") if names else ""

@@ -118,7 +118,9 @@ class _Judge:
         self._rulings: dict[Hashable, _Ruling] = {}
 
     def plan_for(self, offer: AnyOffer) -> _Plan:
-        key = (offer.city, offer.country) if offer.kind == "hotel" else None
+        key = None
+        if offer.kind == "hotel":
+            key = (offer.city, offer.country, offer.check_in, offer.check_out)
         if key not in self._plans:
             fits = ((rule, rule.fit(offer, self.case)) for rule in self.policy.rules)
             self._plans[key] = _Plan.of(_in_force([(rule, fit) for rule, fit in fits if fit]))

@@ -8,8 +8,9 @@ from typing import Any
 from babel.numbers import is_currency
 
 from policy.engine import wording
-from policy.engine.caps import Cap, Locality, city_key
+from policy.engine.caps import Cap, city_key, lapses, last_night
 from policy.imports import gsa
+from policy.imports.areas import has_airport_codes, is_default, read_area
 from policy.imports.cells import (
     CellError,
     Day,
@@ -19,7 +20,7 @@ from policy.imports.cells import (
     read_money,
     with_leap_day,
 )
-from policy.imports.geography import find_cities, find_country, find_state
+from policy.imports.geography import find_country, find_state
 from policy.imports.sheets import Row, Table, UnreadableFileError, read_table
 from travelagent.domain.value import Value
 
@@ -37,12 +38,7 @@ _COLUMNS = {
     r"(amount|cap|rate|limit|price|lodging|max|maximum)( (per|a) night)?",
     "currency": r"currency( code)?|ccy",
 }
-_DEFAULT = re.compile(
-    r"\*|default|standard( conus)? rate.*|(all )?others?( cities| places)?|"
-    r"(any|every)where( else)?|elsewhere",
-    re.I,
-)
-_TOTAL = re.compile(r"(grand |sub ?)?totals?:?", re.I)
+_TOTAL = re.compile(r"((grand |sub[ -]?)?totals?|sum|average)( of .*| ?\(.*\))?:?", re.I)
 _NOTHING = {"-", "–", "n/a", "null", "none", "all year"}
 
 
@@ -53,11 +49,14 @@ class CapFile(Value):
     """What the manager should know, though the file can be imported."""
 
     def warnings(self, today: date) -> list[str]:
-        ends = [None if cap.yearly else cap.end for cap in self.caps]
-        if None in ends or (last := max(filter(None, ends))) >= today:
-            return list(self.notes)
-        expired = f"This table expired on {wording.day(last)}. No later night will pass by it."
-        return [expired, *self.notes]
+        found = []
+        if (last := last_night(self.caps)) and last < today:
+            found.append(
+                f"This table expired on {wording.day(last)}. No later night will pass by it."
+            )
+        if ended := lapses(self.caps, before=today):
+            found.append(f"These rates have expired, and no later night will pass there: {ended}.")
+        return [*found, *self.notes]
 
     def added_to(self, existing: tuple[Cap, ...]) -> tuple[Cap, ...]:
         """The file replaces a table's rows, except those dated wholly outside its own period."""
@@ -101,6 +100,7 @@ class _Reader:
         self.header_currency = _split(table.header[self.columns["amount"]])[1]
         dates = (row.at(self.columns.get(end)) for row in table.rows for end in ("start", "end"))
         self.day_first = day_comes_first(dates)
+        self.among_airports = has_airport_codes(self._text(row, "place") for row in table.rows)
         self.notes: dict[str, None] = {}
         read = self.columns.values()
         unread = [f"“{name}”" for at, name in enumerate(table.header) if name and at not in read]
@@ -126,6 +126,8 @@ class _Reader:
         return CapFile(caps=caps, from_gsa=bool(self.year), notes=tuple(self.notes))
 
     def _cap(self, row: Row) -> Cap:
+        if any(_TOTAL.fullmatch(str(cell)) for cell in (row.at(0), *self._names(row))):
+            raise CellError("a total is not a cap. Take the row out")
         if stray := next(filter(None, row.cells[len(self.table.header) :]), None):
             raise CellError(f"“{stray}” is under no heading. Put quotes around a cell with a comma")
         stated = self._text(row, "currency") or self.header_currency or ("USD" if self.year else "")
@@ -154,11 +156,10 @@ class _Reader:
     def _area(self, row: Row) -> dict[str, Any]:
         place = self._text(row, "place")
         region, country = self._territory(row)
-        if _TOTAL.fullmatch(place):
-            raise CellError("a total is not a cap. Take the row out")
-        if not place and (self.year or not (region or country)):
+        everywhere = any(map(is_default, self._names(row)))
+        if not place and (self.year or not (region or country or everywhere)):
             raise CellError("the place is missing. Write “Default” for a rate for everywhere else")
-        if _DEFAULT.fullmatch(place) or not place:
+        if is_default(place) or not place:
             if region and not find_state(region, country):
                 raise CellError(
                     f"“{region}” needs a city: only a US or Canadian region stands alone"
@@ -173,35 +174,15 @@ class _Reader:
             if not (region and find_state(region, "US")):
                 raise CellError(f"{place} needs its US state")
             return {"place": place, "region": region, "country": country}
-        return self._own_area(row, place, region, country)
+        area, notes = read_area(place, region, country, among_airports=self.among_airports)
+        self.notes |= dict.fromkeys(f"Row {row.number}: {note}." for note in notes)
+        return area
 
-    def _own_area(
-        self, row: Row, place: str, region: str | None, country: str | None
-    ) -> dict[str, Any]:
-        cities: list[Locality] = []
-        names = place.split("/")
-        for name in map(str.strip, names):
-            found = find_cities(name, region, country)
-            if (
-                not found
-                and not region
-                and (whole := find_country(place))
-                and country in (None, whole)
-            ):
-                return {"country": whole}
-            if len(found) == 1:
-                cities += found
-            elif found:
-                readings = wording.listed(f"{c.city} ({c.region}, {c.country})" for c in found)
-                self.notes[f"Row {row.number}: {name} will stand for any of {readings}."] = None
-            else:
-                self.notes[f"Row {row.number}: no city called {name} is known."] = None
-        if len(cities) == len(names) and len({each.country for each in cities}) == 1:
-            country = cities[0].country
-        return {"place": place, "region": region, "country": country, "also": cities}
+    def _names(self, row: Row) -> list[str]:
+        return [self._text(row, each) for each in ("place", "region", "country")]
 
     def _territory(self, row: Row) -> tuple[str | None, str | None]:
-        region, name = self._text(row, "region"), self._text(row, "country")
+        _, region, name = ("" if is_default(each) else each for each in self._names(row))
         country = find_country(name) if name else "US" if self.year else None
         if name and not country:
             raise CellError(f"“{name}” is not a country")
@@ -244,7 +225,7 @@ def _candidates(header: list[str]) -> dict[str, list[int]]:
 
 def _is_header(header: list[str]) -> bool:
     found = _candidates(header)
-    return "amount" in found and ("place" in found or "country" in found)
+    return "amount" in found and not found.keys().isdisjoint(("place", "region", "country"))
 
 
 def _columns(header: list[str]) -> dict[str, int]:
@@ -257,7 +238,7 @@ def _columns(header: list[str]) -> dict[str, int]:
 
 
 def _check_season(cap: Cap, others: list[tuple[int, Cap]]) -> None:
-    name = cap.place or "the default"
+    name = cap.name
     if len(others) >= MAX_SEASONS:
         raise CellError(f"{name} has more than {MAX_SEASONS} seasons")
     for number, other in others:

@@ -150,7 +150,7 @@ def test_an_expired_table_is_reported_and_not_reused(gsa):
         ("San Jose", "CA", "$192 cap for San Jose"),
         ("Mountain View", "CA", "$192 cap for Mountain View"),
         ("Saint Louis", "MO", "$150 cap for Saint Louis"),
-        ("Fargo", "ND", "$110 cap for Fargo, which has no rate of its own"),
+        ("Fargo", "ND", "$110 cap for Fargo, by the table’s default rate"),
         ("Honolulu", "HI", "has no cap for Honolulu"),
     ],
 )

@@ -106,7 +106,7 @@ class BaseRule(Value):
         return self.judges in (Product.BOTH, offer.kind)
 
     def fit(self, offer: AnyOffer, case: Case) -> Fit | None:
-        """May depend on the offer's kind and a hotel's city, and on nothing else of it."""
+        """May depend on the offer's kind and a hotel's city and dates, and on nothing else."""
         return self.scope.fit(case.trip) if self.covers(offer) else None
 
     def check(self, offer: Any, case: Case) -> Breach | None:

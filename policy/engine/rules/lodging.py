@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from pydantic import Field
 
 from policy.engine import wording
-from policy.engine.caps import Cap, CapIndex, Locality, city_key
+from policy.engine.caps import Cap, CapIndex, Locality, Night, city_key, last_night, night_in
 from policy.engine.case import AnyOffer, Case
 from policy.engine.rules.base import Breach, HotelRule, Subject
 from policy.engine.scope import Extent, Fit, Narrowness
@@ -153,8 +153,7 @@ class CapTableRule(NightlyRule):
     @property
     def last_night(self) -> date | None:
         """After which the table has expired. None when some row has no end."""
-        last = max(date.max if cap.yearly else cap.end or date.max for cap in self.caps)
-        return None if last == date.max else last
+        return last_night(self.caps)
 
     @property
     def demand(self) -> str:
@@ -169,49 +168,57 @@ class CapTableRule(NightlyRule):
         fit = super().fit(offer, case)
         if not (fit and isinstance(offer, HotelOffer)):
             return fit
-        layers = self._layers(self.locality(offer, case), case)
-        if not layers:
+        nights = self._nights(offer, case)
+        if not nights:
             # Any other cap wins. With none, the check reports the gap.
             return Fit(Narrowness(extent=-1), fit.certain)
-        closest = layers[0][0]
-        extent = Extent.CITY if closest.place else Extent.COUNTRY if closest.country else 0
-        extent = max(extent, fit.narrowness.extent)
-        return fit._replace(narrowness=fit.narrowness._replace(extent=extent))
+        rows = [row for night in nights for row in night.rows]
+        known = all(night.is_known for night in nights)
+        if not known:
+            rows = self._layers(self.locality(offer, case), case)[0]
+        extents = (Extent.CITY if r.place else Extent.COUNTRY if r.country else 0 for r in rows)
+        extent = max(fit.narrowness.extent, *extents)
+        return Fit(fit.narrowness._replace(extent=extent), fit.certain and known)
 
     def limits(self, offer: HotelOffer, case: Case) -> list[Limit] | Breach:
-        where = self.locality(offer, case)
-        layers = self._layers(where, case)
-        if not layers:
+        where, nights = self.locality(offer, case), self._nights(offer, case)
+        if not nights:
             return Breach(f"The table “{self.name}” has no cap for {where}")
         first_nights: dict[Money, tuple[date, Cap]] = {}
-        for night in (offer.check_in + timedelta(days) for days in range(offer.nights)):
-            rows = next(filter(None, ([c for c in rows if c.holds(night)] for rows in layers)), [])
-            if not rows:
-                return self._gap(where, night)
-            if len({row.area for row in rows}) > 1:
-                return self._ambiguity(where, rows)
+        for night in nights:
+            if not night.is_known:
+                return self._ambiguity(where, night.rows) if night.rows else self._gap(where, night)
             # A season overrides the same place's all-year rate.
-            row = max(rows, key=lambda each: each.start is not None or each.end is not None)
-            first_nights.setdefault(row.limit, (night, row))
+            row = max(night.rows, key=lambda each: each.start is not None or each.end is not None)
+            first_nights.setdefault(row.limit, (night.day, row))
         dated = len(first_nights) > 1
         return [
             Limit(
                 limit,
                 where.city
                 + (f" on {wording.day(night)}" if dated else "")
-                + ("" if row.place else ", which has no rate of its own"),
+                + ("" if row.place else ", by the table’s default rate"),
             )
             for limit, (night, row) in sorted(first_nights.items(), key=lambda e: e[0].amount)
         ]
 
+    def _nights(self, offer: HotelOffer, case: Case) -> list[Night]:
+        """Empty where the table has no row for the place."""
+        layers = self._layers(self.locality(offer, case), case)
+        days = (offer.check_in + timedelta(days) for days in range(offer.nights))
+        return [night_in(layers, day) for day in days] if layers else []
+
     def _layers(self, where: Locality, case: Case) -> list[list[Cap]]:
         return case.once((id(self), "index"), lambda: CapIndex(self.caps)).layers(where)
 
-    def _gap(self, where: Locality, night: date) -> Breach:
+    def _gap(self, where: Locality, night: Night) -> Breach:
         last = self.last_night
-        if last and night > last:
+        if last and night.day > last:
             return Breach(f"The table “{self.name}” expired on {wording.day(last)}")
-        return Breach(f"The table “{self.name}” has no cap for {where} on {wording.day(night)}")
+        if night.expired_on:
+            ended = wording.day(night.expired_on)
+            return Breach(f"The rate for {where} in the table “{self.name}” expired on {ended}")
+        return Breach(f"The table “{self.name}” has no cap for {where} on {wording.day(night.day)}")
 
     def _ambiguity(self, where: Locality, rows: list[Cap]) -> Breach:
         choices = (
