@@ -23,7 +23,7 @@ def past_searches(limit: int) -> Iterator[PastSearch]:
         bought = booking.trip_parts() if booking.state == State.CONFIRMED else []
         yield PastSearch(
             label=str(booking),
-            trip=trip.replace(answers=booking.choices.answers),
+            trip=trip.replace(answers=booking.choices.answers, ground=booking.choices.ground),
             offers=tuple(o for each in latest if each.search for o in verified(each.search)),
             booked=tuple(each.offer for each in bought if each.offer),
         )

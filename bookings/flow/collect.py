@@ -8,6 +8,7 @@ from bookings.guard import move
 from bookings.models import Booking, Button, Choices
 from bookings.replies import say
 from bookings.states import Kind, State
+from policy.engine.scope import FUNDING, PURPOSE
 from travelagent.assistant import Context, Dialogue, Question, ShownOption, Understanding, review
 from travelagent.assistant.wording import Brief, Task
 from travelagent.domain.trips import TripRequest
@@ -58,7 +59,7 @@ def collect(
         say(booking, "next_move")
         return
     if changed:
-        booking.choices = Choices(answers=booking.choices.answers)
+        booking.choices = Choices(answers=_lasting_answers(booking))
     booking.dialogue = dialogue
     if dialogue.question:
         _ask(booking, dialogue.question)
@@ -112,6 +113,7 @@ def ask_for_exception(booking: Booking, button: Button) -> None:
 
 
 def try_other_dates(booking: Booking, button: Button) -> None:
+    booking.choices = booking.choices.replace(answers=_lasting_answers(booking))
     search.begin(booking, day_shift=next(iter(broaden.remaining_shifts(booking)), 0))
 
 
@@ -124,12 +126,20 @@ def add_night_before(booking: Booking, button: Button) -> None:
     longer = planned._replace(check_in=planned.check_in - nights.DAY)
     if longer.check_in < booking.traveler.today:
         say(booking, "night_has_passed")
-    elif Kind.FLIGHT in listings:
+        return
+    booking.choices = booking.choices.replace(answers=_lasting_answers(booking))
+    if Kind.FLIGHT in listings:
         stay.refit(booking, longer, "the traveler, who asked for the night before")
     else:
         request = booking.request.replace(check_in=longer.check_in)
         booking.dialogue = booking.dialogue.replace(request=request, nights=None)
         proceed(booking)
+
+
+def _lasting_answers(booking: Booking) -> dict[str, str]:
+    """Any other answer was given of the trip as it was, and may not be true of a changed one."""
+    answers = booking.choices.answers
+    return {key: answers[key] for key in (PURPOSE, FUNDING) if key in answers}
 
 
 def _stated(request: TripRequest) -> TripRequest:
