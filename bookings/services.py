@@ -22,6 +22,8 @@ from travelagent.domain.trips import TripRequest
 MAX_UNREAD_MESSAGES = 5
 MAX_MESSAGES = 400
 MAX_REASON_LENGTH = 1000
+BLANK_LETTERS = "\u115f\u1160\u3164\uffa0"
+"""Hangul fillers, which Unicode counts as letters although nothing is drawn."""
 
 
 @transaction.atomic
@@ -75,11 +77,10 @@ def select_options(
     with locked(booking_id) as booking:
         _require_traveler(booking, by)
         _require_state(booking, CHOOSING, "There is nothing to choose from")
-        if len(reason) > MAX_REASON_LENGTH:
-            raise InvalidInputError("too_long", f"Keep a reason to {MAX_REASON_LENGTH} characters.")
+        reason = _remark(reason, "reason")
         choices = Choices(
             answers={**booking.choices.answers, **(answers or {})},
-            reason=redact(reason.strip()),
+            reason=reason if _has_words(reason) else "",
             ground=ground,
             exception_requested=booking.choices.exception_requested,
         )
@@ -111,6 +112,7 @@ def decide_approval(
     booking_id: UUID, *, by: User, digest: str, decision: str, comment: str = ""
 ) -> Booking:
     with locked(booking_id) as booking:
+        comment = _remark(comment, "comment")
         approval.decide(booking, by=by, digest=digest, decision=decision, comment=comment)
         request_work(booking)
     return booking
@@ -143,6 +145,16 @@ def _clean(text: str) -> str:
         limit = f"{MAX_MESSAGE_LENGTH:,} characters, and this one has {len(text):,}"
         raise InvalidInputError("too_long", f"A message can have {limit}.")
     return redact(text)
+
+
+def _remark(text: str, noun: str) -> str:
+    if len(text) > MAX_REASON_LENGTH:
+        raise InvalidInputError("too_long", f"Keep a {noun} to {MAX_REASON_LENGTH} characters.")
+    return redact(text.strip())
+
+
+def _has_words(text: str) -> bool:
+    return any(char.isalnum() and char not in BLANK_LETTERS for char in text)
 
 
 def _receive(booking: Booking, text: str) -> None:

@@ -14,6 +14,7 @@ from django.utils.html import escape
 from audit.evidence.report import Json
 from audit.log import erase_in_part
 from audit.models import BOOKING_PREFIX, Chain, Event
+from audit.redaction import redact
 from bookings.cases import DESK_CHAIN
 from bookings.models import Approval, Booking, Case, IdempotentRequest, Notice
 from bookings.privacy.trips import ERASED, NOBODY
@@ -94,7 +95,10 @@ class Mentions:
 
     def _pattern(self, names: Collection[str]) -> re.Pattern[str]:
         phrases = {*names, *self._comments, self._person.phone} - self._addresses
-        forms = {form for each in phrases if each.strip() for form in (each, escape(each))}
+        folded = (" ".join(each.split()) for each in phrases if each.strip())
+        forms = {form for each in folded for form in (each, escape(each))}
+        # Folded or escaped, a text can look to the audit like a number that it must leave out.
+        forms |= set(map(redact, forms))
         # The longest first, and with any white space, since replies fold it.
         choices = [r"\s+".join(map(re.escape, f.split())) for f in sorted(forms, key=len)[::-1]]
         # Not the end or the start of someone else's address.

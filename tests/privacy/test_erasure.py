@@ -140,6 +140,26 @@ def test_no_table_holds_anything_of_an_erased_approver(world, single_out, client
     assert (decision["decision"], decision["comment"]) == ("approve", "[erased]")
 
 
+def test_an_approvers_comment_is_stored_without_a_card_number(world):
+    decide(awaiting_approval(world), "reject", "Use the card 4242 4242 4242 4242 instead")
+
+    assert tables_holding("4242 4242") == {}
+    assert tables_holding("Use the card [removed] instead")
+
+
+@pytest.mark.parametrize(
+    "secret",
+    ["4242 4242 4242 4242", "4242  4242  4242  4242", "passport\nX1234567", "passport's X1234567"],
+)
+def test_a_comment_is_erased_although_the_audit_left_part_of_it_out(world, secret):
+    decide(awaiting_approval(world), "reject", f"Ask my zebrafish about {secret} first")
+
+    erase(world.people["approver"])
+
+    assert tables_holding("zebrafish") == {}
+    verify_every_chain(world)
+
+
 def test_an_assignee_is_erased_once_their_case_is_closed(world, single_out):
     person, details = single_out("travel_manager")
     trip = void_refused(world)
