@@ -175,3 +175,11 @@ def test_a_date_range_replays_whole_but_has_no_single_event_to_stop_at(world, tm
 
     assert "parser 2" in replay(path)[0]
     assert "date range" in replay(path, "--until=3")[1]
+
+
+def test_a_pipe_is_refused_since_it_cannot_be_read_twice(world, save):
+    with subprocess.Popen(["/bin/cat", save(world.ask())], stdout=subprocess.PIPE) as writer:
+        printed, error = replay(f"/dev/fd/{writer.stdout.fileno()}")
+
+    assert printed == ""
+    assert "is not a regular file" in error

@@ -30,9 +30,15 @@ class Command(verify_audit.Command):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
+        path = Path(options["file"])
+        if path.exists() and not path.is_file():
+            raise CommandError(
+                f"{path} is not a regular file. An export is read twice, to verify and to replay "
+                "it, so save it to a file first."
+            )
         super().handle(*args, **options)
         replay, until, standing = Replay(), options["until"], None
-        for export in read_documents(Path(options["file"]), max_size=options["max_size"]):
+        for export in read_documents(path, max_size=options["max_size"]):
             if until is not None:
                 _require_event(export, until)
                 standing = standing_after(export["events"][:until])
