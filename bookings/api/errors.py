@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect, JsonResponse
+from django.urls import resolve
+from django.views.decorators.csrf import csrf_exempt
 from rest_framework import status
 from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
@@ -29,6 +32,18 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     else:
         response.data["code"] = response.data["detail"].code
     return response
+
+
+@csrf_exempt
+def unknown_route(request: HttpRequest) -> HttpResponse:
+    """It matches every path, so APPEND_SLASH no longer acts and is stood in for here."""
+    detail = "The API has no such route."
+    if resolve(f"{request.path_info}/").func is not unknown_route:
+        slashed = request.get_full_path(force_append_slash=True)
+        if request.method in ("GET", "HEAD"):
+            return HttpResponsePermanentRedirect(slashed)
+        detail += f" Add the last slash: {slashed}"
+    return JsonResponse({"code": "not_found", "detail": detail}, status=status.HTTP_404_NOT_FOUND)
 
 
 def _sentences(detail: Any) -> list[str]:

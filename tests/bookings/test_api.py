@@ -202,3 +202,15 @@ def test_the_schema_is_valid_and_the_docs_are_served(world, client, tmp_path):
     paths = client.get("/api/v1/schema/?format=json").json()["paths"]
     assert f"{BOOKINGS}{{id}}/confirmation/" in paths
     assert "swagger-ui" in client.get("/api/v1/docs/").text
+
+
+@pytest.mark.parametrize("path", ["", "nope", "nope/", "bookings/1/nope/", "bookings/a.b/", "%0A"])
+@pytest.mark.parametrize("method", ["get", "post"])
+def test_an_unknown_route_is_answered_in_json(db, path, method):
+    response = getattr(APIClient(enforce_csrf_checks=True), method)(f"/api/v1/{path}")
+    assert (response.status_code, response.json()["code"]) == (404, "not_found")
+
+
+def test_a_route_without_its_last_slash_is_pointed_to(db):
+    assert APIClient().get("/api/v1/docs?a=1").url == "/api/v1/docs/?a=1"
+    assert "/api/v1/bookings/" in APIClient().post("/api/v1/bookings").json()["detail"]
