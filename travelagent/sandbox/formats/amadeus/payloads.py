@@ -1,0 +1,162 @@
+"""Amadeus's offers and orders."""
+
+from base64 import b64decode, b64encode
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from decimal import Decimal
+from itertools import count
+from urllib.parse import quote
+
+from travelagent.domain.airports import all_airports
+from travelagent.domain.money import Money
+from travelagent.sandbox import chance
+from travelagent.sandbox.flights.fares import Fare
+from travelagent.sandbox.flights.orders import refund_penalty
+from travelagent.sandbox.flights.pnrs import AGENCY_ZONE, Pnr
+from travelagent.sandbox.flights.timetable import Flight
+from travelagent.sandbox.wire import Json
+
+BASE_SHARE = Decimal("0.85")
+BOOKING_STATUSES = {
+    **dict.fromkeys(("HK", "KK", "KL", "RR", "TK"), "CONFIRMED"),
+    **dict.fromkeys(("SS", "HS", "NN", "PN", "HN", "TN"), "PENDING"),
+    **dict.fromkeys(("HL", "LL", "US", "UU", "TL"), "WAITLISTED"),
+    **dict.fromkeys(("HX", "UN"), "CANCELLED"),
+}
+"""Any other code is DENIED."""
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """Which of its forms an offer is shown in. Only a search gives brands' names, and rules."""
+
+    priced: bool = False
+    brands: bool = True
+    rules: bool = False
+
+
+def offer(offer_id: str, fare: Fare, price: Money, view: View) -> Json:
+    ids = map(str, count(1))
+    details = [_fare_details(str(n + 1), fare, view) for n in range(len(fare.flights))]
+    shown: Json = {
+        "type": "flight-offer",
+        "id": offer_id,
+        "source": "GDS",
+        "instantTicketingRequired": False,
+        "nonHomogeneous": False,
+        "lastTicketingDate": str(fare.flights[0].local_date),
+        "itineraries": [
+            {"segments": [_segment(next(ids), flight) for flight in journey]}
+            for journey in fare.journeys
+        ],
+        "price": {**_price(price), "grandTotal": str(price.amount)},
+        "pricingOptions": {"fareType": ["PUBLISHED"]},
+        "validatingAirlineCodes": [fare.airline],
+        "travelerPricings": [
+            {
+                "travelerId": str(seat + 1),
+                "fareOption": "STANDARD",
+                "travelerType": "ADULT",
+                "price": _price(price / fare.seats),
+                "fareDetailsBySegment": details,
+            }
+            for seat in range(fare.seats)
+        ],
+    }
+    if view.priced:
+        return shown | {"paymentCardRequired": False}
+    rules = {"fareRules": _rules(fare, price)} if view.rules else {}
+    return shown | {"oneWay": False, "numberOfBookableSeats": 9, **rules}
+
+
+def order(pnr: Pnr, now: datetime | None = None) -> Json:
+    """Only an order that is retrieved, at `now`, shows how its segments stand."""
+    shown = offer("1", pnr.fare, pnr.price, View(priced=True))
+    segments = [segment for each in shown["itineraries"] for segment in each["segments"]]
+    for position, code in enumerate(pnr.segment_statuses(now) if now else ()):
+        segment = segments[position]
+        segment |= _segment(segment["id"], pnr.fare.flights[position], pnr.delay(position))
+        segment |= {"bookingStatus": BOOKING_STATUSES.get(code, "DENIED"), "segmentType": "ACTIVE"}
+    created = pnr.created_at.astimezone(AGENCY_ZONE)
+    airline_locator = chance.token(6, pnr.id).upper()
+    record = {"creationDate": f"{created:%Y-%m-%dT%H:%M}:00.000", "flightOfferId": "1"}
+    tickets = [
+        {
+            "documentType": "ETICKET",
+            "documentNumber": f"{number[:3]}-{number[3:]}",
+            "documentStatus": "ISSUED",
+            "travelerId": str(seat),
+            "segmentIds": [each["id"] for each in segments],
+        }
+        for seat, number in enumerate(pnr.tickets, 1)
+    ]
+    return {
+        "type": "flight-order",
+        "id": quote(order_id(pnr), safe=""),
+        "associatedRecords": [
+            {"reference": airline_locator, "originSystemCode": pnr.fare.airline, **record},
+            {"reference": pnr.id, "originSystemCode": "GDS", **record},
+        ],
+        "flightOffers": [shown],
+        **pnr.details,
+        **({"tickets": tickets} if tickets else {}),
+    }
+
+
+def order_id(pnr: Pnr) -> str:
+    return b64encode(f"{pnr.id}|{pnr.created_at.date()}".encode()).decode()
+
+
+def locator_in(identifier: str) -> str:
+    try:
+        return b64decode(identifier, validate=True).decode("ascii").partition("|")[0]
+    except ValueError:
+        return ""
+
+
+def _segment(segment_id: str, flight: Flight, delay: timedelta = timedelta()) -> Json:
+    hours, seconds = divmod(int((flight.arrives_at - flight.departs_at).total_seconds()), 3600)
+    return {
+        "id": segment_id,
+        "departure": _endpoint(flight.origin, flight.departs_at + delay),
+        "arrival": _endpoint(flight.destination, flight.arrives_at + delay),
+        "carrierCode": flight.airline,
+        "number": str(flight.number),
+        "operating": {"carrierCode": flight.airline},
+        "duration": f"PT{hours}H{seconds // 60}M",
+        "numberOfStops": 0,
+    }
+
+
+def _endpoint(airport: str, at: datetime) -> Json:
+    local = at.astimezone(all_airports()[airport].zone)
+    return {"iataCode": airport, "at": local.replace(tzinfo=None).isoformat()}
+
+
+def _price(price: Money) -> Json:
+    base = price * BASE_SHARE
+    return {"currency": price.currency, "total": str(price.amount), "base": str(base.amount)}
+
+
+def _fare_details(segment_id: str, fare: Fare, view: View) -> Json:
+    family = fare.family
+    details: Json = {
+        "segmentId": segment_id,
+        "cabin": family.cabin.name,
+        "fareBasis": f"{family.booking_class}{fare.airline}PUB",
+        "class": family.booking_class,
+        "includedCheckedBags": {"quantity": family.checked_bags},
+    }
+    if family.brand and view.brands:
+        details["brandedFare"] = "".join(word[:4] for word in family.brand.upper().split())
+        if not view.priced:
+            details["brandedFareLabel"] = family.brand.upper()
+    return details
+
+
+def _rules(fare: Fare, price: Money) -> Json:
+    penalty = refund_penalty(fare, price / fare.seats)
+    forbidden: Json = {"notApplicable": True}
+    refund = forbidden if penalty is None else {"maxPenaltyAmount": str(penalty.amount)}
+    exchange = {"maxPenaltyAmount": "0"} if fare.family.changeable else forbidden
+    return {"rules": [{"category": "EXCHANGE", **exchange}, {"category": "REFUND", **refund}]}

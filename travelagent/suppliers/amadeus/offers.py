@@ -1,0 +1,210 @@
+"""Amadeus's flight offers, read into ours."""
+
+from datetime import datetime, timedelta, timezone
+from decimal import Decimal
+from itertools import product
+from string import capwords
+from typing import Any
+
+from pydantic import ConfigDict, Field, NaiveDatetime
+from pydantic.alias_generators import to_camel
+
+from travelagent.domain import offers
+from travelagent.domain.airlines import airline_name
+from travelagent.domain.airports import all_airports
+from travelagent.domain.money import Money
+from travelagent.suppliers.reading import Wire
+
+NAME = "amadeus"
+CABINS = {cabin.name: cabin for cabin in offers.Cabin}
+
+
+class Camel(Wire):
+    model_config = ConfigDict(alias_generator=to_camel)
+
+
+class Endpoint(Camel):
+    iata_code: str
+    at: NaiveDatetime
+
+    def instants(self) -> list[datetime]:
+        """Both readings of the local time, which differ in the hour when clocks go back."""
+        zone = all_airports()[self.iata_code].zone
+        offsets = (zone.utcoffset(self.at.replace(fold=fold)) for fold in (0, 1))
+        return [self.at.replace(tzinfo=timezone(each or timedelta())) for each in offsets]
+
+
+class Operator(Camel):
+    carrier_code: str | None = None
+
+
+class Segment(Camel):
+    id: str
+    departure: Endpoint
+    arrival: Endpoint
+    carrier_code: str
+    number: str
+    operating: Operator | None = None
+    duration: timedelta | None = None
+    booking_status: str | None = None
+    """Only a retrieved order has this, and the segment's type."""
+    segment_type: str = "ACTIVE"
+
+    def read(self, cabin: offers.Cabin | None) -> offers.Segment:
+        readings = list(product(self.departure.instants(), self.arrival.instants()))
+        fitting = ((start, end) for start, end in readings if end - start == self.duration)
+        departs_at, arrives_at = next(fitting, readings[0])
+        return offers.Segment(
+            origin=self.departure.iata_code,
+            destination=self.arrival.iata_code,
+            departs_at=departs_at,
+            arrives_at=arrives_at,
+            carrier=self.carrier_code,
+            carrier_name=airline_name(self.carrier_code),
+            number=self.number,
+            operating_carrier=self.operating.carrier_code if self.operating else None,
+            cabin=cabin,
+        )
+
+
+class Itinerary(Camel):
+    segments: tuple[Segment, ...] = ()
+
+
+class Price(Camel):
+    currency: str
+    total: Decimal = Field(ge=0)
+    grand_total: Decimal | None = Field(default=None, ge=0)
+    """With fees and services, which `total` leaves out."""
+
+    @property
+    def money(self) -> Money:
+        amount = self.total if self.grand_total is None else self.grand_total
+        return Money.of(amount, self.currency)
+
+
+class FareDetails(Camel):
+    segment_id: str
+    cabin: str = ""
+    fare_basis: str = ""
+    branded_fare: str = ""
+    branded_fare_label: str = ""
+
+
+class TravelerPricing(Camel):
+    traveler_id: str
+    fare_details_by_segment: tuple[FareDetails, ...]
+
+
+class Condition(Camel):
+    category: str = ""
+    not_applicable: bool = False
+    max_penalty_amount: Decimal | None = Field(default=None, ge=0)
+
+
+class FareRules(Camel):
+    currency: str | None = None
+    rules: tuple[Condition, ...] = ()
+
+    def allowing(self, category: str) -> list[Condition]:
+        """Its conditions, or none if any of them forbids it."""
+        found = [each for each in self.rules if each.category == category]
+        return [] if any(each.not_applicable for each in found) else found
+
+
+class Offer(Camel):
+    id: str
+    itineraries: tuple[Itinerary, ...]
+    price: Price
+    validating_airline_codes: tuple[str, ...] = Field(min_length=1)
+    traveler_pricings: tuple[TravelerPricing, ...] = Field(min_length=1)
+    fare_rules: FareRules | None = None
+    instant_ticketing_required: bool = False
+    payment_card_required: bool = False
+    non_homogeneous: bool = False
+
+    @property
+    def bookable(self) -> bool:
+        """We send no card, ticket only after ordering, and keep one PNR for each order."""
+        return not (
+            self.payment_card_required or self.instant_ticketing_required or self.non_homogeneous
+        )
+
+    @property
+    def segments(self) -> list[Segment]:
+        return [segment for each in self.itineraries for segment in each.segments]
+
+    @property
+    def fares(self) -> list[FareDetails]:
+        return [fare for each in self.traveler_pricings for fare in each.fare_details_by_segment]
+
+    def read_slice(self, itinerary: Itinerary, labels: dict[str, str]) -> offers.Slice:
+        segments, brands = [], []
+        for segment in itinerary.segments:
+            fares = [each for each in self.fares if each.segment_id == segment.id]
+            cabins = {CABINS.get(each.cabin) for each in fares}
+            segments.append(segment.read(cabins.pop() if len(cabins) == 1 else None))
+            brands += [labels.get(each.branded_fare, each.branded_fare) for each in fares] or [""]
+        family = " / ".join(dict.fromkeys(map(capwords, brands))) if all(brands) else None
+        return offers.Slice(segments=tuple(segments), fare_family=family)
+
+    def refund_penalty(self, rules: FareRules) -> Money | None:
+        """Amadeus does not say whether it is for each ticket or for all. This takes the dearer."""
+        amounts = [each.max_penalty_amount for each in rules.allowing("REFUND")]
+        if not amounts or None in amounts:
+            return None
+        each = Money.of(
+            max(filter(None, amounts), default=0), rules.currency or self.price.currency
+        )
+        return each * len(self.traveler_pricings)
+
+
+class Payload(Camel):
+    """What we keep of an offer."""
+
+    offer: Offer
+    """Stored exactly as it came, since it must go back so."""
+    labels: dict[str, str] = Field(default_factory=dict)
+    """The names of brands, by code. Only a search gives these and the rules."""
+    rules: FareRules = Field(default_factory=FareRules)
+
+
+def read_offer(
+    raw: Any, *, holdable: bool, before: Payload | None = None
+) -> offers.FlightOffer | None:
+    """None for an offer that we cannot book. `before` is the offer that was sent for pricing."""
+    offer = Offer.model_validate(raw)
+    if not offer.bookable:
+        return None
+    labels = {
+        each.branded_fare: each.branded_fare_label
+        for each in offer.fares
+        if each.branded_fare and each.branded_fare_label
+    }
+    rules = offer.fare_rules or FareRules()
+    if before:
+        labels |= before.labels
+        if not offer.fare_rules and _fare_bases(offer) == _fare_bases(before.offer):
+            rules = before.rules
+    airline = offer.validating_airline_codes[0]
+    return offers.FlightOffer(
+        supplier=NAME,
+        id=f"{NAME}-{offer.id}",
+        price=offer.price.money,
+        payload={
+            "offer": raw,
+            "labels": labels,
+            "rules": rules.model_dump(mode="json", by_alias=True, exclude_defaults=True),
+        },
+        airline=airline,
+        airline_name=airline_name(airline),
+        slices=tuple(offer.read_slice(each, labels) for each in offer.itineraries),
+        holdable=holdable,
+        refundable=bool(rules.allowing("REFUND")),
+        refund_penalty=offer.refund_penalty(rules),
+        changeable=bool(rules.allowing("EXCHANGE")),
+    )
+
+
+def _fare_bases(offer: Offer) -> list[str]:
+    return [each.fare_basis for each in offer.fares]

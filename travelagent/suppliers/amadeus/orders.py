@@ -1,0 +1,173 @@
+"""Amadeus's flight orders, read into records."""
+
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from pydantic import Field
+
+from travelagent.suppliers.amadeus.offers import Camel, Itinerary, Price, Segment
+from travelagent.suppliers.gds import pnr
+from travelagent.suppliers.protocols import Record, Status
+
+SEGMENT_STATUSES = {
+    "CONFIRMED": "HK",
+    "PENDING": "HN",
+    "WAITLISTED": "HL",
+    "DENIED": "UC",
+    "CANCELLED": "HX",
+    None: "SS",
+}
+"""The API hides the airline's code behind a word, so each word gets a code of that meaning."""
+_SOLD = "SOLD "
+
+
+def schedule_remark(segment: Segment) -> str:
+    """A retimed flight still reads CONFIRMED, so the PNR keeps the times that it was sold at."""
+    flight = f"{segment.carrier_code}{segment.number.lstrip('0')}"
+    ends = (f"{end.iata_code} {end.at:%Y%m%d %H%M}" for end in (segment.departure, segment.arrival))
+    return _SOLD + " ".join([flight, *ends])
+
+
+class AssociatedRecord(Camel):
+    reference: str = ""
+    origin_system_code: str = ""
+
+
+class OrderedOffer(Camel):
+    itineraries: tuple[Itinerary, ...] = ()
+    price: Price | None = None
+
+
+class Traveler(Camel):
+    id: str
+
+
+class Document(Camel):
+    document_type: str = "ETICKET"
+    document_number: str
+    document_status: str = ""
+    traveler_id: str = ""
+
+
+class Remark(Camel):
+    text: str = ""
+
+
+class Remarks(Camel):
+    general: tuple[Remark, ...] = ()
+
+
+class Agreement(Camel):
+    option: str = ""
+    date_time: datetime | None = None
+
+
+class Order(Camel):
+    id: str = Field(min_length=1)
+    associated_records: tuple[AssociatedRecord, ...] = Field(min_length=1)
+    flight_offers: tuple[OrderedOffer, ...] = ()
+    travelers: tuple[Traveler, ...] = ()
+    tickets: tuple[Document, ...] = ()
+    remarks: Remarks = Field(default_factory=Remarks)
+    ticketing_agreement: Agreement = Field(default_factory=Agreement)
+
+    def read(self, zone: ZoneInfo, *, queued: bool, known: Record | None = None) -> Record | None:
+        """Without flights an order has no price either, and only `known` can supply one."""
+        status = self._status(queued=queued)
+        prices = [each.price.money for each in self.flight_offers if each.price]
+        if prices:
+            amount = sum(prices[1:], start=prices[0])
+        elif known:
+            amount = known.amount
+        elif status.live:
+            raise ValueError("The order has no price.")
+        else:
+            return None
+        refunded = any(each.document_status == "REFUNDED" for each in self._tickets)
+        return Record(
+            id=self.id,
+            reference=self._locator,
+            status=status,
+            amount=amount,
+            our_reference=pnr.our_reference(self._remarks),
+            tickets=tuple(each.document_number for each in self._open_tickets or self._tickets),
+            expires_at=self._time_limit(zone) if status is Status.HELD else None,
+            # What a refund kept is not shown.
+            penalty=None if status.live or refunded else amount * 0,
+            segment_statuses=self._segment_statuses,
+        )
+
+    def _status(self, *, queued: bool) -> Status:
+        if self._open_tickets:
+            holders = {t.traveler_id for t in self._tickets if t.document_status == "ISSUED"}
+            everyone = self.travelers and all(each.id in holders for each in self.travelers)
+            return Status.TICKETED if everyone else Status.PENDING
+        if not self._segments:
+            voided = {each.document_status for each in self._tickets} == {"VOID"}
+            return Status.VOIDED if voided else Status.CANCELLED
+        waiting = queued and not self._tickets and not self._lapses
+        return Status.QUEUED if waiting else Status.HELD
+
+    @property
+    def _locator(self) -> str:
+        """The airlines' own locators are listed too, and may come first."""
+        ours = (r for r in self.associated_records if r.origin_system_code in ("GDS", "1A"))
+        return next(ours, self.associated_records[0]).reference
+
+    @property
+    def _remarks(self) -> list[str]:
+        return [each.text for each in self.remarks.general]
+
+    @property
+    def _segments(self) -> list[Segment]:
+        itineraries = (each for offer in self.flight_offers for each in offer.itineraries)
+        return [segment for each in itineraries for segment in each.segments]
+
+    @property
+    def _segment_statuses(self) -> tuple[str, ...]:
+        sold = {each for each in self._remarks if each.startswith(_SOLD)}
+        codes = [_segment_status(each, sold) for each in self._segments]
+        # Before ticketing nothing has been flown, so a flight that is missing was taken away.
+        missing = len(sold) - len(codes) if codes and not self._tickets else 0
+        return (*codes, *["HX"] * missing)
+
+    @property
+    def _tickets(self) -> list[Document]:
+        return [each for each in self.tickets if each.document_type not in ("EMD", "MCO")]
+
+    @property
+    def _open_tickets(self) -> list[Document]:
+        """One whose status we do not know counts, so that it is never issued twice."""
+        closed = ("VOID", "REFUNDED", "EXCHANGED")
+        return [each for each in self._tickets if each.document_status not in closed]
+
+    @property
+    def _lapses(self) -> bool:
+        return self.ticketing_agreement.option == "DELAY_TO_CANCEL"
+
+    def _time_limit(self, zone: ZoneInfo) -> datetime | None:
+        """A date alone means 00:00 on the agency's clock."""
+        limit = self.ticketing_agreement.date_time
+        return limit.replace(tzinfo=limit.tzinfo or zone) if limit and self._lapses else None
+
+
+def _segment_status(segment: Segment, sold: set[str]) -> str:
+    if segment.segment_type != "ACTIVE":
+        # A passive or ghost segment is a note in the PNR, and holds no seat.
+        return "GK"
+    code = SEGMENT_STATUSES.get(segment.booking_status, "NO")
+    return "TK" if code == "HK" and sold and schedule_remark(segment) not in sold else code
+
+
+def after_it_vanished(known: Record) -> Record | None:
+    """Amadeus forgets a cancelled or lapsed order. That says nothing of a ticket that it had."""
+    if known.status in (Status.TICKETED, Status.PENDING):
+        return None
+    if not known.status.live:
+        return known
+    return known.replace(
+        status=Status.CANCELLED,
+        expires_at=None,
+        penalty=None if known.tickets else known.amount * 0,
+        segment_statuses=(),
+    )
