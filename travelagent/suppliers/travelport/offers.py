@@ -1,0 +1,242 @@
+"""Travelport's searches and prices, read into our offers."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import islice, pairwise, product
+from typing import Any
+
+from pydantic import Field
+
+from travelagent.domain.airlines import airline_name
+from travelagent.domain.money import Money
+from travelagent.domain.offers import Cabin, FlightOffer, Segment, Slice
+from travelagent.domain.value import Value
+from travelagent.suppliers.protocols import FlightQuery
+from travelagent.suppliers.reading import read_offers
+from travelagent.suppliers.travelport import terms
+from travelagent.suppliers.travelport.wire import NAME, Flight, Part, Price, Text
+
+MAX_OFFERS = 200
+MAX_COMBINATIONS = 20_000
+"""Of legs, looked at in one search. Their number is a product, so it has to stop somewhere."""
+
+CABINS = {
+    "Economy": Cabin.ECONOMY,
+    "PremiumEconomy": Cabin.PREMIUM_ECONOMY,
+    "Business": Cabin.BUSINESS,
+    "First": Cabin.FIRST,
+    "PremiumFirst": Cabin.FIRST,
+}
+
+
+class Selection(Value):
+    """An offer's payload: where it is in the search results that Travelport keeps."""
+
+    catalog: str
+    products: tuple[tuple[str, str], ...]
+    """For each leg, the ids of an offering and of one of its products."""
+    adults: int
+
+
+class Brand(Part):
+    brand_ref: str | None = None
+    name: str | None = None
+
+
+class FlightProduct(Part):
+    segment_sequence: tuple[int, ...] = ()
+    cabin: str = ""
+    brand: Brand | None = None
+
+
+class PassengerFlight(Part):
+    flight_product: tuple[FlightProduct, ...] = ()
+
+
+class FlightSegment(Part):
+    sequence: int
+    flight: dict[str, Any]
+    """A price spells it out, and a search refers to its list of flights."""
+
+
+class Product(Part):
+    flight_segment: tuple[FlightSegment, ...] = Field(min_length=1)
+    passenger_flight: tuple[PassengerFlight, ...] = ()
+
+
+class References:
+    """The flights, products, brands and terms that a reply lists once and refers to by id."""
+
+    def __init__(self, body: dict[str, Any]) -> None:
+        self.items: dict[tuple[str, str], Any] = {
+            (kind, str(item.get("id"))): item
+            for listing in map(dict, body.get("ReferenceList") or ())
+            for kind in ("Flight", "Product", "Brand", "TermsAndConditions")
+            for item in map(dict, listing.get(kind) or ())
+        }
+
+    def slice(self, leg: Product, brand: Brand | None = None) -> Slice:
+        fares = [fare for each in leg.passenger_flight for fare in each.flight_product]
+        brands = filter(None, (brand, *(each.brand for each in fares)))
+        ordered = sorted(leg.flight_segment, key=lambda each: each.sequence)
+        return Slice(
+            segments=tuple(self._segment(each, fares) for each in ordered),
+            fare_family=next(filter(None, map(self._name, brands)), None),
+        )
+
+    def _name(self, brand: Brand) -> str | None:
+        return brand.name or self.items.get(("Brand", brand.brand_ref or ""), {}).get("name")
+
+    def _segment(self, segment: FlightSegment, fares: Sequence[FlightProduct]) -> Segment:
+        listed = self.items.get(("Flight", segment.flight.get("FlightRef", "")))
+        flight = Flight.model_validate(listed or segment.flight)
+        cabins = {CABINS.get(f.cabin) for f in fares if segment.sequence in f.segment_sequence}
+        departs_at, arrives_at = flight.times()
+        return Segment(
+            origin=flight.departure.location,
+            destination=flight.arrival.location,
+            departs_at=departs_at,
+            arrives_at=arrives_at,
+            carrier=flight.carrier,
+            carrier_name=airline_name(flight.carrier),
+            number=flight.number,
+            operating_carrier=flight.operating_carrier,
+            cabin=cabins.pop() if len(cabins) == 1 else None,
+        )
+
+
+class ProductRef(Part):
+    product_ref: str
+
+
+class TermsRef(Part):
+    terms_and_conditions_ref: str
+
+
+class BrandOffering(Part):
+    product: tuple[ProductRef]
+    brand: Brand | None = None
+    terms_and_conditions: TermsRef | None = None
+    combinability_code: tuple[str, ...] = ()
+    best_combinable_price: Price
+
+
+class BrandOptions(Part):
+    product_brand_offering: tuple[Any, ...] = ()
+
+
+class Offering(Part):
+    id: str
+    sequence: int = 1
+    product_brand_options: tuple[BrandOptions, ...] = ()
+
+
+class Catalog(Part):
+    identifier: Text
+    catalog_product_offering: tuple[Offering, ...] = ()
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One way to fly one leg, at one fare."""
+
+    leg: int
+    ids: tuple[str, str]
+    slice: Slice
+    terms: terms.Terms
+    codes: tuple[str, ...]
+    total: Money
+    """Of the whole journey, when every other leg is one that shares a code with this."""
+
+
+def read_search(
+    body: dict[str, Any], query: FlightQuery, expires_at: datetime
+) -> list[FlightOffer]:
+    catalog = Catalog.model_validate(body["CatalogProductOfferings"])
+    references = References(body)
+    listed = [
+        (offering, each)
+        for offering in catalog.catalog_product_offering
+        for options in offering.product_brand_options
+        for each in options.product_brand_offering
+    ]
+    choices = read_offers(listed, lambda pair: _read_choice(references, *pair))
+    offers: dict[str, FlightOffer] = {}
+    for legs in islice(_combine(choices, len(query.legs)), MAX_COMBINATIONS):
+        if any(a.slice.last.arrives_at >= b.slice.first.departs_at for a, b in pairwise(legs)):
+            continue
+        selection = Selection(
+            catalog=catalog.identifier.value,
+            products=tuple(each.ids for each in legs),
+            adults=query.adults,
+        )
+        offer = _offer(selection, legs, expires_at)
+        offers.setdefault(offer.id, offer)
+        if len(offers) == MAX_OFFERS:
+            break
+    return list(offers.values())
+
+
+def _read_choice(references: References, offering: Offering, item: Any) -> Choice:
+    fare = BrandOffering.model_validate(item)
+    product_id = fare.product[0].product_ref
+    leg = Product.model_validate(references.items["Product", product_id])
+    terms_id = fare.terms_and_conditions and fare.terms_and_conditions.terms_and_conditions_ref
+    conditions = references.items.get(("TermsAndConditions", terms_id or ""), {})
+    return Choice(
+        leg=offering.sequence,
+        ids=(offering.id, product_id),
+        slice=references.slice(leg, fare.brand),
+        terms=terms.Terms.model_validate(conditions),
+        codes=fare.combinability_code,
+        total=fare.best_combinable_price.total,
+    )
+
+
+def _combine(choices: Sequence[Choice], legs: int) -> Iterator[tuple[Choice, ...]]:
+    """Cheapest first. Legs that share a code and disagree on the total have no stated price."""
+    groups: dict[tuple[Money, str], list[Choice]] = defaultdict(list)
+    for choice in choices:
+        for code in choice.codes if legs > 1 else ("",):
+            groups[choice.total, code].append(choice)
+    for key in sorted(groups, key=lambda key: key[0].amount):
+        yield from product(*([c for c in groups[key] if c.leg == n + 1] for n in range(legs)))
+
+
+def _offer(selection: Selection, legs: Sequence[Choice], expires_at: datetime) -> FlightOffer:
+    validating = (each.validating_airline for leg in legs for each in leg.terms.validating_airline)
+    airline = next(validating, legs[0].slice.first.carrier)
+    offer = FlightOffer(
+        supplier=NAME,
+        id=":".join([selection.catalog, *(each for ids in selection.products for each in ids)]),
+        price=legs[0].total,
+        expires_at=expires_at,
+        payload=selection.model_dump(mode="json"),
+        airline=airline,
+        airline_name=airline_name(airline),
+        slices=tuple(each.slice for each in legs),
+        holdable=True,
+        refundable=False,
+    )
+    return terms.apply(offer, [each.terms.penalties for each in legs], selection.adults)
+
+
+class PricedOffer(Part):
+    product: tuple[Product, ...] = Field(min_length=1)
+    price: Price
+    terms_and_conditions_full: tuple[terms.Terms, ...] = ()
+
+
+def read_price(body: dict[str, Any], offer: FlightOffer) -> FlightOffer:
+    """The search's brand and conditions stand wherever the price says nothing else."""
+    priced, references = PricedOffer.model_validate(body["OfferID"][0]), References(body)
+    slices = []
+    for leg, searched in zip(map(references.slice, priced.product), offer.slices, strict=True):
+        same = (leg.fare_family or "").casefold() in ("", (searched.fare_family or "").casefold())
+        slices.append(leg.replace(fare_family=searched.fare_family) if same else leg)
+    offer = offer.replace(price=priced.price.total, slices=tuple(slices))
+    if penalties := [p for each in priced.terms_and_conditions_full for p in each.penalties]:
+        return terms.apply(offer, [penalties], Selection.model_validate(offer.payload).adults)
+    return offer

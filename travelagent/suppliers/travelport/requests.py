@@ -1,0 +1,172 @@
+"""The bodies of our requests. Each depends on nothing but its arguments."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import Any
+
+from babel.numbers import get_currency_precision
+
+from travelagent.domain.money import Money
+from travelagent.domain.names import TicketName
+from travelagent.domain.people import Passenger
+from travelagent.suppliers.gds import pnr
+from travelagent.suppliers.gds.agency import Agency
+from travelagent.suppliers.protocols import FlightQuery
+from travelagent.suppliers.travelport.offers import CABINS, Selection
+from travelagent.suppliers.travelport.reservations import Offer
+
+Json = dict[str, Any]
+
+OFFERS_PER_PAGE = 999
+"""Without this, Travelport keeps no results, and none of them can be priced or booked."""
+UPSELLS = 4
+"""The most there can be. Without this, only each flight's cheapest brand is listed."""
+NOTEPAD_QUALIFIER = "TR"
+
+_CASH = {
+    "id": "formOfPayment_1",
+    "FormOfPaymentRef": "formOfPayment_1",
+    "Identifier": {"authority": "Travelport", "value": "formOfPayment_1"},
+}
+FORM_OF_PAYMENT = {"FormOfPaymentCash": _CASH}
+
+
+def search(query: FlightQuery) -> Json:
+    request: Json = {
+        "@type": "CatalogProductOfferingsRequestAir",
+        "contentSourceList": ["GDS"],
+        "offersPerPage": OFFERS_PER_PAGE,
+        "maxNumberOfUpsellsToReturn": UPSELLS,
+        "PassengerCriteria": [{"number": query.adults, "passengerTypeCode": "ADT"}],
+        # Left to itself, Travelport widens an airport to its city. A city stays a city.
+        "SearchCriteriaFlight": [
+            {
+                "departureDate": str(leg.day),
+                "From": {"value": leg.origin, "cityOrAirport": "Airport Only"},
+                "To": {"value": leg.destination, "cityOrAirport": "Airport Only"},
+            }
+            for leg in query.legs
+        ],
+    }
+    modifiers: Json = {"@type": "SearchModifiersAir", "excludeGround": "All"}
+    if query.cabin:
+        cabins = [name for name, cabin in CABINS.items() if cabin is query.cabin]
+        modifiers["CabinPreference"] = [{"preferenceType": "Permitted", "cabins": cabins}]
+    if query.nonstop:
+        modifiers["ConnectionPreferences"] = [
+            {"@type": "ConnectionPreferencesAir", "FlightType": {"connectionType": "NonStopDirect"}}
+        ]
+    request["SearchModifiersAir"] = modifiers
+    return {"CatalogProductOfferingsQueryRequest": {"CatalogProductOfferingsRequest": request}}
+
+
+def offer(selection: Selection) -> Json:
+    """The same body prices an offer and adds it to a workbench."""
+    request = {
+        "@type": "BuildFromCatalogProductOfferingsRequestAir",
+        "CatalogProductOfferingsIdentifier": {"Identifier": {"value": selection.catalog}},
+        "CatalogProductOfferingSelection": [
+            {
+                "CatalogProductOfferingIdentifier": {"Identifier": {"value": offering}},
+                "ProductIdentifier": [{"Identifier": {"value": product}}],
+            }
+            for offering, product in selection.products
+        ],
+    }
+    query = {"BuildFromCatalogProductOfferingsRequest": request}
+    return {"OfferQueryBuildFromCatalogProductOfferings": query}
+
+
+def traveler(person: Passenger, name: TicketName) -> Json:
+    """Travelport makes the Secure Flight record from the name, date of birth and gender."""
+    phone = person.phone.removeprefix("+")
+    return {
+        "Traveler": {
+            "@type": "Traveler",
+            "passengerTypeCode": "ADT",
+            "birthDate": str(person.born_on),
+            "gender": "Female" if person.gender == "f" else "Male",
+            "PersonName": {
+                "@type": "PersonNameDetail",
+                "Given": name.given,
+                "Surname": name.family,
+            },
+            "Telephone": [{"@type": "Telephone", "phoneNumber": phone, "role": "Mobile"}],
+            "Email": [{"value": person.email}],
+        }
+    }
+
+
+def agency_details(agency: Agency) -> Json:
+    address: Json = {
+        "AddressLine": agency.street,
+        "City": agency.city,
+        "StateProv": agency.region and {"name": agency.region},
+        "Country": {"name": agency.country},
+        "PostalCode": agency.postal_code,
+    }
+    details = {
+        "Address": {name: part for name, part in address.items() if part},
+        "Telephone": [{"phoneNumber": agency.phone.removeprefix("+")}],
+        "Email": {"value": agency.email},
+    }
+    return {"TravelAgencyQueryTravelAgencyWrapper": {"TravelAgencyQueryTravelAgency": details}}
+
+
+def notepad(*remarks: str) -> Json:
+    comments = {
+        "@type": "ReservationComment",
+        "commentSource": "Agency",
+        "shareWith": "Agency",
+        "Comment": [{"name": NOTEPAD_QUALIFIER, "value": each} for each in remarks],
+    }
+    return {"ReservationCommentListRequest": {"ReservationCommentID": [comments]}}
+
+
+def payment(amount: Money, offers: Sequence[Offer]) -> Json:
+    return {
+        "Payment": {
+            "id": "payment_1",
+            "Identifier": {"authority": "Travelport", "value": "payment_1"},
+            "Amount": {
+                "code": amount.currency,
+                "minorUnit": get_currency_precision(amount.currency),
+                "currencySource": "Charged",
+                "value": f"{amount.amount:f}",
+            },
+            "FormOfPaymentIdentifier": _CASH,
+            "OfferIdentifier": [
+                {
+                    "id": each.id,
+                    "offerRef": each.id,
+                    "Identifier": {"authority": "Travelport", "value": each.identifier.value},
+                }
+                for each in offers
+                if each.identifier
+            ],
+        }
+    }
+
+
+def commit(ticket_by: date | None = None) -> Json:
+    """Without these flags, a commit goes ahead at any price and any time, with a warning."""
+    query: Json = {
+        "@type": "ReservationQueryCommitReservation",
+        "enableTwoStepCommitInd": True,
+        "errorWhenOfferPriceChangesInd": True,
+        "errorWhenScheduleChangesInd": True,
+        "overrideMCTInd": False,
+        "ReceivedFrom": pnr.RECEIVED_FROM,
+    }
+    if ticket_by:
+        query["Notification"] = [{"@type": "Notification", "Date": str(ticket_by)}]
+    return {"ReservationQueryCommitReservation": query}
+
+
+def tickets_of(locator: str) -> Json:
+    return {"TicketQueryGetByLocator": {"Locator": {"value": locator, "locatorType": "Locator"}}}
+
+
+def void(locator: str, tickets: Sequence[str]) -> Json:
+    documents = [{"documentType": "Ticket", "number": [each]} for each in tickets]
+    return {"locator": {"value": locator}, "documentVoid": documents}

@@ -1,0 +1,90 @@
+"""The objects that Travelport's searches, prices and reservations have in common."""
+
+from datetime import date, datetime, time, timedelta, timezone
+from decimal import Decimal
+from typing import Any
+
+from pydantic import AliasChoices, AliasGenerator, ConfigDict, Field
+from pydantic.alias_generators import to_camel, to_pascal
+
+from travelagent.domain.airports import all_airports
+from travelagent.domain.money import Money
+from travelagent.suppliers.http import Reply
+from travelagent.suppliers.reading import Wire
+
+NAME = "travelport"
+HOST = "1G"
+"""The source of Travelport's own locator. The airlines' locators are listed beside it."""
+
+
+class Part(Wire):
+    """Travelport capitalises some names and not others, by no rule."""
+
+    model_config = ConfigDict(
+        alias_generator=AliasGenerator(
+            validation_alias=lambda name: AliasChoices(to_pascal(name), to_camel(name))
+        )
+    )
+
+    kind: str = Field(default="", validation_alias="@type")
+
+
+class Text(Part):
+    value: str
+
+
+class Price(Part):
+    currency_code: Text
+    total_price: Decimal = Field(ge=0)
+
+    @property
+    def total(self) -> Money:
+        return Money.of(self.total_price, self.currency_code.value)
+
+
+class Stop(Part):
+    location: str
+    date: date
+    time: time
+
+    def instants(self) -> list[datetime]:
+        """Twice the same, but for the hour that happens twice when clocks go back.
+
+        The offsets are fixed, since Python subtracts times in one zone by their wall clocks.
+        """
+        local = datetime.combine(self.date, self.time, all_airports()[self.location].zone)
+        offsets = (local.replace(fold=fold).utcoffset() or timedelta() for fold in (0, 1))
+        return [local.replace(tzinfo=timezone(offset)) for offset in offsets]
+
+
+class Flight(Part):
+    id: str = ""
+    carrier: str
+    number: str
+    operating_carrier: str | None = None
+    duration: timedelta | None = None
+    departure: Stop
+    arrival: Stop
+
+    def times(self) -> tuple[datetime, datetime]:
+        pairs = [(a, b) for a in self.departure.instants() for b in self.arrival.instants()]
+        return next((pair for pair in pairs if pair[1] - pair[0] == self.duration), pairs[0])
+
+
+def contents(reply: Reply) -> dict[str, Any]:
+    """What is inside the reply's one envelope, which is named after the operation."""
+    body = dict(reply.json())
+    return dict(next((body[name] for name in body if name.endswith("Response")), body))
+
+
+def host_locator(reservation: Any) -> str | None:
+    """Asks as little as it can of the rest: a locator that is lost cannot be found again."""
+    match reservation:
+        case {"Receipt": list(receipts)}:
+            for receipt in receipts:
+                match receipt:
+                    case {"Confirmation": {"Locator": found}} | {
+                        "Cancellation": {"Locator": found}
+                    } if isinstance(found, dict) and found.get("source") == HOST:
+                        return str(found["value"])
+    return None
