@@ -1,7 +1,7 @@
 """Checks httpx requests and responses against the suppliers' own descriptions of their APIs.
 
-Each function takes the supplier's name ("duffel", "liteapi" or "stripe"), raises AssertionError
-with the first mismatch, and skips the calling test when the reference data is absent.
+Each function takes the supplier's name ("amadeus", "duffel", "liteapi" or "stripe"), raises
+AssertionError with the first mismatch, and skips the calling test without the reference data.
 """
 
 import json
@@ -13,6 +13,7 @@ import jsonschema
 import yaml
 
 from tests.reference import reference_file
+from tests.sandbox import amadeus_specs
 
 OPENAPI = {
     "duffel": ["duffel/openapi-unofficial.yaml"],
@@ -34,6 +35,8 @@ STRIPE_PARAMETERS = {
 
 
 def validate_request(supplier, request):
+    if supplier == "amadeus":
+        return amadeus_specs.validate_request(request)
     if supplier == "stripe":
         return _validate_stripe_request(request)
     spec, path, operation = _operation(supplier, request)
@@ -53,6 +56,8 @@ def validate_request(supplier, request):
 
 def validate_response(supplier, response):
     response.read()
+    if supplier == "amadeus":
+        return amadeus_specs.validate_response(response)
     if supplier == "stripe":
         return _validate_stripe_object(response.json())
     spec, path, operation = _operation(supplier, response.request)
