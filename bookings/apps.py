@@ -1,7 +1,7 @@
 from django.apps import AppConfig
 from django.core import checks
 
-from bookings.checks import check_keys, check_rate_limits
+from bookings.checks import check_keys, check_rate_limits, check_suppliers
 
 
 class BookingsConfig(AppConfig):
@@ -9,4 +9,5 @@ class BookingsConfig(AppConfig):
 
     def ready(self) -> None:
         checks.register(check_rate_limits)
+        checks.register(check_suppliers)
         checks.register(check_keys, deploy=True)

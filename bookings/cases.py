@@ -17,7 +17,8 @@ from bookings.states import CaseKind, Fate
 from travelagent.accounts.models import User
 from travelagent.accounts.roles import Role
 from travelagent.domain.offers import FlightOffer
-from travelagent.suppliers.protocols import Record
+from travelagent.suppliers.gds import pnr
+from travelagent.suppliers.protocols import Doubt, Record
 
 RESPONSE_TIME = timedelta(hours=24)
 DESK_CHAIN = "desk"
@@ -44,7 +45,8 @@ def open_case(
         deadline=_deadline(booking.all_reservations() if booking else [], found),
     )
     step = reservation.steps.last() if reservation else None
-    case.summary = write("cases/summary.txt", case=case, step=step, code=code)
+    remark = pnr.remark(step.write) if step and step.doubt == Doubt.PERSON else None
+    case.summary = write("cases/summary.txt", case=case, step=step, code=code, remark=remark)
     case.save()
     log(case, "case.opened", f"{case} was opened. {case.summary}", assignee=case.assignee_id)
     recipients = {settings.TRAVEL_DESK_EMAIL, case.assignee.email if case.assignee else ""}

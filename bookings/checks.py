@@ -2,10 +2,16 @@
 
 import re
 from typing import Any
+from zoneinfo import available_timezones
 
 from django.conf import settings
 from django.core.checks import CheckMessage, Error
 
+from bookings import adapters
+from bookings.states import Kind
+
+PHONE = re.compile(r"\+[1-9][0-9]{6,14}")
+COUNTRY = re.compile("[A-Z]{2}")
 RATE = re.compile(r"[1-9][0-9]*/[1-9][0-9]*")
 
 
@@ -21,11 +27,26 @@ def check_rate_limits(**kwargs: Any) -> list[CheckMessage]:
     ]
 
 
+def check_suppliers(**kwargs: Any) -> list[CheckMessage]:
+    problems = []
+    for setting, kind in (("FLIGHT_SUPPLIERS", Kind.FLIGHT), ("HOTEL_SUPPLIERS", Kind.HOTEL)):
+        known = [name for name, entry in adapters.SUPPLIERS.items() if entry.kind is kind]
+        chosen = adapters.switched_on(kind)
+        if not chosen or not set(chosen) <= set(known):
+            problems.append(f"{setting} must list some of {', '.join(known)}, not {chosen}.")
+    if settings.AMADEUS_TICKETING not in ("issuance", "queue"):
+        problems.append("AMADEUS_TICKETING must be issuance or queue.")
+    if settings.AGENCY_TIME_ZONE and settings.AGENCY_TIME_ZONE not in available_timezones():
+        problems.append("AGENCY_TIME_ZONE must name a time zone, such as Europe/Berlin.")
+    if settings.AGENCY_PHONE and not PHONE.fullmatch(settings.AGENCY_PHONE):
+        problems.append("AGENCY_PHONE must be a plus sign and digits, such as +13125550199.")
+    if not COUNTRY.fullmatch(settings.AGENCY_COUNTRY):
+        problems.append("AGENCY_COUNTRY must be two capitals, such as US.")
+    return [Error(each, id="bookings.E003") for each in problems]
+
+
 def check_keys(**kwargs: Any) -> list[CheckMessage]:
-    needed = ["TRAVEL_DESK_EMAIL"]
-    if not settings.SANDBOX_URL:
-        needed += ["DUFFEL_TOKEN", "LITEAPI_KEY"]
-        if settings.CHARGE_CARD:
-            needed += ["STRIPE_KEY", "STRIPE_CUSTOMER", "STRIPE_PAYMENT_METHOD"]
-    missing = (name for name in needed if not getattr(settings, name))
-    return [Error(f"{name} is not set.", id="bookings.E002") for name in missing]
+    missing = [] if settings.TRAVEL_DESK_EMAIL else ["TRAVEL_DESK_EMAIL"]
+    for name in () if settings.SANDBOX_URL else adapters.in_use():
+        missing += adapters.SUPPLIERS[name].missing_settings if name in adapters.SUPPLIERS else []
+    return [Error(f"{name} is not set.", id="bookings.E002") for name in dict.fromkeys(missing)]

@@ -16,7 +16,7 @@ from bookings.saga import lookups, writes
 from bookings.saga.retries import PURCHASES
 from bookings.states import CaseKind, Fate, Kind, State, StepStatus
 from travelagent.accounts.models import User
-from travelagent.suppliers.protocols import Status
+from travelagent.suppliers.protocols import Doubt, Status
 
 
 class Action(StrEnum):
@@ -106,6 +106,10 @@ def _nothing_exists(booking: Booking, case: Case, by: User, text: str) -> None:
     step = _step_in_doubt(case)
     if step.reservation.status is Status.PENDING:
         raise ConflictError("pending", "The supplier has a record of it, still unfinished.")
+    if step.doubt == Doubt.PERSON and timezone.now() < step.lands_by:
+        # Nothing watches for it afterwards, so this look is the only one that it gets.
+        when = f"{timezone.localtime(step.lands_by):%H:%M:%S %Z}"
+        raise ConflictError("too_soon", f"The request could still land. Look again after {when}.")
     lookups.give_up_for_lost(booking, step)
     cases.close_case(case, text, actor=by)
 

@@ -1,12 +1,12 @@
 """Once a day, compares each supplier's records with ours. It is the net under the saga."""
 
 import logging
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.utils import timezone
 
-from bookings import cases, gateway, traffic
+from bookings import adapters, cases, gateway, traffic
 from bookings.guard import locked, note, request_work
 from bookings.models import Booking, Case, Reconciliation, Reservation
 from bookings.saga import writes
@@ -20,10 +20,12 @@ INTERVAL = timedelta(days=1)
 RETRY = timedelta(hours=1)
 OVERLAP = timedelta(days=7)
 """Each run goes back this far before the last one that finished."""
+SALES_OPEN = timedelta(days=500)
+"""No trip is booked further ahead."""
 
 
 def reconcile_due() -> None:
-    for supplier in gateway.in_use():
+    for supplier in adapters.in_use():
         now = timezone.now()
         Reconciliation.objects.get_or_create(supplier=supplier, defaults={"due_at": now})
         due = Reconciliation.objects.filter(supplier=supplier, due_at__lte=now)
@@ -35,7 +37,28 @@ def reconcile(supplier: str) -> bool:
     """Return whether the supplier's records could be read."""
     now = timezone.now()
     state, _ = Reconciliation.objects.get_or_create(supplier=supplier)
-    since = (state.finished_at or now) - OVERLAP
+    if not gateway.supplier(supplier).capabilities.find_lost:
+        _reread_all(supplier)
+    elif not _compare_all(supplier, since=(state.finished_at or now) - OVERLAP):
+        return False
+    state.finished_at, state.due_at = now, now + INTERVAL
+    state.save()
+    return True
+
+
+def _reread_all(supplier: str) -> None:
+    """A GDS lists nothing, so orphans cannot be found there. What we know of is read again."""
+    now = timezone.now()
+    known = Reservation.objects.filter(supplier=supplier, booking__created_at__gt=now - SALES_OPEN)
+    for each in list(known.exclude(record=None)):
+        if each.record and each.is_live and each.offer and each.offer.first_day >= now.date():
+            with locked(each.booking_id) as booking:
+                if not booking.busy:
+                    writes.ask_to_reread(booking.reservations.get(pk=each.pk), each.record.id)
+                    request_work(booking)
+
+
+def _compare_all(supplier: str, since: datetime) -> bool:
     if traffic.admit(supplier):
         return False
     listed = gateway.call(supplier, lambda adapter: adapter.list_records(since))
@@ -44,8 +67,6 @@ def reconcile(supplier: str) -> bool:
         return False
     for record in listed.value:
         _compare(supplier, record)
-    state.finished_at, state.due_at = now, now + INTERVAL
-    state.save()
     return True
 
 

@@ -44,9 +44,9 @@ class Spend:
         )
 
 
-def find_shared(query: Query) -> Search | None:
+def find_shared(supplier: str, query: Query) -> Search | None:
     """An identical search that is under way or recent, and not used up."""
-    search = Search.objects.filter(key=_key(query), shared=True).first()
+    search = Search.objects.filter(key=_key(supplier, query), shared=True).first()
     if search and search.expires_at <= timezone.now():
         Search.objects.filter(pk=search.pk, expires_at=search.expires_at).update(shared=False)
         return None
@@ -59,16 +59,16 @@ def is_alive(search: Search) -> bool:
     return waiting or search.status == Search.Status.DONE
 
 
-def start(booking: Booking, query: Query, *, shared: bool) -> Search | None:
+def start(booking: Booking, supplier: str, query: Query, *, shared: bool) -> Search | None:
     """None when another booking began the same search first."""
     kind = Kind(query.kind)
     try:
         with transaction.atomic():
             return booking.searches.create(
                 kind=kind,
-                supplier=gateway.NAMES[kind],
+                supplier=supplier,
                 query=query,
-                key=_key(query),
+                key=_key(supplier, query),
                 shared=shared,
                 fee=settings.SEARCH_FEE if kind is Kind.FLIGHT else 0,
                 expires_at=timezone.now() + timing.lease(),
@@ -103,7 +103,8 @@ def finish(booking: Booking, search: Search, result: Found) -> None:
         billed=search.billed,
         fee=str(search.fee),
     )
-    for waiting in search.listings.exclude(booking=booking).values_list("booking", flat=True):
+    others = search.inquiries.exclude(listing__booking=booking)
+    for waiting in others.values_list("listing__booking", flat=True):
         wake_after_commit("bookings.tasks.advance", str(waiting))
 
 
@@ -131,6 +132,5 @@ def spend_of(booking: Booking) -> Spend:
     return Spend(totals["flights"], totals["hotels"], cost)
 
 
-def _key(query: Query) -> str:
-    supplier = gateway.NAMES[Kind(query.kind)]
+def _key(supplier: str, query: Query) -> str:
     return hashlib.sha256(f"{supplier} {query.model_dump_json()}".encode()).hexdigest()

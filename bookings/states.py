@@ -10,12 +10,16 @@ class State(TextChoices):
     QUOTED = "quoted", "Ready to confirm"
     AWAITING_APPROVAL = "awaiting_approval", "Waiting for approval"
     BOOKING = "booking", "Booking"
+    AWAITING_TICKET = "awaiting_ticket", "Reserved, not yet ticketed"
     CONFIRMED = "confirmed", "Confirmed"
     ROLLING_BACK = "rolling_back", "Undoing"
     ROLLED_BACK = "rolled_back", "Not booked"
     INCOMPLETE = "incomplete", "With the travel desk"
     SETTLED = "settled", "Settled by the travel desk"
     CLOSED = "closed", "Closed"
+
+
+BUYING = (State.BOOKING, State.AWAITING_TICKET)
 
 
 class Kind(TextChoices):

@@ -6,7 +6,7 @@ from celery import shared_task
 from celery.signals import worker_init
 from django.utils import timezone
 
-from bookings import gateway, outbox, reconciliation, sweeper, worker
+from bookings import adapters, gateway, outbox, reconciliation, sweeper, worker
 from bookings.api.idempotency import forget_old_keys
 from bookings.privacy import erasure, retention
 from travelagent.assistant import Context, Dialogue, understand
@@ -18,7 +18,7 @@ def warm_up(**kwargs: object) -> None:
     """Load what is slow to load before any lease is running, and before workers fork."""
     understand("Chicago to London", Dialogue(), Context(today=timezone.localdate()))
     all_airports()
-    for name in gateway.in_use():
+    for name in adapters.in_use():
         gateway.supplier(name)
 
 

@@ -21,6 +21,11 @@ def seconds(name: str, default: float) -> timedelta:
     return timedelta(seconds=env.float(name, default))
 
 
+def names(name: str, default: str) -> list[str]:
+    listed: str = env.str(name, default)
+    return listed.lower().replace(",", " ").split()
+
+
 # The company
 
 COMPANY_NAME = env.str("COMPANY_NAME", "your company")
@@ -34,6 +39,8 @@ AI_DEPLOYER = env.str("AI_DEPLOYER", COMPANY_NAME)
 
 DEMO = env.bool("DEMO", False)
 SANDBOX_URL = env.str("SANDBOX_URL", "")
+FLIGHT_SUPPLIERS = names("FLIGHT_SUPPLIERS", "duffel")
+HOTEL_SUPPLIERS = names("HOTEL_SUPPLIERS", "liteapi")
 DUFFEL_TOKEN = env.str("DUFFEL_TOKEN", "")
 LITEAPI_KEY = env.str("LITEAPI_KEY", "")
 LITEAPI_PAYMENT_METHOD = env.str("LITEAPI_PAYMENT_METHOD", "ACC_CREDIT_CARD")
@@ -41,6 +48,31 @@ CHARGE_CARD = env.bool("CHARGE_CARD", True)
 STRIPE_KEY = env.str("STRIPE_KEY", "")
 STRIPE_CUSTOMER = env.str("STRIPE_CUSTOMER", "")
 STRIPE_PAYMENT_METHOD = env.str("STRIPE_PAYMENT_METHOD", "")
+SABRE_USER = env.str("SABRE_USER", "")
+SABRE_PASSWORD = env.str("SABRE_PASSWORD", "")
+SABRE_PCC = env.str("SABRE_PCC", "")
+SABRE_URL = env.str("SABRE_URL", "")
+AMADEUS_CLIENT_ID = env.str("AMADEUS_CLIENT_ID", "")
+AMADEUS_CLIENT_SECRET = env.str("AMADEUS_CLIENT_SECRET", "")
+AMADEUS_TICKETING = env.str("AMADEUS_TICKETING", "issuance")
+AMADEUS_URL = env.str("AMADEUS_URL", "")
+TRAVELPORT_CLIENT_ID = env.str("TRAVELPORT_CLIENT_ID", "")
+TRAVELPORT_CLIENT_SECRET = env.str("TRAVELPORT_CLIENT_SECRET", "")
+TRAVELPORT_USERNAME = env.str("TRAVELPORT_USERNAME", "")
+TRAVELPORT_PASSWORD = env.str("TRAVELPORT_PASSWORD", "")
+TRAVELPORT_ACCESS_GROUP = env.str("TRAVELPORT_ACCESS_GROUP", "")
+TRAVELPORT_URL = env.str("TRAVELPORT_URL", "")
+TRAVELPORT_TOKEN_URL = env.str("TRAVELPORT_TOKEN_URL", "")
+
+# The travel agency that a GDS knows. The zone has no default: a wrong one misses void deadlines.
+AGENCY_NAME = env.str("AGENCY_NAME", COMPANY_NAME)
+AGENCY_PHONE = env.str("AGENCY_PHONE", "")
+AGENCY_STREET = env.str("AGENCY_STREET", "")
+AGENCY_CITY = env.str("AGENCY_CITY", "")
+AGENCY_REGION = env.str("AGENCY_REGION", "")
+AGENCY_POSTAL_CODE = env.str("AGENCY_POSTAL_CODE", "")
+AGENCY_COUNTRY = env.str("AGENCY_COUNTRY", COMPANY_COUNTRY)
+AGENCY_TIME_ZONE = env.str("AGENCY_TIME_ZONE", "")
 
 # Duffel may take 120 s over an order, and asks clients to wait 130.
 SUPPLIER_TIMEOUT = seconds("SUPPLIER_TIMEOUT", 130)
@@ -56,6 +88,8 @@ SUPPLIER_RATE_LIMITS = env.dict(
 
 SEARCH_FEE = Decimal(env.str("SEARCH_FEE", "3.25"))
 SEARCH_CACHE = seconds("SEARCH_CACHE", 900)
+# How long a supplier is waited for, when another has offers.
+SEARCH_PATIENCE = seconds("SEARCH_PATIENCE", 15)
 SEARCH_BUDGET = env.int("SEARCH_BUDGET", 60)
 
 # The policy's preview replays a draft on these. By string, since policy cannot import bookings.

@@ -12,11 +12,14 @@ from bookings.services import MAX_REASON_LENGTH
 from bookings.states import Kind, State
 from policy.engine import Outcome
 from travelagent.assistant import MAX_MESSAGE_LENGTH
+from travelagent.domain.seats import Seats
 from travelagent.suppliers.protocols import Status
 
 KINDS = [Kind.FLIGHT.value, Kind.HOTEL.value]
 POLICY_LABELS = [each.value for each in Outcome if each is not Outcome.HIDDEN]
-STATUSES = [each.value for each in Status if each is not Status.PENDING] + [CHECKING]
+STATUSES = [each.value for each in Status if each not in (Status.PENDING, Status.QUEUED)] + [
+    CHECKING
+]
 
 Serializer = serializers.Serializer[Any]
 
@@ -110,6 +113,13 @@ class ReservationSerializer(Serializer):
     name = serializers.CharField(source="offer.name")
     status = serializers.ChoiceField(STATUSES, source="shown_status")
     reference = serializers.CharField(source="record.reference", allow_null=True)
+    supplier = serializers.CharField()
+    seats = serializers.ChoiceField(
+        [each.value for each in Seats],
+        source="shown_seats",
+        allow_null=True,
+        help_text="For a flight that stands: whether the airline has confirmed it.",
+    )
 
 
 class SpendSerializer(Serializer):

@@ -5,7 +5,7 @@ from bookings.guard import move
 from bookings.models import Booking, Button
 from bookings.models.booking import PLANNING
 from bookings.replies import say
-from bookings.states import Kind, State
+from bookings.states import BUYING, Kind, State
 from travelagent.domain.trips import TripKind
 
 WHOLE_TRIP = Button(label="Close this request", action="close")
@@ -34,7 +34,7 @@ def consider(booking: Booking, text: str, *, doubted: bool) -> None:
 
 def cancel(booking: Booking) -> None:
     paused = booking.state == State.INCOMPLETE and booking.setback is None
-    if booking.state == State.BOOKING or paused:
+    if booking.state in BUYING or paused:
         handle_error.stop(booking)
     elif booking.state not in _CLOSABLE:
         say(booking, "cannot_cancel")

@@ -1,8 +1,8 @@
 """The cheapest trip that needs nobody's approval, for an approver to compare a request with."""
 
 from bookings.flow import policy_gate
-from bookings.flow.eligibility import eligible
-from bookings.models import Booking, Choices, Quote, Search
+from bookings.flow.eligibility import comparable
+from bookings.models import Booking, Choices, Quote
 from bookings.models.approvals import Alternative
 from policy.engine import Outcome, judge_offers, judge_selection
 from policy.selectors import policy_for_today
@@ -16,7 +16,7 @@ def cheapest_compliant(booking: Booking, quote: Quote) -> Alternative | None:
     trip = policy_gate.trip_of(booking, Choices(answers=quote.choices.answers))
     picks, comparables = [], []
     for line in quote.lines:
-        offers = eligible(booking, Search.objects.get(pk=line.search))
+        offers = comparable(booking, line.search)
         judged = zip(offers, judge_offers(policy, trip, offers), strict=True)
         allowed = [offer for offer, verdict in judged if verdict.outcome in COMPLIANT]
         if not allowed:

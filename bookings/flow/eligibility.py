@@ -1,5 +1,6 @@
-"""Which of a search's offers a traveler could book. No other is shown, or sets a price to beat."""
+"""Which of a listing's offers a traveler could book. No other is shown, or sets a price to beat."""
 
+from collections.abc import Hashable, Sequence
 from copy import copy
 
 from django.conf import settings
@@ -8,23 +9,56 @@ from bookings.flow import verify_gate
 from bookings.flow.shortlist import AnyOffer, serves
 from bookings.models import Booking, Search
 from bookings.states import Kind
+from travelagent.domain.offers import FlightOffer
+from travelagent.domain.spelling import name_key
 
 
-def eligible(booking: Booking, search: Search) -> list[AnyOffer]:
-    return [
+def eligible(booking: Booking, searches: Sequence[Search]) -> list[AnyOffer]:
+    offers = [
         each
+        for search in searches
         for each in verify_gate.verified(_with_register(booking, search))
         if each.identity not in booking.dropped_offers
         and each.price.currency == settings.COMPANY_CURRENCY
         and serves(each, booking.request)
     ]
+    return once_each(offers) if len(searches) > 1 else offers
+
+
+def comparable(booking: Booking, search_id: int) -> list[AnyOffer]:
+    """What a line's own search has, beside what the other suppliers answered to the same query."""
+    search = Search.objects.get(pk=search_id)
+    listing = booking.listings.filter(query=search.query).exclude(trip=None).last()
+    return eligible(booking, listing.searches_with(search) if listing else [search])
+
+
+def once_each(offers: Sequence[AnyOffer]) -> list[AnyOffer]:
+    """Where suppliers sell the same thing, only one's offers of it are kept. Pure.
+
+    That is the cheapest, or on a tie the first; but a fare without a name passes no policy.
+    """
+    sellers: dict[Hashable, str] = {}
+    for each in sorted(offers, key=lambda each: (_is_unnamed(each), each.price.amount)):
+        sellers.setdefault(_product(each), each.supplier)
+    return [each for each in offers if sellers[_product(each)] == each.supplier]
+
+
+def _product(offer: AnyOffer) -> Hashable:
+    """Without the names of fares and rooms, which each supplier spells its own way."""
+    if isinstance(offer, FlightOffer):
+        return offer.refundable, *((s.flight, s.departs_at, s.cabin) for s in offer.segments)
+    return offer.refundable, name_key(offer.name)
+
+
+def _is_unnamed(offer: AnyOffer) -> bool:
+    return isinstance(offer, FlightOffer) and not all(each.fare_family for each in offer.slices)
 
 
 def _with_register(booking: Booking, search: Search) -> Search:
     """A search made only to find an offer again never passes the verification gate."""
     if search.kind != Kind.HOTEL or search.register is not None:
         return search
-    listed = Search.objects.filter(listings__booking=booking, key=search.key)
+    listed = Search.objects.filter(inquiries__listing__booking=booking, key=search.key)
     lent = copy(search)
     lent.register = listed.filter(register__isnull=False).values_list("register", flat=True).last()
     return lent

@@ -12,11 +12,11 @@ from django.utils import timezone
 
 from bookings.errors import ConflictError, InvalidInputError
 from bookings.flow import policy_gate
-from bookings.flow.eligibility import eligible
+from bookings.flow.eligibility import comparable
 from bookings.flow.node import passed
 from bookings.flow.terms import terms_of
 from bookings.guard import note
-from bookings.models import Booking, Choices, Line, Quote, Reservation, Search
+from bookings.models import Booking, Choices, Line, Quote, Reservation
 from policy.engine import ExchangeRate, Outcome, Trip, Verdict, judge_selection
 from policy.selectors import policy_for_today
 from travelagent.domain.money import Money
@@ -66,8 +66,7 @@ def assess(
 ) -> Assessment:
     trip = policy_gate.trip_of(booking, choices)
     selected = [*(each.offer for each in lines), *(each.offer for each in kept if each.offer)]
-    searches = Search.objects.filter(pk__in=[each.search for each in lines]).order_by("pk")
-    comparables = [offer for search in searches for offer in eligible(booking, search)]
+    comparables = [offer for line in lines for offer in comparable(booking, line.search)]
     policy = policy_for_today()
     verdict = judge_selection(policy, trip, selected, comparables)
     return Assessment(lines, kept, choices, trip, selected, comparables, policy.rates, verdict)

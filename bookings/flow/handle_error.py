@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from bookings import cases, searches
 from bookings.errors import BookingError
-from bookings.flow import gatekeeper, reply, summarize, terms
+from bookings.flow import gatekeeper, replacement, reply, summarize, terms
 from bookings.flow.node import passed
 from bookings.guard import move
 from bookings.models import Booking, Line, Reservation, Setback
@@ -21,6 +21,8 @@ STOPPED = "stopped"
 LAST_RESORTS = {
     Recovery.SEARCH_AGAIN: "Undo, drop the offer and show others",
     Recovery.DROP_OFFER: "Undo, drop the offer and show others",
+    Recovery.REPLACE_OFFER: "Undo, drop the offer and show others from a new search",
+    Recovery.AWAIT_SEATS: "Undo, drop the offer and show others from a new search",
     Recovery.REPRICE: "Undo, get the new price and ask again",
     Recovery.WAIT: "Undo, and let the traveler try again",
     Recovery.LOOK_UP: "Undo, keep watching for it, and let the traveler try again",
@@ -28,7 +30,7 @@ LAST_RESORTS = {
     Recovery.REFRESH_TOKEN: "Undo, and open a Case about the account",
     Recovery.PERSON: "Undo, and open a Case about the account",
 }
-_DROPS_OFFER = (Recovery.SEARCH_AGAIN, Recovery.DROP_OFFER)
+_DROPS_OFFER = (Recovery.SEARCH_AGAIN, Recovery.DROP_OFFER, *replacement.NO_SEAT)
 _NEEDS_PERSON = (Recovery.REFRESH_TOKEN, Recovery.PERSON)
 
 

@@ -69,7 +69,7 @@ def _is_spent(reservation: Reservation) -> bool:
 def _find_again(booking: Booking, reservation: Reservation) -> Job[searches.Found]:
     """The search is this booking's own, so no other can use it up in the meantime."""
     query = Search.objects.values_list("query", flat=True).get(pk=reservation.search_id or 0)
-    search = searches.start(booking, query, shared=False)
+    search = searches.start(booking, reservation.supplier, query, shared=False)
     assert search is not None
     return Job(partial(searches.call, search), partial(_record_search, reservation.pk, search))
 

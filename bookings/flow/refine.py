@@ -18,7 +18,7 @@ def refine(booking: Booking, refinement: Refinement, *, kind: Kind | None, way_b
         than = _point_of_comparison(booking, old, refinement)
         further = shortlist.refined(summarize.candidates(booking, old), than, refinement, leg)
         if any(not each.hidden for each in further):
-            shown.append(summarize.fill(booking, _replace(old), further))
+            shown.append(summarize.fill(booking, old.renew(), further))
         else:
             best = min(than, key=lambda o: shortlist.distance(o, refinement, leg), default=None)
             exhausted.append({"kind": old.kind, "best": best, "hidden": len(further)})
@@ -33,28 +33,20 @@ def show_first_options(booking: Booking) -> None:
     picked = {each.offer.identity for each in quote.lines} if quote else set()
     picked |= {each.offer.identity for each in booking.shown_options() if each.picked and not quote}
     for old in _listings(booking, None):
-        listing = _replace(old)
+        listing = old.renew()
         summarize.fill(booking, listing, summarize.candidates(booking, listing), picked)
     say(booking, "first_options")
 
 
 def _listings(booking: Booking, kind: Kind | None) -> list[Listing]:
-    current = booking.listings.filter(current=True).select_related("search")
+    current = booking.listings.filter(current=True)
     return [each for each in current if kind in (None, each.kind)]
 
 
 def _point_of_comparison(booking: Booking, old: Listing, refinement: Refinement) -> list[AnyOffer]:
     """Later means later than the flight that was chosen, or else than any on screen."""
     if refinement is Refinement.MORE:
-        ever = Option.objects.filter(listing__booking=booking, listing__search=old.search)
+        ever = Option.objects.filter(listing__booking=booking, listing__query=old.query)
         return [each.offer for each in ever]
     options = list(old.options.all())
     return [each.offer for each in options if each.picked] or [each.offer for each in options]
-
-
-def _replace(old: Listing) -> Listing:
-    old.current = False
-    old.save(update_fields=["current"])
-    return old.booking.listings.create(
-        kind=old.kind, query=old.query, search=old.search, trip=old.trip
-    )

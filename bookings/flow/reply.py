@@ -10,6 +10,7 @@ from bookings.flow.terms import Change
 from bookings.models import Booking, Case, Message, Reservation
 from bookings.models.saga import LOST
 from bookings.replies import say
+from bookings.saga.snapshot import BOUGHT
 from bookings.states import Fate, Kind
 from travelagent.suppliers.protocols import Status
 
@@ -90,7 +91,7 @@ def _standing(booking: Booking, reservations: list[Reservation]) -> Standing:
 
 
 def _may_cost(reservation: Reservation) -> bool:
-    paid = (Status.TICKETED, Status.BOOKED, Status.PENDING, Status.CAPTURED, Status.REFUNDED)
+    paid = (*BOUGHT, Status.CAPTURED, Status.REFUNDED)
     penalty = reservation.record and reservation.record.penalty
     return reservation.is_in_doubt or reservation.status in paid or bool(penalty)
 

@@ -1,23 +1,17 @@
 """Searches for flights and hotels at once, paying for as few searches as it can."""
 
-from concurrent.futures import ThreadPoolExecutor
-from datetime import datetime, timedelta
-from functools import partial
+from datetime import datetime
 
 from django.conf import settings
-from django.utils import timezone
 
-from bookings import gateway, searches, timing, traffic
-from bookings.flow import broaden, select, stay, summarize, verify_gate
-from bookings.flow.node import passed
+from bookings import searches
+from bookings.flow import broaden, inquiries, select, stay, summarize, verify_gate
 from bookings.guard import move
-from bookings.jobs import Again, Job, Next, Rest
-from bookings.models import Booking, Button, Listing, Search
+from bookings.jobs import Again, Next, Rest
+from bookings.models import Booking, Button, Inquiry, Listing, Search
 from bookings.replies import say
-from bookings.states import Kind
 from travelagent.assistant import shift_dates
 from travelagent.domain.trips import TripRequest
-from travelagent.suppliers.outcomes import Done, Refused
 from travelagent.suppliers.protocols import FlightQuery, HotelQuery, Leg
 
 AGAIN = Button(label="Search again")
@@ -27,7 +21,7 @@ def begin(booking: Booking, *, day_shift: int = 0) -> None:
     booking.day_shift = day_shift
     booking.listings.update(current=False)
     for query in queries(shift_dates(booking.request, day_shift)):
-        booking.listings.create(kind=query.kind, query=query)
+        inquiries.open_listing(booking, query)
     move(booking, booking.search)
 
 
@@ -59,21 +53,25 @@ def queries(request: TripRequest) -> list[FlightQuery | HotelQuery]:
 
 
 def next_step(booking: Booking) -> Next:
-    listings = list(booking.listings.filter(current=True).select_related("search"))
-    waits: list[datetime] = []
-    ours: list[Listing] = []
-    if failed := [each for each in listings if each.failures >= timing.READ_ATTEMPTS]:
-        return _give_up(booking, listings, "search_failed", kind=failed[0].kind)
+    listings = list(booking.listings.filter(current=True))
     for listing in listings:
-        match _secure_search(booking, listing):
+        inquiries.leave_stragglers(listing)
+        if listing.has_failed:
+            return _give_up(booking, listings, "search_failed", kind=listing.kind)
+    waits: list[datetime] = []
+    ours: list[Inquiry] = []
+    for inquiry in (each for listing in listings for each in listing.asked if not each.given_up):
+        match inquiries.secure_search(booking, inquiry):
             case datetime() as moment:
                 waits.append(moment)
+            case searches.OverBudget() if inquiry.listing.found:
+                inquiry.count_failure(final=True)
             case searches.OverBudget(until) if not ours:
                 return _give_up(booking, listings, "over_budget", until=until)
             case Search():
-                ours.append(listing)
+                ours.append(inquiry)
     if ours:
-        return Job(partial(_call_all, ours), partial(_record_all, ours), record_late=True)
+        return inquiries.ask_at_once(ours)
     if waits:
         return Rest(min(waits), busy=True)
     return _conclude(booking, listings)
@@ -98,60 +96,6 @@ def _conclude(booking: Booking, listings: list[Listing]) -> Next:
     return Again()
 
 
-def _secure_search(
-    booking: Booking, listing: Listing
-) -> Search | datetime | searches.OverBudget | None:
-    """A new search for us to make, a time to look again, or None when the results are in."""
-    now = timezone.now()
-    if listing.due_at > now:
-        return listing.due_at
-    search = listing.search
-    if search is None or not searches.is_alive(search):
-        search = searches.find_shared(listing.query)
-        if search is None:
-            return _start_search(booking, listing)
-        _attach(listing, search)
-        _note(booking, listing, "cache")
-    if search.status == Search.Status.PENDING:
-        # Its owner wakes us when it ends. This only bounds the cost of a wake that is lost.
-        return min(search.expires_at, now + timedelta(seconds=1))
-    return None
-
-
-def _start_search(booking: Booking, listing: Listing) -> Search | datetime | searches.OverBudget:
-    if over := searches.check_budget(booking.traveler):
-        return over
-    if turn := traffic.admit(gateway.NAMES[Kind(listing.kind)], searching=True):
-        return turn
-    search = searches.start(booking, listing.query, shared=True)
-    if search is None:
-        return timezone.now()
-    _attach(listing, search)
-    return search
-
-
-def _call_all(listings: list[Listing]) -> list[searches.Found]:
-    first, *others = (each.search for each in listings if each.search)
-    with ThreadPoolExecutor() as pool:
-        pending = [pool.submit(searches.call, each) for each in others]
-        return [searches.call(first), *(each.result() for each in pending)]
-
-
-def _record_all(listings: list[Listing], booking: Booking, results: list[searches.Found]) -> None:
-    for listing, result in zip(listings, results, strict=True):
-        assert listing.search is not None
-        searches.finish(booking, listing.search, result)
-        if isinstance(result, Done):
-            _note(booking, listing, "supplier")
-        else:
-            listing.count_failure(final=isinstance(result, Refused))
-
-
-def _attach(listing: Listing, search: Search) -> None:
-    listing.search = search
-    listing.save(update_fields=["search"])
-
-
 def _give_up(booking: Booking, listings: list[Listing], topic: str, **context: object) -> Again:
     """A search for other nights that fails leaves the options as they were."""
     refitting = stay.is_refitting(listings)
@@ -162,14 +106,3 @@ def _give_up(booking: Booking, listings: list[Listing], topic: str, **context: o
     buttons = [AGAIN] if topic == "search_failed" and not refitting else []
     say(booking, topic, refitting=refitting, buttons=buttons, **context)
     return Again()
-
-
-def _note(booking: Booking, listing: Listing, source: str) -> None:
-    passed(
-        booking,
-        "search",
-        f"The {listing.kind} search was answered by the {source}",
-        given=listing.query.to_json(),
-        rule="An identical search that is recent, or under way, is shared.",
-        verdict={"source": source, "search": listing.search_id},
-    )

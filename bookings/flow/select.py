@@ -57,7 +57,7 @@ def select(booking: Booking, option_ids: Collection[str], choices: Choices) -> N
 
 def lines_and_kept(booking: Booking, options: list[Option]) -> tuple[list[Line], list[Reservation]]:
     """What would be bought, and what an earlier attempt left that it would complete."""
-    lines = [Line(offer=each.offer, search=each.listing.search_id or 0) for each in options]
+    lines = [Line(offer=each.offer, search=each.search_id) for each in options]
     chosen_kinds = [each.offer.kind for each in options]
     left = booking.reservations.filter(fate=Fate.UNWANTED).exclude(kind__in=chosen_kinds)
     return lines, [each for each in left if each.is_secured and each.quote_id]

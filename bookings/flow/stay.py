@@ -1,6 +1,6 @@
 """Keeps the hotel's nights in step with the flights. Only hotels are ever searched again."""
 
-from bookings.flow import nights, summarize
+from bookings.flow import inquiries, nights, summarize
 from bookings.flow.nights import Stay
 from bookings.flow.node import passed
 from bookings.guard import move, request_work
@@ -82,4 +82,4 @@ def _search_hotels(booking: Booking, old: Listing, stay: Stay, because: str) -> 
     )
     old.current = False
     old.save(update_fields=["current"])
-    booking.listings.create(kind=Kind.HOTEL, query=old.query.replace(**stay._asdict()))
+    inquiries.open_listing(booking, old.query.replace(**stay._asdict()))

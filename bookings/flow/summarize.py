@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.conf import settings
 
+from bookings import adapters
 from bookings.flow import nights, policy_gate, verify_gate, word
 from bookings.flow.eligibility import eligible
 from bookings.flow.node import passed
@@ -31,7 +32,9 @@ class Shown:
     kind: str
     shortlist: Shortlist
     hidden: int
-    all_hidden_because: str = ""
+    all_hidden_because: str
+    unheard: list[str]
+    """The suppliers whose answers are missing."""
 
     @property
     def offers(self) -> list[AnyOffer]:
@@ -80,8 +83,7 @@ def present(booking: Booking, listings: list[Listing], *, shifted: bool) -> None
 
 def preview(booking: Booking, listing: Listing) -> list[AnyOffer]:
     """What `present` would show of a listing. Nothing is recorded."""
-    assert listing.search is not None
-    offers = eligible(booking, listing.search)
+    offers = eligible(booking, listing.searches)
     trip = policy_gate.trip_of(booking, booking.choices)
     judged = map(Candidate, offers, judge_offers(policy_for_today(), trip, offers))
     return [each.offer for each in shortlist(list(judged), booking.request).picks]
@@ -97,17 +99,15 @@ def offer_alternatives(booking: Booking, kinds: Collection[str] = ()) -> bool:
     before = {each.offer.identity for each in booking.quote.lines} if booking.quote else set()
     found = []
     for kind in sorted(kinds):
-        old = latest[kind]
-        listing = booking.listings.create(kind=kind, query=old.query, search=old.search)
+        listing = latest[kind].renew()
         found.append(fill(booking, listing, candidates(booking, listing), before).offers)
     return bool(found) and all(found)
 
 
 def candidates(booking: Booking, listing: Listing) -> list[Candidate]:
-    assert listing.search is not None
-    if listing.kind == Kind.HOTEL:
-        verify_gate.note_verdict(booking, listing.search)
-    return policy_gate.judge(booking, listing, eligible(booking, listing.search))
+    for search in listing.searches if listing.kind == Kind.HOTEL else ():
+        verify_gate.note_verdict(booking, search)
+    return policy_gate.judge(booking, listing, eligible(booking, listing.searches))
 
 
 def fill(
@@ -128,7 +128,7 @@ def fill(
         booking,
         "summarize",
         f"Showed {len(options)} of {len(judged)} {listing.kind} offers",
-        given={"search": listing.search_id},
+        given={"searches": [each.pk for each in listing.searches]},
         rule="Five at most: preferred suppliers first, then by policy and price.",
         verdict={
             "options": [
@@ -140,7 +140,8 @@ def fill(
     )
     hidden = [each for each in judged if each.hidden]
     because = why_hidden(hidden) if hidden and not best.picks else ""
-    return Shown(listing.kind, best, len(hidden), because)
+    unheard = [adapters.SUPPLIERS[each.supplier].label for each in listing.asked if each.given_up]
+    return Shown(listing.kind, best, len(hidden), because, unheard)
 
 
 def _budget_notes(booking: Booking, shown: list[Shown]) -> dict[str, Money | None]:

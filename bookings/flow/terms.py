@@ -15,7 +15,7 @@ from travelagent.domain.value import Value
 AnyOffer = FlightOffer | HotelOffer
 
 PREPAID_RISK = (
-    "If the airline allows no time to void the ticket, the room is booked first. "
+    "If the ticket could not be voided afterwards, the room is booked first. "
     "It would then stay booked, and be paid for, even if the ticket failed."
 )
 

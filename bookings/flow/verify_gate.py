@@ -6,20 +6,20 @@ from functools import partial
 from bookings import gateway, traffic
 from bookings.flow.node import passed
 from bookings.jobs import Job, Next, Rest
-from bookings.models import Booking, Listing, Search
+from bookings.models import Booking, Inquiry, Listing, Search
 from travelagent.domain.offers import FlightOffer, HotelOffer
 from travelagent.suppliers.outcomes import Done, Outcome, Refused
 from travelagent.suppliers.protocols import Property
 
 
 def next_step(listings: list[Listing]) -> Next | None:
-    for listing in listings:
-        search = listing.search
-        ids = sorted({each.property_id for each in listing.found if isinstance(each, HotelOffer)})
+    for inquiry in (each for listing in listings for each in listing.asked):
+        search = inquiry.search
+        ids = sorted({each.property_id for each in inquiry.offers if isinstance(each, HotelOffer)})
         if search and ids and search.register is None:
             if turn := traffic.admit(search.supplier):
                 return Rest(turn, busy=True)
-            return Job(partial(_ask, search.supplier, ids), partial(_record, listing, search))
+            return Job(partial(_ask, search.supplier, ids), partial(_record, inquiry, search))
     return None
 
 
@@ -28,13 +28,13 @@ def _ask(supplier: str, ids: list[str]) -> Outcome[Sequence[Property]]:
 
 
 def _record(
-    listing: Listing, search: Search, booking: Booking, outcome: Outcome[Sequence[Property]]
+    inquiry: Inquiry, search: Search, booking: Booking, outcome: Outcome[Sequence[Property]]
 ) -> None:
     if isinstance(outcome, Done):
         search.register = {each.id: each.name for each in outcome.value}
         search.save(update_fields=["register"])
     else:
-        listing.count_failure(final=isinstance(outcome, Refused))
+        inquiry.count_failure(final=isinstance(outcome, Refused))
 
 
 def rejected(claimed: Iterable[str], register: Iterable[str]) -> list[str]:

@@ -7,7 +7,7 @@ from bookings.models.idempotency import IdempotentRequest
 from bookings.models.privacy import Erasure, LegalHold
 from bookings.models.quotes import Consent, Line, Quote
 from bookings.models.saga import Reservation, Step
-from bookings.models.shopping import Listing, Option, Search
+from bookings.models.shopping import Inquiry, Listing, Option, Search
 from bookings.models.speech import Button, Unsaid
 
 __all__ = [
@@ -21,6 +21,7 @@ __all__ = [
     "Erasure",
     "FaqEntry",
     "IdempotentRequest",
+    "Inquiry",
     "LegalHold",
     "Line",
     "Listing",

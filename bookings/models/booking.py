@@ -17,6 +17,7 @@ from bookings.models.conditions import (
     all_of,
     has_fresh_quote,
     has_open_case,
+    has_queued_flight,
     holds_everything_quoted,
     is_approved_if_needed,
     is_consented,
@@ -58,6 +59,8 @@ class Setback(Value):
     recovery: Recovery
     reservation: int | None = None
     detail: str = ""
+    searched: bool = False
+    """A new search for alternatives has been tried."""
 
 
 PLANNING = [State.COLLECTING, State.SEARCHING, State.OFFERED, State.QUOTED, State.ROLLED_BACK]
@@ -205,12 +208,16 @@ class Booking(FSMModelMixin, models.Model):
 
     @transition(
         state,
-        [State.QUOTED, State.AWAITING_APPROVAL, State.INCOMPLETE],
+        [State.QUOTED, State.AWAITING_APPROVAL, State.AWAITING_TICKET, State.INCOMPLETE],
         State.BOOKING,
         conditions=all_of(is_consented, is_approved_if_needed),
     )
     def book(self) -> None:
         self.setback = None
+
+    @transition(state, State.BOOKING, State.AWAITING_TICKET, conditions=all_of(has_queued_flight))
+    def await_ticket(self) -> None:
+        """All is ordered, and a consolidator has yet to issue the ticket."""
 
     @transition(
         state,
@@ -224,7 +231,14 @@ class Booking(FSMModelMixin, models.Model):
 
     @transition(
         state,
-        [State.QUOTED, State.AWAITING_APPROVAL, State.BOOKING, State.ROLLED_BACK, State.INCOMPLETE],
+        [
+            State.QUOTED,
+            State.AWAITING_APPROVAL,
+            State.BOOKING,
+            State.AWAITING_TICKET,
+            State.ROLLED_BACK,
+            State.INCOMPLETE,
+        ],
         State.ROLLING_BACK,
     )
     def roll_back(self) -> None:

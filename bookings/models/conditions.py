@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from bookings.states import Fate, State
+from travelagent.suppliers.protocols import Status
 
 if TYPE_CHECKING:
     from bookings.models.booking import Booking
@@ -42,6 +43,10 @@ def holds_everything_quoted(booking: "Booking") -> bool:
     quote, parts = booking.quote, booking.trip_parts()
     expected = len(quote.lines) + len(quote.keeps) if quote else None
     return len(parts) == expected and all(each.is_secured for each in parts)
+
+
+def has_queued_flight(booking: "Booking") -> bool:
+    return any(each.status is Status.QUEUED for each in booking.trip_parts())
 
 
 def nothing_in_doubt(booking: "Booking") -> bool:

@@ -9,6 +9,7 @@ from bookings.models.shopping import RetriedRead, Search
 from bookings.states import Fate, Kind, StepStatus
 from travelagent.domain.money import Money
 from travelagent.domain.offers import FlightOffer, HotelOffer, Offer
+from travelagent.domain.seats import Seats
 from travelagent.suppliers.protocols import Record, Status, Write
 
 CHECKING = "checking"
@@ -38,6 +39,7 @@ class Reservation(RetriedRead):
     reread = models.CharField(
         max_length=255, blank=True, help_text="An id or reference to read from the supplier next."
     )
+    read_at = models.DateTimeField(null=True, help_text="When it was last asked for.")
     told = models.CharField(
         max_length=80, blank=True, help_text="Its condition when the traveler last heard of it."
     )
@@ -60,13 +62,24 @@ class Reservation(RetriedRead):
     @property
     def shown_status(self) -> str | None:
         """The supplier's status, unless a write since then may have changed it."""
-        return CHECKING if self.is_in_doubt or self.status is Status.PENDING else self.status
+        if self.is_in_doubt or self.status is Status.PENDING:
+            return CHECKING
+        return Status.HELD if self.status is Status.QUEUED else self.status
+
+    @property
+    def shown_seats(self) -> Seats | None:
+        return (
+            self.record.seats if self.record and self.is_live and self.kind == Kind.FLIGHT else None
+        )
 
     @property
     def condition(self) -> str:
-        """The one word that decides what may be said of it. Empty if it never existed."""
-        if self.is_in_doubt or self.status:
-            return CHECKING if self.is_in_doubt else str(self.status)
+        """What decides what may be said of it. Empty if it never existed."""
+        if self.is_in_doubt:
+            return CHECKING
+        if self.record:
+            seats = f", seats {self.record.seats}" if self.lacks_seats else ""
+            return f"{self.status}{seats}"
         return LOST if any(step.status == StepStatus.ABSENT for step in self.steps.all()) else ""
 
     @property
@@ -75,7 +88,12 @@ class Reservation(RetriedRead):
 
     @property
     def is_secured(self) -> bool:
-        return self.status in (Status.TICKETED, Status.BOOKED)
+        return self.status in (Status.TICKETED, Status.BOOKED) and not self.lacks_seats
+
+    @property
+    def lacks_seats(self) -> bool:
+        """It stands at a GDS, but the airline has not confirmed what was asked for."""
+        return self.shown_seats not in (None, Seats.CONFIRMED)
 
     @property
     def is_live(self) -> bool:

@@ -1,9 +1,11 @@
 """What suppliers offered, and which of it a traveler was shown."""
 
 import uuid
+from copy import copy
 
 from django.db import models
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from bookings import timing
 from bookings.fields import ValueField
@@ -75,15 +77,15 @@ class Search(models.Model):
         return f"{self.kind} search at {self.supplier}"
 
 
-class Listing(RetriedRead):
-    """One booking's use of one search, from asking for it to showing its options."""
+class Listing(models.Model):
+    """One booking's use of one query, from asking the suppliers to showing its options."""
 
     booking = models.ForeignKey(Booking, models.CASCADE, related_name="listings")
     kind = models.CharField(max_length=8, choices=Kind)
     query: ValueField[FlightQuery | HotelQuery] = ValueField(FlightQuery | HotelQuery)
-    search = models.ForeignKey(Search, models.PROTECT, null=True, related_name="listings")
     trip: ValueField[Trip | None] = ValueField(Trip, null=True)
     current = models.BooleanField(default=True)
+    created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         ordering = ["kind", "pk"]
@@ -91,9 +93,72 @@ class Listing(RetriedRead):
     def __str__(self) -> str:
         return f"{self.kind} options"
 
+    @cached_property
+    def asked(self) -> list["Inquiry"]:
+        return list(self.inquiries.select_related("search"))
+
     @property
-    def found(self) -> tuple[FlightOffer | HotelOffer, ...]:
-        return self.search.offers if self.search else ()
+    def searches(self) -> list[Search]:
+        return [each.search for each in self.asked if each.search and each.is_answered]
+
+    @property
+    def found(self) -> list[FlightOffer | HotelOffer]:
+        return [offer for each in self.asked for offer in each.offers]
+
+    @property
+    def has_failed(self) -> bool:
+        """That the others have nothing is no "nothing found" while one supplier is unheard."""
+        over = all(each.given_up or each.is_answered for each in self.asked)
+        return over and not self.found and any(each.given_up for each in self.asked)
+
+    def searches_with(self, search: Search) -> list[Search]:
+        """Its searches, with a newer one in the place of that supplier's."""
+        others = self.inquiries.exclude(supplier=search.supplier).select_related("search")
+        return [search, *(each.search for each in others if each.search and each.is_answered)]
+
+    def renew(self, search: Search | None = None) -> "Listing":
+        """Give way to a listing of the same results, or with one supplier's searched anew."""
+        self.current = False
+        self.save(update_fields=["current"])
+        listing = self.booking.listings.create(kind=self.kind, query=self.query, trip=self.trip)
+        listing.asked = [copy(each) for each in self.asked]
+        for each in listing.asked:
+            each.pk, each.listing = None, listing
+            if search and search.supplier == each.supplier:
+                each.search = search
+        Inquiry.objects.bulk_create(listing.asked)
+        return listing
+
+
+class Inquiry(RetriedRead):
+    """One supplier's part in a listing."""
+
+    listing = models.ForeignKey(Listing, models.CASCADE, related_name="inquiries")
+    supplier = models.CharField(max_length=20)
+    search = models.ForeignKey(Search, models.PROTECT, null=True, related_name="inquiries")
+
+    class Meta:
+        ordering = ["pk"]
+        verbose_name_plural = "inquiries"
+        constraints = [
+            models.UniqueConstraint(fields=["listing", "supplier"], name="one_inquiry_per_supplier")
+        ]
+
+    def __str__(self) -> str:
+        return f"inquiry at {self.supplier}"
+
+    @property
+    def given_up(self) -> bool:
+        return self.failures >= timing.READ_ATTEMPTS
+
+    @property
+    def is_answered(self) -> bool:
+        done = self.search is not None and self.search.status == Search.Status.DONE
+        return done and not self.given_up
+
+    @property
+    def offers(self) -> tuple[FlightOffer | HotelOffer, ...]:
+        return self.search.offers if self.search and self.is_answered else ()
 
 
 class Option(models.Model):
@@ -111,3 +176,8 @@ class Option(models.Model):
 
     def __str__(self) -> str:
         return self.offer.name
+
+    @property
+    def search_id(self) -> int:
+        sold_by = self.listing.inquiries.filter(supplier=self.offer.supplier)
+        return sold_by.values_list("search", flat=True).get()

@@ -15,6 +15,7 @@ UNDER_WAY = (
     State.SEARCHING,
     State.AWAITING_APPROVAL,
     State.BOOKING,
+    State.AWAITING_TICKET,
     State.ROLLING_BACK,
     State.INCOMPLETE,
 )

@@ -44,11 +44,12 @@ def _expire_search_results(cutoff: datetime) -> None:
     old = Search.objects.filter(created_at__lt=cutoff).exclude(offers=()).defer("offers")
     unfinished = Booking.objects.exclude(state__in=FINISHED)
     for search in list(old):
-        users = unfinished.filter(Q(listings__search=search) | Q(reservations__search=search))
+        listed = Q(listings__inquiries__search=search)
+        users = unfinished.filter(listed | Q(reservations__search=search))
         if _first_day(search) >= cutoff.date() and users.exists():
             continue
         # Without a trip, a listing is left out of the policy's preview.
-        Listing.objects.filter(search=search).update(trip=None)
+        Listing.objects.filter(inquiries__search=search).update(trip=None)
         Search.objects.filter(pk=search.pk).update(offers=(), shared=False)
 
 

@@ -36,9 +36,10 @@ class LookUp:
 
 @dataclass(frozen=True)
 class Reread:
-    """Learn how a record really stands: after a refused undo, or because a person asked."""
+    """Learn how a record stands: after a refused undo, while it is awaited, or when asked to."""
 
     item: int
+    quiet: bool = False
 
 
 @dataclass(frozen=True)
@@ -60,13 +61,17 @@ class Confirm: ...
 
 
 @dataclass(frozen=True)
+class AwaitTicket: ...
+
+
+@dataclass(frozen=True)
 class HandOver:
     """Nothing more can be done without a person."""
 
 
 @dataclass(frozen=True)
 class Resume:
-    """The doubt that stopped the booking is resolved."""
+    """The doubt or the wait that stopped the booking is over."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +88,6 @@ class Idle:
     until: datetime | None = None
 
 
-Ending = Confirm | HandOver | FinishRollback | Idle
+Ending = Confirm | AwaitTicket | HandOver | FinishRollback | Idle
 Call = Reprice | Send | Replay | LookUp | Reread
 Action = Call | Wait | Abandon | Resume | Reopen | Ending

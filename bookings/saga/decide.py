@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from bookings.saga.actions import (
     Abandon,
     Action,
+    AwaitTicket,
     Confirm,
     FinishRollback,
     HandOver,
@@ -22,8 +23,10 @@ from bookings.saga.actions import (
 from bookings.saga.ordering import EFFECTS, purchases, undo_order
 from bookings.saga.retries import final_failure, later_attempt, next_attempt
 from bookings.saga.snapshot import Item, Snapshot
+from bookings.saga.waiting import is_awaited, next_read
 from bookings.states import Fate, Kind, State, StepStatus
 from travelagent.domain.money import Money
+from travelagent.domain.seats import Seats
 from travelagent.suppliers.outcomes import Recovery
 from travelagent.suppliers.protocols import Doubt, Operation, Status
 
@@ -52,6 +55,11 @@ def _reopen(snapshot: Snapshot, now: datetime) -> Reopen | Resume | None:
     match snapshot.state:
         case State.ROLLED_BACK if _left_over(snapshot):
             return Reopen()
+        case State.AWAITING_TICKET:
+            wanted = [each for each in snapshot.parts if each.fate is Fate.WANTED]
+            verdicts = [_vet(each, snapshot, now) for each in wanted]
+            failed = any(isinstance(each, Abandon) for each in verdicts)
+            return None if AwaitTicket() in verdicts and not failed else Resume()
         case State.INCOMPLETE if not snapshot.abandoned:
             return None if _blocking_doubt(snapshot) else Resume()
         case State.INCOMPLETE:
@@ -105,14 +113,32 @@ def _buy(snapshot: Snapshot, now: datetime) -> Action | None:
         return None
     if _blocking_doubt(snapshot):
         return HandOver()
-    for item in (each for each in snapshot.parts if each.fate is Fate.WANTED):
-        if item.status and not item.live:
-            return Abandon(item.id, "cancelled_by_supplier", Recovery.DROP_OFFER)
-        if item.overpriced and item.quote == snapshot.quote:
-            return Abandon(item.id, "price_changed", Recovery.REPRICE)
-        if not item.priced:
-            return Wait(item.due_at) if item.due_at > now else Reprice(item.id)
-    return _next_purchase(snapshot, now)
+    wanted = (each for each in snapshot.parts if each.fate is Fate.WANTED)
+    verdicts = [action for each in wanted if (action := _vet(each, snapshot, now))]
+    failures = (each for each in verdicts if isinstance(each, Abandon))
+    return next(failures, None) or next(iter(verdicts), None) or _next_purchase(snapshot, now)
+
+
+def _vet(item: Item, snapshot: Snapshot, now: datetime) -> Action | None:
+    """What stands in the way of buying more, as far as this flight or room is concerned."""
+    if item.status and not item.live:
+        return Abandon(item.id, "cancelled_by_supplier", Recovery.DROP_OFFER)
+    if item.seats in (Seats.NONE, Seats.RETIMED):
+        return Abandon(item.id, f"seats_{item.seats}", Recovery.REPLACE_OFFER)
+    if item.overpriced and item.quote == snapshot.quote:
+        return Abandon(item.id, "price_changed", Recovery.REPRICE)
+    if not item.priced:
+        return Wait(item.due_at) if item.due_at > now else Reprice(item.id)
+    return _await(item, now) if is_awaited(item) else None
+
+
+def _await(item: Item, now: datetime) -> Action:
+    due = next_read(item)
+    if item.seats is Seats.CONFIRMED:
+        return AwaitTicket() if due else Abandon(item.id, "not_ticketed", Recovery.REPLACE_OFFER)
+    if due is None:
+        return Abandon(item.id, "seats_requested", Recovery.AWAIT_SEATS)
+    return Wait(due) if due > now else Reread(item.id)
 
 
 def _next_purchase(snapshot: Snapshot, now: datetime) -> Action | None:
@@ -155,14 +181,17 @@ def _conclude(snapshot: Snapshot) -> Confirm | HandOver | FinishRollback | None:
     return None
 
 
-def _watch(snapshot: Snapshot, now: datetime) -> LookUp | Send | Idle:
-    """Keep looking for lost writes, and keep trying what only an outage has stopped."""
-    chores: list[tuple[datetime, LookUp | Send]] = [
+def _watch(snapshot: Snapshot, now: datetime) -> LookUp | Reread | Send | Idle:
+    """Look for lost writes and awaited tickets, and keep trying what only an outage stopped."""
+    chores: list[tuple[datetime, LookUp | Reread | Send]] = [
         (step.look_at, LookUp(step.id, quiet=True))
         for item in snapshot.items
         for step in item.attempts
         if step.look_at and step.status in (StepStatus.IN_DOUBT, StepStatus.ABSENT)
     ]
+    for item in snapshot.parts:
+        if is_awaited(item) and (due := next_read(item)):
+            chores.append((due, Reread(item.id, quiet=True)))
     for item, operation, amount in (*_compensations(snapshot), *_card_writes(snapshot)):
         if item.id not in snapshot.keeps and (due := later_attempt(item, operation, now)):
             chores.append((due, Send(item.id, operation, amount)))

@@ -13,6 +13,7 @@ WATCH = timedelta(hours=24)
 
 _PROGRESS = (
     {Status.HELD, Status.AUTHORIZED},
+    {Status.QUEUED},
     {Status.PENDING},
     {Status.TICKETED, Status.BOOKED, Status.CAPTURED},
     {Status.VOIDED, Status.CANCELLED, Status.RELEASED, Status.REFUNDED},
@@ -52,7 +53,7 @@ def judge_look(
 
 def is_older(record: Record, than: Record) -> bool:
     """A record only ever moves forward, so a step back is a stalled worker's stale news."""
-    return _progress(record.status) < _progress(than.status)
+    return _progress(record) < _progress(than)
 
 
 def next_watch(sent_at: datetime, now: datetime) -> datetime:
@@ -60,5 +61,7 @@ def next_watch(sent_at: datetime, now: datetime) -> datetime:
     return now + min(2 * (now - sent_at), WATCH / 4)
 
 
-def _progress(status: Status) -> int:
-    return next(rank for rank, statuses in enumerate(_PROGRESS) if status in statuses)
+def _progress(record: Record) -> float:
+    if record.status is Status.HELD and record.tickets:
+        return len(_PROGRESS) - 1.5  # Voided, with only the seats left to release.
+    return next(rank for rank, statuses in enumerate(_PROGRESS) if record.status in statuses)

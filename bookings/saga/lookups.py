@@ -36,8 +36,8 @@ def look_up(booking: Booking, step: Step, *, quiet: bool) -> Job[Answer] | Again
     )
 
 
-def reread(reservation: Reservation) -> Job[Answer]:
-    identifier = reservation.reread
+def reread(reservation: Reservation, *, quiet: bool) -> Job[Answer]:
+    identifier = reservation.reread or (reservation.record.id if reservation.record else "")
     return Job(
         call=partial(
             gateway.call,
@@ -46,13 +46,16 @@ def reread(reservation: Reservation) -> Job[Answer]:
             urgent=True,
         ),
         record=partial(_record_reread, reservation.pk, identifier),
+        quiet=quiet,
     )
 
 
 def _record_reread(pk: int, identifier: str, booking: Booking, answer: Answer) -> None:
     reservation = booking.reservations.get(pk=pk)
     if reservation.reread == identifier:
-        writes.ask_to_reread(reservation, "")
+        reservation.reread = ""
+    reservation.read_at = timezone.now()
+    reservation.save(update_fields=["reread", "read_at"])
     record = answer.value if isinstance(answer, Done) else None
     if record is None:
         result = "nothing was found" if isinstance(answer, Done) else f"no answer ({answer.code})"

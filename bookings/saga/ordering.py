@@ -18,8 +18,8 @@ COMPENSATIONS = {
 
 EFFECTS = {
     Operation.AUTHORIZE: {Status.AUTHORIZED, Status.CAPTURED},
-    Operation.HOLD: {Status.HELD, Status.PENDING, Status.TICKETED},
-    Operation.TICKET: {Status.TICKETED},
+    Operation.HOLD: {Status.HELD, Status.QUEUED, Status.PENDING, Status.TICKETED},
+    Operation.TICKET: {Status.QUEUED, Status.TICKETED},
     Operation.BOOK_HOTEL: {Status.BOOKED},
     Operation.CAPTURE: {Status.CAPTURED},
     Operation.CANCEL_FLIGHT: {Status.VOIDED, Status.CANCELLED},
@@ -73,7 +73,7 @@ def can_stop(snapshot: Snapshot, now: datetime) -> bool:
             for each in item.attempts
             if each.status in (StepStatus.IN_DOUBT, StepStatus.DONE)
         }
-        paid = sent & {Operation.TICKET, Operation.BOOK_HOTEL}
+        paid = sent & {Operation.TICKET, Operation.BOOK_HOTEL} and item.status is not Status.QUEUED
         if item.tried(Operation.CAPTURE) or (paid and not safely_undoable(item.free_until, now)):
             return False
     return True

@@ -13,7 +13,12 @@ from travelagent.suppliers.protocols import Doubt, Operation
 PURCHASES = (Operation.AUTHORIZE, Operation.HOLD, Operation.BOOK_HOTEL, Operation.TICKET)
 
 # Giving up a purchase costs a rollback. Giving up an undo or a capture costs a person's time.
-_PURCHASE_ATTEMPTS = {Recovery.WAIT: 6, Recovery.LOOK_UP: 3, Recovery.REFRESH_TOKEN: 2}
+_PURCHASE_ATTEMPTS = {
+    Recovery.WAIT: 6,
+    Recovery.AWAIT_SEATS: 6,
+    Recovery.LOOK_UP: 3,
+    Recovery.REFRESH_TOKEN: 2,
+}
 _CLEANUP_ATTEMPTS = {Recovery.WAIT: 10, Recovery.LOOK_UP: 6, Recovery.REFRESH_TOKEN: 2}
 
 # Once a Case is open, an undo or a capture that met an outage is still tried, ever less often.

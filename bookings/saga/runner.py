@@ -3,11 +3,10 @@
 import secrets
 from datetime import datetime
 
-from django.conf import settings
 from django.utils import timezone
 
-from bookings import cases, gateway, traffic
-from bookings.flow import handle_error, price_check, reply
+from bookings import adapters, cases, traffic
+from bookings.flow import handle_error, price_check, replacement, reply
 from bookings.guard import move
 from bookings.jobs import Again, Next, Rest
 from bookings.models import Booking, Reservation, Step
@@ -36,8 +35,7 @@ def start(booking: Booking, *, actor: User | None = None) -> None:
             search_id=line.search,
             our_reference=_new_reference(booking),
         )
-    if settings.CHARGE_CARD:
-        card = gateway.NAMES[Kind.PAYMENT]
+    for card in adapters.switched_on(Kind.PAYMENT):
         booking.reservations.create(
             quote=quote,
             kind=Kind.PAYMENT,
@@ -63,7 +61,7 @@ def next_step(booking: Booking) -> Next:
     cases.match_troubles(booking, troubles(snapshot), reservations, may_close=ending)
     match action:
         case actions.Reread():
-            return _reread(reservations[action.item])
+            return _reread(reservations[action.item], quiet=action.quiet)
         case actions.Reprice():
             return price_check.next_step(booking, reservations[action.item])
         case actions.Send():
@@ -74,14 +72,22 @@ def next_step(booking: Booking) -> Next:
         case actions.Wait():
             return Rest(action.until, busy=True)
         case actions.FinishRollback():
-            if unpriced := handle_error.awaits_price(booking):
-                return price_check.next_step(booking, unpriced)
-            handle_error.finish_rollback(booking)
+            return _finish_rollback(booking)
         case actions.Idle():
             reply.tell_news(booking, list(reservations.values()))
             return Rest(action.until)
         case _:
             _change_course(booking, action, reservations)
+    return Again()
+
+
+def _finish_rollback(booking: Booking) -> Next:
+    """The traveler hears of it together with the way on: a new price, or other flights."""
+    if unpriced := handle_error.awaits_price(booking):
+        return price_check.next_step(booking, unpriced)
+    if work := replacement.next_step(booking):
+        return work
+    handle_error.finish_rollback(booking)
     return Again()
 
 
@@ -93,6 +99,9 @@ def _change_course(
             handle_error.abandon(booking, reservations[item], code, recovery)
         case actions.Confirm():
             move(booking, booking.confirm)
+            reply.tell_outcome(booking)
+        case actions.AwaitTicket():
+            move(booking, booking.await_ticket)
             reply.tell_outcome(booking)
         case actions.HandOver():
             handle_error.hand_over(booking)
@@ -113,9 +122,9 @@ def _send(
     return writes.begin(booking, reservation, send, basis, now)
 
 
-def _reread(reservation: Reservation) -> Next:
+def _reread(reservation: Reservation, *, quiet: bool) -> Next:
     turn = traffic.admit(reservation.supplier)
-    return Rest(turn, busy=True) if turn else lookups.reread(reservation)
+    return Rest(turn, busy=not quiet) if turn else lookups.reread(reservation, quiet=quiet)
 
 
 def _resolve(booking: Booking, step: Step, action: actions.Replay | actions.LookUp) -> Next:

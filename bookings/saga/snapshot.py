@@ -4,9 +4,13 @@ from datetime import datetime
 
 from bookings.states import Fate, Kind, State, StepStatus
 from travelagent.domain.money import Money
+from travelagent.domain.seats import Seats
 from travelagent.domain.value import Value
 from travelagent.suppliers.outcomes import Recovery
 from travelagent.suppliers.protocols import Doubt, Operation, Status
+
+BOUGHT = (Status.TICKETED, Status.BOOKED, Status.PENDING, Status.QUEUED)
+"""Paid for, or on the way there without another word from us."""
 
 
 class Attempt(Value):
@@ -45,6 +49,9 @@ class Item(Value):
     status: Status | None
     supplier_amount: Money | None
     penalty: Money | None
+    seats: Seats = Seats.CONFIRMED
+    read_at: datetime | None = None
+    departs_at: datetime | None = None
     attempts: tuple[Attempt, ...]
 
     @property
@@ -53,7 +60,12 @@ class Item(Value):
 
     @property
     def bought(self) -> bool:
-        return self.status in (Status.TICKETED, Status.BOOKED, Status.PENDING)
+        return self.status in BOUGHT
+
+    @property
+    def ordered_at(self) -> datetime:
+        """When the latest write that could have bought it was sent."""
+        return max((e.sent_at for e in self.attempts if e.compensation), default=self.due_at)
 
     @property
     def in_doubt(self) -> Attempt | None:

@@ -7,6 +7,7 @@ from bookings.saga.ordering import COMPENSATIONS
 from bookings.saga.retries import final_failure
 from bookings.saga.snapshot import Item, Snapshot
 from bookings.states import CaseKind, Fate, Kind, State
+from travelagent.domain.seats import Seats
 from travelagent.suppliers.protocols import Operation, Status
 
 DERIVED_KINDS = (CaseKind.DOUBT, CaseKind.UNDO, CaseKind.CAPTURE, CaseKind.MISMATCH)
@@ -28,7 +29,7 @@ def _troubles_of(item: Item, snapshot: Snapshot) -> Iterator[CaseKind]:
         stuck = any(final_failure(item, undo) for undo in set(COMPENSATIONS.values()))
         if item.penalty or (item.live and stuck):
             yield CaseKind.UNDO
-    elif snapshot.state is State.CONFIRMED and not item.bought:
+    elif snapshot.state is State.CONFIRMED and not (item.bought and item.seats is Seats.CONFIRMED):
         yield CaseKind.MISMATCH
 
 

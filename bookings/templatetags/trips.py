@@ -21,6 +21,7 @@ TONES: dict[str, str] = {
     State.QUOTED: "accent",
     State.AWAITING_APPROVAL: "warn",
     State.BOOKING: "busy",
+    State.AWAITING_TICKET: "warn",
     State.CONFIRMED: "good",
     State.ROLLING_BACK: "busy",
     State.ROLLED_BACK: "bad",

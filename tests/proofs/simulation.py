@@ -11,7 +11,7 @@ from datetime import timedelta
 from django.core.cache import cache
 from django.utils import timezone
 
-from bookings import desk, gateway, reconciliation, services, worker
+from bookings import adapters, desk, reconciliation, services, worker
 from bookings.errors import BookingError
 from bookings.models import Booking, Case, Message
 from bookings.states import CaseKind, State, StepStatus
@@ -79,7 +79,7 @@ class Simulation:
         while self.running:
             self.step(self.running[0])
         self.world.wait(hours=7)
-        for supplier in gateway.in_use():
+        for supplier in adapters.in_use():
             assert reconciliation.reconcile(supplier)
         self.world.run()
         if self.world.worker_raised:

@@ -4,12 +4,17 @@ from dataclasses import dataclass
 from uuid import uuid4
 
 from tests.suppliers.scripted import (
+    amadeus,
+    amadeus_queue,
     done,
     duffel,
     flight_query,
     hotel_query,
     liteapi,
+    sabre,
+    sabre_hotels,
     stripe,
+    travelport,
     usd,
     write,
 )
@@ -58,6 +63,7 @@ def after(earlier, operation):
 
 pay = after(hold, Operation.TICKET)
 drop_hold = after(hold, Operation.CANCEL_FLIGHT)
+drop_order = after(instant_order, Operation.CANCEL_FLIGHT)
 void = after(pay, Operation.CANCEL_FLIGHT)
 cancel_room = after(book, Operation.CANCEL_HOTEL)
 capture = after(authorize, Operation.CAPTURE)
@@ -72,19 +78,38 @@ class Journey:
     section: str
     """Of the ledger."""
     result: Status
-    on_refusal: Recovery
+    on_refusal: set[Recovery]
 
 
+NOT_SOLD = {Recovery.DROP_OFFER, Recovery.REPLACE_OFFER}
+DESK = {Recovery.PERSON}
+WRITES = {
+    "hold": (hold, "flights", Status.HELD, NOT_SOLD),
+    "instant": (instant_order, "flights", Status.TICKETED, NOT_SOLD),
+    "order": (instant_order, "flights", Status.QUEUED, NOT_SOLD),
+    "pay": (pay, "flights", Status.TICKETED, NOT_SOLD),
+    "drop_hold": (drop_hold, "flights", Status.CANCELLED, DESK),
+    "drop_order": (drop_order, "flights", Status.CANCELLED, DESK),
+    "void": (void, "flights", Status.VOIDED, DESK),
+    "book": (book, "hotels", Status.BOOKED, NOT_SOLD),
+    "cancel_room": (cancel_room, "hotels", Status.CANCELLED, DESK),
+    "authorize": (authorize, "payments", Status.AUTHORIZED, {Recovery.DECLINE}),
+    "capture": (capture, "payments", Status.CAPTURED, DESK),
+    "release": (release, "payments", Status.RELEASED, DESK),
+    "refund": (refund, "payments", Status.REFUNDED, DESK),
+}
+ADAPTERS = {
+    duffel: ["hold", "instant", "pay", "drop_hold", "void"],
+    sabre: ["hold", "pay", "drop_hold", "void"],
+    amadeus: ["hold", "pay", "drop_hold"],
+    amadeus_queue: ["order", "drop_order"],
+    travelport: ["hold", "pay", "drop_hold", "void"],
+    liteapi: ["book", "cancel_room"],
+    sabre_hotels: ["book", "cancel_room"],
+    stripe: ["authorize", "capture", "release", "refund"],
+}
 JOURNEYS = {
-    "hold": Journey(duffel, hold, "flights", Status.HELD, Recovery.DROP_OFFER),
-    "instant": Journey(duffel, instant_order, "flights", Status.TICKETED, Recovery.DROP_OFFER),
-    "pay": Journey(duffel, pay, "flights", Status.TICKETED, Recovery.DROP_OFFER),
-    "drop_hold": Journey(duffel, drop_hold, "flights", Status.CANCELLED, Recovery.PERSON),
-    "void": Journey(duffel, void, "flights", Status.VOIDED, Recovery.PERSON),
-    "book": Journey(liteapi, book, "hotels", Status.BOOKED, Recovery.DROP_OFFER),
-    "cancel_room": Journey(liteapi, cancel_room, "hotels", Status.CANCELLED, Recovery.PERSON),
-    "authorize": Journey(stripe, authorize, "payments", Status.AUTHORIZED, Recovery.DECLINE),
-    "capture": Journey(stripe, capture, "payments", Status.CAPTURED, Recovery.PERSON),
-    "release": Journey(stripe, release, "payments", Status.RELEASED, Recovery.PERSON),
-    "refund": Journey(stripe, refund, "payments", Status.REFUNDED, Recovery.PERSON),
+    f"{build.__name__}-{name}": Journey(build, *WRITES[name])
+    for build, names in ADAPTERS.items()
+    for name in names
 }

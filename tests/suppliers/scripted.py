@@ -3,14 +3,13 @@
 import json
 from datetime import UTC, date, datetime, timedelta
 from uuid import uuid4
-from zoneinfo import ZoneInfo
 
 import httpx
 
+from bookings.adapters import SANDBOX_AGENCY, connect
 from travelagent.domain.money import Money
 from travelagent.domain.people import Passenger
 from travelagent.suppliers.duffel import Duffel
-from travelagent.suppliers.gds.agency import Agency
 from travelagent.suppliers.liteapi import LiteApi
 from travelagent.suppliers.outcomes import Done
 from travelagent.suppliers.protocols import FlightQuery, HotelQuery, Leg, Record, Write
@@ -25,17 +24,7 @@ TRAVELER = Passenger(
     email="traveler@example.com",
     phone="+13125550100",
 )
-AGENCY = Agency(
-    name="Sample Company Travel",
-    email="desk@example.com",
-    phone="+13125550199",
-    street="1 Example Street",
-    city="Chicago",
-    region="IL",
-    postal_code="60601",
-    country="US",
-    zone=ZoneInfo("America/Chicago"),
-)
+AGENCY = SANDBOX_AGENCY
 
 
 class Script(httpx.BaseTransport):
@@ -89,6 +78,26 @@ def stripe(transport, url="http://127.0.0.1", timeout=5, card="pm_card_visa"):
         timeout=timeout,
         transport=transport,
     )
+
+
+def sabre(transport, url="http://127.0.0.1", timeout=5):
+    return connect("sabre", url, transport=transport, timeout=timeout)
+
+
+def sabre_hotels(transport, url="http://127.0.0.1", timeout=5):
+    return connect("sabre_hotels", url, transport=transport, timeout=timeout)
+
+
+def amadeus(transport, url="http://127.0.0.1", timeout=5, **options):
+    return connect("amadeus", url, transport=transport, timeout=timeout, **options)
+
+
+def amadeus_queue(transport, url="http://127.0.0.1", timeout=5):
+    return amadeus(transport, url, timeout, ticketing="queue")
+
+
+def travelport(transport, url="http://127.0.0.1", timeout=5):
+    return connect("travelport", url, transport=transport, timeout=timeout)
 
 
 def usd(amount):

@@ -8,8 +8,8 @@ import time_machine
 
 from tests.suppliers.scripted import done, verdict
 from travelagent.sandbox import serve
-from travelagent.suppliers.outcomes import NotSent, Recovery, Refused, Unknown
-from travelagent.suppliers.protocols import Doubt, Operation, Write
+from travelagent.suppliers.outcomes import Done, NotSent, Recovery, Refused, Unknown
+from travelagent.suppliers.protocols import Doubt, Operation, Status, Write
 
 LOOK_UPS = {"flights": "flight.look_up", "hotels": "hotel.look_up", "payments": "payment.look_up"}
 
@@ -28,8 +28,21 @@ class Step:
             self.sandbox.arm(self.write.operation.value, fault, **options)
         return self.adapter.send(self.write)
 
+    @property
+    def needs_a_person(self):
+        return self.adapter.doubt(self.write) is Doubt.PERSON
+
     def look_up(self):
-        return done(self.adapter.look_up(self.write))
+        """Where the API cannot, a person finds the locator at a terminal and types it in."""
+        if not self.needs_a_person:
+            return done(self.adapter.look_up(self.write))
+        assert verdict(self.adapter.look_up(self.write)) == (Refused, Recovery.PERSON)
+        return done(self.adapter.retrieve(self.ledger()[0][0])) if self.ledger() else None
+
+    def finish(self):
+        """A GDS voids and releases in two calls, and a second send carries on after the first."""
+        record = self.look_up()
+        return done(self.send()) if record.status is Status.HELD and record.tickets else record
 
     def ledger(self):
         entries = self.sandbox.ledger()[self.journey.section]
@@ -37,19 +50,28 @@ class Step:
 
     def assert_happened_once(self, record):
         assert record.status is self.journey.result
-        assert self.ledger() == [(record.reference, record.status, str(self.write.amount.amount))]
+        amount = str(self.write.amount.amount)
+        assert self.ledger() == [(record.reference, in_ledger(record.status), amount)]
         assert (record.amount, record.our_reference) == (self.write.amount, self.write.reference)
 
     def assert_nothing_happened(self):
         before = self.write.target
         assert self.look_up() == before
-        assert [status for _, status, _ in self.ledger()] == ([before.status] if before else [])
+        assert [status for _, status, _ in self.ledger()] == (
+            [in_ledger(before.status)] if before else []
+        )
+
+
+def in_ledger(status):
+    return Status.HELD if status is Status.QUEUED else status
 
 
 @pytest.fixture
 def step(journey, sandbox, loopback):
-    adapter = journey.build(loopback)
-    return Step(journey, sandbox, adapter, journey.prepare(adapter))
+    # The clock stands still, or a consolidator or a void deadline could move between two reads.
+    with time_machine.travel(datetime.now(UTC), tick=False):
+        adapter = journey.build(loopback)
+        yield Step(journey, sandbox, adapter, journey.prepare(adapter))
 
 
 def test_a_write_reports_the_record_that_every_way_of_reading_then_finds(step):
@@ -59,24 +81,54 @@ def test_a_write_reports_the_record_that_every_way_of_reading_then_finds(step):
     assert done(step.adapter.retrieve(record.id)) == record
     assert done(step.adapter.retrieve(record.reference)) == record
     now, minute = datetime.now(UTC), timedelta(minutes=1)
-    assert done(step.adapter.list_records(now - minute)) == [record]
-    assert done(step.adapter.list_records(now + minute)) == []
+    if step.adapter.capabilities.find_lost:
+        assert done(step.adapter.list_records(now - minute)) == [record]
+        assert done(step.adapter.list_records(now + minute)) == []
+    else:
+        assert verdict(step.adapter.list_records(now - minute)) == (Refused, Recovery.PERSON)
 
 
-def test_the_same_write_sent_twice_happens_once(step):
-    assert done(step.send()) == done(step.send())
-    step.assert_happened_once(step.look_up())
+def test_the_same_write_sent_twice_happens_once_unless_the_adapter_forbids_resending(step):
+    first, second = done(step.send()), done(step.send())
+    if step.needs_a_person:
+        assert [reference for reference, _, _ in step.ledger()] == [
+            first.reference,
+            second.reference,
+        ]
+    else:
+        assert first == second
+        step.assert_happened_once(step.look_up())
+
+
+def test_what_an_adapter_does_is_what_it_declares(step):
+    can, operation = step.adapter.capabilities, step.write.operation
+    record = done(step.send())
+    assert step.needs_a_person is (step.write.target is None and not can.find_lost)
+    assert can.hold or operation is not Operation.HOLD
+    assert can.void or record.status is not Status.VOIDED
+    if record.status in (Status.HELD, Status.TICKETED) and operation is Operation.HOLD:
+        assert (record.free_until is not None) is can.void
+
+
+def test_checking_access_buys_nothing_and_searches_nothing(journey, sandbox, loopback):
+    done(journey.build(loopback).check_access())
+    calls = {each["operation"] for each in sandbox.ledger()["calls"]}
+    assert calls
+    assert calls <= {"supplier.sign_in", "hotel.verify", *LOOK_UPS.values()}
 
 
 def test_a_refusal_leaves_nothing_behind(step):
-    assert verdict(step.send("refuse")) == (Refused, step.journey.on_refusal)
+    outcome, recovery = verdict(step.send("refuse"))
+    assert outcome is Refused
+    assert recovery in step.journey.on_refusal
     step.assert_nothing_happened()
 
 
-@pytest.mark.parametrize("fault", ["rate_limit", "unreachable"])
+@pytest.mark.parametrize("fault", ["rate_limit", "unreachable", "expired_token"])
 def test_a_write_that_was_turned_away_can_be_sent_again(step, fault):
     outcome = step.send(fault)
-    assert verdict(outcome) == (NotSent, Recovery.WAIT)
+    recovery = Recovery.REFRESH_TOKEN if fault == "expired_token" else Recovery.WAIT
+    assert verdict(outcome) == (NotSent, recovery)
     assert (outcome.retry_after is not None) is (fault == "rate_limit")
     step.assert_nothing_happened()
     step.assert_happened_once(done(step.send()))
@@ -87,12 +139,12 @@ def test_a_write_that_was_turned_away_can_be_sent_again(step, fault):
 )
 def test_a_write_whose_answer_never_came_is_in_doubt_and_can_be_found(step, fault, options):
     outcome = step.send(fault, **options)
-    if (fault, step.write.operation) == ("garbled", Operation.CANCEL_FLIGHT):
-        # The confirmation's body is not needed: the order is read again in any case.
-        step.assert_happened_once(done(outcome))
+    if fault == "garbled" and step.write.target and isinstance(outcome, Done):
+        # The reply's body was not needed: the record is read again in any case.
+        step.assert_happened_once(outcome.value)
     else:
         assert (type(outcome), outcome.pending_for) == (Unknown, None)
-    step.assert_happened_once(step.look_up())
+    step.assert_happened_once(step.finish())
     if step.adapter.doubt(step.write) is Doubt.REPLAY:
         step.assert_happened_once(done(step.send()))
 
@@ -103,17 +155,20 @@ def test_a_server_error_is_in_doubt_even_though_nothing_happened(step):
 
 
 def test_a_write_that_lands_late_is_absent_and_then_found(step):
-    assert isinstance(step.send("late", seconds=30), Unknown)
+    assert isinstance(step.send("late", seconds=5), Unknown)
     step.assert_nothing_happened()
-    with time_machine.travel(datetime.now(UTC) + timedelta(seconds=31)):
-        step.assert_happened_once(step.look_up())
+    with time_machine.travel(datetime.now(UTC) + timedelta(seconds=6)):
+        step.assert_happened_once(step.finish())
 
 
 def test_a_look_up_that_fails_is_not_an_absence(step):
-    done(step.send())
+    record = done(step.send())
     for fault in ("refuse", "error", "rate_limit", "unreachable", "lost_reply", "garbled"):
         step.sandbox.arm(LOOK_UPS[step.journey.section], fault)
-        outcome = step.adapter.look_up(step.write)
+        adapter = step.adapter
+        outcome = (
+            adapter.retrieve(record.id) if step.needs_a_person else adapter.look_up(step.write)
+        )
         assert isinstance(outcome, Refused if fault == "refuse" else NotSent | Unknown), fault
 
 
@@ -127,4 +182,4 @@ def test_a_lost_reply_is_found_over_a_real_connection_too(journey, sandbox):
         adapter = journey.build(None, server.url)
         step = Step(journey, sandbox, adapter, journey.prepare(adapter))
         assert isinstance(step.send("lost_reply"), Unknown)
-        step.assert_happened_once(step.look_up())
+        step.assert_happened_once(step.finish())

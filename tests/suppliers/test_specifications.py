@@ -6,8 +6,11 @@ import httpx
 import pytest
 
 from tests.sandbox.specs import validate_request, validate_response
+from tests.suppliers.journeys import JOURNEYS
 from tests.suppliers.scripted import done, duffel, flight_query, liteapi
 from travelagent.domain.offers import Cabin
+
+DESCRIBED = ("duffel", "liteapi", "stripe")
 
 
 class Recorder(httpx.BaseTransport):
@@ -36,10 +39,13 @@ def recorder(loopback):
     return Recorder(loopback)
 
 
-def test_a_write_and_the_reads_around_it_follow_the_specification(journey, recorder):
+@pytest.mark.parametrize("name", [each for each in JOURNEYS if each.startswith(DESCRIBED)])
+def test_a_write_and_the_reads_around_it_follow_the_specification(name, recorder):
+    journey = JOURNEYS[name]
     adapter = journey.build(recorder)
     write = journey.prepare(adapter)
     record = done(adapter.send(write))
+    done(adapter.check_access())
     done(adapter.look_up(write))
     done(adapter.retrieve(record.reference))
     done(adapter.list_records(datetime.now(UTC) - timedelta(days=1)))

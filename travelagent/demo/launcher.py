@@ -9,6 +9,7 @@ import signal
 import socket
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -31,11 +32,17 @@ DEFAULTS = {
     "SUPPLIER_RATE_LIMITS": "duffel=100/1,liteapi=100/1,stripe=100/1",
     "SWEEP_INTERVAL": "0.25",
     "SEARCH_BUDGET": "2000",
+    "SEARCH_PATIENCE": "1.5",
+}
+SUPPLIERS = {
+    "flights": ("duffel", "sabre", "amadeus", "travelport"),
+    "hotels": ("liteapi", "sabre_hotels"),
 }
 
 
 def main(argv: Sequence[str]) -> None:
     arguments = _parse(argv)
+    _switch_on(arguments)
     folder: Path = arguments.data_dir.resolve()
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -56,10 +63,42 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
         default=Path("data/demo"),
         help="the same folder resumes where it stopped (default: data/demo)",
     )
+    for kind, known in SUPPLIERS.items():
+        parser.add_argument(
+            f"--{kind}",
+            nargs="+",
+            action="extend",
+            type=partial(_suppliers, known),
+            metavar="SUPPLIER",
+            help=f"one or more of {', '.join(known)} (default: {known[0]})",
+        )
+    parser.add_argument(
+        "--consolidator", action="store_true", help="Amadeus queues its orders for ticketing"
+    )
     arguments = parser.parse_args(argv)
     if not 0 <= (arguments.port or 0) <= 65535:
         parser.error("a port is a number from 0 to 65535")
     return arguments
+
+
+def _suppliers(known: Sequence[str], text: str) -> str:
+    # `--hotels sabre` is what anyone would type.
+    spellings = {each.removesuffix("_hotels"): each for each in known} | {
+        each: each for each in known
+    }
+    names = text.lower().replace(",", " ").split()
+    if not names or not set(names) <= set(spellings):
+        raise argparse.ArgumentTypeError(f"{text!r} is not among {', '.join(known)}")
+    return ",".join(spellings[each] for each in names)
+
+
+def _switch_on(arguments: argparse.Namespace) -> None:
+    if arguments.flights:
+        os.environ["FLIGHT_SUPPLIERS"] = ",".join(arguments.flights)
+    if arguments.hotels:
+        os.environ["HOTEL_SUPPLIERS"] = ",".join(arguments.hotels)
+    if arguments.consolidator:
+        os.environ["AMADEUS_TICKETING"] = "queue"
 
 
 def _run(folder: Path, state_file: IO[str], port: int | None) -> None:
@@ -96,9 +135,9 @@ def _run(folder: Path, state_file: IO[str], port: int | None) -> None:
     from travelagent.wsgi import application
 
     server = create_server(application, sockets=[listener], threads=16)
-    partial = folder / "demo.json.partial"
-    partial.write_text(json.dumps({"url": url, "sandbox_url": sandbox.url, "tokens": tokens}))
-    partial.replace(ready)
+    draft = folder / "demo.json.partial"
+    draft.write_text(json.dumps({"url": url, "sandbox_url": sandbox.url, "tokens": tokens}))
+    draft.replace(ready)
     sys.stdout.write(
         f"\ntravelagent is running at {url}\nNothing real is booked. Ctrl-C stops it.\n"
     )

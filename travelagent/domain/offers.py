@@ -111,6 +111,10 @@ class FlightOffer(BaseOffer):
         return tuple(segment for each in self.slices for segment in each.segments)
 
     @property
+    def first_day(self) -> date:
+        return self.slices[0].first.departs_at.date()
+
+    @property
     def fully_refundable(self) -> bool:
         return self.refundable and self.refund_penalty is not None and not self.refund_penalty
 
@@ -143,6 +147,10 @@ class HotelOffer(BaseOffer):
     """Fees outside the price, in whichever currency the hotel collects them."""
     free_until: AwareDatetime | None = None
     """Until when cancelling costs nothing. None for a prepaid rate."""
+
+    @property
+    def first_day(self) -> date:
+        return self.check_in
 
     @property
     def nights(self) -> int:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 
 from django.utils import timezone
 
-from bookings import gateway
+from bookings import adapters
 from bookings.lab.scenarios import Scenario
 from bookings.lab.traveler import AnyOffer
 from bookings.lab.verdict import Account, Move
@@ -31,6 +31,7 @@ T = TypeVar("T")
 
 NOWHERE = "http://127.0.0.1:0"
 """No socket has this port, and the loopback transport opens none."""
+SUPPLIERS = {Kind.FLIGHT: "duffel", Kind.HOTEL: "liteapi", Kind.PAYMENT: adapters.CARD}
 
 
 class Desk:
@@ -43,8 +44,8 @@ class Desk:
             self.sandbox.arm(**fault.to_json())
         transport = LoopbackTransport(self.sandbox)
         self._adapters: dict[str, Any] = {
-            kind: gateway.connect(name, NOWHERE, transport=transport)
-            for kind, name in gateway.NAMES.items()
+            kind: adapters.connect(name, NOWHERE, transport=transport)
+            for kind, name in SUPPLIERS.items()
         }
         self._traveler, self._passenger = scenario.traveler, passenger
         self._repeats_left = scenario.traveler.repeats

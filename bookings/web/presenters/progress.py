@@ -9,7 +9,7 @@ from bookings.models import Booking, Reservation, Step
 from bookings.saga.ordering import EFFECTS, can_stop, purchases, undo_order
 from bookings.saga.snapshot import Snapshot
 from bookings.saga.state import take_snapshot
-from bookings.states import Fate, Kind, State, StepStatus
+from bookings.states import BUYING, Fate, Kind, State, StepStatus
 from travelagent.suppliers.protocols import Operation, Status
 
 Phase = Literal["waiting", "running", "checking", "done", "failed"]
@@ -56,7 +56,7 @@ def progress_of(booking: Booking, reservations: Sequence[Reservation], now: date
             if (item, operation) not in latest
         ),
     ]
-    return Progress(rows, booking.state == State.BOOKING and can_stop(snapshot, now))
+    return Progress(rows, booking.state in BUYING and can_stop(snapshot, now))
 
 
 def _price_check(booking: Booking, reservations: Sequence[Reservation]) -> Iterator[Row]:
@@ -72,6 +72,8 @@ def _taken(step: Step, now: datetime) -> Row:
     label, undoes = LABELS[operation], operation in UNDOING
     if operation is Operation.CANCEL_FLIGHT and step.reservation.status is Status.VOIDED:
         label = "Void the ticket"
+    if operation is Operation.TICKET and step.status == StepStatus.DONE and not _has_tickets(step):
+        return Row("Send the reservation for ticketing", "done", "Done")
     if step.status == StepStatus.DONE:
         return Row(label, "done", "Done", undoes)
     if step.status != StepStatus.IN_DOUBT:
@@ -79,6 +81,10 @@ def _taken(step: Step, now: datetime) -> Row:
     if _is_in_flight(step, now):
         return Row(label, "running", "In progress", undoes)
     return Row(label, "checking", "Checking with the supplier", undoes)
+
+
+def _has_tickets(step: Step) -> bool:
+    return bool(step.reservation.record and step.reservation.record.tickets)
 
 
 def _is_in_flight(step: Step, now: datetime) -> bool:
@@ -90,7 +96,7 @@ def _is_in_flight(step: Step, now: datetime) -> bool:
 def _planned(snapshot: Snapshot, now: datetime) -> list[tuple[int, Operation]]:
     if snapshot.state is State.ROLLING_BACK:
         return [(item.id, operation) for item, operation in undo_order(snapshot)]
-    if snapshot.state is not State.BOOKING:
+    if snapshot.state not in BUYING:
         return []
     buying = [(i.id, op) for i, op in purchases(snapshot, now) if i.status not in EFFECTS[op]]
     cards = (each for each in snapshot.cards if each.fate is Fate.WANTED)

@@ -7,11 +7,14 @@ from bookings.models import Reservation
 from bookings.models.saga import CHECKING, LOST
 from bookings.states import Fate, Kind
 from travelagent.domain.money import Money
+from travelagent.domain.seats import Seats
 from travelagent.suppliers.protocols import Status
 
 # Each condition's label, and the tone of its badge.
 CONDITIONS: dict[str, tuple[str, str]] = {
     Status.HELD: ("Seats held, no ticket", "warn"),
+    Status.QUEUED: ("Reserved, not yet ticketed", "warn"),
+    Status.PENDING: ("Ordered, not confirmed", "warn"),
     Status.TICKETED: ("Ticketed", "good"),
     Status.VOIDED: ("Ticket voided", "plain"),
     Status.BOOKED: ("Booked", "good"),
@@ -22,6 +25,11 @@ CONDITIONS: dict[str, tuple[str, str]] = {
     Status.REFUNDED: ("Refunded", "plain"),
     CHECKING: ("Checking", "warn"),
     LOST: ("Supplier has no record", "plain"),
+}
+SEAT_LABELS = {
+    Seats.REQUESTED: "Seats not confirmed yet",
+    Seats.RETIMED: "Times changed",
+    Seats.NONE: "No seat",
 }
 
 
@@ -48,6 +56,8 @@ def holding_of(reservation: Reservation) -> Holding:
     never = "Not used" if reservation.kind == Kind.PAYMENT else "Not booked"
     label, tone = CONDITIONS.get(reservation.condition, (never, "plain"))
     record = reservation.record
+    if record and reservation.lacks_seats and not reservation.is_in_doubt:
+        label, tone = SEAT_LABELS[record.seats], "warn"
     return Holding(
         reservation, label, tone, record.amount if record and record.status.live else None
     )

@@ -15,7 +15,13 @@ from bookings.web.presenters.standing import Holding, holding_of, latest_attempt
 from bookings.web.presenters.understood import Fact, facts_of, wishes_of
 from travelagent.accounts.models import User
 
-WAITING_ON_OTHERS = (State.AWAITING_APPROVAL, State.BOOKING, State.ROLLING_BACK, State.INCOMPLETE)
+WAITING_ON_OTHERS = (
+    State.AWAITING_APPROVAL,
+    State.BOOKING,
+    State.AWAITING_TICKET,
+    State.ROLLING_BACK,
+    State.INCOMPLETE,
+)
 
 STAGES = {
     State.COLLECTING: "waiting",
@@ -24,6 +30,7 @@ STAGES = {
     State.AWAITING_APPROVAL: "quote",
     State.BOOKING: "progress",
     State.ROLLING_BACK: "progress",
+    State.AWAITING_TICKET: "outcome",
     State.CONFIRMED: "itinerary",
     State.ROLLED_BACK: "outcome",
     State.INCOMPLETE: "outcome",

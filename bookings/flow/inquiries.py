@@ -1,0 +1,134 @@
+"""Puts one query to every supplier at once. A slow or failing one does not hold up the rest."""
+
+import time
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from datetime import datetime, timedelta
+from functools import partial
+
+from django.conf import settings
+from django.utils import timezone
+
+from bookings import adapters, searches, traffic
+from bookings.flow.node import passed
+from bookings.jobs import Job
+from bookings.models import Booking, Inquiry, Listing, Search
+from travelagent.suppliers.outcomes import Done, Refused, Unknown
+
+TOO_SLOW = Unknown("too_slow", "Another supplier had answered, and this one was not waited for.")
+
+
+def open_listing(booking: Booking, query: searches.Query) -> None:
+    listing = booking.listings.create(kind=query.kind, query=query)
+    Inquiry.objects.bulk_create(
+        Inquiry(listing=listing, supplier=name) for name in adapters.switched_on(query.kind)
+    )
+
+
+def leave_stragglers(listing: Listing) -> None:
+    """Once one supplier has offers, another gets no second try, and only a little more time."""
+    overdue = timezone.now() >= _patience_ends(listing)
+    for inquiry in listing.asked:
+        rival = any(each.offers for each in listing.asked if each is not inquiry)
+        behind = inquiry.failures or (overdue and not inquiry.is_answered)
+        if rival and behind and not inquiry.given_up:
+            inquiry.count_failure(final=True)
+
+
+def secure_search(
+    booking: Booking, inquiry: Inquiry
+) -> Search | datetime | searches.OverBudget | None:
+    """A new search for us to make, a time to look again, or None when the results are in."""
+    now = timezone.now()
+    if inquiry.due_at > now:
+        return inquiry.due_at
+    search = inquiry.search
+    if search is None or not searches.is_alive(search):
+        search = searches.find_shared(inquiry.supplier, inquiry.listing.query)
+        if search is None:
+            return _start_search(booking, inquiry)
+        _attach(inquiry, search)
+        _note(booking, inquiry, "cache")
+    if search.status == Search.Status.PENDING:
+        # Its owner wakes us when it ends. This only bounds the cost of a wake that is lost.
+        return min(search.expires_at, now + timedelta(seconds=1))
+    return None
+
+
+def ask_at_once(inquiries: list[Inquiry]) -> Job[list[searches.Found]]:
+    patience = max(_patience_ends(each.listing) for each in inquiries) - timezone.now()
+    served = {each.listing_id for each in inquiries if each.listing.found}
+    return Job(
+        partial(_call_all, inquiries, patience.total_seconds(), served),
+        partial(_record_all, inquiries),
+        record_late=True,
+    )
+
+
+def _patience_ends(listing: Listing) -> datetime:
+    patience: timedelta = settings.SEARCH_PATIENCE
+    return listing.created_at + patience
+
+
+def _start_search(booking: Booking, inquiry: Inquiry) -> Search | datetime | searches.OverBudget:
+    if over := searches.check_budget(booking.traveler):
+        return over
+    if turn := traffic.admit(inquiry.supplier, searching=True):
+        # Another supplier may have answered by then.
+        limit = _patience_ends(inquiry.listing)
+        return min(turn, limit) if limit > timezone.now() else turn
+    search = searches.start(booking, inquiry.supplier, inquiry.listing.query, shared=True)
+    if search is None:
+        return timezone.now()
+    _attach(inquiry, search)
+    return search
+
+
+def _call_all(inquiries: list[Inquiry], patience: float, served: set[int]) -> list[searches.Found]:
+    """`served` are the listings that have offers already. For the rest, any wait is worth it."""
+    pool, patience_ends = ThreadPoolExecutor(len(inquiries)), time.monotonic() + patience
+    calls: dict[Future[searches.Found], int] = {
+        pool.submit(searches.call, each.search): each.listing_id
+        for each in inquiries
+        if each.search
+    }
+    # A straggler's thread ends by itself, at the adapter's deadline.
+    pool.shutdown(wait=False)
+    running = set(calls)
+    while running:
+        needed = any(calls[each] not in served for each in running)
+        seconds = None if needed else max(patience_ends - time.monotonic(), 0)
+        done, running = wait(running, seconds, FIRST_COMPLETED)
+        if not done:
+            break
+        served |= {calls[each] for each in done if _has_offers(each.result())}
+    return [each.result() if each.done() else TOO_SLOW for each in calls]
+
+
+def _has_offers(result: searches.Found) -> bool:
+    return isinstance(result, Done) and bool(result.value)
+
+
+def _record_all(inquiries: list[Inquiry], booking: Booking, results: list[searches.Found]) -> None:
+    for inquiry, result in zip(inquiries, results, strict=True):
+        assert inquiry.search is not None
+        searches.finish(booking, inquiry.search, result)
+        if isinstance(result, Done):
+            _note(booking, inquiry, "supplier")
+        else:
+            inquiry.count_failure(final=isinstance(result, Refused))
+
+
+def _attach(inquiry: Inquiry, search: Search) -> None:
+    inquiry.search = search
+    inquiry.save(update_fields=["search"])
+
+
+def _note(booking: Booking, inquiry: Inquiry, source: str) -> None:
+    passed(
+        booking,
+        "search",
+        f"The {inquiry.listing.kind} search at {inquiry.supplier} was answered by the {source}",
+        given=inquiry.listing.query.to_json(),
+        rule="An identical search that is recent, or under way, is shared.",
+        verdict={"source": source, "search": inquiry.search_id},
+    )
