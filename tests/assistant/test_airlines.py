@@ -10,6 +10,8 @@ from tests.assistant.model_server import ModelServer
         (["not United"], None, ("UA",)),
         (["any airline but Spirit"], None, ("NK",)),
         (["avoid Delta, United or AA"], None, ("DL", "UA", "AA")),
+        (["I hate United"], None, ("UA",)),
+        (["Delta or United"], None, ()),
         (["not United, Delta"], "DL", ()),
         (["on United", "not United"], None, ("UA",)),
         (["not United", "not Delta either"], None, ("UA", "DL")),

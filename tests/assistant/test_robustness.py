@@ -19,6 +19,7 @@ PHRASES = """Denver to Boston
 |the same day|back|until|check in|check out|leave|arriving|3 nights|0 nights|999 weeks|one way
 |round trip|with a hotel|hotel only|no hotel|no flight|flight|the Marlowe House|stay at|2 adults
 |my wife|me|twenty|thirty-first|$|900|€1.200,50|999999999k|a night|before|25:99|9 pm|morning|United
+|the Monday|after|be there|meeting|night|weekend|leaving|the last|the other way round|not United
 |first|cheapest|option|one|no wait|İ|ß|٣|½"""
 phrases = st.sampled_from(PHRASES.replace("\n|", "|").split("|"))
 messages = st.lists(phrases, min_size=1, max_size=8).map(" ".join)
@@ -76,7 +77,7 @@ def stated(values):
 
 
 QUOTED = """origin destination place hotel_place depart_date return_date check_in check_out date
-    budget airline"""
+    budget airline arrive_date occasion other_date instead_of further_stop"""
 proposals = st.fixed_dictionaries(
     {},
     optional=dict.fromkeys(QUOTED.split(), phrases | messages)

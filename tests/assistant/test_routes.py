@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.assistant.conversation import buttons, say, trip
+from tests.assistant.conversation import buttons, codes, say, trip
 
 
 @pytest.mark.parametrize(
@@ -11,6 +11,8 @@ from tests.assistant.conversation import buttons, say, trip
         ("change Denver to Detroit", "Detroit (DTW) > Boston (BOS)"),
         ("Austin instead of Denver", "Austin (AUS) > Boston (BOS)"),
         ("not Boston, Austin", "Denver (DEN) > Austin (AUS)"),
+        ("Austin is closer, leave from there", "Austin (AUS) > Boston (BOS)"),
+        ("change it back to Austin", "Denver (DEN) > Austin (AUS)"),
         ("sorry, the other way round", "Boston (BOS) > Denver (DEN)"),
     ],
 )
@@ -28,3 +30,63 @@ def test_washington_state_is_not_the_capital():
 
 def test_small_towns_are_offered_after_the_city_that_their_name_misspells():
     assert buttons(say("Denver to Pittsburg"))[0] == "Pittsburgh"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "DEN/BOS 9FEB BOS/DEN 12FEB",
+        "Outbound: Denver to Boston 9 Feb\nReturn: Boston to Denver 12 Feb",
+        "9 Feb: Denver to Boston\n12 Feb: Boston to Denver",
+        "from Denver to Boston on 9 Feb and from Boston to Denver on 12 Feb",
+        "Boston to Denver, sorry, Denver to Boston, 9-12 Feb",
+        "Denver to Boston 9-12 Feb to meet the team from London",
+        "Denver to Boston 9-12 Feb, then a train to Providence",
+        "Two people from Denver going to Boston 9-12 Feb",
+        "to Boston, 9-12 Feb, Denver departure",
+    ],
+)
+def test_other_places_in_a_message_do_not_displace_the_route(text):
+    result = say(text, home_airport="ORD")
+    assert trip(result) == "Denver (DEN) > Boston (BOS), 2027-02-09, 2027-02-12"
+    assert result.problems == ()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Get me home to Boston from Denver on 9 Feb",
+        "I need to fly back to Boston on 9 Feb, I'm in Denver",
+        "fly home from Denver to Boston on 9 Feb",
+    ],
+)
+def test_going_home_is_a_journey_of_its_own(text):
+    assert trip(say(text)) == "Denver (DEN) > Boston (BOS), 2027-02-09"
+
+
+@pytest.mark.parametrize(
+    "more", [", returning from Austin", ", back to Austin", " and Austin", " then Boston to Austin"]
+)
+def test_a_third_city_is_refused_and_its_day_is_not_taken_for_the_return(more):
+    result = say(f"Denver to Boston on 9 Feb{more} on 12 Feb")
+    assert trip(result) == "Denver (DEN) > Boston (BOS), 2027-02-09"
+    assert (codes(result), result.asks) == (["several_destinations"], ("return_date",))
+
+
+def test_coming_back_from_another_city_does_not_change_the_destination():
+    result = say("Denver to Boston 9-12 Feb", "fly back from Austin")
+    assert result.dialogue.request.destination.city == "Boston"
+    assert codes(result) == ["several_destinations"]
+
+
+def test_a_city_before_an_unknown_destination_is_still_the_origin():
+    assert trip(say("Denver to HQ", home_airport="ORD")) == "Denver (DEN) > ?"
+
+
+def test_a_state_answers_though_its_town_was_not_among_the_buttons():
+    result = say("Denver to Springfield", "the one in Illinois")
+    assert result.dialogue.request.destination.airports == ("SPI",)
+
+
+def test_a_field_for_private_jets_is_no_towns_airport():
+    assert say("Denver to Manchester NH").dialogue.request.destination.airports == ("MHT",)

@@ -50,6 +50,8 @@ class Dialogue(Value):
     round_trip: bool | None = None
     nights: int | None = None
     """A length of stay, kept so that the end follows the start."""
+    arrives_on: date | None = None
+    """A day that was given for arriving, until the route shows whether to leave on it."""
     day_first: bool | None = None
     origin_assumed: bool = False
     last_place: str = "destination"

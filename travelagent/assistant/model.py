@@ -32,10 +32,11 @@ _EXAMPLE = Proposal(
     return_date="5 June",
     hotel=Stated[bool](quote="with a hotel", value=True),
 )
+_ASKED_FOR = set(Proposal.model_json_schema()["properties"])
 _PREAMBLE = (
     {"role": "system", "content": INSTRUCTIONS},
     {"role": "user", "content": "Turin to Porto, 2 to 5 June, with a hotel"},
-    {"role": "assistant", "content": _EXAMPLE.model_dump_json()},
+    {"role": "assistant", "content": _EXAMPLE.model_dump_json(include=_ASKED_FOR)},
 )
 
 

@@ -1,14 +1,15 @@
 """What a reader, the grammar or a model, makes of one message.
 
 A proposal holds quotations. No place, date, time or amount in it is a value yet: `resolve` reads
-those from the quoted words. The descriptions are sent to the model as its schema.
+those from the quoted words. The descriptions are sent to the model as its schema, without the
+fields in which the grammar notes what it cannot decide.
 """
 
 from enum import StrEnum
 from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
 from pydantic import Field, WithJsonSchema
-from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, SkipJsonSchema
 
 from travelagent.domain.offers import Cabin
 from travelagent.domain.spelling import fold
@@ -22,7 +23,17 @@ _MAX_LISTED = 4
 
 _READ_TOGETHER = (
     ("origin", "destination", "place", "hotel_place", "further_stop"),
-    ("depart_date", "return_date", "check_in", "check_out", "date", "occasion", "nights"),
+    (
+        "depart_date",
+        "return_date",
+        "check_in",
+        "check_out",
+        "date",
+        "nights",
+        "arrive_date",
+        "occasion",
+        "other_date",
+    ),
 )
 
 
@@ -58,13 +69,18 @@ class TimeLimit(Value):
 
 
 class _LeanSchema(GenerateJsonSchema):
-    """Without what tells a model nothing: titles, and the long way to say "or null"."""
+    """Without what tells a model nothing: titles, class names, and long ways to say "or null"."""
 
     def generate(self, *args: Any, **kwargs: Any) -> JsonSchemaValue:
         schema = super().generate(*args, **kwargs)
         for each in (schema, *schema["$defs"].values()):
             each.pop("title", None)
+            if "enum" in each or each is schema:
+                each.pop("description", None)
         return schema
+
+    def normalize_name(self, name: str) -> str:
+        return super().normalize_name(name).replace("Stated_", "A_").rstrip("_")
 
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
@@ -84,34 +100,38 @@ class Proposal(Value):
     """What one message says about a trip. Null wherever it says nothing."""
 
     intent: Stated[Intent] | None = _field("Null for a request to book.")
-    origin: Quote | None = _field("The place to leave from.")
+    origin: Quote | None = None
     destination: Quote | None = _field("The place to go to or stay in.")
-    place: Quote | None = _field("A place that could be either.")
-    hotel_place: Quote | None = _field("Where the hotel should be, if not at the destination.")
-    further_stop: Quote | None = _field("A second destination on the same trip.")
+    place: Quote | None = _field("If it could be either.")
+    hotel_place: Quote | None = _field("If not the destination.")
+    further_stop: Quote | None = None
     reversed_route: Quote | None = _field("Words that swap origin and destination.")
-    any_airport: Quote | None = _field("Words saying that any of a city's airports will do.")
-    depart_date: Quote | None = _field("The day of leaving.")
-    return_date: Quote | None = _field("The day of coming back.")
-    check_in: Quote | None = _field("The first day at the hotel, if given separately.")
-    check_out: Quote | None = _field("The last day at the hotel, if given separately.")
-    date: Quote | None = _field("A day that could be any of these.")
-    occasion: Quote | None = _field("The day of a meeting, if the travel has other days.")
-    instead_of: Quote | None = _field("The earlier place or day that is being replaced.")
-    nights: Stated[int] | None = _field("The length of the trip or stay, in nights.")
-    flight: Stated[bool] | None = _field("Whether a flight is wanted.")
-    hotel: Stated[bool] | None = _field("Whether a hotel is wanted.")
-    stay: Quote | None = _field("Words about staying somewhere that do not ask for a hotel.")
+    any_airport: Quote | None = None
+    depart_date: Quote | None = None
+    arrive_date: Quote | None = _field("A day to be there by.")
+    return_date: Quote | None = None
+    check_in: Quote | None = _field("Only if given separately.")
+    check_out: Quote | None = _field("Only if given separately.")
+    date: Quote | None = _field("If it could be any of these.")
+    occasion: Quote | None = _field("A meeting's day, if travel has other days.")
+    other_date: SkipJsonSchema[Quote | None] = None
+    """A second day that may not be the trip's at all."""
+    instead_of: Quote | None = _field("The place or day being replaced.")
+    nights: Stated[int] | None = None
+    flight: Stated[bool] | None = None
+    hotel: Stated[bool] | None = None
+    stay: SkipJsonSchema[Quote | None] = None
+    """Words about staying somewhere that do not ask for a hotel."""
     round_trip: Stated[bool] | None = _field("False for one way.")
-    passengers: Stated[int] | None = _field("How many people travel.")
+    passengers: Stated[int] | None = None
     cabin: Stated[Cabin] | None = None
-    airline: Quote | None = _field('The airline wanted, or words such as "any airline".')
+    airline: Quote | None = _field('Or "any airline".')
     avoided_airlines: tuple[Quote, ...] = Field(default_factory=tuple, max_length=_MAX_LISTED)
     nonstop: Stated[bool] | None = None
     times: tuple[TimeLimit, ...] = Field(default_factory=tuple, max_length=_MAX_LISTED)
-    budget: Quote | None = _field('The most to spend, with its currency and any "a night".')
-    hotel_name: Quote | None = _field('One particular hotel, or words such as "any hotel".')
-    refinement: Stated[Refinement] | None = _field("A wish for other results than those shown.")
+    budget: Quote | None = _field('With its currency and any "a night".')
+    hotel_name: Quote | None = _field('Or "any hotel".')
+    refinement: Stated[Refinement] | None = None
     choice: Quote | None = _field('Words that pick a shown result, such as "the second one".')
 
     @classmethod

@@ -49,6 +49,7 @@ _NICKNAMES = {
     "RIO": ("Rio",),
     "SAN": ("SD",),
     "SFO": ("SF", "San Fran", "Bay Area"),
+    "SJC": ("Silicon Valley",),
     "SLC": ("Salt Lake",),
     "WAS": ("DC", "D.C.", "Washington DC"),
 }
@@ -90,6 +91,8 @@ _COUNTRY_NICKNAMES = {
     "TR": ("Turkey", "Türkiye"),
     "US": ("USA", "US", "America", "United States of America"),
 }
+# The traffic rank counts private jets, which would make Hanscom Field the airport of Worcester.
+_NO_AIRLINES = {"APF", "BED", "BQH", "FAB", "FXE", "FYV", "LBG", "MMU", "OPF", "PDK", "TEB", "VNY"}
 _AIRPORT_WORDS = re.compile(r"\b(?:international|intercontinental|regional|airport)\b", re.I)
 _ENGLISH_NAME = re.compile(r"(?:^|=)en\|([^|]+)")
 
@@ -311,7 +314,7 @@ def _add_terminals(index: Gazetteer, rows: list[Row]) -> None:
             country=row["country_code"],
             latitude=float(row["lat"]),
             longitude=float(row["lng"]),
-            traffic=row["page_rank"] or 0.0,
+            traffic=0.0 if row["iata_code"] in _NO_AIRLINES else row["page_rank"] or 0.0,
         )
         city = index.city_of(terminal)
         if city is None or terminal.code in index.terminals:

@@ -9,6 +9,7 @@ from typing import Any
 
 from travelagent.assistant.dialogue import Dialogue
 from travelagent.assistant.grammar import (
+    asides,
     budget,
     dates,
     hotels,
@@ -41,6 +42,9 @@ _SUBSTANCE = {
 def propose(text: str, dialogue: Dialogue) -> Proposal:
     message = Message(text)
     intents.claim_mail_furniture(message)
+    asides.erase_asides(message)
+    if not (dialogue.request.origin or dialogue.request.destination):
+        asides.erase_going_home(message)
     intent = intents.find_intent(message)
     if intent and intent.value in (Intent.CANCEL, Intent.STATUS):
         return Proposal(intent=intent)
@@ -65,19 +69,30 @@ def _read(message: Message, dialogue: Dialogue) -> dict[str, Any]:
     days = dates.find_dates(
         message, expected=bool(_DATE_FIELDS & {*asked}) and "nights" not in asked
     )
+    open_end = schedule.find_vague_length(message)
     found["nights"] = schedule.find_nights(message, expected="nights" in asked)
     found["times"] = (*times.find_parts_of_day(message), *clock_times)
     found |= wishes.find_airlines(message)
     found |= wishes.find_preferences(message)
+    found["round_trip"] = found["round_trip"] or open_end
     found["passengers"] = party.find_party(message, expected="passengers" in asked)
     asked_places = [each for each in asked if each in _PLACE_FIELDS]
     named = places.find_places(message, codes, expected=bool(asked_places))
-    found |= route.assign_places(message, named, asked_origin=asked_places[:1] == ["origin"])
+    request = dialogue.request
+    found |= route.assign_places(
+        message,
+        named,
+        asked_origin=asked_places[:1] == ["origin"],
+        has_route=bool(request.origin and request.destination),
+    )
     found["refinement"] = wishes.find_refinement(message)
     found |= wishes.find_services(message)
     found["stay"] = wishes.find_stay(message)
     flying = bool(found["flight"] or found.get("origin"))
-    request = dialogue.request
     checked_in = not request.wants_flight and bool(request.check_in or "check_out" in asked)
+    days = schedule.drop_background(message, days, named)
     found |= schedule.assign_dates(message, days, flying=flying, checked_in=checked_in)
+    comes_back = found["round_trip"].value if found["round_trip"] else dialogue.round_trip
+    if comes_back and "other_date" in found:
+        found.setdefault("return_date", found.pop("other_date"))
     return {name: value for name, value in found.items() if value}

@@ -40,13 +40,14 @@ _MONTH = rf"(?P<month>{MONTH_NAME})(?![a-z])"
 _WEEKDAY_NAME = """mon(?:day)?|tue(?:s|s?day)?|wed(?:s|[a-z]{1,4}day)?|thu(?:rs?|[rs]{1,2}day)?|
     fri(?:day)?|sat(?:[ue]r?day)?|sun(?:day)?"""
 _WEEKDAY = f"(?P<weekday>{_WEEKDAY_NAME})(?![a-z])"
-_DAY = rf"(?P<day>{ORDINAL}|(?!\d\d\d){NUMBER}(?!\d|:\d|[ -]?{UNIT}))"
+_DAY = rf"(?P<day>{ORDINAL}(?![ -]class)|(?!\d\d\d){NUMBER}(?!\d|:\d|[ -]?{UNIT}))"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _AND_YEAR = rf"(?:(?:,? (?:of )?|[-/,]){_YEAR}|,? (?P<which_year>this|next) year)?"
 _WHICH = "this coming|this upcoming|this|coming|upcoming|next|following|last"
 _AMOUNT = rf"(?P<amount>{NUMBER}|an?) (?P<unit>day|night|week|fortnight|month|year)s?"
-_NOT_A_DAY = """(?![ -](?:class|one(?!.way)|flight|option|hotel|choice|time|floor|leg|stop|place|
-    available|thing|day|week|night|half|ave|avenue|street|name|person|room|result)s?(?![a-z]))"""
+_NOT_A_DAY = r"""(?![ -](?:class|one(?!.way)|flight|option|hotel|choice|time|floor|leg|stop|place|
+    available|thing|day|week|night|half|ave|avenue|street|name|person|room|result|
+    (?<=first )(?:two|three|four|few|\d) (?:day|night))s?(?![a-z]))"""
 _NOT_A_SUM = rf"(?![-/.]?\d|[ -]?{UNIT})"
 _SUBJECT = "(?P<subject> it| everything| (?:the|my|our)(?: (?!to )[a-z-]+){1,2}?)?"
 THROUGH = r" ?(?:-|to|till?|until|through|thru|and|/) ?"
@@ -71,6 +72,8 @@ _RULES = [
         rf"{_LEAD}{_YEAR}[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?:t[\d:]{{5,8}}z?)?",
         # 02/09/2027, 9.2.27
         rf"{_LEAD}(?P<a>\d\d?)(?P<by>[-/.])(?P<b>\d\d?)(?P=by)(?P<year>\d{{4}}|\d\d)(?!/)",
+        # May 10/11, before "10/11" can be taken for a date
+        rf"{_LEAD}(?<!\d ){_MONTH} {_DAY}(?=/\d\d?(?![/\d]))",
         # 02/09
         rf"{_LEAD}(?<![/.])(?!24/7)(?P<a>\d\d?)/(?P<b>\d\d?)"
         rf"(?!/| ?(?:{MONTH_NAME})(?![a-z])|[ -]?{UNIT})",
@@ -93,6 +96,7 @@ _RULES = [
         rf"{_ON_WEEKDAY}{_AMOUNT} (?P<direction>from) (?P<named>now)",
         r"(?<=from )(?P<named>now)(?= (?:to|till?|until) )",
         r"this (?P<named>morning|afternoon|evening)",
+        rf"in {_AMOUNT}(?P<named>),? on {_WEEKDAY}",
         rf"{_ON_WEEKDAY}in {_AMOUNT}(?P<named>)(?:'? time|'s time)?",
         # Christmas Eve, Easter 2027
         rf"""{_OFFSET}(?P<holiday>christmas|boxing(?= day)|new year(?='?s| day| eve)|valentine|
@@ -102,16 +106,20 @@ _RULES = [
         rf"{_LEAD}(?:the |(?=\d))(?P<day>{ORDINAL}){_NOT_A_DAY}",
         rf"(?<=on )the (?P<day>\d\d?){_NOT_A_SUM}",
         rf"{_WEEKDAY} (?:the )?(?P<day>\d\d?)(?![:.]?\d|[ -]?{UNIT})",
+        # the Tuesday after Memorial Day, the Friday before the conference
+        rf"""(?:the |(?=[a-z]+ [a-z]+ [a-z']+ day))(?:{_WEEKDAY_NAME}) (?P<landmark>after|before)
+            [ ](?!next|that|then|instead|please)(?:the |my |our )?[a-z']+(?: day)?""",
         # Tuesday next week, next week on Tuesday, next Tuesday
         rf"{_WEEKDAY},? (?:of |in |on |for )?(?:the )?(?P<which>{_WHICH}) week",
         rf"(?P<which>{_WHICH}) week(?:'s)?,? (?:on )?{_WEEKDAY}",
         rf"(?P<amount>a) (?P<unit>week) on {_WEEKDAY}",
+        rf"{_WEEKDAY} (?P<unit>week)(?! (?:of|after|before|\d))",
         rf"(?:the )?{_WEEKDAY} (?P<which>after next)",
         rf"{_OFFSET}(?:(?:the )?(?P<which>{_WHICH}) )?(?!sun(?!day)(?! ?(?:$|[,.]))){_WEEKDAY}",
         # two days later, the next day
         rf"{_AMOUNT} (?P<shift>later|earlier|sooner|longer|shorter|less|fewer|after(?=$|[.,!?]))",
-        r"""(?:the day|(?:(?<=in )|(?<=out )|(?<=fly )|(?<=arrive ))the (?:night|evening))
-            [ ](?P<shift>before|after)""",
+        "the day (?P<shift>before|after)",
+        "(?P<subject>in|out|fly|arrive|leave) the (?:night|evening) (?P<shift>before|after)",
         # one more night, push the return back a week, extend my stay by two nights
         rf"(?P<amount>{NUMBER}|an) (?P<shift>more|extra|less|fewer) (?P<unit>day|night|week)s?",
         rf"(?:push|move|shift|bring){_SUBJECT} (?P<shift>back|forward|up)(?: by)? {_AMOUNT}",
@@ -130,11 +138,12 @@ _KNOWN_MONTH = pattern(MONTH_NAME)
 
 # The half of a range that leans on the other: "9 to 12 February", "February 9-12".
 _RANGE_RULES = [
-    pattern(r"^(?P<day>\d\d?)(?=(?: to | ?- ?)\d\d?$)"),
+    pattern(r"^(?P<day>\d\d?)(?=(?: to | ?- ?)\d\d?(?: instead| please)?$)"),
     pattern(rf"(?<![:.$])(?P<day>\d\d?)(?=(?! and)(?:{THROUGH}| or ){Mark.DATE})"),
     pattern(rf"(?:(?<=between )|(?<=on )|(?<=nights of ))(?P<day>\d\d?)(?= and {Mark.DATE})"),
     pattern(
-        rf"""(?:(?<={Mark.DATE}-)|(?<={Mark.DATE} - )|(?<={Mark.DATE} to )|(?<={Mark.DATE} till )|
+        rf"""(?:(?<={Mark.DATE}[-/])|(?<={Mark.DATE} - )|(?<={Mark.DATE} to )|
+        (?<={Mark.DATE} till )|
         (?<={Mark.DATE} until )|(?<={Mark.DATE} through )|(?<={Mark.DATE} thru )|
         (?<={Mark.DATE} or )|(?<={Mark.DATE}, )(?=\d\d?,? or \d)|
         (?<={Mark.DATE} and )(?=\d\d?(?:$|[.,])))
@@ -171,6 +180,7 @@ _BOUNDS = {
     "week": ending("(?:the )?week (?:of|commencing|beginning)|w/c"),
     "weekend": ending("(?:the )?week ?end of"),
 }
+_ITS_WEEKEND = re.compile(r" week ?end\b")
 NIGHTS_OF = ending("nights of")
 _BACKWARDS = ("before", "earlier", "sooner", "forward", "up", "shorter", "shorten", "less", "fewer")
 _OF_LENGTH = ("longer", "shorter", "extend", "shorten", "more", "extra", "less", "fewer")
@@ -208,7 +218,7 @@ class DateWords:
     bound: str | None = None
     """The day is only a landmark: a key of `_BOUNDS`."""
     period: str | None = None
-    """No one day, but a "week", "weekend" or "month"."""
+    """No one day, but a "week", "weekend" or "month", or a day beside an "unknown" one."""
 
     @property
     def is_stretch(self) -> bool:
@@ -261,6 +271,9 @@ def _bounded(message: Message, words: DateWords) -> DateWords:
             span = Span(start - len(match[0]), end)
             message.claim([span], Mark.DATE)
             return replace(words, span=span, bound=bound)
+    if match := _ITS_WEEKEND.match(message.free, end):
+        message.claim([match.span()], Mark.DATE)
+        return replace(words, span=Span(start, match.end()), bound="weekend")
     return words
 
 
@@ -325,7 +338,7 @@ def _relative_to(parts: dict[str, str]) -> str | None:
 def _offset(parts: dict[str, str]) -> tuple[int, int]:
     if "after_start" in parts:
         return int(parts["after_start"] != "same"), 0
-    if not {"amount", "direction", "shift"} & parts.keys():
+    if not {"unit", "direction", "shift"} & parts.keys():
         return 0, 0
     direction = parts.get("direction") or parts.get("shift")
     amount = number(parts.get("amount", "1")) * (-1 if direction in _BACKWARDS else 1)
@@ -336,6 +349,8 @@ def _offset(parts: dict[str, str]) -> tuple[int, int]:
 
 
 def _period(parts: dict[str, str]) -> str | None:
+    if "landmark" in parts:
+        return "unknown"
     if "period" not in parts:
         return None
     return "month" if "month" in parts else parts["period"].replace(" ", "")

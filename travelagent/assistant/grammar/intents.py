@@ -52,6 +52,7 @@ _RULES_AND_TERMS = pattern("""polic(?:y|ies)|allow(?:ed|ance)|permitted|entitled
     luggage|lounge|fees?|penalt(?:y|ies)|approv[a-z]+|rules?|miles|points|(?:can|may|do|
     if) i (?:cancel|spend)|
     (?:is|are) (?:it|that|this|they|the [a-z]+(?: [a-z]+)?) (?:refundable|changeable|included)""")
+_ABOUT_THE_PLACE = pattern("weather|forecast|temperature|traffic|holiday in|open on|closed on")
 _SEARCH = pattern("""(?:^|you |please |me )(?:find|search|book|reserve|look for|get me)|
     (?:are|is) there (?:[a-z-]+ ){0,3}(?:flights|hotels)""")
 
@@ -123,4 +124,6 @@ def _is_question(message: Message, span: Span) -> bool:
         return not _SEARCH.search(text)
     if not asks or _REQUESTS.search(text):
         return False
+    if _ABOUT_THE_PLACE.search(text):
+        return True
     return not (re.search(r"\bfrom .{2,30} to\b", text) or find_dates(Message(text)))

@@ -100,6 +100,12 @@ class Message:
         if pieces:
             self.free = "".join([*pieces, self.free[done:]])
 
+    def erase(self, spans: Iterable[tuple[int, int]]) -> None:
+        """Unlike claimed words, these are no cue for their neighbours either."""
+        for start, end in list(spans):
+            self.text = self.text[:start] + " " * (end - start) + self.text[end:]
+            self.free = self.free[:start] + " " * (end - start) + self.free[end:]
+
     def quote(self, span: tuple[int, int]) -> str:
         return self.typed[span[0] : span[1]]
 

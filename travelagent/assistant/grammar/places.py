@@ -36,7 +36,17 @@ _PLACE_ONLY = ending(
     rf"""from|out of|(?:{_TRAVEL}|{CLAIMED}) (?:to|into)|{CLAIMED} ?(?:->|→)|
     (?:hotels?|rooms?|stay|staying|{CLAIMED}) (?:in|near)|(?:destination|origin){CITY_IS}"""
 )
-_ROLES = ("origin", "destination", "location", "hotel_place", "homeward", "away", "further_stop")
+_ROLES = (
+    "origin",
+    "someone's",
+    "overland",
+    "destination",
+    "location",
+    "hotel_place",
+    "homeward",
+    "away",
+    "further_stop",
+)
 _ALSO_CITIES = ("nice", "split", "sea", "reading", "bath", "mobile")
 _NOTHING_MORE = re.compile(r"(?:,? (?:please|thanks|instead|then))?[.!?]*$")
 _DATE_NEXT = re.compile(rf",? (?:(?:(?:on|from|for) )?{Mark.DATE}|instead|with a hotel)")
@@ -121,7 +131,8 @@ def _accepted(message: Message, name: Span, *, expected: bool) -> Span | None:
     if _is_alone(message, span):
         return span if expected and (prominence >= BUSY or len(text) > 5) else None
     if _leads_route(message, span):
-        return span if prominence >= BUSY or _ends_place_cue(message, span) else None
+        known = prominence >= BUSY or (span.start == 0 and text in _ALSO_CITIES)
+        return span if known or _ends_place_cue(message, span) else None
     introduced = _ends_place_cue(message, span) or _follows_route(message, span)
     introduced = introduced or (prominence >= BUSY and cue_before(message, span.start) in _ROLES)
     return span if introduced and _NAME_ENDS.match(message.free, span.end) else None

@@ -4,8 +4,14 @@ import re
 from itertools import zip_longest
 from typing import NamedTuple
 
-from travelagent.assistant.grammar.message import Message, Span, ending
-from travelagent.assistant.grammar.vocabulary import CORRECTION, REPLACED_BY, REPLACING, RULED_OUT
+from travelagent.assistant.grammar.message import Mark, Message, Span, ending
+from travelagent.assistant.grammar.vocabulary import (
+    CORRECTION,
+    PERSON,
+    REPLACED_BY,
+    REPLACING,
+    RULED_OUT,
+)
 from travelagent.domain.places import is_area, look_up
 
 ARROW = r"(?: ?(?:-+>?|=?>|→|/) ?| to )"
@@ -20,8 +26,14 @@ _CUES = {
         at)|
         name is|name's|this is|i am|i'm|dear|hi|hello|hey|thanks|mr|mrs|ms|dr|with|ask|tell|cc"""),
     "further_stop": ending("(?:then|onwards?)(?: on)?(?: (?:go|fly|head|continue))?(?: to)?"),
-    "homeward": ending("(?:back|return|returning|home) (?:to|in|into)"),
+    "homeward": ending(
+        "(?<!it )(?<!switch )(?<!change )(?:back|return|returning|home) (?:to|in|into)"
+    ),
     "away": ending("(?:back|return|returning|home) from"),
+    "someone's": ending(rf"""(?:{PERSON}|colleagues?|co-?workers?|team|clients?|customers?|boss|
+        friends?|partners?|folks)(?: is| are| will be| who is)?(?: flying| coming| travell?ing)?
+        (?: in)? from"""),
+    "overland": ending("(?:driv(?:e|ing)|train|bus|taxi|car|shuttle)(?: on| up| down| over)? to"),
     "origin": ending(rf"""(?:from|form|out of|ex|leav(?:e|es|ing)|depart(?:s|ing)?(?: at| in)?|
         (?:depart|departure|departing|origin|source|starting){CITY_IS}|start(?:ing)? (?:in|at)|
         (?:i am|i'm|we are|we're|currently|based|live|living) (?:in|at)){_THE}"""),
@@ -39,6 +51,12 @@ _AFTER_ARROW = {
     "further_stop": "further_stop",
     "away": "homeward",
 }
+_AND_ALSO = re.compile(f"(?: (?:on )?{Mark.DATE}+,?)? (?:and|&) ")
+# These give their role only if no place has it yet, as in "two people from Boston".
+_IF_VACANT = {"someone's": "origin", "overland": "destination"}
+_LEFT_FROM = re.compile(
+    r" departure(?! (?:date|on|is|from))| to (?:the office|hq|headquarters)\b|.* from there"
+)
 _OUTRIGHT = ("origin", "destination", "hotel_place", "further_stop")
 
 
@@ -47,13 +65,15 @@ class _Mention(NamedTuple):
     span: Span
 
 
-def assign_places(message: Message, spans: list[Span], *, asked_origin: bool) -> dict[str, str]:
+def assign_places(
+    message: Message, spans: list[Span], *, asked_origin: bool, has_route: bool
+) -> dict[str, str]:
     """The quotation for each place field of a proposal."""
     found: dict[str, Span] = {}
     previous = replacement = None
     for span, following in zip_longest(spans, spans[1:]):
         joint = message.text[span.end : following.start] if following else ""
-        if joint in REPLACED_BY and REPLACING.search(message.before(span.start)):
+        if REPLACED_BY.fullmatch(joint) and REPLACING.search(message.before(span.start)):
             found["instead_of"], replacement = span, following
             continue
         if RULED_OUT.search(message.before(span.start)):
@@ -62,7 +82,8 @@ def assign_places(message: Message, spans: list[Span], *, asked_origin: bool) ->
             # Quoted together, so that the traveler is asked which.
             found[previous.role] = Span(previous.span.start, span.end)
             continue
-        role = "place" if span == replacement else _role(message, span, previous, following)
+        role = _role(message, span, previous, following, found)
+        role = "place" if span == replacement else role
         if role == "place" and role in found and not _amends(message, span, previous):
             role = "second_place"
         found[role] = span
@@ -71,7 +92,9 @@ def assign_places(message: Message, spans: list[Span], *, asked_origin: bool) ->
         # Asked where from, "I'll be in Chicago" is the answer.
         found.setdefault("origin", found.pop("location"))
     quotes = {role: message.quote(span) for role, span in found.items()}
-    return _settle(quotes) | {role: quotes[role] for role in {"instead_of"} & quotes.keys()}
+    return _settle(quotes, has_route=has_route) | {
+        role: quotes[role] for role in {"instead_of"} & quotes.keys()
+    }
 
 
 def cue_before(message: Message, position: int) -> str | None:
@@ -81,23 +104,52 @@ def cue_before(message: Message, position: int) -> str | None:
     return next((role for role, rule in _CUES.items() if rule.search(before)), None)
 
 
-def _role(message: Message, span: Span, previous: _Mention | None, following: Span | None) -> str:
+def _role(
+    message: Message,
+    span: Span,
+    previous: _Mention | None,
+    following: Span | None,
+    found: dict[str, Span],
+) -> str:
     cue = cue_before(message, span.start)
     gap = message.text[previous.span.end : span.start] if previous else ""
     if previous and previous.role in _AFTER_ARROW and TO_NEXT.fullmatch(gap):
         return _AFTER_ARROW[previous.role]
     leads = following and TO_NEXT.fullmatch(message.text, span.end, following.start)
-    if leads and cue in (None, "location"):
+    if (leads or cue == "origin") and _starts_way_back(message, span, found):
+        return "away"
+    if leads and cue in (None, "location", "someone's"):
+        return "origin"
+    if cue in _IF_VACANT:
+        return "passing" if _IF_VACANT[cue] in found else _IF_VACANT[cue]
+    if not (cue or following) and _LEFT_FROM.match(message.after(span.end)):
         return "origin"
     if previous is None:
         return cue if cue and cue != "further_stop" else "place"
-    if cue:
-        return cue
+    return cue or _role_after(message, span, previous)
+
+
+def _starts_way_back(message: Message, span: Span, found: dict[str, Span]) -> bool:
+    """As the second Denver does in "Boston to Denver on 3 May, Denver to Boston on 6 May"."""
+    there = found.get("destination")
+    if (
+        not there
+        or "origin" not in found
+        or CORRECTION.search(message.before(span.start, there.end))
+    ):
+        return False
+    one, other = (look_up(message.quote(each)).places for each in (there, span))
+    return any(a.is_same_city(b) for a in one for b in other)
+
+
+def _role_after(message: Message, span: Span, previous: _Mention) -> str:
+    """Of a place with no cue of its own."""
+    gap = message.free[previous.span.end : span.start]
     if _amends(message, span, previous):
         return previous.role
     if gap == " " and previous.role == "origin":
         return "destination"
-    if previous.role == "destination" and gap in (" and ", " & "):
+    if previous.role == "destination" and _AND_ALSO.fullmatch(gap):
         return "further_stop"
     # "Toronto, Ontario, Canada": more about the place just named.
     return "passing" if gap in (", ", " (") and is_area(message.quote(span)) else "place"
@@ -114,7 +166,7 @@ def _amends(message: Message, span: Span, previous: _Mention | None) -> bool:
     return bool(city and airport and not city.settled and airport.code in city.airports)
 
 
-def _settle(found: dict[str, str]) -> dict[str, str]:
+def _settle(found: dict[str, str], *, has_route: bool) -> dict[str, str]:
     """A role that the words only suggest is taken if no place has it outright."""
     roles = {role: found[role] for role in _OUTRIGHT if role in found}
     for hint, role in (
@@ -123,7 +175,13 @@ def _settle(found: dict[str, str]) -> dict[str, str]:
         ("homeward", "origin"),
     ):
         if hint in found and not (hint == "location" and "hotel_place" in found):
-            roles.setdefault(role, found[hint])
+            # Coming back from another city, or to one, makes a third stop.
+            taken = roles[role] != found[hint] if role in roles else has_route
+            roles.setdefault("further_stop" if taken and hint != "location" else role, found[hint])
+    return _with_plain_place(roles, found)
+
+
+def _with_plain_place(roles: dict[str, str], found: dict[str, str]) -> dict[str, str]:
     if "place" not in found or "hotel_place" in roles:
         return roles
     if "second_place" in found and not roles:

@@ -1,13 +1,14 @@
 """Which date is the departure, the return, the check-in or the check-out; and for how long."""
 
 import re
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from travelagent.assistant.grammar.dates import NIGHTS_OF, THROUGH, DateWords
-from travelagent.assistant.grammar.message import Cues, Message, ending, pattern
+from travelagent.assistant.grammar.message import REACH, Cues, Mark, Message, Span, ending, pattern
 from travelagent.assistant.grammar.vocabulary import (
     CORRECTION,
     NUMBER,
+    REJECTED,
     REPLACED_BY,
     REPLACING,
     RULED_OUT,
@@ -25,11 +26,13 @@ _CUES = Cues(
             (?: (?:flight|trip|journey|leg))?(?: [a-z]+){0,3}? (?:leav|depart|arriv|fly|
             start)[a-z]*|
             retur[a-z]+|(?<!call )back|(?<!from )home|inbound""",
-        "end": "until|untill|till?|through|thru|up ?to|ending|end(?! of)|ends|last day",
+        "end": "until|untill|till?|through|thru|up ?to|ending|end(?! of)|ends|last day|"
+        "finish(?:es|ing)?|be done|wrap(?:s|ping)? up",
         "check_out": """check(?:ing|ed|s)?(?: me| us)?[ -]?out|vacat(?:e|ing)|
             leav(?:e|ing) the (?:hotel|room|house)""",
         "check_in": "check(?:ing|ed|s)?(?: me| us)?[ -]?in(?:to)?",
         "arrive": "arriv(?:e|es|ing|al)",
+        "due": "land(?:s|ing)?|(?:be|get) there|(?:to|must) be (?:in|at)",
         "leave": "leav(?:e|es|ing)|depart(?:s|ing|ure)?",
         "depart_date": """outbound|onward|start(?:s|ing)?|begin(?:s|ning)?|
             (?:fly|flying|head|heading|set|setting) (?:out|off)|take off""",
@@ -44,6 +47,11 @@ _RANGE = re.compile(rf",?(?: in the)?(?: morning| afternoon| evening| night)?{TH
 _TO = re.compile(" ?- ?| to ")
 _START_OF = {"return_date": "depart_date", "check_out": "check_in"}
 _ENDS = ("end", *_START_OF)
+_PLAIN_WORD = pattern("(?!(?:and|then|on|to|from|the) )[a-z']+")
+_CLAUSE_END = re.compile(r"[,.;!?\n]| and ")
+_STARTS_AT = ending("(?:i'm|i am|we're|we are) in")
+_NIGHT = re.compile(r" nights?\b")
+_BESIDE_PLACE = re.compile(f"{Mark.PLACE},? (?:on |from |for )?$")
 _FROM = ending("from")
 _ALTERNATIVE = re.compile(r",? or (?:on )?")
 _WINDOW = ending("(?:some ?time|any ?time|any day|some day) between")
@@ -52,13 +60,24 @@ _CUE_AFTER = re.compile(
     (?P<cue>return|check[ -]?in|check[ -]?out|departure)(?: date| day)?\)?(?:$|,| and)
     """.replace("\n    ", "")
 )
-_END_OF = dict.fromkeys(["depart_date", "arrival", "occasion", "date"], "return_date") | {
+_END_OF = dict.fromkeys(["depart_date", "arrival", "due", "occasion", "date"], "return_date") | {
     "check_in": "check_out"
 }
 _NIGHTS = pattern(
-    rf"""(?!a day[ -]trip)
+    rf"""(?!a day[ -]trip)(?:first )?
     (?P<count>{NUMBER}|(?<=for )an?|(?<=stay )an?|(?<=staying )an?|^an?|(?<=a )single)[ -]?
     (?P<unit>night|nite|day|week|fortnight)s?(?! (?:ago|before|after|in advance|either|flight))"""
+)
+_ONE_NIGHT = pattern(f"(?<=the )first night|(?<=for )the night(?= of {Mark.DATE})")
+_LEEWAY = pattern(
+    rf"(?:\+/?-|±|plus or minus|give or take|within|in the next) ?"
+    rf"(?:{NUMBER}|an?) (?:day|week)s?"
+)
+_VAGUE_LENGTH = pattern(
+    rf"""(?:{NUMBER}(?: ?- ?| to | or ){NUMBER}|a (?:couple|few)(?: of)?|several)
+    [ ](?:night|day|week)s|
+    (?:{NUMBER}|a) weeks? and (?:a half|{NUMBER} days?)|{NUMBER} and a half weeks|
+    for (?:(?:{NUMBER}|a) months?|the (?:long )?week(?:end)?(?! (?:of|after|before)))"""
 )
 _DAY_TRIP = pattern("day[ -]?(?:trip|return)|for the day")
 _BARE_NUMBER = pattern(rf"^(?:just |only |for )?(?P<count>{NUMBER})(?=(?: please)?[.!]?$)")
@@ -71,43 +90,109 @@ def assign_dates(
     found: dict[str, str] = {}
     previous, since, opening = None, 0, 0
     names_a_day = not all(each.is_stretch for each in dates)
+    window = _is_window(message, dates)
     for words, following in zip_longest(dates, dates[1:]):
         start, end = words.span
         lead, gap = message.before(start, since), message.text[since:start]
         joint = message.text[end : following.span.start] if following else ""
-        if RULED_OUT.search(lead) or (REPLACING.search(lead) and joint in REPLACED_BY):
+        if _is_given_up(message, words, lead, joint):
             found["instead_of"] = message.quote(words.span)
             continue
         since, quote = end, message.quote(words.span)
-        if previous and _ALTERNATIVE.fullmatch(joint if gap == ", " else gap):
+        if (
+            previous
+            and (first := _choice_begins(message, opening, gap, joint, window=window)) is not None
+        ):
             # Quoted together, so that the traveler is asked which.
-            found[previous] += message.quote((start - len(gap), end))
-            continue
-        if previous and gap == " and " and (window := _WINDOW.search(message.before(opening))):
-            found[previous] = message.quote((opening - len(window[0]), end))
+            found[previous] = message.quote((first, end))
             continue
         if previous and previous in _END_OF and _RANGE.fullmatch(gap):
             role = _END_OF[previous]
             if previous == "occasion":
                 found[previous] = message.quote((opening, end))
-            if nights_of := NIGHTS_OF.search(message.before(opening)):
-                quote = message.quote((opening - len(nights_of[0]), end))
+            quote = message.quote(_range_end(message, opening, words.span))
         else:
-            cue = _cue_for(message, words, lead, joint, names_a_day=names_a_day)
+            cue = _cue_for(message, words, lead, "" if window else joint, names_a_day=names_a_day)
             if cue == "leave" and checked_in and not flying and len(dates) == 1:
                 cue = "check_out"
             role = _role(cue, lead, previous, found, flying=flying)
+            between = _PLAIN_WORD.findall(message.free, start - len(gap), start)
+            if role == "return_date" and cue in (None, "due") and len(between) > 2:
+                role = "other_date"
         found[role], previous, opening = quote, role, start
     return _settle(found)
 
 
+def drop_background(
+    message: Message, dates: list[DateWords], places: list[Span]
+) -> list[DateWords]:
+    """In "I'm away until 3 May. Boston to Denver on 5 May", the trip has a day of its own."""
+    if places and _STARTS_AT.search(message.before(places[0].start)):
+        places = places[1:]
+    earlier = [each for each in dates if places and each.span < places[0]]
+    if not earlier or len(earlier) == len(dates):
+        return dates
+    own = dates[len(earlier)].span.start
+    preamble, last = message.text[: earlier[-1].span.start], earlier[-1].span.end
+    if (
+        not _CLAUSE_END.search(message.text, last, places[0].start)
+        or not _BESIDE_PLACE.search(message.free, max(0, own - REACH), own)
+        or _CUES.last_in(message.before(own, last))
+        or _OCCASION.search(preamble)
+        or set(_CUES.all_in(preamble)) - {"end"}
+    ):
+        return dates
+    message.erase([(0, last)])
+    return dates[len(earlier) :]
+
+
+def _is_given_up(message: Message, words: DateWords, lead: str, joint: str) -> bool:
+    replaced = REPLACING.search(lead) and REPLACED_BY.fullmatch(joint)
+    rejected = REJECTED.match(message.after(words.span.end).lstrip())
+    return bool(replaced or rejected or RULED_OUT.search(lead))
+
+
+def _range_end(message: Message, opening: int, span: Span) -> Span:
+    """With any words that make it the last night, as in "Monday and Tuesday night"."""
+    if nights_of := NIGHTS_OF.search(message.before(opening)):
+        return Span(opening - len(nights_of[0]), span.end)
+    if night := _NIGHT.match(message.text, span.end):
+        return Span(span.start, night.end())
+    return Span(opening, span.end) if message.text.startswith("tonight and", opening) else span
+
+
+def _is_window(message: Message, dates: list[DateWords]) -> bool:
+    """In "leaving 10-12 May, back 20-22 May" a range is a choice of days, and not the trip."""
+    if len(dates) not in (3, 4):
+        return False
+    cues = [_CUES.last_in(message.before(b.span.start, a.span.end)) for a, b in pairwise(dates)]
+    opens = _CUES.last_in(message.before(dates[0].span.start)) in ("leave", "depart_date")
+    return opens and "return_date" in cues and set(cues) <= {None, "return_date"}
+
+
+def _choice_begins(
+    message: Message, opening: int, gap: str, joint: str, *, window: bool
+) -> int | None:
+    """Where the words start, if this date and the one at `opening` are alternatives."""
+    if _ALTERNATIVE.fullmatch(joint if gap == ", " else gap) or (window and _RANGE.fullmatch(gap)):
+        return opening
+    between = _WINDOW.search(message.before(opening)) if gap == " and " else None
+    return opening - len(between[0]) if between else None
+
+
 def _settle(found: dict[str, str]) -> dict[str, str]:
     """A date with no role of its own takes the one that is left."""
-    if arrival := found.pop("arrival", None):
-        found.setdefault("depart_date", arrival)
+    if "arrival" in found:
+        arrival = found.pop("arrival")
+        if "depart_date" not in found:
+            found["arrive_date"] = found["depart_date"] = arrival
+    if "due" in found and "check_in" not in found:
+        found["arrive_date"] = found["due"]
+        found.setdefault("depart_date", found["due"])
+    found.pop("due", None)
     if "occasion" in found and not {"date", "depart_date", "check_in"} & found.keys():
-        found["date"] = found.pop("occasion")
-    if "date" in found and found.keys() - {"date", "instead_of"}:
+        found["date"] = found["arrive_date"] = found.pop("occasion")
+    if "date" in found and found.keys() - {"date", "instead_of", "arrive_date", "other_date"}:
         found.setdefault(
             "return_date" if "depart_date" in found else "depart_date", found.pop("date")
         )
@@ -153,6 +238,10 @@ def _role(
         # "Arriving on Monday, leaving on Thursday", but "leaving on Monday, arriving on Tuesday".
         case "leave":
             return _END_OF[start] if start in ("arrival", "check_in") else "depart_date"
+        case "due" if not (start or "return_date" in found):
+            return "due"
+        case "due" if start == "depart_date" and "there" in lead:
+            return "arrival"
         case "arrive":
             return "arrival"
         case _ if start:
@@ -160,11 +249,22 @@ def _role(
     return "depart_date" if _FROM.search(lead) else "date"
 
 
+def find_vague_length(message: Message) -> Stated[bool] | None:
+    """A trip of "3 or 4 nights" has a return, whose day is then asked for."""
+    message.take(_LEEWAY)
+    for match in message.take(_VAGUE_LENGTH):
+        if not message.before(match.start()).endswith("in "):
+            return Stated[bool](quote=message.quote(match.span()), value=True)
+    return None
+
+
 def find_nights(message: Message, *, expected: bool = False) -> Stated[int] | None:
     matches = message.take(_NIGHTS) or (message.take(_BARE_NUMBER) if expected else [])
     if not matches:
-        day_trip = message.take_last(_DAY_TRIP)
-        return Stated[int](quote=day_trip, value=0) if day_trip else None
+        for length, rule in enumerate((_DAY_TRIP, _ONE_NIGHT)):
+            if quote := message.take_last(rule):
+                return Stated[int](quote=quote, value=length)
+        return None
     last = matches[-1]
     length = {"week": 7, "fortnight": 14}.get(last.groupdict().get("unit", ""), 1)
     return Stated[int](quote=message.quote(last.span()), value=number(last["count"]) * length)

@@ -1,5 +1,7 @@
 """Words that several rules share."""
 
+import re
+
 from travelagent.assistant.grammar.message import ending, pattern
 
 _CARDINALS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen
@@ -38,12 +40,16 @@ UNIT = rf"""(?:{PERSON}|nights?|days?|weeks?|months?|years?|hours?|minutes?|(?:b
 RULED_OUT = ending("""(?:not|no|never|instead of|rather than|other than|except|avoid|excluding|
     any(?:thing|one| airline| carrier| day) but|
     (?:don'?t|do not|can'?t|cannot|won'?t) (?:want|like|do|make|need)(?: it)?(?: to)?(?: fly| go)?|
+    (?:can'?t|cannot|won'?t|unable to) (?:travel|fly|go|leave)|hate|dislike|
     (?:change|switch|move|push)(?: it| that| (?:the|my) (?!dates)[a-z-]+(?: date| city)?) from)
     (?: (?:on|to|from|in|with|for|fly|flying))?(?: the| an?)?""")
 
 # As in "change Chicago to Detroit": the words before the old value, and those before the new.
-REPLACING = ending("(?:change|switch|swap|replace|move)(?: it| that)?(?: from)?(?: the)?")
-REPLACED_BY = (" to ", " with ", " for ")
+REPLACING = ending("(?:change|switch|swap|replace|move)(?: it| that)?(?: from)?(?: the| my| our)?")
+REPLACED_BY = re.compile("(?: flight| trip| booking| departure| return)? (?:to|with|for) ")
+# After the value, as in "the 3rd doesn't work".
+REJECTED = pattern("""(?:doesn'?t|does not|won'?t|will not|no longer) (?:works?|suits?|do)|
+    is (?:too (?:late|early|soon)|no good|wrong|not possible|impossible)""")
 
 CORRECTION = pattern("""no|nope|wait|actually|sorry|oops|i meant?|make (?:it|that)|rather|instead|
     correction|scratch that|change (?:it|that) to""")

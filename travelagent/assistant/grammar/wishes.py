@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 _FLIGHT = "(?:flights?|airfares?|(?:plane|air|airline) tickets?)"
 _HOTEL = """(?:hotels?|motels?|(?:bed)?rooms?|suites?|accomm?odations?|lodging|(?:place|
-    somewhere) to (?:stay|sleep))"""
+    somewhere) to (?:stay|sleep|crash))"""
 _WITHOUT = """(?:no|without|skip|drop|remove|forget(?: about)?|no need (?:for|of)|
     (?:don'?t|do not|won'?t|no longer) (?:need|want|book))(?: (?:an?|the|any|my))?"""
 _NOT_NEEDED = "(?:is |are )?(?:not needed|not required|already (?:booked|sorted|arranged))"
@@ -111,6 +111,9 @@ def find_airlines(message: Message) -> dict[str, Any]:
             ruled_out = RULED_OUT.search(message.before(match.start()))
             (avoided if ruled_out else wanted).append(match.span())
     message.claim(wanted + avoided)
+    if len(wanted) > 1 and message.text[wanted[-2][1] : wanted[-1][0]] in (" or ", "/"):
+        # One airline can be asked for, and to keep either would hide the other's flights.
+        return {}
     if wanted:
         return {"airline": message.quote(wanted[-1])}
     return {

@@ -10,6 +10,9 @@ def apply_proposal(draft: Draft, proposal: Proposal) -> None:
     had_hotel = draft.request.wants_hotel
     preferences.apply_kind(draft, proposal)
     route.apply_places(draft, proposal, had_hotel=had_hotel)
+    if route.refuse_further_stop(draft, proposal.further_stop) and proposal.return_date:
+        # That day may be the one for going on, so the return is asked for.
+        proposal = proposal.replace(return_date=None, other_date=proposal.return_date)
     schedule.apply_dates(draft, proposal)
     preferences.apply_preferences(draft, proposal)
 

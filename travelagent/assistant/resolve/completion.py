@@ -4,24 +4,12 @@ from collections.abc import Iterator
 
 from travelagent.assistant.dialogue import Choice, Doubt, Problem, Question
 from travelagent.assistant.resolve import limits
-from travelagent.assistant.resolve.draft import Draft, spoken
+from travelagent.assistant.resolve.arrival import check_arrival
+from travelagent.assistant.resolve.draft import QUESTIONS, Draft, spoken
 from travelagent.assistant.resolve.route import ENDS
 from travelagent.assistant.resolve.schedule import JOURNEY, STAY, Pair
 from travelagent.domain.places import UnknownAirportError, airport_name, place_of_airport
 from travelagent.domain.trips import Place, TripKind
-
-_QUESTIONS = {
-    "destination": Question(field="destination", text="Where are you going?"),
-    "origin": Question(field="origin", text="Where are you flying from?"),
-    "depart_date": Question(field="depart_date", text="What day do you leave?"),
-    "return_date": Question(
-        field="return_date",
-        text="What day do you come back?",
-        choices=(Choice(label="One way", one_way=True),),
-    ),
-    "check_in": Question(field="check_in", text="What day do you check in?"),
-    "check_out": Question(field="check_out", text="What day do you check out?"),
-}
 
 
 def complete(draft: Draft) -> tuple[str, ...]:
@@ -33,6 +21,7 @@ def complete(draft: Draft) -> tuple[str, ...]:
             draft.refuse(problem)
             draft.set(destination=None)
         _check_dates(draft, JOURNEY)
+        check_arrival(draft)
     if request.kind is TripKind.BOTH:
         _fit_stay_to_flights(draft)
     if request.wants_hotel:
@@ -73,7 +62,7 @@ def _check_dates(draft: Draft, pair: Pair) -> None:
 
 def _ask_again(draft: Draft, name: str, problem: Problem) -> None:
     draft.refuse(problem)
-    draft.doubt(Doubt(question=_QUESTIONS[name]))
+    draft.doubt(Doubt(question=QUESTIONS[name]))
     if name in (STAY.start, STAY.end):
         draft.set(stay_follows_flights=False)
 
@@ -115,7 +104,7 @@ def _questions(draft: Draft) -> Iterator[Question]:
         if doubt := draft.doubt_about(name):
             yield doubt.question
         elif name in needed and getattr(request, name) is None:
-            yield _QUESTIONS[name]
+            yield QUESTIONS[name]
     if doubt := draft.doubt_about("passengers"):
         yield doubt.question
     for name in ENDS if request.wants_flight else ():

@@ -252,6 +252,8 @@ def _period(words: DateWords, quote: str, bearings: Bearings) -> Reading:
     today = bearings.today
     step = {"next": 1, "following": 1, "after next": 2, "last": -1}.get(words.which or "", 0)
     question = f"Which day do you mean by {quoted(quote)}?"
+    if words.period == "unknown":
+        return Unclear(question)
     if words.month:
         return Unclear(question, near=_middle(date(_year(words, bearings), words.month, 1)))
     if words.period == "month":

@@ -4,10 +4,22 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-from travelagent.assistant.dialogue import Context, Dialogue, Doubt, Problem
+from travelagent.assistant.dialogue import Choice, Context, Dialogue, Doubt, Problem, Question
 from travelagent.domain.trips import TripRequest
 
 _MAX_ECHO = 60
+QUESTIONS = {
+    "destination": Question(field="destination", text="Where are you going?"),
+    "origin": Question(field="origin", text="Where are you flying from?"),
+    "depart_date": Question(field="depart_date", text="What day do you leave?"),
+    "return_date": Question(
+        field="return_date",
+        text="What day do you come back?",
+        choices=(Choice(label="One way", one_way=True),),
+    ),
+    "check_in": Question(field="check_in", text="What day do you check in?"),
+    "check_out": Question(field="check_out", text="What day do you check out?"),
+}
 
 
 @dataclass

@@ -1,5 +1,7 @@
 """Applying places to a trip."""
 
+from collections import Counter
+
 from travelagent.assistant.dialogue import Choice, Doubt, Problem, Question
 from travelagent.assistant.proposal import Proposal
 from travelagent.assistant.resolve import limits
@@ -30,7 +32,6 @@ def apply_places(draft: Draft, proposal: Proposal, *, had_hotel: bool) -> None:
         _accept_any_airport(draft, list(quotes))
     if proposal.hotel_place and flies_there:
         _stay_nearby(draft, proposal.hotel_place)
-    _check_further_stop(draft, proposal.further_stop)
 
 
 def _apply_ends(draft: Draft, quotes: dict[str, str]) -> None:
@@ -105,9 +106,8 @@ def _look_up(draft: Draft, name: str, quote: str) -> Lookup:
     """After "Which Portland?", "Maine" is the one in Maine."""
     doubt = draft.doubt_about(name)
     offered = [each.place for each in doubt.question.choices if each.place] if doubt else []
-    for place in offered:
-        narrowed = look_up(f"{place.city}, {quote}", respell=False)
-        if narrowed.certain in offered and len({each.city for each in offered}) < len(offered):
+    for city, count in Counter(each.city for each in offered).items():
+        if count > 1 and (narrowed := look_up(f"{city}, {quote}", respell=False)).certain:
             return narrowed
     either = [look_up(each) for each in quote.split(" or ")[:_MAX_ALTERNATIVES]]
     if len(either) > 1 and all(either):
@@ -159,13 +159,10 @@ def _stay_nearby(draft: Draft, quote: str) -> None:
         draft.refuse(Problem(code="several_destinations", text=text))
 
 
-def _check_further_stop(draft: Draft, quote: str | None) -> None:
-    if not quote:
-        return
-    stop, request = look_up(quote).certain, draft.request
-    if stop and any(
-        end and end.is_same_city(stop) for end in (request.origin, request.destination)
-    ):
-        return
+def refuse_further_stop(draft: Draft, quote: str | None) -> bool:
+    """Whether there was one to refuse, and not just an end of the route named again."""
+    if not quote or _end_named(draft, quote):
+        return False
     text = f"I can book one destination at a time, so {quoted(quote)} needs a trip of its own."
     draft.refuse(Problem(code="several_destinations", text=text))
+    return True

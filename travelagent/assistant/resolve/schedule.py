@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from travelagent.assistant.dialogue import Choice, Doubt, Problem, Question
-from travelagent.assistant.grammar.dates import DateWords, find_dates
-from travelagent.assistant.grammar.message import Message
+from travelagent.assistant.grammar.dates import DateWords
 from travelagent.assistant.proposal import Proposal
 from travelagent.assistant.resolve import limits
 from travelagent.assistant.resolve.days import (
@@ -15,11 +14,15 @@ from travelagent.assistant.resolve.days import (
     Reading,
     Unclear,
     choices_of,
-    evident_order,
     read_day,
-    writes_day_first,
 )
 from travelagent.assistant.resolve.draft import Draft, quoted, spoken
+from travelagent.assistant.resolve.landmarks import (
+    ask_about_other_date,
+    beside_arrival,
+    beside_occasion,
+)
+from travelagent.assistant.resolve.quotes import IS_END, day_first, is_anchored, parse
 from travelagent.domain.trips import TripKind
 
 
@@ -34,30 +37,37 @@ class Pair:
 
 JOURNEY = Pair("depart_date", "return_date", limits.journey_problem)
 STAY = Pair("check_in", "check_out", limits.stay_problem)
+_LAST_NIGHT = re.compile(r" nights?$|^tonight and", re.IGNORECASE)
 _CHOICE = re.compile(r" or |(?:time|day) between ", re.IGNORECASE)
-_IS_END = {"depart_date": False, "check_in": False, "return_date": True, "check_out": True}
 
 
 def apply_dates(draft: Draft, proposal: Proposal) -> None:
     before = draft.request
-    proposal = _beside_occasion(draft, proposal)
+    proposal = beside_arrival(draft, beside_occasion(draft, proposal))
+    arrives = proposal.arrive_date in {proposal.depart_date, proposal.date} - {None}
     start, end = _trip_words(draft, proposal)
     nights = proposal.nights.value if proposal.nights else None
     if before.kind is TripKind.HOTEL:
-        _apply(draft, STAY, proposal.check_in or start, proposal.check_out or end, nights)
+        end = proposal.check_out or end or (None if nights else proposal.other_date)
+        _apply(draft, STAY, proposal.check_in or start, end, nights)
         return
     check_in, check_out = proposal.check_in, proposal.check_out
     if before.wants_hotel and proposal.date and draft.asked[:1] in (("check_in",), ("check_out",)):
         check_in, check_out, start, end = start, end, None, None
     has_end = end or before.return_date or draft.dialogue.round_trip is False
+    part = proposal.nights and proposal.nights.quote.lower().startswith("first")
     for_stay = before.wants_hotel and bool(
-        check_in or (has_end and (proposal.hotel or draft.dialogue.round_trip is False))
+        check_in or (has_end and (proposal.hotel or part or draft.dialogue.round_trip is False))
     )
     about_trip = proposal.flight or proposal.origin or proposal.round_trip or check_in
     if before.wants_hotel and proposal.hotel and before.depart_date and not about_trip:
         # "The hotel from the 10th to the 12th" leaves the flights alone.
         check_in, check_out, start, end = start, check_out or end, None, None
     _apply(draft, JOURNEY, start, end, None if for_stay else nights)
+    if start:
+        draft.remember(arrives_on=draft.request.depart_date if arrives else None)
+    if proposal.other_date:
+        ask_about_other_date(draft, proposal.other_date)
     if before.wants_hotel:
         _follow_flights(draft, before.depart_date, before.return_date)
         if check_in or check_out or (for_stay and nights is not None):
@@ -80,52 +90,26 @@ def _trip_words(draft: Draft, proposal: Proposal) -> tuple[str | None, str | Non
         return start, end
     if end:
         return plain, end
-    words = _parse(plain)
+    words = parse(plain)
     relative_to = words[0].relative_to if words else None
     if relative_to == "end":
         return None, plain
-    if relative_to == "itself" and not set(draft.asked) & _IS_END.keys():
+    if relative_to == "itself" and not set(draft.asked) & IS_END.keys():
         has_end = request.check_out if request.kind is TripKind.HOTEL else request.return_date
         return plain, plain if has_end else None
     return (None, plain) if _means_end(draft, proposal.instead_of) else (plain, None)
 
 
-def _beside_occasion(draft: Draft, proposal: Proposal) -> Proposal:
-    """With a meeting on 10 February, "the 9th" and "the day before" are 9 February."""
-    if not (dates := _parse(proposal.occasion)):
-        return proposal
-    bearings = Bearings(draft.context.today, _day_first(draft, dates))
-
-    def read(words: DateWords, near: Reading | None) -> Reading:
-        day = near.near if isinstance(near, Unclear) else near
-        return read_day(words, "", replace(bearings, near=day if isinstance(day, date) else None))
-
-    anchor = read(max(dates, key=_is_anchored), None)
-    for name, is_end in _IS_END.items():
-        if len(stated := _parse(getattr(proposal, name))) != 1:
-            continue
-        words, occasion = stated[0], dates[-1 if is_end else 0]
-        if not words.relative_to and (is_end or _is_anchored(words)):
-            continue
-        day = read(words, read(occasion, anchor))
-        if occasion.period == "month" and words.day is None and words.weekday is not None:
-            # "A Tuesday in March" is no one day.
-            proposal = proposal.replace(**{name: proposal.occasion})
-        elif isinstance(day, date):
-            proposal = proposal.replace(**{name: str(day)})
-    return proposal
-
-
 def _means_end(draft: Draft, instead_of: str | None) -> bool:
-    for old in _parse(instead_of)[:1]:
-        for name, is_end in _IS_END.items():
+    for old in parse(instead_of)[:1]:
+        for name, is_end in IS_END.items():
             held = getattr(draft.request, name)
-            bearings = Bearings(draft.context.today, _day_first(draft, [old]), near=held)
+            bearings = Bearings(draft.context.today, day_first(draft, [old]), near=held)
             if held and read_day(old, "", bearings) == held:
                 return is_end
-    if asked := [name for name in draft.asked if name in _IS_END]:
-        return _IS_END[asked[0]]
-    return _IS_END.get(draft.dialogue.last_date or "", False)
+    if asked := [name for name in draft.asked if name in IS_END]:
+        return IS_END[asked[0]]
+    return IS_END.get(draft.dialogue.last_date or "", False)
 
 
 def _apply_stated_stay(
@@ -175,6 +159,8 @@ def _apply(
     ):
         draft.remember(round_trip=True)
     start, end = _read_pair(draft, pair, start_quote, end_quote)
+    if pair is STAY and isinstance(end, date) and _names_last_night(end_quote):
+        end += timedelta(1)
     if isinstance(start, Problem):
         draft.refuse(start)
     elif isinstance(start, Unclear):
@@ -256,18 +242,18 @@ def _ask(draft: Draft, name: str, unclear: Unclear, end_words: str | None = None
 def _read_pair(
     draft: Draft, pair: Pair, start_quote: str | None, end_quote: str | None
 ) -> tuple[Reading | None, Reading | None]:
-    starts, ends = _parse(start_quote), _parse(end_quote)
+    starts, ends = parse(start_quote), parse(end_quote)
     # A model may quote the whole of "9 to 12 February" for either field.
-    if len(starts) == 2 and not _offers_choice(start_quote):
+    if len(starts) == 2 and not _offers_choice(start_quote, end_quote):
         starts, ends, end_quote = starts[:1], ends or starts[1:], end_quote or start_quote
-    if len(ends) == 2 and not _offers_choice(end_quote):
+    if len(ends) == 2 and not _offers_choice(end_quote, start_quote):
         ends = ends[1:]
     held_start: date | None = getattr(draft.request, pair.start)
-    bearings = Bearings(draft.context.today, _day_first(draft, [*starts, *ends]))
+    bearings = Bearings(draft.context.today, day_first(draft, [*starts, *ends]))
     start = None
     if start_quote:
         # In "9 to 12 February" the start has no month but the end's.
-        leans = starts and ends and not _is_anchored(starts[0]) and _is_anchored(ends[0])
+        leans = starts and ends and not is_anchored(starts[0]) and is_anchored(ends[0])
         known_end = _read(ends, "", bearings) if leans else getattr(draft.request, pair.end)
         near = None if leans else _near(draft, pair.start)
         around = replace(
@@ -278,13 +264,10 @@ def _read_pair(
         start = _read(starts, start_quote, around)
     if not end_quote or isinstance(start, Unclear | Problem):
         return start, None
-    # "Back two days later" counts from the start, unless both are moved by the same words.
-    near = _near(draft, pair.end) if start_quote in (None, end_quote) else None
+    # "Back two days later" counts from the start, unless the start is moved too.
+    both_move = any(each.relative_to == "itself" for each in starts)
+    near = _near(draft, pair.end) if both_move or start_quote in (None, end_quote) else None
     return start, _read(ends, end_quote, replace(bearings, start=start or held_start, near=near))
-
-
-def _is_anchored(words: DateWords) -> bool:
-    return bool(words.month or words.numeric or words.which or words.months_ahead is not None)
 
 
 def _in_year_before(start: DateWords, end: DateWords) -> DateWords:
@@ -301,23 +284,17 @@ def _near(draft: Draft, name: str) -> date | None:
     return doubt.near if doubt else held
 
 
-def _day_first(draft: Draft, dates: list[DateWords]) -> bool | None:
-    """In "03/04 to 15/04" the second date shows how to read the first."""
-    orders = (*map(evident_order, dates), draft.dialogue.day_first)
-    known = next((order for order in orders if order is not None), None)
-    if known is None and any(each.numeric for each in dates):
-        return writes_day_first(draft.context.locale)
-    return known
+def _names_last_night(quote: str | None) -> bool:
+    """As "Tuesday night" does, and "one more night" does not."""
+    return bool(_LAST_NIGHT.search(quote or "")) and not any(
+        each.relative_to for each in parse(quote)
+    )
 
 
-def _parse(quote: str | None) -> list[DateWords]:
-    dates = find_dates(Message(quote), expected=True) if quote else []
-    # "Next week, on the 5th" names one day.
-    return [each for each in dates if not each.period] or dates
-
-
-def _offers_choice(quote: str | None) -> bool:
-    return bool(_CHOICE.search(quote or ""))
+def _offers_choice(quote: str | None, other: str | None) -> bool:
+    """Two days are the trip's two ends, unless its other end is stated apart from them."""
+    apart = other and not re.search(rf"(?<!\w){re.escape(other)}(?!\w)", quote or "")
+    return bool(apart or _CHOICE.search(quote or ""))
 
 
 def _read(dates: list[DateWords], quote: str, bearings: Bearings) -> Reading:
@@ -326,7 +303,7 @@ def _read(dates: list[DateWords], quote: str, bearings: Bearings) -> Reading:
     if len(dates) == 1:
         return read_day(dates[0], quote, bearings)
     # In "9 or 10 February" and "February 9 or 10", one date lends the other its month.
-    fullest = read_day(max(dates, key=_is_anchored), quote, bearings)
+    fullest = read_day(max(dates, key=is_anchored), quote, bearings)
     near = fullest if isinstance(fullest, date) else bearings.near
     readings = (read_day(each, quote, replace(bearings, near=near)) for each in dates[:7])
     days = dict.fromkeys(each for each in readings if isinstance(each, date))

@@ -1,0 +1,42 @@
+"""Words that look like part of a trip and are not. They are erased before any rule reads them."""
+
+from travelagent.assistant.grammar.message import Message, pattern
+
+# Short of the next clause, which may well be about the trip.
+_REST = r"(?:(?! (?:and|but|so|then|from|to) )[^,.;!?\n]){0,60}"
+_ASIDES = [
+    pattern(source)
+    for source in (
+        # I'll confirm tomorrow, let me check with my boss in Chicago
+        rf"""(?:i'll|i will|we'll|we will|let me) (?:confirm|decide|ask|call|think|sleep on|
+            let you know|get back to you|check with|talk to|speak (?:to|with)){_REST}""",
+        # I was in Chicago last week
+        rf"(?:i|we) (?:(?:was|were|stayed) (?:in|at)|(?:flew|went) to){_REST}",
+        # I need an answer today
+        """(?:an answer|a reply|approval|to know|approved it|book (?:it|this)|confirm(?: it)?)
+            [ ](?:by |before )?(?:today|tomorrow|yesterday)""",
+        # have a good Friday
+        "(?:have an? (?:good|great|nice|lovely)|happy|enjoy your) (?:[a-z]{0,6}day|weekend)",
+        # PO 2027-05-11, project 12/45
+        r"""(?:po|purchase order|project|cost cent(?:er|re)|invoice|ref|reference|case)
+            (?: number| code| no)?[.:]? #?\d[\d/.-]{1,20}\d""",
+        # 2 may be enough
+        r"(?:(?<=^\d )|(?<=[,.] \d ))may (?:be|do|work|have|need|not)",
+    )
+]
+_GOING_HOME = pattern(
+    r"""^(?:(?:i|i'm|i'd|am|we|need|want|have|like|to|please|can|could|you|book|get|me|us|an?|
+    fly|flying|flights?|go|going|head|heading) ){1,8}(?P<home>back home|back|home)(?= to | from )"""
+)
+_GOING_OUT = pattern("leav[a-z]+|depart[a-z]*|out(?! of)|outbound")
+
+
+def erase_asides(message: Message) -> None:
+    for rule in _ASIDES:
+        message.erase(each.span() for each in message.find(rule))
+
+
+def erase_going_home(message: Message) -> None:
+    """With no trip to come back from, "get me home to Boston" is a journey like any other."""
+    if not message.find(_GOING_OUT):
+        message.erase(each.span("home") for each in message.find(_GOING_HOME))

@@ -1,0 +1,51 @@
+"""A day to arrive on is the day to leave on only if the flight can land on the day it leaves."""
+
+import math
+from datetime import date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from travelagent.assistant.dialogue import Choice, Doubt, Question
+from travelagent.assistant.resolve.draft import Draft, spoken
+from travelagent.domain.trips import Place, TripRequest
+
+_EARTH_RADIUS_KM = 6371
+_KM_AN_HOUR = 800
+_FIRST_DEPARTURE = time(6)
+# Where even the first departure lands later than this, nearly all flights go through the night.
+_LAST_FIRST_LANDING = time(17)
+
+
+def check_arrival(draft: Draft) -> None:
+    """Asks once, as soon as both places are known."""
+    request, day = draft.request, draft.dialogue.arrives_on
+    if day is None or not (request.origin and request.destination):
+        return
+    draft.remember(arrives_on=None)
+    if day != request.depart_date or day <= draft.context.today:
+        return
+    if _lands_in_time(request, request.origin, request.destination, day):
+        return
+    eve = day - timedelta(1)
+    question = Question(
+        field="depart_date",
+        text=f"To arrive on {spoken(day)} you may have to leave earlier. What day do you leave?",
+        choices=tuple(Choice(label=spoken(each), day=each) for each in (eve, day)),
+    )
+    draft.doubt(Doubt(question=question, near=eve))
+
+
+def _lands_in_time(request: TripRequest, origin: Place, destination: Place, day: date) -> bool:
+    window = request.outbound_times
+    leaves = datetime.combine(
+        day, window.depart_after or _FIRST_DEPARTURE, ZoneInfo(origin.time_zone)
+    )
+    lands = leaves + timedelta(hours=0.5 + _kilometres(origin, destination) / _KM_AN_HOUR)
+    latest = window.arrive_before or (time.max if window.depart_after else _LAST_FIRST_LANDING)
+    return lands <= datetime.combine(day, latest, ZoneInfo(destination.time_zone))
+
+
+def _kilometres(one: Place, other: Place) -> float:
+    a, b = math.radians(one.latitude), math.radians(other.latitude)
+    apart = math.radians(one.longitude - other.longitude)
+    cosine = math.sin(a) * math.sin(b) + math.cos(a) * math.cos(b) * math.cos(apart)
+    return _EARTH_RADIUS_KM * math.acos(max(-1, min(1, cosine)))
