@@ -1,0 +1,213 @@
+"""Sabre's flight calls, from shopping to refunds."""
+
+from collections.abc import Sequence
+from datetime import datetime, time
+from decimal import Decimal
+
+from travelagent.domain.offers import Cabin
+from travelagent.sandbox.faults import Kind, Turn
+from travelagent.sandbox.flights.fares import Leg, Query
+from travelagent.sandbox.flights.gds import FlightKey, GdsDesk
+from travelagent.sandbox.flights.orders import Offer
+from travelagent.sandbox.flights.pnrs import AGENCY_ZONE, Pnr
+from travelagent.sandbox.formats.sabre import bookings, itineraries, requests, shopping
+from travelagent.sandbox.formats.sabre.bookings import SYSTEM, bad_request, coded, failure
+from travelagent.sandbox.refusals import Reason, RefusedError
+from travelagent.sandbox.store import Row, Store, Table
+from travelagent.sandbox.wire import Json
+
+CABINS = {code: cabin for cabin, code in itineraries.CABIN_CODES.items()} | {
+    "J": Cabin.BUSINESS,
+    "P": Cabin.FIRST,
+}
+NO_SEAT = "UNABLE_TO_BOOK_FLIGHTS_WRONG_STATUS_CODE"
+NO_FARE = "UNABLE_TO_PRICE_FLIGHTS_NO_FARES_VALID"
+
+
+class IssuedTicket(Row):
+    """Its id is its number."""
+
+    locator: str
+
+
+class Flights:
+    def __init__(self, store: Store, desk: GdsDesk) -> None:
+        self._desk = desk
+        self._issued = Table(store, "sabre ticket", IssuedTicket)
+
+    def shop(self, body: shopping.Search, turn: Turn) -> Json:
+        shop, wishes = body.shop, body.shop.travel_preferences
+        legs = tuple(
+            Leg(
+                each.origin_location.location_code,
+                each.destination_location.location_code,
+                each.departure_date_time.date(),
+            )
+            for each in shop.origin_destination_information
+        )
+        cabin = CABINS[wishes.cabin_pref[0].cabin] if wishes.cabin_pref else None
+        travelers = shop.traveler_info_summary
+        query = Query(legs, travelers.party.quantity, cabin, wishes.max_stops_quantity)
+        if offers := self._desk.search(query, turn):
+            return itineraries.grouped(offers, travelers)
+        return itineraries.nothing("NO FLIGHT SCHEDULES FOR QUALIFIERS USED")
+
+    def revalidate(self, body: shopping.Revalidation, turn: Turn) -> Json:
+        legs, travelers = body.shop.origin_destination_information, body.shop.traveler_info_summary
+        flights = [flight for leg in legs for flight in leg.extensions.flight]
+        keys = [each.key for each in flights]
+        classes = {each.class_of_service for each in flights}
+        try:
+            offer = self._price(keys, classes, travelers.party.quantity, turn)
+        except RefusedError as refusal:
+            sold_out = refusal.reason is Reason.OFFER_GONE
+            why = "NO AVAILABLE FLIGHT SCHEDULES" if sold_out else "NO FARE FOR CLASS USED"
+            return itineraries.nothing(why)
+        return itineraries.grouped([offer], travelers)
+
+    def create(
+        self, body: requests.CreateBooking, wanted: requests.FlightDetails, turn: Turn
+    ) -> Json:
+        details, limit = bookings.details_of(body), _time_limit(body.agency, turn)
+        keys = [
+            (each.airline_code, each.flight_number, each.from_airport_code, each.departure_date)
+            for each in wanted.flights
+        ]
+        classes = {each.booking_class for each in wanted.flights}
+        with coded(NO_FARE, OFFER_GONE=NO_SEAT):
+            offer = self._price(keys, classes, len(body.travelers), turn)
+        answer = turn.suffers(Kind.SEGMENT_STATUS)
+        if answer and answer.code in wanted.halt_on_flight_status_codes:
+            raise failure(NO_SEAT, f"A segment came back {answer.code}.")
+        _check_pricing(wanted.flight_pricing[0], offer)
+        remarks = [each.text for each in body.remarks]
+        pnr = self._desk.sell(
+            SYSTEM, offer, turn, remarks=remarks, time_limit=limit, details=details
+        )
+        return {"confirmationId": pnr.id, "booking": bookings.booking(pnr, turn.now)}
+
+    def get(self, body: requests.GetBooking, turn: Turn) -> Json:
+        return bookings.booking(self._desk.retrieve(SYSTEM, body.confirmation_id, turn), turn.now)
+
+    def fulfill(self, body: requests.Fulfill, turn: Turn) -> Json:
+        pnr = self._desk.retrieve(SYSTEM, body.confirmation_id)
+        payment = body.fulfillments[0].payment
+        if payment is None:
+            raise failure("PAYMENT_REQUIRED", "There is no form of payment.")
+        if payment.primary_form_of_payment > len(body.forms_of_payment):
+            raise bad_request("PAYMENT_INDEX_OUT_OF_BOUNDS", "There is no such form of payment.")
+        if not body.designate_printers:
+            raise failure("PRINTER_NOT_ASSIGNED", "No ticket printer is designated.")
+        if not all(each["identityDocuments"] for each in pnr.details["travelers"]):
+            raise failure("SECURE_FLIGHT_PASSENGER_DATA_MISSING", "Secure Flight data is missing.")
+        with coded(
+            "AIR_TICKET_VALIDATING_AIRLINE_MISSING",
+            ALREADY_PAID="BOOKING_FULFILLED",
+            HOLD_LAPSED="FLIGHT_NOT_FOUND",
+            PRICE_CHANGED="PRICE_MISMATCH",
+        ):
+            ticketed = self._desk.ticket(pnr, turn, accept_higher_fare=body.accept_price_changes)
+        for number in ticketed.tickets:
+            self._issued.add(IssuedTicket(id=number, created_at=turn.now, locator=pnr.id))
+        shown = ("number", "date", "payment", "ticketStatusName", "ticketStatusCode")
+        reply: Json = {
+            "tickets": [
+                {"isCommitted": True, **{name: each[name] for name in shown}}
+                for each in bookings.tickets(ticketed)
+            ]
+        }
+        if ticketed.price != pnr.price:
+            description = f"The new total price is {ticketed.price.amount}."
+            reply["warnings"] = [
+                {
+                    "category": "PROCESSING_WARNING",
+                    "type": "PRICE_CHANGE",
+                    "description": description,
+                }
+            ]
+        return reply
+
+    def check(self, body: requests.CheckTickets, turn: Turn) -> Json:
+        pnr = self._holder(body.confirmation_id, [each.number for each in body.tickets])
+        with coded("UNABLE_TO_CHECK_TICKET"):
+            turn.refuse_if_armed(Reason.NOT_CANCELLABLE, "The ticket could not be checked.")
+        quote = self._desk.refund_quote(pnr) if pnr.ticket_status == "issued" else None
+        terms = {
+            "isVoidable": pnr.voidable(turn.now),
+            "isRefundable": quote is not None,
+            "isAutomatedRefundsEligible": quote is not None,
+        }
+        tickets: list[Json] = [{"number": number, **terms} for number in pnr.tickets]
+        if quote is not None:
+            for ticket, share in zip(tickets, bookings.shares(quote, pnr), strict=True):
+                ticket["refundTotals"] = bookings.totals(share)
+        return {"tickets": tickets}
+
+    def void(self, body: requests.VoidTickets, turn: Turn) -> Json:
+        pnr = self._holder(body.confirmation_id, body.tickets)
+        with coded("UNABLE_TO_VOID_TICKET"):
+            return {"voidedTickets": self._desk.void(pnr, turn).tickets}
+
+    def refund(self, body: requests.RefundTickets, turn: Turn) -> Json:
+        pnr = self._holder(body.confirmation_id, [each.number for each in body.tickets])
+        with coded("UNABLE_TO_REFUND_TICKET"):
+            return {"refundedTickets": self._desk.refund(pnr, turn).tickets}
+
+    def cancel(self, body: requests.CancelBooking, turn: Turn) -> Json:
+        """It does nothing about tickets, which stay paid for."""
+        pnr = self._desk.retrieve(SYSTEM, body.confirmation_id)
+        named = [each.item_id for each in body.flights]
+        if body.hotels or not (body.cancel_all or sorted(named) == bookings.item_ids(pnr)):
+            raise bad_request("INVALID_VALUE", "The sandbox cancels all of the flights or none.")
+        with coded("UNABLE_TO_CANCEL", ALREADY_CANCELLED="SEGMENT_NOT_FOUND"):
+            self._desk.cancel_segments(pnr, turn)
+        return {}
+
+    def _price(
+        self, flights: Sequence[FlightKey], classes: set[str], seats: int, turn: Turn
+    ) -> Offer:
+        return self._desk.price(self._desk.find_offer(flights, "".join(classes), seats), turn)
+
+    def _holder(self, locator: str | None, numbers: Sequence[str]) -> Pnr:
+        if bool(locator) == bool(numbers):
+            raise bad_request("INVALID_FLAGS_COMBINATION", "Give confirmationId or tickets.")
+        ticket = self._issued.get(numbers[0]) if numbers else None
+        if ticket:
+            locator = ticket.locator
+        pnr = self._desk.retrieve(SYSTEM, locator) if locator else None
+        if not (pnr and pnr.tickets):
+            raise RefusedError(
+                Reason.NOT_FOUND, "There is no such ticket.", code="TICKET_NOT_FOUND"
+            )
+        if numbers and set(numbers) != set(pnr.tickets):
+            raise bad_request("INVALID_VALUE", "The sandbox takes all of one booking's tickets.")
+        return pnr
+
+
+def _time_limit(agency: requests.Agency, turn: Turn) -> datetime | None:
+    policy = agency.ticketing_time_limit_policy
+    if (agency.ticketing_policy == "TICKETING_TIME_LIMIT") != (policy is not None):
+        raise bad_request("INVALID_COMBINATION", "A time limit and its policy go together.")
+    if policy is None:
+        return None
+    clock = time.fromisoformat(policy.ticketing_time)
+    limit = datetime.combine(policy.ticketing_date, clock, AGENCY_ZONE)
+    if limit <= turn.now:
+        code = "UNABLE_TO_END_TRANSACTION_MODIFY_TICKETING_TIME_LIMIT"
+        raise bad_request(code, "The time limit has passed.")
+    return limit
+
+
+def _check_pricing(pricing: requests.Pricing, offer: Offer) -> None:
+    """With no comparison, any price is stored."""
+    brand = itineraries.brand_code(offer.fare.family)
+    if any(each.brand_code != brand for each in pricing.qualifiers.branded_fares):
+        raise bad_request("UNABLE_TO_PRICE_FLIGHTS_BRAND_ISSUE", "The fare has another brand.")
+    for guard in pricing.price_comparisons:
+        rise = offer.price.amount - Decimal(guard.desired_amount)
+        if (rise if guard.comparison_type == "INCREASE_BY_AMOUNT" else -rise) > Decimal(
+            guard.amount
+        ):
+            raise failure(
+                "UNABLE_TO_PRICE_FLIGHTS_THRESHOLD_EXCEEDED", "The price is outside the limit."
+            )

@@ -1,0 +1,182 @@
+"""Offers as a grouped itinerary response: tables of flights, legs and fares, and references."""
+
+from collections.abc import Hashable, Sequence
+from datetime import datetime
+from typing import Any
+
+from travelagent.domain.airports import all_airports
+from travelagent.domain.money import Money
+from travelagent.domain.offers import Cabin
+from travelagent.sandbox.flights.fares import Family
+from travelagent.sandbox.flights.orders import Offer, refund_penalty
+from travelagent.sandbox.flights.timetable import Flight, Journey
+from travelagent.sandbox.formats.sabre.shopping import Travelers
+from travelagent.sandbox.wire import Json
+
+TAX_PERCENT = 15
+CABIN_CODES = {
+    Cabin.ECONOMY: "Y",
+    Cabin.PREMIUM_ECONOMY: "S",
+    Cabin.BUSINESS: "C",
+    Cabin.FIRST: "F",
+}
+SERVED = {"severity": "Info", "type": "SERVER", "code": "SANDBOX", "text": "0"}
+
+
+def local(moment: datetime, airport: str) -> datetime:
+    return moment.astimezone(all_airports()[airport].zone)
+
+
+def brand_code(family: Family) -> str | None:
+    return family.brand.upper().replace(" ", "")[:10] if family.brand else None
+
+
+def nothing(reason: str) -> Json:
+    """No result is an error, inside a 200, whose cause is in a message that is not one."""
+    unbuilt = "No complete journey can be built in IF2/ADVJR1."
+    messages = [
+        SERVED,
+        {"severity": "Info", "type": "SCHEDULES", "code": "MSG", "text": reason},
+        {"severity": "Error", "type": "IF2", "code": "PROCESS", "text": unbuilt},
+        {"severity": "Error", "type": "ERR", "code": "ERR", "text": "Error during Processing"},
+    ]
+    return _response(messages, 0)
+
+
+def grouped(offers: Sequence[Offer], travelers: Travelers) -> Json:
+    """Brands, further fares and penalties are shown only to a request that asks for them."""
+    tables = _Tables(travelers)
+    fares: dict[tuple[Journey, ...], list[Offer]] = {}
+    for offer in sorted(offers, key=lambda each: each.price.amount):
+        fares.setdefault(offer.fare.journeys, []).append(offer)
+    shown = None if travelers.brands.multiple_branded_fares else 1
+    groups: dict[tuple[tuple[str, str, str], ...], list[Json]] = {}
+    for number, (journeys, priced) in enumerate(fares.items(), 1):
+        legs = tuple((str(j[0].local_date), j[0].origin, j[-1].destination) for j in journeys)
+        groups.setdefault(legs, []).append(
+            {
+                "id": number,
+                "pricingSource": "ADVJR1",
+                "legs": [tables.leg(each) for each in journeys],
+                "pricingInformation": [tables.pricing(each) for each in priced[:shown]],
+            }
+        )
+    names = ("departureDate", "departureLocation", "arrivalLocation")
+    return _response(
+        [SERVED],
+        len(fares),
+        **{name: list(rows.values()) for name, rows in tables.rows.items()},
+        itineraryGroups=[
+            {
+                "groupDescription": {
+                    "legDescriptions": [dict(zip(names, leg, strict=True)) for leg in legs]
+                },
+                "itineraries": itineraries,
+            }
+            for legs, itineraries in groups.items()
+        ],
+    )
+
+
+class _Tables:
+    def __init__(self, travelers: Travelers) -> None:
+        self._party = travelers.party
+        brands = travelers.brands
+        self._branded = brands.single_branded_fare or brands.multiple_branded_fares
+        self.rows: dict[str, dict[Hashable, Json]] = {}
+
+    def leg(self, journey: Journey) -> Json:
+        schedules = []
+        for flight in journey:
+            later = (flight.local_date - journey[0].local_date).days
+            reference = self._refer("scheduleDescs", flight, _schedule(flight))
+            schedules.append(reference | ({"departureDateAdjustment": later} if later else {}))
+        elapsed = _minutes(journey[0], journey[-1])
+        return self._refer("legDescs", journey, {"elapsedTime": elapsed, "schedules": schedules})
+
+    def pricing(self, offer: Offer) -> Json:
+        fare, each = offer.fare, offer.price / offer.fare.seats
+        party = {
+            "passengerType": "ADT",
+            "passengerNumber": fare.seats,
+            "nonRefundable": fare.family.refund_penalty is None,
+            "fareComponents": [self._component(journey, fare.family) for journey in fare.journeys],
+            "passengerTotalFare": {"totalFare": float(each.amount), **_tax(each)},
+        }
+        if self._party.extensions:
+            party["penaltiesInfo"] = _penalties(fare.family, refund_penalty(fare, each), each)
+        return {
+            "pricingSubsource": "MIP",
+            "distributionModel": "ATPCO",
+            "fare": {
+                "validatingCarrierCode": fare.airline,
+                "eTicketable": True,
+                "passengerInfoList": [{"passengerInfo": party}],
+                "totalFare": {"totalPrice": float(offer.price.amount), **_tax(offer.price)},
+            },
+        }
+
+    def _component(self, journey: Journey, family: Family) -> Json:
+        airline, cabin = journey[0].airline, CABIN_CODES[family.cabin]
+        row: Json = {
+            "governingCarrier": airline,
+            "fareBasisCode": f"{family.booking_class}SANDBOX",
+            "cabinCode": cabin,
+        }
+        if self._branded and family.brand:
+            row["brand"] = {"code": brand_code(family), "brandName": family.brand.upper()}
+        seat = {"bookingCode": family.booking_class, "cabinCode": cabin, "seatsAvailable": 9}
+        return {
+            **self._refer("fareComponentDescs", (airline, family), row),
+            "beginAirport": journey[0].origin,
+            "endAirport": journey[-1].destination,
+            "segments": [{"segment": seat}] * len(journey),
+        }
+
+    def _refer(self, table: str, key: Hashable, row: Json) -> Json:
+        rows = self.rows.setdefault(table, {})
+        return {"ref": rows.setdefault(key, {"id": len(rows) + 1, **row})["id"]}
+
+
+def _response(messages: list[dict[str, str]], count: int, **parts: Any) -> Json:
+    response = {"version": "5", "messages": messages, "statistics": {"itineraryCount": count}}
+    return {"groupedItineraryResponse": response | parts}
+
+
+def _schedule(flight: Flight) -> Json:
+    """Times of day only: the dates have to be worked out from the leg's."""
+    leaves = local(flight.departs_at, flight.origin)
+    lands = local(flight.arrives_at, flight.destination)
+    arrival: Json = {"airport": flight.destination, "time": lands.isoformat()[11:]}
+    if days := (lands.date() - leaves.date()).days:
+        arrival["dateAdjustment"] = days
+    return {
+        "stopCount": 0,
+        "elapsedTime": _minutes(flight, flight),
+        "departure": {"airport": flight.origin, "time": leaves.isoformat()[11:]},
+        "arrival": arrival,
+        "carrier": {
+            "marketing": flight.airline,
+            "marketingFlightNumber": flight.number,
+            "operating": flight.airline,
+            "operatingFlightNumber": flight.number,
+        },
+    }
+
+
+def _penalties(family: Family, kept: Money | None, price: Money) -> Json:
+    change: Json = {"type": "Exchange", "applicability": "Before", "changeable": family.changeable}
+    refund: Json = {"type": "Refund", "applicability": "Before", "refundable": kept is not None}
+    if kept is not None:
+        refund |= {"amount": float(kept.amount), "currency": price.currency}
+    after = {"type": "Refund", "applicability": "After", "refundable": False}
+    return {"penalties": [change, refund, after]}
+
+
+def _tax(price: Money) -> Json:
+    tax = price * TAX_PERCENT / 100
+    return {"totalTaxAmount": float(tax.amount), "currency": price.currency}
+
+
+def _minutes(first: Flight, last: Flight) -> int:
+    return int((last.arrives_at - first.departs_at).total_seconds() // 60)

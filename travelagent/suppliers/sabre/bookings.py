@@ -1,0 +1,268 @@
+"""A passenger name record as getBooking shows it, read into our records."""
+
+import re
+from datetime import UTC, date, datetime, time, timedelta, timezone
+from decimal import Decimal
+from typing import Literal, Self
+
+from pydantic import ConfigDict, Field, model_validator
+from pydantic.alias_generators import to_camel
+
+from travelagent.domain.airports import find_airport
+from travelagent.domain.money import Money
+from travelagent.domain.seats import Seats, seats_of
+from travelagent.suppliers.gds import pnr
+from travelagent.suppliers.gds.agency import Agency
+from travelagent.suppliers.protocols import Record, Status
+from travelagent.suppliers.reading import Wire
+
+LOCATOR = re.compile(r"[A-Z0-9]{6,14}")
+EARLIEST_ZONE = timezone(timedelta(hours=14))
+"""A local time in no known zone is taken to be here, so that a deadline is never too late."""
+
+Product = Literal["FARE", "ROOM"]
+
+
+def price_remark(product: Product, price: Money) -> str:
+    """Cancelling takes a segment out of the PNR, and can take its price with it."""
+    return f"{product} {price.currency} {price.amount:f}"
+
+
+def instant(moment: datetime) -> datetime:
+    return (moment if moment.tzinfo else moment.replace(tzinfo=EARLIEST_ZONE)).astimezone(UTC)
+
+
+class Camel(Wire):
+    model_config = ConfigDict(alias_generator=to_camel)
+
+
+class Total(Camel):
+    total: Decimal = Field(ge=0)
+    currency_code: str
+    fees: Decimal = Decimal(0)
+
+    @property
+    def money(self) -> Money:
+        return Money.of(self.total, self.currency_code)
+
+
+class Flight(Camel):
+    item_id: str
+    from_airport_code: str
+    departure_date: date
+    departure_time: time
+    flight_status_code: str = ""
+
+    @property
+    def departs_at(self) -> datetime:
+        airport = find_airport(self.from_airport_code)
+        zone = airport.zone if airport else None
+        return instant(datetime.combine(self.departure_date, self.departure_time, zone))
+
+
+class Ticket(Camel):
+    number: str
+    issued_on: date = Field(alias="date")
+    traveler_index: int
+    payment: Total
+    ticket_status_code: str = ""
+
+    @property
+    def open(self) -> bool:
+        """Neither voided nor refunded. A status that we do not know may still be money."""
+        return self.ticket_status_code not in ("TV", "TR")
+
+
+class AccountingItem(Camel):
+    creation_type: str = ""
+    fare_amount: str = "0"
+    tax_amount: str = "0"
+
+
+class Penalty(Camel):
+    amount: Decimal | None = None
+    percentage: Decimal | None = None
+    number_of_nights: int | None = None
+
+    @property
+    def nothing(self) -> bool:
+        stated = (self.number_of_nights, self.percentage, self.amount)
+        return next((each == 0 for each in stated if each is not None), False)
+
+
+class PenaltyPeriod(Camel):
+    applicable_from_date: datetime | None = None
+    applicable_to_date: datetime | None = None
+    penalty: Penalty
+
+
+class Hotel(Camel):
+    item_id: str
+    confirmation_id: str = ""
+    hotel_status_code: str = ""
+    is_refundable: bool = False
+    refund_penalties: tuple[PenaltyPeriod, ...] = ()
+    payment: Total | None = None
+
+    @property
+    def confirmed(self) -> bool:
+        return bool(self.confirmation_id) and seats_of([self.hotel_status_code]) is Seats.CONFIRMED
+
+    @property
+    def free_until(self) -> datetime | None:
+        periods = self.refund_penalties if self.is_refundable else ()
+        starts = [each.applicable_from_date for each in periods if not each.penalty.nothing]
+        limits = starts or [each.applicable_to_date for each in periods]
+        known = [instant(each) for each in limits if each]
+        return min(known) if known and len(known) == len(limits) else None
+
+
+class Remark(Camel):
+    text: str = ""
+
+
+class Payments(Camel):
+    flight_totals: tuple[Total, ...] = ()
+
+
+class TimeLimit(Camel):
+    ticketing_date: date | None = None
+    ticketing_time: time = time.min
+
+
+class Booking(Camel):
+    booking_id: str
+    is_ticketed: bool = False
+    travelers: tuple[Camel, ...] = Field(min_length=1)
+    flights: tuple[Flight, ...] = ()
+    flight_tickets: tuple[Ticket, ...] = ()
+    hotels: tuple[Hotel, ...] = ()
+    remarks: tuple[Remark, ...] = ()
+    accounting_items: tuple[AccountingItem, ...] = ()
+    payments: Payments = Field(default_factory=Payments)
+    future_ticketing_policy: TimeLimit = Field(default_factory=TimeLimit)
+
+    @model_validator(mode="after")
+    def _show_its_tickets(self) -> Self:
+        # Sabre leaves out, with a mere warning, what it cannot fetch. That is no unticketed PNR.
+        if self.is_ticketed and not self.flight_tickets:
+            raise ValueError("The tickets are missing.")
+        return self
+
+    def air_record(self, agency: Agency) -> Record | None:
+        """None for a PNR that never had a fare."""
+        amount = self._fare
+        if amount is None:
+            if self.flights:
+                raise ValueError("The flights have no price.")
+            return None
+        status = self._air_status
+        return self._record(status, amount).replace(
+            tickets=tuple(each.number for each in self.open_tickets or self._tickets),
+            free_until=self._void_deadline(agency) if status.live else None,
+            expires_at=None if self._tickets or not status.live else self._time_limit(agency),
+            penalty=None if status.live else self.kept(amount.currency),
+            segment_statuses=tuple(each.flight_status_code for each in self.flights),
+        )
+
+    def room_record(self) -> Record | None:
+        """None for a PNR that never had a room. What a cancellation cost is not shown."""
+        agreed = self._remarked("ROOM")
+        if not self.hotels:
+            return None if agreed is None else self._record(Status.CANCELLED, agreed)
+        (hotel,) = self.hotels
+        # The total includes the fees that the hotel collects at its desk.
+        due = hotel.payment
+        amount = Money.of(due.total - due.fees, due.currency_code) if due else agreed
+        if amount is None:
+            raise ValueError("The room has no price.")
+        status = Status.BOOKED if hotel.confirmed else Status.PENDING
+        return self._record(status, amount).replace(free_until=hotel.free_until)
+
+    @property
+    def open_tickets(self) -> list[Ticket]:
+        return [each for each in self._tickets if each.open]
+
+    def kept(self, currency: str) -> Money | None:
+        """What the airline kept of refunded tickets. None if the PNR does not say."""
+        refunded = [each.payment.money for each in self._tickets if each.ticket_status_code == "TR"]
+        lines = [each for each in self.accounting_items if each.creation_type == "Refund"]
+        if len(lines) != len(refunded):
+            return None
+        back = sum(abs(Decimal(each.fare_amount)) + abs(Decimal(each.tax_amount)) for each in lines)
+        return max(
+            Money.total(refunded, currency) - Money.of(back, currency), Money.of(0, currency)
+        )
+
+    @property
+    def _tickets(self) -> list[Ticket]:
+        """A refunded conjunctive ticket is listed twice, once as if it were still issued."""
+        open_first = sorted(self.flight_tickets, key=lambda each: not each.open)
+        by_number = {each.number[:13]: each for each in open_first}
+        return sorted(by_number.values(), key=lambda each: (each.traveler_index, each.issued_on))
+
+    @property
+    def _air_status(self) -> Status:
+        if tickets := self.open_tickets:
+            holders = {each.traveler_index for each in tickets if each.ticket_status_code == "TE"}
+            return Status.TICKETED if len(holders) >= len(self.travelers) else Status.PENDING
+        if self.flights:
+            return Status.HELD
+        codes = {each.ticket_status_code for each in self._tickets}
+        return Status.VOIDED if codes == {"TV"} else Status.CANCELLED
+
+    @property
+    def _fare(self) -> Money | None:
+        """Once there are tickets, Sabre's own total adds up the voided ones too."""
+        latest = {each.traveler_index: each for each in self._tickets}.values()
+        for tickets in (self.open_tickets, latest):
+            if len({each.traveler_index for each in tickets}) >= len(self.travelers):
+                paid = [each.payment.money for each in tickets]
+                return Money.total(paid, paid[0].currency)
+        totals = [each.money for each in self.payments.flight_totals]
+        stored = Money.total(totals, totals[0].currency) if totals else None
+        agreed = self._remarked("FARE")
+        return (agreed or stored) if self._tickets else (stored or agreed)
+
+    def _void_deadline(self, agency: Agency) -> datetime:
+        issued = [each.issued_on for each in self.open_tickets]
+        deadline = agency.void_deadline(min(issued, default=agency.today(datetime.now(UTC))))
+        return min([deadline, *(each.departs_at for each in self.flights)])
+
+    def _time_limit(self, agency: Agency) -> datetime | None:
+        limit = self.future_ticketing_policy
+        if limit.ticketing_date is None:
+            return None
+        return instant(datetime.combine(limit.ticketing_date, limit.ticketing_time, agency.zone))
+
+    def _remarked(self, product: Product) -> Money | None:
+        pattern = rf"{product} ([A-Z]{{3}}) ([0-9]+(?:\.[0-9]+)?)"
+        matches = filter(None, (re.fullmatch(pattern, each.text) for each in self.remarks))
+        return next((Money.of(each[2], each[1]) for each in matches), None)
+
+    def _record(self, status: Status, amount: Money) -> Record:
+        return Record(
+            id=self.booking_id,
+            reference=self.booking_id,
+            status=status,
+            amount=amount,
+            our_reference=pnr.our_reference(each.text for each in self.remarks),
+        )
+
+
+class CheckedTicket(Camel):
+    number: str
+    is_voidable: bool = False
+    is_refundable: bool = False
+    is_automated_refunds_eligible: bool = False
+    refund_totals: Total | None = None
+
+    def refund(self, currency: str) -> Money:
+        """An estimate, or an amount in another currency, counts as nothing."""
+        firm = self.is_refundable and self.is_automated_refunds_eligible
+        total = self.refund_totals if firm else None
+        return Money.of(total.total if total and total.currency_code == currency else 0, currency)
+
+
+class Eligibility(Camel):
+    tickets: tuple[CheckedTicket, ...]

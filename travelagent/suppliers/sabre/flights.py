@@ -1,0 +1,265 @@
+"""The requests behind each flight operation."""
+
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+
+import httpx
+
+from travelagent.domain.money import Money
+from travelagent.domain.offers import FlightOffer
+from travelagent.suppliers.adapter import Call, Writer
+from travelagent.suppliers.errors import CallError
+from travelagent.suppliers.gds import pnr
+from travelagent.suppliers.gds.agency import Agency
+from travelagent.suppliers.outcomes import Outcome, Recovery, Refused
+from travelagent.suppliers.protocols import (
+    Capabilities,
+    FlightQuery,
+    Operation,
+    Record,
+    Status,
+    Write,
+)
+from travelagent.suppliers.sabre import errors, itineraries, office, shopping
+from travelagent.suppliers.sabre.bookings import Booking, Eligibility, price_remark
+from travelagent.suppliers.sabre.office import ORDERS, Json
+
+MAX_OFFERS = 200
+TICKET_COMMIT_WAIT_MS = 5_000
+
+
+class Sabre(office.Office):
+    """Sells published (ATPCO) fares, and pays for tickets in the agency's own settlement."""
+
+    name = itineraries.NAME
+    capabilities = Capabilities(hold=True, cancel=True, void=True, refund=True)
+
+    def __init__(
+        self,
+        *,
+        user: str,
+        password: str,
+        pcc: str,
+        agency: Agency,
+        base_url: str = office.PRODUCTION,
+        timeout: float,
+        transport: httpx.BaseTransport | None = None,
+        customer_number: str | None = None,
+        multiple_brands: bool = True,
+        printer_profile: int = 1,
+        commission_percent: Decimal | None = Decimal(0),
+    ) -> None:
+        super().__init__(
+            user=user,
+            password=password,
+            pcc=pcc,
+            agency=agency,
+            customer_number=customer_number,
+            base_url=base_url,
+            timeout=timeout,
+            transport=transport,
+        )
+        self._multiple_brands = multiple_brands
+        self._printers = [{"profileNumber": printer_profile}]
+        self._commission = commission_percent
+
+    def search(self, query: FlightQuery) -> Outcome[Sequence[FlightOffer]]:
+        return self._ask(lambda call: self._search(call, query))
+
+    def price(self, offer: FlightOffer) -> Outcome[FlightOffer]:
+        return self._ask(lambda call: self._price(call, offer))
+
+    def _writers(self) -> Mapping[Operation, Writer]:
+        return {
+            Operation.HOLD: self._hold,
+            Operation.TICKET: self._ticket,
+            Operation.CANCEL_FLIGHT: self._cancel,
+        }
+
+    def _retrieve(self, call: Call, identifier: str) -> Record | None:
+        booking = office.find_booking(call, identifier)
+        return booking.air_record(self._agency) if booking else None
+
+    def _search(self, call: Call, query: FlightQuery) -> Sequence[FlightOffer]:
+        request = shopping.search(self._pcc, query, multiple_brands=self._multiple_brands)
+        try:
+            reply = call.read("POST", "/v5/offers/shop", json=request)
+        except CallError as error:
+            if error.failure.code in errors.FOUND_NOTHING:
+                return []
+            raise
+        return itineraries.read(reply.json())[:MAX_OFFERS]
+
+    def _price(self, call: Call, offer: FlightOffer) -> FlightOffer:
+        request = shopping.revalidation(self._pcc, offer)
+        reply = call.read("POST", "/v5/shop/flights/revalidate", json=request)
+        same = [each for each in itineraries.read(reply.json()) if each.identity == offer.identity]
+        if not same:
+            call.refuse("fare_gone", Recovery.DROP_OFFER, "Those flights no longer have that fare.")
+        return same[0]
+
+    def _hold(self, call: Call, write: Write) -> Record:
+        offer = write.offer if isinstance(write.offer, FlightOffer) else None
+        offer = call.require(offer, "offer")
+        selling = itineraries.Selling.model_validate(offer.payload)
+        office.require_party(call, write, selling.adults)
+        _require_price(call, offer.price, write)
+        limit = pnr.time_limit(write, offer).astimezone(self._agency.zone)
+        request = self._new_pnr(call, write, price_remark("FARE", write.amount))
+        request["agency"] |= {
+            "ticketingPolicy": "TICKETING_TIME_LIMIT",
+            "ticketingTimeLimitPolicy": {
+                "ticketingDate": f"{limit:%Y-%m-%d}",
+                "ticketingTime": f"{limit:%H:%M}",
+            },
+        }
+        for traveler, person in zip(request["travelers"], write.passengers, strict=True):
+            secure_flight = {
+                "documentType": "SECURE_FLIGHT_PASSENGER_DATA",
+                "givenName": traveler["givenName"],
+                "surname": traveler["surname"],
+                "birthDate": str(person.born_on),
+                "gender": "FEMALE" if person.gender == "f" else "MALE",
+            }
+            traveler |= {"birthDate": str(person.born_on), "identityDocuments": [secure_flight]}
+        request["flightDetails"] = {
+            "flights": _flights(offer, selling),
+            "flightPricing": [_pricing(offer, selling)],
+        }
+
+        def as_requested(locator: str) -> Record:
+            return Record(
+                id=locator,
+                reference=locator,
+                status=Status.HELD,
+                amount=write.amount,
+                our_reference=write.reference,
+                segment_statuses=("NN",) * len(offer.segments),
+            )
+
+        return office.create(call, request, lambda new: new.air_record(self._agency), as_requested)
+
+    def _ticket(self, call: Call, write: Write) -> Record:
+        _, record = self._read(call, call.require(write.target, "hold").id)
+        if record.status in (Status.TICKETED, Status.PENDING):
+            return record
+        pnr.require_seats(call, record)
+        if record.tickets:
+            call.refuse("tickets_undone", Recovery.PERSON, "The tickets were voided or refunded.")
+        _require_price(call, record.amount, write)
+        fulfillment: Json = {"payment": {"primaryFormOfPayment": 1}}
+        if self._commission is not None:
+            fulfillment["ticketingQualifiers"] = {"commissionPercentage": f"{self._commission:.2f}"}
+        request = {
+            "confirmationId": record.id,
+            "fulfillments": [fulfillment],
+            "formsOfPayment": [{"type": "CASH"}],
+            "designatePrinters": self._printers,
+            "receivedFrom": pnr.RECEIVED_FROM,
+            "commitTicketToBookingWaitTime": TICKET_COMMIT_WAIT_MS,
+            # Left to its default, each of these four can ticket another fare than the stored one.
+            "acceptPriceChanges": False,
+            "acceptNegotiatedFare": False,
+            "priceQuoteExpirationMethod": "Quit",
+            "backDatePriceQuoteMethod": "Quit",
+        }
+        call.write("POST", f"{ORDERS}/fulfillFlightTickets", json=request)
+        _, record = self._read(call, record.id)
+        if not record.tickets:
+            raise office.not_shown_yet("tickets")
+        return record
+
+    def _cancel(self, call: Call, write: Write) -> Record:
+        booking, record = self._read(call, call.require(write.target, "reservation").id)
+        if booking.open_tickets:
+            booking, record = self._take_back_tickets(call, booking, record.amount, write.amount)
+        if booking.flights:
+            flights = [each.item_id for each in booking.flights]
+            office.cancel_items(call, record.id, "flights", flights)
+            _, record = self._read(call, record.id)
+        if record.status.live:
+            raise office.not_shown_yet("cancellation")
+        return record
+
+    def _take_back_tickets(
+        self, call: Call, booking: Booking, paid: Money, least: Money
+    ) -> tuple[Booking, Record]:
+        """Seats are released only once no ticket is left, so that no paid ticket loses them."""
+        tickets = booking.open_tickets
+        numbers = [{"number": each.number} for each in tickets]
+        reply = call.read("POST", f"{ORDERS}/checkFlightTickets", json={"tickets": numbers})
+        checked = {
+            each.number[:13]: each for each in Eligibility.model_validate(reply.json()).tickets
+        }
+        quotes = [checked[each.number[:13]] for each in tickets]
+        back = paid - (booking.kept(paid.currency) or paid * 0)
+        request: Json = {"receivedFrom": pnr.RECEIVED_FROM, "designatePrinters": self._printers}
+        if all(each.is_voidable for each in quotes):
+            action, request["tickets"] = "voidFlightTickets", [each.number for each in tickets]
+        else:
+            action, request["tickets"] = "refundFlightTickets", numbers
+            for ticket, quote in zip(tickets, quotes, strict=True):
+                back -= ticket.payment.money - quote.refund(paid.currency)
+        if back.currency != least.currency or back < least:
+            detail = f"Cancelling would return {back} in money, not {least}."
+            call.refuse("refund_too_small", Recovery.PERSON, detail)
+        failure = office.not_shown_yet("void or refund")
+        try:
+            call.write("POST", f"{ORDERS}/{action}", json=request)
+        except CallError as error:
+            # An earlier attempt that landed just now is refused in the same words as a late one.
+            if not isinstance(error.failure, Refused):
+                raise
+            failure = error
+        booking, record = self._read(call, booking.booking_id)
+        if booking.open_tickets:
+            raise failure
+        call.may_have_acted = True
+        return booking, record
+
+    def _read(self, call: Call, locator: str) -> tuple[Booking, Record]:
+        booking = office.get_booking(call, locator)
+        return booking, office.present(booking.air_record(self._agency))
+
+
+def _flights(offer: FlightOffer, selling: itineraries.Selling) -> list[Json]:
+    connecting = [position > 0 for each in offer.slices for position in range(len(each.segments))]
+    return [
+        {
+            "airlineCode": segment.carrier,
+            "flightNumber": int(segment.number),
+            "fromAirportCode": segment.origin,
+            "toAirportCode": segment.destination,
+            "departureDate": f"{segment.departs_at:%Y-%m-%d}",
+            "departureTime": f"{segment.departs_at:%H:%M}",
+            "bookingClass": booking_class,
+            "isMarriageGroup": married,
+            "flightStatusCode": "NN",
+        }
+        for segment, booking_class, married in zip(
+            offer.segments, selling.classes, connecting, strict=True
+        )
+    ]
+
+
+def _pricing(offer: FlightOffer, selling: itineraries.Selling) -> Json:
+    """Guarded both ways: a lower price can be a poorer fare than the one that was agreed."""
+    qualifiers: Json = {
+        "passengersPricing": [{"passengerCode": "ADT", "numberOfpassengers": selling.adults}],
+        "validatingAirlineCode": offer.airline,
+    }
+    if all(selling.brands):
+        qualifiers["brandedFares"] = [
+            {"brandCode": code, "flightIndices": [index]}
+            for index, code in enumerate(selling.brands, 1)
+        ]
+    guards = [
+        {"desiredAmount": f"{offer.price.amount:f}", "comparisonType": change, "amount": "0.00"}
+        for change in ("INCREASE_BY_AMOUNT", "DECREASE_BY_AMOUNT")
+    ]
+    return {"qualifiers": qualifiers, "priceComparisons": guards}
+
+
+def _require_price(call: Call, price: Money, write: Write) -> None:
+    if price != write.amount:
+        call.refuse("price_changed", Recovery.REPRICE, f"The price is {price}, not {write.amount}.")

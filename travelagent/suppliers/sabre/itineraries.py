@@ -1,0 +1,249 @@
+"""Bargain Finder Max's grouped itineraries, in which everything refers to a table, as offers."""
+
+from collections.abc import Iterator
+from datetime import date, datetime, time, timedelta, timezone
+from decimal import Decimal
+from functools import cached_property
+from hashlib import blake2b
+from itertools import islice
+from string import capwords
+from typing import Any
+
+from pydantic import Field
+
+from travelagent.domain.airlines import airline_name
+from travelagent.domain.airports import all_airports
+from travelagent.domain.money import Money
+from travelagent.domain.offers import Cabin, FlightOffer, Segment, Slice
+from travelagent.suppliers.reading import Wire, read_offers
+from travelagent.suppliers.sabre.bookings import Camel
+
+NAME = "sabre"
+CABINS = {
+    "Y": Cabin.ECONOMY,
+    "S": Cabin.PREMIUM_ECONOMY,
+    "C": Cabin.BUSINESS,
+    "J": Cabin.BUSINESS,
+    "F": Cabin.FIRST,
+    "P": Cabin.FIRST,
+}
+
+
+class Selling(Wire):
+    """An offer's payload: what selling it takes beyond its flights. One entry for each flight."""
+
+    adults: int
+    classes: list[str]
+    brands: list[str | None]
+
+
+class Stop(Camel):
+    airport: str
+    clock: time = Field(alias="time")
+    date_adjustment: int = 0
+
+    def on(self, day: date) -> datetime:
+        moment = datetime.combine(day + timedelta(days=self.date_adjustment), self.clock)
+        offset = moment.utcoffset()
+        if offset is None:
+            offset = all_airports()[self.airport].zone.utcoffset(moment)
+        return moment.replace(tzinfo=timezone(offset or timedelta()))
+
+
+class Carrier(Camel):
+    marketing: str
+    marketing_flight_number: int
+    operating: str | None = None
+
+
+class Schedule(Camel):
+    departure: Stop
+    arrival: Stop
+    carrier: Carrier
+
+    def read(self, day: date, cabin_code: str) -> Segment:
+        return Segment(
+            origin=self.departure.airport,
+            destination=self.arrival.airport,
+            departs_at=self.departure.on(day),
+            arrives_at=self.arrival.on(day),
+            carrier=self.carrier.marketing,
+            carrier_name=airline_name(self.carrier.marketing),
+            number=str(self.carrier.marketing_flight_number),
+            operating_carrier=self.carrier.operating,
+            cabin=CABINS.get(cabin_code),
+        )
+
+
+class ScheduleRef(Camel):
+    ref: int
+    departure_date_adjustment: int = 0
+
+
+class Leg(Camel):
+    schedules: tuple[ScheduleRef, ...]
+
+
+class Brand(Camel):
+    code: str | None = None
+    brand_name: str | None = None
+
+
+class Component(Camel):
+    brand: Brand = Field(default_factory=Brand)
+
+
+class Seat(Camel):
+    booking_code: str
+    cabin_code: str = ""
+
+
+class Sector(Camel):
+    segment: Seat | None = None
+    """None for a stretch over land between two flights."""
+
+
+class ComponentRef(Camel):
+    ref: int
+    segments: tuple[Sector, ...]
+
+
+class Penalty(Camel):
+    type: str = ""
+    applicability: str = ""
+    refundable: bool = False
+    changeable: bool = False
+    conditions_apply: bool = False
+    amount: Decimal | None = None
+    currency: str | None = None
+
+
+class Penalties(Camel):
+    penalties: tuple[Penalty, ...] = ()
+
+    def before_departure(self, kind: str) -> Penalty:
+        terms = (each for each in self.penalties if each.applicability == "Before")
+        return next((each for each in terms if each.type == kind), Penalty())
+
+
+class Party(Camel):
+    passenger_number: int
+    non_refundable: bool = False
+    fare_components: tuple[ComponentRef, ...]
+    penalties_info: Penalties = Field(default_factory=Penalties)
+
+
+class PartyEntry(Camel):
+    passenger_info: Party
+
+
+class TotalFare(Camel):
+    total_price: Decimal = Field(gt=0)
+    currency: str
+
+
+class Fare(Camel):
+    validating_carrier_code: str | None = None
+    passenger_info_list: tuple[PartyEntry]
+    total_fare: TotalFare
+
+
+Priced = tuple[list[tuple[int, str]], Any]
+"""Each leg's id and date, and one fare for them all."""
+
+
+class Response(Camel):
+    """Its tables are read row by row, so that a bad row costs only the offers that use it."""
+
+    statistics: dict[str, Any]
+    schedule_descs: tuple[dict[str, Any], ...] = ()
+    leg_descs: tuple[dict[str, Any], ...] = ()
+    fare_component_descs: tuple[dict[str, Any], ...] = ()
+    itinerary_groups: tuple[dict[str, Any], ...] = ()
+
+    def offers(self) -> list[FlightOffer]:
+        """Cheapest first, and each once."""
+        offers: dict[str, FlightOffer] = {}
+        for offer in sorted(read_offers(list(self._fares()), self._offer), key=_amount):
+            offers.setdefault(offer.id, offer)
+        return list(offers.values())
+
+    @cached_property
+    def _rows(self) -> dict[tuple[type[Camel], int], dict[str, Any]]:
+        tables = {
+            Schedule: self.schedule_descs,
+            Leg: self.leg_descs,
+            Component: self.fare_component_descs,
+        }
+        return {(kind, row["id"]): row for kind, rows in tables.items() for row in rows}
+
+    def _fares(self) -> Iterator[Priced]:
+        for group in self.itinerary_groups:
+            days = [each["departureDate"] for each in group["groupDescription"]["legDescriptions"]]
+            for itinerary in group["itineraries"]:
+                legs = list(zip((each["ref"] for each in itinerary["legs"]), days, strict=True))
+                # A brand that is sold out is listed too, with no fare.
+                for pricing in map(dict, itinerary["pricingInformation"]):
+                    if "fare" in pricing and pricing.get("distributionModel", "ATPCO") == "ATPCO":
+                        yield legs, pricing["fare"]
+
+    def _offer(self, priced: Priced) -> FlightOffer:
+        fare = Fare.model_validate(priced[1])
+        party = fare.passenger_info_list[0].passenger_info
+        seats = [
+            (sector.segment, Component.model_validate(self._rows[Component, each.ref]).brand)
+            for each in party.fare_components
+            for sector in each.segments
+            if sector.segment
+        ]
+        remaining = iter(seats)
+        slices = tuple(self._slice(leg, day, remaining) for leg, day in priced[0])
+        if next(remaining, None):
+            raise ValueError("The fare is for more flights than the itinerary has.")
+        selling = Selling(
+            adults=party.passenger_number,
+            classes=[seat.booking_code for seat, _ in seats],
+            brands=[brand.code for _, brand in seats],
+        )
+        refund = party.penalties_info.before_departure("Refund")
+        refundable = refund.refundable and not party.non_refundable
+        penalty = None
+        if refundable and refund.amount is not None and not refund.conditions_apply:
+            currency = refund.currency or fare.total_fare.currency
+            penalty = Money.of(refund.amount, currency) * party.passenger_number
+        airline = fare.validating_carrier_code or slices[0].first.carrier
+        offer = FlightOffer(
+            supplier=NAME,
+            id="",
+            price=Money.of(fare.total_fare.total_price, fare.total_fare.currency),
+            payload=selling.model_dump(),
+            airline=airline,
+            airline_name=airline_name(airline),
+            slices=slices,
+            holdable=True,
+            refundable=refundable,
+            refund_penalty=penalty,
+            changeable=party.penalties_info.before_departure("Exchange").changeable,
+        )
+        # Sabre numbers its itineraries afresh in each reply.
+        digest = blake2b(f"{offer.identity} {offer.payload}".encode(), digest_size=12)
+        return offer.replace(id=digest.hexdigest())
+
+    def _slice(self, leg_id: int, day: str, seats: Iterator[tuple[Seat, Brand]]) -> Slice:
+        flights = Leg.model_validate(self._rows[Leg, leg_id]).schedules
+        segments, names = [], set()
+        for flight, (seat, brand) in zip(flights, islice(seats, len(flights)), strict=True):
+            leaves_on = date.fromisoformat(day) + timedelta(days=flight.departure_date_adjustment)
+            schedule = Schedule.model_validate(self._rows[Schedule, flight.ref])
+            segments.append(schedule.read(leaves_on, seat.cabin_code))
+            names.add(brand.brand_name)
+        name = names.pop() if len(names) == 1 else None
+        return Slice(segments=tuple(segments), fare_family=capwords(name) if name else None)
+
+
+def read(body: Any) -> list[FlightOffer]:
+    return Response.model_validate(body["groupedItineraryResponse"]).offers()
+
+
+def _amount(offer: FlightOffer) -> Decimal:
+    return offer.price.amount

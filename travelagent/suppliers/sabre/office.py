@@ -1,0 +1,181 @@
+"""What flights and hotels share: the office's token, and its passenger name records."""
+
+from base64 import b64encode
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any
+
+import httpx
+
+from travelagent.domain.people import Passenger
+from travelagent.suppliers.adapter import Call
+from travelagent.suppliers.errors import CallError
+from travelagent.suppliers.gds import pnr
+from travelagent.suppliers.gds.adapter import GdsAdapter, Token
+from travelagent.suppliers.gds.agency import Agency
+from travelagent.suppliers.http import connect
+from travelagent.suppliers.outcomes import Recovery, Unknown
+from travelagent.suppliers.protocols import Record, Write
+from travelagent.suppliers.reading import UNREADABLE, Wire
+from travelagent.suppliers.sabre import errors
+from travelagent.suppliers.sabre.bookings import LOCATOR, Booking
+
+PRODUCTION = "https://api.platform.sabre.com"
+ORDERS = "/v1/trip/orders"
+LONGEST_NAME = 63
+
+Json = dict[str, Any]
+
+
+class Grant(Wire):
+    access_token: str
+    expires_in: int
+
+
+class Office(GdsAdapter):
+    """Signed in as one user of one pseudo city code."""
+
+    def __init__(
+        self,
+        *,
+        user: str,
+        password: str,
+        pcc: str,
+        agency: Agency,
+        customer_number: str | None,
+        base_url: str,
+        timeout: float,
+        transport: httpx.BaseTransport | None,
+    ) -> None:
+        client = connect(base_url, {"Accept": "application/json"}, transport)
+        super().__init__(client, errors.check, timeout)
+        self._secret = _encode(f"{_encode(f'V1:{user}:{pcc}:AA')}:{_encode(password)}")
+        self._pcc = pcc
+        self._agency = agency
+        self._customer_number = customer_number
+
+    def _sign_in(self, call: Call) -> Token:
+        reply = call.read(
+            "POST",
+            "/v2/auth/token",
+            headers={"Authorization": f"Basic {self._secret}"},
+            data={"grant_type": "client_credentials"},
+        )
+        grant = Grant.model_validate(reply.json())
+        return Token(grant.access_token, timedelta(seconds=grant.expires_in))
+
+    def _probe(self, call: Call) -> None:
+        """A token alone does not show that the office may use Booking Management."""
+        find_booking(call, "AAAAAA")
+
+    def _new_pnr(self, call: Call, write: Write, price_remark: str) -> Json:
+        """The part of a createBooking request that does not depend on what is booked."""
+        call.require(write.passengers or None, "traveler")
+        agency: Json = {"address": self._address}
+        if self._customer_number:
+            agency["agencyCustomerNumber"] = self._customer_number
+        people: list[Agency | Passenger] = [self._agency, *write.passengers]
+        return {
+            "receivedFrom": pnr.RECEIVED_FROM,
+            "agency": agency,
+            "travelers": [_traveler(call, each) for each in write.passengers],
+            # Sabre takes the first phone to be the agency's.
+            "contactInfo": {
+                "phones": [each.phone for each in people],
+                "emails": [each.email for each in people],
+            },
+            "remarks": [
+                {"type": "GENERAL", "text": text} for text in (pnr.remark(write), price_remark)
+            ],
+        }
+
+    @property
+    def _address(self) -> Json:
+        agency = self._agency
+        address = {
+            "name": agency.name,
+            "street": agency.street,
+            "city": agency.city,
+            "stateProvince": agency.region,
+            "postalCode": agency.postal_code,
+            "countryCode": agency.country,
+        }
+        return {name: text for name, text in address.items() if text}
+
+
+def create(
+    call: Call,
+    request: Json,
+    read: Callable[[Booking], Record | None],
+    unread: Callable[[str], Record],
+) -> Record:
+    """Nothing finds a PNR but its locator, so one that cannot be read is still reported."""
+    body = call.write("POST", f"{ORDERS}/createBooking", json=request).json()
+    locator = body["confirmationId"]
+    if not LOCATOR.fullmatch(locator):
+        raise CallError(Unknown("unreadable", "The locator is not one."))
+    try:
+        shown = body.get("booking")
+        booking = Booking.model_validate(shown) if shown else get_booking(call, locator)
+        record = read(booking)
+    except (CallError, *UNREADABLE):
+        record = None
+    return record.replace(id=locator, reference=locator) if record else unread(locator)
+
+
+def get_booking(call: Call, locator: str) -> Booking:
+    reply = call.read("POST", f"{ORDERS}/getBooking", json={"confirmationId": locator})
+    return Booking.model_validate(reply.json())
+
+
+def find_booking(call: Call, typed: str) -> Booking | None:
+    if not LOCATOR.fullmatch(locator := typed.upper()):
+        return None
+    try:
+        return get_booking(call, locator)
+    except CallError as error:
+        if error.failure.code == "BOOKING_NOT_FOUND":
+            return None
+        raise
+
+
+def cancel_items(call: Call, locator: str, kind: str, item_ids: list[str]) -> None:
+    """By item, so that whatever an agent has added to the PNR stays."""
+    request = {
+        "confirmationId": locator,
+        kind: [{"itemId": each} for each in item_ids],
+        "errorHandlingPolicy": "HALT_ON_ERROR",
+        "receivedFrom": pnr.RECEIVED_FROM,
+    }
+    call.write("POST", f"{ORDERS}/cancelBooking", json=request)
+
+
+def present(record: Record | None) -> Record:
+    if record is None:
+        raise errors.CODES["BOOKING_NOT_FOUND"].error("BOOKING_NOT_FOUND")
+    return record
+
+
+def not_shown_yet(change: str) -> CallError:
+    return CallError(Unknown("not_shown_yet", f"The reservation does not show the {change} yet."))
+
+
+def require_party(call: Call, write: Write, adults: int) -> None:
+    if adults != len(write.passengers):
+        detail = f"The offer is for {adults} travelers, not {len(write.passengers)}."
+        call.refuse("invalid_write", Recovery.PERSON, detail)
+
+
+def _traveler(call: Call, person: Passenger) -> Json:
+    name = pnr.name_of(call, person, longest=LONGEST_NAME)
+    return {
+        "givenName": name.given,
+        "surname": name.family,
+        "passengerCode": "ADT",
+        "emails": [person.email],
+        "phones": [{"number": person.phone, "label": "M"}],
+    }
+
+
+def _encode(text: str) -> str:
+    return b64encode(text.encode()).decode()
