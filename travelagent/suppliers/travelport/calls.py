@@ -138,13 +138,15 @@ class Travelport(GdsAdapter):
         if selection.adults != len(write.passengers):
             detail = f"The offer is for {selection.adults} travelers, not {len(write.passengers)}."
             call.refuse("invalid_write", Recovery.PERSON, detail)
-        travelers = [requests.traveler(each, pnr.name_of(call, each)) for each in write.passengers]
+        travelers = [(each, pnr.name_of(call, each)) for each in write.passengers]
         remarks = requests.notepad(pnr.remark(write), reservations.quote_remark(write.amount))
 
         def fill(bench: Workbench) -> None:
             bench.add(workbench.OFFER, requests.offer(selection))
-            for traveler in travelers:
-                bench.add(workbench.TRAVELER, traveler)
+            for person, name in travelers:
+                added = bench.add(workbench.TRAVELER, requests.traveler(person, name))
+                traveler_id = added["Traveler"]["Identifier"]["value"]
+                bench.add(workbench.CONTACT, requests.contact(person, traveler_id))
             bench.add(workbench.AGENCY, requests.agency_details(self._agency))
             bench.add(workbench.REMARKS, remarks)
             # The commit's own guard sees only a change since the offer was added.

@@ -63,20 +63,16 @@ def check(reply: Reply, *, writing: bool) -> None:
         return
     try:
         body = wire.contents(reply)
-        result = dict(body.get("Result") or {})
-        problems = [dict(each) for each in result.get("Error") or ()]
+        codes = _codes(body)
     except UNREADABLE:
         if succeeded:
             raise CallError(Unknown("unreadable", "The reply is not Travelport's.")) from None
-        body, result, problems = {}, {}, []
-    codes = [_code(each) for each in problems]
+        body, codes = {}, []
     if succeeded and not codes:
         return
     # Whatever else such a reply says, the PNR or the stopped commit in it is the caller's to read.
-    if writing and succeeded and (reservation := body.get("Reservation")):
-        stopped = result.get("status") == NOT_PROCESSED and not any(map(CODES.get, codes))
-        if stopped or wire.host_locator(reservation):
-            return
+    if writing and succeeded and (stopped(body) or wire.host_locator(body.get("Reservation"))):
+        return
     rules = {code: _rule(reply.status, code, writing=writing) for code in codes or [""]}
     code = max(rules, key=lambda each: (writing and rules[each].outcome is Unknown, each in CODES))
     raise rules[code].error(
@@ -84,6 +80,16 @@ def check(reply: Reply, *, writing: bool) -> None:
         evidence(reply.status, request=body.get("transactionId")),
         reply.retry_after if rules[code] is RATE_LIMITED else None,
     )
+
+
+def stopped(body: dict[str, Any]) -> bool:
+    """Whether a two-step commit halted at a warning, having changed nothing."""
+    halted = dict(body.get("Result") or {}).get("status") == NOT_PROCESSED
+    return halted and "Reservation" in body and not any(each in CODES for each in _codes(body))
+
+
+def _codes(body: dict[str, Any]) -> list[str]:
+    return [_code(dict(each)) for each in dict(body.get("Result") or {}).get("Error") or ()]
 
 
 def _code(problem: dict[str, Any]) -> str:

@@ -79,7 +79,6 @@ def offer(selection: Selection) -> Json:
 
 def traveler(person: Passenger, name: TicketName) -> Json:
     """Travelport makes the Secure Flight record from the name, date of birth and gender."""
-    phone = person.phone.removeprefix("+")
     return {
         "Traveler": {
             "@type": "Traveler",
@@ -91,10 +90,26 @@ def traveler(person: Passenger, name: TicketName) -> Json:
                 "Given": name.given,
                 "Surname": name.family,
             },
-            "Telephone": [{"@type": "Telephone", "phoneNumber": phone, "role": "Mobile"}],
+            "Telephone": [_mobile(person)],
             "Email": [{"value": person.email}],
         }
     }
+
+
+def contact(person: Passenger, traveler_id: str) -> Json:
+    """How every airline (YY) reaches the traveler when a flight changes: SSRs CTCM and CTCE."""
+    return {
+        "PrimaryContact": {
+            "shareWithSupplier": ["YY"],
+            "Email": {"value": person.email},
+            "Telephone": _mobile(person),
+            "TravelerIdentifier": {"Identifier": {"value": traveler_id}},
+        }
+    }
+
+
+def _mobile(person: Passenger) -> Json:
+    return {"@type": "Telephone", "phoneNumber": person.phone.removeprefix("+"), "role": "Mobile"}
 
 
 def agency_details(agency: Agency) -> Json:

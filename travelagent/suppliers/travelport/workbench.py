@@ -18,6 +18,7 @@ MAX_BUILDS = 3
 
 OFFER = "/air/book/airoffer/reservationworkbench/{}/offers/buildfromcatalogproductofferings"
 TRAVELER = "/air/book/traveler/reservationworkbench/{}/travelers"
+CONTACT = "/air/book/primarycontact/reservationworkbench/{}/primarycontacts"
 AGENCY = "/air/ticket/travelagency/reservationworkbench/{}/travelagency"
 REMARKS = "/air/book/remarks/reservationworkbench/{}/reservationcomments/list"
 FORM_OF_PAYMENT = "/air/payment/reservationworkbench/{}/formofpayment"
@@ -31,8 +32,8 @@ class Workbench:
     opened_with: Any
     """The reservation as it stood. Empty for a new one."""
 
-    def add(self, path: str, body: Json) -> None:
-        self.call.read("POST", path.format(path_segment(self.id)), json=body)
+    def add(self, path: str, body: Json) -> Json:
+        return wire.contents(self.call.read("POST", path.format(path_segment(self.id)), json=body))
 
     def read(self) -> Reservation:
         reply = self.call.read("GET", f"{SESSIONS}/{path_segment(self.id)}")
@@ -85,7 +86,7 @@ def _commit(bench: Workbench, request: Json, *, creating: bool) -> Any:
     )
     reservation = body["Reservation"]
     created = creating and wire.host_locator(reservation)
-    if not created and dict(body.get("Result") or {}).get("status") == errors.NOT_PROCESSED:
+    if not created and errors.stopped(body):
         call.refuse(*_why_stopped(reservation))
     return reservation
 

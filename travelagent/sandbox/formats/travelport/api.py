@@ -79,6 +79,7 @@ class Travelport(Api):
             Route("DELETE", f"/11/{sessions}/{one}", step, self._discard),
             add("book/airoffer", by_reference, "OfferList", self._add_offer),
             add("book/traveler", "travelers", "Traveler", self._add_traveler),
+            add("book/primarycontact", "primarycontacts", "PrimaryContact", self._add_contact),
             add("ticket/travelagency", "travelagency", "TravelAgency", self._add_agency),
             add("book/remarks", "reservationcomments/list", "ReservationCommentList", self._note),
             add("payment", "formofpayment", "FormOfPayment", self._add_cash),
@@ -190,8 +191,13 @@ class Travelport(Api):
     def _add_traveler(self, request: Request, turn: Turn, key: str) -> Json:
         bench = self._benches.use(key, turn)
         traveler = self.read_json(requests.AddTraveler, request).traveler
-        self._benches.add_traveler(bench, _as_sent(traveler))
-        return {"Traveler": _receipt("Traveler", f"{key}-traveler-{len(bench.travelers) + 1}")}
+        return {"Traveler": self._benches.add_traveler(bench, _as_sent(traveler))}
+
+    def _add_contact(self, request: Request, turn: Turn, key: str) -> Json:
+        bench = self._benches.use(key, turn)
+        contact = self.read_json(requests.AddContact, request).contact
+        self._benches.add_contact(bench, contact.traveler.identifier.value, _as_sent(contact))
+        return {}
 
     def _add_agency(self, request: Request, turn: Turn, key: str) -> Json:
         agency = self.read_json(requests.AddAgency, request).query.agency

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from typing import Any
 
 from travelagent.domain.airports import all_airports
 from travelagent.domain.money import Money
@@ -172,6 +171,8 @@ def reservation(pnr: Pnr, now: datetime, offer_key: str = "") -> Json:
     if comments := pnr.details["comments"]:
         notepad = {"@type": "ReservationComment", "commentSource": "Agency", "Comment": comments}
         body["ReservationComment"] = [notepad]
+    if contacts := pnr.details["contacts"]:
+        body["PrimaryContact"] = contacts
     if agency := pnr.details["agency"]:
         body["TravelAgency"] = agency
     if not statuses:
@@ -310,7 +311,7 @@ def _terms(fare: Fare, kind: str) -> Json:
 
 
 def _permitted(action: str, percent: int) -> Json:
-    penalty: dict[str, Any] = {"@type": "PenaltyPercent", "Percent": percent}
+    penalty: Json = {"@type": "PenaltyPercent", "Percent": percent}
     return {
         "@type": f"{action}Permitted",
         "penaltyTypes": ["Anytime"],

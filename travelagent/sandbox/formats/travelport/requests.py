@@ -155,6 +155,17 @@ class AddTraveler(Part):
     traveler: Traveler = Field(alias="Traveler")
 
 
+class Contact(Part):
+    share_with_supplier: list[str] = []
+    email: Valued[Email] | None = Field(default=None, alias="Email")
+    telephone: OwnTelephone | None = Field(default=None, alias="Telephone")
+    traveler: Identified = Field(alias="TravelerIdentifier")
+
+
+class AddContact(Part):
+    contact: Contact = Field(alias="PrimaryContact")
+
+
 class Named(Part):
     name: str = Field(min_length=1, max_length=128)
 

@@ -28,6 +28,7 @@ class Workbench(Row):
     price: Money | None = None
     """When the offer was added."""
     travelers: tuple[Json, ...] = ()
+    contacts: tuple[Json, ...] = ()
     agency: Json | None = None
     comments: tuple[Json, ...] = ()
 
@@ -87,10 +88,17 @@ class Workbenches:
         price = self._desk.price(offer_id, Turn(turn.now)).price
         self.rows.update(bench, offer_id=offer_id, price=price)
 
-    def add_traveler(self, bench: Workbench, traveler: Json) -> None:
+    def add_traveler(self, bench: Workbench, traveler: Json) -> Json:
         if bench.locator or len(bench.travelers) == MAX_TRAVELERS:
             raise _out_of_sequence("No more travelers can be added.")
+        traveler = traveler | {"Identifier": payloads.identifier(self._store.new_id())}
         self.rows.update(bench, travelers=(*bench.travelers, traveler))
+        return {"@type": "Traveler", "Identifier": traveler["Identifier"]}
+
+    def add_contact(self, bench: Workbench, traveler_id: str, contact: Json) -> None:
+        if all(each["Identifier"]["value"] != traveler_id for each in bench.travelers):
+            raise _out_of_sequence("The workbench has no such traveler.")
+        self.rows.update(bench, contacts=(*bench.contacts, contact))
 
     def pay(self, bench: Workbench, payment: requests.Payment) -> None:
         if bench.locator is None:
@@ -134,7 +142,7 @@ class Workbenches:
             turn,
             remarks=[each["value"] for each in bench.comments],
             time_limit=min(*limits, offer.fare.departs_at) if limits else None,
-            details=bench.model_dump(include={"travelers", "agency", "comments"}),
+            details=bench.model_dump(include={"travelers", "contacts", "agency", "comments"}),
         )
         return self._finish(bench, payloads.reservation(pnr, turn.now), bench.price, pnr.price)
 
