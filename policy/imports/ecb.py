@@ -23,6 +23,7 @@ from policy.imports.sheets import (
 
 SOURCE = "ECB"
 _NO_RATE = {"", "N/A", "NA", "-"}
+_GROUPED = re.compile(r"[1-9]\d{0,2}([.,' ’])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+")
 _Days = list[tuple[str, date, dict[str, Cell]]]
 """Each day's place in the file, its date and its rates."""
 
@@ -38,7 +39,14 @@ def read_ecb_rates(data: bytes) -> list[ExchangeRate]:
     if any(cells != entries[0][2] for _, _, cells in entries):
         raise UnreadableFileError(f"{entries[-1][0]}: this day already has other rates.")
     rates, problems = [], []
+    earlier = max((each for each in days if each[1] != latest), key=lambda e: e[1], default=None)
     for where, day, cells in entries[:1]:
+        # The ECB writes N/A when it drops a currency, so a cell that has gone blank was lost.
+        problems += [
+            f"{where}: the rate for {code} is missing. Write N/A if there is none."
+            for code, cell in cells.items()
+            if cell == "" and earlier and str(earlier[2].get(code, "")).upper() not in _NO_RATE
+        ]
         quoted = {code: cell for code, cell in cells.items() if str(cell).upper() not in _NO_RATE}
         commas = any(re.fullmatch(r"0,\d+|\d+,(\d\d?|\d{4,})", str(c)) for c in quoted.values())
         for code, cell in quoted.items():
@@ -56,7 +64,9 @@ def _rate(code: str, cell: Cell, day: date, *, decimal_comma: bool) -> ExchangeR
         raise CellError(f"“{code}” is not a currency that the euro has a rate in")
     cell = without_exponent(cell)
     text = str(cell)
-    if decimal_comma and not isinstance(cell, Number):
+    if grouped := _GROUPED.fullmatch(text):
+        text = text.replace(grouped[1], "").replace(",", ".")
+    elif decimal_comma and not isinstance(cell, Number):
         text = text.replace(",", ".") if "." not in text else ""
     if not (re.fullmatch(r"\d{1,9}(\.\d{1,10})?", text) and Decimal(text)):
         raise CellError(f"“{cell}” is not a rate for {code}. Write it like 1.0842")
@@ -123,6 +133,8 @@ def _from_xml(text: str) -> _Days:
 
 
 def _date(where: str, cell: Cell, day_first: bool | None) -> date:
+    if not cell:
+        raise UnreadableFileError(f"{where}: the date is missing.")
     try:
         day = read_day(cell, day_first=day_first)
     except CellError as error:

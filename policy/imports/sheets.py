@@ -23,6 +23,9 @@ _SHOWN_PROBLEMS = 50
 _DELIMITERS = ",;\t|"
 _FORMAT_CURRENCY = re.compile(r"\[\$([^\]-]+)|\"([A-Z]{3})\s*\"|(?<!\[)([$£€¥₹₩])")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\x1a"))
+# As East Asian keyboards type ASCII. NFKC would also make a digit of a footnote's mark.
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_PLAIN = _INVISIBLE | _FULL_WIDTH
 
 
 class UnreadableFileError(ValueError):
@@ -198,4 +201,4 @@ def _cell(cell: Any) -> Cell:
 
 
 def _text(cell: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", cell).translate(_INVISIBLE).split())
+    return " ".join(unicodedata.normalize("NFC", cell).translate(_PLAIN).split())

@@ -141,6 +141,7 @@ class TestOwnTable:
             OWN.replace(",", ";").replace("1250.50", "1.250,50"),
             OWN.replace("1250.50,CHF", '"CHF 1,250.50",').replace("211,USD", "$211,"),
             OWN.replace("2027-06-01,2027-09-30", "01/06/2027,30/09/2027"),
+            OWN.replace("211,USD", "\uff12\uff11\uff11,\uff35\uff33\uff24"),
             OWN.replace("ME,US", "Maine,United States").replace("place,region", "City,State"),
             workbook(
                 ["City", "State", "Country", "From", "To", "Nightly cap", "Currency"],
@@ -148,7 +149,7 @@ class TestOwnTable:
                 ["Portland", "ME", None, datetime(2027, 6, 1), date(2027, 9, 30), 211, "USD"],  # noqa: DTZ001
             ),
         ],
-        ids=range(9),
+        ids=range(10),
     )
     def test_a_file_reads_the_same_however_it_was_saved(self, content):
         assert read(content).caps == read(OWN).caps
@@ -269,6 +270,14 @@ class TestEcbRates:
             "1 EUR = 182.35 JPY on 24 December 2026",
         ]
 
+    @pytest.mark.parametrize(
+        "rates", ["1.1742;19,654.12", "1,1742;19.654,12", "1,1742;19 654,12", "1.1742;19'654.12"]
+    )
+    def test_a_spreadsheets_thousands_separators_are_read(self, rates):
+        usd, idr = read_ecb_rates(f"Date;USD;IDR\n2026-12-24;{rates}".encode())
+
+        assert (str(usd.rate), str(idr.rate)) == ("1.1742", "19654.12")
+
     @pytest.mark.django_db
     def test_loading_a_day_again_replaces_its_rates(self, tmp_path):
         run("load_exchange_rates", tmp_path, ECB_CSV)
@@ -283,10 +292,13 @@ class TestEcbRates:
             (ECB_CSV.replace("182.35", "0"), "Row 2: “0” is not a rate for JPY"),
             (ECB_CSV.replace("1.1742", "1,1742"), "do not line up"),
             (ECB_CSV[:-14], "do not line up"),
+            (ECB_CSV.replace("182.35", '"19,654"'), "“19,654” is not a rate"),
+            (ECB_HISTORY.replace("1.1742", ""), "Row 2: the rate for USD is missing"),
+            (ECB_HISTORY.replace("2026-12-24", ""), "Row 2: the date is missing"),
             (ECB_XML[:-30], "XML is damaged"),
             ("<!DOCTYPE html><html></html>", "not the ECB's XML"),
         ],
-        ids=range(5),
+        ids=range(8),
     )
     def test_a_bad_file_loads_no_rate(self, tmp_path, content, cause):
         with pytest.raises(CommandError, match=cause):
