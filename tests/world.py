@@ -8,11 +8,13 @@ from unittest import mock
 import time_machine
 from django.core.cache import cache
 from django.db import transaction
+from django.test import override_settings
 from django.utils import timezone
 from rest_framework.test import APIClient
 
 from bookings import gateway, outbox, sweeper, worker
 from bookings.models import Booking
+from bookings.states import State
 from travelagent.demo.company import load_sample_company
 from travelagent.sandbox import LoopbackTransport, Sandbox
 
@@ -23,13 +25,14 @@ NEEDS_APPROVAL = "Flight from JFK to LHR, 9 to 12 February"
 
 
 @contextmanager
-def open_world(*, compact=False, seed=0, start=START, wrap=lambda transport: transport):
+def open_world(*, compact=False, seed=0, start=START, wrap=lambda transport: transport, **settings):
     sandbox = Sandbox(compact=compact, seed=seed)
     connect = partial(gateway.connect, transport=wrap(LoopbackTransport(sandbox)))
     gateway.supplier.cache_clear()
     cache.clear()
     try:
         with (
+            override_settings(**settings),
             time_machine.travel(start, tick=False) as clock,
             mock.patch.object(gateway, "connect", connect),
             mock.patch.object(worker.logger, "exception", wraps=worker.logger.exception) as raised,
@@ -75,6 +78,11 @@ class World:
         self.clock.move_to(end)
         self.run()
 
+    def wait_for_tickets(self):
+        """As long as a consolidator can be waited for, and no longer than is needed."""
+        if Booking.objects.filter(state=State.AWAITING_TICKET).exists():
+            self.wait(hours=25)
+
     def skip_to_next(self, **which):
         """Move the clock on to when the first such booking is due. False if there is none."""
         times = list(Booking.objects.filter(**which).values_list("next_run_at", flat=True))
@@ -91,6 +99,7 @@ class World:
         """Afterwards the database, the suppliers and the clock are as they were before."""
         store, now = self.sandbox._store.db, timezone.now()
         saved = store.serialize()
+        gateway.supplier.cache_clear()  # A token from another run would change this one.
         try:
             with transaction.atomic():
                 yield

@@ -37,12 +37,15 @@ def look_up(booking: Booking, step: Step, *, quiet: bool) -> Job[Answer] | Again
 
 
 def reread(reservation: Reservation, *, quiet: bool) -> Job[Answer]:
-    identifier = reservation.reread or (reservation.record.id if reservation.record else "")
+    known, step = reservation.record, reservation.steps.last()
+    identifier = reservation.reread or (known.id if known else "")
+    # Amadeus forgets a cancelled order, which only the record that we hold can make sense of.
+    ours = step.write.replace(target=known) if step and known and known.id == identifier else None
     return Job(
         call=partial(
             gateway.call,
             reservation.supplier,
-            lambda adapter: adapter.retrieve(identifier),
+            lambda adapter: adapter.look_up(ours) if ours else adapter.retrieve(identifier),
             urgent=True,
         ),
         record=partial(_record_reread, reservation.pk, identifier),

@@ -158,7 +158,10 @@ def adopt(booking: Booking, step: Step, record: Record) -> None:
             offer=reservation.offer,
         )
         step.save(update_fields=["reservation"])
-    update_record(step.reservation, record)
+    # A stalled worker's answer must not undo what a later read said of the seats.
+    old_news = step.status == StepStatus.DONE and known and known.status is record.status
+    if not (old_news and step.reservation == reservation):
+        update_record(step.reservation, record)
     step.undo_by = record.free_until or step.undo_by
     if took_effect(step.write, record):
         settle(booking, step, StepStatus.DONE)

@@ -12,6 +12,7 @@ import httpx
 from django.db import connection
 
 from bookings import guard, services, worker
+from tests.proofs import person
 from tests.proofs.orders import confirm, quoted_trip, verdict
 from tests.world import open_world
 
@@ -28,7 +29,12 @@ ON_WRITES = [
 ]
 ON_OFFERS = [("price_up", {}), ("expired", {})]
 PRICED = {"flight.price", "hotel.price", "flight.hold", "flight.ticket", "hotel.book"}
-READS = ("price", "look_up", "cancel_quote", "search")
+READS = ("price", "look_up", "cancel_quote", "search", "sign_in", "workbench")
+ON_SEGMENTS = [
+    ("segment_status", {"code": "UC"}),
+    ("segment_status", {"code": "TK"}),
+    ("segment_status", {"code": "NN", "seconds": 5}),
+]
 
 
 class Killed(BaseException):
@@ -86,8 +92,12 @@ class Rig(httpx.BaseTransport):
 class Result:
     events: list
     """Each commit, and each call by the sandbox's name for it."""
+    suppliers: list
+    """Who took each call, in the same positions."""
     state: str
     cases: list
+    needless: list
+    """Cases about something that a supplier's API could have put right."""
     violations: list
 
 
@@ -95,7 +105,7 @@ class Result:
 def bench(order, *, trigger=None):
     """Yields `run(script)`, which confirms the same quote afresh, with that fault armed."""
     rig = Rig()
-    with open_world(compact=True, wrap=rig.wrap) as world:
+    with open_world(compact=True, wrap=rig.wrap, **order.settings) as world:
         rig.world, rig.trip = world, quoted_trip(world, order)
         calls_before = len(world.sandbox.ledger()["calls"])
 
@@ -111,24 +121,38 @@ def bench(order, *, trigger=None):
                 rig.script = None
                 world.sandbox.clear_faults()
                 world.wait(hours=1)
-                calls = iter(world.sandbox.ledger()["calls"][calls_before:])
-                named = script.crash_at is None
-                events = [
-                    next(calls)["operation"] if named and each != COMMIT else each
-                    for each in script.events
-                ]
-                booking = rig.trip.row
-                cases = list(booking.cases.filter(closed_at=None).values_list("kind", flat=True))
-                findings = verdict(rig.trip)
-                if world.worker_raised:
-                    findings.append("the worker raised")
-                return Result(events, booking.state, cases, findings)
+                world.wait_for_tickets()
+                return _judge(rig.trip, script, world.sandbox.ledger()["calls"][calls_before:])
 
         yield run
 
 
-def outcomes_of(operation):
+def _judge(trip, script, calls):
+    """An order lost in a GDS is judged with its Case open, and again once that is settled."""
+    world, calls, findings = trip.world, iter(calls), verdict(trip)
+    if person.settle_lost_orders(world):
+        world.wait(hours=1)
+        findings += verdict(trip)
+    if world.worker_raised:
+        findings.append("the worker raised")
+    named = script.crash_at is None
+    made = [next(calls) if named and e != COMMIT else {"operation": e} for e in script.events]
+    booking = trip.row
+    cases = list(booking.cases.filter(closed_at=None))
+    return Result(
+        events=[each["operation"] for each in made],
+        suppliers=[each.get("supplier") for each in made],
+        state=booking.state,
+        cases=[each.kind for each in cases],
+        needless=[each.summary for each in cases if not person.needs_a_person(each)],
+        violations=findings,
+    )
+
+
+def outcomes_of(operation, order):
     faults = list(ON_ANY_CALL)
+    if order.is_gds and operation.startswith("flight"):
+        faults += _in_a_gds(operation, order)
     if not operation.endswith(READS):
         faults += ON_WRITES
     if operation in PRICED:
@@ -136,6 +160,17 @@ def outcomes_of(operation):
     if operation == "payment.authorize":
         faults.append(("authentication_required", {}))
     return [(operation, *each) for each in faults]
+
+
+def _in_a_gds(operation, order):
+    faults = [("expired_token", {})]
+    if operation in ("flight.hold", "flight.ticket", "flight.look_up"):
+        faults += ON_SEGMENTS
+    if operation == "flight.workbench":
+        faults.append(("expired", {}))
+    if operation == "flight.ticket" and order.ticketing == "queue":
+        faults.append(("never_ticketed", {}))
+    return faults
 
 
 def instants_around(events, position):
@@ -146,11 +181,11 @@ def instants_around(events, position):
     return range(claim, min(record + 2, len(events)))
 
 
-def explore(run, positions, *, stop_at=None):
+def explore(run, order, positions, *, stop_at=None):
     """Each outcome of each of those calls, with no crash and then with one at each instant."""
     clean = run(Script(stop_at=stop_at)).events
     for position in positions:
-        for fault in outcomes_of(clean[position]):
+        for fault in outcomes_of(clean[position], order):
             script = Script(position, fault, stop_at=stop_at)
             result = run(script)
             yield script, result

@@ -9,7 +9,7 @@ from decimal import Decimal
 
 BOUGHT = {"ticketed", "booked"}
 LIVE = BOUGHT | {"held", "authorized"}
-AT_WORK = {"searching", "booking", "rolling_back"}
+AT_WORK = {"searching", "booking", "awaiting_ticket", "rolling_back"}
 
 _REFERENCE = r"reference ([\w-]+),"
 _AMOUNT = r"\$([\d,]+\.\d\d)"
@@ -25,6 +25,8 @@ CLAIMS_BY_AMOUNT = {
     rf"hold of {_AMOUNT} remains": "authorized",
     rf"hold of {_AMOUNT} on the company card was released": "released",
 }
+QUEUED = rf"reserved, not yet ticketed: .*?{_REFERENCE}"
+SEATED = rf"Your flight is ticketed: .*?{_REFERENCE}"
 PRICES = rf"{_REFERENCE}(?: ticket [\w, -]+?,)? for {_AMOUNT}"
 FREE = (
     rf"{_REFERENCE} (?:was voided|was cancelled at no cost|was cancelled, and [\w ]+ full refund)"
@@ -80,8 +82,23 @@ def false_statements(records, text, *, final_only=False):
             if (claimed, amount.replace(",", "")) not in payments:
                 yield f"false statement: no payment of {amount} is {claimed}"
     yield from _false_sums(trip, text)
+    yield from _false_seats(trip, text) if not final_only else ()
     if "Nothing was charged" in text and not final_only and (_spent(records) or _captured(records)):
         yield "false statement: something was charged"
+
+
+def _false_seats(trip, text):
+    for reference in re.findall(QUEUED, text):
+        # The consolidator may have issued the ticket since.
+        if trip.get(reference, {}).get("status") not in ("held", "ticketed"):
+            yield f"false statement: {reference} is not reserved"
+    for reference in re.findall(SEATED, text):
+        if not _has_seats(trip.get(reference, {})):
+            yield f"false statement: {reference} has no confirmed seat"
+
+
+def _has_seats(flight):
+    return set(flight.get("segments", ["HK"])) == {"HK"}
 
 
 def _false_sums(trip, text):
@@ -121,6 +138,8 @@ def _leftovers(records, booking, covered):
         bought = [each for each in records[section] if each["status"] in BOUGHT]
         if kind in ("both", section[:-1]) and not bought:
             yield f"stranded: confirmed with no {section}"
+        if not all(map(_has_seats, bought)) and not booking["open_cases"]:
+            yield "stranded: confirmed with no seat, and no Case"
         if len(bought) > 1 and not covered:
             yield f"leftover with no Case: {len(bought)} {section}"
     if covered or state == "settled":

@@ -19,6 +19,8 @@ FARES = {
     "voidable": lambda offer: offer.holdable and not offer.refundable and offer.price < DEAR,
     "unvoidable": lambda offer: offer.holdable and not offer.refundable and offer.price > DEAR,
     "instant": lambda offer: not offer.holdable,
+    "held": lambda offer: offer.holdable and not offer.refundable and offer.price < DEAR,
+    "queued": lambda offer: not offer.holdable and not offer.refundable and offer.price < DEAR,
     "refundable": lambda offer: offer.fully_refundable,
 }
 
@@ -29,9 +31,25 @@ class Order:
     room: str | None
     writes: tuple[str, ...]
     """What a clean booking sends between authorising the card and charging it."""
+    flights: str = "duffel"
+    hotels: str = "liteapi"
+    ticketing: str = "issuance"
 
     def __str__(self):
-        return "+".join(filter(None, (self.fare, self.room)))
+        sellers = dict.fromkeys((self.flights, self.hotels) if self.is_gds else ())
+        return "+".join(filter(None, (*sellers, self.fare, self.room)))
+
+    @property
+    def is_gds(self):
+        return self.flights != "duffel"
+
+    @property
+    def settings(self):
+        return {
+            "FLIGHT_SUPPLIERS": [self.flights],
+            "HOTEL_SUPPLIERS": [self.hotels],
+            "AMADEUS_TICKETING": self.ticketing,
+        }
 
     @property
     def request(self):
@@ -58,6 +76,16 @@ ORDERS = [
     Order("refundable", "prepaid", ("flight.hold", "flight.ticket", "hotel.book")),
     Order("voidable", None, ("flight.hold", "flight.ticket")),
     Order(None, "refundable", ("hotel.book",)),
+]
+TICKET_FIRST = ("flight.hold", "flight.ticket", "hotel.book")
+ROOM_FIRST = ("flight.hold", "hotel.book", "flight.ticket")
+GDS_ORDERS = [
+    Order("held", "prepaid", TICKET_FIRST, "sabre"),
+    Order("held", "refundable", ROOM_FIRST, "sabre", "sabre_hotels"),
+    Order("held", "prepaid", TICKET_FIRST, "travelport"),
+    # Amadeus declares no void, so even a prepaid room goes before the ticket.
+    Order("held", "prepaid", ROOM_FIRST, "amadeus"),
+    Order("queued", "refundable", ("hotel.book", "flight.ticket"), "amadeus", ticketing="queue"),
 ]
 
 

@@ -14,10 +14,10 @@ from django.utils import timezone
 from bookings import adapters, desk, reconciliation, services, worker
 from bookings.errors import BookingError
 from bookings.models import Booking, Case, Message
-from bookings.states import CaseKind, State, StepStatus
-from tests.proofs import judge
+from bookings.states import State
+from tests.proofs import judge, person
 from tests.proofs.enumeration import outcomes_of
-from tests.proofs.orders import ORDERS, confirm, verdict
+from tests.proofs.orders import GDS_ORDERS, ORDERS, confirm, verdict
 
 OPERATIONS = [
     *["flight.hold", "flight.ticket", "hotel.book", "flight.cancel"] * 3,
@@ -25,12 +25,14 @@ OPERATIONS = [
     *["flight.price", "hotel.price", "flight.cancel_quote", "flight.search", "hotel.search"],
     *["flight.look_up", "hotel.look_up", "payment.look_up"],
 ]
+IN_A_GDS = ["flight.look_up", "flight.look_up", "flight.workbench", "supplier.sign_in"]
+ALL_ORDERS = [*ORDERS, *GDS_ORDERS]
 STORMY_MOVES = 40
 NOT_CALLED = object()
 
 
 def order_for(seed):
-    return ORDERS[seed % len(ORDERS)]
+    return ALL_ORDERS[seed % len(ALL_ORDERS)]
 
 
 @dataclass
@@ -42,6 +44,7 @@ class Worker:
 class Simulation:
     def __init__(self, world, trips, seed):
         self.world, self.random = world, random.Random(seed)
+        self.order = order_for(seed)
         # Now and then a colleague books from the same cached search.
         self.trips = trips if self.random.random() < 0.15 else trips[:1]
         self.running, self.stalled = [], []
@@ -79,13 +82,18 @@ class Simulation:
         while self.running:
             self.step(self.running[0])
         self.world.wait(hours=7)
+        self.world.wait_for_tickets()
+        if self.order.is_gds:
+            self.findings += [each for trip in self.trips for each in verdict(trip)]
+            if person.settle_lost_orders(self.world):
+                self.world.wait(hours=1)
         for supplier in adapters.in_use():
             assert reconciliation.reconcile(supplier)
         self.world.run()
         if self.world.worker_raised:
             self.findings.append("the worker raised")
         for case in Case.objects.filter(closed_at=None):
-            if not needs_a_person(case):
+            if not person.needs_a_person(case):
                 self.findings.append(f"needless Case: {case.summary}")
 
     def work(self):
@@ -142,8 +150,8 @@ class Simulation:
         self.world.clock.shift(self.random.choice([-20, 5, 200, 400, 1900, 6 * 3600]))
 
     def arm(self):
-        operation = self.random.choice(OPERATIONS)
-        faults = outcomes_of(operation)
+        operation = self.random.choice(OPERATIONS + IN_A_GDS * self.order.is_gds)
+        faults = outcomes_of(operation, self.order)
         if operation == "flight.ticket":
             faults.append((operation, "short_void_window", {"seconds": 5}))
         if operation.endswith("search"):
@@ -179,6 +187,12 @@ class Simulation:
             return
         case = self.random.choice(cases)
         action = self.random.choice(desk.ACTIONS[case.kind])
+        if action is desk.Action.NOTHING_EXISTS and person.is_lost_in_a_gds(case):
+            # Nothing can check this against a GDS, so the guarantee rests on its being true.
+            if not self.world.sandbox._late.all():
+                with suppress(BookingError):
+                    person.look_at_a_terminal(self.world, case)
+            return
         # Accepting a leftover outside an incomplete trip leaves no trace that the judge can read.
         if action is desk.Action.ACCEPT and trip.row.state != State.INCOMPLETE:
             return
@@ -186,15 +200,3 @@ class Simulation:
         text = self.random.choice(["NOSUCH", *(e["reference"] for part in records for e in part)])
         with suppress(BookingError):
             desk.act(case.pk, action, by=self.world.people["travel_manager"], text=text)
-
-
-def needs_a_person(case):
-    """With every supplier answering again, only a refusal or a closed window may be left."""
-    if case.kind == CaseKind.ACCOUNT:
-        return True
-    if case.kind not in (CaseKind.UNDO, CaseKind.CAPTURE):
-        return False
-    record, last = case.reservation.record, case.reservation.steps.last()
-    window_closed = record.free_until and record.free_until <= timezone.now()
-    kept = case.reservation_id in case.booking.quote_keeps
-    return last.status == StepStatus.REFUSED or record.penalty or window_closed or kept

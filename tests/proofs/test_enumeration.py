@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.proofs.enumeration import COMMIT, TOO_LATE, Script, bench, explore
-from tests.proofs.orders import ORDERS
+from tests.proofs.enumeration import COMMIT, READS, TOO_LATE, Script, bench, explore
+from tests.proofs.orders import GDS_ORDERS, ORDERS
 
 pytestmark = pytest.mark.django_db
 
@@ -49,9 +49,10 @@ def check(runs, order, record_property, *, last_purchase_refused=False):
     for script, result in runs:
         count += 1
         findings = list(result.violations)
-        excused = needs_a_person(order, script, last_purchase_refused=last_purchase_refused)
-        if result.cases and not excused:
-            findings.append(f"needless Cases: {result.cases}")
+        if order.is_gds:
+            findings += result.needless
+        elif not needs_a_person(order, script, last_purchase_refused=last_purchase_refused):
+            findings += [f"needless Case: {each}" for each in result.cases]
         if findings:
             failures.append((script.fault, script.fault_at, script.crash_at, findings))
     record_property("runs", count)
@@ -59,13 +60,15 @@ def check(runs, order, record_property, *, last_purchase_refused=False):
     assert not failures, "\n".join(map(str, failures))
 
 
-@pytest.mark.parametrize("order", ORDERS, ids=str)
+@pytest.mark.parametrize("order", [*ORDERS, *GDS_ORDERS], ids=str)
 def test_purchases_are_ordered_by_what_can_be_undone(order):
     with bench(order) as run:
         result = run(Script())
-    writes = [each for each in result.events if each != COMMIT and not each.endswith("look_up")]
-    prices = [each for each in writes if each.endswith(".price")]
-    assert writes == [*prices, "payment.authorize", *order.writes, "payment.capture"]
+    writes = [each for each in result.events if each != COMMIT and not each.endswith(READS)]
+    bought = [] if order.ticketing == "queue" else ["payment.capture"]
+    assert writes == ["payment.authorize", *order.writes, *bought]
+    first = result.events[: result.events.index("payment.authorize")]
+    assert sum(each.endswith(".price") for each in first) == bool(order.fare) + bool(order.room)
     assert (result.state, result.violations) == ("confirmed", [])
 
 
@@ -82,7 +85,7 @@ def test_a_crash_at_any_instant_needs_no_person(trigger):
 @pytest.mark.parametrize("order", DISTINCT, ids=str)
 def test_every_crash_under_every_outcome_going_forwards(order, record_property):
     with bench(order) as run:
-        check(explore(run, calls(run(Script()).events)), order, record_property)
+        check(explore(run, order, calls(run(Script()).events)), order, record_property)
 
 
 @pytest.mark.slow
@@ -91,7 +94,7 @@ def test_every_crash_under_every_outcome_after_the_last_purchase_fails(order, re
     """Left out is an instant fare after a prepaid room, where nothing can be undone."""
     with bench(order, trigger=(order.writes[-1], "refuse")) as run:
         positions = calls_after(run(Script()).events, order.writes[-1])
-        check(explore(run, positions), order, record_property, last_purchase_refused=True)
+        check(explore(run, order, positions), order, record_property, last_purchase_refused=True)
 
 
 @pytest.mark.slow
@@ -102,7 +105,7 @@ def test_every_crash_under_every_outcome_after_a_stop_with_everything_bought(rec
         events = run(Script(stop_at=stop_at)).events
         assert [each for each in events if each in UNDOS] == list(UNDOS)
         positions = calls(events, events.index(COMMIT, stop_at))
-        check(explore(run, positions, stop_at=stop_at), order, record_property)
+        check(explore(run, order, positions, stop_at=stop_at), order, record_property)
 
 
 @pytest.mark.slow
@@ -118,4 +121,38 @@ def test_every_crash_under_every_outcome_of_a_recovery(
 ):
     with bench(TICKET_FIRST, trigger=(operation, fault)) as run:
         positions = calls_after(run(Script()).events, operation)[:recovery_calls]
-        check(explore(run, positions), TICKET_FIRST, record_property)
+        check(explore(run, TICKET_FIRST, positions), TICKET_FIRST, record_property)
+
+
+def calls_to_the_gds(result, order, positions):
+    """The card's and LiteAPI's calls are enumerated above."""
+    return [each for each in positions if result.suppliers[each] == order.flights]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("order", GDS_ORDERS, ids=str)
+def test_every_crash_under_every_outcome_in_a_gds_going_forwards(order, record_property):
+    with bench(order) as run:
+        clean = run(Script())
+        positions = calls_to_the_gds(clean, order, calls(clean.events))
+        check(explore(run, order, positions), order, record_property)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("order", GDS_ORDERS[:4], ids=str)
+def test_every_crash_under_every_outcome_in_a_gds_during_rollback(order, record_property):
+    with bench(order, trigger=(order.writes[-1], "refuse")) as run:
+        clean = run(Script())
+        positions = calls_to_the_gds(clean, order, calls_after(clean.events, order.writes[-1]))
+        check(explore(run, order, positions), order, record_property)
+
+
+@pytest.mark.slow
+def test_every_crash_under_every_outcome_of_withdrawing_a_queued_order(record_property):
+    order = GDS_ORDERS[4]
+    with bench(order) as run:
+        stop_at = run(Script()).events.index("flight.ticket")
+        clean = run(Script(stop_at=stop_at))
+        later = calls(clean.events, clean.events.index(COMMIT, stop_at))
+        positions = calls_to_the_gds(clean, order, later)
+        check(explore(run, order, positions, stop_at=stop_at), order, record_property)

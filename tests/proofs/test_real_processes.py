@@ -92,6 +92,10 @@ class Layout:
     def start_worker(self):
         return self.start(*WORKER, f"--hostname={uuid.uuid4().hex}")
 
+    def supervise(self):
+        """As systemd would. Celery exits when a child is killed while the pool is starting."""
+        self.workers = [e if e.poll() is None else self.start_worker() for e in self.workers]
+
 
 def kill_group(process):
     if process.poll() is None:
@@ -111,6 +115,7 @@ def chaos(layout, finished):
 
     def strike():
         while not over.wait(2):
+            layout.supervise()
             index = chance.randrange(len(layout.workers))
             children = children_of(layout.workers[index])
             if len(finished) > BOOKINGS // 2 and not blows["database crashed"]:
@@ -200,6 +205,7 @@ def test_two_hundred_bookings_survive_kills_flushes_and_a_database_crash(tmp_pat
         with chaos(layout, finished) as blows, ThreadPoolExecutor(TRAVELERS_AT_ONCE) as pool:
             list(pool.map(travel, range(BOOKINGS)))
 
+        layout.supervise()
         final = [each.rest(each.request("GET", f"{each.booking['id']}/")) for each in finished]
         ledger = layout.sandbox.ledger()
 

@@ -6,8 +6,8 @@ from collections import Counter
 
 import pytest
 
-from tests.proofs.orders import ORDERS, quoted_trip
-from tests.proofs.simulation import Simulation, order_for
+from tests.proofs.orders import quoted_trip
+from tests.proofs.simulation import ALL_ORDERS, Simulation, order_for
 from tests.world import open_world
 
 pytestmark = pytest.mark.django_db
@@ -22,7 +22,7 @@ def chosen_seeds():
 
 def batches(seeds):
     """Seeds that share an order share the work of getting to its quote."""
-    for order in ORDERS:
+    for order in ALL_ORDERS:
         ours = [each for each in seeds if order_for(each) is order]
         yield from (ours[start : start + BATCH] for start in range(0, len(ours), BATCH))
 
@@ -30,7 +30,7 @@ def batches(seeds):
 def simulate(seeds):
     """Each seed's end state, the calls that it made, and what the judge found."""
     order = order_for(seeds[0])
-    with open_world(compact=True) as world:
+    with open_world(compact=True, **order.settings) as world:
         trips = [quoted_trip(world, order, role) for role in ("traveler", "colleague")]
         gc.freeze()  # The collector would otherwise walk the gazetteer again and again.
         for seed in seeds:
@@ -41,11 +41,12 @@ def simulate(seeds):
 
 def check(seeds, record_property):
     runs = list(simulate(seeds))
+    record_property("order", str(order_for(seeds[0])))
     record_property("end_states", dict(Counter(state for _, state, _, _ in runs)))
     assert {seed: findings for seed, _, _, findings in runs if findings} == {}
 
 
-@pytest.mark.parametrize("seeds", list(batches(range(24))), ids=lambda seeds: f"from-{seeds[0]}")
+@pytest.mark.parametrize("seeds", list(batches(range(26))), ids=lambda seeds: f"from-{seeds[0]}")
 def test_a_few_storms_strand_nobody(seeds, record_property):
     check(seeds, record_property)
 
@@ -57,5 +58,5 @@ def test_no_storm_strands_anybody(seeds, record_property):
 
 
 def test_a_seed_reproduces_its_run():
-    first, other, again = (calls for _, _, calls, _ in simulate([1, 9, 1]))
+    first, other, again = (calls for _, _, calls, _ in simulate([1, 1 + len(ALL_ORDERS), 1]))
     assert first == again != other

@@ -1,6 +1,6 @@
 """Each write that an adapter can make, with whatever must happen at the sandbox before it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from uuid import uuid4
 
 from tests.suppliers.scripted import (
@@ -113,3 +113,5 @@ JOURNEYS = {
     for build, names in ADAPTERS.items()
     for name in names
 }
+# Amadeus's ticketing error names no cause.
+JOURNEYS["amadeus-pay"] = replace(JOURNEYS["amadeus-pay"], on_refusal=DESK)

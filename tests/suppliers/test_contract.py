@@ -78,8 +78,9 @@ def test_a_write_reports_the_record_that_every_way_of_reading_then_finds(step):
     record = done(step.send())
     step.assert_happened_once(record)
     assert step.look_up() == record
-    assert done(step.adapter.retrieve(record.id)) == record
-    assert done(step.adapter.retrieve(record.reference)) == record
+    forgotten = step.adapter.name == "amadeus" and record.status is Status.CANCELLED
+    assert done(step.adapter.retrieve(record.id)) == (None if forgotten else record)
+    assert done(step.adapter.retrieve(record.reference)) == (None if forgotten else record)
     now, minute = datetime.now(UTC), timedelta(minutes=1)
     if step.adapter.capabilities.find_lost:
         assert done(step.adapter.list_records(now - minute)) == [record]
@@ -106,7 +107,7 @@ def test_what_an_adapter_does_is_what_it_declares(step):
     assert step.needs_a_person is (step.write.target is None and not can.find_lost)
     assert can.hold or operation is not Operation.HOLD
     assert can.void or record.status is not Status.VOIDED
-    if record.status in (Status.HELD, Status.TICKETED) and operation is Operation.HOLD:
+    if operation is Operation.HOLD:
         assert (record.free_until is not None) is can.void
 
 

@@ -1,0 +1,45 @@
+"""The travel desk's part: which Cases truly need a person, and what one at a terminal does."""
+
+from django.utils import timezone
+
+from bookings import desk
+from bookings.models import Case
+from bookings.states import CaseKind, StepStatus
+from travelagent.suppliers.protocols import Doubt
+
+
+def needs_a_person(case):
+    """With every supplier answering again, only a refusal or a closed window may be left."""
+    if case.kind == CaseKind.ACCOUNT:
+        return True
+    if case.kind == CaseKind.MISMATCH:
+        return case.reservation.lacks_seats
+    if case.kind not in (CaseKind.UNDO, CaseKind.CAPTURE):
+        return False
+    record, last = case.reservation.record, case.reservation.steps.last()
+    window_closed = record.free_until and record.free_until <= timezone.now()
+    kept = case.reservation_id in case.booking.quote_keeps
+    return last.status == StepStatus.REFUSED or record.penalty or window_closed or kept
+
+
+def is_lost_in_a_gds(case):
+    steps = case.reservation.steps if case.kind == CaseKind.DOUBT else None
+    return bool(steps) and steps.filter(status=StepStatus.IN_DOUBT, doubt=Doubt.PERSON).exists()
+
+
+def look_at_a_terminal(world, case):
+    """Find the PNR by its remark, as the runbook says, and tell the agent what was there."""
+    ledger, ours = world.sandbox.ledger(), case.reservation.our_reference
+    found = [e for e in (*ledger["flights"], *ledger["hotels"]) if e["our_reference"] == ours]
+    action = desk.Action.RECORD_REFERENCE if found else desk.Action.NOTHING_EXISTS
+    text = found[0]["reference"] if found else "No PNR has that remark."
+    desk.act(case.pk, action, by=world.people["travel_manager"], text=text)
+
+
+def settle_lost_orders(world):
+    """Return whether there were any."""
+    lost = [each for each in Case.objects.filter(closed_at=None) if is_lost_in_a_gds(each)]
+    for case in lost:
+        look_at_a_terminal(world, case)
+        world.run()
+    return bool(lost)
