@@ -80,6 +80,7 @@ SUPPLIERS = {
         optional={
             "base_url": "AMADEUS_URL",
             "ticketing": "AMADEUS_TICKETING",
+            "queuing_office": "AMADEUS_QUEUING_OFFICE",
             "currency": "COMPANY_CURRENCY",
         },
         sandbox={"client_id": "sandbox", "client_secret": "sandbox", "base_url": "{}/amadeus"},

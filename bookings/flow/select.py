@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from bookings.adapters import SUPPLIERS
 from bookings.errors import BookingError, ConflictError, InvalidInputError
 from bookings.flow import gatekeeper, nights, stay, summarize
 from bookings.flow.node import passed
@@ -9,15 +10,14 @@ from bookings.guard import move
 from bookings.models import Booking, Choices, Line, Listing, Option, Reservation
 from bookings.replies import say
 from bookings.states import Fate, State
+from travelagent.accounts.models import User
+from travelagent.domain.names import UnticketableNameError, ticket_name
 from travelagent.domain.offers import FlightOffer, HotelOffer
 
 
 def select(booking: Booking, option_ids: Collection[str], choices: Choices) -> None:
     options = _resolve(booking, option_ids)
-    if missing := booking.traveler.missing_details:
-        raise ConflictError(
-            "profile_incomplete", f"Suppliers need your {', '.join(missing)}. Add to your profile."
-        )
+    _require_details(booking.traveler, options)
     lines, kept = lines_and_kept(booking, options)
     both = nights.pair([each.offer for each in options])
     movable = both and booking.state != State.INCOMPLETE and not booking.quote_keeps
@@ -53,6 +53,19 @@ def select(booking: Booking, option_ids: Collection[str], choices: Choices) -> N
         early=early,
         buttons=[summarize.NIGHT_BEFORE] if early else [],
     )
+
+
+def _require_details(traveler: User, options: list[Option]) -> None:
+    """Now, and not once the card is authorised."""
+    if missing := traveler.missing_details:
+        raise ConflictError(
+            "profile_incomplete", f"Suppliers need your {', '.join(missing)}. Add to your profile."
+        )
+    if any(SUPPLIERS[each.offer.supplier].is_gds for each in options):
+        try:
+            ticket_name(traveler.first_name, traveler.last_name)
+        except UnticketableNameError as error:
+            raise ConflictError("profile_incomplete", f"{error} Correct your profile.") from None
 
 
 def lines_and_kept(booking: Booking, options: list[Option]) -> tuple[list[Line], list[Reservation]]:

@@ -8,12 +8,14 @@ from zoneinfo import ZoneInfo
 import pytest
 from django.core import mail
 
-from bookings import adapters, desk, reconciliation
+from bookings import adapters, desk, gateway, reconciliation
 from bookings.errors import ConflictError
-from bookings.models import Case
+from bookings.models import Case, Step
 from tests.proofs import person
 from tests.proofs.orders import verdict
 from tests.world import open_world
+from travelagent.accounts.models import User
+from travelagent.suppliers.protocols import Operation
 
 GDSS = ["sabre", "amadeus", "travelport"]
 VOIDING = ["sabre", "travelport"]
@@ -165,6 +167,26 @@ def test_the_desk_cannot_say_that_nothing_exists_while_the_order_could_still_lan
     world.wait(minutes=6)
     person.settle_lost_orders(world)
     assert (trip["state"], world.statuses("payments")) == ("rolled_back", ["released"])
+
+
+def test_a_name_that_a_gds_cannot_spell_is_refused_before_the_quote(through):
+    world = through("sabre")
+    User.objects.update(last_name="כהן")
+    trip = world.ask()
+    response = trip.post("selection", {"options": [trip.option("flight")["id"]]})
+    assert (response.status_code, trip["state"]) == (409, "offered")
+    assert "Latin letters" in response.data["detail"]
+
+
+def test_a_queued_order_that_the_consolidator_cancels_is_rolled_back(consolidator):
+    trip = order_from(consolidator).confirm()
+    write = Step.objects.get(operation=Operation.TICKET).write
+    record = trip.row.reservations.get(kind="flight").record
+    gateway.supplier("amadeus").send(
+        write.replace(operation=Operation.CANCEL_FLIGHT, target=record)
+    )
+    consolidator.wait(minutes=1)
+    assert (trip["state"], verdict(trip)) == ("rolled_back", [])
 
 
 def test_a_token_that_expires_while_the_traveler_thinks_is_renewed(through):
