@@ -69,6 +69,12 @@ def test_a_misquoted_date_gives_way_to_the_one_that_was_typed(server, quote):
     assert understanding.reader.dropped == ("depart_date",)
 
 
+@pytest.mark.parametrize("quote", ["9 February", "before 9 February"])
+def test_a_model_cannot_turn_before_a_day_into_that_day(server, quote):
+    server.propose(origin="Denver", destination="Boston", depart_date=quote)
+    assert say("Denver to Boston before 9 February", model=server.model()).asks == ("depart_date",)
+
+
 def test_words_that_are_no_date_are_refused_though_quoted_truly(server):
     server.propose(depart_date="Boston")
     assert codes(say(REQUEST, model=server.model())) == ["unreadable_date"]

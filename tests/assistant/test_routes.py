@@ -43,6 +43,9 @@ def test_small_towns_are_offered_after_the_city_that_their_name_misspells():
         "Denver to Boston 9-12 Feb to meet the team from London",
         "Denver to Boston 9-12 Feb, then a train to Providence",
         "Two people from Denver going to Boston 9-12 Feb",
+        "I'll call it a work trip: Denver to Boston 9-12 Feb",
+        "Let me ask about Denver to Boston 9-12 Feb",
+        "I want to book this today, Denver to Boston 9-12 Feb",
         "to Boston, 9-12 Feb, Denver departure",
     ],
 )
@@ -65,7 +68,14 @@ def test_going_home_is_a_journey_of_its_own(text):
 
 
 @pytest.mark.parametrize(
-    "more", [", returning from Austin", ", back to Austin", " and Austin", " then Boston to Austin"]
+    "more",
+    [
+        ", returning from Austin",
+        ", back to Austin",
+        " and Austin",
+        " then Boston to Austin",
+        ", Austin to Denver",
+    ],
 )
 def test_a_third_city_is_refused_and_its_day_is_not_taken_for_the_return(more):
     result = say(f"Denver to Boston on 9 Feb{more} on 12 Feb")
@@ -77,6 +87,19 @@ def test_coming_back_from_another_city_does_not_change_the_destination():
     result = say("Denver to Boston 9-12 Feb", "fly back from Austin")
     assert result.dialogue.request.destination.city == "Boston"
     assert codes(result) == ["several_destinations"]
+
+
+def test_coming_back_from_another_airport_is_refused_and_not_ignored():
+    assert codes(say("JFK to LHR 9 Feb, LGW to JFK 12 Feb")) == ["several_destinations"]
+
+
+def test_where_someone_is_is_where_the_hotel_is_if_nobody_flies():
+    result = say("I'm in Boston 9-12 Feb, need a hotel")
+    assert (result.dialogue.request.kind, trip(result), result.asks) == (
+        "hotel",
+        "? > Boston (BOS)",
+        (),
+    )
 
 
 def test_a_city_before_an_unknown_destination_is_still_the_origin():

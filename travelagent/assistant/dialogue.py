@@ -93,7 +93,7 @@ class Reader(Value):
     fallback: str | None = None
     """Why the model's reading was not used after all."""
     dropped: tuple[str, ...] = ()
-    """The fields for which the model quoted words that are not in the message."""
+    """The fields for which the model quoted words that are not in the message, or too few."""
 
 
 class Understanding(Value):

@@ -12,6 +12,7 @@ from travelagent.assistant.dialogue import (
     Reader,
     Understanding,
 )
+from travelagent.assistant.grammar.dates import find_dates
 from travelagent.assistant.grammar.intents import is_plain_stop
 from travelagent.assistant.grammar.message import Message, tidy
 from travelagent.assistant.grammar.prompts import asked_fields
@@ -20,6 +21,7 @@ from travelagent.assistant.proposal import Intent, Proposal
 from travelagent.assistant.resolve import apply_choice, apply_proposal
 from travelagent.assistant.resolve.completion import complete
 from travelagent.assistant.resolve.draft import Draft
+from travelagent.assistant.resolve.quotes import IS_END
 from travelagent.domain.trips import TripRequest
 
 MAX_MESSAGE_LENGTH = 4000
@@ -90,9 +92,22 @@ def _read(text: str, dialogue: Dialogue, model: Model | None) -> tuple[Proposal,
     proposal, reader = model.propose(text, dialogue.question)
     if proposal is None:
         return grammar.propose(text, dialogue), reader
+    reader = reader.replace(dropped=(*reader.dropped, *_cut_short(proposal, text)))
     if reader.dropped:
         proposal = proposal.mended(reader.dropped, grammar.propose(text, dialogue))
     return proposal, reader
+
+
+def _cut_short(proposal: Proposal, text: str) -> list[str]:
+    """The fields that quote the "9 February" of "before 9 February", which is another day."""
+    message = Message(text)
+    bounded = [message.text[slice(*each.span)] for each in find_dates(message) if each.bound]
+    quotes = {name: getattr(proposal, name) for name in (*IS_END, "date", "arrive_date")}
+    return [
+        name
+        for name, quote in quotes.items()
+        if quote and any(Message(quote).text in each[1:] for each in bounded)
+    ]
 
 
 def _intent(proposal: Proposal) -> Intent:

@@ -88,6 +88,11 @@ def _read(message: Message, dialogue: Dialogue) -> dict[str, Any]:
     found["refinement"] = wishes.find_refinement(message)
     found |= wishes.find_services(message)
     found["stay"] = wishes.find_stay(message)
+    only_stays = found["hotel"] and not (
+        found["flight"] or "destination" in found or request.destination
+    )
+    if only_stays and "origin" in found and route.begins_with_whereabouts(message, named):
+        found.setdefault("hotel_place", found.pop("origin"))
     flying = bool(found["flight"] or found.get("origin"))
     checked_in = not request.wants_flight and bool(request.check_in or "check_out" in asked)
     days = schedule.drop_background(message, days, named)

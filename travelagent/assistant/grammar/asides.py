@@ -2,8 +2,8 @@
 
 from travelagent.assistant.grammar.message import Message, pattern
 
-# Short of the next clause, which may well be about the trip.
-_REST = r"(?:(?! (?:and|but|so|then|from|to) )[^,.;!?\n]){0,60}"
+# To the end of the clause. One that goes on with "from" or "to" may be about the trip after all.
+_REST = r"(?:(?! (?:from|to) )[^,.:;!?\n]){0,60}?(?=$|[,.:;!?\n]| (?:and|but|so|then) )"
 _ASIDES = [
     pattern(source)
     for source in (

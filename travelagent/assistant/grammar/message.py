@@ -67,6 +67,15 @@ def tidy(text: str) -> str:
     return "\n".join(filter(None, (" ".join(line.split()) for line in printable)))
 
 
+def _marked(text: str, spans: Iterable[tuple[int, int]], mark: Mark) -> str:
+    pieces, done = [], 0
+    for start, end in sorted(spans):
+        start, end = max(start, done), max(end, done)
+        pieces += [text[done:start], mark * (end - start)]
+        done = end
+    return "".join([*pieces, text[done:]])
+
+
 class Message:
     """Three aligned strings: as `typed`, in plain lower case (`text`), and what is still `free`."""
 
@@ -92,19 +101,13 @@ class Message:
         return self.quote(matches[-1].span()) if matches else None
 
     def claim(self, spans: Iterable[tuple[int, int]], mark: Mark = Mark.OTHER) -> None:
-        pieces, done = [], 0
-        for start, end in sorted(spans):
-            start, end = max(start, done), max(end, done)
-            pieces += [self.free[done:start], mark * (end - start)]
-            done = end
-        if pieces:
-            self.free = "".join([*pieces, self.free[done:]])
+        self.free = _marked(self.free, spans, mark)
 
     def erase(self, spans: Iterable[tuple[int, int]]) -> None:
         """Unlike claimed words, these are no cue for their neighbours either."""
-        for start, end in list(spans):
-            self.text = self.text[:start] + " " * (end - start) + self.text[end:]
-            self.free = self.free[:start] + " " * (end - start) + self.free[end:]
+        spans = list(spans)
+        self.text = _marked(self.text, spans, Mark.OTHER)
+        self.claim(spans)
 
     def quote(self, span: tuple[int, int]) -> str:
         return self.typed[span[0] : span[1]]

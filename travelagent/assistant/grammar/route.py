@@ -4,7 +4,7 @@ import re
 from itertools import zip_longest
 from typing import NamedTuple
 
-from travelagent.assistant.grammar.message import Mark, Message, Span, ending
+from travelagent.assistant.grammar.message import REACH, Mark, Message, Span, ending
 from travelagent.assistant.grammar.vocabulary import (
     CORRECTION,
     PERSON,
@@ -57,6 +57,7 @@ _IF_VACANT = {"someone's": "origin", "overland": "destination"}
 _LEFT_FROM = re.compile(
     r" departure(?! (?:date|on|is|from))| to (?:the office|hq|headquarters)\b|.* from there"
 )
+_WHEREABOUTS = ending("(?:i'm|i am|we're|we are) in")
 _OUTRIGHT = ("origin", "destination", "hotel_place", "further_stop")
 
 
@@ -97,6 +98,11 @@ def assign_places(
     }
 
 
+def begins_with_whereabouts(message: Message, spans: list[Span]) -> bool:
+    """As "I'm in Toronto" does, which names the origin only if there is a flight."""
+    return bool(spans and _WHEREABOUTS.search(message.before(spans[0].start)))
+
+
 def cue_before(message: Message, position: int) -> str | None:
     before = message.before(position)[-45:]
     if RULED_OUT.search(before) and not before.rstrip(" ").endswith(","):
@@ -116,7 +122,7 @@ def _role(
     if previous and previous.role in _AFTER_ARROW and TO_NEXT.fullmatch(gap):
         return _AFTER_ARROW[previous.role]
     leads = following and TO_NEXT.fullmatch(message.text, span.end, following.start)
-    if (leads or cue == "origin") and _starts_way_back(message, span, found):
+    if (leads or cue == "origin") and _starts_way_back(message, span, found, leads=bool(leads)):
         return "away"
     if leads and cue in (None, "location", "someone's"):
         return "origin"
@@ -129,7 +135,7 @@ def _role(
     return cue or _role_after(message, span, previous)
 
 
-def _starts_way_back(message: Message, span: Span, found: dict[str, Span]) -> bool:
+def _starts_way_back(message: Message, span: Span, found: dict[str, Span], *, leads: bool) -> bool:
     """As the second Denver does in "Boston to Denver on 3 May, Denver to Boston on 6 May"."""
     there = found.get("destination")
     if (
@@ -138,6 +144,8 @@ def _starts_way_back(message: Message, span: Span, found: dict[str, Span]) -> bo
         or CORRECTION.search(message.before(span.start, there.end))
     ):
         return False
+    if Mark.DATE in message.free[max(there.end, span.start - REACH) : span.start] and leads:
+        return True
     one, other = (look_up(message.quote(each)).places for each in (there, span))
     return any(a.is_same_city(b) for a in one for b in other)
 

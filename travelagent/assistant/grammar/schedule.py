@@ -5,6 +5,7 @@ from itertools import pairwise, zip_longest
 
 from travelagent.assistant.grammar.dates import NIGHTS_OF, THROUGH, DateWords
 from travelagent.assistant.grammar.message import REACH, Cues, Mark, Message, Span, ending, pattern
+from travelagent.assistant.grammar.route import begins_with_whereabouts
 from travelagent.assistant.grammar.vocabulary import (
     CORRECTION,
     NUMBER,
@@ -49,7 +50,6 @@ _START_OF = {"return_date": "depart_date", "check_out": "check_in"}
 _ENDS = ("end", *_START_OF)
 _PLAIN_WORD = pattern("(?!(?:and|then|on|to|from|the) )[a-z']+")
 _CLAUSE_END = re.compile(r"[,.;!?\n]| and ")
-_STARTS_AT = ending("(?:i'm|i am|we're|we are) in")
 _NIGHT = re.compile(r" nights?\b")
 _BESIDE_PLACE = re.compile(f"{Mark.PLACE},? (?:on |from |for )?$")
 _FROM = ending("from")
@@ -127,7 +127,7 @@ def drop_background(
     message: Message, dates: list[DateWords], places: list[Span]
 ) -> list[DateWords]:
     """In "I'm away until 3 May. Boston to Denver on 5 May", the trip has a day of its own."""
-    if places and _STARTS_AT.search(message.before(places[0].start)):
+    if begins_with_whereabouts(message, places):
         places = places[1:]
     earlier = [each for each in dates if places and each.span < places[0]]
     if not earlier or len(earlier) == len(dates):

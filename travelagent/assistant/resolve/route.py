@@ -161,7 +161,10 @@ def _stay_nearby(draft: Draft, quote: str) -> None:
 
 def refuse_further_stop(draft: Draft, quote: str | None) -> bool:
     """Whether there was one to refuse, and not just an end of the route named again."""
-    if not quote or _end_named(draft, quote):
+    if not quote:
+        return False
+    stop, ends = look_up(quote).certain, (draft.request.origin, draft.request.destination)
+    if stop and any(end and set(end.airports) & set(stop.airports) for end in ends):
         return False
     text = f"I can book one destination at a time, so {quoted(quote)} needs a trip of its own."
     draft.refuse(Problem(code="several_destinations", text=text))
