@@ -46,11 +46,14 @@ def names_in(remarks: Iterable[str]) -> dict[str, str]:
 
 def hotel_entry(reservation: Reservation) -> Entry:
     ours = reservation.our_reference
-    names = {"booking": ours.partition(":")[0], "reference": ours} if ours else {}
+    names = names_in(reservation.remarks)
+    if ours:
+        names = {"booking": ours.partition(":")[0], "reference": ours}
     return {
         **_entry(reservation, reservation.offer.price, reservation.penalty, names),
         "status": "cancelled" if reservation.cancelled_at else "booked",
         "name": reservation.offer.rate.hotel.name,
+        "supplier": reservation.supplier,
     }
 
 

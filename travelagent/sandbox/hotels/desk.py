@@ -53,11 +53,14 @@ class Prebook(Row):
 
 
 class Reservation(Row):
+    supplier: str = "liteapi"
     offer: Offer
     prebook_id: str
     our_reference: str | None
     guests: dict[str, Any]
     """As the wire format wants them back."""
+    remarks: tuple[str, ...] = ()
+    """A GDS has no field for our reference, and does not read what its remarks say."""
     cancelled_at: datetime | None = None
 
     @property
@@ -138,6 +141,11 @@ class HotelDesk:
         )
         return self._prebooks.add(prebook)
 
+    def find_prebook(self, prebook_id: str) -> Prebook:
+        if prebook := self._prebooks.get(prebook_id):
+            return prebook
+        raise RefusedError(Reason.UNKNOWN_OFFER, "invalid prebookId, rate not found")
+
     def book(
         self,
         prebook_id: str,
@@ -145,13 +153,15 @@ class HotelDesk:
         rooms_named: set[int],
         guests: dict[str, Any],
         turn: Turn,
+        *,
+        supplier: str,
+        locator: str | None = None,
+        remarks: Sequence[str] = (),
     ) -> Reservation:
-        """A prebook can be booked many times. Only the reference prevents a duplicate."""
+        """A prebook can be booked many times. Only a reference prevents a duplicate."""
         if our_reference and any(self.reservations.scan(our_reference)):
             raise RefusedError(Reason.DUPLICATE, "a booking with this reference already exists")
-        prebook = self._prebooks.get(prebook_id)
-        if prebook is None:
-            raise RefusedError(Reason.UNKNOWN_OFFER, "invalid prebookId, rate not found")
+        prebook = self.find_prebook(prebook_id)
         rate = prebook.offer.rate
         if rooms_named != set(range(1, len(rate.stay.rooms) + 1)):
             raise RefusedError(Reason.INVALID, "each room needs a guest", field="guests")
@@ -164,17 +174,24 @@ class HotelDesk:
         if self._market.price(rate.identity, rate.listed) != prebook.offer.room_price:
             raise RefusedError(Reason.PRICE_CHANGED, "outdated prebookId")
         reservation = Reservation(
-            id=self._store.new_id(9),
+            id=locator or self._store.new_id(9),
             created_at=turn.now,
+            supplier=supplier,
             offer=prebook.offer,
             prebook_id=prebook.id,
             our_reference=our_reference,
             guests=guests,
+            remarks=tuple(remarks),
         )
         return self.reservations.add(reservation)
 
-    def cancel(self, reservation_id: str, turn: Turn) -> Reservation:
+    def find(self, supplier: str, reservation_id: str) -> Reservation | None:
+        """A supplier sees only what it sold."""
         reservation = self.reservations.get(reservation_id)
+        return reservation if reservation and reservation.supplier == supplier else None
+
+    def cancel(self, supplier: str, reservation_id: str, turn: Turn) -> Reservation:
+        reservation = self.find(supplier, reservation_id)
         if reservation is None:
             raise RefusedError(Reason.NOT_FOUND, "booking id not found")
         if reservation.cancelled_at:

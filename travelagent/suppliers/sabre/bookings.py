@@ -171,9 +171,10 @@ class Booking(Camel):
         if not self.hotels:
             return None if agreed is None else self._record(Status.CANCELLED, agreed)
         (hotel,) = self.hotels
-        # The total includes the fees that the hotel collects at its desk.
-        due = hotel.payment
-        amount = Money.of(due.total - due.fees, due.currency_code) if due else agreed
+        amount, due = agreed, hotel.payment
+        # The total includes fees, which are part of some rates and paid at the desk for others.
+        if due and due.money != agreed:
+            amount = Money.of(due.total - due.fees, due.currency_code)
         if amount is None:
             raise ValueError("The room has no price.")
         status = Status.BOOKED if hotel.confirmed else Status.PENDING

@@ -183,10 +183,13 @@ def _shopping_problems(body: dict[str, Any]) -> Iterator[Problem]:
 def _lodging_problems(body: dict[str, Any]) -> Iterator[Problem]:
     """With nothing else in the reply, even a warning is the reason why."""
     for response in (dict(part) for name, part in body.items() if name.endswith("RS")):
-        if response.keys() - {"ApplicationResults", "TPAExtensions"}:
+        if any(
+            response[name] for name in response.keys() - {"ApplicationResults", "TPAExtensions"}
+        ):
             continue
         results = dict(response["ApplicationResults"])
-        for error in map(dict, results.get("Error") or results.get("Warning") or [{}]):
+        unexplained: list[Any] = [] if results.get("status") == "Complete" else [{}]
+        for error in map(dict, results.get("Error") or results.get("Warning") or unexplained):
             details = error.get("SystemSpecificResults") or [{"Message": [{"code": ""}]}]
             code = token(details[0]["Message"][0]["code"]).replace("WARN.", "ERR.")
             yield code, CODES.get(code), None

@@ -2,15 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
-
-import httpx
+from typing import Any
 
 from travelagent.domain.money import Money
 from travelagent.domain.offers import FlightOffer
 from travelagent.suppliers.adapter import Call, Writer
 from travelagent.suppliers.errors import CallError
 from travelagent.suppliers.gds import pnr
-from travelagent.suppliers.gds.agency import Agency
 from travelagent.suppliers.outcomes import Outcome, Recovery, Refused
 from travelagent.suppliers.protocols import (
     Capabilities,
@@ -20,7 +18,7 @@ from travelagent.suppliers.protocols import (
     Status,
     Write,
 )
-from travelagent.suppliers.sabre import errors, itineraries, office, shopping
+from travelagent.suppliers.sabre import itineraries, office, shopping
 from travelagent.suppliers.sabre.bookings import Booking, Eligibility, price_remark
 from travelagent.suppliers.sabre.office import ORDERS, Json
 
@@ -37,28 +35,12 @@ class Sabre(office.Office):
     def __init__(
         self,
         *,
-        user: str,
-        password: str,
-        pcc: str,
-        agency: Agency,
-        base_url: str = office.PRODUCTION,
-        timeout: float,
-        transport: httpx.BaseTransport | None = None,
-        customer_number: str | None = None,
         multiple_brands: bool = True,
         printer_profile: int = 1,
         commission_percent: Decimal | None = Decimal(0),
+        **access: Any,
     ) -> None:
-        super().__init__(
-            user=user,
-            password=password,
-            pcc=pcc,
-            agency=agency,
-            customer_number=customer_number,
-            base_url=base_url,
-            timeout=timeout,
-            transport=transport,
-        )
+        super().__init__(**access)
         self._multiple_brands = multiple_brands
         self._printers = [{"profileNumber": printer_profile}]
         self._commission = commission_percent
@@ -82,13 +64,8 @@ class Sabre(office.Office):
 
     def _search(self, call: Call, query: FlightQuery) -> Sequence[FlightOffer]:
         request = shopping.search(self._pcc, query, multiple_brands=self._multiple_brands)
-        try:
-            reply = call.read("POST", "/v5/offers/shop", json=request)
-        except CallError as error:
-            if error.failure.code in errors.FOUND_NOTHING:
-                return []
-            raise
-        return itineraries.read(reply.json())[:MAX_OFFERS]
+        body = office.look_for(call, "/v5/offers/shop", request)
+        return [] if body is None else itineraries.read(body)[:MAX_OFFERS]
 
     def _price(self, call: Call, offer: FlightOffer) -> FlightOffer:
         request = shopping.revalidation(self._pcc, offer)
@@ -103,7 +80,8 @@ class Sabre(office.Office):
         offer = call.require(offer, "offer")
         selling = itineraries.Selling.model_validate(offer.payload)
         office.require_party(call, write, selling.adults)
-        _require_price(call, offer.price, write)
+        if offer.price != write.amount:
+            office.refuse_price(call, offer.price, write)
         limit = pnr.time_limit(write, offer).astimezone(self._agency.zone)
         request = self._new_pnr(call, write, price_remark("FARE", write.amount))
         request["agency"] |= {
@@ -126,18 +104,9 @@ class Sabre(office.Office):
             "flights": _flights(offer, selling),
             "flightPricing": [_pricing(offer, selling)],
         }
-
-        def as_requested(locator: str) -> Record:
-            return Record(
-                id=locator,
-                reference=locator,
-                status=Status.HELD,
-                amount=write.amount,
-                our_reference=write.reference,
-                segment_statuses=("NN",) * len(offer.segments),
-            )
-
-        return office.create(call, request, lambda new: new.air_record(self._agency), as_requested)
+        requested = ("NN",) * len(offer.segments)
+        unread = office.unnamed(Status.HELD, offer.price, write).replace(segment_statuses=requested)
+        return office.create(call, request, lambda new: new.air_record(self._agency), unread)
 
     def _ticket(self, call: Call, write: Write) -> Record:
         _, record = self._read(call, call.require(write.target, "hold").id)
@@ -146,7 +115,8 @@ class Sabre(office.Office):
         pnr.require_seats(call, record)
         if record.tickets:
             call.refuse("tickets_undone", Recovery.PERSON, "The tickets were voided or refunded.")
-        _require_price(call, record.amount, write)
+        if record.amount != write.amount:
+            office.refuse_price(call, record.amount, write)
         fulfillment: Json = {"payment": {"primaryFormOfPayment": 1}}
         if self._commission is not None:
             fulfillment["ticketingQualifiers"] = {"commissionPercentage": f"{self._commission:.2f}"}
@@ -258,8 +228,3 @@ def _pricing(offer: FlightOffer, selling: itineraries.Selling) -> Json:
         for change in ("INCREASE_BY_AMOUNT", "DECREASE_BY_AMOUNT")
     ]
     return {"qualifiers": qualifiers, "priceComparisons": guards}
-
-
-def _require_price(call: Call, price: Money, write: Write) -> None:
-    if price != write.amount:
-        call.refuse("price_changed", Recovery.REPRICE, f"The price is {price}, not {write.amount}.")

@@ -170,7 +170,7 @@ class Response(Camel):
 
     @cached_property
     def _rows(self) -> dict[tuple[type[Camel], int], dict[str, Any]]:
-        tables = {
+        tables: dict[type[Camel], tuple[dict[str, Any], ...]] = {
             Schedule: self.schedule_descs,
             Leg: self.leg_descs,
             Component: self.fare_component_descs,

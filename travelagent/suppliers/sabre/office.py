@@ -3,10 +3,11 @@
 from base64 import b64encode
 from collections.abc import Callable
 from datetime import timedelta
-from typing import Any
+from typing import Any, NoReturn
 
 import httpx
 
+from travelagent.domain.money import Money
 from travelagent.domain.people import Passenger
 from travelagent.suppliers.adapter import Call
 from travelagent.suppliers.errors import CallError
@@ -15,7 +16,7 @@ from travelagent.suppliers.gds.adapter import GdsAdapter, Token
 from travelagent.suppliers.gds.agency import Agency
 from travelagent.suppliers.http import connect
 from travelagent.suppliers.outcomes import Recovery, Unknown
-from travelagent.suppliers.protocols import Record, Write
+from travelagent.suppliers.protocols import Record, Status, Write
 from travelagent.suppliers.reading import UNREADABLE, Wire
 from travelagent.suppliers.sabre import errors
 from travelagent.suppliers.sabre.bookings import LOCATOR, Booking
@@ -42,10 +43,10 @@ class Office(GdsAdapter):
         password: str,
         pcc: str,
         agency: Agency,
-        customer_number: str | None,
-        base_url: str,
+        base_url: str = PRODUCTION,
         timeout: float,
-        transport: httpx.BaseTransport | None,
+        transport: httpx.BaseTransport | None = None,
+        customer_number: str | None = None,
     ) -> None:
         client = connect(base_url, {"Accept": "application/json"}, transport)
         super().__init__(client, errors.check, timeout)
@@ -107,7 +108,7 @@ def create(
     call: Call,
     request: Json,
     read: Callable[[Booking], Record | None],
-    unread: Callable[[str], Record],
+    unread: Record,
 ) -> Record:
     """Nothing finds a PNR but its locator, so one that cannot be read is still reported."""
     body = call.write("POST", f"{ORDERS}/createBooking", json=request).json()
@@ -120,7 +121,22 @@ def create(
         record = read(booking)
     except (CallError, *UNREADABLE):
         record = None
-    return record.replace(id=locator, reference=locator) if record else unread(locator)
+    return (record or unread).replace(id=locator, reference=locator)
+
+
+def unnamed(status: Status, amount: Money, write: Write) -> Record:
+    """What is known of a new PNR from its request alone."""
+    return Record(id="", reference="", status=status, amount=amount, our_reference=write.reference)
+
+
+def look_for(call: Call, url: str, request: Json) -> Any:
+    """None when there is nothing to find, which Sabre reports as an error."""
+    try:
+        return call.read("POST", url, json=request).json()
+    except CallError as error:
+        if error.failure.code in errors.FOUND_NOTHING:
+            return None
+        raise
 
 
 def get_booking(call: Call, locator: str) -> Booking:
@@ -158,6 +174,10 @@ def present(record: Record | None) -> Record:
 
 def not_shown_yet(change: str) -> CallError:
     return CallError(Unknown("not_shown_yet", f"The reservation does not show the {change} yet."))
+
+
+def refuse_price(call: Call, price: Money, write: Write) -> NoReturn:
+    call.refuse("price_changed", Recovery.REPRICE, f"The price is {price}, not {write.amount}.")
 
 
 def require_party(call: Call, write: Write, adults: int) -> None:

@@ -136,6 +136,7 @@ class LiteApi(Api):
             {guest.occupancy_number for guest in body.guests},
             body.model_dump(by_alias=True, include={"holder", "guests", "custom_tags"}),
             turn,
+            supplier=self.name,
         )
         return Reply.json(200, {"data": payloads.booking(reservation), "sandbox": True})
 
@@ -153,7 +154,8 @@ class LiteApi(Api):
         rows = [
             payloads.booking_row(each)
             for each in reservations
-            if each.offer.rate.stay.check_out >= (asked.start_date or date.min)
+            if each.supplier == self.name
+            and each.offer.rate.stay.check_out >= (asked.start_date or date.min)
             and each.offer.rate.stay.check_in <= (asked.end_date or date.max)
             and asked.status in (None, payloads.status(each))
         ]
@@ -161,14 +163,14 @@ class LiteApi(Api):
 
     def _get_booking(self, request: Request, turn: Turn, booking_id: str) -> Reply:
         self.read_query(requests.Timeout, request)
-        reservation = self._desk.reservations.get(booking_id)
+        reservation = self._desk.find(self.name, booking_id)
         return (
             Reply.json(200, {"data": payloads.booking(reservation)}) if reservation else Reply(204)
         )
 
     def _cancel(self, request: Request, turn: Turn, booking_id: str) -> Reply:
         self.read_query(requests.Timeout, request)
-        cancelled = self._desk.cancel(booking_id, turn)
+        cancelled = self._desk.cancel(self.name, booking_id, turn)
         return Reply.json(200, {"data": payloads.cancellation(cancelled), "sandbox": True})
 
 

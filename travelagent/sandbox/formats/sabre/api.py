@@ -1,5 +1,6 @@
 """Sabre's routes and errors. Only its gateway uses HTTP statuses: its services fail in a 200."""
 
+import re
 from base64 import b64decode
 from collections.abc import Callable
 from datetime import timedelta
@@ -8,9 +9,10 @@ from urllib.parse import parse_qsl
 from travelagent.sandbox import tokens
 from travelagent.sandbox.faults import Operation, Turn
 from travelagent.sandbox.flights.gds import GdsDesk
-from travelagent.sandbox.formats.sabre import requests, shopping
+from travelagent.sandbox.formats.sabre import lodging, requests, shopping
 from travelagent.sandbox.formats.sabre.bookings import SYSTEM, bad_request
 from travelagent.sandbox.formats.sabre.flights import Flights
+from travelagent.sandbox.formats.sabre.hotels import Hotels
 from travelagent.sandbox.hotels.desk import HotelDesk
 from travelagent.sandbox.refusals import Reason, RefusedError
 from travelagent.sandbox.store import Store
@@ -18,6 +20,14 @@ from travelagent.sandbox.wire import Api, Json, P, Reply, Request, Route, check_
 
 TOKEN = "/v2/auth/token"
 ORDERS = "/v1/trip/orders"
+AVAILABILITY = "/v5/get/hotelavail"
+HOTEL_LIST = "/v4.1.0/get/hotellist"
+PRICE_CHECK = "/v5/hotel/pricecheck"
+LODGING_REPLIES = {
+    AVAILABILITY: "GetHotelAvailRS",
+    HOTEL_LIST: "GetHotelListRS",
+    PRICE_CHECK: "HotelPriceCheckRS",
+}
 TOKEN_LIFETIME = timedelta(days=7)
 
 GATEWAY_ERRORS = {
@@ -46,12 +56,16 @@ class Sabre(Api):
 
     def __init__(self, store: Store, desk: GdsDesk, hotels: HotelDesk) -> None:
         self._flights = flights = Flights(store, desk)
+        self._rooms = rooms = Hotels(store, hotels)
+        look_up = self._by_product(Operation.FLIGHT_LOOK_UP, Operation.HOTEL_LOOK_UP)
+        create = self._by_product(Operation.FLIGHT_HOLD, Operation.HOTEL_BOOK)
+        cancel = self._by_product(Operation.FLIGHT_CANCEL, Operation.HOTEL_CANCEL)
         post, order, undo = self._post, self._order, Operation.FLIGHT_CANCEL
         self.routes = (
             Route("POST", TOKEN, Operation.SIGN_IN, self._token),
-            order("getBooking", Operation.FLIGHT_LOOK_UP, requests.GetBooking, self._get),
-            order("createBooking", Operation.FLIGHT_HOLD, requests.CreateBooking, self._create),
-            order("cancelBooking", undo, requests.CancelBooking, self._cancel),
+            order("getBooking", look_up, requests.GetBooking, self._get),
+            order("createBooking", create, requests.CreateBooking, self._create),
+            order("cancelBooking", cancel, requests.CancelBooking, self._cancel),
             order(
                 "fulfillFlightTickets", Operation.FLIGHT_TICKET, requests.Fulfill, flights.fulfill
             ),
@@ -70,6 +84,9 @@ class Sabre(Api):
                 shopping.Revalidation,
                 flights.revalidate,
             ),
+            post(AVAILABILITY, Operation.HOTEL_SEARCH, lodging.Availability, rooms.search),
+            post(HOTEL_LIST, Operation.HOTEL_VERIFY, lodging.HotelList, rooms.list_hotels),
+            post(PRICE_CHECK, Operation.HOTEL_PRICE, lodging.PriceCheck, rooms.check_price),
         )
 
     def authenticate(self, request: Request) -> None:
@@ -97,7 +114,23 @@ class Sabre(Api):
             return _gateway_error(*GATEWAY_ERRORS[refusal.reason], message)
         if path.startswith(ORDERS):
             return Reply.json(200, _stamped(_booking_errors(refusal, path), turn))
+        if path in LODGING_REPLIES:
+            details = [{"Message": [{"code": refusal.code or "ERR.0161", "value": message}]}]
+            results = {"status": "NotProcessed", "Error": [{"SystemSpecificResults": details}]}
+            return Reply.json(200, {LODGING_REPLIES[path]: {"ApplicationResults": results}})
         return _gateway_error(400, "ERR.2SG.CLIENT.INVALID_REQUEST", message)
+
+    def _by_product(self, flight: Operation, hotel: Operation) -> Callable[[Request], Operation]:
+        """Flights and rooms share three routes. A fault is drawn before the body is checked."""
+
+        def operation(request: Request) -> Operation:
+            named = re.search(rb'"confirmationId"\s*:\s*"(\w+)"', request.body)
+            is_room = (
+                self._rooms.has(named[1].decode()) if named else b'"bookingKey"' in request.body
+            )
+            return hotel if is_room else flight
+
+        return operation
 
     def _post(
         self,
@@ -109,7 +142,7 @@ class Sabre(Api):
         def serve(request: Request, turn: Turn) -> Reply:
             return Reply.json(200, handler(self.read_json(model, request), turn))
 
-        return Route("POST", path, operation, serve)
+        return Route("POST", re.escape(path), operation, serve)
 
     def _order(
         self,
@@ -139,16 +172,21 @@ class Sabre(Api):
     def _create(self, body: requests.CreateBooking, turn: Turn) -> Json:
         if body.flight_details and not body.hotel:
             return self._flights.create(body, body.flight_details, turn)
+        if body.hotel and not body.flight_details:
+            return self._rooms.create(body, body.hotel, turn)
         raise bad_request("INVALID_COMBINATION", "The sandbox books either flights or a hotel.")
 
     def _get(self, body: requests.GetBooking, turn: Turn) -> Json:
-        return self._flights.get(body, turn)
+        return self._seller(body.confirmation_id).get(body, turn)
 
     def _cancel(self, body: requests.CancelBooking, turn: Turn) -> Json:
         if body.cancel_all == bool(body.flights or body.hotels):
             code = "INVALID_FLAGS_COMBINATION" if body.cancel_all else "CANCEL_DATA_MISSING"
             raise bad_request(code, "Give either cancelAll or the items to cancel.")
-        return self._flights.cancel(body, turn)
+        return self._seller(body.confirmation_id).cancel(body, turn)
+
+    def _seller(self, locator: str) -> Flights | Hotels:
+        return self._rooms if self._rooms.has(locator) else self._flights
 
 
 def _decode(text: str) -> str:

@@ -1,0 +1,139 @@
+"""Sabre's hotel calls. A room is sold into a PNR of its own."""
+
+from itertools import groupby
+from string import ascii_uppercase
+
+from travelagent.sandbox.faults import Turn
+from travelagent.sandbox.formats.sabre import bookings, lodging, rates, requests
+from travelagent.sandbox.formats.sabre.bookings import SYSTEM, bad_request, coded, failure
+from travelagent.sandbox.geography import cities, city_near
+from travelagent.sandbox.hotels.desk import HotelDesk, Reservation
+from travelagent.sandbox.hotels.properties import Property
+from travelagent.sandbox.hotels.rates import Party, Stay
+from travelagent.sandbox.refusals import Reason, RefusedError
+from travelagent.sandbox.store import Store
+from travelagent.sandbox.wire import Json
+
+COMPLETE = {"ApplicationResults": {"status": "Complete"}}
+BOTH_RATES = ("RateInfo", "ConvertedRateInfo")
+UNABLE = "UNABLE_TO_BOOK_HOTEL"
+
+
+class Hotels:
+    def __init__(self, store: Store, desk: HotelDesk) -> None:
+        self._store, self._desk = store, desk
+
+    def has(self, locator: str) -> bool:
+        return self._desk.find(SYSTEM, locator) is not None
+
+    def search(self, body: lodging.Availability, turn: Turn) -> Json:
+        criteria = body.search.search_criteria
+        centre, wanted = criteria.geo_search.geo_ref.geo_code, criteria.rate_info_ref
+        dates, party = wanted.stay_date_time_range, Party(wanted.rooms.room[0].adults)
+        stay = Stay(dates.start_date, dates.end_date, (party,), wanted.currency_code)
+        hotels = self._desk.properties_in(city_near(centre.latitude, centre.longitude))
+        offers = self._desk.search(hotels[: criteria.page_size], stay, turn)
+        if not offers:
+            raise failure("ERR.0322", "No availability")
+        shown = 1 if wanted.best_only == "1" else None
+        fields = BOTH_RATES[1:] if wanted.converted_rate_info_only else BOTH_RATES
+        listings = [
+            rates.listing(list(group)[:shown], fields, "Breakfast")
+            for _, group in groupby(offers, lambda offer: offer.rate.hotel.id)
+        ]
+        found = {"OffSet": 1, "MaxSearchResults": len(hotels), "HotelAvailInfo": listings}
+        return {"GetHotelAvailRS": {**COMPLETE, "HotelAvailInfos": found}}
+
+    def list_hotels(self, body: lodging.HotelList, turn: Turn) -> Json:
+        """Without its context, a global code is taken for one of Sabre's older ones."""
+        asked = body.listing.hotel_refs.hotel_ref
+        codes = dict.fromkeys(each.hotel_code for each in asked if each.code_context == "GLOBAL")
+        hotels = [rates.hotel_info(each) for each in map(self._property, codes) if each]
+        if not hotels:
+            raise failure("ERR.0424", "No hotels found which match this input")
+        found = {"MaxSearchResults": len(hotels), "HotelInfo": hotels}
+        return {"GetHotelListRS": {**COMPLETE, "HotelInfos": found}}
+
+    def check_price(self, body: lodging.PriceCheck, turn: Turn) -> Json:
+        with coded("ERR.0249", OFFER_GONE="ERR.0322"):
+            prebook = self._desk.prebook(body.check.rate_info_ref.rate_key, turn)
+        rise = prebook.offer.room_price - prebook.searched_room_price
+        checked = {
+            "BookingKey": prebook.id,
+            "PriceChange": bool(rise),
+            "PriceDifference": f"{rise.amount:f}",
+            "CurrencyCode": rise.currency,
+            **rates.listing([prebook.offer], BOTH_RATES, "BreakFast"),
+        }
+        return {"HotelPriceCheckRS": {**COMPLETE, "PriceCheckInfo": checked}}
+
+    def create(self, body: requests.CreateBooking, wanted: requests.Hotel, turn: Turn) -> Json:
+        details = bookings.details_of(body)
+        with coded(f"{UNABLE}_NO_DATA_FOR_BOOKING_KEY"):
+            rate = self._desk.find_prebook(wanted.booking_key).offer.rate
+        guests = set(wanted.rooms[0].traveler_indices)
+        if not guests <= set(range(1, len(body.travelers) + 1)):
+            raise bad_request("INVALID_TRAVELER_INDEX", "There is no such traveler.")
+        if len(guests) != rate.stay.rooms[0].adults:
+            raise failure(f"{UNABLE}_OCCUPANCY_MISMATCH", "The rate is for another party.")
+        _check_guarantee(wanted, body.payment, rates.source_of(rate.plan))
+        with coded(
+            f"{UNABLE}_MATCHING_RATE_NOT_FOUND",
+            OFFER_EXPIRED=f"{UNABLE}_EXPIRED_BOOKING_KEY",
+            PRICE_CHANGED=f"{UNABLE}_PRICE_CHANGED",
+        ):
+            reservation = self._desk.book(
+                wanted.booking_key,
+                None,
+                {1},
+                details,
+                turn,
+                supplier=SYSTEM,
+                locator=self._new_locator(),
+                remarks=[each.text for each in body.remarks],
+            )
+        return {"confirmationId": reservation.id, "booking": rates.booking(reservation)}
+
+    def get(self, body: requests.GetBooking, turn: Turn) -> Json:
+        return rates.booking(self._reservation(body.confirmation_id))
+
+    def cancel(self, body: requests.CancelBooking, turn: Turn) -> Json:
+        """Whatever the penalty, and without a word about it."""
+        named = {each.item_id for each in body.hotels}
+        if body.flights or named - {str(bookings.FIRST_ITEM_ID)}:
+            raise failure("SEGMENT_NOT_FOUND", "There is no such segment.")
+        with coded("UNABLE_TO_CANCEL", ALREADY_CANCELLED="SEGMENT_NOT_FOUND"):
+            self._desk.cancel(SYSTEM, body.confirmation_id, turn)
+        return {}
+
+    def _reservation(self, locator: str) -> Reservation:
+        if reservation := self._desk.find(SYSTEM, locator):
+            return reservation
+        raise RefusedError(Reason.NOT_FOUND, "There is no such reservation.")
+
+    def _property(self, code: str) -> Property | None:
+        city = rates.city_in(code)
+        listed = self._desk.properties_in(city) if city in cities() else ()
+        return next((each for each in listed if rates.hotel_code(each) == code), None)
+
+    def _new_locator(self) -> str:
+        """It ends in a digit, so that it is never that of a PNR with flights."""
+        while self.has(locator := f"{self._store.new_id(5, ascii_uppercase)}7"):
+            pass
+        return locator
+
+
+def _check_guarantee(
+    wanted: requests.Hotel, payment: requests.Payment, source: rates.Source
+) -> None:
+    if wanted.payment_policy != source.policy:
+        code = "WRONG_PAYMENT_POLICY" if source.policy == "DEPOSIT" else "DEPOSIT_NOT_ACCEPTED"
+        code = "LATE_PAYMENT_NOT_SUPPORTED" if wanted.payment_policy == "LATE" else code
+        raise failure(f"{UNABLE}_{code}", "The rate has another payment policy.")
+    if not wanted.form_of_payment or wanted.form_of_payment > len(payment.forms_of_payment):
+        raise failure(f"{UNABLE}_FORM_OF_PAYMENT_MISSING", "There is no such form of payment.")
+    form = payment.forms_of_payment[wanted.form_of_payment - 1]
+    if not (form.agency_address if form.type == "AGENCY_NAME" else form.agency_iata_number):
+        raise bad_request("MANDATORY_DATA_MISSING", f"{form.type} lacks its details.")
+    if form.type not in source.accepts:
+        raise failure(f"{UNABLE}_INVALID_FORM_OF_PAYMENT", "The rate does not accept that.")

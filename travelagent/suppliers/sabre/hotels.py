@@ -1,0 +1,161 @@
+"""The requests behind each hotel operation."""
+
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from travelagent.domain.offers import HotelOffer
+from travelagent.suppliers.adapter import Call, Writer
+from travelagent.suppliers.outcomes import Done, Outcome, Recovery
+from travelagent.suppliers.protocols import (
+    Capabilities,
+    HotelQuery,
+    Operation,
+    Property,
+    Record,
+    Status,
+    Write,
+)
+from travelagent.suppliers.sabre import lodging, office
+from travelagent.suppliers.sabre.bookings import Booking, price_remark
+from travelagent.suppliers.sabre.office import Json
+
+RADIUS_KM = 15
+MAX_HOTELS = 40
+"""Beyond these, the rates come from a cache."""
+MAX_OFFERS = 200
+MAX_PROPERTY_IDS = 5_000
+
+
+class SabreHotels(office.Office):
+    """Books one room, in a PNR of its own, on the agency's guarantee and never on a card."""
+
+    name = lodging.NAME
+    capabilities = Capabilities(cancel=True)
+
+    def __init__(self, *, iata_number: str | None = None, **access: Any) -> None:
+        super().__init__(**access)
+        by_number = {"type": "AGENCY_IATA", "agencyIataNumber": iata_number}
+        self._guarantees: dict[int, Json] = {lodging.AGENCY_IATA: by_number} if iata_number else {}
+        self._guarantees[lodging.AGENCY_NAME] = {
+            "type": "AGENCY_NAME",
+            "agencyAddress": self._address,
+        }
+
+    def search(self, query: HotelQuery) -> Outcome[Sequence[HotelOffer]]:
+        return self._ask(lambda call: self._search(call, query))
+
+    def verify(self, property_ids: Sequence[str]) -> Outcome[Sequence[Property]]:
+        # Sabre's codes are numbers, and one that is not would fail the whole request.
+        codes = [
+            each for each in dict.fromkeys(property_ids) if each.isascii() and each.isdecimal()
+        ]
+        return self._ask(lambda call: _verify(call, codes)) if codes else Done([])
+
+    def price(self, offer: HotelOffer) -> Outcome[HotelOffer]:
+        return self._ask(lambda call: self._price(call, offer))
+
+    def _writers(self) -> Mapping[Operation, Writer]:
+        return {Operation.BOOK_HOTEL: self._book, Operation.CANCEL_HOTEL: _cancel}
+
+    def _retrieve(self, call: Call, identifier: str) -> Record | None:
+        booking = office.find_booking(call, identifier)
+        return booking.room_record() if booking else None
+
+    def _search(self, call: Call, query: HotelQuery) -> Sequence[HotelOffer]:
+        centre = {"Latitude": query.latitude, "Longitude": query.longitude}
+        criteria = {
+            "SortBy": "DistanceFrom",
+            "PageSize": MAX_HOTELS,
+            "GeoSearch": {"GeoRef": {"Radius": RADIUS_KM, "UOM": "KM", "GeoCode": centre}},
+            "RateInfoRef": {
+                "CurrencyCode": query.currency,
+                "ConvertedRateInfoOnly": False,
+                # The lowest rate of each source is the most that one search gives.
+                "BestOnly": "2",
+                "PrepaidQualifier": "IncludePrepaid",
+                "TravellerCountry": query.nationality,
+                "StayDateTimeRange": {
+                    "StartDate": str(query.check_in),
+                    "EndDate": str(query.check_out),
+                },
+                "Rooms": {"Room": [{"Index": 1, "Adults": query.adults}]},
+            },
+        }
+        request = {"GetHotelAvailRQ": {"SearchCriteria": criteria}}
+        body = office.look_for(call, "/v5/get/hotelavail", request)
+        if body is None:
+            return []
+        found = lodging.Availability.model_validate(body["GetHotelAvailRS"]["HotelAvailInfos"])
+        offers = self._read(found.hotel_avail_info, query)
+        return sorted(offers, key=lambda offer: offer.price.amount)[:MAX_OFFERS]
+
+    def _price(self, call: Call, offer: HotelOffer) -> HotelOffer:
+        selling = lodging.Selling.model_validate(offer.payload)
+        request = {"HotelPriceCheckRQ": {"RateInfoRef": {"RateKey": selling.rate_key}}}
+        body = call.read("POST", "/v5/hotel/pricecheck", json=request).json()
+        rates = self._read([body["HotelPriceCheckRS"]["PriceCheckInfo"]], selling.query)
+        # A booking key is for one rate. With several, nothing says which it would book.
+        if [each.property_id for each in rates] != [offer.property_id]:
+            call.refuse("rate_gone", Recovery.DROP_OFFER, "The rate can no longer be booked.")
+        described = ("id", "name", "address", "city", "country", "stars", "chain")
+        return rates[0].replace(**{name: getattr(offer, name) for name in described})
+
+    def _read(self, listings: Sequence[Any], query: HotelQuery) -> list[HotelOffer]:
+        return lodging.read_rates(listings, query, self._guarantees, datetime.now(UTC))
+
+    def _book(self, call: Call, write: Write) -> Record:
+        offer = call.require(write.offer, "offer")
+        selling = lodging.Selling.model_validate(offer.payload)
+        if selling.booking_key is None or selling.guarantee not in self._guarantees:
+            call.refuse("not_priced", Recovery.REPRICE, "The rate has not been priced.")
+        # The request names no amount: the booking key stands for the price that was checked.
+        if offer.price.currency != write.amount.currency or write.amount < offer.price:
+            office.refuse_price(call, offer.price, write)
+        office.require_party(call, write, selling.query.adults)
+        request = self._new_pnr(call, write, price_remark("ROOM", offer.price))
+        request["hotel"] = {
+            "bookingKey": selling.booking_key,
+            "rooms": [{"travelerIndices": list(range(1, len(write.passengers) + 1))}],
+            "paymentPolicy": selling.policy,
+            "formOfPayment": 1,
+        }
+        request["payment"] = {"formsOfPayment": [self._guarantees[selling.guarantee]]}
+        unread = office.unnamed(Status.PENDING, offer.price, write)
+        return office.create(call, request, Booking.room_record, unread)
+
+
+def _verify(call: Call, codes: list[str]) -> Sequence[Property]:
+    if len(codes) > MAX_PROPERTY_IDS:
+        detail = f"At most {MAX_PROPERTY_IDS} hotels can be verified at once."
+        call.refuse("too_many_properties", Recovery.PERSON, detail)
+    references = [{"HotelCode": code, "CodeContext": "GLOBAL"} for code in codes]
+    request = {"GetHotelListRQ": {"HotelRefs": {"HotelRef": references}}}
+    body = office.look_for(call, "/v4.1.0/get/hotellist", request)
+    if body is None:
+        return []
+    register = lodging.Register.model_validate(body["GetHotelListRS"]["HotelInfos"])
+    return [
+        Property(id=hotel.hotel_code, name=hotel.hotel_name)
+        for hotel in register.hotel_info
+        if hotel.hotel_code in codes and hotel.hotel_name
+    ]
+
+
+def _cancel(call: Call, write: Write) -> Record:
+    locator = call.require(write.target, "reservation").id
+    booking = office.get_booking(call, locator)
+    record = office.present(booking.room_record())
+    if not record.status.live:
+        return record
+    # Sabre cancels whatever the penalty, and does not say afterwards what it was.
+    lands_by = datetime.now(UTC) + timedelta(seconds=call.seconds_left)
+    free = record.free_until is not None and lands_by < record.free_until
+    if not free or record.amount.currency != write.amount.currency or record.amount < write.amount:
+        detail = f"Cancelling would not return all of {write.amount}."
+        call.refuse("refund_too_small", Recovery.PERSON, detail)
+    office.cancel_items(call, locator, "hotels", [each.item_id for each in booking.hotels])
+    record = office.present(office.get_booking(call, locator).room_record())
+    if record.status.live:
+        raise office.not_shown_yet("cancellation")
+    return record
