@@ -7,6 +7,7 @@ from enum import StrEnum
 from django.db import transaction
 from django.utils import timezone
 
+from audit.redaction import redact
 from bookings import cases
 from bookings.errors import ConflictError, InvalidInputError
 from bookings.flow import reply
@@ -54,6 +55,7 @@ def act(case_id: int, action: Action, *, by: User, text: str = "") -> None:
     with _locked_case(case_id) as (booking, case):
         text = " ".join(text.split())
         _require_possible(case, action, text)
+        text = redact(text)
         summary = f"{case}: {action.replace('_', ' ')}{f' ({text})' if text else ''}"
         cases.log(case, "case.action", summary, actor=by, action=action, text=text)
         if booking is None or case.kind in (CaseKind.ORPHAN, CaseKind.ACCOUNT):

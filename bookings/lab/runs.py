@@ -14,7 +14,7 @@ from uuid import UUID
 from django.conf import settings
 from django.db import connection
 
-from bookings import searches, services
+from bookings import adapters, searches, services
 from bookings.errors import BookingError, ConflictError
 from bookings.flow.search import queries
 from bookings.lab import control, product
@@ -126,7 +126,8 @@ def _fresh_request(user: User) -> str:
     for each in days:
         text = word_request("ORD", "SFO", user.today + timedelta(days=each), nights=3)
         request = understand(text, Dialogue(), Context(today=user.today), None).dialogue.request
-        if not any(map(searches.find_shared, queries(request))):
+        asked = ((name, q) for q in queries(request) for name in adapters.switched_on(q.kind))
+        if not any(searches.find_shared(*each) for each in asked):
             return text
     raise ConflictError("busy", "The lab has used all its dates. Try again in a few minutes.")
 

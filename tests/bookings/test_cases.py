@@ -87,6 +87,11 @@ def test_the_queue_is_ordered_by_deadline_and_shows_what_stands(world, void_refu
     assert "hotel.book" in client.get(f"{QUEUE}{Case.objects.first().pk}/change/").text
 
 
+def test_a_card_number_in_the_desks_note_is_not_kept(world, void_refused, act):
+    act("accept", "Rebooked on card 4242 4242 4242 4242.")
+    assert Case.objects.get().resolution == "Rebooked on card [removed]."
+
+
 def test_retrying_the_undo_finishes_the_rollback(world, void_refused, act):
     act("retry")
     assert (void_refused["state"], void_refused["open_cases"]) == ("rolled_back", 0)

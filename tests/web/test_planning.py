@@ -41,6 +41,17 @@ def test_editing_one_field_keeps_all_else_that_was_understood(world, traveler):
     assert trip.row.request == before.replace(return_date=later, check_out=later)
 
 
+def test_an_airline_that_was_ruled_out_is_on_screen_and_can_be_edited(world, traveler):
+    trip = world.ask("Flight to San Francisco, 9 to 12 February, not United")
+    assert "Not United Airlines" in traveler.open(url_of(trip)).text
+    traveler.open(url_of(trip) + "edit/")
+    traveler.press("Search", return_date="2027-02-13")
+    assert trip.row.request.avoided_airlines == ("UA",)
+    traveler.open(url_of(trip) + "edit/")
+    traveler.press("Search", avoided_airlines="delta, Spirit")
+    assert trip.row.request.avoided_airlines == ("DL", "NK")
+
+
 @pytest.mark.parametrize(
     ("entered", "complaint"),
     [
@@ -52,6 +63,8 @@ def test_editing_one_field_keeps_all_else_that_was_understood(world, traveler):
         ({"depart_date": ""}, "required"),
         ({"return_date": "2027-02-01"}, "before the departure"),
         ({"airline": "Qzxw Air"}, "No airline is called"),
+        ({"avoided_airlines": "Delta, Qzxw Air"}, "No airline is called “Qzxw Air”"),
+        ({"airline": "Delta", "avoided_airlines": "Delta"}, "also the airline that you ask for"),
         ({"budget": "1e400"}, "no more than 12 digits"),
     ],
 )

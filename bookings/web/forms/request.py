@@ -22,6 +22,7 @@ LIMITS = {
 BUDGETS = ("budget", "nightly_budget")
 OF_FLIGHTS = (
     *("origin", "depart_date", "return_date", "cabin", "airline", "nonstop"),
+    "avoided_airlines",
     *(f"{direction}_{limit}" for direction in DIRECTIONS for limit in LIMITS),
 )
 OF_HOTELS = ("check_in", "check_out", "hotel_name", "nightly_budget")
@@ -48,6 +49,9 @@ class RequestForm(forms.Form):
         required=False,
     )
     airline = forms.CharField(required=False, max_length=80)
+    avoided_airlines = forms.CharField(
+        label="Airlines to avoid", required=False, max_length=400, help_text="With commas between."
+    )
     nonstop = forms.BooleanField(label="Nonstop only", required=False)
     check_in = DayField(required=False)
     check_out = DayField(required=False)
@@ -86,16 +90,22 @@ class RequestForm(forms.Form):
         text = self.cleaned_data["airline"]
         if text == self.initial["airline"]:
             return self.earlier.airline
-        code = find_airline(text) if text else None
-        if text and not code:
-            raise forms.ValidationError(f"No airline is called “{text}”.")
-        return code
+        return _airline(text) if text else None
+
+    def clean_avoided_airlines(self) -> tuple[str, ...]:
+        text = self.cleaned_data["avoided_airlines"]
+        if text == self.initial["avoided_airlines"]:
+            return self.earlier.avoided_airlines
+        names = filter(None, map(str.strip, text.split(",")))
+        return tuple(dict.fromkeys(map(_airline, names)))
 
     def clean(self) -> None:
         values = self.cleaned_data
         for name in self.ignored:
             self.errors.pop(name, None)
             values[name] = None
+        if values.get("airline") in (values.get("avoided_airlines") or ()):
+            self.add_error("avoided_airlines", "That is also the airline that you ask for.")
         needed = ["origin", "depart_date"]
         if values.get("kind") == TripKind.HOTEL:
             needed = ["check_in", "check_out"]
@@ -113,6 +123,7 @@ class RequestForm(forms.Form):
         for each in DIRECTIONS:
             limits = {limit: values.pop(f"{each}_{limit}") for limit in LIMITS}
             values[f"{each}_times"] = TimeWindow(**limits)
+        values["avoided_airlines"] = values["avoided_airlines"] or ()
         return TripRequest.model_validate(values | {"passengers": self.earlier.passengers})
 
     def _place(self, name: str) -> Place | None:
@@ -127,12 +138,19 @@ class RequestForm(forms.Form):
         return earlier.currency if earlier else settings.COMPANY_CURRENCY
 
 
+def _airline(name: str) -> str:
+    if code := find_airline(name):
+        return code
+    raise forms.ValidationError(f"No airline is called “{name}”.")
+
+
 def _initial(request: TripRequest) -> dict[str, Any]:
     initial = dict(request) | {
         "kind": request.kind or (TripKind.FLIGHT if request.destination else TripKind.BOTH),
         "origin": request.origin.label if request.origin else "",
         "destination": request.destination.label if request.destination else "",
         "airline": airline_name(request.airline) if request.airline else "",
+        "avoided_airlines": ", ".join(map(airline_name, request.avoided_airlines)),
     }
     if request.stay_follows_flights:
         initial |= {"check_in": None, "check_out": None}

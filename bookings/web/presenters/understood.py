@@ -46,6 +46,7 @@ def wishes_of(request: TripRequest) -> Iterator[str]:
         yield request.cabin.label.capitalize()
     if request.airline:
         yield airline_name(request.airline)
+    yield from (f"Not {airline_name(each)}" for each in request.avoided_airlines)
     if request.nonstop:
         yield "Nonstop"
     yield from _times("Outbound", request.outbound_times)
