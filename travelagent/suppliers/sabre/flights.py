@@ -65,12 +65,17 @@ class Sabre(office.Office):
     def _search(self, call: Call, query: FlightQuery) -> Sequence[FlightOffer]:
         request = shopping.search(self._pcc, query, multiple_brands=self._multiple_brands)
         body = office.look_for(call, "/v5/offers/shop", request)
-        return [] if body is None else itineraries.read(body)[:MAX_OFFERS]
+        return [] if body is None else itineraries.read(body, query.adults)[:MAX_OFFERS]
 
     def _price(self, call: Call, offer: FlightOffer) -> FlightOffer:
         request = shopping.revalidation(self._pcc, offer)
         reply = call.read("POST", "/v5/shop/flights/revalidate", json=request)
-        same = [each for each in itineraries.read(reply.json()) if each.identity == offer.identity]
+        adults = itineraries.Selling.model_validate(offer.payload).adults
+        same = [
+            each
+            for each in itineraries.read(reply.json(), adults)
+            if each.identity == offer.identity
+        ]
         if not same:
             call.refuse("fare_gone", Recovery.DROP_OFFER, "Those flights no longer have that fare.")
         return same[0]

@@ -127,7 +127,6 @@ class Penalties(Camel):
 
 
 class Party(Camel):
-    passenger_number: int
     non_refundable: bool = False
     fare_components: tuple[ComponentRef, ...]
     penalties_info: Penalties = Field(default_factory=Penalties)
@@ -161,10 +160,11 @@ class Response(Camel):
     fare_component_descs: tuple[dict[str, Any], ...] = ()
     itinerary_groups: tuple[dict[str, Any], ...] = ()
 
-    def offers(self) -> list[FlightOffer]:
+    def offers(self, adults: int) -> list[FlightOffer]:
         """Cheapest first, and each once."""
         offers: dict[str, FlightOffer] = {}
-        for offer in sorted(read_offers(list(self._fares()), self._offer), key=_amount):
+        found = read_offers(list(self._fares()), lambda each: self._offer(each, adults))
+        for offer in sorted(found, key=lambda each: each.price.amount):
             offers.setdefault(offer.id, offer)
         return list(offers.values())
 
@@ -187,7 +187,7 @@ class Response(Camel):
                     if "fare" in pricing and pricing.get("distributionModel", "ATPCO") == "ATPCO":
                         yield legs, pricing["fare"]
 
-    def _offer(self, priced: Priced) -> FlightOffer:
+    def _offer(self, priced: Priced, adults: int) -> FlightOffer:
         fare = Fare.model_validate(priced[1])
         party = fare.passenger_info_list[0].passenger_info
         seats = [
@@ -201,7 +201,7 @@ class Response(Camel):
         if next(remaining, None):
             raise ValueError("The fare is for more flights than the itinerary has.")
         selling = Selling(
-            adults=party.passenger_number,
+            adults=adults,
             classes=[seat.booking_code for seat, _ in seats],
             brands=[brand.code for _, brand in seats],
         )
@@ -210,7 +210,7 @@ class Response(Camel):
         penalty = None
         if refundable and refund.amount is not None and not refund.conditions_apply:
             currency = refund.currency or fare.total_fare.currency
-            penalty = Money.of(refund.amount, currency) * party.passenger_number
+            penalty = Money.of(refund.amount, currency) * adults
         airline = fare.validating_carrier_code or slices[0].first.carrier
         offer = FlightOffer(
             supplier=NAME,
@@ -241,9 +241,5 @@ class Response(Camel):
         return Slice(segments=tuple(segments), fare_family=capwords(name) if name else None)
 
 
-def read(body: Any) -> list[FlightOffer]:
-    return Response.model_validate(body["groupedItineraryResponse"]).offers()
-
-
-def _amount(offer: FlightOffer) -> Decimal:
-    return offer.price.amount
+def read(body: Any, adults: int) -> list[FlightOffer]:
+    return Response.model_validate(body["groupedItineraryResponse"]).offers(adults)
