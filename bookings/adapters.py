@@ -59,10 +59,10 @@ class Entry:
 _SABRE: dict[str, Any] = {
     "label": "Sabre",
     "required": {"user": "SABRE_USER", "password": "SABRE_PASSWORD", "pcc": "SABRE_PCC"},
-    "optional": {"base_url": "SABRE_URL"},
     "sandbox": {"user": "sandbox", "password": "sandbox", "pcc": "SBOX", "base_url": "{}/sabre"},
     "is_gds": True,
 }
+_SABRE_OFFICE = {"base_url": "SABRE_URL", "customer_number": "SABRE_CUSTOMER_NUMBER"}
 SUPPLIERS = {
     "duffel": Entry(
         "Duffel",
@@ -71,7 +71,17 @@ SUPPLIERS = {
         required={"token": "DUFFEL_TOKEN"},
         sandbox={"token": "duffel_test_sandbox", "base_url": "{}/duffel"},
     ),
-    "sabre": Entry(kind=Kind.FLIGHT, adapter="sabre.Sabre", **_SABRE),
+    "sabre": Entry(
+        kind=Kind.FLIGHT,
+        adapter="sabre.Sabre",
+        optional=_SABRE_OFFICE
+        | {
+            "multiple_brands": "SABRE_MULTIPLE_BRANDS",
+            "printer_profile": "SABRE_PRINTER_PROFILE",
+            "commission_percent": "SABRE_COMMISSION_PERCENT",
+        },
+        **_SABRE,
+    ),
     "amadeus": Entry(
         "Amadeus",
         Kind.FLIGHT,
@@ -124,7 +134,12 @@ SUPPLIERS = {
             "booking_url": "{}/liteapi/book/v3.0",
         },
     ),
-    "sabre_hotels": Entry(kind=Kind.HOTEL, adapter="sabre.SabreHotels", **_SABRE),
+    "sabre_hotels": Entry(
+        kind=Kind.HOTEL,
+        adapter="sabre.SabreHotels",
+        optional=_SABRE_OFFICE | {"iata_number": "AGENCY_IATA_NUMBER"},
+        **_SABRE,
+    ),
     CARD: Entry(
         "Stripe",
         Kind.PAYMENT,
@@ -159,7 +174,7 @@ def in_use() -> list[str]:
 def connect(name: str, sandbox: str, **overrides: Any) -> Supplier:
     """With a sandbox's address, the real keys are never used."""
     entry = SUPPLIERS[name]
-    options = {key: value for key, value in _read(entry.optional).items() if value}
+    options = {key: value for key, value in _read(entry.optional).items() if value != ""}
     options["timeout"] = settings.SUPPLIER_TIMEOUT.total_seconds()
     if sandbox:
         options |= {key: value.format(sandbox) for key, value in entry.sandbox.items()}

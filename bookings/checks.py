@@ -34,6 +34,12 @@ def check_suppliers(**kwargs: Any) -> list[CheckMessage]:
         chosen = adapters.switched_on(kind)
         if not chosen or not set(chosen) <= set(known):
             problems.append(f"{setting} must list some of {', '.join(known)}, not {chosen}.")
+    billed_at_desk = not (settings.SABRE_HOTELS_INVOICE_AGENCY or settings.SANDBOX_URL)
+    if "sabre_hotels" in settings.HOTEL_SUPPLIERS and settings.CHARGE_CARD and billed_at_desk:
+        problems.append(
+            "A Sabre room would be paid twice: on the company card, and by the guest at the desk. "
+            "Set SABRE_HOTELS_INVOICE_AGENCY if hotels invoice you instead, or CHARGE_CARD=false."
+        )
     if settings.AMADEUS_TICKETING not in ("issuance", "queue"):
         problems.append("AMADEUS_TICKETING must be issuance or queue.")
     if settings.AGENCY_TIME_ZONE and settings.AGENCY_TIME_ZONE not in available_timezones():

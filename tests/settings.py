@@ -15,8 +15,8 @@ if redis_url := os.environ.get("REDIS_URL"):
     number = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw")) + 8
     os.environ["REDIS_URL"] = urlsplit(redis_url)._replace(path=f"/{number}").geturl()
 
-from travelagent.settings import *  # noqa: E402, F403
-from travelagent.settings import DATABASES  # noqa: E402
+from travelagent.settings import *  # noqa: F403
+from travelagent.settings import DATABASES
 
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # On disk, since threads that share a database in memory do not lock as they really would.

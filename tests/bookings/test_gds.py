@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 from django.core import mail
+from django.utils import timezone
 
 from bookings import adapters, desk, gateway, reconciliation
 from bookings.errors import ConflictError
@@ -187,6 +188,18 @@ def test_a_queued_order_that_the_consolidator_cancels_is_rolled_back(consolidato
     )
     consolidator.wait(minutes=1)
     assert (trip["state"], verdict(trip)) == ("rolled_back", [])
+
+
+def test_a_cancellation_whose_cost_is_not_shown_is_never_called_free(through):
+    world = through("sabre", HOTEL_SUPPLIERS=["sabre_hotels"])
+    trip = world.ask().choose(prepaid=True).confirm()
+    rooms = world.sandbox._hotels.reservations
+    with world.sandbox._store.transaction():  # As someone at a terminal would.
+        rooms.update(rooms.all()[0], cancelled_at=timezone.now())
+    assert reconciliation.reconcile("sabre_hotels")
+    world.run()
+    assert "does not show what that cost" in trip.last_words
+    assert Case.objects.get().kind == "mismatch"
 
 
 def test_a_token_that_expires_while_the_traveler_thinks_is_renewed(through):

@@ -147,6 +147,14 @@ def test_check_suppliers_names_missing_settings_and_calls_nobody(world, settings
     assert gateway.supplier.cache_info().currsize == 0
 
 
+def test_sabres_rooms_are_not_charged_to_the_card_unless_hotels_invoice_the_agency(settings):
+    settings.SANDBOX_URL, settings.HOTEL_SUPPLIERS = "", ["sabre_hotels"]
+    with pytest.raises(SystemCheckError, match="paid twice"):
+        call_command("check")
+    settings.SABRE_HOTELS_INVOICE_AGENCY = True
+    call_command("check", stdout=StringIO())
+
+
 @pytest.mark.parametrize(
     ("name", "value"),
     [

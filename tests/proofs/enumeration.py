@@ -132,6 +132,7 @@ def _judge(trip, script, calls):
     world, calls, findings = trip.world, iter(calls), verdict(trip)
     if person.settle_lost_orders(world):
         world.wait(hours=1)
+        world.wait_for_tickets()
         findings += verdict(trip)
     if world.worker_raised:
         findings.append("the worker raised")

@@ -87,6 +87,7 @@ class Simulation:
             self.findings += [each for trip in self.trips for each in verdict(trip)]
             if person.settle_lost_orders(self.world):
                 self.world.wait(hours=1)
+                self.world.wait_for_tickets()
         for supplier in adapters.in_use():
             assert reconciliation.reconcile(supplier)
         self.world.run()

@@ -78,9 +78,13 @@ def test_a_write_reports_the_record_that_every_way_of_reading_then_finds(step):
     record = done(step.send())
     step.assert_happened_once(record)
     assert step.look_up() == record
-    forgotten = step.adapter.name == "amadeus" and record.status is Status.CANCELLED
-    assert done(step.adapter.retrieve(record.id)) == (None if forgotten else record)
-    assert done(step.adapter.retrieve(record.reference)) == (None if forgotten else record)
+    shown = record
+    if record.status is Status.CANCELLED:
+        # Without our own earlier record, two suppliers say less of what was cancelled.
+        less = {"amadeus": None, "sabre_hotels": record.at_unknown_cost()}
+        shown = less.get(step.adapter.name, record)
+    assert done(step.adapter.retrieve(record.id)) == shown
+    assert done(step.adapter.retrieve(record.reference)) == shown
     now, minute = datetime.now(UTC), timedelta(minutes=1)
     if step.adapter.capabilities.find_lost:
         assert done(step.adapter.list_records(now - minute)) == [record]

@@ -281,7 +281,8 @@ def test_a_refunded_conjunctive_ticket_is_not_also_a_live_one(office):
     write = undo(office)
     office.edits["getBooking"] = refund
     record = done(office.adapter.look_up(write))
-    assert (record.status, record.amount, record.penalty) == (Status.CANCELLED, write.amount, None)
+    assert (record.status, record.amount, record.penalty) == (Status.CANCELLED, *[write.amount] * 2)
+    assert not record.penalty_shown
 
 
 def test_a_cancelled_hold_keeps_its_price_even_if_sabre_drops_it(office):

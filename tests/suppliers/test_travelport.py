@@ -295,6 +295,7 @@ def test_a_refund_of_an_amount_that_is_not_shown_counts_as_nothing_back(tap, ada
     tap.alter(RETRIEVE, refund)
     record = done(adapter.look_up(order))
     assert (record.status, record.penalty) == (Status.CANCELLED, order.amount)
+    assert not record.penalty_shown
 
 
 def test_flights_whose_fare_has_lapsed_still_have_to_be_cancelled(tap, adapter):

@@ -47,6 +47,7 @@ def test_an_airline_that_was_ruled_out_is_on_screen_and_can_be_edited(world, tra
     traveler.open(url_of(trip) + "edit/")
     traveler.press("Search", return_date="2027-02-13")
     assert trip.row.request.avoided_airlines == ("UA",)
+    world.run()
     traveler.open(url_of(trip) + "edit/")
     traveler.press("Search", avoided_airlines="delta, Spirit")
     assert trip.row.request.avoided_airlines == ("DL", "NK")

@@ -9,6 +9,7 @@ from typing import Any, NoReturn, Protocol, TypeVar
 
 import httpx
 
+from travelagent.domain.money import Money
 from travelagent.suppliers.errors import CallError
 from travelagent.suppliers.http import Reply, fetch
 from travelagent.suppliers.outcomes import (
@@ -82,6 +83,17 @@ class Call:
         if part is None:
             self.refuse("invalid_write", Recovery.PERSON, f"The write has no {name}.")
         return part
+
+    def require_price(self, price: Money, write: Write, *, or_less: bool = False) -> None:
+        less = or_less and price.currency == write.amount.currency and price < write.amount
+        if price != write.amount and not less:
+            detail = f"The price is {price}, not {write.amount}."
+            self.refuse("price_changed", Recovery.REPRICE, detail)
+
+    def require_party(self, adults: int, write: Write) -> None:
+        if adults != len(write.passengers):
+            detail = f"The offer is for {adults} travelers, not {len(write.passengers)}."
+            self.refuse("invalid_write", Recovery.PERSON, detail)
 
     def _fetch(self, method: str, url: str, parts: dict[str, Any]) -> Reply:
         headers = self.headers | parts.pop("headers", {})

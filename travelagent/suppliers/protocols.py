@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date, datetime
 from enum import StrEnum
-from typing import Literal, Protocol
+from typing import Literal, Protocol, Self
 
 from pydantic import AwareDatetime
 
@@ -107,8 +107,13 @@ class Record(Value):
     """When a hold or an authorisation lapses by itself."""
     penalty: Money | None = None
     """On a cancelled record, what the supplier kept."""
+    penalty_shown: bool = True
+    """False if the supplier does not say. The penalty is then the most that it could be."""
     segment_statuses: tuple[str, ...] | None = None
     """A GDS's code for each flight. None from a supplier that has no such thing."""
+
+    def at_unknown_cost(self) -> Self:
+        return self.replace(penalty=self.amount, penalty_shown=False)
 
     @property
     def seats(self) -> Seats:

@@ -11,7 +11,6 @@ from urllib.parse import unquote
 
 import httpx
 
-from travelagent.domain.money import Money
 from travelagent.domain.offers import FlightOffer
 from travelagent.suppliers.adapter import Call, Writer
 from travelagent.suppliers.amadeus import errors, requests
@@ -138,7 +137,7 @@ class Amadeus(GdsAdapter):
         if write.target:
             call.refuse("unsupported", Recovery.PERSON, "The order exists already.")
         offer = _offer_of(call, write)
-        _require_price(call, offer.price, write)
+        call.require_price(offer.price, write)
         if self._queued:
             ticketing = requests.queue(self._queuing_office)
         else:
@@ -178,11 +177,10 @@ class Amadeus(GdsAdapter):
         if record.status in _ISSUED:
             return record
         pnr.require_seats(call, record)
-        _require_price(call, record.amount, write)
+        call.require_price(record.amount, write)
         # Issuance takes no price to keep to, so pricing again is the only guard there is.
         today = self._price(call, _offer_of(call, write)).price
-        if today.currency != write.amount.currency or today > write.amount:
-            _require_price(call, today, write)
+        call.require_price(today, write, or_less=True)
         return None
 
     def _cancel(self, call: Call, write: Write) -> Record:
@@ -256,11 +254,6 @@ def _path(order_id: str) -> str:
 
 def _offer_of(call: Call, write: Write) -> FlightOffer:
     return call.require(write.offer if isinstance(write.offer, FlightOffer) else None, "flight")
-
-
-def _require_price(call: Call, price: Money, write: Write) -> None:
-    if price != write.amount:
-        call.refuse("price_changed", Recovery.REPRICE, f"The price is {price}, not {write.amount}.")
 
 
 def _data(reply: Reply) -> Any:

@@ -84,7 +84,7 @@ class Order(Camel):
         else:
             return None
         refunded = any(each.document_status == "REFUNDED" for each in self._tickets)
-        return Record(
+        record = Record(
             id=self.id,
             reference=self._locator,
             status=status,
@@ -92,10 +92,10 @@ class Order(Camel):
             our_reference=pnr.our_reference(self._remarks),
             tickets=tuple(each.document_number for each in self._open_tickets or self._tickets),
             expires_at=self._time_limit(zone) if status is Status.HELD else None,
-            # What a refund kept is not shown.
-            penalty=None if status.live or refunded else amount * 0,
+            penalty=None if status.live else amount * 0,
             segment_statuses=self._segment_statuses,
         )
+        return record.at_unknown_cost() if refunded and not status.live else record
 
     def _status(self, *, queued: bool) -> Status:
         if self._open_tickets:
@@ -165,9 +165,5 @@ def after_it_vanished(known: Record) -> Record | None:
         return None
     if not known.status.live:
         return known
-    return known.replace(
-        status=Status.CANCELLED,
-        expires_at=None,
-        penalty=None if known.tickets else known.amount * 0,
-        segment_statuses=(),
-    )
+    gone = known.replace(status=Status.CANCELLED, expires_at=None, segment_statuses=())
+    return gone.at_unknown_cost() if known.tickets else gone.replace(penalty=known.amount * 0)

@@ -61,9 +61,7 @@ def order(call: Call, write: Write, offer: FlightOffer, agency: Agency, ticketin
     """`ticketing` is `hold(…)` or `queue(…)`."""
     priced = Payload.model_validate(offer.payload).offer
     seats = [each.traveler_id for each in priced.traveler_pricings]
-    if len(seats) != len(write.passengers):
-        detail = f"The offer is for {len(seats)} travelers, not {len(write.passengers)}."
-        call.refuse("invalid_write", Recovery.PERSON, detail)
+    call.require_party(len(seats), write)
     remarks = [pnr.remark(write), *map(schedule_remark, priced.segments)]
     data = {
         "type": "flight-order",

@@ -138,9 +138,7 @@ def _price(call: Call, offer: FlightOffer) -> FlightOffer:
 def _create_order(call: Call, write: Write) -> Record:
     offer = call.require(write.offer, "offer")
     seats = wire.Priced.model_validate(offer.payload).passengers
-    if len(seats) != len(write.passengers):
-        detail = f"The offer is for {len(seats)} travelers, not {len(write.passengers)}."
-        call.refuse("invalid_write", Recovery.PERSON, detail)
+    call.require_party(len(seats), write)
     order: dict[str, Any] = {
         "type": "hold",
         "selected_offers": [offer.id],
@@ -151,7 +149,7 @@ def _create_order(call: Call, write: Write) -> Record:
         "metadata": {"booking": write.booking, "reference": write.reference},
     }
     if write.operation is Operation.TICKET:
-        _require_price(call, offer.price, write)
+        call.require_price(offer.price, write)
         order |= {"type": "instant", "payments": [_payment(write.amount)]}
     reply = call.write("POST", "/air/orders", json={"data": order})
     # A 200 counts only in Duffel's own envelope: a proxy's page is just an unreadable reply.
@@ -169,7 +167,7 @@ def _ticket(call: Call, write: Write) -> Record:
         call.refuse("hold_gone", Recovery.DROP_OFFER, "The hold has lapsed or was cancelled.")
     if order.paid:
         return order.read()
-    _require_price(call, order.total, write)
+    call.require_price(order.total, write)
     request = {"order_id": order.id, "payment": _payment(write.amount)}
     reply = call.write("POST", "/air/payments", json={"data": request})
     if wire.Payment.model_validate(_data(reply)).status == "failed":
@@ -221,11 +219,6 @@ def _list_orders(call: Call, **filters: str) -> Iterator[wire.Order]:
 def _most_current(orders: Sequence[wire.Order]) -> Record | None:
     order = max(orders, key=lambda each: (each.status.live, each.created_at), default=None)
     return order.read() if order else None
-
-
-def _require_price(call: Call, price: Money, write: Write) -> None:
-    if price != write.amount:
-        call.refuse("price_changed", Recovery.REPRICE, f"The price is {price}, not {write.amount}.")
 
 
 def _passenger(seat_id: str, person: Passenger) -> dict[str, str]:

@@ -222,6 +222,7 @@ class Order(Priced):
             free_until=self._free_until,
             expires_at=self.payment_status.payment_required_by if status is Status.HELD else None,
             penalty=None if status.live else self._penalty,
+            penalty_shown=status is not Status.CANCELLED or not self.paid or bool(self._refund),
         )
 
     @property

@@ -110,9 +110,7 @@ class LiteApi(Adapter):
         if "prebook" not in offer.payload:
             call.refuse("not_priced", Recovery.REPRICE, "The rate has not been priced.")
         # The request names no amount, so LiteAPI cannot refuse a wrong one for us.
-        if offer.price.currency != write.amount.currency or write.amount < offer.price:
-            detail = f"The price is {offer.price}, not {write.amount}."
-            call.refuse("price_changed", Recovery.REPRICE, detail)
+        call.require_price(offer.price, write, or_less=True)
         prebook = wire.Prebook.model_validate(offer.payload["prebook"])
         person = {
             "firstName": guest.given_name,

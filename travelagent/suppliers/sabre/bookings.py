@@ -157,19 +157,22 @@ class Booking(Camel):
                 raise ValueError("The flights have no price.")
             return None
         status = self._air_status
-        return self._record(status, amount).replace(
+        record = self._record(status, amount).replace(
             tickets=tuple(each.number for each in self.open_tickets or self._tickets),
             free_until=self._void_deadline(agency) if status.live else None,
             expires_at=None if self._tickets or not status.live else self._time_limit(agency),
             penalty=None if status.live else self.kept(amount.currency),
             segment_statuses=tuple(each.flight_status_code for each in self.flights),
         )
+        return record.at_unknown_cost() if not status.live and record.penalty is None else record
 
     def room_record(self) -> Record | None:
         """None for a PNR that never had a room. What a cancellation cost is not shown."""
         agreed = self._remarked("ROOM")
         if not self.hotels:
-            return None if agreed is None else self._record(Status.CANCELLED, agreed)
+            return (
+                None if agreed is None else self._record(Status.CANCELLED, agreed).at_unknown_cost()
+            )
         (hotel,) = self.hotels
         amount, due = agreed, hotel.payment
         # The total includes fees, which are part of some rates and paid at the desk for others.

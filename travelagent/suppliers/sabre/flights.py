@@ -84,9 +84,8 @@ class Sabre(office.Office):
         offer = write.offer if isinstance(write.offer, FlightOffer) else None
         offer = call.require(offer, "offer")
         selling = itineraries.Selling.model_validate(offer.payload)
-        office.require_party(call, write, selling.adults)
-        if offer.price != write.amount:
-            office.refuse_price(call, offer.price, write)
+        call.require_party(selling.adults, write)
+        call.require_price(offer.price, write)
         limit = pnr.time_limit(write, offer).astimezone(self._agency.zone)
         request = self._new_pnr(call, write, price_remark("FARE", write.amount))
         request["agency"] |= {
@@ -120,8 +119,7 @@ class Sabre(office.Office):
         pnr.require_seats(call, record)
         if record.tickets:
             call.refuse("tickets_undone", Recovery.PERSON, "The tickets were voided or refunded.")
-        if record.amount != write.amount:
-            office.refuse_price(call, record.amount, write)
+        call.require_price(record.amount, write)
         fulfillment: Json = {"payment": {"primaryFormOfPayment": 1}}
         if self._commission is not None:
             fulfillment["ticketingQualifiers"] = {"commissionPercentage": f"{self._commission:.2f}"}

@@ -62,6 +62,10 @@ class SabreHotels(office.Office):
         booking = office.find_booking(call, identifier)
         return booking.room_record() if booking else None
 
+    def _look_up(self, call: Call, write: Write) -> Record | None:
+        record = super()._look_up(call, write)
+        return _with_cost(record, write.target) if record and write.target else record
+
     def _search(self, call: Call, query: HotelQuery) -> Sequence[HotelOffer]:
         centre = {"Latitude": query.latitude, "Longitude": query.longitude}
         criteria = {
@@ -110,9 +114,8 @@ class SabreHotels(office.Office):
         if selling.booking_key is None or selling.guarantee not in self._guarantees:
             call.refuse("not_priced", Recovery.REPRICE, "The rate has not been priced.")
         # The request names no amount: the booking key stands for the price that was checked.
-        if offer.price.currency != write.amount.currency or write.amount < offer.price:
-            office.refuse_price(call, offer.price, write)
-        office.require_party(call, write, selling.query.adults)
+        call.require_price(offer.price, write, or_less=True)
+        call.require_party(selling.query.adults, write)
         request = self._new_pnr(call, write, price_remark("ROOM", offer.price))
         request["hotel"] = {
             "bookingKey": selling.booking_key,
@@ -143,19 +146,29 @@ def _verify(call: Call, codes: list[str]) -> Sequence[Property]:
 
 
 def _cancel(call: Call, write: Write) -> Record:
-    locator = call.require(write.target, "reservation").id
-    booking = office.get_booking(call, locator)
+    known = call.require(write.target, "reservation")
+    booking = office.get_booking(call, known.id)
     record = office.present(booking.room_record())
     if not record.status.live:
-        return record
+        return _with_cost(record, known)
     # Sabre cancels whatever the penalty, and does not say afterwards what it was.
     lands_by = datetime.now(UTC) + timedelta(seconds=call.seconds_left)
     free = record.free_until is not None and lands_by < record.free_until
     if not free or record.amount.currency != write.amount.currency or record.amount < write.amount:
         detail = f"Cancelling would not return all of {write.amount}."
         call.refuse("refund_too_small", Recovery.PERSON, detail)
-    office.cancel_items(call, locator, "hotels", [each.item_id for each in booking.hotels])
-    record = office.present(office.get_booking(call, locator).room_record())
-    if record.status.live:
+    office.cancel_items(call, known.id, "hotels", [each.item_id for each in booking.hotels])
+    after = office.present(office.get_booking(call, known.id).room_record())
+    if after.status.live:
         raise office.not_shown_yet("cancellation")
-    return record
+    return _with_cost(after, record)
+
+
+def _with_cost(record: Record, before: Record) -> Record:
+    """A room that is seen cancelled before its deadline was cancelled for nothing."""
+    if record.status.live:
+        return record
+    if not before.status.live:
+        return before
+    in_time = before.free_until is not None and datetime.now(UTC) < before.free_until
+    return record.replace(penalty=record.amount * 0, penalty_shown=True) if in_time else record

@@ -3,7 +3,7 @@
 from base64 import b64encode
 from collections.abc import Callable
 from datetime import timedelta
-from typing import Any, NoReturn
+from typing import Any
 
 import httpx
 
@@ -15,7 +15,7 @@ from travelagent.suppliers.gds import pnr
 from travelagent.suppliers.gds.adapter import GdsAdapter, Token
 from travelagent.suppliers.gds.agency import Agency
 from travelagent.suppliers.http import connect
-from travelagent.suppliers.outcomes import Recovery, Unknown
+from travelagent.suppliers.outcomes import Unknown
 from travelagent.suppliers.protocols import Record, Status, Write
 from travelagent.suppliers.reading import UNREADABLE, Wire
 from travelagent.suppliers.sabre import errors
@@ -174,16 +174,6 @@ def present(record: Record | None) -> Record:
 
 def not_shown_yet(change: str) -> CallError:
     return CallError(Unknown("not_shown_yet", f"The reservation does not show the {change} yet."))
-
-
-def refuse_price(call: Call, price: Money, write: Write) -> NoReturn:
-    call.refuse("price_changed", Recovery.REPRICE, f"The price is {price}, not {write.amount}.")
-
-
-def require_party(call: Call, write: Write, adults: int) -> None:
-    if adults != len(write.passengers):
-        detail = f"The offer is for {adults} travelers, not {len(write.passengers)}."
-        call.refuse("invalid_write", Recovery.PERSON, detail)
 
 
 def _traveler(call: Call, person: Passenger) -> Json:

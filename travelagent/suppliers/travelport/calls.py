@@ -135,9 +135,7 @@ class Travelport(GdsAdapter):
     def _hold(self, call: Call, write: Write) -> Record:
         offer = call.require(write.offer if isinstance(write.offer, FlightOffer) else None, "offer")
         selection = offers.Selection.model_validate(offer.payload)
-        if selection.adults != len(write.passengers):
-            detail = f"The offer is for {selection.adults} travelers, not {len(write.passengers)}."
-            call.refuse("invalid_write", Recovery.PERSON, detail)
+        call.require_party(selection.adults, write)
         travelers = [(each, pnr.name_of(call, each)) for each in write.passengers]
         remarks = requests.notepad(pnr.remark(write), reservations.quote_remark(write.amount))
 
@@ -256,5 +254,4 @@ def _price(call: Call, offer: FlightOffer) -> FlightOffer:
 def _require_price(call: Call, price: Money | None, write: Write) -> None:
     if price is None:
         call.refuse("no_fare", Recovery.DROP_OFFER, "The workbench shows no fare.")
-    if price != write.amount:
-        call.refuse("price_changed", Recovery.REPRICE, f"The price is {price}, not {write.amount}.")
+    call.require_price(price, write)

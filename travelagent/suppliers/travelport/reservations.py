@@ -126,9 +126,7 @@ class Reservation(Part):
         amount = self.price or self._paid or last_known or self._quoted or NO_PRICE
         departure = [each.departure.instants()[0] for each in self._flights[:1]]
         deadlines = self._time_limits(agency) if status is Status.HELD else []
-        # Travelport shows that a ticket was refunded, and not for how much. That counts as nothing.
-        kept = amount if any(each.kind == REFUNDED for each in self._tickets) else amount * 0
-        return Record(
+        record = Record(
             id=locator,
             reference=locator,
             status=status,
@@ -137,9 +135,12 @@ class Reservation(Part):
             tickets=self.live_tickets or tuple(each.number for each in self._tickets),
             free_until=min([agency.void_deadline(issued_on), *departure]) if status.live else None,
             expires_at=min(deadlines + departure) if deadlines else None,
-            penalty=None if status.live else kept,
+            penalty=None if status.live else amount * 0,
             segment_statuses=self.segment_statuses,
         )
+        # Travelport shows that a ticket was refunded, and not for how much.
+        refunded = any(each.kind == REFUNDED for each in self._tickets)
+        return record.at_unknown_cost() if refunded and not status.live else record
 
     @property
     def status(self) -> Status:
