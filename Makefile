@@ -3,7 +3,7 @@ BIN := .venv/bin
 UV := $(BIN)/uv
 LOCK := $(UV) pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate pyproject.toml
 
-.PHONY: install demo test test-postgres test-browser test-slow test-model lint lock
+.PHONY: install demo test test-postgres test-browser test-slow test-processes test-model lint lock
 
 install: .venv/.dev
 
@@ -21,6 +21,9 @@ test-browser: .venv/.dev
 
 test-slow: .venv/.dev
 	$(BIN)/pytest -m slow --numprocesses auto --maxprocesses 4 $(ARGS)
+
+test-processes: .venv/.dev
+	$(BIN)/pytest -m processes $(ARGS)
 
 test-model: .venv/.dev
 	$(BIN)/pytest -m live_model $(ARGS)

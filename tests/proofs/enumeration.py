@@ -175,11 +175,12 @@ def _in_a_gds(operation, order):
 
 
 def instants_around(events, position):
-    """From the commit that claimed a call, to just after the one that recorded it."""
+    """Before and after the call, the commit that claimed it, and the one that recorded it."""
     commits = [index for index, each in enumerate(events) if each == COMMIT]
     claim = max(each for each in commits if each < position)
     record = min(each for each in commits if each > position)
-    return range(claim, min(record + 2, len(events)))
+    instants = {each + step for each in (claim, position, record) for step in (0, 1)}
+    return sorted(each for each in instants if each < len(events))
 
 
 def explore(run, order, positions, *, stop_at=None):

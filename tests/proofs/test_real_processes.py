@@ -24,7 +24,7 @@ from tests.proofs.judge import violations
 from travelagent.sandbox import Sandbox, serve
 
 pytestmark = [
-    pytest.mark.slow,
+    pytest.mark.processes,
     pytest.mark.skipif(bool(servers.missing_programs()), reason="needs PostgreSQL and Redis"),
 ]
 
