@@ -14,11 +14,12 @@ from travelagent.domain.spelling import name_key
 
 
 def eligible(booking: Booking, searches: Sequence[Search]) -> list[AnyOffer]:
+    dropped = {_whoever_sells(each) for each in booking.dropped_offers}
     offers = [
         each
         for search in searches
         for each in verify_gate.verified(_with_register(booking, search))
-        if each.identity not in booking.dropped_offers
+        if _whoever_sells(each.identity) not in dropped
         and each.price.currency == settings.COMPANY_CURRENCY
         and serves(each, booking.request)
     ]
@@ -41,6 +42,11 @@ def once_each(offers: Sequence[AnyOffer]) -> list[AnyOffer]:
     for each in sorted(offers, key=lambda each: (_is_unnamed(each), each.price.amount)):
         sellers.setdefault(_product(each), each.supplier)
     return [each for each in offers if sellers[_product(each)] == each.supplier]
+
+
+def _whoever_sells(identity: str) -> str:
+    """A seat that the airline refused to one supplier is no likelier from another."""
+    return identity.partition("|")[2].casefold()
 
 
 def _product(offer: AnyOffer) -> Hashable:

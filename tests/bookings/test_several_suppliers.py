@@ -70,13 +70,14 @@ def test_no_flights_is_not_said_while_a_supplier_is_unheard(world):
     assert trip.row.messages.last().topic == "search_failed"
 
 
-def test_a_flight_that_one_supplier_fails_to_sell_can_come_from_another(world):
+def test_a_fare_that_one_supplier_fails_to_sell_is_not_offered_from_another(world):
     trip = world.ask(FLIGHT).choose()
+    lost = trip.option("flight", holdable=True)
     world.arm("flight.hold", "refuse")
     trip.confirm()
     assert trip["state"] == "rolled_back"
+    assert (lost["name"], lost["price"]["amount"]) not in shown(trip)
     assert trip.choose().confirm()["state"] == "confirmed"
-    assert [each["supplier"] for each in world.sandbox.ledger()["flights"]] == ["sabre"]
 
 
 class Stuck(httpx.BaseTransport):

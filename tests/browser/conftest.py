@@ -43,6 +43,10 @@ class Demo:
             for section in ("flights", "hotels", "payments")
         }
 
+    def arm(self, operation, fault, **options):
+        body = {"operation": operation, "fault": fault, **options}
+        httpx.post(f"{self.sandbox_url}/faults", json=body, trust_env=False).raise_for_status()
+
 
 @pytest.fixture(scope="session")
 def chromium():
@@ -106,13 +110,13 @@ def demo(request):
 
 
 @contextmanager
-def running_demo(command, folder, *, cwd):
+def running_demo(command, folder, *options, cwd):
     # Nothing of the test run's own settings, database, model or import path may reach it.
     environment = {name: os.environ[name] for name in ("PATH", "HOME") if name in os.environ}
     # The demo's own three seconds are too few on a machine that is busy with other tests.
-    environment["SUPPLIER_TIMEOUT"] = str(PATIENCE)
+    environment["SUPPLIER_TIMEOUT"] = environment["SEARCH_PATIENCE"] = str(PATIENCE)
     ready, log = folder / "data/demo.json", folder / "demo.log"
-    arguments = [*command, "demo", "--port", "0", "--data-dir", ready.parent]
+    arguments = [*command, "demo", "--port", "0", "--data-dir", ready.parent, *options]
     with (
         log.open("w") as output,
         subprocess.Popen(
