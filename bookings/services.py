@@ -139,7 +139,7 @@ def _open(traveler: User, channel: str) -> UUID:
 
 def _clean(text: str) -> str:
     text = text.strip()
-    if not text:
+    if not any(each.isprintable() and not each.isspace() for each in text):
         raise InvalidInputError("empty_message", "Say where and when you would like to travel.")
     if len(text) > MAX_MESSAGE_LENGTH:
         limit = f"{MAX_MESSAGE_LENGTH:,} characters, and this one has {len(text):,}"

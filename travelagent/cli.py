@@ -3,8 +3,6 @@
 import os
 import sys
 
-from django.core.management import execute_from_command_line
-
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "travelagent.settings")
@@ -14,4 +12,6 @@ def main() -> None:
 
         launcher.main(sys.argv[2:])
     else:
+        from django.core.management import execute_from_command_line
+
         execute_from_command_line()

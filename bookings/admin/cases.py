@@ -17,6 +17,7 @@ from audit.models import Event
 from bookings import desk
 from bookings.errors import BookingError, InvalidInputError
 from bookings.models import Case, Step
+from bookings.saga.snapshot import BOUGHT
 from bookings.states import CaseKind, Kind
 from travelagent.accounts.models import User
 from travelagent.domain.money import Money
@@ -82,13 +83,16 @@ class CaseAdmin(ReadOnlyAdmin):
 
     @admin.display(description="Live")
     def live(self, case: Case) -> str:
-        records = (each for each in _records(case) if each.status.live)
+        reservations = case.booking.reservations.all() if case.booking else []
+        held = (each.record for each in reservations if each.status is Status.AUTHORIZED)
+        records = (each for each in (*_records(case), *held) if each and each.status.live)
         return ", ".join(f"{each.reference} {each.status}" for each in records) or "Nothing known"
 
     @admin.display(description="Cost so far")
     def cost(self, case: Case) -> str:
-        paid = (Status.TICKETED, Status.BOOKED, Status.PENDING)
-        amounts = [each.amount if each.status in paid else each.penalty for each in _records(case)]
+        amounts = [
+            each.amount if each.status in BOUGHT else each.penalty for each in _records(case)
+        ]
         spent = [each for each in amounts if each]
         currencies = sorted({each.currency for each in spent}) or [settings.COMPANY_CURRENCY]
         totals = (Money.total((m for m in spent if m.currency == c), c) for c in currencies)

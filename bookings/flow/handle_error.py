@@ -73,15 +73,13 @@ def stop(booking: Booking) -> None:
 
 def awaits_price(booking: Booking) -> Reservation | None:
     """The offer whose new price is needed before the traveler can be asked again."""
-    setback = booking.setback
-    if setback is None or setback.recovery is not Recovery.REPRICE or booking.quote is None:
+    if not _price_rose(booking) or booking.quote is None:
         return None
     return booking.quote.reservations.filter(priced_at=None).exclude(kind=Kind.PAYMENT).first()
 
 
 def finish_rollback(booking: Booking) -> None:
-    repriced = booking.setback and booking.setback.recovery is Recovery.REPRICE
-    if repriced and _ask_again(booking):
+    if _price_rose(booking) and _ask_again(booking):
         return
     move(booking, booking.finish_rollback)
     reply.tell_outcome(booking, alternatives=_offer_alternatives(booking))
@@ -94,6 +92,8 @@ def hand_over(booking: Booking) -> None:
     certain = booking.setback is not None and not any(
         each.is_in_doubt or not each.is_secured for each in left
     )
+    if certain and _price_rose(booking) and _ask_again(booking, kept=left):
+        return
     missing = _wanted_kinds(booking) - {each.kind for each in left} if certain else set()
     reply.tell_outcome(booking, alternatives=summarize.offer_alternatives(booking, missing))
 
@@ -105,13 +105,14 @@ def reopen(booking: Booking) -> None:
         say(booking, "turned_up")
 
 
-def assess_again(booking: Booking) -> gatekeeper.Assessment:
-    """Judge the quote's offers as they were last priced."""
+def assess_again(booking: Booking, kept: list[Reservation] | None = None) -> gatekeeper.Assessment:
+    """Judge the quote's offers as they were last priced, apart from any that are `kept`."""
     quote = booking.quote
     assert quote is not None
-    parts = quote.reservations.all()
+    if kept is None:
+        kept = [each for each in booking.reservations.filter(pk__in=quote.keeps) if each.is_secured]
+    parts = quote.reservations.exclude(kind__in=[each.kind for each in kept])
     lines = [Line(offer=each.offer, search=each.search_id or 0) for each in parts if each.offer]
-    kept = [each for each in booking.reservations.filter(pk__in=quote.keeps) if each.is_secured]
     return gatekeeper.assess(booking, lines, kept, quote.choices)
 
 
@@ -135,6 +136,10 @@ def _give_up(
     booking.reservations.filter(fate=Fate.WANTED).update(fate=Fate.UNWANTED)
 
 
+def _price_rose(booking: Booking) -> bool:
+    return booking.setback is not None and booking.setback.recovery is Recovery.REPRICE
+
+
 def _nothing_was_sent(booking: Booking) -> bool:
     quote = booking.quote
     if booking.state != State.BOOKING or quote is None or quote.keeps:
@@ -150,15 +155,17 @@ def _drop(booking: Booking, reservation: Reservation) -> None:
     searches.stop_sharing(reservation.search_id or 0)
 
 
-def _ask_again(booking: Booking) -> bool:
+def _ask_again(booking: Booking, kept: list[Reservation] | None = None) -> bool:
     """Quote the same trip at its new price, unless policy no longer allows that."""
     old, setback = booking.quote, booking.setback
     assert old is not None
     assert setback is not None
-    assessment = assess_again(booking)
-    if len(assessment.lines) != len(old.lines) or len(assessment.kept) != len(old.keeps):
+    assessment = assess_again(booking, kept)
+    whole = len(assessment.selected) == len(old.lines) + len(old.keeps)
+    if not (whole and assessment.lines and all(each.quote_id for each in assessment.kept)):
         return False
-    pairs = list(zip(old.lines, assessment.lines, strict=True))
+    quoted = {each.offer.kind: each for each in old.lines}
+    pairs = [(quoted[each.offer.kind], each) for each in assessment.lines]
     changes = [
         change
         for before, after in pairs

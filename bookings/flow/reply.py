@@ -12,6 +12,7 @@ from bookings.models.saga import LOST
 from bookings.replies import say
 from bookings.saga.snapshot import BOUGHT
 from bookings.states import Fate, Kind
+from travelagent.domain.money import Money
 from travelagent.suppliers.protocols import Status
 
 
@@ -26,6 +27,13 @@ class Standing:
     nothing_charged: bool
     lost: bool
     """A write was given up for lost, and could yet land."""
+
+    @property
+    def charged_in_parts(self) -> Money | None:
+        """The total, when a trip that was completed later was charged more than once."""
+        records = (each.record for each in self.cards if each.condition == Status.CAPTURED)
+        charges = [each.amount for each in records if each]
+        return Money.total(charges, charges[0].currency) if len(charges) > 1 else None
 
 
 def tell_outcome(booking: Booking, *, alternatives: bool = False) -> None:

@@ -71,8 +71,8 @@ def next_step(booking: Booking) -> Next:
             return _resolve(booking, next(s for s in steps if s.pk == action.step), action)
         case actions.Wait():
             return Rest(action.until, busy=True)
-        case actions.FinishRollback():
-            return _finish_rollback(booking)
+        case actions.FinishRollback() | actions.HandOver():
+            return _end_attempt(booking, action)
         case actions.Idle():
             reply.tell_news(booking, list(reservations.values()))
             return Rest(action.until)
@@ -81,13 +81,16 @@ def next_step(booking: Booking) -> Next:
     return Again()
 
 
-def _finish_rollback(booking: Booking) -> Next:
+def _end_attempt(booking: Booking, action: actions.FinishRollback | actions.HandOver) -> Next:
     """The traveler hears of it together with the way on: a new price, or other flights."""
     if unpriced := handle_error.awaits_price(booking):
         return price_check.next_step(booking, unpriced)
     if work := replacement.next_step(booking):
         return work
-    handle_error.finish_rollback(booking)
+    if isinstance(action, actions.HandOver):
+        handle_error.hand_over(booking)
+    else:
+        handle_error.finish_rollback(booking)
     return Again()
 
 
@@ -103,8 +106,6 @@ def _change_course(
         case actions.AwaitTicket():
             move(booking, booking.await_ticket)
             reply.tell_outcome(booking)
-        case actions.HandOver():
-            handle_error.hand_over(booking)
         case actions.Resume():
             move(booking, booking.book)
         case actions.Reopen():

@@ -91,6 +91,35 @@ def test_an_incomplete_trip_is_completed_by_buying_only_what_is_missing(world, t
     ]
 
 
+@pytest.mark.parametrize("operation", ["hotel.price", "hotel.book"])
+def test_a_price_rise_while_completing_a_trip_asks_again_and_keeps_the_ticket(
+    world, trip, operation
+):
+    world.arm("hotel.book", "refuse")
+    world.arm("flight.cancel", "refuse")
+    old = trip.confirm().choose()["quote"]
+    world.arm(operation, "price_up")
+    trip.confirm()
+    assert (trip["state"], verdict(trip)) == ("quoted", [])
+    assert float(trip["quote"]["total"]["amount"]) > float(old["total"]["amount"])
+    trip.confirm()
+    assert (trip["state"], trip["open_cases"], verdict(trip)) == ("confirmed", 0, [])
+    assert world.statuses("flights") == ["ticketed"]
+    assert "In all, that is $" in trip.last_words
+
+
+@pytest.mark.parametrize(("answer", "state"), [("confirm", "confirmed"), ("cancel", "incomplete")])
+def test_a_fare_that_rises_after_a_prepaid_room_is_put_to_the_traveler(world, answer, state):
+    trip = world.ask()
+    trip.select(trip.option("flight", holdable=False), trip.option("hotel", refundable=False))
+    world.arm("flight.ticket", "price_up")
+    trip.confirm()
+    assert (trip["state"], verdict(trip)) == ("quoted", [])
+    assert "now costs" in trip.last_words
+    trip.confirm() if answer == "confirm" else trip.say("cancel")
+    assert (trip["state"], world.statuses("hotels"), verdict(trip)) == (state, ["booked"], [])
+
+
 @pytest.mark.parametrize(
     "operation", ["flight.price", "hotel.price", "flight.hold", "flight.ticket", "hotel.book"]
 )

@@ -1,4 +1,7 @@
-"""Starts the sandbox, the database, the worker and the web server, in that order."""
+"""Starts the sandbox, the database, the worker and the web server, in that order.
+
+Slow imports wait until the last run's demo.json is gone, since scripts watch for that file.
+"""
 
 import argparse
 import fcntl
@@ -12,12 +15,6 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
-
-import django
-from django.core.management import call_command
-from waitress.server import create_server
-
-from travelagent.sandbox import Sandbox, serve
 
 HOST = "127.0.0.1"
 DEFAULT_PORT = 8000
@@ -111,7 +108,7 @@ def _run(folder: Path, state_file: IO[str], port: int | None) -> None:
     state_file.seek(0)
     state: dict[str, Any] = json.loads(state_file.read() or "{}")
 
-    listener = _listen(port, preferred=state.get("port", DEFAULT_PORT))
+    listener = _listen(port, preferred=state.get("port", DEFAULT_PORT if port is None else 0))
     sandbox = _serve_sandbox(folder, preferred=state.get("sandbox_port", 0))
     state.setdefault("secret", secrets.token_urlsafe(48))
     state |= {"port": listener.getsockname()[1], "sandbox_port": sandbox.port}
@@ -132,6 +129,8 @@ def _run(folder: Path, state_file: IO[str], port: int | None) -> None:
     )
     tokens = _start_application()
 
+    from waitress.server import create_server
+
     from travelagent.wsgi import application
 
     server = create_server(application, sockets=[listener], threads=16)
@@ -150,14 +149,16 @@ def _run(folder: Path, state_file: IO[str], port: int | None) -> None:
 
 def _listen(port: int | None, *, preferred: int) -> socket.socket:
     try:
-        return socket.create_server((HOST, preferred if port is None else port))
+        return socket.create_server((HOST, port or preferred))
     except OSError:
-        if port is not None:
+        if port:
             sys.exit(f"Port {port} is in use, or not allowed. Choose another with --port.")
         return socket.create_server((HOST, 0))
 
 
 def _serve_sandbox(folder: Path, *, preferred: int) -> Any:
+    from travelagent.sandbox import Sandbox, serve
+
     sandbox = Sandbox(folder / "sandbox.sqlite3")
     try:
         return serve(sandbox, preferred)
@@ -167,6 +168,9 @@ def _serve_sandbox(folder: Path, *, preferred: int) -> Any:
 
 def _start_application() -> dict[str, str]:
     """These imports need the settings, which need the environment that was just made."""
+    import django
+    from django.core.management import call_command
+
     django.setup()
     from travelagent.demo import company, workers
 
