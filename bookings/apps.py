@@ -9,5 +9,5 @@ class BookingsConfig(AppConfig):
 
     def ready(self) -> None:
         checks.register(check_rate_limits)
-        checks.register(check_suppliers)
+        checks.register(check_suppliers, "suppliers")
         checks.register(check_keys, deploy=True)

@@ -49,9 +49,10 @@ def reconcile(supplier: str) -> bool:
 def _reread_all(supplier: str) -> None:
     """A GDS lists nothing, so orphans cannot be found there. What we know of is read again."""
     now = timezone.now()
+    earliest_today = (now - timedelta(hours=12)).date()  # The date in the westernmost zone.
     known = Reservation.objects.filter(supplier=supplier, booking__created_at__gt=now - SALES_OPEN)
     for each in list(known.exclude(record=None)):
-        if each.record and each.is_live and each.offer and each.offer.first_day >= now.date():
+        if each.record and each.is_live and each.offer and each.offer.last_day >= earliest_today:
             with locked(each.booking_id) as booking:
                 if not booking.busy:
                     writes.ask_to_reread(booking.reservations.get(pk=each.pk), each.record.id)

@@ -118,7 +118,7 @@ class ReservationSerializer(Serializer):
         [each.value for each in Seats],
         source="shown_seats",
         allow_null=True,
-        help_text="For a flight that stands: whether the airline has confirmed it.",
+        help_text="While it stands: whether the airline or hotel has confirmed it.",
     )
 
 

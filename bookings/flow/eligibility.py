@@ -36,10 +36,12 @@ def comparable(booking: Booking, search_id: int) -> list[AnyOffer]:
 def once_each(offers: Sequence[AnyOffer]) -> list[AnyOffer]:
     """Where suppliers sell the same thing, only one's offers of it are kept. Pure.
 
-    That is the cheapest, or on a tie the first; but a fare without a name passes no policy.
+    That is the cheapest, or on a tie the first that holds. A fare with no name passes no policy.
     """
     sellers: dict[Hashable, str] = {}
-    for each in sorted(offers, key=lambda each: (_is_unnamed(each), each.price.amount)):
+    for each in sorted(
+        offers, key=lambda each: (_is_unnamed(each), each.price.amount, not each.holdable)
+    ):
         sellers.setdefault(_product(each), each.supplier)
     return [each for each in offers if sellers[_product(each)] == each.supplier]
 

@@ -31,12 +31,15 @@ LAST_RESORTS = {
     Recovery.PERSON: "Undo, and open a Case about the account",
 }
 _DROPS_OFFER = (Recovery.SEARCH_AGAIN, Recovery.DROP_OFFER, *replacement.NO_SEAT)
+_RETIMED = ("seats_retimed", "schedule_changed")
 _NEEDS_PERSON = (Recovery.REFRESH_TOKEN, Recovery.PERSON)
 
 
 def abandon(booking: Booking, reservation: Reservation, code: str, recovery: Recovery) -> None:
     note_recovery(booking, code, recovery, LAST_RESORTS[recovery])
-    if recovery in _DROPS_OFFER:
+    if recovery is Recovery.REPLACE_OFFER and code in _RETIMED:
+        searches.stop_sharing(reservation.search_id or 0)  # It may be offered at its new times.
+    elif recovery in _DROPS_OFFER:
         _drop(booking, reservation)
     elif recovery in _NEEDS_PERSON:
         cases.open_case(booking, CaseKind.ACCOUNT, supplier=reservation.supplier, code=code)

@@ -10,7 +10,7 @@ from bookings.states import Fate, Kind, StepStatus
 from travelagent.domain.money import Money
 from travelagent.domain.offers import FlightOffer, HotelOffer, Offer
 from travelagent.domain.seats import Seats
-from travelagent.suppliers.protocols import Record, Status, Write
+from travelagent.suppliers.protocols import Doubt, Record, Status, Write
 
 CHECKING = "checking"
 LOST = "lost"
@@ -40,6 +40,7 @@ class Reservation(RetriedRead):
         max_length=255, blank=True, help_text="An id or reference to read from the supplier next."
     )
     read_at = models.DateTimeField(null=True, help_text="When it was last asked for.")
+    seen_at = models.DateTimeField(null=True, help_text="When that was last answered.")
     told = models.CharField(
         max_length=80, blank=True, help_text="Its condition when the traveler last heard of it."
     )
@@ -68,9 +69,7 @@ class Reservation(RetriedRead):
 
     @property
     def shown_seats(self) -> Seats | None:
-        return (
-            self.record.seats if self.record and self.is_live and self.kind == Kind.FLIGHT else None
-        )
+        return self.record.seats if self.record and self.is_live and self.offer else None
 
     @property
     def condition(self) -> str:
@@ -87,12 +86,17 @@ class Reservation(RetriedRead):
         return any(step.status == StepStatus.IN_DOUBT for step in self.steps.all())
 
     @property
+    def is_watched_for(self) -> bool:
+        """Whether a write that was given up for lost would be found if it landed late."""
+        return not any(step.doubt == Doubt.PERSON for step in self.steps.all())
+
+    @property
     def is_secured(self) -> bool:
         return self.status in (Status.TICKETED, Status.BOOKED) and not self.lacks_seats
 
     @property
     def lacks_seats(self) -> bool:
-        """It stands at a GDS, but the airline has not confirmed what was asked for."""
+        """It stands at a GDS, but the airline or hotel has not confirmed what was asked for."""
         return self.shown_seats not in (None, Seats.CONFIRMED)
 
     @property

@@ -23,7 +23,7 @@ from bookings.saga.actions import (
 from bookings.saga.ordering import EFFECTS, purchases, undo_order
 from bookings.saga.retries import final_failure, later_attempt, next_attempt
 from bookings.saga.snapshot import Item, Snapshot
-from bookings.saga.waiting import is_awaited, next_read
+from bookings.saga.waiting import is_awaited, is_overdue, next_read
 from bookings.states import Fate, Kind, State, StepStatus
 from travelagent.domain.money import Money
 from travelagent.domain.seats import Seats
@@ -129,16 +129,16 @@ def _vet(item: Item, snapshot: Snapshot, now: datetime) -> Action | None:
         return Abandon(item.id, "price_changed", Recovery.REPRICE)
     if not item.priced:
         return Wait(item.due_at) if item.due_at > now else Reprice(item.id)
-    return _await(item, now) if is_awaited(item) else None
+    return _await(item, snapshot, now) if is_awaited(item) else None
 
 
-def _await(item: Item, now: datetime) -> Action:
-    due = next_read(item)
-    if item.seats is Seats.CONFIRMED:
-        return AwaitTicket() if due else Abandon(item.id, "not_ticketed", Recovery.REPLACE_OFFER)
-    if due is None:
-        return Abandon(item.id, "seats_requested", Recovery.AWAIT_SEATS)
-    return Wait(due) if due > now else Reread(item.id)
+def _await(item: Item, snapshot: Snapshot, now: datetime) -> Action:
+    seated = item.seats is Seats.CONFIRMED
+    if due := next_read(item, snapshot):
+        return AwaitTicket() if seated else Wait(due) if due > now else Reread(item.id)
+    if not is_overdue(item, snapshot):
+        return Abandon(item.id, "no_answer", Recovery.WAIT)
+    return Abandon(item.id, "not_ticketed" if seated else "seats_requested", Recovery.REPLACE_OFFER)
 
 
 def _next_purchase(snapshot: Snapshot, now: datetime) -> Action | None:
@@ -190,7 +190,7 @@ def _watch(snapshot: Snapshot, now: datetime) -> LookUp | Reread | Send | Idle:
         if step.look_at and step.status in (StepStatus.IN_DOUBT, StepStatus.ABSENT)
     ]
     for item in snapshot.parts:
-        if is_awaited(item) and (due := next_read(item)):
+        if is_awaited(item) and (due := next_read(item, snapshot)):
             chores.append((due, Reread(item.id, quiet=True)))
     for item, operation, amount in (*_compensations(snapshot), *_card_writes(snapshot)):
         if item.id not in snapshot.keeps and (due := later_attempt(item, operation, now)):

@@ -12,7 +12,7 @@ from bookings.models import Booking, Reservation, Step
 from bookings.saga import writes
 from bookings.saga.doubt import LOOKS_BEFORE_HANDING_OVER, WATCH, Finding, judge_look, next_watch
 from bookings.saga.retries import PURCHASES
-from bookings.states import StepStatus
+from bookings.states import Fate, State, StepStatus
 from travelagent.suppliers.outcomes import Done, Outcome, Recovery
 from travelagent.suppliers.protocols import Doubt, Record
 
@@ -57,9 +57,12 @@ def _record_reread(pk: int, identifier: str, booking: Booking, answer: Answer) -
     reservation = booking.reservations.get(pk=pk)
     if reservation.reread == identifier:
         reservation.reread = ""
-    reservation.read_at = timezone.now()
-    reservation.save(update_fields=["reread", "read_at"])
-    record = answer.value if isinstance(answer, Done) else None
+    reservation.read_at, before = timezone.now(), reservation.condition
+    if isinstance(answer, Done):
+        reservation.seen_at = reservation.read_at
+    record = (
+        answer.value or _vanished(reservation, identifier) if isinstance(answer, Done) else None
+    )
     if record is None:
         result = "nothing was found" if isinstance(answer, Done) else f"no answer ({answer.code})"
     elif not _belongs_to(reservation, record):
@@ -70,6 +73,9 @@ def _record_reread(pk: int, identifier: str, booking: Booking, answer: Answer) -
             writes.adopt(booking, step, record)
         else:
             writes.update_record(reservation, record)
+    if reservation.condition != before and _is_accepted_part_of(booking, reservation):
+        reservation.fate = Fate.WANTED  # What the desk accepted was the change before this one.
+    reservation.save(update_fields=["reread", "read_at", "seen_at", "fate"])
     summary = f"Read {identifier} from {reservation.supplier}: {result}"
     note(
         booking,
@@ -83,11 +89,24 @@ def _record_reread(pk: int, identifier: str, booking: Booking, answer: Answer) -
     )
 
 
+def _vanished(reservation: Reservation, identifier: str) -> Record | None:
+    """A flight or room that its supplier no longer shows may be paid for, but is not confirmed."""
+    known = reservation.record
+    gone = known and known.id == identifier and reservation.offer and reservation.is_live
+    return known.replace(segment_statuses=()) if known and gone else None
+
+
+def _is_accepted_part_of(booking: Booking, reservation: Reservation) -> bool:
+    quoted = reservation.quote_id == booking.quote_id or reservation.pk in booking.quote_keeps
+    accepted = reservation.fate == Fate.ACCEPTED and reservation.offer is not None
+    return booking.state == State.CONFIRMED and quoted and accepted
+
+
 def _belongs_to(reservation: Reservation, record: Record) -> bool:
     """A reference that a person typed may be anyone's."""
     if reservation.record:
         return record.id == reservation.record.id
-    if record.our_reference:
+    if record.our_reference or not reservation.is_watched_for:  # Our PNRs all have the remark.
         return record.our_reference == reservation.our_reference
     return record.amount == reservation.amount
 

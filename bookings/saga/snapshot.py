@@ -51,6 +51,7 @@ class Item(Value):
     penalty: Money | None
     seats: Seats = Seats.CONFIRMED
     read_at: datetime | None = None
+    seen_at: datetime | None = None
     departs_at: datetime | None = None
     attempts: tuple[Attempt, ...]
 

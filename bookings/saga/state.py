@@ -44,6 +44,7 @@ def _item(reservation: Reservation) -> Item:
             "penalty": record.penalty if record else None,
             "seats": record.seats if record else Seats.CONFIRMED,
             "read_at": reservation.read_at,
+            "seen_at": reservation.seen_at,
             "departs_at": departs_at,
             "attempts": [_attempt(each) for each in reservation.steps.all()],
         }

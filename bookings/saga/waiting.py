@@ -1,8 +1,10 @@
-"""How long a flight is waited for when the next move is an airline's or a consolidator's. Pure."""
+"""How long to wait when the next move is an airline's or a consolidator's. Pure."""
 
 from datetime import datetime, timedelta
 
-from bookings.saga.snapshot import Item
+from bookings.saga.ordering import UNDO_MARGIN, safely_undoable
+from bookings.saga.snapshot import Item, Snapshot
+from bookings.states import Kind
 from travelagent.domain.seats import Seats
 from travelagent.suppliers.protocols import Status
 
@@ -12,24 +14,39 @@ TICKET_PATIENCE = timedelta(hours=24)
 BEFORE_DEPARTURE = timedelta(hours=3)
 """What a traveler whose ticket never came needs, to find another flight."""
 PAUSES = (timedelta(seconds=2), timedelta(minutes=15))
+LAST_READ_TRIES = (timedelta(minutes=1), timedelta(minutes=10))
+"""If the read at the deadline fails: how often it is tried again, and for how long."""
 
 
 def is_awaited(item: Item) -> bool:
     return item.status is Status.QUEUED or (item.live and item.seats is Seats.REQUESTED)
 
 
-def next_read(item: Item) -> datetime | None:
-    """None once it was read at the deadline and still was not ready."""
+def is_overdue(item: Item, snapshot: Snapshot) -> bool:
+    """Only the supplier's own answer, at or after the deadline, shows that."""
+    return item.seen_at is not None and item.seen_at >= _deadline(item, snapshot)
+
+
+def next_read(item: Item, snapshot: Snapshot) -> datetime | None:
+    """None once there is no more point in asking."""
+    began, deadline = item.ordered_at, _deadline(item, snapshot)
+    last = max(item.read_at or began, began)
+    if last < deadline:
+        shortest, longest = PAUSES
+        return min(last + min(max((last - began) / 2, shortest), longest), deadline)
+    pause, limit = LAST_READ_TRIES
+    return None if is_overdue(item, snapshot) or last >= deadline + limit else last + pause
+
+
+def _deadline(item: Item, snapshot: Snapshot) -> datetime:
     began = item.ordered_at
-    last, deadline = max(item.read_at or began, began), _deadline(item)
-    if last >= deadline:
-        return None
-    shortest, longest = PAUSES
-    return min(last + min(max((last - began) / 2, shortest), longest), deadline)
-
-
-def _deadline(item: Item) -> datetime:
-    soonest = item.ordered_at + SEAT_PATIENCE
     if item.seats is Seats.REQUESTED or item.departs_at is None:
-        return soonest
-    return max(min(item.ordered_at + TICKET_PATIENCE, item.departs_at - BEFORE_DEPARTURE), soonest)
+        return began + SEAT_PATIENCE
+    rooms = (each.free_until for each in snapshot.quoted_with(item) if each.kind is Kind.HOTEL)
+    limits = [
+        began + TICKET_PATIENCE,
+        item.departs_at - BEFORE_DEPARTURE,
+        # Giving up must still be free.
+        *(each - UNDO_MARGIN for each in rooms if each and safely_undoable(each, began)),
+    ]
+    return max(min(limits), began + SEAT_PATIENCE)

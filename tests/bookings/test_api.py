@@ -54,12 +54,24 @@ def test_the_list_holds_only_what_the_caller_may_see(world):
 
 @pytest.mark.parametrize(
     "body",
-    [{}, [], {"message": ""}, {"message": " \n"}, {"message": "x" * 4001}, {"message": "a\0"}],
+    [
+        {},
+        [],
+        {"message": ""},
+        {"message": " \n"},
+        {"message": "x" * 4001},
+        {"message": "a\0"},
+    ],
     ids=lambda body: str(body)[:20],
 )
 def test_an_empty_or_over_long_message_opens_nothing(world, body):
     assert refusal(world.client().post(BOOKINGS, body)) == (400, "invalid")
     assert not Booking.objects.exists()
+
+
+def test_a_message_of_invisible_characters_is_empty(world):
+    response = world.client().post(BOOKINGS, {"message": "\u200b \u2060"})
+    assert refusal(response) == (400, "empty_message")
 
 
 @pytest.mark.parametrize(

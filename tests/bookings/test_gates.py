@@ -70,7 +70,7 @@ def test_no_hotel_is_shown_while_the_register_cannot_be_reached(small_world):
     small_world.arm("hotel.verify", "error", 50)
     trip = small_world.ask(RETURN_TRIP)
     assert not [each for each in trip["options"] if each["kind"] == "hotel"]
-    assert "did not answer" in trip.last_words
+    assert "My search failed" in trip.last_words
 
 
 def test_flights_above_the_limit_wait_for_the_manager(world):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
+import httpx
 import pytest
 from django.core import mail
 from django.utils import timezone
@@ -39,6 +40,12 @@ def through(db):
 @pytest.fixture
 def consolidator(through):
     return through("amadeus", AMADEUS_TICKETING="queue")
+
+
+def change_at_a_terminal(world, locator, **changes):
+    pnrs = world.sandbox._gds.pnrs
+    with world.sandbox._store.transaction():
+        pnrs.update(pnrs.get(locator), **changes)
 
 
 def order_from(world):
@@ -117,6 +124,10 @@ def test_a_ticket_whose_seat_is_not_confirmed_afterwards_is_voided(through, code
     trip.confirm()
     assert (trip["state"], world.statuses("flights")) == ("rolled_back", ["voided"])
     assert ("changed the times" in trip.last_words) is (code == "TK")
+    offered_again = any(
+        each.picked for each in trip.row.shown_options() if each.offer.kind == "flight"
+    )
+    assert offered_again is (code == "TK")
 
 
 @pytest.mark.parametrize(
@@ -168,6 +179,20 @@ def test_the_desk_cannot_say_that_nothing_exists_while_the_order_could_still_lan
     world.wait(minutes=6)
     person.settle_lost_orders(world)
     assert (trip["state"], world.statuses("payments")) == ("rolled_back", ["released"])
+    assert "you will be told" not in trip.last_words
+
+
+def test_the_desk_cannot_attach_a_pnr_that_lacks_our_remark(through):
+    world = through("sabre")
+    theirs = world.ask(role="colleague").choose().confirm()["reservations"][0]["reference"]
+    change_at_a_terminal(world, theirs, remarks=())
+    trip = world.ask().choose()
+    world.arm("flight.hold", "error")
+    trip.confirm()
+    manager = world.people["travel_manager"]
+    desk.act(Case.objects.get().pk, desk.Action.RECORD_REFERENCE, by=manager, text=theirs)
+    world.run()
+    assert (trip["state"], trip["open_cases"]) == ("incomplete", 1)
 
 
 def test_a_name_that_a_gds_cannot_spell_is_refused_before_the_quote(through):
@@ -218,6 +243,75 @@ def test_reconciliation_tells_the_traveler_and_the_desk_of_a_seat_that_was_lost(
     world.run()
     assert "has not confirmed your seats" in trip.last_words
     assert (Case.objects.get().kind, trip["reservations"][0]["seats"]) == ("mismatch", "none")
+
+
+def test_the_way_home_is_still_checked_after_an_accepted_change_to_the_times(through):
+    world = through("travelport")
+    trip = world.ask().choose().confirm()
+    manager = world.people["travel_manager"]
+    for code, days in (("TK", 1), ("HX", 28)):
+        world.wait(days=days)
+        world.arm("flight.look_up", "segment_status", code=code)
+        assert reconciliation.reconcile("travelport")
+        world.run()
+        case = Case.objects.get(closed_at=None)
+        assert f"(segments HK, {code})" in case.summary
+        desk.act(case.pk, desk.Action.ACCEPT, by=manager, text="Agreed with the traveler.")
+    assert trip.row.request.depart_date < timezone.now().date()
+
+
+@pytest.mark.parametrize("supplier", GDSS)
+def test_a_ticketed_pnr_that_the_gds_no_longer_has_opens_a_case(through, supplier):
+    world = through(supplier)
+    trip = world.ask().choose().confirm()
+    change_at_a_terminal(world, trip["reservations"][0]["reference"], system="another")
+    assert reconciliation.reconcile(supplier)
+    world.run()
+    assert Case.objects.get().kind == "mismatch"
+    assert "has not confirmed your seats" in trip.last_words
+
+
+def test_a_room_that_the_hotel_cancels_in_a_gds_opens_a_case(through):
+    hotel_cancels = []
+
+    def wrap(transport):
+        def answer(request):
+            reply = transport.handle_request(request)
+            edited = reply.content.replace(b'"hotelStatusCode":"HK"', b'"hotelStatusCode":"HX"')
+            return httpx.Response(reply.status_code, content=edited) if hotel_cancels else reply
+
+        return httpx.MockTransport(answer)
+
+    world = through("sabre", HOTEL_SUPPLIERS=["sabre_hotels"], wrap=wrap)
+    trip = world.ask().choose().confirm()
+    hotel_cancels.append(True)
+    assert reconciliation.reconcile("sabre_hotels")
+    world.run()
+    assert Case.objects.get().kind == "mismatch"
+    assert "The hotel has not confirmed your room" in trip.last_words
+
+
+def test_reads_that_fail_are_not_taken_for_the_airlines_answer(through):
+    world = through("sabre")
+    trip = world.ask().choose()
+    world.arm("flight.hold", "segment_status", code="NN", seconds=20)
+    world.arm("flight.look_up", "error", 11)
+    assert trip.confirm()["state"] == "confirmed"
+
+
+def test_a_ticket_is_not_awaited_past_the_rooms_free_cancellation(consolidator):
+    consolidator.wait(hours=20)
+    trip = consolidator.ask("ORD to SFO, 14 to 16 January, with a hotel")
+    rooms = [each for each in trip.row.shown_options() if each.offer.kind == "hotel"]
+    soonest = min(
+        (each for each in rooms if each.offer.free_until), key=lambda e: e.offer.free_until
+    )
+    trip.select(trip.option("flight"), {"id": str(soonest.pk)})
+    consolidator.arm("flight.ticket", "never_ticketed")
+    room = trip.confirm().row.reservations.get(kind="hotel")
+    assert room.record.free_until < timezone.now() + timedelta(hours=24)
+    consolidator.wait(hours=25)
+    assert (trip["state"], trip["open_cases"], verdict(trip)) == ("rolled_back", 0, [])
 
 
 def test_a_queued_order_is_reserved_and_not_charged_until_it_is_ticketed(consolidator, client):

@@ -113,7 +113,7 @@ def test_a_search_that_keeps_failing_is_given_up(world):
     world.arm("flight.search", "error", 100)
     trip = world.ask(FLIGHT.format(9))
     assert (trip["state"], searches(world)) == ("collecting", 4)
-    assert "did not answer" in trip.last_words
+    assert "My search failed" in trip.last_words
 
 
 def test_the_rate_limit_binds_all_bookings_together(world, settings):

@@ -53,6 +53,11 @@ def test_on_a_tie_the_supplier_that_is_listed_first_sells(world, settings):
     assert verdict(trip) == []
 
 
+def test_on_a_tie_a_supplier_that_can_hold_is_preferred(world, settings):
+    settings.FLIGHT_SUPPLIERS, settings.AMADEUS_TICKETING = ["amadeus", "sabre"], "queue"
+    assert sellers(world.ask(FLIGHT)) == {"sabre"}
+
+
 @pytest.mark.parametrize("fault", ["error", "refuse", "rate_limit", "lost_reply"])
 def test_a_failing_supplier_is_named_and_holds_up_nobody(world, fault):
     world.arm("flight.search", fault, 100, supplier="duffel")
@@ -170,4 +175,4 @@ def test_sabres_rooms_are_not_charged_to_the_card_unless_hotels_invoice_the_agen
 def test_a_wrong_supplier_setting_is_named_at_the_start(settings, name, value):
     setattr(settings, name, value)
     with pytest.raises(SystemCheckError, match=name):
-        call_command("check")
+        call_command("check_suppliers", skip_checks=False)

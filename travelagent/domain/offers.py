@@ -111,8 +111,8 @@ class FlightOffer(BaseOffer):
         return tuple(segment for each in self.slices for segment in each.segments)
 
     @property
-    def first_day(self) -> date:
-        return self.slices[0].first.departs_at.date()
+    def last_day(self) -> date:
+        return self.slices[-1].last.arrives_at.date()
 
     @property
     def fully_refundable(self) -> bool:
@@ -149,8 +149,8 @@ class HotelOffer(BaseOffer):
     """Until when cancelling costs nothing. None for a prepaid rate."""
 
     @property
-    def first_day(self) -> date:
-        return self.check_in
+    def last_day(self) -> date:
+        return self.check_out
 
     @property
     def nights(self) -> int:

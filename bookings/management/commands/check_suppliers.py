@@ -10,8 +10,7 @@ from travelagent.suppliers.outcomes import Done
 
 class Command(BaseCommand):
     help = "Tries each supplier's credentials. Nothing is searched for, reserved or bought."
-    # The other suppliers' settings may be missing too, and that is reported beside them.
-    requires_system_checks = []
+    requires_system_checks = ["suppliers"]
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("suppliers", nargs="*", help="By default, those that are switched on.")

@@ -27,9 +27,9 @@ CONDITIONS: dict[str, tuple[str, str]] = {
     LOST: ("Supplier has no record", "plain"),
 }
 SEAT_LABELS = {
-    Seats.REQUESTED: "Seats not confirmed yet",
+    Seats.REQUESTED: "Not confirmed yet",
     Seats.RETIMED: "Times changed",
-    Seats.NONE: "No seat",
+    Seats.NONE: "Not confirmed",
 }
 
 

@@ -10,7 +10,6 @@ from pydantic.alias_generators import to_camel
 
 from travelagent.domain.airports import find_airport
 from travelagent.domain.money import Money
-from travelagent.domain.seats import Seats, seats_of
 from travelagent.suppliers.gds import pnr
 from travelagent.suppliers.gds.agency import Agency
 from travelagent.suppliers.protocols import Record, Status
@@ -105,10 +104,6 @@ class Hotel(Camel):
     payment: Total | None = None
 
     @property
-    def confirmed(self) -> bool:
-        return bool(self.confirmation_id) and seats_of([self.hotel_status_code]) is Seats.CONFIRMED
-
-    @property
     def free_until(self) -> datetime | None:
         periods = self.refund_penalties if self.is_refundable else ()
         starts = [each.applicable_from_date for each in periods if not each.penalty.nothing]
@@ -180,8 +175,10 @@ class Booking(Camel):
             amount = Money.of(due.total - due.fees, due.currency_code)
         if amount is None:
             raise ValueError("The room has no price.")
-        status = Status.BOOKED if hotel.confirmed else Status.PENDING
-        return self._record(status, amount).replace(free_until=hotel.free_until)
+        status = Status.BOOKED if hotel.confirmation_id else Status.PENDING
+        return self._record(status, amount).replace(
+            free_until=hotel.free_until, segment_statuses=(hotel.hotel_status_code,)
+        )
 
     @property
     def open_tickets(self) -> list[Ticket]:
