@@ -10,6 +10,7 @@ from bookings.states import Fate, Kind, StepStatus
 from travelagent.domain.money import Money
 from travelagent.domain.offers import FlightOffer, HotelOffer, Offer
 from travelagent.domain.seats import Seats
+from travelagent.suppliers.outcomes import Recovery
 from travelagent.suppliers.protocols import Doubt, Record, Status, Write
 
 CHECKING = "checking"
@@ -98,6 +99,11 @@ class Reservation(RetriedRead):
     def lacks_seats(self) -> bool:
         """It stands at a GDS, but the airline or hotel has not confirmed what was asked for."""
         return self.shown_seats not in (None, Seats.CONFIRMED)
+
+    @property
+    def was_denied_seats(self) -> bool:
+        """Ticketing found so, which its record, being older, may not show."""
+        return any(step.recovery == Recovery.REPLACE_OFFER for step in self.steps.all())
 
     @property
     def is_live(self) -> bool:

@@ -144,6 +144,16 @@ def test_nothing_more_is_bought_until_the_airline_answers_for_a_seat(through, op
     assert (trip["state"], verdict(trip)) == (state, [])
 
 
+def test_seats_that_were_refused_at_ticketing_are_not_said_to_be_held(through):
+    world = through("sabre")
+    trip = world.ask().choose()
+    world.arm("flight.look_up", "segment_status")
+    world.arm("flight.look_up", "expired_token", 100)
+    trip.confirm()
+    assert (trip["state"], world.statuses("flights")) == ("incomplete", ["held"])
+    assert "has not confirmed your seats" in trip.last_words
+
+
 def test_a_ticket_without_a_seat_that_cannot_be_voided_goes_to_a_person(through):
     world = through("amadeus")
     trip = world.ask().choose()

@@ -78,6 +78,8 @@ class Simulation:
         self.world.sandbox.clear_faults()
         if self.random.random() < 0.5:
             self.world.run()  # Those still stalled come back only after everything is over.
+            # What was said meanwhile may have been overtaken, so only the last report is judged.
+            self.last_message = Message.objects.latest("pk").pk
         self.running += self.stalled
         while self.running:
             self.step(self.running[0])
