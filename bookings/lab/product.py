@@ -43,7 +43,8 @@ def travel(booking_id: UUID, request: str, traveler: Traveler, settle: Callable[
     if len(chosen) < 2:
         return
     ids = [str(each.pk) for each in options if each.offer in chosen]
-    booking = services.select_options(booking_id, by=user, options=ids)
+    services.select_options(booking_id, by=user, options=ids)
+    booking = settled()  # The flight may call for other nights, which are then searched for.
     for _ in range(MAX_QUOTES):
         if booking.state != State.QUOTED or booking.quote is None:
             return

@@ -42,11 +42,10 @@ class QuestionRule(ProductRule, SelectionRule):
         return offer.kind == "flight" and highest_cabin(offer, case) >= self.from_cabin.rank
 
     def answer(self, case: Case) -> str | None:
-        def recognize() -> str | None:
+        if id(self) not in case.answers:
             question = self.question
-            return question.recognize(case.trip.answers.get(question.key))
-
-        return case.once(id(self), recognize)
+            case.answers[id(self)] = question.recognize(case.trip.answers.get(question.key))
+        return case.answers[id(self)]
 
     def check_selection(self, offers: Sequence[AnyOffer], case: Case) -> Breach | None:
         answer = self.answer(case)

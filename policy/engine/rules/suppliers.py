@@ -53,9 +53,11 @@ class AirlineRule(SupplierRule, FlightRule):
         return [*map(airline_name, self.airlines), *flags]
 
     def prefers(self, offer: FlightOffer) -> bool:
-        return self.stance is Stance.PREFER and all(
-            self._names(segment.carrier) for leg in offer.slices for segment in leg.segments
-        )
+        for leg in offer.slices:
+            for segment in leg.segments:
+                if not self._names(segment.carrier):
+                    return False
+        return self.stance is Stance.PREFER
 
     def check(self, offer: FlightOffer, case: Case) -> Breach | None:
         segments = case.segments(offer)
