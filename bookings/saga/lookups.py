@@ -58,11 +58,10 @@ def _record_reread(pk: int, identifier: str, booking: Booking, answer: Answer) -
     if reservation.reread == identifier:
         reservation.reread = ""
     reservation.read_at, before = timezone.now(), reservation.condition
+    record = None
     if isinstance(answer, Done):
         reservation.seen_at = reservation.read_at
-    record = (
-        answer.value or _vanished(reservation, identifier) if isinstance(answer, Done) else None
-    )
+        record = answer.value or _vanished(reservation, identifier)
     if record is None:
         result = "nothing was found" if isinstance(answer, Done) else f"no answer ({answer.code})"
     elif not _belongs_to(reservation, record):
