@@ -20,8 +20,6 @@ class Case:
         self.exchange = exchange
         self.market: Sequence[AnyOffer] = ()
         """The search's offers that the traveler could book instead: none that is hidden."""
-        self.answers: dict[int, str | None] = {}
-        """The recognised answer to each question rule, by its `id`."""
         self._classed = {fare_key(each.name): each for each in fare_families}
         self._families: dict[str | None, FareFamily | None] = {None: None}
         self._segments: dict[int, tuple[Segment, ...]] = {}

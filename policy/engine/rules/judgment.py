@@ -42,10 +42,11 @@ class QuestionRule(ProductRule, SelectionRule):
         return offer.kind == "flight" and highest_cabin(offer, case) >= self.from_cabin.rank
 
     def answer(self, case: Case) -> str | None:
-        if id(self) not in case.answers:
+        def recognize() -> str | None:
             question = self.question
-            case.answers[id(self)] = question.recognize(case.trip.answers.get(question.key))
-        return case.answers[id(self)]
+            return question.recognize(case.trip.answers.get(question.key))
+
+        return case.once(id(self), recognize)
 
     def check_selection(self, offers: Sequence[AnyOffer], case: Case) -> Breach | None:
         answer = self.answer(case)

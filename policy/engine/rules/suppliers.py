@@ -53,11 +53,9 @@ class AirlineRule(SupplierRule, FlightRule):
         return [*map(airline_name, self.airlines), *flags]
 
     def prefers(self, offer: FlightOffer) -> bool:
-        for leg in offer.slices:
-            for segment in leg.segments:
-                if not self._names(segment.carrier):
-                    return False
-        return self.stance is Stance.PREFER
+        return self.stance is Stance.PREFER and all(
+            self._names(segment.carrier) for leg in offer.slices for segment in leg.segments
+        )
 
     def check(self, offer: FlightOffer, case: Case) -> Breach | None:
         segments = case.segments(offer)
