@@ -2,10 +2,13 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta, timezone
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic.alias_generators import to_camel
 
+from travelagent.domain.airports import all_airports
 from travelagent.suppliers.errors import CallError
 from travelagent.suppliers.outcomes import Unknown
 
@@ -30,6 +33,10 @@ class Wire(BaseModel):
         return data
 
 
+class Camel(Wire):
+    model_config = ConfigDict(alias_generator=to_camel)
+
+
 def describe(error: Exception) -> str:
     """What was wrong with a reply, without the values in it."""
     if isinstance(error, ValidationError):
@@ -51,3 +58,13 @@ def read_offers(items: Sequence[Any], read: Callable[[Any], T]) -> list[T]:
     if problems:
         logger.warning("Skipped %d unreadable offers, first %s", len(problems), problems[0])
     return offers
+
+
+def instants_at(airport: str, local: datetime) -> list[datetime]:
+    """Both readings of a local time, which differ only in the hour when clocks go back.
+
+    The offsets are fixed, since Python subtracts times in one zone by their wall clocks.
+    """
+    zone = all_airports()[airport].zone
+    offsets = (zone.utcoffset(local.replace(fold=fold, tzinfo=None)) for fold in (0, 1))
+    return [local.replace(tzinfo=timezone(each or timedelta())) for each in offsets]

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from datetime import timedelta
 from functools import partial
 from typing import Any, Literal
 from urllib.parse import unquote
@@ -18,7 +17,7 @@ from travelagent.suppliers.amadeus.offers import NAME, Payload, read_offer
 from travelagent.suppliers.amadeus.orders import Order, after_it_vanished
 from travelagent.suppliers.errors import CallError
 from travelagent.suppliers.gds import pnr
-from travelagent.suppliers.gds.adapter import GdsAdapter, Token
+from travelagent.suppliers.gds.adapter import GdsAdapter
 from travelagent.suppliers.gds.agency import Agency
 from travelagent.suppliers.http import Reply, connect, path_segment
 from travelagent.suppliers.outcomes import Outcome, Recovery, Refused, Unknown
@@ -30,18 +29,13 @@ from travelagent.suppliers.protocols import (
     Status,
     Write,
 )
-from travelagent.suppliers.reading import UNREADABLE, Wire, read_offers
+from travelagent.suppliers.reading import UNREADABLE, read_offers
 
 ORDERS = "/v1/booking/flight-orders"
 _BODY = {"Content-Type": "application/vnd.amadeus+json"}
 _QUESTION = _BODY | {"X-HTTP-Method-Override": "GET"}
 _LOCATOR = re.compile("[A-Za-z0-9]{6}")
 _ISSUED = (Status.TICKETED, Status.PENDING)
-
-
-class Grant(Wire):
-    access_token: str
-    expires_in: int
 
 
 class Amadeus(GdsAdapter):
@@ -78,17 +72,14 @@ class Amadeus(GdsAdapter):
     def price(self, offer: FlightOffer) -> Outcome[FlightOffer]:
         return self._ask(lambda call: self._price(call, offer))
 
-    def _sign_in(self, call: Call) -> Token:
+    def _sign_in(self, call: Call) -> Reply:
         form = {"grant_type": "client_credentials", **self._credentials}
-        grant = Grant.model_validate(
-            call.read("POST", "/v1/security/oauth2/token", data=form).json()
-        )
-        return Token(grant.access_token, timedelta(seconds=grant.expires_in))
+        return call.read("POST", "/v1/security/oauth2/token", data=form)
 
     def _probe(self, call: Call) -> None:
         """Amadeus documents no other call as free. A token from earlier would prove nothing."""
         del call.headers["Authorization"]
-        self._sign_in(call)
+        self._grant_for(call)
 
     def _writers(self) -> Mapping[Operation, Writer]:
         if self._queued:

@@ -1,26 +1,20 @@
 """Amadeus's flight offers, read into ours."""
 
-from datetime import datetime, timedelta, timezone
+from datetime import datetime, timedelta
 from decimal import Decimal
 from itertools import product
 from string import capwords
 from typing import Any
 
-from pydantic import ConfigDict, Field, NaiveDatetime
-from pydantic.alias_generators import to_camel
+from pydantic import Field, NaiveDatetime
 
 from travelagent.domain import offers
 from travelagent.domain.airlines import airline_name
-from travelagent.domain.airports import all_airports
 from travelagent.domain.money import Money
-from travelagent.suppliers.reading import Wire
+from travelagent.suppliers.reading import Camel, instants_at
 
 NAME = "amadeus"
 CABINS = {cabin.name: cabin for cabin in offers.Cabin}
-
-
-class Camel(Wire):
-    model_config = ConfigDict(alias_generator=to_camel)
 
 
 class Endpoint(Camel):
@@ -28,10 +22,7 @@ class Endpoint(Camel):
     at: NaiveDatetime
 
     def instants(self) -> list[datetime]:
-        """Both readings of the local time, which differ in the hour when clocks go back."""
-        zone = all_airports()[self.iata_code].zone
-        offsets = (zone.utcoffset(self.at.replace(fold=fold)) for fold in (0, 1))
-        return [self.at.replace(tzinfo=timezone(each or timedelta())) for each in offsets]
+        return instants_at(self.iata_code, self.at)
 
 
 class Operator(Camel):

@@ -5,9 +5,10 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
-from travelagent.suppliers.amadeus.offers import Camel, Itinerary, Price, Segment
+from travelagent.suppliers.amadeus.offers import Itinerary, Price, Segment
 from travelagent.suppliers.gds import pnr
 from travelagent.suppliers.protocols import Record, Status
+from travelagent.suppliers.reading import Camel
 
 SEGMENT_STATUSES = {
     "CONFIRMED": "HK",

@@ -3,16 +3,18 @@
 import threading
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import TypeVar
 
 import httpx
+from pydantic import Field
 
 from travelagent.suppliers.adapter import Adapter, Call, Check
 from travelagent.suppliers.errors import CallError
+from travelagent.suppliers.http import Reply
 from travelagent.suppliers.outcomes import Done, NotSent, Outcome, Recovery
 from travelagent.suppliers.protocols import Doubt, Record, Write
+from travelagent.suppliers.reading import Wire
 
 T = TypeVar("T")
 
@@ -20,10 +22,11 @@ RENEW_EARLY = timedelta(minutes=5)
 """So that a token does not run out between the requests of one write."""
 
 
-@dataclass(frozen=True)
-class Token:
-    value: str = field(repr=False)
-    lifetime: timedelta
+class Grant(Wire):
+    """OAuth 2's answer to a request for a token."""
+
+    access_token: str = Field(repr=False)
+    expires_in: int
 
 
 class GdsAdapter(Adapter):
@@ -37,7 +40,8 @@ class GdsAdapter(Adapter):
         return Doubt.LOOK_UP if write.target else Doubt.PERSON
 
     @abstractmethod
-    def _sign_in(self, call: Call) -> Token: ...
+    def _sign_in(self, call: Call) -> Reply:
+        """Ask for a token."""
 
     def _find_created(self, call: Call, write: Write) -> Record | None:
         call.refuse("unsupported", Recovery.PERSON, f"{self.name} finds nothing without a locator.")
@@ -56,15 +60,19 @@ class GdsAdapter(Adapter):
             self._renew_at = datetime.now(UTC)
         return outcome
 
+    def _grant_for(self, call: Call) -> Grant:
+        return Grant.model_validate(self._sign_in(call).json())
+
     def _authorization(self, call: Call) -> str:
         """One thread signs in while the others wait: token requests have a rate limit too."""
         if not self._renewing.acquire(timeout=max(call.seconds_left, 0)):
             raise CallError(NotSent("deadline", detail="Signing in took too long."))
         try:
             if (now := datetime.now(UTC)) >= self._renew_at:
-                token = self._sign_in(call)
-                self._bearer = f"Bearer {token.value}"
-                self._renew_at = now + max(token.lifetime - RENEW_EARLY, token.lifetime / 2)
+                grant = self._grant_for(call)
+                lifetime = timedelta(seconds=grant.expires_in)
+                self._bearer = f"Bearer {grant.access_token}"
+                self._renew_at = now + max(lifetime - RENEW_EARLY, lifetime / 2)
             return self._bearer
         finally:
             self._renewing.release()

@@ -5,15 +5,14 @@ from datetime import UTC, date, datetime, time, timedelta, timezone
 from decimal import Decimal
 from typing import Literal, Self
 
-from pydantic import ConfigDict, Field, model_validator
-from pydantic.alias_generators import to_camel
+from pydantic import Field, model_validator
 
 from travelagent.domain.airports import find_airport
 from travelagent.domain.money import Money
 from travelagent.suppliers.gds import pnr
 from travelagent.suppliers.gds.agency import Agency
 from travelagent.suppliers.protocols import Record, Status
-from travelagent.suppliers.reading import Wire
+from travelagent.suppliers.reading import Camel
 
 LOCATOR = re.compile(r"[A-Z0-9]{6,14}")
 EARLIEST_ZONE = timezone(timedelta(hours=14))
@@ -29,10 +28,6 @@ def price_remark(product: Product, price: Money) -> str:
 
 def instant(moment: datetime) -> datetime:
     return (moment if moment.tzinfo else moment.replace(tzinfo=EARLIEST_ZONE)).astimezone(UTC)
-
-
-class Camel(Wire):
-    model_config = ConfigDict(alias_generator=to_camel)
 
 
 class Total(Camel):

@@ -15,8 +15,7 @@ from travelagent.domain.airlines import airline_name
 from travelagent.domain.airports import all_airports
 from travelagent.domain.money import Money
 from travelagent.domain.offers import Cabin, FlightOffer, Segment, Slice
-from travelagent.suppliers.reading import Wire, read_offers
-from travelagent.suppliers.sabre.bookings import Camel
+from travelagent.suppliers.reading import Camel, Wire, read_offers
 
 NAME = "sabre"
 CABINS = {

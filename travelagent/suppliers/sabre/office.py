@@ -2,7 +2,6 @@
 
 from base64 import b64encode
 from collections.abc import Callable
-from datetime import timedelta
 from typing import Any
 
 import httpx
@@ -12,12 +11,12 @@ from travelagent.domain.people import Passenger
 from travelagent.suppliers.adapter import Call
 from travelagent.suppliers.errors import CallError
 from travelagent.suppliers.gds import pnr
-from travelagent.suppliers.gds.adapter import GdsAdapter, Token
+from travelagent.suppliers.gds.adapter import GdsAdapter
 from travelagent.suppliers.gds.agency import Agency
-from travelagent.suppliers.http import connect
+from travelagent.suppliers.http import Reply, connect
 from travelagent.suppliers.outcomes import Unknown
 from travelagent.suppliers.protocols import Record, Status, Write
-from travelagent.suppliers.reading import UNREADABLE, Wire
+from travelagent.suppliers.reading import UNREADABLE
 from travelagent.suppliers.sabre import errors
 from travelagent.suppliers.sabre.bookings import LOCATOR, Booking
 
@@ -26,11 +25,6 @@ ORDERS = "/v1/trip/orders"
 LONGEST_NAME = 63
 
 Json = dict[str, Any]
-
-
-class Grant(Wire):
-    access_token: str
-    expires_in: int
 
 
 class Office(GdsAdapter):
@@ -55,15 +49,13 @@ class Office(GdsAdapter):
         self._agency = agency
         self._customer_number = customer_number
 
-    def _sign_in(self, call: Call) -> Token:
-        reply = call.read(
+    def _sign_in(self, call: Call) -> Reply:
+        return call.read(
             "POST",
             "/v2/auth/token",
             headers={"Authorization": f"Basic {self._secret}"},
             data={"grant_type": "client_credentials"},
         )
-        grant = Grant.model_validate(reply.json())
-        return Token(grant.access_token, timedelta(seconds=grant.expires_in))
 
     def _probe(self, call: Call) -> None:
         """A token alone does not show that the office may use Booking Management."""

@@ -15,9 +15,9 @@ from travelagent.domain.offers import FlightOffer
 from travelagent.suppliers.adapter import Call, Writer
 from travelagent.suppliers.errors import CallError
 from travelagent.suppliers.gds import pnr
-from travelagent.suppliers.gds.adapter import GdsAdapter, Token
+from travelagent.suppliers.gds.adapter import GdsAdapter
 from travelagent.suppliers.gds.agency import Agency
-from travelagent.suppliers.http import connect, path_segment
+from travelagent.suppliers.http import Reply, connect, path_segment
 from travelagent.suppliers.outcomes import NotSent, Outcome, Recovery, Unknown
 from travelagent.suppliers.protocols import (
     Capabilities,
@@ -82,9 +82,8 @@ class Travelport(GdsAdapter):
     def price(self, offer: FlightOffer) -> Outcome[FlightOffer]:
         return self._ask(lambda call: _price(call, offer))
 
-    def _sign_in(self, call: Call) -> Token:
-        body = call.read("POST", self._token_url, data=self._grant).json()
-        return Token(body["access_token"], timedelta(seconds=int(body["expires_in"])))
+    def _sign_in(self, call: Call) -> Reply:
+        return call.read("POST", self._token_url, data=self._grant)
 
     def _probe(self, call: Call) -> None:
         """A token says nothing of the access group, and any answer about a locator does."""

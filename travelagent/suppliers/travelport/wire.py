@@ -1,16 +1,15 @@
 """The objects that Travelport's searches, prices and reservations have in common."""
 
-from datetime import date, datetime, time, timedelta, timezone
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from typing import Any
 
 from pydantic import AliasChoices, AliasGenerator, ConfigDict, Field
 from pydantic.alias_generators import to_camel, to_pascal
 
-from travelagent.domain.airports import all_airports
 from travelagent.domain.money import Money
 from travelagent.suppliers.http import Reply
-from travelagent.suppliers.reading import Wire
+from travelagent.suppliers.reading import Wire, instants_at
 
 NAME = "travelport"
 HOST = "1G"
@@ -48,13 +47,7 @@ class Stop(Part):
     time: time
 
     def instants(self) -> list[datetime]:
-        """Twice the same, but for the hour that happens twice when clocks go back.
-
-        The offsets are fixed, since Python subtracts times in one zone by their wall clocks.
-        """
-        local = datetime.combine(self.date, self.time, all_airports()[self.location].zone)
-        offsets = (local.replace(fold=fold).utcoffset() or timedelta() for fold in (0, 1))
-        return [local.replace(tzinfo=timezone(offset)) for offset in offsets]
+        return instants_at(self.location, datetime.combine(self.date, self.time))
 
 
 class Flight(Part):
