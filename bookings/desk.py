@@ -43,6 +43,8 @@ ACTIONS = {
     CaseKind.ORPHAN: [Action.NOTHING_EXISTS, Action.ACCEPT],
     CaseKind.ACCOUNT: [Action.ACCEPT],
     CaseKind.STALLED: [Action.CHECK_AGAIN],
+    CaseKind.UNSENT: [Action.ACCEPT],
+    CaseKind.REQUEST: [Action.CHECK_AGAIN, Action.ACCEPT],
 }
 NEEDS_TEXT = {
     Action.RECORD_REFERENCE: gettext_lazy("Give the supplier's reference."),
@@ -59,7 +61,7 @@ def act(case_id: int, action: Action, *, by: User, text: str = "") -> None:
         text = redact(text)
         summary = f"{case}: {action.replace('_', ' ')}{f' ({text})' if text else ''}"
         cases.log(case, "case.action", summary, actor=by, action=action, text=text)
-        if booking is None or case.kind in (CaseKind.ORPHAN, CaseKind.ACCOUNT):
+        if booking is None or case.kind in (CaseKind.ORPHAN, CaseKind.ACCOUNT, CaseKind.UNSENT):
             cases.close_case(case, text, actor=by)
             return
         _EFFECTS[action](booking, case, by, text)

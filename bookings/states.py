@@ -57,3 +57,5 @@ class CaseKind(TextChoices):
     ORPHAN = "orphan", _("Unknown to any booking")
     ACCOUNT = "account", _("Account or card needs attention")
     STALLED = "stalled", _("Booking stalled")
+    UNSENT = "unsent", _("Notice not delivered")
+    REQUEST = "request", _("Traveler's request")
