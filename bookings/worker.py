@@ -18,6 +18,7 @@ from bookings.lanes import Shift
 from bookings.models import Booking
 from bookings.saga import runner
 from bookings.states import State
+from travelagent.outbound import deadlines
 
 logger = logging.getLogger(__name__)
 
@@ -27,6 +28,8 @@ MAX_STUMBLES = 6
 RECORD_PAUSES = (0, 0.5, 1, 2, 4, 8, 15)
 """Seconds. A worker that holds a supplier's answer waits out a database restart."""
 ENDLESS = Shift()
+RECORDING_SECONDS = 0.5
+"""The end of a lease that is kept for recording what came of its call."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,8 @@ class Claim:
     lease_id: uuid.UUID
     job: Job[Any]
     shift: Shift
+    deadline: float
+    """The `time.monotonic` value at which its calls are cut off, however late they began."""
 
 
 @parsing_once()
@@ -45,7 +50,9 @@ def advance(booking_id: uuid.UUID, shift: Shift = ENDLESS) -> None:
         held = claim(booking_id, shift)
         while held:
             _return_connection()
-            held = _record_patiently(held, held.job.call())
+            with deadlines.within(held.deadline - time.monotonic()):
+                result = held.job.call()
+            held = _record_patiently(held, result)
     except (Booking.DoesNotExist, InterfaceError, OperationalError) as error:
         logger.warning("Booking %s cannot be advanced now: %s", booking_id, error)
     except Exception:
@@ -121,7 +128,8 @@ def _claim_next(booking: Booking, shift: Shift) -> Claim | None:
                 booking.lease_id = uuid.uuid4()
                 booking.next_run_at = booking.lease_until = timezone.now() + job.lease
                 booking.busy = not job.quiet or booking.is_asking_suppliers
-                return Claim(booking.pk, booking.lease_id, job, shift)
+                deadline = time.monotonic() + job.lease.total_seconds() - RECORDING_SECONDS
+                return Claim(booking.pk, booking.lease_id, job, shift, deadline)
     raise RuntimeError(f"Booking {booking.pk} went round in circles in state {booking.state}.")
 
 

@@ -11,8 +11,10 @@ from django.conf import settings
 
 from bookings.lab.scenarios import Fault
 from bookings.lab.verdict import Ledger
+from travelagent.outbound.client import BoundedClient
 
 TIMEOUT = 10
+MAX_REPLY_BYTES = 64 * 2**20
 
 
 @contextmanager
@@ -54,4 +56,4 @@ def _ask(method: str, path: str, **parts: Any) -> Any:
 @cache
 def _client() -> httpx.Client:
     """Making one loads the system's certificates, which is too slow for a page that polls."""
-    return httpx.Client(timeout=TIMEOUT, trust_env=False)
+    return BoundedClient(timeout=TIMEOUT, trust_env=False, max_reply_bytes=MAX_REPLY_BYTES)

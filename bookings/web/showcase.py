@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-import httpx
 from django.conf import settings
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
 from bookings.models import Quote, Reservation
 from bookings.states import Kind
+from travelagent.outbound.client import BoundedClient
 
 
 @dataclass(frozen=True)
@@ -97,4 +97,5 @@ def disrupt(part: Reservation, disruption: Disruption) -> None:
 def _tell_sandbox(route: str, **body: object) -> None:
     """Raises httpx.HTTPError. The sandbox is on loopback, so no proxy applies."""
     url = f"{settings.SANDBOX_URL}/{route}"
-    httpx.post(url, json=body, timeout=3, trust_env=False).raise_for_status()
+    with BoundedClient(timeout=3, trust_env=False, max_reply_bytes=2**20) as client:
+        client.post(url, json=body).raise_for_status()

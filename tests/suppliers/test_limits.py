@@ -2,40 +2,18 @@
 
 import socket
 import threading
-from contextlib import contextmanager, suppress
 from itertools import repeat
 
 import httpx
+import pytest
 
+from tests.slow_server import TRICKLES, trickling
 from tests.suppliers.payloads import FARE, FLIGHT, hold
 from tests.suppliers.scripted import Script, duffel, target, write
 from travelagent.suppliers.outcomes import NotSent, Unknown
 from travelagent.suppliers.protocols import Operation, Status
 
 HOLD = write(Operation.HOLD, FARE, offer=FLIGHT)
-
-
-@contextmanager
-def server(head, drip=b""):
-    """Answers one request with `head`, then sends `drip` again and again."""
-    finished = threading.Event()
-
-    def answer():
-        with suppress(OSError), listener.accept()[0] as connection:
-            connection.recv(65536)
-            connection.sendall(head)
-            while not finished.wait(0.01):
-                connection.sendall(drip)
-
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        listener.settimeout(5)
-        thread = threading.Thread(target=answer)
-        thread.start()
-        try:
-            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-        finally:
-            finished.set()
-            thread.join()
 
 
 def test_a_port_that_refuses_the_connection_was_sent_nothing():
@@ -46,14 +24,16 @@ def test_a_port_that_refuses_the_connection_was_sent_nothing():
 
 
 def test_a_supplier_that_never_answers_leaves_the_write_in_doubt():
-    with server(b"") as url:
-        outcome = duffel(None, url, timeout=0.5).send(HOLD)
+    with trickling(b"") as peer:
+        outcome = duffel(None, peer.url, timeout=0.5).send(HOLD)
     assert (type(outcome), outcome.code) == (Unknown, "timeout")
 
 
-def test_a_reply_that_drips_cannot_outlast_the_deadline():
-    with server(b"HTTP/1.1 201 Created\r\nContent-Length: 9999999\r\n\r\n", drip=b" ") as url:
-        outcome = duffel(None, url, timeout=0.5).send(HOLD)
+@pytest.mark.parametrize("part", TRICKLES)
+def test_a_reply_that_trickles_is_hung_up_on_and_leaves_the_write_in_doubt(part):
+    with trickling(*TRICKLES[part]) as peer:
+        outcome = duffel(None, peer.url, timeout=0.3).send(HOLD)
+        assert peer.was_hung_up_on()
     assert (type(outcome), outcome.code) == (Unknown, "timeout")
 
 

@@ -6,9 +6,11 @@ from functools import wraps
 from http import HTTPStatus
 from typing import Any
 
+import requests
 from allauth.account.utils import get_next_redirect_url
 from allauth.core import ratelimit
 from allauth.core.exceptions import ImmediateHttpResponse
+from allauth.socialaccount import app_settings
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from allauth.socialaccount.models import SocialApp, SocialLogin
 from allauth.socialaccount.providers.base import AuthError, AuthProcess
@@ -26,10 +28,12 @@ from django.views.decorators.http import require_GET
 
 from travelagent.accounts.errors import AccountError
 from travelagent.accounts.models import User
+from travelagent.outbound.session import bounded_session
 
 logger = logging.getLogger(__name__)
 
 PROVIDER_ID = "sso"
+MAX_REPLY_BYTES = 2**20
 
 Claims = dict[str, Any]
 View = Callable[[HttpRequest], Any]
@@ -100,6 +104,11 @@ class SsoAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
             settings={"server_url": settings.OIDC_ISSUER.rstrip("/"), "oauth_pkce_enabled": True},
         )
         return Provider(request, app=app)
+
+    def get_requests_session(self) -> requests.Session:
+        """allauth takes a new one for each of its requests."""
+        seconds = app_settings.REQUESTS_TIMEOUT
+        return bounded_session(seconds=seconds, max_reply_bytes=MAX_REPLY_BYTES)
 
     def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> None:
         claims = sociallogin.account.extra_data

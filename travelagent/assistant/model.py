@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import os
+import ssl
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
     import openai
 
 MAX_OUTPUT_TOKENS = 2000
+MAX_REPLY_BYTES = 2**20
 
 INSTRUCTIONS = """\
 You read one message that a traveler sent to a company's travel agent, and fill in a form.
@@ -81,12 +84,19 @@ class Model:
     def connect(self) -> "openai.OpenAI":
         import openai  # Takes most of a second, which a company with no model never pays.
 
+        from travelagent.outbound.client import BoundedClient
+
         return openai.OpenAI(
             # A local server needs no key, but the SDK refuses to start without one.
             api_key=self.api_key or "none",
             base_url=self.base_url,
             timeout=self.timeout,
             max_retries=0,
+            http_client=BoundedClient(  # type: ignore[arg-type]
+                max_reply_bytes=MAX_REPLY_BYTES,
+                follow_redirects=True,
+                verify=_trusted_certificates(os.getenv("SSL_CERT_FILE"), os.getenv("SSL_CERT_DIR")),
+            ),
         )
 
     def _complete(self, text: str, question: Question | None) -> Any:
@@ -102,6 +112,17 @@ class Model:
 
 
 @cache
+def _trusted_certificates(file: str | None, folder: str | None) -> ssl.SSLContext:
+    """Those named, or else the public ones and the system's, where a company keeps its own."""
+    import httpx
+
+    context = httpx.create_ssl_context()
+    if not (file or folder):
+        context.load_default_certs()
+    return context
+
+
+@cache
 def prompt_hash() -> str:
     """Of all that the model is told, apart from the conversation."""
     prompt = json.dumps([_PREAMBLE, Proposal.model_json_schema()], sort_keys=True)
@@ -111,7 +132,11 @@ def prompt_hash() -> str:
 def describe_failure(error: Exception) -> str:
     import openai
 
+    from travelagent.outbound.client import ReplyTooLargeError
+
     match error:
+        case Exception(__cause__=ReplyTooLargeError()):
+            return "invalid reply"
         case openai.APITimeoutError():
             return "time-out"
         case openai.APIConnectionError():

@@ -11,6 +11,7 @@ import httpx
 
 from travelagent.domain.money import Money
 from travelagent.domain.offers import FlightOffer, HotelOffer
+from travelagent.outbound import deadlines
 from travelagent.suppliers.errors import CallError
 from travelagent.suppliers.http import Reply, fetch
 from travelagent.suppliers.outcomes import (
@@ -51,7 +52,7 @@ class Call:
     def __init__(self, client: httpx.Client, check: Check, timeout: float) -> None:
         self._client = client
         self._check = check
-        self._deadline = time.monotonic() + timeout
+        self._deadline = deadlines.after(timeout)
         self.may_have_acted = False
         self.headers: dict[str, str] = {}
         """Sent with each request from here on."""

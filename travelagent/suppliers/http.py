@@ -1,7 +1,6 @@
 """One HTTP request, bounded in time and size, that says whether it may have arrived."""
 
 import json
-import math
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from urllib.parse import quote
 
 import httpx
 
+from travelagent.outbound.client import BoundedClient, ReplyTooLargeError
 from travelagent.suppliers.errors import CallError
 from travelagent.suppliers.outcomes import NotSent, Unknown
 
@@ -61,8 +61,12 @@ def connect(
 ) -> httpx.Client:
     # A company's outbound proxy cannot reach this machine's loopback.
     local = httpx.URL(base_url).host in ("127.0.0.1", "::1", "localhost")
-    return httpx.Client(
-        base_url=base_url, headers=headers, transport=transport, trust_env=not local
+    return BoundedClient(
+        base_url=base_url,
+        headers=headers,
+        transport=transport,
+        trust_env=not local,
+        max_reply_bytes=MAX_REPLY_BYTES,
     )
 
 
@@ -73,12 +77,13 @@ def path_segment(identifier: str) -> str:
 
 def fetch(client: httpx.Client, method: str, url: str, *, deadline: float, **parts: Any) -> Reply:
     """Send one request and read all of its reply by `deadline`, a `time.monotonic` value."""
-    clock = _Clock(deadline)
-    clock.check_before_sending()
-    extensions = {"timeout": clock.timeouts, "trace": clock.on_phase}
+    seconds = deadline - time.monotonic()
+    if seconds <= 0:
+        raise CallError(NotSent("deadline", detail="No time was left to send the request."))
     try:
-        with client.stream(method, url, extensions=extensions, **parts) as response:
-            return Reply(method, response.status_code, response.headers, _read(response, clock))
+        response = client.request(method, url, timeout=seconds, **parts)
+    except ReplyTooLargeError as error:
+        raise CallError(Unknown("too_large", str(error))) from error
     # Only the class is named: httpx's messages can quote headers, and so keys.
     except _NEVER_LEFT as error:
         raise CallError(NotSent("unreachable", detail=type(error).__name__)) from error
@@ -86,44 +91,7 @@ def fetch(client: httpx.Client, method: str, url: str, *, deadline: float, **par
         raise CallError(Unknown("timeout", type(error).__name__)) from error
     except httpx.HTTPError as error:
         raise CallError(Unknown("connection_lost", type(error).__name__)) from error
-
-
-class _Clock:
-    """Makes one deadline of httpx's time-outs, which start afresh at each phase of a request."""
-
-    def __init__(self, deadline: float) -> None:
-        self.deadline = deadline
-        self.last_chunk_by = math.inf
-        self.timeouts = dict.fromkeys(("pool", "connect", "write", "read"), self._left())
-
-    def check_before_sending(self) -> None:
-        if time.monotonic() >= self.deadline:
-            raise CallError(NotSent("deadline", detail="No time was left to send the request."))
-
-    def on_phase(self, event: str, info: object) -> None:
-        left = self._left()
-        if event.endswith("send_request_headers.started"):
-            self.check_before_sending()
-        elif event.endswith("receive_response_body.started"):
-            # Each chunk gets the whole read time-out again, so the last must start by half-time.
-            left /= 2
-            self.last_chunk_by = time.monotonic() + left
-        self.timeouts.update(dict.fromkeys(self.timeouts, left))
-
-    def _left(self) -> float:
-        # Zero would make the socket non-blocking instead of timing it out.
-        return max(self.deadline - time.monotonic(), 0.001)
-
-
-def _read(response: httpx.Response, clock: _Clock) -> bytes:
-    body = bytearray()
-    for chunk in response.iter_bytes():
-        body += chunk
-        if len(body) > MAX_REPLY_BYTES:
-            raise CallError(Unknown("too_large", f"The reply is over {MAX_REPLY_BYTES} bytes."))
-        if time.monotonic() > clock.last_chunk_by:
-            raise CallError(Unknown("timeout", "The reply was arriving too slowly."))
-    return bytes(body)
+    return Reply(method, response.status_code, response.headers, response.content)
 
 
 def _moment(http_date: str) -> datetime | None:

@@ -31,16 +31,12 @@ class ModelFailedError(Exception):
 
 
 def run(desk: Desk, text: str, today: date, *, model: Model) -> None:
-    import openai  # Takes most of a second, which a demo with no model never pays.
-
     bench = Bench(desk)
     messages: list[Any] = [
         {"role": "system", "content": INSTRUCTIONS.format(today=today)},
         {"role": "user", "content": text},
     ]
-    with openai.OpenAI(
-        api_key=model.api_key or "none", base_url=model.base_url, timeout=model.timeout
-    ) as client:
+    with model.connect().with_options(max_retries=2) as client:
         for _ in range(MAX_TURNS):
             content, calls = _ask(client, model, messages)
             if not calls:
