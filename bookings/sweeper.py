@@ -10,6 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 from redis import RedisError
 
+from bookings import delivery
 from bookings.guard import wake
 from bookings.lanes import queue_for
 from bookings.models import Booking, Notice
@@ -32,8 +33,8 @@ def sweep() -> None:
         with suppress(RedisError):
             cache.add(_waiting(booking_id), due.since, LONGEST_MEASURED_WAIT.total_seconds())
         wake("bookings.tasks.advance", str(booking_id), queue=queue_for(due.state))
-    if Notice.objects.filter(due_at__lte=timezone.now()).exists():
-        wake("bookings.tasks.deliver_mail")
+    if Notice.objects.due().exists():
+        wake(delivery.TASK)
 
 
 def take_due() -> dict[UUID, Due]:

@@ -9,10 +9,10 @@ from celery import shared_task
 from celery.signals import worker_init, worker_shutting_down
 from django.utils import timezone
 
-from bookings import adapters, gateway, invitation_mail, outbox, reconciliation, sweeper, worker
+from bookings import adapters, delivery, gateway, invitation_mail, reconciliation, sweeper, worker
 from bookings.api.idempotency import forget_old_keys
 from bookings.lanes import Shift
-from bookings.operations import hold
+from bookings.operations import heartbeat, hold
 from bookings.privacy import erasure, retention
 from bookings.webhooks.events import forget_old_events
 from travelagent.assistant import Context, Dialogue, understand
@@ -41,21 +41,22 @@ def stop_claiming(**kwargs: Any) -> None:
 @hold.unless_held
 def advance(booking_id: str) -> None:
     sweeper.stop_waiting(booking_id)
-    delivery = advance.request.delivery_info or {}
+    routing = advance.request.delivery_info or {}
     with about_booking(booking_id):
-        worker.advance(UUID(booking_id), Shift(delivery.get("routing_key"), stopping))
+        worker.advance(UUID(booking_id), Shift(routing.get("routing_key"), stopping))
 
 
 @shared_task
 @hold.unless_held
 def sweep() -> None:
     sweeper.sweep()
+    heartbeat.record()
 
 
 @shared_task
 @hold.unless_held
 def deliver_mail() -> None:
-    outbox.deliver_due()
+    delivery.deliver_due(stopping)
     invitation_mail.forget_sent_links()
 
 

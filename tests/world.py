@@ -12,7 +12,7 @@ from django.test import override_settings
 from django.utils import timezone
 from rest_framework.test import APIClient
 
-from bookings import gateway, outbox, sweeper, worker
+from bookings import delivery, gateway, sweeper, worker
 from bookings.flow import shortlist
 from bookings.models import Booking
 from bookings.states import State
@@ -148,7 +148,7 @@ class World:
         return self._raised.called
 
     def send_mail(self):
-        outbox.deliver_due()
+        delivery.deliver_due()
 
     def statuses(self, section):
         return [each["status"] for each in self.sandbox.ledger()[section]]

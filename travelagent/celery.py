@@ -23,7 +23,9 @@ def prepare_worker(options: dict[str, Any], **kwargs: Any) -> None:
     served = options.get("queues") or list(threads)
     if unknown := set(served) - set(threads):
         raise SystemExit(f"The queues are {' and '.join(threads)}, not {', '.join(unknown)}.")
-    app.conf.worker_concurrency = sum(threads[each] for each in served)
+    app.conf.worker_concurrency = options.get("concurrency") or sum(
+        threads[queue] for queue in served
+    )
 
 
 @signals.beat_init.connect

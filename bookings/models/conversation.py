@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from bookings.fields import ValueField
 from bookings.models.booking import Booking
+from bookings.models.cases import Case
 from bookings.models.speech import Button
 
 
@@ -29,8 +30,28 @@ class Message(models.Model):
         return f"{self.speaker}: {self.text[:60]}"
 
 
+class NoticeQuerySet(models.QuerySet["Notice"]):
+    def due(self) -> "NoticeQuerySet":
+        return self.filter(due_at__lte=timezone.now())
+
+    def unsent(self) -> "NoticeQuerySet":
+        """Still to be tried, or given up on and not yet dealt with by closing its Case.
+
+        Those that a restore or an erasure withdrew are not meant to be sent.
+        """
+        given_up = (
+            models.Q(attempts__gte=Notice.MAX_ATTEMPTS)
+            & models.Q(about_case__closed_at=None, unsent_case__closed_at=None)
+            & ~models.Q(recipient__endswith=".invalid")
+        )
+        return self.filter(models.Q(due_at__isnull=False) | given_up, sent_at=None)
+
+
 class Notice(models.Model):
     """An e-mail in the outbox, committed with the change that it announces."""
+
+    MAX_ATTEMPTS = 12
+    """The wait doubles from a minute, so the last comes about a day and a half after the first."""
 
     booking = models.ForeignKey(Booking, models.CASCADE, null=True, related_name="notices")
     recipient = models.EmailField()
@@ -42,6 +63,25 @@ class Notice(models.Model):
     due_at = models.DateTimeField(null=True, default=timezone.now)
     attempts = models.PositiveSmallIntegerField(default=0)
     sent_at = models.DateTimeField(null=True)
+    failure = models.CharField(
+        max_length=100, blank=True, default="", help_text="Why the latest attempt failed."
+    )
+    about_case = models.ForeignKey(
+        Case,
+        models.SET_NULL,
+        null=True,
+        related_name="+",
+        help_text="The Case that it tells the desk of.",
+    )
+    unsent_case = models.ForeignKey(
+        Case,
+        models.SET_NULL,
+        null=True,
+        related_name="unsent_notices",
+        help_text="The Case that was opened because it could not be sent.",
+    )
+
+    objects = NoticeQuerySet.as_manager()
 
     class Meta:
         ordering = ["-pk"]
@@ -49,7 +89,10 @@ class Notice(models.Model):
         indexes = [
             models.Index(
                 fields=["due_at"], condition=models.Q(due_at__isnull=False), name="notice_due"
-            )
+            ),
+            models.Index(
+                fields=["created_at"], condition=models.Q(sent_at=None), name="notice_unsent"
+            ),
         ]
 
     def __str__(self) -> str:

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from django.db.models import Count, Min
+from django.db.models import Count, Min, Q
 from django.utils import timezone
 from prometheus_client.metrics_core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
 from bookings import sweeper
-from bookings.models import Case, Step
-from bookings.operations import hold, latency
+from bookings.models import Case, Notice, Step
+from bookings.operations import heartbeat, hold, latency
 from bookings.states import CaseKind, StepStatus
 
 
@@ -23,6 +23,12 @@ class Metrics(Collector):
         )
         yield from _steps()
         yield from _cases()
+        yield from _mail()
+        yield GaugeMetricFamily(
+            "travelagent_beat_heartbeat_age_seconds",
+            "How long ago a worker last ran one of beat's sweeps. +Inf if none is known.",
+            heartbeat.seconds_since_last(),
+        )
         yield GaugeMetricFamily(
             "travelagent_awaiting_reconciliation",
             "1 while a restored database holds all work back.",
@@ -57,6 +63,27 @@ def _cases() -> Iterator[Metric]:
         "travelagent_overdue_cases",
         "Open Cases past their deadline.",
         opened.filter(deadline__lt=timezone.now()).count(),
+    )
+
+
+def _mail() -> Iterator[Metric]:
+    found = Notice.objects.unsent().aggregate(
+        count=Count("pk"), given_up=Count("pk", filter=Q(due_at=None)), oldest=Min("created_at")
+    )
+    yield GaugeMetricFamily(
+        "travelagent_unsent_emails",
+        "E-mails that the mail server has not taken, including those given up on.",
+        found["count"],
+    )
+    yield GaugeMetricFamily(
+        "travelagent_oldest_unsent_email_seconds",
+        "How long ago the oldest of those was written.",
+        _age(found["oldest"]),
+    )
+    yield GaugeMetricFamily(
+        "travelagent_abandoned_emails",
+        "Those of them that have had their last attempt.",
+        found["given_up"],
     )
 
 

@@ -12,7 +12,7 @@ from django.core import mail
 from django.test import Client
 
 from audit.models import Event
-from bookings import outbox
+from bookings import delivery
 from tests.web.pages import Visitor
 from travelagent.accounts.guests import new_guest, save_new_guest
 from travelagent.accounts.models import User
@@ -75,7 +75,7 @@ def code_of(key):
 
 
 def last_link():
-    outbox.deliver_due()
+    delivery.deliver_due()
     return re.search(r"http://127.0.0.1:8000(\S+)", mail.outbox[-1].body)[1]
 
 

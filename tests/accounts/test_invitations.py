@@ -6,7 +6,7 @@ import time_machine
 from django.core import mail
 from django.utils import timezone
 
-from bookings import invitation_mail, outbox
+from bookings import delivery, invitation_mail
 from bookings.models import Notice
 from tests.accounts.office import PASSWORD, PEOPLE, Admin, audited, is_signed_in, last_link, sign_in
 from tests.web.pages import Visitor
@@ -74,7 +74,7 @@ def test_a_link_dies_with_a_newer_one_a_new_address_or_a_deactivation(admin, joi
 
 def test_an_invitation_that_is_withdrawn_in_time_is_never_sent(admin, joiner):
     admin.act("deactivate", joiner)
-    outbox.deliver_due()
+    delivery.deliver_due()
 
     assert mail.outbox == []
 
@@ -98,7 +98,7 @@ def test_guests_leavers_staff_and_people_with_a_password_are_left_out(office, ad
 
 def test_the_admin_is_told_until_the_mail_server_takes_it(admin, joiner):
     with mock.patch("django.core.mail.EmailMessage.send", side_effect=ConnectionRefusedError):
-        outbox.deliver_due()
+        delivery.deliver_due()
     assert f"has not taken 1 invitation ({JOINER})" in admin.client.get(PEOPLE).text
 
     with time_machine.travel(timezone.now() + timedelta(minutes=2)):

@@ -1,8 +1,13 @@
 import socket
 
 import pytest
+from prometheus_client.parser import text_string_to_metric_families
 
 from tests import servers
+from tests.operations.mail_server import serve_mail
+from travelagent import settings as configured
+
+TOKEN = "a token that is long enough to be accepted"
 
 
 @pytest.fixture
@@ -13,3 +18,26 @@ def break_redis(settings):
         location = f"redis://{servers.HOST}:{closed.getsockname()[1]}"
         backend = {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": location}
         yield lambda: setattr(settings, "CACHES", {"default": backend})
+
+
+@pytest.fixture
+def scrape(settings, client):
+    settings.METRICS_TOKEN = TOKEN
+
+    def value(name, **labels):
+        page = client.get("/metrics", headers={"Authorization": f"Bearer {TOKEN}"}).text
+        samples = [s for family in text_string_to_metric_families(page) for s in family.samples]
+        return sum(
+            e.value for e in samples if e.name == name and labels.items() <= e.labels.items()
+        )
+
+    return value
+
+
+@pytest.fixture
+def mail_server(settings):
+    """Production's e-mail backend, in place of the tests', and a server for it."""
+    with serve_mail() as server:
+        settings.EMAIL_BACKEND = configured.EMAIL_BACKEND
+        settings.EMAIL_HOST, settings.EMAIL_PORT = servers.HOST, server.port
+        yield server

@@ -13,12 +13,17 @@ from travelagent.celery import app
 
 @pytest.fixture
 def messages(django_capture_on_commit_callbacks):
-    """The queues that were sent a message."""
+    """The queues that were asked to advance a booking."""
 
     @contextmanager
     def captured():
         queues = []
-        sending = mock.patch.object(app, "send_task", lambda *_, queue, **__: queues.append(queue))
+
+        def send_task(task, args, *, queue, **options):
+            if task == "bookings.tasks.advance":
+                queues.append(queue)
+
+        sending = mock.patch.object(app, "send_task", send_task)
         with sending, django_capture_on_commit_callbacks(execute=True):
             yield queues
 

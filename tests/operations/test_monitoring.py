@@ -10,28 +10,12 @@ import pytest
 from django.db import OperationalError
 from django.db.migrations.recorder import MigrationRecorder
 from django.test import Client
-from prometheus_client.parser import text_string_to_metric_families
 
 from bookings import services, sweeper, tasks, worker
 from bookings.operations import hold
 from travelagent.logs import JsonFormatter
 
-TOKEN = "a token that is long enough to be accepted"
 OVERDUE = "travelagent_oldest_overdue_booking_seconds"
-
-
-@pytest.fixture
-def scrape(settings, client):
-    settings.METRICS_TOKEN = TOKEN
-
-    def value(name, **labels):
-        page = client.get("/metrics", headers={"Authorization": f"Bearer {TOKEN}"}).text
-        samples = [s for family in text_string_to_metric_families(page) for s in family.samples]
-        return sum(
-            e.value for e in samples if e.name == name and labels.items() <= e.labels.items()
-        )
-
-    return value
 
 
 @pytest.fixture
@@ -73,7 +57,7 @@ def test_without_redis_it_is_ready_and_measured_and_says_so(db, client, scrape, 
 
 def test_metrics_are_behind_their_token(client, settings):
     assert client.get("/metrics", headers={"Authorization": "Bearer "}).status_code == 404
-    settings.METRICS_TOKEN = TOKEN
+    settings.METRICS_TOKEN = "a token that is long enough to be accepted"
     assert client.get("/metrics").status_code == 401
     assert client.get("/metrics", headers={"Authorization": "Bearer é"}).status_code == 401
 
