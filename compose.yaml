@@ -9,6 +9,8 @@ x-app: &app
     REDIS_URL: redis://redis/0
     LOG_LEVEL: ${LOG_LEVEL:-INFO}
     TRUSTED_PROXIES: ${TRUSTED_PROXIES:-1}
+    # A proxy on this host reaches the published port from the gateway of Compose's network.
+    PROXY_ADDRESSES: ${PROXY_ADDRESSES:-gateway}
   volumes:
     - data:/data
   read_only: true

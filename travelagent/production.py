@@ -2,11 +2,16 @@
 
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core import checks
 from django.core.checks.security.base import check_secret_key
+
+from travelagent import proxies, redis_tls
+from travelagent.settings.environment import env
 
 SHORTEST_METRICS_TOKEN = 32
 
@@ -22,9 +27,8 @@ def refuse_unsafe_start() -> None:
 
 
 def check_production(**kwargs: Any) -> list[checks.CheckMessage]:
-    return [
-        checks.Error(each, id="travelagent.E001") for each in (*_mode(), *_secrets(), *_layout())
-    ]
+    causes = (*_mode(), *_secrets(), *_layout(), *_database(), *_mail())
+    return [checks.Error(cause, id="travelagent.E001") for cause in causes]
 
 
 def _mode() -> Iterator[str]:
@@ -56,11 +60,39 @@ def _secrets() -> Iterator[str]:
 def _layout() -> Iterator[str]:
     if not settings.REDIS_URL:
         yield "REDIS_URL is not set, so no worker would hear of any work."
+    yield from redis_tls.faults(settings.REDIS_URL, settings.REDIS_CA_FILE)
     is_proxied = settings.SITE_URL.startswith("https://")
     if not (is_proxied or settings.REHEARSAL):
         yield "SITE_URL must start with https://."
     if is_proxied and not settings.ALLAUTH_TRUSTED_PROXY_COUNT:
         yield "TRUSTED_PROXIES is not set, so everyone would share the proxy's rate limits."
+    try:
+        proxies.networks(settings.PROXY_ADDRESSES)
+    except ValueError as error:
+        yield f"PROXY_ADDRESSES must list addresses or networks, such as 10.0.0.0/24: {error}."
     for name in ("WEB_THREADS", "CONVERSATION_THREADS", "SAGA_THREADS", "DATABASE_POOL_SIZE"):
         if getattr(settings, name) < 1:
             yield f"{name} must be at least 1."
+
+
+def _database() -> Iterator[str]:
+    if not settings.DATABASE_URL:
+        yield "DATABASE_URL is not set, so each process might use a SQLite file of its own."
+        return
+    database = env.db_url_config(settings.DATABASE_URL)
+    if database["ENGINE"].endswith("sqlite3") and not Path(database["NAME"]).is_absolute():
+        yield (
+            "DATABASE_URL names SQLite in memory or in the working directory, so each process "
+            "might use a database of its own. Use PostgreSQL, or an absolute path."
+        )
+
+
+def _mail() -> Iterator[str]:
+    url = urlsplit(settings.EMAIL_URL)
+    if not settings.EMAIL_URL:
+        yield "EMAIL_URL is not set, so travelers, approvers and the desk would get no e-mail."
+    elif not url.scheme.startswith("smtp"):
+        if not settings.REHEARSAL:
+            yield f"EMAIL_URL uses {url.scheme}://, which delivers nothing. Name an SMTP server."
+    elif not url.hostname:
+        yield "EMAIL_URL names no mail server."

@@ -10,8 +10,12 @@ from travelagent.domain.people import Documents
 from travelagent.production import refuse_unsafe_start
 
 KEYS = ["DUFFEL_TOKEN", "LITEAPI_KEY", "STRIPE_KEY"]
-# Nothing connects to it: the checks only read settings.
-REDIS_URL = "redis://127.0.0.1:0/0"
+# Nothing connects to them: the checks only read settings.
+SERVERS = {
+    "REDIS_URL": "redis://127.0.0.1:0/0",
+    "DATABASE_URL": "postgres://127.0.0.1:0/travelagent",
+    "EMAIL_URL": "smtp://127.0.0.1:0",
+}
 
 
 @pytest.fixture
@@ -19,7 +23,9 @@ def production(settings, tmp_path):
     safe = safe_environment(tmp_path)
     settings.SECRET_KEY, settings.SITE_URL = safe["SECRET_KEY"], safe["SITE_URL"]
     settings.DOCUMENT_KEYS = [safe["DOCUMENT_KEYS"]]
-    settings.REDIS_URL, settings.SANDBOX_URL = REDIS_URL, ""
+    settings.SANDBOX_URL = ""
+    for name, url in SERVERS.items():
+        setattr(settings, name, url)
     settings.ALLAUTH_TRUSTED_PROXY_COUNT = 1
     for name in KEYS:
         setattr(settings, name, "key")
@@ -41,6 +47,20 @@ def production(settings, tmp_path):
         ("DUFFEL_TOKEN", ""),
         ("METRICS_TOKEN", "short"),
         ("REDIS_URL", ""),
+        ("REDIS_URL", "rediss://127.0.0.1:0/0?ssl_cert_reqs=CERT_NONE"),
+        ("REDIS_URL", "rediss://127.0.0.1:0/0?ssl_check_hostname=false"),
+        ("REDIS_CA_FILE", "authority.pem"),
+        ("DATABASE_URL", ""),
+        ("DATABASE_URL", "sqlite://"),
+        ("DATABASE_URL", "sqlite:///travelagent.sqlite3"),
+        ("EMAIL_URL", ""),
+        ("EMAIL_URL", "smtp://"),
+        ("EMAIL_URL", "dummymail://"),
+        ("EMAIL_URL", "consolemail://"),
+        ("EMAIL_URL", "memorymail://"),
+        ("EMAIL_URL", "filemail:///mail"),
+        ("PROXY_ADDRESSES", ["*"]),
+        ("PROXY_ADDRESSES", []),
         ("SITE_URL", "http://travel.example.com"),
         ("SAGA_THREADS", 0),
         ("API_RATE_LIMIT", "fast"),
@@ -60,9 +80,16 @@ def test_behind_a_proxy_it_must_be_told_so(production):
         refuse_unsafe_start()
 
 
+def test_an_authority_for_redis_that_cannot_be_read_is_named(production, tmp_path):
+    production.REDIS_URL = "rediss://127.0.0.1:0/0"
+    production.REDIS_CA_FILE = str(tmp_path / "missing.pem")
+    with pytest.raises(SystemExit, match="REDIS_CA_FILE cannot be read"):
+        refuse_unsafe_start()
+
+
 def test_a_rehearsal_needs_no_supplier_key_and_still_refuses_the_demo(production):
     production.REHEARSAL, production.SANDBOX_URL = True, "http://127.0.0.1:0"
-    production.DUFFEL_TOKEN = ""
+    production.DUFFEL_TOKEN, production.EMAIL_URL = "", "consolemail://"
     refuse_unsafe_start()
 
     production.DEMO = True
@@ -72,7 +99,7 @@ def test_a_rehearsal_needs_no_supplier_key_and_still_refuses_the_demo(production
 
 @pytest.mark.processes
 def test_check_deploy_finds_nothing_to_warn_of(tmp_path):
-    environment = safe_environment(tmp_path) | dict.fromkeys(KEYS, "key") | {"REDIS_URL": REDIS_URL}
+    environment = safe_environment(tmp_path) | dict.fromkeys(KEYS, "key") | SERVERS
     done = run("travelagent", "check", "--deploy", "--fail-level=DEBUG", environment=environment)
     assert (done.returncode, done.stderr) == (0, "")
     assert "no issues (0 silenced)" in done.stdout
@@ -88,7 +115,7 @@ def test_each_process_refuses_and_names_every_cause(tmp_path, command):
     done = run(*command, environment={"DATA_DIR": str(tmp_path), "DEMO": "true", "DEBUG": "true"})
     assert done.returncode == 1
     assert "Traceback" not in done.stderr
-    for cause in ("DEMO", "DEBUG", "SECRET_KEY", "DOCUMENT_KEYS", "DUFFEL_TOKEN", "REDIS_URL"):
+    for cause in ("DEMO", "DEBUG", "SECRET_KEY", "DOCUMENT_KEYS", "DUFFEL_TOKEN", *SERVERS):
         assert f"- {cause}" in done.stderr
 
 

@@ -16,6 +16,7 @@ REHEARSAL = env.bool("REHEARSAL", False)
 WEB_HOST = env.str("WEB_HOST", "127.0.0.1")
 WEB_PORT = env.int("WEB_PORT", 8000)
 WEB_THREADS = env.int("WEB_THREADS", 8)
+PROXY_ADDRESSES = names("PROXY_ADDRESSES", "127.0.0.0/8, ::1")
 METRICS_TOKEN = env.str("METRICS_TOKEN", "")
 
 SITE_URL = env.str("SITE_URL", "http://127.0.0.1:8000").rstrip("/")

@@ -4,6 +4,7 @@ from typing import Any
 
 from babel import Locale
 
+from travelagent import redis_tls
 from travelagent.settings.company import TRAVEL_DESK_EMAIL
 from travelagent.settings.environment import DATA_DIR, PACKAGE_DIR, env
 from travelagent.settings.sign_in import (
@@ -77,7 +78,11 @@ TEMPLATES = [
 STATIC_URL = "static/"
 WHITENOISE_USE_FINDERS = True
 
-DATABASES = {"default": env.db("DATABASE_URL", f"sqlite:///{DATA_DIR / 'travelagent.sqlite3'}")}
+# The default is the demo's. Production refuses to start on it.
+DATABASE_URL = env.str("DATABASE_URL", "")
+DATABASES = {
+    "default": env.db_url_config(DATABASE_URL or f"sqlite:///{DATA_DIR / 'travelagent.sqlite3'}")
+}
 DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
 DATABASE_POOL_SIZE = env.int("DATABASE_POOL_SIZE", 10)
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
@@ -102,15 +107,21 @@ else:
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = env.str("REDIS_URL", "")
+REDIS_CA_FILE = env.str("REDIS_CA_FILE", "")
+VERIFIED_REDIS_URL = redis_tls.require_verification(REDIS_URL, REDIS_CA_FILE)
 CACHES: dict[str, Any] = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}
 if REDIS_URL:
     CACHES["default"] = {
         "BACKEND": "django.core.cache.backends.redis.RedisCache",
-        "LOCATION": REDIS_URL,
+        "LOCATION": VERIFIED_REDIS_URL,
         "OPTIONS": {"socket_connect_timeout": 2, "socket_timeout": 2},
     }
 
-vars().update(env.email_url("EMAIL_URL", "smtp://localhost:25"))
+EMAIL_URL = env.str("EMAIL_URL", "")
+vars().update(env.email_url_config(EMAIL_URL or "smtp://localhost:25"))
+if vars()["EMAIL_BACKEND"] == "django.core.mail.backends.smtp.EmailBackend":
+    EMAIL_BACKEND = "travelagent.smtp.DeadlineBackend"
+# For a whole send. It ends well before the first retry, a minute after it began.
 EMAIL_TIMEOUT = 20
 DEFAULT_FROM_EMAIL = env.str("FROM_EMAIL", TRAVEL_DESK_EMAIL or "travel@localhost")
 

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from travelagent.settings.company import AUDIT_SEAL_INTERVAL
 from travelagent.settings.environment import env, seconds
-from travelagent.settings.site import REDIS_URL
+from travelagent.settings.site import REDIS_URL, VERIFIED_REDIS_URL
 
 SWEEP_INTERVAL = seconds("SWEEP_INTERVAL", 1)
 # Workers mostly wait for suppliers, so they are threads. bookings/lanes.py picks the queue.
@@ -12,7 +12,7 @@ CONVERSATION_THREADS = env.int("CONVERSATION_THREADS", 100)
 SAGA_THREADS = env.int("SAGA_THREADS", 100)
 QUEUE_THREADS = {"conversation": CONVERSATION_THREADS, "saga": SAGA_THREADS}
 
-CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
+CELERY_BROKER_URL = VERIFIED_REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, float] = (
     {"socket_connect_timeout": 2, "socket_timeout": 5} if REDIS_URL else {"polling_interval": 0.02}
 )
