@@ -8,6 +8,11 @@ from django.urls import include, path
 # One sign-in page, with one rate limit, for travelers and staff alike.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 
+handler400 = "bookings.api.failures.bad_request"
+handler403 = "bookings.api.failures.permission_denied"
+handler404 = "bookings.api.failures.not_found"
+handler500 = "bookings.api.failures.server_error"
+
 urlpatterns = [
     path("", include("bookings.web.urls")),
     path("api/v1/", include("bookings.api.urls")),

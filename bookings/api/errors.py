@@ -7,6 +7,7 @@ from django.urls import resolve
 from django.views.decorators.csrf import csrf_exempt
 from rest_framework import status
 from rest_framework.exceptions import ValidationError
+from rest_framework.renderers import JSONRenderer
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
@@ -20,6 +21,9 @@ STATUSES = {
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    # The schema and its docs would otherwise render an error as YAML or HTML.
+    request = context["request"]
+    request.accepted_renderer, request.accepted_media_type = JSONRenderer(), JSONRenderer.media_type
     if isinstance(error, BookingError):
         return Response({"code": error.code, "detail": str(error)}, STATUSES[type(error)])
     response = exception_handler(error, context)

@@ -4,7 +4,6 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils import timezone
 from django.views.decorators.csrf import csrf_exempt
-from django.views.decorators.http import require_POST
 
 from bookings.webhooks import events
 from travelagent.suppliers.duffel import webhooks
@@ -17,9 +16,12 @@ STATUSES = {
 
 
 @csrf_exempt
-@require_POST
 def duffel(request: HttpRequest) -> HttpResponse:
     """The signature stands in for a session and a CSRF token."""
+    if request.method != "POST":
+        refusal = {"code": "method_not_allowed", "detail": "Events are sent with POST."}
+        status = HTTPStatus.METHOD_NOT_ALLOWED
+        return JsonResponse(refusal, status=status, headers={"Allow": "POST"})
     signature = request.headers.get(webhooks.SIGNATURE_HEADER, "")
     try:
         body = request.read(webhooks.MAX_BODY_BYTES + 1)

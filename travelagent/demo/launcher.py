@@ -143,7 +143,8 @@ def _run(folder: Path, state_file: IO[str], port: int | None) -> None:
     tokens = _start_application()
 
     from django.core.wsgi import get_wsgi_application
-    from waitress.server import create_server
+
+    from travelagent.webserver import create_server
 
     server = create_server(get_wsgi_application(), sockets=[listener], threads=16)
     draft = folder / "demo.json.partial"

@@ -6,10 +6,9 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
-from waitress.server import create_server
 
-MAX_BODY_BYTES = 32 * 2**20
-"""Above the largest spreadsheet that the admin imports."""
+from travelagent import proxies
+from travelagent.webserver import create_server
 
 
 class Command(BaseCommand):
@@ -32,14 +31,13 @@ class Command(BaseCommand):
             raise CommandError("Give a port from 1 to 65535, and at least one thread.")
         try:
             server = create_server(
-                application,
+                proxies.believe_only(proxies.networks(settings.PROXY_ADDRESSES), application),
                 host=host,
                 port=port,
                 threads=threads,
                 connection_limit=500,
                 asyncore_use_poll=True,
-                max_request_body_size=MAX_BODY_BYTES,
-                # The settings say how far the proxy's headers are believed.
+                # Waitress can trust only one address, so believe_only clears them instead.
                 clear_untrusted_proxy_headers=False,
             )
         except (OSError, ValueError) as error:
