@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 from uuid import UUID
 
-from audit.redaction import REMOVED, SECRET_FIELDS, redact
+from audit.redaction import REMOVED, SECRET_FIELDS, redact_recorded
 
 MAX_DEPTH = 40
 MAX_EXACT_INTEGER = 2**53 - 1
@@ -16,7 +16,7 @@ MAX_EXACT_INTEGER = 2**53 - 1
 def prepare(value: Any) -> Any:
     """Odd values are rewritten and not refused: a booking must not fail over its own log."""
     # A list of offers repeats its texts. The cache ends with this call, and any secret with it.
-    return _value(value, 0, cache(lambda text: redact(_well_formed(text))))
+    return _value(value, 0, cache(lambda text: redact_recorded(_well_formed(text))))
 
 
 def _fields(fields: Mapping[Any, Any], depth: int, clean: Callable[[str], str]) -> dict[str, Any]:

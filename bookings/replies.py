@@ -21,6 +21,7 @@ ASIDES = frozenset(
         "answer",
         "desk",
         "help",
+        "masked",
         "next_move",
         "notice",
         "problems",

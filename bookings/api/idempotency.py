@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -26,7 +27,9 @@ def once(request: Request, act: Callable[[], Response]) -> Response:
             "invalid_key", f"An {HEADER} has 1 to {MAX_KEY_LENGTH} printable characters."
         )
     content = json.dumps([request.path, request.data], sort_keys=True)
-    fingerprint = hashlib.sha256(content.encode()).hexdigest()
+    digest = hashlib.sha256(content.encode()).hexdigest()
+    # Keyed, or a masked number could be found by trying each one against the stored digest.
+    fingerprint = salted_hmac("idempotency", digest, algorithm="sha256").hexdigest()
     with transaction.atomic():
         if key is None:
             return act()

@@ -14,7 +14,7 @@ from django.utils.html import escape
 from audit.evidence.report import Json
 from audit.log import erase_in_part
 from audit.models import BOOKING_PREFIX, Chain, Event
-from audit.redaction import redact
+from audit.redaction import redact_recorded
 from bookings.cases import DESK_CHAIN
 from bookings.models import Approval, Booking, Case, IdempotentRequest, Notice
 from bookings.privacy.trips import ERASED, NOBODY
@@ -99,7 +99,7 @@ class Mentions:
         folded = (" ".join(each.split()) for each in phrases if each.strip())
         forms = {form for each in folded for form in (each, escape(each))}
         # Folded or escaped, a text can look to the audit like a number that it must leave out.
-        forms |= set(map(redact, forms))
+        forms |= set(map(redact_recorded, forms))
         # The longest first, and with any white space, since replies fold it.
         choices = [r"\s+".join(map(re.escape, f.split())) for f in sorted(forms, key=len)[::-1]]
         # Not the end or the start of someone else's address.

@@ -79,7 +79,10 @@ class Replay:
             replayed = prepare(decision.again())
         except Exception as error:
             replayed = f"It raised {error!r}"
-        if found := next(_differences(decision.recorded, replayed), None):
+        if replayed == decision.recorded:
+            return
+        # The release that recorded it may have masked less than this one does.
+        if found := next(_differences(prepare(decision.recorded), replayed), None):
             self.differing += 1
             if self.differing <= MAX_LISTED:
                 self.differences.append(Difference(chain, seq, decision.name, *found))

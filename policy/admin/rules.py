@@ -17,6 +17,7 @@ from django.views.decorators.http import require_POST
 from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminTextInputWidget
 
+from audit.redaction import validate_no_secret
 from policy import engine, publishing
 from policy.admin import pages
 from policy.admin.pages import DRAFT_PAGE, page, require
@@ -40,6 +41,7 @@ class PublishForm(forms.Form):
         label=gettext_lazy("Why it changes"),
         max_length=200,
         required=False,
+        validators=[validate_no_secret],
         widget=UnfoldAdminTextInputWidget,
     )
 

@@ -8,6 +8,7 @@ from django.http import QueryDict
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
+from audit.redaction import validate_no_secret
 from bookings.labels import CABINS
 from bookings.web.forms.fields import ClockInput, DayField, PlaceInput, read_place
 from travelagent.assistant import shift_dates
@@ -70,7 +71,12 @@ class RequestForm(forms.Form):
     nonstop = forms.BooleanField(label=_("Nonstop only"), required=False)
     check_in = DayField(label=_("Check in"), required=False)
     check_out = DayField(label=_("Check out"), required=False)
-    hotel_name = forms.CharField(label=_("A particular hotel"), required=False, max_length=120)
+    hotel_name = forms.CharField(
+        label=_("A particular hotel"),
+        required=False,
+        max_length=120,
+        validators=[validate_no_secret],
+    )
     nightly_budget = _amount(_("Most for a night"))
     budget = _amount(_("Most for the whole trip"))
 
