@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
 from functools import wraps
+from http import HTTPStatus
 from typing import Any
 
 from django import forms
@@ -23,6 +24,7 @@ from django.views.decorators.http import require_GET
 from unfold.widgets import INPUT_CLASSES
 
 from audit.export import RangeError, export_chain, export_range
+from audit.keys import AuditKeyError
 from audit.models import BOOKING_PREFIX, Chain, Checkpoint
 from audit.timeline import open_timeline, rows_for
 from travelagent.accounts.models import User
@@ -155,7 +157,13 @@ class ChainAdmin(LongListAdmin):
         def for_officers(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
             if not self.has_view_permission(request):
                 raise PermissionDenied
-            return view(request, request.user, **kwargs)
+            try:
+                return view(request, request.user, **kwargs)
+            except AuditKeyError as error:
+                title = gettext("Evidence cannot be signed")
+                refusal = self._render(request, "unsigned", title=title, reason=str(error))
+                refusal.status_code = HTTPStatus.SERVICE_UNAVAILABLE
+                return refusal
 
         return self.admin_site.admin_view(require_GET(for_officers))  # type: ignore[no-any-return]
 

@@ -13,13 +13,13 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
+from audit.adoption import current_signer
 from audit.evidence.hashing import GENESIS, hash_export, hash_parts, timestamp
 from audit.evidence.report import Json, derive_report
 from audit.evidence.schema import FORMAT, POLICY_CHAIN, SCHEMA_VERSION
-from audit.keys import current_signer
 from audit.log import record
 from audit.models import EXPORTS_CHAIN, Chain, Checkpoint, Event, Seal
-from audit.sealing import seal_all, seal_chains
+from audit.sealing import publish_after_commit, seal_chains, seal_grown_chains
 from travelagent.accounts.models import User
 
 MAX_BOOKINGS_PER_RANGE = 100_000
@@ -56,7 +56,7 @@ class Trail:
 
 
 def export_chain(chain: str, *, by: User) -> Json:
-    """Raises Chain.DoesNotExist if nothing was ever recorded under this name."""
+    """Raises Chain.DoesNotExist for an unknown name, and AuditKeyError if it cannot be signed."""
     exporter = _Exporter(by)
     with transaction.atomic():
         lock_for_reading(chain)
@@ -84,7 +84,8 @@ def export_range(first_day: date, last_day: date, *, by: User) -> Iterator[bytes
         summary = f"Downloaded the bookings opened from {first_day} to {last_day}: {len(names)}."
         exporter.record({"summary": summary, **extent})
         seal_chains([EXPORTS_CHAIN, POLICY_CHAIN])
-    seal_all()
+    seal_grown_chains()
+    publish_after_commit()
     as_of = Checkpoint.objects.latest("number")
     return (
         _line(exporter.export(trail, as_of=as_of, part_of={**extent, "position": position}))

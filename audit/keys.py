@@ -15,28 +15,38 @@ from audit.evidence.signatures import Signer
 from audit.files import staged
 
 
+class AuditKeyError(ImproperlyConfigured):
+    """This process has no key that it may sign with. The message says what to do."""
+
+
 def key_file() -> Path:
     return Path(settings.AUDIT_KEY_FILE or settings.DATA_DIR / "audit-key.pem")
 
 
-def current_signer() -> Signer:
-    """Read afresh each time, so that running processes notice a rotation."""
+def create_if_missing() -> None:
     path = key_file()
     # A configured file that is missing is a mistake, which a new key would only hide.
-    if not settings.AUDIT_KEY_FILE and not path.exists():
+    if settings.AUDIT_KEY_FILE or path.exists():
+        return
+    try:
         # Of several processes that race here, one link succeeds and all read its key.
         with new_key() as (_, draft), suppress(FileExistsError):
             os.link(draft, path)
+    except OSError as error:
+        raise AuditKeyError(f"Cannot create the audit key {path}: {error.strerror}.") from error
+
+
+def read_signer() -> Signer:
+    """Read afresh each time, so that running processes notice a rotation."""
+    path = key_file()
     try:
         key = serialization.load_pem_private_key(path.read_bytes(), password=None)
     except OSError as error:
-        raise ImproperlyConfigured(
-            f"Cannot read the audit key {path}: {error.strerror}."
-        ) from error
+        raise AuditKeyError(f"Cannot read the audit key {path}: {error.strerror}.") from error
     except (TypeError, ValueError, UnsupportedAlgorithm):
         key = None
     if not isinstance(key, Ed25519PrivateKey):
-        raise ImproperlyConfigured(f"{path} is not an unencrypted Ed25519 private key in PEM.")
+        raise AuditKeyError(f"{path} is not an unencrypted Ed25519 private key in PEM.")
     return Signer(key)
 
 

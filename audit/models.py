@@ -155,6 +155,21 @@ class Checkpoint(models.Model):
         }
 
 
+class AdoptedKey(models.Model):
+    """A public key of this deployment. Only the last may sign."""
+
+    number = models.PositiveIntegerField(primary_key=True)
+    key = models.CharField(max_length=64)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        default_permissions = []
+        ordering = ["number"]
+
+    def __str__(self) -> str:
+        return self.key
+
+
 class Seal(models.Model):
     """The proof that a checkpoint covers one chain up to one event."""
 

@@ -12,6 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from audit.export import export_chain
+from audit.keys import AuditKeyError
 from bookings import access, amendments, services
 from bookings.api import idempotency, serializers
 from bookings.api.pagination import ById, NewestFirst
@@ -174,14 +175,20 @@ class BookingViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Booking]):
         booking = self.booking_id()
         return self.answer(lambda: amendments.keep_trip(booking, by=self.user))
 
-    @extend_schema(responses={200: OpenApiTypes.OBJECT, **READ_ERRORS})
+    @extend_schema(
+        responses={200: OpenApiTypes.OBJECT, 503: serializers.ErrorSerializer, **READ_ERRORS}
+    )
     @action(detail=True)
     def audit(self, request: Request, pk: str) -> Response:
         """The booking's evidence, for compliance officers. The download is itself audited."""
         booking = self.get_object()
         if not self.user.has_perm("audit.view_chain"):
             raise PermissionDenied("Only compliance officers can download audit evidence.")
-        return Response(export_chain(booking.chain, by=self.user))
+        try:
+            return Response(export_chain(booking.chain, by=self.user))
+        except AuditKeyError as error:
+            refusal = {"code": "audit_key_unavailable", "detail": str(error)}
+            return Response(refusal, status.HTTP_503_SERVICE_UNAVAILABLE)
 
     def booking_id(self) -> UUID:
         return self.get_object().pk

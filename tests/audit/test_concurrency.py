@@ -2,15 +2,19 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from django.db import IntegrityError, connection, transaction
 
+from audit.adoption import adopted_key, current_signer
 from audit.evidence.hashing import GENESIS, hash_checkpoint
+from audit.evidence.signatures import Signer
 from audit.evidence.verifier import verify
 from audit.export import export_chain
+from audit.keys import AuditKeyError
 from audit.log import erase, record
 from audit.models import Chain, ChainQuerySet, Checkpoint, Seal
 from audit.sealing import seal_all
@@ -116,3 +120,16 @@ def test_appends_erasures_sealers_and_downloads_can_all_run_at_once(officer):
     checkpoints = [checkpoint.as_json() for checkpoint in Checkpoint.objects.all()]
     links = [GENESIS, *map(hash_checkpoint, checkpoints[:-1])]
     assert [checkpoint["previous"] for checkpoint in checkpoints] == links
+
+
+def test_of_hosts_that_start_together_with_keys_of_their_own_one_may_sign(monkeypatch):
+    host, all_started = threading.local(), threading.Barrier(4)
+    monkeypatch.setattr("audit.keys.read_signer", lambda: host.signer)
+    monkeypatch.setattr("audit.keys.create_if_missing", lambda: all_started.wait(10))
+
+    def start():
+        host.signer = Signer(Ed25519PrivateKey.generate())
+        with suppress(AuditKeyError):
+            return current_signer().key
+
+    assert [key for key in together(*[start] * 4) if key] == [adopted_key()]

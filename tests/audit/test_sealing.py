@@ -7,10 +7,11 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, call_command
 
 from audit import tasks
+from audit.adoption import current_signer
 from audit.evidence import merkle
 from audit.evidence.hashing import GENESIS, digest
 from audit.export import export_chain
-from audit.keys import current_signer, key_file
+from audit.keys import create_if_missing, key_file, read_signer
 from audit.log import record
 from audit.models import Chain, Checkpoint, Event, Seal
 from audit.sealing import seal_all
@@ -185,16 +186,20 @@ def test_checkpoints_that_could_not_be_copied_are_copied_later(chain, outside):
     assert sorted(int(file.name[:9]) for file in outside.rglob("*.json")) == [1, 2]
 
 
-def test_processes_that_start_together_agree_on_one_private_key():
+def test_processes_that_start_together_agree_on_one_private_key(db):
+    def start(_):
+        create_if_missing()
+        return read_signer().key
+
     with ThreadPoolExecutor(8) as pool:
-        keys = set(pool.map(lambda _: current_signer().key, range(8)))
+        keys = set(pool.map(start, range(8)))
 
     assert keys == {audit_key()}
     assert list(key_file().parent.iterdir()) == [key_file()]
     assert key_file().stat().st_mode & 0o777 == 0o600
 
 
-def test_a_configured_key_that_is_missing_or_wrong_is_never_replaced(settings, tmp_path):
+def test_a_configured_key_that_is_missing_or_wrong_is_never_replaced(db, settings, tmp_path):
     settings.AUDIT_KEY_FILE = str(tmp_path / "key.pem")
     with pytest.raises(ImproperlyConfigured, match="Cannot read the audit key"):
         current_signer()

@@ -7,7 +7,7 @@ from jsonschema.validators import validator_for
 from audit.evidence.errors import EvidenceError
 from audit.evidence.schema import json_schema
 from audit.evidence.verifier import verify
-from audit.keys import current_signer
+from audit.keys import read_signer
 from bookings.replay import Replay, standing_after
 
 
@@ -34,7 +34,7 @@ class EvidenceCheck:
     def faults_of(self, export, trip):
         yield from (f"not valid at {each.json_path}" for each in self.validator.iter_errors(export))
         try:
-            verify([export], public_keys=[current_signer().key])
+            verify([export], public_keys=[read_signer().key])
         except EvidenceError as error:
             yield f"not verified: {error}"
         replay = Replay()

@@ -21,7 +21,7 @@ MODEL_CALLS_PER_BOOKING = env.int("MODEL_CALLS_PER_BOOKING", 30)
 
 # Left empty, a key is created in DATA_DIR. Every process that seals or exports needs the same one.
 AUDIT_KEY_FILE = env.str("AUDIT_KEY_FILE", "")
-# Where checkpoints are copied, out of reach of whoever can write to the database.
+# Where checkpoints are copied, out of the database's reach. Left empty, a folder in DATA_DIR.
 AUDIT_CHECKPOINT_DIR = env.str("AUDIT_CHECKPOINT_DIR", "")
 AUDIT_SEAL_INTERVAL = seconds("AUDIT_SEAL_INTERVAL", 60)
 

@@ -6,8 +6,8 @@ from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
 from django.db import OperationalError
 
-from audit import keys
-from audit.models import Checkpoint
+from audit.adoption import adopted_key, current_signer
+from audit.keys import AuditKeyError
 from bookings.operations import hold
 from bookings.operations.backup import BackupError, restore
 
@@ -34,10 +34,9 @@ class Command(BaseCommand):
         except (BackupError, OSError, OperationalError) as error:
             raise CommandError(f"Nothing was restored. {error}") from None
         call_command("migrate", verbosity=0, skip_checks=True)
-        last = Checkpoint.objects.last()
-        if last and not (keys.key_file().exists() and keys.current_signer().key == last.key):
-            self.stderr.write(
-                f"{keys.key_file()} is not the key that signed the last checkpoint, {last.key}. "
-                "Put that key back, unless it has been rotated since."
-            )
+        try:
+            if adopted_key():
+                current_signer()
+        except AuditKeyError as error:
+            self.stderr.write(f"{error} Do that too if the key was rotated after the backup.")
         self.stdout.write("Restored. No work is done until you run `travelagent reconcile`.")

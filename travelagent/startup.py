@@ -1,0 +1,15 @@
+"""Lets each app look at the database once, as a web server or a worker starts."""
+
+from django.db import connection
+from django.dispatch import Signal
+
+process_starting = Signal()
+"""For what is worth a line in the log, but is no reason to leave travelers without a server."""
+
+
+def announce_start() -> None:
+    process_starting.send_robust(sender=None)
+    # A server that forks next must not hand these connections to its children.
+    connection.close()
+    if close_pool := getattr(connection, "close_pool", None):
+        close_pool()
