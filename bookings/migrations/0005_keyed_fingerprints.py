@@ -13,6 +13,6 @@ def key_fingerprints(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> Non
 
 
 class Migration(migrations.Migration):
-    dependencies = [("bookings", "0002_case_kinds")]
+    dependencies = [("bookings", "0004_link_notices_to_cases")]
 
     operations = [migrations.RunPython(key_fingerprints, migrations.RunPython.noop)]
