@@ -75,7 +75,7 @@ def _deliver(notice: Notice) -> None:
         Notice.objects.filter(pk=notice.pk).update(failure=failure)
         return
     with transaction.atomic():
-        # The chain before the notice, in the order of everything that holds the booking's lock.
+        # The chain is locked before the notice, as it is when a Case is opened or retried.
         if notice.booking:
             sent = {"summary": "The mail server accepted an e-mail", "id": notice.pk}
             record(notice.booking.chain, "email.sent", sent)

@@ -18,6 +18,7 @@ from bookings.lanes import Shift
 from bookings.models import Booking
 from bookings.saga import runner
 from bookings.states import State
+from travelagent.database import return_connection
 from travelagent.outbound import deadlines
 
 logger = logging.getLogger(__name__)
@@ -49,7 +50,7 @@ def advance(booking_id: uuid.UUID, shift: Shift = ENDLESS) -> None:
     try:
         held = claim(booking_id, shift)
         while held:
-            _return_connection()
+            return_connection()
             with deadlines.within(held.deadline - time.monotonic()):
                 result = held.job.call()
             held = _record_patiently(held, result)
@@ -83,12 +84,6 @@ def record(held: Claim, result: Any) -> Claim | None:
         held.job.record(booking, result)
         # Whoever took the lease over will see this. If they have finished, carry on from here.
         return None if booking.lease_id else _claim_next(booking, held.shift)
-
-
-def _return_connection() -> None:
-    """To the pool, which has far fewer than there are calls under way."""
-    if not connection.in_atomic_block:
-        connection.close_if_unusable_or_obsolete()
 
 
 def _record_patiently(held: Claim, result: Any) -> Claim | None:

@@ -12,6 +12,7 @@ import pytest
 
 from tests import servers
 from tests.operations.layout import DATABASE, PROGRAMS, SITE, Layout, Traveler, needs_servers, stop
+from tests.operations.mail_server import serve_mail
 
 pytestmark = [pytest.mark.processes, needs_servers]
 
@@ -144,3 +145,30 @@ def test_workers_share_few_connections_keep_to_their_queues_and_stop_gracefully(
     layout.start_worker("saga")
     assert traveler.rest(stopped, seconds=90)["state"] == "confirmed"
     assert layout.calls("flight.hold") == 2
+
+
+def test_mail_needs_no_beat_and_a_silent_mail_server_holds_up_no_reply(stack, tmp_path):
+    mail_server = stack.enter_context(serve_mail())
+    mail_server.speaking.clear()
+    url = f"smtp://{servers.HOST}:{mail_server.port}"
+    layout = Layout(stack, tmp_path, EMAIL_URL=url, DATABASE_POOL_SIZE="2")
+    layout.start_worker("conversation")
+    traveler = Traveler(layout.client(layout.start_web()))
+    script = (
+        "from bookings import outbox\n"
+        "for n in range(60):\n"
+        "    outbox.queue(None, to=f'{n}@example.com', subject='', body='', link='', link_label='')"
+    )
+    layout.manage("shell", "-c", script)
+
+    # More senders are waiting than the pool has connections.
+    servers.wait_for(lambda: mail_server.connections >= 4, "four senders")
+    assert traveler.rest(traveler.ask(30))["state"] == "offered"
+    assert "PoolTimeout" not in layout.log.read_text()
+    mail_server.speaking.set()
+    servers.wait_for(lambda: len(mail_server.accepted) >= 56, "the rest of the mail")
+
+    layout.database.crash()
+    refusal = traveler.client.get("/api/v1/bookings/")
+    layout.database.start()
+    assert (refusal.status_code, refusal.json()["code"]) == (503, "unavailable")
