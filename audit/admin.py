@@ -12,20 +12,22 @@ from django.contrib import admin
 from django.contrib.admin.utils import unquote
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Value
+from django.db.models.functions import Concat
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 from django.utils.http import content_disposition_header
+from django.utils.text import smart_split
 from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.http import require_GET
 from unfold.widgets import INPUT_CLASSES
 
 from audit.export import RangeError, export_chain, export_range
 from audit.keys import AuditKeyError
-from audit.models import BOOKING_PREFIX, Chain, Checkpoint
+from audit.models import BOOKING_PREFIX, Chain, Checkpoint, Companion
 from audit.timeline import open_timeline, rows_for
 from travelagent.accounts.models import User
 from travelagent.read_only_admin import LongListAdmin
@@ -89,7 +91,8 @@ class ChainAdmin(LongListAdmin):
 
     @admin.display(ordering="traveler_name")
     def traveler(self, chain: Chain) -> str:
-        return chain.traveler_name or (gettext("Erased") if chain.erased_at else "")
+        names = [chain.traveler_name, *map(str, chain.companions.all())]
+        return ", ".join(filter(None, names)) or (gettext("Erased") if chain.erased_at else "")
 
     @admin.display(description="state", ordering="state")
     def last_state(self, chain: Chain) -> str:
@@ -99,15 +102,33 @@ class ChainAdmin(LongListAdmin):
     def reference(self, chain: Chain) -> str:
         return ", ".join(chain.references.splitlines())
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Chain]:
+        chains: QuerySet[Chain] = super().get_queryset(request)
+        return chains.prefetch_related("companions")
+
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Chain], search_term: str
     ) -> tuple[QuerySet[Chain], bool]:
-        found, _ = super().get_search_results(request, queryset, search_term)
-        if term := search_term.strip():
-            found |= queryset.filter(traveler_id__in=User.objects.filter(email__icontains=term))
+        for term in smart_split(search_term):
+            queryset = queryset.filter(self._matching(term.strip("\"'")))
+        return queryset, False
+
+    def _matching(self, term: str) -> Q:
+        """Any traveler of the party, by the name they had then, or their name or address now."""
+        people = User.objects.annotate(
+            full_name=Concat("first_name", Value(" "), "last_name")
+        ).filter(
+            Q(full_name__icontains=term)
+            | Q(email__icontains=term)
+            | Q(contact_email__icontains=term)
+        )
+        companions = Companion.objects.filter(Q(name__icontains=term) | Q(person__in=people))
+        matching = Q(traveler_id__in=people) | Q(name__in=companions.values("chain"))
+        for field in self.search_fields:
+            matching |= Q(**{f"{field}__icontains": term})
         with suppress(ValueError):
-            found |= queryset.filter(opened_at__date=date.fromisoformat(term))
-        return found, False
+            matching |= Q(opened_at__date=date.fromisoformat(term))
+        return matching
 
     def get_urls(self) -> list[URLPattern]:
         return [

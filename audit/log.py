@@ -16,7 +16,7 @@ from audit.evidence.hashing import (
     hash_event,
     timestamp,
 )
-from audit.models import Chain, Event
+from audit.models import Chain, Companion, Event
 from audit.payloads import prepare
 from travelagent.accounts.models import User
 
@@ -48,7 +48,10 @@ def record(chain: str, type: str, payload: dict[str, Any], *, actor: User | None
     if type in (ERASURE, PARTIAL_ERASURE):
         raise ValueError(f"Only erase() and erase_in_part() record {type}.")
     entry = _Entry.of(type, payload, actor)
-    return _append_unread(chain, entry) or _append(_lock(chain), entry)
+    event = _append_unread(chain, entry) or _append(_lock(chain), entry)
+    if type == "party.named":
+        _index_companions(chain, payload.get("travelers", [])[1:])
+    return event
 
 
 @transaction.atomic
@@ -61,6 +64,7 @@ def erase(chain: str, *, reason: str, actor: User | None = None) -> int:
     if row is None or not row.events.exclude(content="").exclude(type=ERASURE).exists():
         return 0
     count = row.events.exclude(content="").update(content="", salt="")
+    row.companions.all().delete()
     summary = f"The contents of every earlier event were erased: {reason}"
     payload = {"summary": summary, "reason": reason, "count": count, "state": row.state or None}
     _append(row, _Entry.of(ERASURE, payload, actor))
@@ -103,6 +107,14 @@ def erase_in_part(
     payload = {"summary": summary, "reason": reason, "events": erased, "remains": remains}
     _append(row, _Entry.of(PARTIAL_ERASURE, payload, actor))
     return count
+
+
+def _index_companions(chain: str, ids: list[int]) -> None:
+    Companion.objects.filter(chain=chain).delete()
+    people = User.objects.in_bulk(ids)
+    Companion.objects.bulk_create(
+        Companion(chain_id=chain, person_id=pk, name=str(people[pk])) for pk in ids if pk in people
+    )
 
 
 def _lock(name: str) -> Chain:

@@ -3,6 +3,7 @@
 import json
 from typing import Any, Self
 
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
@@ -76,6 +77,21 @@ class Chain(models.Model):
     def _name(self, traveler: dict[str, Any]) -> None:
         self.traveler_id = traveler.get("id") if type(traveler.get("id")) is int else None
         self.traveler_name = _line(traveler.get("name"))
+
+
+class Companion(models.Model):
+    """A traveler of a booking other than its first. Like a Chain, an index and not evidence."""
+
+    chain = models.ForeignKey(Chain, models.CASCADE, related_name="companions")
+    person = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    name = models.TextField(help_text="As it was when they joined the trip.")
+
+    class Meta:
+        default_permissions = []
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Event(models.Model):

@@ -11,6 +11,7 @@ from django.db import transaction
 from audit.evidence.chains import check_chain
 from audit.evidence.errors import EvidenceError
 from audit.evidence.hashing import ERASURE, PARTIAL_ERASURE
+from audit.evidence.remains import with_remains
 from audit.evidence.report import Json, derive_report
 from audit.export import Trail, lock_for_reading, read_trails
 from audit.log import record
@@ -58,6 +59,12 @@ class Timeline:
     status: Status
     report: Json
     events: list[Json]
+    """With what remains of those that were erased in part."""
+
+    @property
+    def is_erased(self) -> bool:
+        """As a whole, and not only of one person."""
+        return any(event["type"] == ERASURE for event in self.events)
 
     @property
     def state(self) -> str:
@@ -75,6 +82,8 @@ class Row:
     type: str
     payload: Json | None
     actor: str
+    copied_in: int | None = None
+    """The erasure that kept this copy of the payload, without the person whom it erased."""
 
     @property
     def label(self) -> str:
@@ -102,7 +111,8 @@ def open_timeline(chain: Chain, *, by: User) -> Timeline:
             payload = {"summary": f"Read the timeline of {chain.name}.", "chain": chain.name}
             record(EXPORTS_CHAIN, "timeline.viewed", payload, actor=by)
         [trail] = read_trails([chain.name])
-    return Timeline(_check(trail), derive_report(trail.events), trail.events)
+    events = with_remains(trail.events)
+    return Timeline(_check(trail), derive_report(events), events)
 
 
 def rows_for(events: Sequence[Json]) -> list[Row]:
@@ -115,6 +125,7 @@ def rows_for(events: Sequence[Json]) -> list[Row]:
             type=event["type"],
             payload=event["payload"],
             actor=str(people.get(actor, f"Person {actor}")) if actor else "",
+            copied_in=event.get("copied_in"),
         )
         for event, actor in zip(events, actors, strict=True)
     ]

@@ -1,8 +1,8 @@
 """Removes a person from other people's bookings, where they approved, helped or were named."""
 
 import re
-from collections.abc import Collection, Iterable
-from functools import partial
+from collections.abc import Callable, Collection, Iterable
+from functools import cache, partial
 from typing import Any
 
 from allauth.account.models import EmailAddress
@@ -11,24 +11,28 @@ from django.contrib.contenttypes.models import ContentType
 from django.db.models import Q, QuerySet
 from django.utils.html import escape
 
+from audit.evidence.hashing import PARTIAL_ERASURE
 from audit.evidence.report import Json
 from audit.log import erase_in_part
-from audit.models import BOOKING_PREFIX, Chain, Event
+from audit.models import BOOKING_PREFIX, NAMING, Chain, Companion, Event
 from audit.redaction import redact_recorded
 from bookings.cases import DESK_CHAIN
-from bookings.models import Approval, Booking, Case, IdempotentRequest, Notice
+from bookings.models import Approval, Booking, Case, IdempotentRequest, Notice, Step
+from bookings.privacy import names, payloads
 from bookings.privacy.trips import ERASED, NOBODY
 from travelagent.accounts.models import User
+from travelagent.domain.value import Value
 
-# These hold suppliers' data and our own. A name in them is a city's or a hotel's.
-IMPERSONAL = (
-    "disclosure.",
-    "node.gatekeeper",
-    "node.policy_gate",
-    "node.price_check",
-    "node.verify_gate",
-    "write.",
+Eraser = Callable[[str], str]
+
+POLICY_EVENTS = ("disclosure.", "node.policy_gate", "node.price_check", "node.verify_gate")
+"""These hold suppliers' data and the company's own text."""
+MAY_NAME_PEOPLE = (
+    *NAMING,
+    *payloads.TYPED_EVENTS,
+    *("approval.decided", "node.collect", "node.gatekeeper", "quote.issued", PARTIAL_ERASURE),
 )
+"""A name that someone typed is in one of these, whatever other events repeat it."""
 SHORTEST_BARE_COMMENT = 20
 """A shorter one, such as "Approved", is only looked for between the quotation marks it got."""
 
@@ -38,20 +42,26 @@ class Mentions:
 
     def __init__(self, person: User, own: Collection[Booking]) -> None:
         """`own` are the trips that are theirs alone, which are erased whole."""
-        self._person, self._own = person, {each.chain for each in own}
+        self._person = person
         addresses = EmailAddress.objects.filter(user=person).values_list("email", flat=True)
         self._addresses = {person.email, person.mailbox, *addresses}
         self._names = _names_of(person)
-        self.chains = self._find_chains()
-        approvals = Approval.objects.filter(decided_by=person).exclude(comment="")
-        self._comments = {
-            each if len(each) >= SHORTEST_BARE_COMMENT else f"“{each}”"
-            for each in approvals.values_list("comment", flat=True)
-        }
+        self._whole, self._parts = names.whole_forms(self._names), names.parts_of(self._names)
+        others = User.objects.exclude(pk=person.pk).only("first_name", "last_name")
+        similar = (other.get_full_name() for other in others.iterator())
+        self._similar = {name for name in similar if names.parts_of([name]) & self._parts}
+        self._took_part = self._chains_taken_part_in()
+        candidates = (self._took_part | self._chains_naming()) - {trip.chain for trip in own}
+        self._finders = {chain: self._finder_for(chain) for chain in candidates}
+        self._named = self._chains_quoting(self._telling_texts())
+        self.chains = sorted(
+            (self._named | set(filter(self._concerns, candidates))) - {trip.chain for trip in own}
+        )
+        self._phrases = self._phrase_pattern()
 
     @property
     def booking_ids(self) -> list[str]:
-        return [each.removeprefix(BOOKING_PREFIX) for each in self.chains if each != DESK_CHAIN]
+        return [chain.removeprefix(BOOKING_PREFIX) for chain in self.chains if chain != DESK_CHAIN]
 
     def erase(self, bookings: Iterable[Booking], *, reason: str, actor: User | None) -> None:
         """The caller holds the locks of `bookings`, which are those of `booking_ids`."""
@@ -60,62 +70,113 @@ class Mentions:
         Case.objects.filter(pk__in=self._cases_closed()).update(resolution=ERASED)
         Notice.objects.filter(recipient__in=self._addresses).update(recipient=NOBODY, due_at=None)
         for booking in bookings:
-            # A traveler with the same name keeps theirs.
-            pattern = self._pattern(self._names - {str(each) for each in booking.party})
-            _erase_from_booking(booking, pattern)
-            erase_in_part(
-                booking.chain, partial(self._rewrite, pattern), reason=reason, actor=actor
-            )
-        pattern = self._pattern(self._names)
-        _erase_from(Notice.objects.filter(booking=None), pattern, "subject", "text", "html")
-        _erase_from(Case.objects.filter(booking=None), pattern, "resolution")
+            eraser = self._eraser(booking.chain)
+            _erase_from_booking(booking, eraser)
+            erase_in_part(booking.chain, partial(self._rewrite, eraser), reason=reason, actor=actor)
+        eraser = self._eraser(DESK_CHAIN)
+        _erase_from(Notice.objects.filter(booking=None), eraser, "subject", "text", "html")
+        _erase_from(Case.objects.filter(booking=None), eraser, "summary", "resolution")
         # The log describes rows that are long gone, such as an absence, by their people's names.
-        _erase_from(LogEntry.objects.all(), pattern, "object_repr", "change_message")
-        erase_in_part(DESK_CHAIN, partial(self._rewrite, pattern), reason=reason, actor=actor)
+        _erase_from(LogEntry.objects.all(), eraser, "object_repr", "change_message")
+        erase_in_part(DESK_CHAIN, partial(self._rewrite, eraser), reason=reason, actor=actor)
 
-    def _find_chains(self) -> list[str]:
-        """Where they had a part, and wherever words that can only mean them appear."""
+    def _chains_taken_part_in(self) -> set[str]:
+        """As a traveler, even one who was later taken off the trip, or as one who acted."""
         person = self._person
-        others = User.objects.exclude(pk=person.pk).values_list("first_name", "last_name")
-        shared = {f"{first} {last}" for first, last in others}
-        telling = {name for name in self._names - shared if " " in name} | self._addresses
-        found = Q(content__regex=rf'"(actor|approver|assignee)":{person.pk}[,}}]')
-        for words in telling:
-            found |= Q(content__icontains=words)
-        events = Event.objects.filter(
-            Q(chain__name__startswith=BOOKING_PREFIX) | Q(chain=DESK_CHAIN)
+        by_id = rf'"(actor|approver|assignee)":{person.pk}[,}}]'
+        in_party = rf'"travelers":\[([0-9]+,)*{person.pk}(,|\])|"traveler":\{{"id":{person.pk},'
+        found = _events().filter(content__regex=f"{by_id}|{in_party}")
+        trips = Booking.objects.filter(Q(traveler=person) | Q(companions=person))
+        return _chains_of(found) | {trip.chain for trip in trips.only("pk")}
+
+    def _telling_texts(self) -> set[str]:
+        """What can only mean them, exactly as written."""
+        unique = {name for name in self._names - self._similar if " " in name}
+        return (unique | self._addresses | {self._person.phone}) - {""}
+
+    def _chains_quoting(self, texts: Collection[str]) -> set[str]:
+        quoted = Q(*(Q(content__icontains=text) for text in texts), _connector=Q.OR)
+        return _chains_of(_events().filter(quoted))
+
+    def _chains_naming(self) -> set[str]:
+        """Where someone typed any part of the name. A database cannot compare spellings."""
+        finder, chains = names.NameFinder(self._whole | self._parts), set()
+        for event in _events().filter(type__in=MAY_NAME_PEOPLE).iterator(chunk_size=200):
+            if event.chain_id not in chains:
+                typed = payloads.typed_texts(event.type, event.payload or {})
+                if any(any(finder.find(text)) for text in typed):
+                    chains.add(event.chain_id)
+        # A reason is stored from the moment that it is typed, and audited only with a quote.
+        for pk, choices in Booking.objects.values_list("pk", "choices").iterator():
+            if any(finder.find(choices.reason)):
+                chains.add(f"{BOOKING_PREFIX}{pk}")
+        return chains
+
+    def _concerns(self, chain: str) -> bool:
+        finder = self._finders[chain]
+        return chain in self._took_part or any(any(finder.find(text)) for text in _typed_in(chain))
+
+    def _finder_for(self, chain: str) -> names.NameFinder:
+        """A name that could be someone else's stays.
+
+        That is anyone in the company, or in a trip that the person took part in, anyone on it.
+        """
+        similar = self._similar
+        if chain in self._took_part and chain != DESK_CHAIN:
+            trips = _trips_of(chain)
+            party = (member for trip in trips for member in trip.party if member != self._person)
+            similar = {member.get_full_name() for member in party}
+        whole = self._whole - names.whole_forms(similar)
+        # One word of a name is looked for only where it was typed, since our own text uses words.
+        typed = names.NameFinder(self._parts)
+        found = [text[start:end] for text in _typed_in(chain) for start, end in typed.find(text)]
+        parts = (self._parts & names.parts_of(found)) - names.parts_of(similar)
+        stored = [event.payload for event in Event.objects.filter(chain=chain)] if parts else []
+        places = names.words_in(payloads.texts_under(payloads.SUPPLIERS_DATA, stored))
+        doubtful = {part for part in parts if part in places or names.is_everyday(part)}
+        return names.NameFinder(
+            whole | (parts - doubtful),
+            doubtful=doubtful,
+            other_people=names.whole_forms(self._similar | similar) - whole,
         )
-        chains = events.filter(found).order_by().values_list("chain", flat=True).distinct()
-        took_part = Booking.objects.filter(Q(traveler=person) | Q(companions=person))
-        return sorted({*chains, *(each.chain for each in took_part.only("pk"))} - self._own)
 
     def _cases_closed(self) -> list[int]:
-        events = Event.objects.filter(chain__in=self.chains, type="case.closed")
-        payloads = (each.payload or {} for each in events)
-        return [each["case"] for each in payloads if each.get("actor") == self._person.pk]
+        events = (event for chain in self.chains for event in payloads.readable_events(chain))
+        closings = (event["payload"] or {} for event in events if event["type"] == "case.closed")
+        return [closing["case"] for closing in closings if closing.get("actor") == self._person.pk]
 
-    def _pattern(self, names: Collection[str]) -> re.Pattern[str]:
-        phrases = {*names, *self._comments, self._person.phone} - self._addresses
-        folded = (" ".join(each.split()) for each in phrases if each.strip())
-        forms = {form for each in folded for form in (each, escape(each))}
+    def _phrase_pattern(self) -> re.Pattern[str]:
+        """Their comments, phone and addresses."""
+        approvals = Approval.objects.filter(decided_by=self._person).exclude(comment="")
+        phrases = {
+            comment if len(comment) >= SHORTEST_BARE_COMMENT else f"“{comment}”"
+            for comment in approvals.values_list("comment", flat=True)
+        }
+        folded = (" ".join(text.split()) for text in {*phrases, self._person.phone} if text.strip())
+        forms = {form for text in folded for form in (text, escape(text))}
         # Folded or escaped, a text can look to the audit like a number that it must leave out.
         forms |= set(map(redact_recorded, forms))
         # The longest first, and with any white space, since replies fold it.
-        choices = [r"\s+".join(map(re.escape, f.split())) for f in sorted(forms, key=len)[::-1]]
+        longest_first = sorted(forms, key=len, reverse=True)
+        choices = [r"\s+".join(map(re.escape, form.split())) for form in longest_first]
         # Not the end or the start of someone else's address.
-        addresses = {form for each in self._addresses for form in (each, escape(each))}
-        choices += [rf"(?<!\w[.+-]){re.escape(each)}(?![.-]\w)" for each in addresses]
+        addresses = {form for address in self._addresses for form in (address, escape(address))}
+        choices += [rf"(?<!\w[.+-]){re.escape(address)}(?![.-]\w)" for address in addresses]
         return re.compile(rf"(?<!\w)(?:{'|'.join(choices)})(?!\w)", re.IGNORECASE)
 
-    def _rewrite(self, pattern: re.Pattern[str], kind: str, payload: Json) -> Json:
-        if kind.startswith(IMPERSONAL):
+    def _eraser(self, chain: str) -> Eraser:
+        finder = self._finders.get(chain) or self._finder_for(chain)
+        return cache(lambda text: finder.replace(self._phrases.sub(ERASED, text), ERASED))
+
+    def _rewrite(self, eraser: Eraser, kind: str, payload: Json) -> Json:
+        if kind.startswith(POLICY_EVENTS):
             return payload
         if payload.get("actor") == self._person.pk:
             typed = {name: ERASED for name in ("comment", "text") if payload.get(name)}
             if kind == "case.closed" or "text" in typed:
                 typed["summary"] = ERASED
             payload = payload | typed
-        return dict(_without(pattern, payload))
+        return dict(payloads.rewrite_texts(payload, eraser))
 
 
 def admin_log_about(rows: QuerySet[Any]) -> QuerySet[LogEntry]:
@@ -124,51 +185,78 @@ def admin_log_about(rows: QuerySet[Any]) -> QuerySet[LogEntry]:
     return LogEntry.objects.filter(content_type=kind, object_id__in=ids)
 
 
+def _events() -> QuerySet[Event]:
+    return Event.objects.filter(Q(chain__name__startswith=BOOKING_PREFIX) | Q(chain=DESK_CHAIN))
+
+
+def _chains_of(events: QuerySet[Event]) -> set[str]:
+    return set(events.order_by().values_list("chain", flat=True).distinct())
+
+
+def _trips_of(chain: str) -> QuerySet[Booking]:
+    """The chain's booking, or none for the desk's chain."""
+    ids = [] if chain == DESK_CHAIN else [chain.removeprefix(BOOKING_PREFIX)]
+    return Booking.objects.filter(pk__in=ids)
+
+
+def _typed_in(chain: str) -> list[str]:
+    texts = [trip.choices.reason for trip in _trips_of(chain)]
+    for event in Event.objects.filter(chain=chain).exclude(type__in=POLICY_EVENTS):
+        texts += payloads.typed_texts(event.type, event.payload or {})
+    return texts
+
+
 def _names_of(person: User) -> set[str]:
-    """Earlier names too, as far as their own bookings and the admin's log remember them."""
+    """Earlier names and those on tickets too, as far as bookings and the admin's log have them."""
     chains = Chain.objects.filter(traveler_id=person.pk)
     logged = admin_log_about(User.objects.filter(pk=person.pk))
-    return {
-        str(person),
+    steps = Step.objects.filter(reservation__traveler=person)
+    ticketed = (passenger for step in steps for passenger in step.write.passengers)
+    given_names = {person.first_name, person.ticket_first_name or person.first_name}
+    family_names = {person.last_name, person.ticket_last_name or person.last_name}
+    found = {
+        *(f"{given} {family}".strip() for given in given_names for family in family_names),
+        *(f"{passenger.given_name} {passenger.family_name}" for passenger in ticketed),
         *chains.values_list("traveler_name", flat=True),
+        *Companion.objects.filter(person=person).values_list("name", flat=True),
         *logged.values_list("object_repr", flat=True),
-    } - {""}
+    }
+    # Someone without a name is shown by their address.
+    return {name for name in found if name and "@" not in name and ERASED not in name}
 
 
-def _erase_from_booking(booking: Booking, pattern: re.Pattern[str]) -> None:
-    _erase_from(booking.messages.all(), pattern, "text")
-    _erase_from(booking.notices.all(), pattern, "subject", "text", "html")
-    _erase_from(booking.cases.all(), pattern, "summary", "resolution")
-    _erase_from(Approval.objects.filter(quote__booking=booking), pattern, "comment")
-    _erase_from(IdempotentRequest.objects.filter(body__id=str(booking.pk)), pattern, "body")
-    _erase_from(booking.cancellations.all(), pattern, "remarks")
-    if booking.setback and booking.setback.detail:
-        detail = pattern.sub(ERASED, booking.setback.detail)
-        Booking.objects.filter(pk=booking.pk).update(setback=booking.setback.replace(detail=detail))
-    tables: list[QuerySet[Any]] = [Booking.objects.filter(pk=booking.pk), booking.quotes.all()]
-    for rows in tables:
-        for pk, choices in rows.values_list("pk", "choices"):
-            if (reason := pattern.sub(ERASED, choices.reason)) != choices.reason:
-                rows.filter(pk=pk).update(choices=choices.replace(reason=reason))
+def _erase_from_booking(booking: Booking, eraser: Eraser) -> None:
+    _erase_from(booking.messages.all(), eraser, "text", "buttons")
+    _erase_from(booking.notices.all(), eraser, "subject", "text", "html", "calendar")
+    _erase_from(booking.cases.all(), eraser, "summary", "resolution")
+    _erase_from(Approval.objects.filter(quote__booking=booking), eraser, "comment")
+    _erase_from(IdempotentRequest.objects.filter(body__id=str(booking.pk)), eraser, "body")
+    _erase_from(booking.cancellations.all(), eraser, "remarks")
+    _erase_from(booking.changes.all(), eraser, "request")
+    _erase_from(booking.listings.all(), eraser, "trip", "query")
+    _erase_from(booking.quotes.all(), eraser, "choices")
+    _erase_from(Step.objects.filter(reservation__booking=booking), eraser, "detail")
+    itself = Booking.objects.filter(pk=booking.pk)
+    _erase_from(itself, eraser, "choices", "dialogue", "setback", "unsaid")
 
 
-def _erase_from(rows: QuerySet[Any], pattern: re.Pattern[str], *fields: str) -> None:
+def _erase_from(rows: QuerySet[Any], eraser: Eraser, *fields: str) -> None:
     for row in rows:
-        before = {name: getattr(row, name) for name in fields}
-        if (after := _without(pattern, before)) != before:
-            for name in fields:
+        changed = {}
+        for name in fields:
+            if (erased := _without(getattr(row, name), eraser)) != getattr(row, name):
                 # The mark can be longer than the name that it replaces.
-                if limit := row._meta.get_field(name).max_length:
-                    after[name] = after[name][:limit]
-            rows.filter(pk=row.pk).update(**after)
+                limit = row._meta.get_field(name).max_length
+                changed[name] = erased[:limit] if limit else erased
+        if changed:
+            rows.filter(pk=row.pk).update(**changed)
 
 
-def _without(pattern: re.Pattern[str], value: Any) -> Any:
-    match value:
-        case str():
-            return pattern.sub(ERASED, value)
-        case dict():
-            return {name: _without(pattern, item) for name, item in value.items()}
-        case list():
-            return [_without(pattern, item) for item in value]
-    return value
+def _without(stored: Any, eraser: Eraser) -> Any:
+    if isinstance(stored, tuple):
+        return tuple(_without(item, eraser) for item in stored)
+    if isinstance(stored, Value):
+        before = stored.to_json()
+        after = payloads.rewrite_texts(before, eraser)
+        return stored if after == before else stored.model_validate(after)
+    return payloads.rewrite_texts(stored, eraser)

@@ -7,6 +7,7 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from audit.evidence.reading import read_documents
+from audit.evidence.remains import with_remains
 from audit.evidence.report import Json
 from audit.management.commands import verify_audit
 from bookings.replay import Replay, standing_after
@@ -41,7 +42,7 @@ class Command(verify_audit.Command):
         for export in read_documents(path, max_size=options["max_size"]):
             if until is not None:
                 _require_event(export, until)
-                standing = standing_after(export["events"][:until])
+                standing = standing_after(with_remains(export["events"])[:until])
             replay.add(export, until=until)
         self._report(replay)
         if standing:

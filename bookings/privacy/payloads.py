@@ -1,0 +1,66 @@
+"""Reads and rewrites the texts inside audit payloads and stored values."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from audit.evidence.remains import with_remains
+from audit.evidence.report import Json
+from audit.models import Event
+
+SUPPLIERS_DATA = frozenset(
+    {
+        *("offer", "offers", "selected", "comparables", "alternative", "register", "claimed"),
+        *("snapshot", "record", "origin", "destination", "place"),
+    }
+)
+"""Fields in which a name is a city's, an airline's or a hotel's."""
+TYPED_FIELDS = frozenset({"comment", "reason", "answers", "hotel_name", "detail"})
+"""What a person typed, or a supplier's error, which may quote a passenger."""
+TYPED_EVENTS = ("message.received", "case.action")
+"""Those whose `text` a person typed."""
+
+
+def readable_events(chain: str) -> list[Json]:
+    """With what remains of events that were erased in part."""
+    return with_remains(
+        [
+            {"seq": event.seq, "type": event.type, "at": event.at, "payload": event.payload}
+            for event in Event.objects.filter(chain=chain)
+        ]
+    )
+
+
+def typed_texts(kind: str, payload: Json) -> Iterator[str]:
+    if kind in TYPED_EVENTS:
+        yield str(payload.get("text", ""))
+    yield from texts_under(TYPED_FIELDS, payload)
+    for copy in payload.get("remains", ()):
+        if copy["type"] in TYPED_EVENTS:
+            yield str(copy["payload"].get("text", ""))
+
+
+def texts_under(fields: frozenset[str], value: Any, *, inside: bool = False) -> Iterator[str]:
+    match value:
+        case str() if inside:
+            yield value
+        case dict():
+            for name, item in value.items():
+                yield from texts_under(fields, item, inside=inside or name in fields)
+        case list():
+            for item in value:
+                yield from texts_under(fields, item, inside=inside)
+
+
+def rewrite_texts(value: Any, rewrite: Callable[[str], str]) -> Any:
+    """Every text but suppliers' data."""
+    match value:
+        case str():
+            return rewrite(value)
+        case dict():
+            return {
+                name: item if name in SUPPLIERS_DATA else rewrite_texts(item, rewrite)
+                for name, item in value.items()
+            }
+        case list():
+            return [rewrite_texts(item, rewrite) for item in value]
+    return value
