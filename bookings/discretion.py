@@ -4,7 +4,7 @@ With a surname, a reference or a ticket number is enough to cancel on an airline
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from bookings.models import Booking, Message, Reservation
 from travelagent.accounts.models import User
+from travelagent.suppliers.protocols import Record
 
 OF_OTHER_TRIPS = ("trips", "other_trip")
 """The topics of replies that list the first traveler's own bookings."""
@@ -31,8 +32,13 @@ class Withheld:
         """The conversation is written once, for all who read it."""
         if not self.codes:
             return text
-        pattern = "|".join(map(re.escape, self.codes))
-        return re.sub(rf"\b(?:{pattern})\b", lambda found: _("(private)"), text)
+        return self._pattern.sub(lambda found: _("(private)"), text)
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        """As a person might type one too: in lower case, or a ticket number as 016-1234567890."""
+        spaced = ("[ -]?".join(code) if code.isdigit() else re.escape(code) for code in self.codes)
+        return re.compile(rf"\b(?:{'|'.join(spaced)})\b", re.IGNORECASE)
 
 
 class Discretion:
@@ -50,13 +56,14 @@ class Discretion:
         if others == party:
             return Withheld()
         theirs = (each for each in reservations if each.offer and each.traveler_id in others)
-        return Withheld(others, frozenset(code for each in theirs for code in _codes(each) if code))
+        records = (part.record for part in theirs if part.record)
+        return Withheld(others, frozenset(code for record in records for code in codes_of(record)))
 
     @cached_property
     def _acts_for(self) -> set[int]:
         return set(self.viewer.people_to_book_for().values_list("pk", flat=True))
 
 
-def _codes(part: Reservation) -> Iterator[str | None]:
-    if record := part.record:
-        yield from (record.reference, *record.tickets, *(each.code for each in record.credits))
+def codes_of(record: Record) -> list[str]:
+    codes = (record.reference, *record.tickets, *(credit.code for credit in record.credits))
+    return [code for code in codes if code]

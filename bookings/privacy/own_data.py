@@ -1,13 +1,18 @@
 """A person's copy of what is held about them."""
 
-from django.db.models import Q
+from contextlib import suppress
+
+from django.db.models import Q, QuerySet
 from django.utils import timezone
+from pydantic import ValidationError
 
 from audit.evidence.report import Json
-from audit.models import Event
-from bookings.models import Approval, Booking, Notice, Quote, Reservation
+from bookings.discretion import OF_OTHER_TRIPS, Withheld, codes_of
+from bookings.models import Approval, Booking, Case, Message, Notice, Quote, Reservation
 from bookings.privacy import trail
+from bookings.privacy.payloads import readable_events, rewrite_texts
 from travelagent.accounts.models import User
+from travelagent.suppliers.protocols import Record
 
 PROFILE = (
     "email",
@@ -30,7 +35,10 @@ def export_own_data(person: User) -> Json:
     emails = Notice.objects.filter(recipient=person.email).order_by("pk")
     trips = Booking.objects.filter(Q(traveler=person) | Q(pk__in=person.shared_bookings.all()))
     documents = person.readable_documents
-    return {
+    involved = Q(pk__in=trips) | Q(pk__in=emails.values("booking"))
+    involved |= Q(pk__in=decided.values("quote__booking"))
+    withheld = _withheld_from(person, Booking.objects.filter(involved))
+    data: Json = {
         "format": "travelagent.own-data",
         "exported_at": timezone.now(),
         "profile": {
@@ -49,26 +57,74 @@ def export_own_data(person: User) -> Json:
         "approvals_decided": list(decided.values("decision", "comment", "decided_at")),
         "emails": list(emails.values("subject", "text", "created_at", "sent_at")),
     }
+    for section in ("trips", "approvals_decided", "emails"):
+        data[section] = rewrite_texts(data[section], withheld.from_text)
+    return data
+
+
+def _withheld_from(person: User, bookings: QuerySet[Booking]) -> Withheld:
+    """Everyone else's codes, even those that an arranger or the desk may read on a page.
+
+    A file leaves the product, and stays readable after a mandate or a role has ended.
+    """
+    parts = [part for booking in bookings for part in booking.all_reservations()]
+    own_ids = {
+        part.record.id for part in parts if part.record and part.traveler_id in (person.pk, None)
+    }
+    cases = Case.objects.filter(Q(booking__in=bookings) | Q(booking=None))
+    records = [row.record for row in (*parts, *cases) if row.record]
+    # Earlier messages quote a record as it then was, with a ticket that has since been reissued.
+    for booking in bookings:
+        for event in readable_events(booking.chain):
+            with suppress(KeyError, TypeError, ValidationError):
+                records.append(Record.model_validate(event["payload"]["record"]))
+    own = {code for record in records if record.id in own_ids for code in codes_of(record)}
+    others = {code for record in records for code in (record.id, *codes_of(record))}
+    return Withheld(codes=frozenset(others - own - own_ids))
 
 
 def _trip(booking: Booking, person: User) -> Json:
     """Without the reservations of those who travel with them, which hold their details."""
     own = (each for each in booking.all_reservations() if each.traveler_id in (person.pk, None))
+    is_shared = len(booking.party) > 1 or booking.arranger_id is not None
     return {
         "id": booking.pk,
         "state": booking.state,
         "created_at": booking.created_at,
         "request": booking.request.to_json(),
         "choices": booking.choices.to_json(),
-        "messages": list(booking.messages.values("speaker", "text", "generated", "created_at")),
+        "messages": [_message(message, is_shared=is_shared) for message in booking.messages.all()],
         "quotes": [_quote(each) for each in booking.quotes.select_related("consent", "approval")],
         "reservations": [_reservation(each) for each in own],
         "cases": list(booking.cases.values("kind", "summary", "opened_at", "closed_at")),
         "history": [
-            {"at": each.at, "type": each.type, "summary": (each.payload or {}).get("summary")}
-            for each in Event.objects.filter(chain=booking.chain)
+            {
+                "at": event["at"],
+                "type": event["type"],
+                "summary": _summary(event, person, is_shared=is_shared),
+            }
+            for event in readable_events(booking.chain)
         ],
     }
+
+
+def _message(message: Message, *, is_shared: bool) -> Json:
+    """In a shared trip, a list of other trips may be someone else's."""
+    return {
+        "speaker": message.speaker,
+        "text": None if is_shared and message.topic in OF_OTHER_TRIPS else message.text,
+        "generated": message.generated,
+        "created_at": message.created_at,
+    }
+
+
+def _summary(event: Json, person: User, *, is_shared: bool) -> str | None:
+    """None of an e-mail to someone else, or of a reply that `_message` leaves out."""
+    payload = event["payload"] or {}
+    to_another = event["type"] == "email.queued" and payload.get("to") != person.mailbox
+    if to_another or (is_shared and payload.get("topic") in OF_OTHER_TRIPS):
+        return None
+    return payload.get("summary")
 
 
 def _quote(quote: Quote) -> Json:
