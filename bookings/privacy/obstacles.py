@@ -3,9 +3,10 @@
 from collections.abc import Collection
 from datetime import UTC, datetime, time, timedelta
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from audit.models import BOOKING_PREFIX, Event
 from bookings.models import Approval, Booking, Case, LegalHold, Reservation
 from bookings.states import State
 from travelagent.accounts.models import User
@@ -54,14 +55,34 @@ def why_needed(person: User) -> list[str]:
 
 
 def why_held(bookings: Collection[Booking], person: User | None = None) -> list[str]:
-    approvals = Approval.objects.filter(quote__booking__in=bookings)
-    holds = LegalHold.objects.in_force().filter(
-        Q(person=person)
-        | Q(person__in={member.pk for each in bookings for member in each.party})
-        | Q(person__in=approvals.values("approver"))
-        | Q(person__in=approvals.exclude(decided_by=None).values("decided_by"))
+    return [
+        f"{hold} is in force until {hold.ends_on}."
+        for hold in LegalHold.objects.in_force()
+        if (person and hold.person_id == person.pk)
+        or bookings_involving([hold.person_id], among=bookings).exists()
+    ]
+
+
+def bookings_involving(
+    people: Collection[int], *, among: Collection[Booking] | None = None
+) -> QuerySet[Booking]:
+    """What holds on these people cover: trips that they traveled on, arranged or approved."""
+    bookings = Booking.objects.all() if people else Booking.objects.none()
+    # A party's approvers take turns in one row, so only the audit remembers the earlier ones.
+    decisions = Event.objects.filter(type="approval.decided") if people else Event.objects.none()
+    if among is not None:
+        bookings = bookings.filter(pk__in=[booking.pk for booking in among])
+        decisions = decisions.filter(chain__in=[booking.chain for booking in among])
+    decided = decisions.filter(content__regex=rf'"actor":({"|".join(map(str, people))})[,}}]')
+    chains = decided.values_list("chain", flat=True)
+    approvals = Approval.objects.filter(Q(approver__in=people) | Q(decided_by__in=people))
+    return bookings.filter(
+        Q(traveler__in=people)
+        | Q(pk__in=Booking.companions.through.objects.filter(user__in=people).values("booking"))
+        | Q(arranger__in=people)
+        | Q(pk__in=approvals.values("quote__booking"))
+        | Q(pk__in=[chain.removeprefix(BOOKING_PREFIX) for chain in chains])
     )
-    return [f"{each} is in force until {each.ends_on}." for each in holds]
 
 
 def _end_of(reservation: Reservation) -> datetime | None:

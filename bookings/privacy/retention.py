@@ -3,16 +3,17 @@
 from datetime import date, datetime, timedelta
 
 from django.conf import settings
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils import timezone
 
 from audit.evidence.hashing import PARTIAL_ERASURE
 from audit.models import Event
 from bookings.guard import locked
-from bookings.models import Approval, Booking, LegalHold, Listing, Notice, Search
+from bookings.models import Booking, LegalHold, Listing, Notice, Reservation, Search
 from bookings.privacy import obstacles
 from bookings.privacy.trips import NOBODY, erase_trip
 from bookings.states import State
+from travelagent.accounts.models import User
 from travelagent.suppliers.protocols import FlightQuery
 
 FINISHED = (State.CONFIRMED, State.CANCELLED, State.SETTLED, State.CLOSED)
@@ -42,6 +43,12 @@ def _expire_bookings(cutoff: datetime) -> None:
 def _expire_search_results(cutoff: datetime) -> None:
     """The policy compares a choice with its search, so results stay while they can be chosen."""
     old = Search.objects.filter(created_at__lt=cutoff).exclude(offers=()).defer("offers")
+    held = obstacles.bookings_involving(_held_people())
+    old = old.exclude(paid_by__in=held)
+    old = old.exclude(inquiries__listing__booking__in=held)
+    old = old.exclude(
+        pk__in=Reservation.objects.filter(booking__in=held, search__isnull=False).values("search")
+    )
     unfinished = Booking.objects.exclude(state__in=FINISHED)
     for search in list(old):
         listed = Q(listings__inquiries__search=search)
@@ -60,17 +67,13 @@ def _first_day(search: Search) -> date:
 
 def _expire_emails(cutoff: datetime) -> None:
     """Those that were sent, or given up on. A booking's audit chain keeps its own copy."""
-    held = LegalHold.objects.in_force()
+    held = User.objects.filter(pk__in=_held_people())
     old = Notice.objects.filter(created_at__lt=cutoff, due_at=None)
-    old = old.exclude(recipient__in=held.values("person__email"))
-    old.exclude(booking__in=_held_bookings(held)).delete()
-
-
-def _held_bookings(holds: QuerySet[LegalHold]) -> QuerySet[Booking]:
-    people = holds.values("person")
-    approvals = Approval.objects.filter(Q(approver__in=people) | Q(decided_by__in=people))
-    return Booking.objects.filter(
-        Q(traveler__in=people)
-        | Q(companions__in=people)
-        | Q(pk__in=approvals.values("quote__booking"))
+    old = old.exclude(
+        recipient__in={address for person in held for address in (person.email, person.mailbox)}
     )
+    old.exclude(booking__in=obstacles.bookings_involving(_held_people())).delete()
+
+
+def _held_people() -> list[int]:
+    return list(LegalHold.objects.in_force().values_list("person", flat=True))

@@ -7,6 +7,7 @@ from bookings import tasks
 from bookings.history import past_searches
 from bookings.models import LegalHold, Notice, Search
 from tests.privacy.dump import tables_holding, verify_every_chain
+from tests.world import FLIGHT_ONLY
 
 
 def after(world, days):
@@ -78,3 +79,19 @@ def test_search_results_expire_unless_they_can_still_be_chosen_from(world, setti
 
     after(world, 40)
     assert not any(each.offers for each in Search.objects.all())
+
+
+@pytest.mark.parametrize("held", ["traveler", "colleague", "arranger"])
+def test_a_hold_keeps_search_results_even_if_another_trip_paid_for_them(world, held):
+    world.ask(FLIGHT_ONLY, role="approver")
+    trip = world.ask(FLIGHT_ONLY, role="arranger", travelers=("traveler", "colleague"))
+    uncovered = world.ask("A hotel in Boston, 9 to 12 February", role="approver")
+    last_day = timezone.localdate() + timedelta(200)
+    LegalHold.objects.create(person=world.people[held], reason="A dispute", ends_on=last_day)
+
+    after(world, 150)
+    assert all(listing.found and listing.trip for listing in trip.row.listings.all())
+    assert not any(listing.found for listing in uncovered.row.listings.all())
+
+    after(world, 60)
+    assert not any(search.offers for search in Search.objects.all())
