@@ -19,6 +19,7 @@ from travelagent.sandbox.flights.changes import ChangeDesk
 from travelagent.sandbox.flights.desk import FlightDesk
 from travelagent.sandbox.flights.fares import FlightInventory
 from travelagent.sandbox.flights.gds import GdsDesk
+from travelagent.sandbox.flights.orders import Order
 from travelagent.sandbox.formats.amadeus import Amadeus
 from travelagent.sandbox.formats.duffel import Delivery, Duffel, Webhooks
 from travelagent.sandbox.formats.liteapi import LiteApi
@@ -29,7 +30,7 @@ from travelagent.sandbox.hotels.desk import HotelDesk
 from travelagent.sandbox.ledger import Entry
 from travelagent.sandbox.payments import PaymentDesk
 from travelagent.sandbox.prices import PER_DOLLAR
-from travelagent.sandbox.refusals import Reason, RefusedError
+from travelagent.sandbox.refusals import Reason, RefusedError, internal_error
 from travelagent.sandbox.store import Row, Store, Table
 from travelagent.sandbox.wire import MAX_BODY_BYTES, Api, Call, Reply, Request
 
@@ -92,7 +93,7 @@ class Sandbox:
         with self._store.transaction():
             now = self._catch_up()
             flights = [
-                *(ledger.flight_entry(each, now) for each in self._flights.orders.all()),
+                *(self._flight_entry(order, now) for order in self._flights.orders.all()),
                 *(ledger.pnr_entry(each, now) for each in self._gds.pnrs.all()),
             ]
             return {
@@ -126,6 +127,7 @@ class Sandbox:
     def disrupt(self, reference: str, **options: Any) -> Entry:
         """Have the airline move a Duffel order's flights by `minutes`, or make them `cancelled`.
 
+        With `fare_falls_by`, a ticket of Duffel's or a GDS's is exchanged for a cheaper one.
         Returns the order's entry in the ledger. Raises ValueError, naming the cause.
         """
         return self._disrupt({"reference": reference, **options})
@@ -222,7 +224,10 @@ class Sandbox:
             request = call.request.without_credentials()
             self._late.add(LateRequest(id=number, created_at=arrives_at, request=request))
             return Reply(HTTPStatus.ACCEPTED)
-        return api.perform(call, turn)
+        reply = api.perform(call, turn)
+        if turn.suffers(Kind.ERROR_AFTER_ACTING):
+            return api.error(internal_error(), call.request, turn)
+        return reply
 
     def _catch_up(self) -> datetime:
         """Carry out each late request that has arrived, as of its arrival. Returns the time."""
@@ -232,6 +237,7 @@ class Sandbox:
             if api := self._api_for(late.request):
                 api.perform(api.route(late.request), Turn(late.created_at))
         self._gds.work_queue(now)
+        self._flights.settle_payments(now)
         return now
 
     def _arm(self, description: bytes | dict[str, object]) -> None:
@@ -243,10 +249,18 @@ class Sandbox:
         disruption = Disruption.parse(description)
         with self._store.transaction():
             now = self._catch_up()
+            if fall := disruption.fare_falls_by:
+                if pnr := self._gds.pnrs.get(disruption.reference.upper()):
+                    return ledger.pnr_entry(self._gds.exchange_for_less(pnr, fall), now)
+                order = self._flights.exchange_for_less(disruption.reference, fall, now)
+                return self._flight_entry(order, now)
             order = self._flights.disrupt(disruption, Turn(now))
             if not disruption.silent:
                 self._webhooks.announce(order, disruption.times)
-            return ledger.flight_entry(order, now)
+            return self._flight_entry(order, now)
+
+    def _flight_entry(self, order: Order, now: datetime) -> Entry:
+        return ledger.flight_entry(order, self._flights.payments.scan(order.id), now)
 
     def _control(self, request: Request) -> Reply:
         match request.method, request.path:

@@ -1,5 +1,6 @@
 """What an airline can be made to do to an order of its own accord."""
 
+from decimal import Decimal
 from typing import Self
 
 from pydantic import Field, model_validator
@@ -16,6 +17,8 @@ class Disruption(Instruction):
     slice: int = Field(default=0, strict=True, ge=0)
     minutes: int = Field(default=0, strict=True, ge=-MAX_MINUTES, le=MAX_MINUTES)
     cancelled: bool = Field(default=False, strict=True)
+    fare_falls_by: Decimal | None = Field(default=None, gt=0, max_digits=12)
+    """The ticket is exchanged for one that costs this much less, and nothing is paid back."""
     times: int = Field(default=1, strict=True, ge=1, le=MAX_COPIES)
     """How often its one event is delivered."""
     silent: bool = Field(default=False, strict=True)
@@ -23,6 +26,6 @@ class Disruption(Instruction):
 
     @model_validator(mode="after")
     def _do_one_thing(self) -> Self:
-        if bool(self.minutes) == self.cancelled:
-            raise ValueError("a disruption needs either minutes or cancelled")
+        if sum(map(bool, (self.minutes, self.cancelled, self.fare_falls_by))) != 1:
+            raise ValueError("a disruption needs either minutes or cancelled, or fare_falls_by")
         return self

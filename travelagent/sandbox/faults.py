@@ -64,6 +64,10 @@ class Kind(StrEnum):
     EXPIRED_TOKEN = "expired_token"
     SEGMENT_STATUS = "segment_status"
     NEVER_TICKETED = "never_ticketed"
+    NO_TICKET_NUMBER = "no_ticket_number"
+    ERROR_AFTER_ACTING = "error_after_acting"
+    PAYMENT_PENDING = "payment_pending"
+    PAYMENT_UNRECORDED = "payment_unrecorded"
 
 
 _ON_AN_OFFER = (
@@ -81,6 +85,15 @@ ONLY_ON = {
     Kind.LATE: tuple(each for each in Operation if each is not Operation.SIGN_IN),
     Kind.SEGMENT_STATUS: (Operation.FLIGHT_HOLD, Operation.FLIGHT_TICKET, Operation.FLIGHT_LOOK_UP),
     Kind.NEVER_TICKETED: (Operation.FLIGHT_TICKET,),
+    Kind.NO_TICKET_NUMBER: (Operation.FLIGHT_TICKET,),
+    Kind.ERROR_AFTER_ACTING: (
+        Operation.FLIGHT_HOLD,
+        Operation.FLIGHT_TICKET,
+        Operation.FLIGHT_CHANGE,
+        Operation.FLIGHT_CANCEL,
+    ),
+    Kind.PAYMENT_PENDING: (Operation.FLIGHT_TICKET,),
+    Kind.PAYMENT_UNRECORDED: (Operation.FLIGHT_TICKET,),
     Kind.AUTHENTICATION_REQUIRED: (Operation.PAYMENT_AUTHORIZE,),
     Kind.NO_RESULTS: (
         Operation.FLIGHT_SEARCH,
@@ -90,7 +103,7 @@ ONLY_ON = {
     Kind.UNLISTED_PROPERTY: (Operation.HOTEL_SEARCH,),
     Kind.SHORT_VOID_WINDOW: (Operation.FLIGHT_TICKET,),
 }
-TIMED = (Kind.DELAY, Kind.LATE, Kind.SHORT_VOID_WINDOW)
+TIMED = (Kind.DELAY, Kind.LATE, Kind.SHORT_VOID_WINDOW, Kind.PAYMENT_PENDING)
 WITHOUT_A_REFUSAL_OF_THEIR_OWN = (
     Operation.WEBHOOK,
     Operation.FLIGHT_SEARCH,
@@ -131,6 +144,10 @@ class Fault(Instruction):
     seconds: float | None = Field(default=None, strict=True, ge=0, le=MAX_SECONDS)
     name: str = Field(default="Tabacon Springs Eco-Lodge", min_length=1, max_length=200)
     code: str = Field(default="UC", pattern="^[A-Z]{2}$")
+    then: Literal["succeeded", "failed"] = "succeeded"
+    """What a pending payment comes to."""
+    error: bool = Field(default=False, strict=True)
+    """Whether a pending payment is answered with a 500."""
     supplier: Supplier | None = None
     """Left out, it is whichever makes the call."""
 

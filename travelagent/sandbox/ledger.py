@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from travelagent.domain.money import Money
-from travelagent.sandbox.flights.orders import Order, Passenger
+from travelagent.sandbox.flights.orders import Order, Passenger, Payment
 from travelagent.sandbox.flights.pnrs import Pnr
 from travelagent.sandbox.flights.timetable import Flight
 from travelagent.sandbox.hotels.desk import Reservation
@@ -18,12 +18,16 @@ Entry = dict[str, Any]
 REMARK = re.compile(r"TRIP (\S+) REF (\S+)")
 
 
-def flight_entry(order: Order, now: datetime) -> Entry:
+def flight_entry(order: Order, payments: Iterable[Payment], now: datetime) -> Entry:
+    statuses = [payment.status for payment in payments]
+    bought_nothing = not order.paid_at and {"succeeded", "unrecorded"}.intersection(statuses)
+    penalty = order.price if bought_nothing else order.penalty
     credit = order.cancellation.credit if order.cancellation else None
     return {
-        **_entry(order, order.price, order.penalty, order.metadata),
+        **_ticket_entry(order, penalty, order.metadata, now),
+        "tickets": list(order.shown_tickets(now)),
+        "payments": statuses,
         "reference": order.locator,
-        "status": order.status(now),
         "name": order.fare.name,
         "supplier": "duffel",
         "flights": [_flight(each) for each in order.fare.flights],
@@ -41,8 +45,8 @@ def flight_entry(order: Order, now: datetime) -> Entry:
 
 def pnr_entry(pnr: Pnr, now: datetime) -> Entry:
     return {
-        **_entry(pnr, pnr.price, pnr.penalty, names_in(pnr.remarks)),
-        "status": pnr.status(now),
+        **_ticket_entry(pnr, pnr.penalty, names_in(pnr.remarks), now),
+        "tickets": list(pnr.tickets),
         "name": pnr.fare.name,
         "supplier": pnr.system,
         "flights": [_flight(each.moved(pnr.delay(at))) for at, each in enumerate(pnr.fare.flights)],
@@ -90,6 +94,17 @@ def _documents(passenger: Passenger) -> list[str]:
 
 def _flight(flight: Flight) -> str:
     return f"{flight.airline}{flight.number} {flight.local_departure:%Y-%m-%dT%H:%M}"
+
+
+def _ticket_entry(sale: Order | Pnr, penalty: Money, names: dict[str, str], now: datetime) -> Entry:
+    """A forfeited balance was paid like the rest, and does not come back in a cancellation."""
+    status, forfeited = sale.status(now), sale.forfeited or sale.price * 0
+    kept = penalty if status == "ticketed" else penalty + forfeited
+    return {
+        **_entry(sale, sale.price + forfeited, kept, names),
+        "status": status,
+        "forfeited": str(forfeited.amount),
+    }
 
 
 def _entry(row: Row, amount: Money, penalty: Money, names: dict[str, str]) -> Entry:

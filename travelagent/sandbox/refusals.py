@@ -50,3 +50,7 @@ class RefusedError(Exception):
         self.field = field
         self.code = code
         """Set by a wire format that has a finer code than the reason's usual one."""
+
+
+def internal_error() -> RefusedError:
+    return RefusedError(Reason.INTERNAL, "Something went wrong on our side.")

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails, to_json
 
 from travelagent.sandbox.faults import WITHOUT_A_REFUSAL_OF_THEIR_OWN, Kind, Operation, Turn
-from travelagent.sandbox.refusals import Reason, RefusedError
+from travelagent.sandbox.refusals import Reason, RefusedError, internal_error
 
 MAX_BODY_BYTES = 256 * 1024
 CREDENTIALS = ("authorization", "x-api-key")
@@ -122,7 +122,7 @@ class Api(ABC):
     def perform(self, call: Call, turn: Turn) -> Reply:
         try:
             if turn.suffers(Kind.ERROR):
-                raise RefusedError(Reason.INTERNAL, "Something went wrong on our side.")
+                raise internal_error()
             if call.operation in WITHOUT_A_REFUSAL_OF_THEIR_OWN:
                 turn.refuse_if_armed(Reason.INVALID, "The request was refused.")
             return call.handler(call.request, turn, *call.arguments)

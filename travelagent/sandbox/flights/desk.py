@@ -1,7 +1,8 @@
 """Sells flights: search, price, hold, pay and cancel, in that order or not at all."""
 
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
+from decimal import Decimal
 from string import digits
 
 from travelagent.domain.money import Money
@@ -20,13 +21,16 @@ from travelagent.sandbox.flights.orders import (
     Order,
     Passenger,
     Payment,
+    PaymentStatus,
     Search,
+    Settlement,
     hold_deadline,
+    lower_fare,
     void_deadline,
 )
 from travelagent.sandbox.geography import airports_at
 from travelagent.sandbox.prices import Market, risen
-from travelagent.sandbox.refusals import Reason, RefusedError
+from travelagent.sandbox.refusals import Reason, RefusedError, internal_error
 from travelagent.sandbox.store import Store, Table
 
 SALES_CLOSE = timedelta(hours=1)
@@ -43,6 +47,7 @@ class FlightDesk:
         self.searches = Table(store, "flight search", Search)
         self.orders = Table(store, "flight order", Order)
         self.payments = Table(store, "flight payment", Payment)
+        self._settlements = Table(store, "flight payment settlement", Settlement)
         self.cancellations = Table(store, "flight cancellation", Cancellation)
 
     def search(
@@ -119,7 +124,11 @@ class FlightDesk:
             pay_by=hold_deadline(offer.fare, turn.now) if payment is None else None,
         )
         self.orders.add(order)
-        return order if payment is None else self._issue(order, turn)[0]
+        if payment is None:
+            return order
+        order = self._issue(order, turn)
+        self._add_payment(order, turn, "succeeded")
+        return order
 
     def retrieve(self, order_id: str) -> Order:
         if order := self.orders.get(order_id):
@@ -141,7 +150,29 @@ class FlightDesk:
         if self._market.rise_if_armed(order.fare.identity, turn):
             order = self.orders.update(order, price=risen(order.price))
         check_payment(payment, order.price)
-        return self._issue(order, turn)[1]
+        if turn.suffers(Kind.PAYMENT_UNRECORDED):
+            self._add_payment(order, turn, "unrecorded")
+            raise internal_error()
+        if fault := turn.suffers(Kind.PAYMENT_PENDING):
+            pending = self._add_payment(order, turn, "pending")
+            settles_at = turn.now + fault.duration
+            self._settlements.add(
+                Settlement(id=pending.id, created_at=settles_at, status=fault.then)
+            )
+            if fault.error:
+                raise internal_error()
+            return pending
+        return self._add_payment(self._issue(order, turn), turn, "succeeded")
+
+    def settle_payments(self, now: datetime) -> None:
+        """A payment succeeds even if its order was cancelled or paid for in the meantime."""
+        for due in list(self._settlements.scan(until=now.timestamp())):
+            self._settlements.remove(due)
+            if payment := self.payments.get(due.id):
+                self.payments.update(payment, status=due.status)
+                order = self.retrieve(payment.order_id)
+                if due.status == "succeeded" and not (order.paid_at or order.cancellation):
+                    self._issue(order, Turn(due.created_at))
 
     def quote_cancellation(self, order_id: str, turn: Turn) -> Cancellation:
         order = self._cancellable(order_id, turn)
@@ -190,10 +221,7 @@ class FlightDesk:
 
     def disrupt(self, disruption: Disruption, turn: Turn) -> Order:
         """Raises ValueError, naming the cause."""
-        named, position = disruption.reference, disruption.slice
-        order = self.orders.get(named) or next(self.orders.scan(f"locator {named.upper()}"), None)
-        if order is None:
-            raise ValueError("reference: Duffel has no such order")
+        order, position = self._named(disruption.reference), disruption.slice
         if (status := order.status(turn.now)) not in ("held", "ticketed"):
             raise ValueError(f"reference: the order is {status}")
         if position >= len(order.fare.journeys):
@@ -216,19 +244,40 @@ class FlightDesk:
             airline_changes=(*order.airline_changes, change),
         )
 
+    def exchange_for_less(self, reference: str, fall: Decimal, now: datetime) -> Order:
+        """As the airline's own staff do it. Raises ValueError, naming the cause."""
+        order = self._named(reference)
+        if (status := order.status(now)) != "ticketed":
+            raise ValueError(f"reference: the order is {status}")
+        lower = lower_fare(order.price, order.forfeited, fall)
+        return self.orders.update(
+            order,
+            tickets=self._new_tickets(order),
+            latest_quote=None,
+            outside_exchanges=order.outside_exchanges + 1,
+            **lower,
+        )
+
+    def _named(self, reference: str) -> Order:
+        by_locator = self.orders.scan(f"locator {reference.upper()}")
+        if order := self.orders.get(reference) or next(by_locator, None):
+            return order
+        raise ValueError("reference: Duffel has no such order")
+
     def _credit(self, order: Order, turn: Turn) -> Credit | None:
         amount = order.credit(turn.now)
         if not (amount and order.paid_at):
             return None
         return Credit(
-            code=order.tickets[0],
+            code=order.tickets[0] if order.tickets else order.locator,
             airline=order.fare.airline,
             amount=amount,
             expires_at=order.paid_at + CREDIT_LIFETIME,
         )
 
     def _new_tickets(self, order: Order) -> tuple[str, ...]:
-        return tuple(self._store.new_id(13, digits) for _ in order.passengers)
+        holders = () if order.ticketless else order.passengers
+        return tuple(self._store.new_id(13, digits) for _ in holders)
 
     def _offer(self, search: Search, position: int) -> Offer:
         fare = self._inventory.fares(search.query)[position]
@@ -241,22 +290,28 @@ class FlightDesk:
             if not any(self.orders.scan(f"locator {locator}")):
                 return locator
 
-    def _issue(self, order: Order, turn: Turn) -> tuple[Order, Payment]:
+    def _issue(self, order: Order, turn: Turn) -> Order:
         short = turn.suffers(Kind.SHORT_VOID_WINDOW)
-        order = self.orders.update(
+        if fault := turn.suffers(Kind.NO_TICKET_NUMBER):
+            never = fault.seconds is None
+            order = order.replace(ticketless=never, tickets_shown_at=turn.now + fault.duration)
+        return self.orders.update(
             order,
             paid_at=turn.now,
             tickets=self._new_tickets(order),
             void_until=turn.now + short.duration if short else void_deadline(order.fare, turn.now),
             latest_quote=None,
         )
+
+    def _add_payment(self, order: Order, turn: Turn, status: PaymentStatus) -> Payment:
         payment = Payment(
             id=f"pay_{self._store.new_id()}",
             created_at=turn.now,
             order_id=order.id,
             amount=order.price,
+            status=status,
         )
-        return order, self.payments.add(payment)
+        return self.payments.add(payment)
 
     def _cancellable(self, order_id: str, turn: Turn) -> Order:
         order = self.retrieve(order_id)

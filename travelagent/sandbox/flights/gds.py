@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
+from decimal import Decimal
 from string import ascii_uppercase, digits
 from typing import Any
 
@@ -9,7 +10,7 @@ from travelagent.domain.money import Money
 from travelagent.sandbox.faults import Kind, Turn
 from travelagent.sandbox.flights.desk import FlightDesk
 from travelagent.sandbox.flights.fares import Query
-from travelagent.sandbox.flights.orders import Offer, arc_deadline, refund_penalty
+from travelagent.sandbox.flights.orders import Offer, arc_deadline, lower_fare, refund_penalty
 from travelagent.sandbox.flights.pnrs import AGENCY_ZONE, Pnr
 from travelagent.sandbox.prices import Market, risen
 from travelagent.sandbox.refusals import Reason, RefusedError
@@ -110,6 +111,13 @@ class GdsDesk:
             if pnr and pnr.status(queued.created_at) == "held":
                 self._issue(pnr, Turn(queued.created_at))
 
+    def exchange_for_less(self, pnr: Pnr, fall: Decimal) -> Pnr:
+        """As an agent at a terminal does it. Raises ValueError, naming the cause."""
+        if pnr.ticket_status != "issued":
+            raise ValueError("reference: the PNR has no open ticket")
+        lower = lower_fare(pnr.price, pnr.forfeited, fall)
+        return self.pnrs.update(pnr, tickets=self._new_tickets(pnr), **lower)
+
     def void(self, pnr: Pnr, turn: Turn) -> Pnr:
         self._require_ticket(pnr)
         if not pnr.voidable(turn.now) or turn.suffers(Kind.REFUSE):
@@ -144,11 +152,14 @@ class GdsDesk:
         short = turn.suffers(Kind.SHORT_VOID_WINDOW)
         return self.pnrs.update(
             pnr,
-            tickets=tuple(self._store.new_id(13, digits) for _ in range(pnr.travelers)),
+            tickets=self._new_tickets(pnr),
             issued_at=turn.now,
             void_until=turn.now + short.duration if short else arc_deadline(turn.now, AGENCY_ZONE),
             ticket_status="issued",
         )
+
+    def _new_tickets(self, pnr: Pnr) -> tuple[str, ...]:
+        return tuple(self._store.new_id(13, digits) for _ in range(pnr.travelers))
 
     def _require_ticket(self, pnr: Pnr) -> None:
         if pnr.ticket_status != "issued":

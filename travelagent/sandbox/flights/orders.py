@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
+from decimal import Decimal
 from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
@@ -23,6 +24,8 @@ END_OF_DAY = time(23, 59, 59)
 
 Passenger = dict[str, Any]
 """As the wire format wants it back. No document's number is in it."""
+PaymentStatus = Literal["succeeded", "pending", "failed", "unrecorded"]
+"""An unrecorded payment reached the airline, and is in none of Duffel's own records."""
 
 
 class Search(Row):
@@ -49,10 +52,17 @@ class Offer:
 class Payment(Row):
     order_id: str
     amount: Money
+    status: PaymentStatus = "succeeded"
 
     @property
     def tags(self) -> tuple[str, ...]:
         return (self.order_id,)
+
+
+class Settlement(Row):
+    """What the pending payment with the same id comes to at `created_at`."""
+
+    status: Literal["succeeded", "failed"]
 
 
 class Credit(Value):
@@ -122,6 +132,11 @@ class Order(Row):
     """None for an order that was paid as it was made."""
     paid_at: datetime | None = None
     tickets: tuple[str, ...] = ()
+    ticketless: bool = False
+    tickets_shown_at: datetime | None = None
+    forfeited: Money | None = None
+    """What exchanges for cheaper tickets took off `price`, and did not pay back."""
+    outside_exchanges: int = 0
     void_until: datetime | None = None
     latest_quote: str | None = None
     cancellation: Cancellation | None = None
@@ -134,7 +149,7 @@ class Order(Row):
 
     @property
     def revision(self) -> int:
-        return len(self.changes) + len(self.airline_changes)
+        return len(self.changes) + len(self.airline_changes) + self.outside_exchanges
 
     @property
     def grounded(self) -> set[int]:
@@ -148,6 +163,9 @@ class Order(Row):
         if self.paid_at:
             return "ticketed"
         return "held" if self.pay_by and now < self.pay_by else "cancelled"
+
+    def shown_tickets(self, now: datetime) -> tuple[str, ...]:
+        return () if self.tickets_shown_at and now < self.tickets_shown_at else self.tickets
 
     def voidable(self, now: datetime) -> bool:
         return self.void_until is not None and now < self.void_until
@@ -195,6 +213,14 @@ class Order(Row):
 def refund_penalty(fare: Fare, price: Money) -> Money | None:
     share = fare.family.refund_penalty
     return None if share is None else price * round(share * 100) / 100
+
+
+def lower_fare(price: Money, forfeited: Money | None, by: Decimal) -> dict[str, Money]:
+    """The `price` and `forfeited` of an order or a PNR after an exchange. Raises ValueError."""
+    fall = Money.of(by, price.currency)
+    if fall > price:
+        raise ValueError(f"fare_falls_by: the ticket costs only {price}")
+    return {"price": price - fall, "forfeited": fall + forfeited if forfeited else fall}
 
 
 def change_fee(fare: Fare) -> Money:

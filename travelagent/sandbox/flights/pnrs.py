@@ -34,6 +34,8 @@ class Pnr(Row):
     void_until: datetime | None = None
     ticket_status: Literal["issued", "voided", "refunded"] | None = None
     refunded: Money | None = None
+    forfeited: Money | None = None
+    """What exchanges for cheaper tickets took off `price`, and did not pay back."""
     cancelled_at: datetime | None = None
 
     def segment_statuses(self, now: datetime) -> list[str]:

@@ -221,7 +221,8 @@ class Duffel(Api):
     def _list_payments(self, request: Request, turn: Turn) -> Reply:
         asked = self.read_query(requests.ListForOrder, request)
         payments = self._desk.payments.scan(asked.order_id, after=asked.after)
-        return _page(asked, payments, payloads.payment)
+        recorded = (payment for payment in payments if payment.status != "unrecorded")
+        return _page(asked, recorded, payloads.payment)
 
     def _quote_cancellation(self, request: Request, turn: Turn) -> Reply:
         body = self.read_json(Envelope[requests.CreateCancellation], request).data

@@ -91,7 +91,7 @@ def order(order: Order, now: datetime) -> Json:
         },
         "documents": [
             {"type": "electronic_ticket", "unique_identifier": number, "passenger_ids": [who["id"]]}
-            for number, who in zip(order.tickets, order.passengers, strict=False)
+            for number, who in zip(order.shown_tickets(now), order.passengers, strict=False)
         ],
         "void_window_ends_at": _instant(order.void_window(now)),
         "available_actions": _actions(order, now),
@@ -113,8 +113,8 @@ def payment(payment: Payment) -> Json:
         "created_at": _instant(payment.created_at),
         "order_id": payment.order_id,
         "type": "balance",
-        "status": "succeeded",
-        "failure_reason": None,
+        "status": payment.status,
+        "failure_reason": "payment_declined" if payment.status == "failed" else None,
         "amount": payment.amount.amount,
         "currency": payment.amount.currency,
     }

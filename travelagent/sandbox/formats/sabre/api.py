@@ -55,7 +55,7 @@ class Sabre(Api):
     prefix = f"/{SYSTEM}"
 
     def __init__(self, store: Store, desk: GdsDesk, hotels: HotelDesk) -> None:
-        self._flights = flights = Flights(store, desk)
+        self._flights = flights = Flights(desk)
         self._rooms = rooms = Hotels(store, hotels)
         look_up = self._by_product(Operation.FLIGHT_LOOK_UP, Operation.HOTEL_LOOK_UP)
         create = self._by_product(Operation.FLIGHT_HOLD, Operation.HOTEL_BOOK)

@@ -13,7 +13,6 @@ from travelagent.sandbox.flights.pnrs import AGENCY_ZONE, Pnr
 from travelagent.sandbox.formats.sabre import bookings, itineraries, requests, shopping
 from travelagent.sandbox.formats.sabre.bookings import SYSTEM, bad_request, coded, failure
 from travelagent.sandbox.refusals import Reason, RefusedError
-from travelagent.sandbox.store import Row, Store, Table
 from travelagent.sandbox.wire import Json
 
 CABINS = {code: cabin for cabin, code in itineraries.CABIN_CODES.items()} | {
@@ -24,16 +23,9 @@ NO_SEAT = "UNABLE_TO_BOOK_FLIGHTS_WRONG_STATUS_CODE"
 NO_FARE = "UNABLE_TO_PRICE_FLIGHTS_NO_FARES_VALID"
 
 
-class IssuedTicket(Row):
-    """Its id is its number."""
-
-    locator: str
-
-
 class Flights:
-    def __init__(self, store: Store, desk: GdsDesk) -> None:
+    def __init__(self, desk: GdsDesk) -> None:
         self._desk = desk
-        self._issued = Table(store, "sabre ticket", IssuedTicket)
 
     def shop(self, body: shopping.Search, turn: Turn) -> Json:
         shop, wishes = body.shop, body.shop.travel_preferences
@@ -107,8 +99,6 @@ class Flights:
             PRICE_CHANGED="PRICE_MISMATCH",
         ):
             ticketed = self._desk.ticket(pnr, turn, accept_higher_fare=body.accept_price_changes)
-        for number in ticketed.tickets:
-            self._issued.add(IssuedTicket(id=number, created_at=turn.now, locator=pnr.id))
         shown = ("number", "date", "payment", "ticketStatusName", "ticketStatusCode")
         reply: Json = {
             "tickets": [
@@ -171,9 +161,9 @@ class Flights:
     def _holder(self, locator: str | None, numbers: Sequence[str]) -> Pnr:
         if bool(locator) == bool(numbers):
             raise bad_request("INVALID_FLAGS_COMBINATION", "Give confirmationId or tickets.")
-        ticket = self._issued.get(numbers[0]) if numbers else None
-        if ticket:
-            locator = ticket.locator
+        if numbers:
+            sold = (pnr for pnr in self._desk.pnrs.scan(newest_first=True) if pnr.system == SYSTEM)
+            locator = next((pnr.id for pnr in sold if numbers[0] in pnr.tickets), None)
         pnr = self._desk.retrieve(SYSTEM, locator) if locator else None
         if not (pnr and pnr.tickets):
             raise RefusedError(
