@@ -69,7 +69,7 @@ def _was_paid_for(part: Reservation) -> bool:
     if record is None or part.offer is None or part.quote_id is None:
         return False
     if record.status in (Status.VOIDED, Status.CANCELLED):
-        return part.kind == Kind.HOTEL or bool(record.tickets or record.penalty)
+        return part.kind == Kind.HOTEL or record.was_paid or bool(record.penalty)
     return record.status in (Status.TICKETED, Status.BOOKED, Status.PENDING, Status.EXCHANGED)
 
 

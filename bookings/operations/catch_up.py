@@ -71,8 +71,8 @@ def learn(booking: Booking, findings: Findings) -> bool:
 def stop_buying(booking: Booking, findings: Findings) -> None:
     """A trip that is whole is left to be confirmed. Any other goes to a person, or is given up."""
     unresolved = Step.objects.filter(reservation__booking=booking, status=StepStatus.IN_DOUBT)
-    purchases = unresolved.filter(operation__in=PURCHASES).exclude(doubt=Doubt.PERSON)
-    purchases.update(doubt=Doubt.LOOK_UP_ONLY)
+    purchases = unresolved.filter(operation__in=PURCHASES)
+    purchases.filter(doubt__in=[Doubt.REPLAY, Doubt.LOOK_UP]).update(doubt=Doubt.LOOK_UP_ONLY)
     if booking.setback or booking.state not in (*BUYING, State.CHANGING, State.INCOMPLETE):
         return
     attempt = booking.reservations.filter(fate=Fate.WANTED)

@@ -6,7 +6,14 @@ from enum import StrEnum
 from bookings.saga.ordering import EFFECTS
 from travelagent.domain.offers import FlightOffer
 from travelagent.suppliers.outcomes import Done, Outcome
-from travelagent.suppliers.protocols import Operation, Record, Status, Write, is_changed_or_refunded
+from travelagent.suppliers.protocols import (
+    Operation,
+    PaymentState,
+    Record,
+    Status,
+    Write,
+    is_changed_or_refunded,
+)
 
 LOOKS_BEFORE_HANDING_OVER = 8
 WATCH = timedelta(hours=24)
@@ -27,6 +34,7 @@ _PROGRESS = (
 class Finding(StrEnum):
     LANDED = "landed"
     ABSENT = "absent"
+    FAILED = "failed"
     OPEN = "open"
 
 
@@ -40,7 +48,7 @@ def took_effect(write: Write, record: Record | None) -> bool:
         return isinstance(write.offer, FlightOffer) and flies(record, write.offer)
     if write.operation is Operation.REFUND:
         return is_changed_or_refunded(write, record)
-    paid_then_undone = write.operation is Operation.TICKET and bool(record.tickets)
+    paid_then_undone = write.operation is Operation.TICKET and record.was_paid
     return record.status in EFFECTS[write.operation] or paid_then_undone
 
 
@@ -66,6 +74,10 @@ def judge_look(
     unreadable = record is None and write.target is not None
     if unreadable or (record and record.status is Status.PENDING):
         return Finding.OPEN
+    if record and record.payment is PaymentState.PENDING:
+        return Finding.OPEN
+    if record and record.payment is PaymentState.FAILED and write.operation is Operation.TICKET:
+        return Finding.FAILED
     return Finding.ABSENT if asked_at >= lands_by else Finding.OPEN
 
 

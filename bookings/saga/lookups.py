@@ -15,7 +15,7 @@ from bookings.saga.retries import PURCHASES
 from bookings.saga.troubles import BOOKED
 from bookings.states import Fate, StepStatus
 from travelagent.suppliers.outcomes import Done, Outcome, Recovery, Refused
-from travelagent.suppliers.protocols import Doubt, Record
+from travelagent.suppliers.protocols import PAYMENT_FAILED, Doubt, Record
 
 Answer = Outcome[Record | None]
 
@@ -159,11 +159,20 @@ def _record(step_id: int, asked_at: datetime, booking: Booking, answer: Answer) 
     elif step.status == StepStatus.ABSENT:
         still_recent = asked_at - step.sent_at < WATCH
         step.look_at = next_watch(step.sent_at, timezone.now()) if still_recent else None
-    elif finding is Finding.ABSENT:
+    elif finding is Finding.FAILED:
+        step.code, step.recovery = PAYMENT_FAILED, Recovery.PERSON
+        writes.settle(booking, step, StepStatus.REFUSED)
+    elif finding is Finding.ABSENT and not _needs_the_suppliers_word(step):
         give_up_for_lost(booking, step)
     else:
+        step.handed_over |= finding is Finding.ABSENT
         _look_again(step, asked_at)
     step.save()
+
+
+def _needs_the_suppliers_word(step: Step) -> bool:
+    """A Step has a code once its request has left. Without one, it may never have been sent."""
+    return step.doubt == Doubt.ASK_IF_ABSENT and bool(step.code)
 
 
 def _wait_until(step: Step) -> datetime:

@@ -10,6 +10,9 @@ PAUSES = {
     Kind.HOTEL: (timedelta(hours=12), timedelta(days=7)),
 }
 """The shortest and the longest. Between them, a pause is a third of the time that is left."""
+FIRST_LOOK_FOR_A_NUMBER = timedelta(seconds=10)
+NUMBER_PATIENCE = timedelta(hours=24)
+"""A ticket number that is later than this is left to the ordinary reads."""
 
 
 def next_poll(item: Item) -> datetime | None:
@@ -22,4 +25,6 @@ def next_poll(item: Item) -> datetime | None:
     if start and item.bought:
         shortest, longest = PAUSES[item.kind]
         moments.append(last + min(max((start - last) / 3, shortest), longest))
+    if item.lacks_ticket_number and (age := last - item.ordered_at) < NUMBER_PATIENCE:
+        moments.append(last + max(age, FIRST_LOOK_FOR_A_NUMBER))
     return min(moments, default=None)

@@ -5,6 +5,7 @@ from django.utils import timezone
 from bookings import cases
 from bookings.models import AirlineCredit, Reservation
 from bookings.saga.doubt import is_older
+from bookings.saga.lower_prices import at_price_paid, with_earlier_fall
 from bookings.saga.snapshot import BOUGHT
 from bookings.states import CaseKind, Fate, Kind
 from travelagent.domain.offers import FlightOffer
@@ -14,6 +15,11 @@ from travelagent.suppliers.protocols import Record, Status
 
 def update_record(reservation: Reservation, record: Record) -> None:
     known = reservation.record
+    if known:
+        # An exchange's cost is what we paid for it, so only a person can pass a repayment on.
+        record = at_price_paid(record, known, count_repayments=not reservation.is_exchange)
+    elif reservation.is_exchange and reservation.replaces and reservation.replaces.record:
+        record = with_earlier_fall(record, reservation.replaces.record)
     if record == known or (known and is_older(record, than=known)):
         return
     reservation.record, reservation.record_id = record, record.id
@@ -22,6 +28,14 @@ def update_record(reservation: Reservation, record: Record) -> None:
     _list_credits(reservation, record)
     if (known.status in BOUGHT if known else reservation.is_exchange) and reservation.returned:
         flag_refund_by_hand(reservation)
+    if known and record.unreturned and record.unreturned > (known.unreturned or record.amount * 0):
+        cases.open_case(
+            reservation.booking,
+            CaseKind.ACCOUNT,
+            supplier=reservation.supplier,
+            found=record,
+            code="price_fell",
+        )
 
 
 def flag_refund_by_hand(part: Reservation) -> None:

@@ -41,7 +41,7 @@ def final_failure(item: Item, operation: Operation) -> Attempt | None:
     if last.status in (StepStatus.REFUSED, StepStatus.DONE):
         return last
     buying = operation in PURCHASES
-    resend_forbidden = last.doubt in (Doubt.LOOK_UP_ONLY, Doubt.PERSON)
+    resend_forbidden = last.doubt not in (Doubt.REPLAY, Doubt.LOOK_UP)
     if buying and last.status is StepStatus.ABSENT and resend_forbidden:
         return last
     allowed = _PURCHASE_ATTEMPTS if buying else _CLEANUP_ATTEMPTS

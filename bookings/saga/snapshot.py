@@ -72,6 +72,7 @@ class Item(Value):
     starts: tuple[datetime, ...] = ()
     """When each of its journeys, or its stay, begins."""
     nudged_at: datetime | None = None
+    lacks_ticket_number: bool = False
     attempts: tuple[Attempt, ...]
 
     @property

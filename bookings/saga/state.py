@@ -89,6 +89,7 @@ def _item(reservation: Reservation) -> Item:
             "agreed": reservation.agreed,
             "starts": _starts(offer) if offer else (),
             "nudged_at": reservation.nudged_at,
+            "lacks_ticket_number": record is not None and record.paid_without_ticket,
             "attempts": [_attempt(each) for each in reservation.steps.all()],
         }
     )

@@ -169,7 +169,9 @@ def test_a_stalled_worker_that_holds_the_only_answer_is_heard(world, trip):
     assert (trip["state"], trip.reservations) == ("incomplete", [("flight", "checking")])
 
     world.sandbox.clear_faults()
-    worker.record(held, answer)
+    claim = worker.record(held, answer)
+    while claim:
+        claim = worker.record(claim, claim.job.call())
     world.run()
     assert (trip["state"], trip["open_cases"]) == ("confirmed", 0)
 

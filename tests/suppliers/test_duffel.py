@@ -77,9 +77,9 @@ def test_a_cabin_that_is_not_plainly_stated_is_unknown(cabins):
     [
         (hold(), Status.HELD, None),
         (hold(payment_status={"awaiting_payment": False}), Status.CANCELLED, usd(0)),
-        (hold(payment_status={"awaiting_payment": False}, type="instant"), Status.PENDING, None),
+        (hold(payment_status={"awaiting_payment": False}, type="instant"), Status.TICKETED, None),
         (ticketed(), Status.TICKETED, None),
-        (ticketed(documents=[]), Status.PENDING, None),
+        (ticketed(documents=[]), Status.TICKETED, None),
         (ticketed(passengers=[{"id": "pas_1"}, {"id": "pas_2"}]), Status.PENDING, None),
         (ticketed(cancellation=refund_quote()["data"]), Status.TICKETED, None),
         (cancelled(), Status.VOIDED, usd(0)),
@@ -120,10 +120,11 @@ def test_a_garbled_order_is_in_doubt_but_not_for_hours(status):
     assert (type(outcome), outcome.pending_for) == (Unknown, None)
 
 
-def test_order_creation_is_never_tried_twice_but_payment_and_cancellation_may_be():
+def test_an_order_or_a_payment_is_never_tried_twice_but_a_cancellation_may_be():
     doubt = duffel(Script()).doubt
     assert doubt(HOLD) is doubt(PAY.replace(target=None)) is Doubt.LOOK_UP_ONLY
-    assert doubt(PAY) is doubt(CANCEL) is Doubt.LOOK_UP
+    assert doubt(PAY) is Doubt.ASK_IF_ABSENT
+    assert doubt(CANCEL) is Doubt.LOOK_UP
 
 
 def test_a_spent_search_adopts_our_order_and_nobody_elses():
@@ -190,7 +191,7 @@ def test_a_ticket_is_kept_unless_the_money_comes_back(refund):
 
 
 def test_a_hold_that_is_paid_during_its_cancellation_is_treated_as_a_ticket():
-    script = Script(hold(), refund_quote(refund_amount="0.00"), ticketed())
+    script = Script(hold(), {"data": []}, refund_quote(refund_amount="0.00"), ticketed())
     assert verdict(duffel(script).send(CANCEL)) == (Refused, Recovery.PERSON)
 
 

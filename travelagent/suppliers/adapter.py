@@ -149,7 +149,9 @@ class Adapter(ABC):
     def quote_cancellation(
         self, record: Record, offer: FlightOffer | HotelOffer
     ) -> Outcome[CancellationTerms]:
-        return self._ask(lambda call: self._quote_cancellation(call, record, offer))
+        return self._ask(
+            lambda call: self._quote_cancellation(call, record, offer).out_of(record.amount)
+        )
 
     def list_records(self, since: datetime) -> Outcome[Sequence[Record]]:
         return self._ask(lambda call: self._list_records(call, since))

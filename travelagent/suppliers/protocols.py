@@ -84,6 +84,8 @@ class Operation(StrEnum):
 
 REFUND_TOO_SMALL = "refund_too_small"
 """The code of a cancellation refused because less would come back than its Write demands."""
+PAYMENT_FAILED = "payment_failed"
+"""The code of a payment that the supplier itself lists as failed."""
 KEY_SPENT = "key_spent"
 """The code of a failure that the supplier has stored under the key, where a new key is safe."""
 
@@ -114,6 +116,14 @@ class Status(StrEnum):
         return self not in (*undone, Status.EXCHANGED)
 
 
+class PaymentState(StrEnum):
+    """Of a payment that a supplier lists, and that has bought nothing so far."""
+
+    PENDING = "pending"
+    """Money has moved or still may, and the order does not show it."""
+    FAILED = "failed"
+
+
 class Credit(Value):
     """What an airline gave in place of money, towards a later flight."""
 
@@ -136,6 +146,16 @@ class CancellationTerms(Value):
     valid_until: AwareDatetime | None = None
     """When these terms are known to get worse, such as the end of a void window."""
 
+    @property
+    def total(self) -> Money:
+        return self.refund + self.credit + self.penalty
+
+    def out_of(self, paid: Money) -> Self:
+        """A supplier quotes on today's price. Whatever was paid above that is lost too."""
+        if paid.currency != self.total.currency or paid <= self.total:
+            return self
+        return self.replace(penalty=self.penalty + paid - self.total)
+
 
 class Record(Value):
     """An order, a stay or a payment, as the supplier holds it now."""
@@ -150,6 +170,9 @@ class Record(Value):
     our_reference: str | None = None
     """The `Write.reference` that it was created under, if we created it."""
     tickets: tuple[str, ...] = ()
+    paid_without_ticket: bool = False
+    """Some airlines never give a ticket number, and others give it late."""
+    payment: PaymentState | None = None
     free_until: AwareDatetime | None = None
     """Until when a purchase can be undone at no cost. On a hold: what its ticket would get."""
     expires_at: AwareDatetime | None = None
@@ -165,6 +188,15 @@ class Record(Value):
     credits: tuple[Credit, ...] = ()
     refunded: Money | None = None
     """On a payment, all that has gone back so far."""
+    repaid_by_changes: Money | None = None
+    """On an order, the money that the supplier shows it gave back for cheaper flights."""
+    unreturned: Money | None = None
+    """Set by the saga: the part of `amount` that the supplier took off the price and kept."""
+
+    @property
+    def was_paid(self) -> bool:
+        """Whether these flights were ever paid for, unlike seats that were only held."""
+        return bool(self.tickets) or self.paid_without_ticket
 
     def at_unknown_cost(self) -> Self:
         return self.replace(penalty=self.amount, penalty_shown=False)
@@ -234,6 +266,8 @@ class Doubt(StrEnum):
     """Poll. Once the write can no longer land and is absent, another attempt is safe."""
     LOOK_UP_ONLY = "look_up_only"
     """Poll, but the supplier forbids a second attempt."""
+    ASK_IF_ABSENT = "ask_if_absent"
+    """As LOOK_UP_ONLY, but once the supplier has had it, only its staff can say that it failed."""
     PERSON = "person"
     """No key and no look-up. Never resend."""
 

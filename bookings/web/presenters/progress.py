@@ -114,7 +114,7 @@ def _taken(step: Step, now: datetime) -> Row:
     label, undoes = str(LABELS[operation]), operation in UNDOING
     if operation is Operation.CANCEL_FLIGHT and step.reservation.status is Status.VOIDED:
         label = _("Void the ticket")
-    if operation is Operation.TICKET and step.status == StepStatus.DONE and not _has_tickets(step):
+    if operation is Operation.TICKET and step.status == StepStatus.DONE and not _was_paid(step):
         return Row(_("Send the reservation for ticketing"), "done", _("Done"))
     if step.status == StepStatus.DONE:
         return Row(label, "done", _("Done"), undoes)
@@ -125,8 +125,8 @@ def _taken(step: Step, now: datetime) -> Row:
     return Row(label, "checking", _("Checking with the supplier"), undoes)
 
 
-def _has_tickets(step: Step) -> bool:
-    return bool(step.reservation.record and step.reservation.record.tickets)
+def _was_paid(step: Step) -> bool:
+    return bool(step.reservation.record and step.reservation.record.was_paid)
 
 
 def _is_in_flight(step: Step, now: datetime) -> bool:

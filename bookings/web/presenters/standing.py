@@ -77,4 +77,6 @@ def holding_of(reservation: Reservation) -> Holding:
     record = reservation.record
     if record and reservation.lacks_seats and not reservation.is_in_doubt:
         label, tone = SEAT_LABELS[record.seats], "warn"
+    elif record and record.paid_without_ticket and reservation.condition == Status.TICKETED:
+        label = _("Confirmed, no ticket number")
     return Holding(reservation, str(label), tone, reservation.paid if reservation.is_live else None)

@@ -102,7 +102,7 @@ class Order(Camel):
             segment_statuses=self._segment_statuses,
         )
         record = with_itinerary(record, self._slices())
-        return record.at_unknown_cost() if refunded and not status.live else record
+        return record.at_unknown_cost() if refunded and not self._open_tickets else record
 
     def _slices(self) -> Iterator[Slice]:
         """An order gives a brand's code, and not its name."""

@@ -8,10 +8,16 @@ from typing import Any
 import httpx
 
 from travelagent.domain.offers import FlightOffer, HotelOffer
-from travelagent.suppliers.adapter import MAX_PAGES, Adapter, Call, Writer
-from travelagent.suppliers.duffel import changes, errors, passengers, webhooks, wire
-from travelagent.suppliers.duffel.orders import Cancellation, Order, OrderPage, Payment
-from travelagent.suppliers.duffel.requests import ask_about_offer, data, get_order, payment
+from travelagent.suppliers.adapter import Adapter, Call, Writer
+from travelagent.suppliers.duffel import changes, errors, passengers, payments, webhooks, wire
+from travelagent.suppliers.duffel.orders import Cancellation, Order
+from travelagent.suppliers.duffel.requests import (
+    ask_about_offer,
+    data,
+    get_order,
+    list_all,
+    payment,
+)
 from travelagent.suppliers.errors import CallError
 from travelagent.suppliers.http import connect, path_segment
 from travelagent.suppliers.outcomes import Outcome, Recovery, Unknown
@@ -22,13 +28,14 @@ from travelagent.suppliers.protocols import (
     Doubt,
     FlightQuery,
     Operation,
+    PaymentState,
     Record,
     Status,
     Write,
+    is_changed_or_refunded,
 )
 from travelagent.suppliers.reading import read_offers
 
-PAGE_SIZE = 200
 ACCEPTED_ORDER_TAKES = timedelta(hours=6)
 """Duffel says only that an order which it accepts without creating "can take hours"."""
 
@@ -84,6 +91,9 @@ class Duffel(Adapter):
         return self._ask(lambda call: _register_webhook(call, url, replace=replace))
 
     def doubt(self, write: Write) -> Doubt:
+        if write.operation is Operation.TICKET and write.target:
+            # Duffel says that after a 500 the airline may have the payment, and to ask its support.
+            return Doubt.ASK_IF_ABSENT
         once_only = write.target is None or write.operation is Operation.CHANGE_FLIGHT
         return Doubt.LOOK_UP_ONLY if once_only else Doubt.LOOK_UP
 
@@ -120,22 +130,47 @@ class Duffel(Adapter):
         ]
         return _most_current(ours)
 
+    def _look_up(self, call: Call, write: Write) -> Record | None:
+        if write.target is None:
+            return self._find_created(call, write)
+        order = _find_order(call, write.target.id)
+        return _read_for(call, write, order) if order else None
+
     def _retrieve(self, call: Call, identifier: str) -> Record | None:
         if not identifier.startswith("ord_"):
             locator = identifier.upper()
             orders = _list_orders(call, booking_reference=locator)
             return _most_current([each for each in orders if each.booking_reference == locator])
-        try:
-            return get_order(call, identifier).read()
-        except CallError as error:
-            if error.failure.code == "not_found":
-                return None
-            raise
+        order = _find_order(call, identifier)
+        return order.read() if order else None
 
     def _list_records(self, call: Call, since: datetime) -> Sequence[Record]:
         newest_first = _list_orders(call, sort="-created_at")
         recent = takewhile(lambda order: order.created_at >= since, newest_first)
         return [order.read() for order in recent]
+
+
+def _find_order(call: Call, order_id: str) -> Order | None:
+    try:
+        return get_order(call, order_id)
+    except CallError as error:
+        if error.failure.code == "not_found":
+            return None
+        raise
+
+
+def _read_for(call: Call, write: Write, order: Order) -> Record:
+    """The order, with any payment that it may have had and does not show."""
+    target = call.require(write.target, "order")
+    if not target.was_paid or target.payment is PaymentState.PENDING:
+        return payments.read_with_payments(call, order)
+    record = order.read()
+    unchanged = write.operation is Operation.CHANGE_FLIGHT and not is_changed_or_refunded(
+        write, record
+    )
+    if unchanged and payments.has_pending_payment(call, order.id):
+        return record.replace(payment=PaymentState.PENDING)
+    return record
 
 
 def _search(call: Call, query: FlightQuery) -> Sequence[FlightOffer]:
@@ -188,26 +223,15 @@ def _create_order(call: Call, write: Write) -> Record:
 def _ticket(call: Call, write: Write) -> Record:
     if write.target is None:
         return _create_order(call, write)
-    order = get_order(call, write.target.id)
-    if not order.status.live:
-        call.refuse("hold_gone", Recovery.DROP_OFFER, "The hold has lapsed or was cancelled.")
-    if order.paid:
-        return order.read()
-    call.require_price(order.total, write)
-    request = {"order_id": order.id, "payment": payment(write.amount)}
-    reply = call.write("POST", "/air/payments", json={"data": request})
-    if Payment.model_validate(data(reply)).status == "failed":
-        call.refuse("payment_failed", Recovery.PERSON, "Duffel could not take the payment.")
-    order = get_order(call, order.id)
-    if not order.paid:
-        raise CallError(Unknown("not_shown_yet", "The order does not show the payment yet."))
-    return order.read()
+    return payments.pay(call, write, write.target.id)
 
 
 def _cancel(call: Call, write: Write) -> Record:
     order = get_order(call, call.require(write.target, "order").id)
-    if not order.status.live:
-        return order.read()
+    record = _read_for(call, write, order)
+    # Cancelling would not stop a payment that is under way, and nothing would refund it.
+    if not record.status.live or record.payment is PaymentState.PENDING:
+        return record
     order, quote = _quote(call, order)
     if order.paid:
         _require_refund(call, quote, write)
@@ -241,14 +265,7 @@ def _require_refund(call: Call, quote: Cancellation, write: Write) -> None:
 
 
 def _list_orders(call: Call, **filters: str) -> Iterator[Order]:
-    params = {**filters, "limit": str(PAGE_SIZE)}
-    for _ in range(MAX_PAGES):
-        page = OrderPage.model_validate(call.read("GET", "/air/orders", params=params).json())
-        yield from map(Order.model_validate, page.data)
-        if not page.meta.after:
-            return
-        params["after"] = page.meta.after
-    call.refuse_more_pages()
+    return map(Order.model_validate, list_all(call, "/air/orders", **filters))
 
 
 def _most_current(orders: Sequence[Order]) -> Record | None:

@@ -1,7 +1,8 @@
 """Moving a ticket to other flights."""
 
 from collections.abc import Iterable, Sequence
-from datetime import date
+from contextlib import suppress
+from datetime import date, timedelta
 from decimal import Decimal
 from functools import partial
 from typing import Any
@@ -24,6 +25,9 @@ from travelagent.suppliers.protocols import (
     is_changed_or_refunded,
 )
 from travelagent.suppliers.reading import Wire, read_offers
+
+ACCEPTED_CHANGE_TAKES = timedelta(hours=6)
+"""Duffel gives no limit, so a change that it took is waited for as long as such an order."""
 
 
 class ChangedSlices(Wire):
@@ -132,10 +136,12 @@ def change(call: Call, write: Write) -> Record:
     confirmation = {"payment": payment(pending.cost)} if pending.cost.amount > 0 else {}
     url = f"/air/order_changes/{path_segment(pending.id)}/actions/confirm"
     call.write("POST", url, json={"data": confirmation})
-    after = get_order(call, before.id).read()
-    if not is_changed_or_refunded(write, after):
-        raise CallError(Unknown("not_shown_yet", "The order does not show the change yet."))
-    return after
+    with suppress(CallError):
+        after = get_order(call, before.id).read()
+        if is_changed_or_refunded(write, after):
+            return after
+    detail = "Duffel took the change, and the order was not seen to show it."
+    raise CallError(Unknown("not_shown_yet", detail, pending_for=ACCEPTED_CHANGE_TAKES))
 
 
 def _offer(exchange: Exchange, journey: Sequence[Slice], payload: Any) -> FlightOffer | None:

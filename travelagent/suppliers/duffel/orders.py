@@ -70,9 +70,16 @@ class Cancellation(Wire):
         return ()
 
 
-class Payment(Wire):
-    id: str
-    status: str = ""
+class Change(Wire):
+    confirmed_at: AwareDatetime | None = None
+    change_total_amount: Decimal = Decimal(0)
+    change_total_currency: str = ""
+    refund_to: str = ""
+
+    def money_back(self, currency: str) -> Money:
+        as_money = self.refund_to in REFUNDED_AS_MONEY and self.change_total_currency == currency
+        repaid = self.confirmed_at and as_money and self.change_total_amount < 0
+        return Money.of(-self.change_total_amount if repaid else 0, currency)
 
 
 class PaymentStatus(Wire):
@@ -100,6 +107,7 @@ class Order(Priced):
     slices: tuple[Any, ...] = ()
     """Left unread, so that a flight which cannot be read does not hide the order."""
     airline_initiated_changes: tuple[AirlineChange, ...] = ()
+    changes: tuple[Change, ...] = ()
     documents: tuple[Document, ...] = ()
     metadata: Metadata = Field(default_factory=Metadata)
     available_actions: tuple[str, ...] | None = None
@@ -117,6 +125,7 @@ class Order(Priced):
             amount=self.total,
             our_reference=self.metadata.reference,
             tickets=tuple(each.unique_identifier for each in self._tickets),
+            paid_without_ticket=self.paid and not self._tickets,
             free_until=self._free_until,
             expires_at=self.payment_status.payment_required_by if status is Status.HELD else None,
             penalty=None if status.live else self._penalty,
@@ -124,6 +133,7 @@ class Order(Priced):
             segment_statuses=self.itinerary.statuses if status.live else None,
             itinerary=self.itinerary.slices,
             credits=refund.credits if refund else (),
+            repaid_by_changes=self._repaid_by_changes or None,
         )
 
     def terms(self, quote: Cancellation) -> CancellationTerms:
@@ -162,13 +172,24 @@ class Order(Priced):
         if cancelled_at := self.cancelled_at or (self._refund and self._refund.confirmed_at):
             return Status.VOIDED if self._voidable(cancelled_at) else Status.CANCELLED
         if self.paid:
-            issued = self.payment_status.paid_at and self._everyone_has_a_ticket
-            return Status.TICKETED if issued else Status.PENDING
+            return Status.TICKETED if self._is_confirmed else Status.PENDING
         # `awaiting_payment` also turns false when a hold lapses.
         return Status.HELD if self.payment_status.awaiting_payment else Status.CANCELLED
 
     def _voidable(self, at: datetime) -> bool:
         return self.paid and self.void_window_ends_at is not None and at < self.void_window_ends_at
+
+    @property
+    def _is_confirmed(self) -> bool:
+        """A ticketless airline, such as easyJet, confirms a paid order with no document."""
+        paid_at_once = self.type == "instant" and not self.payment_status.awaiting_payment
+        settled = self.payment_status.paid_at is not None or paid_at_once
+        return settled and (not self._tickets or self._everyone_has_a_ticket)
+
+    @property
+    def _repaid_by_changes(self) -> Money:
+        currency = self.total_currency
+        return Money.total((change.money_back(currency) for change in self.changes), currency)
 
     @property
     def _tickets(self) -> list[Document]:
@@ -209,7 +230,7 @@ class Cursor(Wire):
     after: str | None = None
 
 
-class OrderPage(Wire):
+class Page(Wire):
     data: list[Any]
-    """Left unread, so that a list can stop before the orders that it does not need."""
+    """Left unread, so that a list can stop before the entries that it does not need."""
     meta: Cursor = Field(default_factory=Cursor)

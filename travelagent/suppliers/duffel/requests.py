@@ -1,13 +1,16 @@
 """What several of Duffel's operations ask alike."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from travelagent.domain.money import Money
-from travelagent.suppliers.adapter import Call
-from travelagent.suppliers.duffel.orders import Order
+from travelagent.suppliers.adapter import MAX_PAGES, Call
+from travelagent.suppliers.duffel.orders import Order, Page
 from travelagent.suppliers.errors import CallError
 from travelagent.suppliers.http import Reply, path_segment
 from travelagent.suppliers.outcomes import Recovery
+
+PAGE_SIZE = 200
 
 
 def data(reply: Reply) -> Any:
@@ -16,6 +19,17 @@ def data(reply: Reply) -> Any:
 
 def get_order(call: Call, order_id: str) -> Order:
     return Order.model_validate(data(call.read("GET", f"/air/orders/{path_segment(order_id)}")))
+
+
+def list_all(call: Call, url: str, **filters: str) -> Iterator[Any]:
+    params = {**filters, "limit": str(PAGE_SIZE)}
+    for _ in range(MAX_PAGES):
+        page = Page.model_validate(call.read("GET", url, params=params).json())
+        yield from page.data
+        if not page.meta.after:
+            return
+        params["after"] = page.meta.after
+    call.refuse_more_pages()
 
 
 def ask_about_offer(call: Call, method: str, url: str, **parts: Any) -> Any:

@@ -177,15 +177,17 @@ class Booking(Camel):
                 raise ValueError("The flights have no price.")
             return None
         status = self._air_status
+        # Seats can stay held after their tickets were refunded, for less than was paid.
+        undone = not status.live or (status is Status.HELD and bool(self._tickets))
         record = self._record(status, amount).replace(
             tickets=tuple(each.number for each in self.open_tickets or self._tickets),
             free_until=self._void_deadline(agency) if status.live else None,
             expires_at=None if self._tickets or not status.live else self._time_limit(agency),
-            penalty=None if status.live else self.kept(amount.currency),
+            penalty=self.kept(amount.currency) if undone else None,
             segment_statuses=tuple(each.flight_status_code for each in self.flights),
         )
         record = with_itinerary(record, journeys.read(self.shown_journeys, self.shown_flights))
-        return record.at_unknown_cost() if not status.live and record.penalty is None else record
+        return record.at_unknown_cost() if undone and record.penalty is None else record
 
     def room_record(self) -> Record | None:
         """None for a PNR that never had a room. What a cancellation cost is not shown."""

@@ -126,7 +126,7 @@ class Reservation(Part):
     ) -> Record:
         """`issued_on` is the day of its live tickets, or else today."""
         status = self.status
-        amount = self.price or self._paid or last_known or self._quoted or NO_PRICE
+        amount = self.price or self._paid_up_to(last_known) or self._quoted or NO_PRICE
         departure = [each.departure.instants()[0] for each in self._flights[:1]]
         deadlines = self._time_limits(agency) if status is Status.HELD else []
         record = Record(
@@ -144,7 +144,7 @@ class Reservation(Part):
         record = with_itinerary(record, read_booked(self.shown_offers))
         # Travelport shows that a ticket was refunded, and not for how much.
         refunded = any(each.kind == REFUNDED for each in self._tickets)
-        return record.at_unknown_cost() if refunded and not status.live else record
+        return record.at_unknown_cost() if refunded and not self.live_tickets else record
 
     @property
     def status(self) -> Status:
@@ -220,6 +220,13 @@ class Reservation(Part):
             return None
         totals = {each.traveler_identifier_ref.id or each.number: each for each in self._tickets}
         return Money.of(sum(each.amount.total or 0 for each in totals.values()), quoted.currency)
+
+    def _paid_up_to(self, last_known: Money | None) -> Money | None:
+        """After an exchange, a ticket's total can include a balance that its price did not."""
+        paid = self._paid
+        if paid and last_known and paid.currency == last_known.currency:
+            return min(paid, last_known)
+        return paid or last_known
 
     def _time_limits(self, agency: Agency) -> list[datetime]:
         terms = (each for offer in self.air_offers for each in offer.terms_and_conditions_full)
