@@ -21,6 +21,8 @@ def visible_bookings(user: User) -> QuerySet[Booking]:
         return bookings
     reports = User.objects.filter(Q(manager=user) | Q(host__manager=user))
     people = _ids(user.people_to_book_for()) | _ids(reports)
+    if not user.may_answer_approval_requests:
+        return bookings.filter(pk__in=_trips_of(people))
     asked_to_approve = Approval.objects.filter(approver=user).values("quote__booking")
     return bookings.filter(pk__in=_trips_of(people).union(asked_to_approve))
 

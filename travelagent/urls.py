@@ -1,12 +1,8 @@
 """Every route. The apps are named by string, since nothing here may import them."""
 
-from allauth.account.decorators import secure_admin_login
 from django.conf import settings
 from django.contrib import admin
 from django.urls import include, path
-
-# One sign-in page, with one rate limit, for travelers and staff alike.
-admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 
 handler400 = "bookings.api.failures.bad_request"
 handler403 = "bookings.api.failures.permission_denied"

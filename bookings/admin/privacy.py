@@ -15,6 +15,7 @@ from travelagent.accounts.admin import UserAdmin
 from travelagent.accounts.admin.pages import ask
 from travelagent.accounts.authentication import actor
 from travelagent.accounts.models import User
+from travelagent.accounts.staff import out_of_reach_of
 from travelagent.read_only_admin import ReadOnlyAdmin
 
 MAX_AT_ONCE = 20
@@ -100,6 +101,6 @@ def _refusal(by: User, people: QuerySet[User]) -> str | None:
         return _("Erase at most %(limit)s people at a time.") % {"limit": MAX_AT_ONCE}
     if by in people:
         return _("You cannot erase yourself.")
-    if not by.is_superuser and any(each.is_staff or each.is_superuser for each in people):
+    if people.filter(pk__in=out_of_reach_of(by)).exists():
         return _("Only a superuser can erase a member of staff.")
     return None

@@ -183,7 +183,10 @@ class BookingViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Booking]):
         """The booking's evidence, for compliance officers. The download is itself audited."""
         booking = self.get_object()
         if not self.user.has_perm("audit.view_chain"):
-            raise PermissionDenied("Only compliance officers can download audit evidence.")
+            raise PermissionDenied(
+                "Only compliance officers can download audit evidence, "
+                "and only with a token that has staff powers."
+            )
         try:
             return Response(export_chain(booking.chain, by=self.user))
         except AuditKeyError as error:

@@ -23,13 +23,13 @@ _GROUPS = [
         (SIGNED_IN, NOBODY),
         """bookings:trips bookings:plan bookings:inbox bookings:places bookings:profile
         bookings:name_arranger bookings:new_guest bookings:own_data bookings:credits
-        api:booking-list api:user-list policy:mine account_change_password account_set_password
+        api:booking-list api:user-list policy:mine account_change_password
         mfa_index mfa_authenticate api_tokens""",
     ),
     (  # These want the demo, a signature, a secret link, single sign-on or a fresh sign-in.
         (NOBODY, NOBODY),
         """bookings:demo_sign_in bookings:mailbox bookings:arm_failure bookings:attachment
-        bookings:disrupt webhooks:duffel invitation
+        bookings:disrupt webhooks:duffel invitation account_set_password
         sso_start sso_again sso_callback account_reauthenticate mfa_activate_totp
         mfa_reauthenticate mfa_deactivate_totp mfa_view_recovery_codes mfa_generate_recovery_codes
         mfa_download_recovery_codes admin:autocomplete""",

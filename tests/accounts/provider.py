@@ -33,6 +33,7 @@ class Provider:
         self.claims, self.id_token_only, self.userinfo_only = {}, {}, {}
         self.signing_key, self.broken, self.denies = self.key, None, False
         self.asked, self._grants = {}, {}
+        self.states_auth_time = True
 
     def authorize(self, visitor, *, start="/accounts/sso/", **claims):
         """Follow the redirect here as a browser would, and return the way back."""
@@ -89,6 +90,8 @@ class Provider:
             return _json({"error": "invalid_grant"}, 400)
         now, self._access_token = int(time.time()), secrets.token_urlsafe()
         claims = {"iss": self.issuer, "aud": CLIENT_ID, "iat": now, "exp": now + 300}
+        if self.states_auth_time and "max_age" in self.asked:
+            claims["auth_time"] = now
         claims |= self.claims | self.id_token_only
         return {
             "access_token": self._access_token,

@@ -8,7 +8,7 @@ from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone
 
-from tests.accounts.office import Admin, audited
+from tests.accounts.office import Admin, audited, sign_in
 from tests.web.pages import Visitor
 from travelagent.accounts.api_tokens import MAX_TOKENS
 from travelagent.accounts.models import ApiToken
@@ -18,9 +18,7 @@ TOKENS = "/accounts/tokens/"
 
 @pytest.fixture
 def visitor(office):
-    visitor = Visitor(office.traveler)
-    visitor.open(TOKENS)
-    return visitor
+    return sign_in(office.traveler.email, heading=TOKENS)
 
 
 def create(visitor, name="Expense sync", **entered):

@@ -1,11 +1,16 @@
 """Creating and revoking personal API tokens."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import timedelta
+from typing import Any
 
+from allauth.core import context
+from django.contrib import messages
 from django.db import transaction
+from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from travelagent.accounts import hooks
 from travelagent.accounts.errors import AccountError
@@ -15,12 +20,17 @@ MAX_TOKENS = 10
 
 
 @transaction.atomic
-def create(owner: User, *, name: str, days: int | None, by: User | None) -> str:
-    """Return the secret."""
+def create(
+    owner: User, *, name: str, days: int | None, by: User | None, may_grant_staff_powers: bool
+) -> str:
+    """Return the secret. It never gains staff powers if its owner has none now."""
     # The lock keeps two requests from both taking the last place, and one from outliving a
-    # deactivation.
-    if not User.objects.select_for_update(no_key=True).filter(pk=owner.pk, is_active=True):
+    # deactivation or a new password.
+    stored = User.objects.select_for_update(no_key=True).get(pk=owner.pk)
+    if not stored.is_active:
         raise AccountError(_("This account is deactivated."))
+    if stored.password != owner.password:
+        raise AccountError(_("The password has just changed. Sign in again."))
     names = list(owner.api_tokens.values_list("name", flat=True))
     if name in names:
         raise AccountError(_("There is already a token named “%(name)s”.") % {"name": name})
@@ -29,9 +39,13 @@ def create(owner: User, *, name: str, days: int | None, by: User | None) -> str:
             _("A person can have %(limit)d tokens. Revoke one first.") % {"limit": MAX_TOKENS}
         )
     expires_at = timezone.now() + timedelta(days=days) if days else None
-    secret = ApiToken.objects.issue(owner, name=name, expires_at=expires_at)
+    staff_powers = may_grant_staff_powers and stored.has_staff_powers
+    terms: dict[str, Any] = {"expires_at": expires_at, "staff_powers": staff_powers}
+    secret = ApiToken.objects.issue(owner, name=name, **terms)
     summary = f"Person {owner.pk} has a new API token"
-    hooks.audit("token.created", summary, actor=by, person=owner.pk, expires_at=expires_at)
+    if staff_powers:
+        summary += ", with staff powers"
+    hooks.audit("token.created", summary, actor=by, person=owner.pk, **terms)
     return secret
 
 
@@ -42,3 +56,43 @@ def revoke(tokens: Iterable[ApiToken], *, by: User) -> None:
     for owner in owners.values():
         summary = f"An API token of person {owner} was revoked"
         hooks.audit("token.revoked", summary, actor=by, person=owner)
+
+
+@transaction.atomic
+def revoke_all(people: Collection[int], *, by: User | None, because: str) -> int:
+    """For when a way of signing in may have been in the wrong hands. Return how many there were."""
+    # The lock waits for a token that is being made at this moment.
+    locked = User.objects.select_for_update(no_key=True).filter(pk__in=people).order_by("pk")
+    tokens = ApiToken.objects.filter(user__in=list(locked.values_list("pk", flat=True)))
+    owners = list(tokens.values_list("user", flat=True))
+    tokens.delete()
+    for owner in owners:
+        summary = f"An API token of person {owner} was revoked, because {because}"
+        hooks.audit("token.revoked", summary, actor=by, person=owner)
+    return len(owners)
+
+
+def revoke_and_tell(owner: User, *, because: str) -> None:
+    """As `revoke_all`, by whoever made the present request, if there is one. They are told."""
+    request: HttpRequest | None = context.request
+    by = request.user if request and isinstance(request.user, User) else None
+    if (count := revoke_all([owner.pk], by=by, because=because)) and request:
+        text = ngettext(
+            "%(count)d API token of this account was revoked.",
+            "%(count)d API tokens of this account were revoked.",
+            count,
+        )
+        messages.warning(request, text % {"count": count})
+
+
+class RevokeOnNewPassword:
+    """Listed as a password validator, which Django tells of every new password that is saved."""
+
+    def validate(self, password: str, user: User | None = None) -> None:
+        """Any password will do."""
+
+    def get_help_text(self) -> str:
+        return _("A new password revokes any API tokens that the account has.")
+
+    def password_changed(self, password: str, user: User) -> None:
+        revoke_and_tell(user, because="their password changed")

@@ -22,10 +22,9 @@ from django.views.decorators.debug import sensitive_variables
 from django_htmx.http import HttpResponseClientRedirect
 from rest_framework.views import APIView
 
-from travelagent.accounts import hooks
+from travelagent.accounts import api_tokens, hooks
 from travelagent.accounts.encryption import key_ring
 from travelagent.accounts.models import User
-from travelagent.accounts.staff import has_staff_powers
 
 logger = logging.getLogger(__name__)
 
@@ -94,24 +93,36 @@ def step_owed(request: HttpRequest) -> str | None:
     if not settings.STAFF_MFA:
         return None
     user = request.user
-    if not isinstance(user, User) or not has_staff_powers(user):
+    if not isinstance(user, User) or not user.has_staff_powers:
         return None
+    if has_shown_second_factor(request, user):
+        return None
+    return "mfa_reauthenticate" if _app_of(user).exists() else "mfa_activate_totp"
+
+
+def has_shown_second_factor(request: HttpRequest, user: User) -> bool:
+    """In this session: a code from their app, or a sign-in at a provider that enforces its own."""
     shown = {each["method"]: each["at"] for each in get_authentication_records(request, user)}
     if settings.OIDC_ENFORCES_MFA and "socialaccount" in shown:
-        return None
+        return True
     app = _app_of(user).first()
     if app is None:
-        return "mfa_activate_totp"
+        return False
     # A code from before a reset proves nothing about the app that replaced it.
     has_shown_code = shown.get("mfa", 0) >= app.created_at.timestamp()
-    if has_shown_code or request.session.get(SET_UP_HERE) == app.pk:
-        return None
-    return "mfa_reauthenticate"
+    return bool(has_shown_code or request.session.get(SET_UP_HERE) == app.pk)
+
+
+def revoke_tokens_on_change(*, user: User, **signal: Any) -> None:
+    """When people remove their own app, or replace their recovery codes."""
+    api_tokens.revoke_and_tell(user, because="their second factor changed")
 
 
 @transaction.atomic
 def reset(people: QuerySet[User], *, by: User | None) -> int:
-    """Forget their apps and recovery codes, and return how many people had any."""
+    """Forget their apps, recovery codes and API tokens, and return how many people had an app."""
+    everyone = list(people.values_list("pk", flat=True))
+    api_tokens.revoke_all(everyone, by=by, because="their second factor was reset")
     authenticators = Authenticator.objects.filter(user__in=people.values("pk"))
     ids = sorted(set(authenticators.values_list("user", flat=True)))
     if ids:

@@ -9,17 +9,20 @@ from urllib.parse import urlsplit
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.auth_backends import AuthenticationBackend
+from allauth.account.authentication import get_authentication_records
 from allauth.account.forms import ResetPasswordForm
 from allauth.core.exceptions import ImmediateHttpResponse
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ImproperlyConfigured, PermissionDenied
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.views.decorators.debug import sensitive_variables
 
-from travelagent.accounts import hooks, invitations
+from travelagent.accounts import hooks, invitations, sso
 from travelagent.accounts.models import User
 
 logger = logging.getLogger(__name__)
@@ -32,10 +35,23 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         """An account spends the company's money, so staff create each one."""
         return False
 
-    def login(self, request: HttpRequest, user: User) -> None:
-        super().login(request, user)
-        request.session[SIGNED_IN_AT] = time.time()
+    def post_login(self, request: HttpRequest, user: User, **options: Any) -> Any:
+        signed_in_at = time.time()
+        if single_sign_on := (options["signal_kwargs"] or {}).get("sociallogin"):
+            # The provider may have let an old session of its own through, without asking anything.
+            records = get_authentication_records(request, user)
+            codes_at = [record["at"] for record in records if record["method"] == "mfa"]
+            signed_in_at = max([sso.complete(request, user, single_sign_on), *codes_at])
+        request.session[SIGNED_IN_AT] = signed_in_at
         invitations.withdraw([user])
+        return super().post_login(request, user, **options)
+
+    @transaction.atomic
+    @sensitive_variables()
+    def set_password(self, user: User, password: str) -> None:
+        """In one transaction with the revocation of their API tokens, which saving sets off."""
+        user.set_password(password)
+        user.save(update_fields=["password"])
 
     def is_reauthentication_required(self, *, app: str, **kwargs: Any) -> bool:
         """Having just signed in counts. In the demo, anyone may be anyone."""
@@ -91,10 +107,22 @@ class Backend(AuthenticationBackend):  # type: ignore[misc]
 
 class ResetForm(ResetPasswordForm):  # type: ignore[misc]
     def clean_email(self) -> str:
-        """allauth remembers the addresses that it has written to. Only the present one counts."""
+        """allauth remembers the addresses that it has written to. Only the present one counts.
+
+        Someone who has only ever used single sign-on gets no link, since it would open their
+        account to whoever is given their address next.
+        """
         email: str = super().clean_email()
-        self.users: list[User] = [each for each in self.users if each.email == email.lower()]
+        self.users: list[User] = [
+            person
+            for person in self.users
+            if person.email == email.lower() and not _uses_only_sso(person)
+        ]
         return email
+
+
+def _uses_only_sso(person: User) -> bool:
+    return bool(settings.OIDC_ISSUER and person.sso_subject and not person.has_usable_password())
 
 
 def passwords_only(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:

@@ -1,6 +1,7 @@
 """Single sign-on through one OpenID Connect provider, for people who already have an account."""
 
 import logging
+import time
 from collections.abc import Callable
 from functools import wraps
 from http import HTTPStatus
@@ -19,6 +20,7 @@ from allauth.socialaccount.providers.oauth2.views import OAuth2CallbackView
 from allauth.socialaccount.providers.openid_connect.provider import OpenIDConnectProvider
 from allauth.socialaccount.providers.openid_connect.views import OpenIDConnectOAuth2Adapter
 from django.conf import settings
+from django.contrib import auth
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -26,6 +28,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
+from travelagent.accounts import sso_binding
 from travelagent.accounts.errors import AccountError
 from travelagent.accounts.models import User
 from travelagent.outbound.session import bounded_session
@@ -33,6 +36,10 @@ from travelagent.outbound.session import bounded_session
 logger = logging.getLogger(__name__)
 
 PROVIDER_ID = "sso"
+CLOCK_SKEW = 60
+"""In seconds, how far the provider's clock may be from ours."""
+ANY_AGE = 365 * 24 * 3600
+"""A provider must state `auth_time` when it is sent a `max_age`, however long."""
 MAX_REPLY_BYTES = 2**20
 
 Claims = dict[str, Any]
@@ -40,14 +47,50 @@ View = Callable[[HttpRequest], Any]
 
 
 def person_for(id_token: Claims, userinfo: Claims) -> User:
-    """Nothing is linked or stored: the address is matched again at every sign-in."""
-    address = _verified_address([id_token, userinfo])
-    person = User.objects.filter(email=address, host=None).first()
+    """By issuer and subject. The address only finds an account that is not bound yet."""
+    person = sso_binding.bound_to(id_token["iss"], id_token["sub"])
     if person is None:
-        raise AccountError(_("%(address)s has no account here.") % {"address": address})
+        address = _verified_address([id_token, userinfo])
+        person = User.objects.filter(email=address, host=None).first()
+        if person is None:
+            raise AccountError(_("%(address)s has no account here.") % {"address": address})
+        if person.sso_subject:
+            raise sso_binding.BoundElsewhereError(address)
     if not person.is_active:
-        raise AccountError(_("The account of %(address)s is deactivated.") % {"address": address})
+        text = _("The account of %(address)s is deactivated.")
+        raise AccountError(text % {"address": person.email})
     return person
+
+
+def complete(request: HttpRequest, person: User, login: SocialLogin) -> float:
+    """Bind the account, and return when the provider last checked who they are.
+
+    It runs after any second factor, so that whoever lacks that cannot claim the account.
+    """
+    id_token = login.account.extra_data["id_token"]
+    try:
+        sso_binding.bind(person, issuer=id_token["iss"], subject=id_token["sub"])
+    except AccountError as error:
+        auth.logout(request)
+        raise ImmediateHttpResponse(_failure(request, str(error), HTTPStatus.FORBIDDEN)) from error
+    return _authenticated_at(id_token)
+
+
+def _authenticated_at(id_token: Claims) -> float:
+    """0 if the provider does not say, or names a time that cannot be."""
+    now, stated = time.time(), id_token.get("auth_time")
+    if stated is None and not settings.OIDC_REQUIRE_AUTH_TIME:
+        return now
+    is_possible = isinstance(stated, int | float) and 0 < stated <= now + CLOCK_SKEW
+    return min(stated, now) if stated and is_possible else 0
+
+
+def _require_fresh(id_token: Claims, *, asked_at: float) -> None:
+    if _authenticated_at(id_token) < asked_at - CLOCK_SKEW:
+        logger.warning("The provider was sent max_age=0, and its auth_time is old or missing.")
+        raise AccountError(
+            _("The sign-in service did not confirm that you signed in again just now.")
+        )
 
 
 def _verified_address(sources: list[Claims]) -> str:
@@ -91,6 +134,13 @@ class Client(OpenIDConnectOAuth2Adapter):  # type: ignore[misc]
 class Provider(OpenIDConnectProvider):  # type: ignore[misc]
     oauth2_adapter_class = Client
 
+    def extract_uid(self, data: dict[str, Claims]) -> str:
+        subject = data["id_token"].get("sub")
+        is_usable = isinstance(subject, str) and subject.strip() and subject.isprintable()
+        if not is_usable or len(str(subject)) > app_settings.UID_MAX_LENGTH:
+            raise OAuth2Error("The ID token has no usable subject.")
+        return str(subject)
+
 
 class SsoAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
     def get_provider(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Provider:
@@ -114,6 +164,8 @@ class SsoAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         claims = sociallogin.account.extra_data
         try:
             sociallogin.user = person_for(claims["id_token"], claims.get("userinfo", {}))
+            if asked_at := sociallogin.state.get("asked_again_at"):
+                _require_fresh(claims["id_token"], asked_at=asked_at)
         except AccountError as error:
             refusal = _failure(request, str(error), HTTPStatus.FORBIDDEN)
             raise ImmediateHttpResponse(refusal) from error
@@ -165,9 +217,10 @@ def _sso_view(view: View) -> View:
 def start(request: HttpRequest) -> Any:
     """A link, since a content security policy's form-action would stop a form's redirect."""
     provider = Client(request, PROVIDER_ID).get_provider()
-    again = {"prompt": "login"} if request.user.is_authenticated else {}
-    heading = get_next_redirect_url(request)
-    return provider.redirect(request, AuthProcess.LOGIN, heading, auth_params=again)
+    options: dict[str, Any] = {"auth_params": {"max_age": ANY_AGE}}
+    if request.user.is_authenticated:
+        options = {"auth_params": {"prompt": "login", "max_age": 0}, "asked_again_at": time.time()}
+    return provider.redirect(request, AuthProcess.LOGIN, get_next_redirect_url(request), **options)
 
 
 @_sso_view

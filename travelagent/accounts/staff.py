@@ -5,11 +5,6 @@ from django.db.models import Q, QuerySet
 from travelagent.accounts.models import User
 
 
-def has_staff_powers(person: User) -> bool:
-    """Of someone who is active. Django caches the permissions, and most pages ask for them."""
-    return person.is_staff or person.is_superuser or bool(person.get_all_permissions())
-
-
 def staff() -> QuerySet[User]:
     """Deactivated staff too, whose powers would come back with them."""
     powers = (

@@ -8,12 +8,14 @@ from allauth.account import views as account
 from django.urls import include, path, re_path
 
 from travelagent.accounts import mfa, sso, views
+from travelagent.accounts.recent_sign_in import recent_sign_in_required
 from travelagent.accounts.sign_in import passwords_only
 
 _PASSWORD_PAGES = [
     ("reauthenticate/", account.reauthenticate, "account_reauthenticate"),
     ("password/change/", account.password_change, "account_change_password"),
-    ("password/set/", account.password_set, "account_set_password"),
+    # A first password needs no old one, and could then pass for a recent sign-in.
+    ("password/set/", recent_sign_in_required(account.password_set), "account_set_password"),
     ("password/reset/", account.password_reset, "account_reset_password"),
     ("password/reset/done/", account.password_reset_done, "account_reset_password_done"),
     (

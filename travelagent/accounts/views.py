@@ -2,6 +2,7 @@
 
 from http import HTTPStatus
 from typing import Any
+from urllib.parse import urlencode
 
 from allauth.account.forms import SetPasswordForm
 from allauth.account.utils import perform_login
@@ -18,10 +19,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters, sensitive_variables
 from django.views.decorators.http import require_http_methods, require_POST
 
-from travelagent.accounts import api_tokens, invitations
+from travelagent.accounts import api_tokens, invitations, mfa
 from travelagent.accounts.authentication import actor
 from travelagent.accounts.errors import AccountError
 from travelagent.accounts.forms import TokenForm
+from travelagent.accounts.recent_sign_in import ask_unless_recent
 
 
 @never_cache
@@ -51,10 +53,16 @@ def invitation(request: HttpRequest, key: str) -> Any:
 def tokens(request: HttpRequest) -> HttpResponse:
     """The secret is in this one response, and never in the session or a message."""
     user, secret = actor(request), ""
-    form = TokenForm(request.POST if request.method == "POST" else None)
+    form = TokenForm(request.POST if request.method == "POST" else None, initial=request.GET.dict())
     if form.is_valid():
+        typed = urlencode({name: form.data.get(name, "") for name in form.fields})
+        if detour := ask_unless_recent(request, then=f"{request.path}?{typed}#new-title"):
+            return detour
+        is_verified = mfa.has_shown_second_factor(request, user)
         try:
-            secret = api_tokens.create(user, by=user, **form.cleaned_data)
+            secret = api_tokens.create(
+                user, by=user, may_grant_staff_powers=is_verified, **form.cleaned_data
+            )
         except AccountError as error:
             form.add_error(None, str(error))
         else:

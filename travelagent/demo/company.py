@@ -38,7 +38,9 @@ def issue_tokens(people: dict[str, User]) -> dict[str, str]:
         for role in people
     }
     return {
-        role: ApiToken.objects.issue(user, name="Demo", secret=secrets[role])
+        role: ApiToken.objects.issue(
+            user, name="Demo", secret=secrets[role], staff_powers=role in STAFF
+        )
         for role, user in people.items()
     }
 

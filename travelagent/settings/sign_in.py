@@ -14,6 +14,7 @@ OIDC_NAME = env.str("OIDC_NAME", "single sign-on")
 # Addresses in these count as verified when the provider says nothing either way.
 OIDC_TRUSTED_DOMAINS = names("OIDC_TRUSTED_DOMAINS", "")
 OIDC_ENFORCES_MFA = env.bool("OIDC_ENFORCES_MFA", False)
+OIDC_REQUIRE_AUTH_TIME = env.bool("OIDC_REQUIRE_AUTH_TIME", True)
 
 # By string, since accounts cannot import the packages above them.
 PEOPLE_HOOKS = {
@@ -37,12 +38,14 @@ SIGN_IN_APPS = [
 SIGN_IN_MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "travelagent.accounts.mfa.StaffMfaMiddleware",
+    "travelagent.accounts.outage.SignInOutageMiddleware",
 ]
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["travelagent.accounts.sign_in.Backend"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "travelagent.accounts.api_tokens.RevokeOnNewPassword"},
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "/"

@@ -65,7 +65,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
             messages.error(request, str(error))
     if (heading := next_url(request)) and heading != "/":
         return HttpResponseRedirect(heading)
-    return redirect("admin:index" if user.is_staff else "bookings:trips")
+    return redirect("admin:index" if user.has_staff_powers else "bookings:trips")
 
 
 @demo_only

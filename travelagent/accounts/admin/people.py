@@ -6,6 +6,7 @@ from allauth.account.models import EmailAddress
 from django.contrib import admin, messages
 from django.contrib.auth.admin import UserAdmin as BaseUserAdmin
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext, ngettext
@@ -14,7 +15,7 @@ from unfold.admin import ModelAdmin
 from unfold.decorators import action
 from unfold.forms import AdminPasswordChangeForm
 
-from travelagent.accounts import hooks, invitations, leaving, mfa
+from travelagent.accounts import api_tokens, hooks, invitations, leaving, mfa, sso_binding
 from travelagent.accounts.admin import importing
 from travelagent.accounts.admin.forms import NewPersonForm, PersonForm
 from travelagent.accounts.admin.pages import ask, tell_loose_ends
@@ -59,7 +60,10 @@ class UserAdmin(BaseUserAdmin[User], ModelAdmin):  # type: ignore[misc]
         _TICKET,
         (_("Travel"), {"fields": ["home_airport", "time_zone", "locale", "arrangers"]}),
         (_("Policy"), {"fields": ["manager", "traveler_groups"]}),
-        (_("Staff roles"), {"fields": _ROLES}),
+        (
+            _("Staff roles"),
+            {"fields": _ROLES, "description": _("A role opens the admin without the Staff box.")},
+        ),
     ]
     add_fieldsets = [
         (None, {"fields": ["email", "first_name", "last_name", "invite"]}),
@@ -128,7 +132,12 @@ class UserAdmin(BaseUserAdmin[User], ModelAdmin):  # type: ignore[misc]
         person = self.get_object(request, id)
         if person and not person.is_active:
             raise PermissionDenied(gettext("A guest or a deactivated person has no password."))
-        return super().user_change_password(request, id, form_url)
+        with transaction.atomic():
+            response = super().user_change_password(request, id, form_url)
+            # Django tells the validators of a new password, but not of one that is turned off.
+            if person and not User.objects.filter(pk=person.pk, password=person.password):
+                api_tokens.revoke_and_tell(person, because="their password was turned off")
+        return response
 
     def log_change(self, request: HttpRequest, obj: User, message: Any) -> Any:
         """Django calls this for an edit, and for a new password. No value is recorded."""
@@ -186,8 +195,11 @@ class UserAdmin(BaseUserAdmin[User], ModelAdmin):  # type: ignore[misc]
         actions: dict[str, Any] = super().get_actions(request)
         if not self.has_change_permission(request):
             return actions
-        own = {name: self.get_action(name) for name in ("invite", "deactivate", "reset_mfa")}
-        return own | actions
+        names = ["invite", "deactivate", "reset_mfa"]
+        # Whoever unbinds an account hands it to the holder of its address.
+        if actor(request).is_superuser:
+            names.append("unbind_sso")
+        return {name: self.get_action(name) for name in names} | actions
 
     @action(  # type: ignore[untyped-decorator]
         description=_("Import"),
@@ -244,6 +256,19 @@ class UserAdmin(BaseUserAdmin[User], ModelAdmin):  # type: ignore[misc]
             return ask(request, "reset_mfa.html", _("Reset two-factor authentication"), chosen)
         count = mfa.reset(people, by=actor(request))
         messages.success(request, gettext("Second factors reset: %(n)d.") % {"n": count})
+        return None
+
+    @admin.action(description=_("Unbind from single sign-on"))
+    def unbind_sso(self, request: HttpRequest, people: QuerySet[User]) -> HttpResponse | None:
+        try:
+            chosen = _at_most(people)
+        except AccountError as error:
+            messages.error(request, str(error))
+            return None
+        if "confirmed" not in request.POST:
+            return ask(request, "unbind_sso.html", _("Unbind from single sign-on"), chosen)
+        count = sso_binding.unbind(people, by=actor(request))
+        messages.success(request, gettext("Accounts unbound: %(n)d.") % {"n": count})
         return None
 
 

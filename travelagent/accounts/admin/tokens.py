@@ -12,7 +12,14 @@ from travelagent.read_only_admin import ReadOnlyAdmin
 class ApiTokenAdmin(ReadOnlyAdmin):
     """People make their own tokens. Here a superuser sees them, and deletes one to revoke it."""
 
-    list_display = fields = ["name", "user", "created_at", "expires_at", "last_used_at"]
+    list_display = fields = [
+        "name",
+        "user",
+        "staff_powers",
+        "created_at",
+        "expires_at",
+        "last_used_at",
+    ]
     list_select_related = ["user"]
     search_fields = ["name", "user__email"]
 

@@ -165,8 +165,14 @@ class User(AbstractUser):
         related_name="guests",
         help_text=_("Set on a guest, who cannot sign in, and whose trips the host books."),
     )
+    sso_issuer = models.CharField(max_length=255, blank=True, editable=False)
+    sso_subject = models.CharField(max_length=255, blank=True, editable=False)
+    """With the issuer, who they are at the provider. Empty until their first single sign-on."""
 
     objects: ClassVar[UserManager] = UserManager()  # type: ignore[assignment]
+
+    staff_powers_withheld = False
+    """Set for one request, whose API token does not carry its owner's staff powers."""
 
     USERNAME_FIELD = "email"
     REQUIRED_FIELDS = []
@@ -180,6 +186,11 @@ class User(AbstractUser):
                 Lower("email"),
                 name="one_person_per_email",
                 violation_error_message=_("Someone already has this e-mail address."),
+            ),
+            models.UniqueConstraint(
+                fields=["sso_issuer", "sso_subject"],
+                condition=~models.Q(sso_subject=""),
+                name="one_person_per_sso_identity",
             ),
             models.CheckConstraint(
                 condition=~models.Q(manager=models.F("pk")),
@@ -199,6 +210,22 @@ class User(AbstractUser):
 
     def clean(self) -> None:
         self.email = self.email.lower()
+
+    def has_perm(self, perm: str, obj: models.Model | None = None) -> bool:
+        return not self.staff_powers_withheld and super().has_perm(perm, obj)
+
+    @property
+    def has_staff_powers(self) -> bool:
+        """Whether the admin admits them, and asks for a second factor. A role alone is enough."""
+        if not self.is_active or self.staff_powers_withheld:
+            return False
+        # Django caches the permissions, and most pages ask for them.
+        return self.is_staff or self.is_superuser or bool(self.get_all_permissions())
+
+    @property
+    def may_answer_approval_requests(self) -> bool:
+        """Beyond their own reports'. A travel manager is sent such requests because of the role."""
+        return not (self.staff_powers_withheld and self.groups.filter(name=Role.TRAVEL_MANAGER))
 
     @property
     def zone(self) -> ZoneInfo:

@@ -4,6 +4,7 @@ import hashlib
 import secrets
 from datetime import datetime, timedelta
 
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -22,15 +23,19 @@ class ApiTokenManager(models.Manager["ApiToken"]):
         name: str,
         secret: str | None = None,
         expires_at: datetime | None = None,
+        staff_powers: bool = False,
     ) -> str:
         """Return the secret, which cannot be read again: only its hash is kept."""
         secret = secret or f"ta_{secrets.token_urlsafe(32)}"
         details = {"user": user, "name": name, "expires_at": expires_at}
-        self.get_or_create(digest=digest_of(secret), defaults=details)
+        powers = {"staff_powers": staff_powers}
+        self.update_or_create(
+            digest=digest_of(secret), defaults=powers, create_defaults=details | powers
+        )
         return secret
 
     def use(self, secret: str) -> User | None:
-        """Return the owner of a token that works, and note that it was used."""
+        """Return the owner of a token that works, with its powers, and note that it was used."""
         found = self.filter(digest=digest_of(secret), user__is_active=True)
         token = found.select_related("user").first()
         if token is None or token.has_expired:
@@ -38,6 +43,7 @@ class ApiTokenManager(models.Manager["ApiToken"]):
         now = timezone.now()
         if token.last_used_at is None or now - token.last_used_at >= LAST_USE_PRECISION:
             self.filter(pk=token.pk).update(last_used_at=now)
+        token.user.staff_powers_withheld = token.withholds_staff_powers
         return token.user
 
 
@@ -48,6 +54,8 @@ class ApiToken(models.Model):
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
     expires_at = models.DateTimeField(_("expires"), null=True, editable=False)
     last_used_at = models.DateTimeField(_("last used"), null=True, editable=False)
+    staff_powers = models.BooleanField(_("staff powers"), default=False, editable=False)
+    """Made for staff, either by themselves after a second factor or by an operator."""
 
     objects = ApiTokenManager()
 
@@ -58,6 +66,10 @@ class ApiToken(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def withholds_staff_powers(self) -> bool:
+        return settings.STAFF_MFA and not self.staff_powers
 
     @property
     def has_expired(self) -> bool:

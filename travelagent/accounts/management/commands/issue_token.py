@@ -10,7 +10,7 @@ from travelagent.accounts.models import User
 
 
 class Command(BaseCommand):
-    help = "Print a new API token for a person. It cannot be shown again."
+    help = "Print a new API token for a person, with any staff powers. It cannot be shown again."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("email")
@@ -21,6 +21,9 @@ class Command(BaseCommand):
             raise CommandError(f"No active person has the address {email}.")
         name = f"Command line, {timezone.localtime():%Y-%m-%d %H:%M:%S}"
         try:
-            self.stdout.write(api_tokens.create(user, name=name, days=None, by=None))
+            secret = api_tokens.create(
+                user, name=name, days=None, by=None, may_grant_staff_powers=True
+            )
         except AccountError as error:
             raise CommandError(error) from error
+        self.stdout.write(secret)
