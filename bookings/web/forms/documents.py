@@ -1,5 +1,6 @@
 """Passport, Known Traveler and loyalty numbers. They come in, and are never sent back whole."""
 
+import json
 import re
 from dataclasses import dataclass
 from functools import cache
@@ -7,19 +8,25 @@ from typing import Any
 
 import pycountry
 from babel import Locale
+from cryptography.fernet import InvalidToken
 from django import forms
+from django.utils.crypto import salted_hmac
+from django.utils.functional import cached_property
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from bookings.web.forms.fields import DayField
 from bookings.web.forms.long_select import LongSelect
+from travelagent.accounts.concurrent_edits import CONFLICT, MergingForm, Snapshot
+from travelagent.accounts.encryption import key_ring
 from travelagent.accounts.models import User
 from travelagent.domain.airlines import airline_name, airline_names, find_airline
-from travelagent.domain.people import Documents, Loyalty, Passport
+from travelagent.domain.people import Documents, Loyalty, Passport, mask
 from travelagent.domain.spelling import name_key
 
 MAX_LOYALTY_NUMBERS = 10
 PASSPORT, KNOWN_TRAVELER, UNREADABLE = "passport", "known_traveler", "unreadable"
+PREFILLED = ("passport_country", "passport_expires_on")
 
 
 @cache
@@ -69,7 +76,7 @@ class OnFile:
     has_expired: bool = False
 
 
-class DocumentsForm(forms.Form):
+class DocumentsForm(MergingForm, forms.Form):
     """An empty field keeps what is on file."""
 
     passport_number = DocumentNumberField(label=_("Passport number"), shortest=5, longest=15)
@@ -97,16 +104,32 @@ class DocumentsForm(forms.Form):
     remove = forms.Field(required=False, widget=forms.CheckboxSelectMultiple)
 
     max_loyalty_numbers = MAX_LOYALTY_NUMBERS
+    snapshot_name = "documents_shown"
+    pending_numbers = ""
+    """Encrypted: the numbers that were typed on a page that met a conflict, for its next save."""
 
     def __init__(self, data: Any, *, person: User) -> None:
         super().__init__(data)
-        self._today = person.today
+        self._person_id, self._today = person.pk, person.today
         readable = person.readable_documents
         self.is_unreadable = readable is None
         self._stored = readable or Documents()
         if passport := self._stored.passport:
             self.initial["passport_country"] = passport.country
             self.initial["passport_expires_on"] = passport.expires_on
+        self._lost_numbers = False
+        if data and data.get("pending_numbers"):
+            self._restore_numbers(data.copy())
+
+    @cached_property
+    def stored(self) -> Snapshot:
+        """The page holds no number, so each document is there as a keyed hash."""
+        prefilled = {name: str(self.initial.get(name, "")) for name in PREFILLED}
+        return {**prefilled, **self._fingerprints(self._stored)}
+
+    def was_left_alone(self, name: str) -> bool:
+        """A typed passport number belongs with the country and the expiry that stood beside it."""
+        return not self.data.get("passport_number", "").strip() and super().was_left_alone(name)
 
     @property
     def on_file(self) -> list[OnFile]:
@@ -122,6 +145,12 @@ class DocumentsForm(forms.Form):
 
     def clean(self) -> dict[str, Any]:
         """Adds `documents`, unless they are to stay as they are."""
+        if self._lost_numbers:
+            raise forms.ValidationError(
+                gettext(
+                    "The numbers that you typed earlier can no longer be read. Type them again."
+                )
+            )
         if self.errors:
             return self.cleaned_data
         removed = self.cleaned_data["remove"] or []
@@ -139,13 +168,67 @@ class DocumentsForm(forms.Form):
             raise forms.ValidationError(
                 gettext("To enter documents again, also tick Remove beside the unreadable ones.")
             )
+        self._refuse_unseen_changes(documents)
         return self.cleaned_data | {"documents": documents}
 
     def ask_for_numbers_again(self) -> None:
         """On a refused page their fields are empty, and the next save would quietly lose them."""
-        for name, field in self.fields.items():
-            if isinstance(field, DocumentNumberField) and self.cleaned_data.get(name):
-                self.add_error(name, gettext("Not saved yet. Type this number again."))
+        for name in self._typed_numbers():
+            self.add_error(name, gettext("Not saved yet. Type this number again."))
+
+    def keep_numbers(self) -> None:
+        """For a page that shows a conflict, on which saving again must be enough."""
+        if numbers := self._typed_numbers():
+            content = json.dumps([self._person_id, numbers])
+            self.pending_numbers = key_ring().encrypt(content.encode()).decode()
+        text = gettext("The number that you typed, %(number)s, is kept for when you save again.")
+        for name, number in numbers.items():
+            self[name].help_text = text % {"number": mask(number)}
+
+    def _typed_numbers(self) -> dict[str, str]:
+        return {
+            name: self.cleaned_data[name]
+            for name, field in self.fields.items()
+            if isinstance(field, DocumentNumberField) and self.cleaned_data.get(name)
+        }
+
+    def _restore_numbers(self, data: Any) -> None:
+        try:
+            person_id, numbers = json.loads(key_ring().decrypt(data["pending_numbers"]))
+        except (InvalidToken, ValueError):
+            person_id, numbers = None, None
+        self._lost_numbers = not isinstance(numbers, dict) or person_id != self._person_id
+        if not self._lost_numbers:
+            for name, number in numbers.items():
+                data[name] = data.get(name, "").strip() or number
+            self.data = data
+
+    def _fingerprints(self, documents: Documents) -> dict[str, str]:
+        """By the keys that `remove` takes."""
+        contents = {
+            PASSPORT: documents.passport and documents.passport.model_dump_json(),
+            KNOWN_TRAVELER: documents.known_traveler_number,
+            **{loyalty.airline: loyalty.number for loyalty in documents.loyalty},
+        }
+        salt = f"travelagent.documents.shown.{self._person_id}"
+        return {
+            key: salted_hmac(salt, content, algorithm="sha256").hexdigest()
+            for key, content in contents.items()
+            if content
+        }
+
+    def _refuse_unseen_changes(self, edited: Documents) -> None:
+        """A document that changed after the page was opened is not replaced or removed unasked."""
+        before, after = self._fingerprints(self._stored), self._fingerprints(edited)
+        text = gettext(
+            "%(document)s was changed since this page was opened, and is now %(number)s. "
+            "Save again to replace or remove it."
+        )
+        for document in self.on_file:
+            key = document.key
+            if self.was_changed_meanwhile(key) and before[key] != after.get(key):
+                details = {"document": document.label, "number": document.masked_number}
+                self.add_error(None, forms.ValidationError(text, CONFLICT, details))
 
     def _passport(self, kept: Passport | None) -> Passport | None:
         entered = {

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from bookings.web.forms.fields import DayField, DayInput, PlaceInput, read_place
 from bookings.web.forms.long_select import LongSelect
+from travelagent.accounts.concurrent_edits import MergingForm
 from travelagent.accounts.models import User
 from travelagent.domain.airports import find_airport
 from travelagent.domain.names import UnticketableNameError, spell
@@ -26,7 +27,7 @@ def _time_zones() -> list[tuple[str, Any]]:
     return [("", _("The home airport’s")), *((each, each.replace("_", " ")) for each in names)]
 
 
-class ProfileForm(forms.ModelForm[User]):
+class ProfileForm(MergingForm, forms.ModelForm[User]):
     born_on = DayField(label=_("Date of birth"), widget=DayInput({"autocomplete": "bday"}))
     gender = forms.ChoiceField(
         label=_("Gender"),

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db import transaction
 from django.http import HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -105,15 +106,24 @@ def _forms(request: PageRequest, person: User, data: Any) -> tuple[ProfileForm, 
 def _edit(request: PageRequest, person: User) -> HttpResponse:
     if request.method != "POST":
         return _show(request, person, *_forms(request, person, None))
-    form, documents = _forms(request, person, request.POST)
-    if documents.is_valid() and form.is_valid():
-        try:
-            _save(person, form.instance, documents, by=request.user)
-        except (BookingError, DocumentKeyError) as error:
-            form.add_error(None, str(error))
-        else:
-            return _go_on(request, form)
-    documents.ask_for_numbers_again()
+    with transaction.atomic():
+        if person.pk:
+            # The forms compare the POST with the row, so nobody else may write it in between.
+            person = get_object_or_404(User.objects.select_for_update(no_key=True), pk=person.pk)
+        form, documents = _forms(request, person, request.POST)
+        if all([documents.is_valid(), form.is_valid()]):
+            try:
+                _save(person, form.instance, documents, by=request.user)
+            except (BookingError, DocumentKeyError) as error:
+                form.add_error(None, str(error))
+    for notice in filter(None, (form.merge_notice, documents.merge_notice)):
+        messages.info(request, notice)
+    if not form.errors and not documents.errors:
+        return _go_on(request, form)
+    if form.has_conflict or documents.has_conflict:
+        documents.keep_numbers()
+    else:
+        documents.ask_for_numbers_again()
     return _show(request, person, form, documents)
 
 

@@ -9,6 +9,7 @@ from unfold.forms import UserChangeForm
 from unfold.widgets import UnfoldAdminFileFieldWidget, UnfoldBooleanSwitchWidget
 
 from travelagent.accounts import leaving
+from travelagent.accounts.concurrent_edits import MergingForm
 from travelagent.accounts.errors import AccountError
 from travelagent.accounts.imports.reading import PeopleFile, read_people
 from travelagent.accounts.models import User
@@ -35,7 +36,7 @@ class NewPersonForm(forms.ModelForm[User]):
         return super().save(commit)
 
 
-class PersonForm(UserChangeForm):  # type: ignore[misc]
+class PersonForm(MergingForm, UserChangeForm):  # type: ignore[misc]
     actor: ClassVar[User]
 
     def __init__(self, *args: Any, **options: Any) -> None:

@@ -46,6 +46,7 @@ class UserAdmin(BaseUserAdmin[User], ModelAdmin):  # type: ignore[misc]
     form = PersonForm
     add_form = NewPersonForm
     add_form_template = None
+    change_form_before_template = "admin/accounts/_snapshot.html"
     change_password_form = AdminPasswordChangeForm
     ordering = ["email"]
     list_display = ["address", "first_name", "last_name", "manager", "home_airport", "standing"]
@@ -148,11 +149,20 @@ class UserAdmin(BaseUserAdmin[User], ModelAdmin):  # type: ignore[misc]
 
     # Saving
 
+    def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Any:
+        """The form compares a POST with the row, so nobody else may write it in between."""
+        person = super().get_object(request, object_id, from_field)
+        if person and request.method == "POST" and transaction.get_connection().in_atomic_block:
+            return User.objects.select_for_update(no_key=True).filter(pk=person.pk).first()
+        return person
+
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         """Only what was edited is written, and the Active box is left to `save_related`."""
         if not change:
             obj.save()
             return
+        if form.merge_notice:
+            messages.info(request, form.merge_notice)
         if "email" in form.changed_data:
             # Links that were sent to the old address must not open the account.
             invitations.withdraw([User.objects.get(pk=obj.pk)])
