@@ -12,6 +12,7 @@ from babel.numbers import is_currency
 from policy.engine import ExchangeRate, wording
 from policy.imports.cells import CellError, day_comes_first, read_day, without_exponent
 from travelagent.sheets import (
+    MAX_BYTES,
     Cell,
     Number,
     UnreadableFileError,
@@ -22,6 +23,8 @@ from travelagent.sheets import (
 )
 
 SOURCE = "ECB"
+MAX_XML_TAGS = 500_000
+"""About twice the ECB's whole history."""
 _NO_RATE = {"", "N/A", "NA", "-"}
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,' ’])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+")
 _Days = list[tuple[str, date, dict[str, Cell]]]
@@ -83,9 +86,12 @@ def _unzipped(data: bytes) -> bytes:
     if len(names) != 1:
         raise UnreadableFileError("The archive should hold one file of rates.")
     try:
-        return archive.read(names[0])
+        with archive.open(names[0]) as file:
+            unzipped = file.read(MAX_BYTES + 1)
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
         raise UnreadableFileError("The archive is damaged or has a password.") from error
+    check_size(unzipped)
+    return unzipped
 
 
 def _from_table(data: bytes) -> _Days:
@@ -117,6 +123,8 @@ def _from_table(data: bytes) -> _Days:
 def _from_xml(text: str) -> _Days:
     if "<!DOCTYPE" in text.upper():
         raise UnreadableFileError("This is not the ECB's XML, which has no DOCTYPE.")
+    if text.count("<") > MAX_XML_TAGS:
+        raise UnreadableFileError(f"The XML has more than {MAX_XML_TAGS:,} tags.")
     try:
         root = ElementTree.fromstring(text.strip())
     except ElementTree.ParseError as error:
