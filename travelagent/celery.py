@@ -7,6 +7,7 @@ from celery import Celery, signals
 from django.conf import settings
 
 from travelagent.production import refuse_unsafe_start
+from travelagent.startup import announce_start
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "travelagent.settings")
 
@@ -26,6 +27,7 @@ def prepare_worker(options: dict[str, Any], **kwargs: Any) -> None:
     app.conf.worker_concurrency = options.get("concurrency") or sum(
         threads[queue] for queue in served
     )
+    announce_start()
 
 
 @signals.beat_init.connect
