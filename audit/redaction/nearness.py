@@ -19,7 +19,7 @@ _NUMBER = re.compile(
     rf"""(?<![A-Za-z\d])(?:
       # Written in short groups: "561 234 567", "12 AB 34567", "QQ 12 34 56 C".
       (?:(?!ID|NO|IS|FF|NI|DL)[A-Z]{{1,2}}[ ])? {_GROUP}{{1,6}}+
-      (?:(?:[ ][A-Z]{{2}})? (?:[ ]{{1,3}}|[ ]?[./-][ ]?) {_GROUP}{{1,7}}+(?![A-Za-z\d])){{1,18}}
+      (?:(?:[ ][A-Z]{{2}})? (?:[ ]{{1,3}}|[ ]?[./-][ ]?) {_GROUP}{{1,8}}+(?![A-Za-z\d])){{1,18}}
       (?:[ -][A-HJ-Z](?![\w']))?
     | (?:[A-Z]{{1,4}}-)? (?=[A-Za-z]{{0,12}}\d)[A-Za-z\d]++ (?:-[A-Za-z\d]++){{0,6}}
     )(?![A-Za-z\d])""",
@@ -41,13 +41,22 @@ _USUALLY_HARMLESS = re.compile(
     | [A-Z]{2,4}-.* | .*[a-z]{5}.*  # A cost code.""",
     re.IGNORECASE | re.VERBOSE,
 )
+_NUMBER_SIGN = re.compile(r"#|\b(?:number|no|id|account|card|sin|tfn|tin)\b", re.IGNORECASE)
+_JOINED_TO_NUMBERS = (
+    vocabulary.DOCUMENT,
+    vocabulary.SECURITY_CODE,
+    vocabulary.CARD,
+    vocabulary.HARMLESS,
+)
 _LIST = re.compile(r"\s{0,3}(?:,|/|&|and|or|,\s?and)\s{0,3}", re.IGNORECASE)
 _SAYS_WHAT_IT_IS = re.compile(r"\s{0,3}(?:\(|-\s|=|is\b|as\b|ist\b|,?\s?(?:that|which|it)\b)", re.I)
 _PASSWORD_AFTER = re.compile(
     r"""(?P<verb>(?:[ ](?:for|on|to|at)(?:[ ][\w.'@-]{1,30}){1,4}?)?
         (?:[ ]?(?:[:=]|-(?=\s))|[ ](?:is|was|ist|est|es)\b:?|'s\b))?
     \s{0,4} (?P<password>"[^"\n]{1,80}"|“[^”\n]{1,80}”
-        |'[^'\n]{1,80}'|\S{1,128}?(?=[,.]?(?:\s|$)))""",
+        |'[^'\n]{1,80}'
+        |(?<=[:=][ ])(?-i:[a-z]{4,20}(?:[ ][a-z]{3,20}){2,5})(?=$|[\n,.])
+        |\S{1,128}?(?=[,.]?(?:\s|$)))""",
     re.IGNORECASE | re.VERBOSE,
 )
 _PASSWORD_BEFORE = re.compile(r"(?<!\S)(\S{6,64})[ ]is[ ](?:my|the|our)[ ](?:\w{1,20}[ ])?$", re.I)
@@ -111,6 +120,7 @@ class _Words:
 class _Text:
     def __init__(self, text: str) -> None:
         text = _ADDRESS_OR_PHONE.sub(lambda found: BLANK * len(found[0]), text)
+        text = vocabulary.PURPOSE.sub(lambda found: " " * len(found[0]), text)
         self._text = text = vocabulary.blank_dates_and_prices(text)
         self._documents = _Words(vocabulary.DOCUMENT, text)
         self._codes = _Words(vocabulary.SECURITY_CODE, text)
@@ -120,6 +130,10 @@ class _Text:
     @cached_property
     def _issuers(self) -> _Words:
         return _Words(vocabulary.ISSUER, self._text)
+
+    @cached_property
+    def _number_signs(self) -> _Words:
+        return _Words(_NUMBER_SIGN, self._text)
 
     @property
     def unexplained(self) -> Iterator[Span]:
@@ -147,18 +161,18 @@ class _Text:
         length, digits = self._measure(number)
         if not (digits >= 7 or (length >= 7 and digits >= 5) or (length >= 8 and digits >= 2)):
             return False
-        if self._issuers.introduce(number) or self._issuers.explain(number):
-            return True
+        is_issued = self._issuers.introduce(number) or self._issuers.explain(number)
         if _USUALLY_HARMLESS.fullmatch(self._text, *number):
-            return False
+            # "Hilton 312-555-0100" is a phone, and "Delta number 912-345-6780" is not.
+            return is_issued and self._number_signs.introduce(number)
         is_mistyped_card = digits == length >= 15 and self._cards.are_near(number)
-        return announced or is_mistyped_card or self._documents.are_near(number)
+        return is_issued or announced or is_mistyped_card or self._documents.are_near(number)
 
     def _numbers(self) -> Iterator[Span]:
         """Without a word that is joined to one, as in "cvv123"."""
         for found in _NUMBER.finditer(self._text):
             start, end = found.span()
-            for pattern in (vocabulary.DOCUMENT, vocabulary.SECURITY_CODE, vocabulary.HARMLESS):
+            for pattern in _JOINED_TO_NUMBERS:
                 if word := pattern.match(self._text, start, end):
                     start = word.end() + self._text.startswith(("-", " "), word.end())
                     break
@@ -211,5 +225,5 @@ def _is_password(found: re.Match[str]) -> bool:
     if password.startswith(REMOVED) or len(password) < 4:
         return False
     if found["verb"]:
-        return not vocabulary.NOT_A_PASSWORD.fullmatch(password.rstrip("?!"))
+        return " " in password or not vocabulary.NOT_A_PASSWORD.fullmatch(password.rstrip("?!"))
     return bool(_UNLIKE_A_WORD.search(vocabulary.blank_dates_and_prices(password)))

@@ -34,7 +34,7 @@ DOCUMENT = _words(
 
 ISSUER = _words(
     r"""card|visa|master[ ]?card|amex|discover|id|sin|nie|nif|nino?|ni|pan|tin|tfn|dl|account|acct
-    |miles|points|club|status|gold|silver|platinum|diamond|elite|programm?e?
+    |miles|points|club|gold|silver|platinum|diamond|elite|programm?e?
     |marriott|hilton|hyatt|ihg|accor|wyndham|radisson|best[ ]western|hertz|avis|sixt
     |delta|united|american|southwest|jetblue|alaska|lufthansa|emirates|qantas|aa|ba|ua
     |(?!(?:my|the|this|that|a|our|his|her|their|new|on|at)[ ])[a-z]{2,20}
@@ -60,7 +60,8 @@ NOT_A_PASSWORD = _words(
     |changed|different|correct|saved|stored|safe|secure|also|now|please|can|forgotten"""
 )
 
-_COST_CODE = r"""cost[ -]?(?:code|cent(?:er|re))s?|kostenstelle|(?:billing|charge|budget)[ ]code
+_COST_CODE = r"""cost[ -]?(?:code|cent(?:er|re))s?|kostenstelle
+    |(?:billing|charge|budget|account(?:ing)?)[ ]code
     |project|wbs|gl(?:[ ]account)?"""
 NOT_A_CARD = _words(rf"{_COST_CODE}|flights", then=r"(?:[ ](?:code|numbers?|is)){0,2}[ :\#]{1,3}$")
 """Digits right after one of these pass a card's check only by chance."""
@@ -75,6 +76,13 @@ HARMLESS = _words(
     |expires?|expiry|expiring|exp|issued|until|born|dob"""
 )
 """What the number right beside one of these is, whatever else is near."""
+
+PURPOSE = _words(
+    r"""(?:for|to|on|with)[ ](?:the|this|that|my|our)
+    [ ](?:trip|booking|reservation|itinerary|flights?|tickets?|room|hotel|stay)""",
+    then=r"(?=:|[ ]is\b)",
+)
+"""In "my number for this flight is 9123456780", the number is not the flight's."""
 
 FILLER = re.compile(
     r"""(?:[\s:=\#"'“”,.()*>?!-]|\([^()]{0,40}\)|[^\x00-\x7f]

@@ -2,12 +2,14 @@
 
 from typing import Any
 
+from django import forms
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from unfold.admin import ModelAdmin
 
+from audit.redaction import validate_no_secret
 from bookings.errors import BookingError
 from bookings.models import Erasure, LegalHold
 from bookings.privacy import erasure, trail
@@ -75,8 +77,16 @@ class ErasureAdmin(ReadOnlyAdmin):
         erasure.withdraw(obj, by=actor(request))
 
 
+class LegalHoldForm(forms.ModelForm[LegalHold]):
+    def clean_reason(self) -> str:
+        reason: str = self.cleaned_data["reason"]
+        validate_no_secret(reason)
+        return reason
+
+
 @admin.register(LegalHold)
 class LegalHoldAdmin(ModelAdmin):  # type: ignore[misc]
+    form = LegalHoldForm
     list_display = ["__str__", "person", "reason", "ends_on"]
     list_select_related = ["person"]
     autocomplete_fields = ["person"]

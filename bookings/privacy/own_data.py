@@ -23,6 +23,8 @@ PROFILE = (
     "home_airport",
     "time_zone",
     "locale",
+    "sso_issuer",
+    "sso_subject",
     "date_joined",
     "last_login",
 )
