@@ -21,6 +21,7 @@ from audit.log import record
 from audit.models import EXPORTS_CHAIN, Chain, Checkpoint, Event, Seal
 from audit.sealing import publish_after_commit, seal_chains, seal_grown_chains
 from travelagent.accounts.models import User
+from travelagent.supplier_modes import books_nothing_real
 
 MAX_BOOKINGS_PER_RANGE = 100_000
 BOOKINGS_PER_READ = 25
@@ -195,7 +196,7 @@ class _Exporter:
             "deployer": settings.AI_DEPLOYER,
             "purpose": PURPOSE,
             "risk": RISK,
-            "simulated": bool(settings.SANDBOX_URL),
+            "simulated": books_nothing_real(),
         }
 
     def _policy(self, number: int | str) -> Json | None:

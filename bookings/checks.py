@@ -9,6 +9,7 @@ from django.core.checks import CheckMessage, Error
 
 from bookings import adapters
 from bookings.states import Kind
+from travelagent.supplier_modes import settings_by_mode
 
 PHONE = re.compile(r"\+[1-9][0-9]{6,14}")
 COUNTRY = re.compile("[A-Z]{2}")
@@ -51,6 +52,19 @@ def check_suppliers(**kwargs: Any) -> list[CheckMessage]:
     if not COUNTRY.fullmatch(settings.AGENCY_COUNTRY):
         problems.append("AGENCY_COUNTRY must be two capitals, such as US.")
     return [Error(each, id="bookings.E003") for each in problems]
+
+
+def check_modes(**kwargs: Any) -> list[CheckMessage]:
+    test, live = settings_by_mode()
+    if not (test and live) or settings.SANDBOX_URL:
+        return []
+    return [
+        Error(
+            f"Test and live suppliers are mixed. Test: {', '.join(test)}. Live: {', '.join(live)}.",
+            hint="A real card could pay for a test order, or the reverse. Use one mode for all.",
+            id="bookings.E004",
+        )
+    ]
 
 
 def check_keys(**kwargs: Any) -> list[CheckMessage]:

@@ -14,6 +14,7 @@ from bookings.itinerary import Entry
 from bookings.models import Booking, Case, Notice
 from travelagent.accounts.models import User
 from travelagent.locales import as_company
+from travelagent.supplier_modes import is_test_mode
 
 _this_thread = threading.local()
 
@@ -41,6 +42,7 @@ def queue(
         "link_label": link_label,
         "notice": notice_text(),
         "is_simulated": bool(settings.SANDBOX_URL),
+        "is_test_mode": is_test_mode(),
     }
     notice = Notice.objects.create(
         booking=booking,

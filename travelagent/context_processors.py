@@ -5,6 +5,8 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest
 
+from travelagent.supplier_modes import is_test_mode
+
 
 def site(request: HttpRequest) -> dict[str, Any]:
     return {
@@ -12,4 +14,5 @@ def site(request: HttpRequest) -> dict[str, Any]:
         "travel_desk_email": settings.TRAVEL_DESK_EMAIL,
         "is_demo": settings.DEMO,
         "is_simulated": bool(settings.SANDBOX_URL),
+        "is_test_mode": is_test_mode(),
     }
