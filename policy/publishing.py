@@ -60,7 +60,8 @@ def lock_draft() -> None:
 
 def _publish(draft: Policy, *, by: User | None, note: str, restores: int | None = None) -> Version:
     current = published_policy()
-    if fingerprint(draft) == fingerprint(current):
+    # A first version may have no rules: that is how a company says that it allows everything.
+    if current.version and fingerprint(draft) == fingerprint(current):
         raise NothingToPublishError(_("Nothing differs from the published policy."))
     policy = draft.replace(version=current.version + 1)
     content = policy.to_json()

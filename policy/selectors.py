@@ -17,6 +17,10 @@ def policy_for_today() -> Policy:
     return published_policy().replace(rates=rates_in_force())
 
 
+def is_published() -> bool:
+    return Version.objects.exists()
+
+
 def published_policy() -> Policy:
     token = Version.objects.values_list("token", flat=True).first()
     return _parsed(token) if token else Policy()

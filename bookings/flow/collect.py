@@ -2,7 +2,7 @@
 
 from django.conf import settings
 
-from bookings.flow import broaden, nights, policy_gate, search, stay, word
+from bookings.flow import broaden, nights, no_policy, policy_gate, search, stay, word
 from bookings.flow.node import passed
 from bookings.guard import move
 from bookings.models import Booking, Button, Choices
@@ -10,6 +10,7 @@ from bookings.plans import easing, offering
 from bookings.replies import say
 from bookings.states import Kind, State
 from policy.engine.scope import FUNDING, PURPOSE
+from policy.selectors import is_published
 from travelagent.assistant import Context, Dialogue, Question, ShownOption, Understanding, review
 from travelagent.assistant.wording import Brief, Task
 from travelagent.domain.trips import TripRequest
@@ -94,6 +95,10 @@ def repeat_question(booking: Booking) -> bool:
 
 def proceed(booking: Booking) -> None:
     """Search, once the policy has the answers that decide which of its rules apply."""
+    if not is_published():
+        _withdraw_options(booking)
+        no_policy.tell_traveler_and_managers(booking)
+        return
     if _ask_for_policy(booking):
         return
     _withdraw_quote(booking)

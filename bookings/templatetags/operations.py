@@ -10,6 +10,8 @@ from django.utils.translation import ngettext
 
 from bookings.models import Notice
 from bookings.operations import heartbeat, hold
+from policy.selectors import is_published
+from travelagent.supplier_modes import is_test_mode
 
 register = template.Library()
 
@@ -19,7 +21,18 @@ USUAL_WAIT = timedelta(minutes=1)
 
 @register.simple_tag
 def outage_banners() -> list[str]:
-    return [banner for banner in (_stopped_timers(), _unsent_mail()) if banner]
+    banners = (_nothing_real(), _no_policy(), _stopped_timers(), _unsent_mail())
+    return [banner for banner in banners if banner]
+
+
+def _nothing_real() -> str:
+    return _("Test mode. Nothing real is being booked.") if is_test_mode() else ""
+
+
+def _no_policy() -> str:
+    if is_published():
+        return ""
+    return _("Nothing can be booked until a travel manager publishes a travel policy.")
 
 
 def _stopped_timers() -> str:
