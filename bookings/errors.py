@@ -4,9 +4,11 @@
 class BookingError(Exception):
     """Its text is written for the person who asked; its code is stable, for programs."""
 
-    def __init__(self, code: str, message: str) -> None:
+    def __init__(self, code: str, message: str, *, link: str = "") -> None:
         super().__init__(message)
         self.code = code
+        self.link = link
+        """The page of another trip that stands in the way."""
 
 
 class InvalidInputError(BookingError):

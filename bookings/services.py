@@ -10,7 +10,7 @@ from audit.disclosure import NOTICE_LANGUAGE, NOTICE_VERSION, notice_text
 from audit.redaction import redact
 from bookings import access
 from bookings.errors import ConflictError, InvalidInputError
-from bookings.flow import approval, collect, party, route, select
+from bookings.flow import approval, collect, double_booking, party, route, select
 from bookings.guard import locked, note, request_work
 from bookings.models import Booking, Consent, Message
 from bookings.models.booking import CHOOSING, PLANNING
@@ -110,8 +110,10 @@ def select_options(
     return booking
 
 
-def confirm_quote(booking_id: UUID, *, by: User, digest: str) -> Booking:
-    """The only way in which money starts to move."""
+def confirm_quote(
+    booking_id: UUID, *, by: User, digest: str, names_shown: Collection[str] = ()
+) -> Booking:
+    """The only way in which money starts to move. `names_shown` are the quote's ticket names."""
     with locked(booking_id) as booking:
         access.require(access.may_choose(by, booking))
         if Consent.objects.filter(quote__booking=booking, quote__digest=digest).exists():
@@ -125,8 +127,14 @@ def confirm_quote(booking_id: UUID, *, by: User, digest: str) -> Booking:
             raise ConflictError(
                 "stale_quote", _("That is not this trip's latest quote. Review it.")
             )
-        party.require_details(booking, quote.lines)  # A profile can change after its quote.
-        quote.consent = Consent.objects.create(quote=quote, given_by=by)
+        double_booking.lock_travelers(quote.lines)
+        select.require_buyable(booking, quote.lines)
+        names = party.ticket_names(booking)
+        if names_shown and not set(map(str, names.values())) <= set(names_shown):
+            raise ConflictError(
+                "stale_quote", _("A name was edited after this quote was shown. Check it again.")
+            )
+        quote.consent = Consent.objects.create(quote=quote, given_by=by, ticket_names=names)
         note(booking, "consent.given", f"Consented to {quote.total}", actor=by, digest=digest)
         if quote.needs_approval:
             approval.request(booking, quote)

@@ -78,11 +78,12 @@ class World:
             self.run()
         return trip
 
-    def book(self, fare="voidable", room="refundable", **who):
+    def book(self, fare="voidable", room="refundable", *, month="February", **who):
         """A confirmed trip on one of `FARES`, with a refundable or a prepaid room, or none."""
+        request = (RETURN_TRIP if room else FLIGHT_ONLY).replace("February", month)
         # Every kind of fare must be on the list, and not only the best five.
         with mock.patch.object(shortlist, "SIZE", 20):
-            trip = self.ask(RETURN_TRIP if room else FLIGHT_ONLY, **who)
+            trip = self.ask(request, **who)
         options = trip.row.shown_options()
         flights = (each for each in options if each.offer.kind == "flight")
         picks = [{"id": str(next(each for each in flights if FARES[fare](each.offer)).pk)}]

@@ -3,14 +3,16 @@
 from datetime import datetime
 from typing import Any
 
+from django.conf import settings
 from django.db.models import Prefetch, QuerySet
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from bookings import searches
 from bookings.discretion import Withheld
+from bookings.flow.double_booking import Overlap, overlaps_seen_by
 from bookings.flow.party import MAX_PARTY
-from bookings.models import Approval, Booking, Listing, Message, Reservation
+from bookings.models import Approval, Booking, Listing, Message, Quote, Reservation
 from bookings.models.booking import CHOOSING
 from bookings.models.saga import CHECKING
 from bookings.plans.showing import shown_plans
@@ -212,6 +214,27 @@ class PlanSerializer(Serializer):
     days = PlanDaySerializer(many=True)
 
 
+class OtherTripSerializer(Serializer):
+    id = serializers.UUIDField(source="trip.pk")
+    name = serializers.CharField(source="trip")
+    state = serializers.ChoiceField(State.values, source="trip.state")
+    first_day = serializers.DateField()
+    last_day = serializers.DateField()
+    url = serializers.SerializerMethodField(help_text="Its page.")
+
+    def get_url(self, overlap: Overlap) -> str:
+        return f"{settings.SITE_URL}{overlap.trip.get_absolute_url()}"
+
+
+class OverlapSerializer(Serializer):
+    traveler = serializers.IntegerField(source="traveler.pk")
+    trip = serializers.SerializerMethodField(help_text="Null if you may not see it.")
+
+    @extend_schema_field(OtherTripSerializer(allow_null=True))
+    def get_trip(self, overlap: Overlap) -> Any:
+        return OtherTripSerializer(overlap).data if overlap.is_visible else None
+
+
 class QuoteSerializer(Serializer):
     digest = serializers.CharField()
     total = MoneySerializer()
@@ -219,6 +242,13 @@ class QuoteSerializer(Serializer):
     policy = serializers.ChoiceField(POLICY_LABELS, source="verdict.outcome")
     findings = FindingSerializer(source="verdict.findings", many=True)
     policy_version = serializers.IntegerField(source="verdict.version")
+    overlaps = serializers.SerializerMethodField(
+        help_text="Until it is bought: its travelers' other trips, booked or pending, on its days."
+    )
+
+    @extend_schema_field(OverlapSerializer(many=True))
+    def get_overlaps(self, quote: Quote) -> Any:
+        return OverlapSerializer(self.context["overlaps"].get(quote.booking_id, []), many=True).data
 
 
 class CancellationLineSerializer(Serializer):
@@ -317,6 +347,9 @@ class BookingSerializer(Serializer):
     def to_representation(self, booking: Booking) -> dict[str, Any]:
         withheld = self.context["discretion"].withheld(booking, booking.reservations.all())
         self.context["withheld"] = withheld
+        if "overlaps" not in self.context:
+            page = self.parent.instance if self.parent else [booking]
+            self.context["overlaps"] = overlaps_seen_by(self.context["discretion"].viewer, page)
         return super().to_representation(booking)
 
     @extend_schema_field(PlanSerializer(many=True))

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from bookings import notices, outbox
 from bookings.approvers import find_approver, is_available
 from bookings.errors import ConflictError, NotAllowedError
-from bookings.flow import endings
+from bookings.flow import double_booking, endings, handle_error
 from bookings.flow.compliant import cheapest_compliant
 from bookings.flow.node import passed
 from bookings.guard import move, note
@@ -23,6 +23,7 @@ from travelagent.accounts.models import User
 from travelagent.domain.offers import FlightOffer
 from travelagent.formats import money
 from travelagent.locales import as_company
+from travelagent.suppliers.outcomes import Recovery
 
 BEFORE_DEPARTURE = timedelta(hours=3)
 """A deadline falls at least this long before the flight, so that there is time to book it."""
@@ -50,7 +51,8 @@ def may_decide(user: User, booking: Booking) -> bool:
     """Whoever was asked, and always the traveler's own manager."""
     approval: Approval | None = getattr(booking.quote, "approval", None)
     traveler = approval.traveler if approval else booking.traveler
-    entitled = (traveler.approving_manager, approval.approver if approval else None)
+    asked = approval.approver if approval and user.may_answer_approval_requests else None
+    entitled = (traveler.approving_manager, asked)
     return user in entitled and user not in booking.party
 
 
@@ -160,7 +162,7 @@ def _conclude(booking: Booking, approval: Approval, decision: str, by: User | No
         return
     message = say(booking, "decided", approval=approval)
     if approval.is_granted:
-        runner.start(booking, actor=by)
+        _start_purchase(booking, approval.quote, by)
         return
     if booking.change:
         endings.drop_change(booking)
@@ -169,6 +171,17 @@ def _conclude(booking: Booking, approval: Approval, decision: str, by: User | No
     with as_company():
         subject, label = _("not approved"), _("Choose other options")
     notices.send(booking, message, subject=subject, link_label=label)
+
+
+def _start_purchase(booking: Booking, quote: Quote, approver: User | None) -> None:
+    """While the quote waited, its traveler may have booked the same flight on another trip."""
+    double_booking.lock_travelers(quote.lines)
+    runner.start(booking, actor=approver)
+    try:
+        double_booking.require_no_second_ticket(booking, quote.lines)
+    except ConflictError as error:
+        first = quote.reservations.all()[0]
+        handle_error.abandon(booking, first, error.code, Recovery.DECLINE, detail=str(error))
 
 
 def _pass_on(booking: Booking, approval: Approval) -> bool:

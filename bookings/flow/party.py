@@ -10,7 +10,7 @@ from bookings.errors import ConflictError, InvalidInputError, NotAllowedError
 from bookings.guard import note
 from bookings.models import Booking, Line
 from travelagent.accounts.models import User
-from travelagent.domain.names import UnticketableNameError
+from travelagent.domain.names import TicketName, UnticketableNameError
 from travelagent.domain.offers import FlightOffer
 
 MAX_PARTY = 6
@@ -68,6 +68,20 @@ def require_details(booking: Booking, lines: Sequence[Line]) -> None:
                         _("Add it to your profile.") if own else _("Add it to %(name)s’s profile.")
                     )
                     _refuse(f"{need} {remedy}" % {"airline": offer.airline_name, "name": person})
+
+
+def ticket_names(booking: Booking) -> dict[int, TicketName]:
+    """As the profiles spell them now, for everyone on the quote. A change shows no names."""
+    quote = booking.quote
+    quoted = {line.traveler for line in quote.lines} if quote and not quote.is_change else set()
+    return {person.pk: person.ticket_name for person in booking.party if person.pk in quoted}
+
+
+def has_new_name(booking: Booking) -> bool:
+    """Whether a profile no longer gives the name that was confirmed with the quote."""
+    assert booking.quote is not None
+    confirmed, current = booking.quote.consent.ticket_names, ticket_names(booking)
+    return any(current.get(person, name) != name for person, name in confirmed.items())
 
 
 def _refuse(message: str) -> None:

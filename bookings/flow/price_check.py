@@ -167,6 +167,9 @@ def _compare_with_quote(booking: Booking) -> None:
     if assessment.demands_more_than(quote):
         handle_error.requote(booking, parts[0], "policy_changed")
         return
+    if party.has_new_name(booking):
+        handle_error.requote(booking, parts[0], "name_changed")
+        return
     for part in parts:
         if part.offer and not part.record and part.offer.price != part.amount:
             part.amount = part.offer.price

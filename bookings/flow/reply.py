@@ -73,7 +73,10 @@ def tell_amendment(booking: Booking, topic: str, subject: Text, **context: Any) 
 
 
 def tell_setback(booking: Booking, *, alternatives: bool) -> None:
-    _tell(booking, "fell_through", alternatives=alternatives)
+    """It fell through before any write. After an approval, the traveler is not there to see it."""
+    message = _tell(booking, "fell_through", alternatives=alternatives)
+    if booking.quote and booking.quote.needs_approval:
+        _email(booking, message, _("not booked"))
 
 
 def tell_new_quote(booking: Booking, changes: Sequence[Change]) -> None:

@@ -1,9 +1,19 @@
 """Turns the traveler's choice into a quote. Only an option that is on screen can be chosen."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from typing import Any
 
 from bookings.errors import BookingError, ConflictError, InvalidInputError
-from bookings.flow import gatekeeper, nights, party, phrases, stay, summarize
+from bookings.flow import (
+    double_booking,
+    gatekeeper,
+    nights,
+    no_policy,
+    party,
+    phrases,
+    stay,
+    summarize,
+)
 from bookings.flow.node import passed
 from bookings.guard import move
 from bookings.models import Booking, Choices, Line, Listing, Option, Reservation
@@ -28,7 +38,7 @@ def select(booking: Booking, option_ids: Collection[str], choices: Choices) -> N
         _quote_change(booking, options, choices)
         return
     lines, kept = lines_and_kept(booking, options)
-    party.require_details(booking, lines)
+    require_buyable(booking, lines)
     offers = [each.offer for each in options]
     both = nights.pair(offers)
     movable = both and booking.state != State.INCOMPLETE and not booking.quote_keeps
@@ -45,10 +55,9 @@ def select(booking: Booking, option_ids: Collection[str], choices: Choices) -> N
     gatekeeper.issue_quote(booking, assessments[0])
     move(booking, booking.present_quote)
     early = bool(both and movable and nights.waits_for_room(both[0], both[1].check_in))
-    say(
+    _say_quote(
         booking,
         "quote",
-        quote=booking.quote,
         remarks=nights.remarks(assessments[0].judgements[0].selected),
         early=early,
         buttons=[summarize.NIGHT_BEFORE] if early else [],
@@ -60,24 +69,37 @@ def _quote_plan(booking: Booking, shown: ShownPlan, choices: Choices) -> None:
     places = {(each.pk, part.slot) for each in booking.party for part in shown.plan.parts}
     if {each.place for each in lines} | {each.place for each in kept} != places:
         raise ConflictError("stale_option", "What is booked has changed since that plan was made.")
-    party.require_details(booking, lines)
+    require_buyable(booking, lines)
     assessment = gatekeeper.assess(booking, lines, kept, choices)
     _require_quotable([assessment], choices)
     _note_choice(booking, shown.options, choices)
     gatekeeper.issue_quote(booking, assessment)
     move(booking, booking.present_quote)
     remarks = nights.remarks(assessment.judgements[0].selected)
-    say(booking, "quote", quote=booking.quote, remarks=remarks, plan=shown.plan)
+    _say_quote(booking, "quote", remarks=remarks, plan=shown.plan)
 
 
 def _quote_change(booking: Booking, options: list[Option], choices: Choices) -> None:
     lines, kept = lines_and_kept(booking, options)
-    party.require_details(booking, lines)
+    require_buyable(booking, lines)
     assessment = gatekeeper.assess(booking, lines, kept, choices)
     _require_quotable([assessment], choices)
     _note_choice(booking, options, choices)
     gatekeeper.issue_quote(booking, assessment)
-    say(booking, "change_quote", quote=booking.quote)
+    _say_quote(booking, "change_quote")
+
+
+def require_buyable(booking: Booking, lines: Sequence[Line]) -> None:
+    """What is checked before a quote and again at its confirmation, since it can change between."""
+    no_policy.require_published()
+    party.require_details(booking, lines)
+    double_booking.require_no_second_ticket(booking, lines)
+
+
+def _say_quote(booking: Booking, topic: str, **context: Any) -> None:
+    overlaps = double_booking.overlaps_of([booking])[booking.pk]
+    people = list(dict.fromkeys(str(overlap.traveler) for overlap in overlaps))
+    say(booking, topic, quote=booking.quote, overlaps=people, **context)
 
 
 def _require_quotable(assessments: list[gatekeeper.Assessment], choices: Choices) -> None:

@@ -120,10 +120,11 @@ def _require_quiet(user: User) -> None:
 
 
 def _fresh_request(user: User) -> str:
-    """For dates with no cached search, which would hide a fault and flatter the spend."""
+    """For free dates with no cached search, which would hide a fault and flatter the spend."""
     days = deque(DAYS_AHEAD)
     days.rotate(-Booking.objects.count())
-    for each in days:
+    booked = set(user.reservations.values_list("first_day", flat=True))
+    for each in (ahead for ahead in days if user.today + timedelta(days=ahead) not in booked):
         text = word_request("ORD", "SFO", user.today + timedelta(days=each), nights=3)
         request = understand(text, Dialogue(), Context(today=user.today), None).dialogue.request
         asked = ((name, q) for q in queries(request) for name in adapters.switched_on(q.kind))

@@ -10,7 +10,7 @@ from bookings.models.plans import Plan, PlanPart
 from bookings.models.privacy import Erasure, LegalHold
 from bookings.models.quotes import Consent, Line, Quote
 from bookings.models.reporting import AttemptFact, ModelCall, PresenceFact, PurchaseFact
-from bookings.models.saga import AirlineCredit, Reservation, Step
+from bookings.models.saga import AirlineCredit, PurchaseLock, Reservation, Step
 from bookings.models.shopping import Inquiry, Listing, Option, Search
 from bookings.models.speech import Advice, Button, Unsaid
 from bookings.models.webhooks import WebhookEvent
@@ -45,6 +45,7 @@ __all__ = [
     "PlanPart",
     "PresenceFact",
     "PurchaseFact",
+    "PurchaseLock",
     "Quote",
     "Reconciliation",
     "Reservation",

@@ -10,6 +10,7 @@ from bookings.fields import ValueField
 from bookings.models.booking import Booking, Choices
 from policy.engine import Outcome, Verdict
 from travelagent.domain.money import Money
+from travelagent.domain.names import TicketName
 from travelagent.domain.offers import FlightOffer, Offer
 from travelagent.domain.value import Value
 
@@ -89,6 +90,9 @@ class Consent(models.Model):
     quote = models.OneToOneField(Quote, models.CASCADE, primary_key=True)
     given_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     given_at = models.DateTimeField(default=timezone.now)
+    ticket_names: ValueField[dict[int, TicketName]] = ValueField(
+        dict[int, TicketName], default=dict, help_text="As the quote showed them, by traveler."
+    )
 
     def __str__(self) -> str:
         return f"Consent of {self.given_by}"

@@ -1,6 +1,7 @@
 """What a booking holds at suppliers, and each write that made it so."""
 
 import hashlib
+from typing import Any
 
 from django.conf import settings
 from django.db import models
@@ -46,6 +47,8 @@ class Reservation(RetriedRead):
     fate = models.CharField(max_length=8, choices=Fate, default=Fate.WANTED)
     amount: ValueField[Money] = ValueField(Money)
     offer: ValueField[FlightOffer | HotelOffer | None] = ValueField(Offer, null=True)
+    first_day = models.DateField(null=True, editable=False, help_text="Copied from the offer.")
+    last_day = models.DateField(null=True, editable=False, help_text="Copied from the offer.")
     record: ValueField[Record | None] = ValueField(Record, null=True)
     record_id = models.CharField(
         max_length=255, blank=True, db_index=True, help_text="By which a webhook finds it."
@@ -74,6 +77,14 @@ class Reservation(RetriedRead):
 
     def __str__(self) -> str:
         return self.offer.name if self.offer else "Company card"
+
+    def save(self, **options: Any) -> None:
+        """The offer's days have columns too, so that a traveler's trips can be found by date."""
+        if self.offer:
+            self.first_day, self.last_day = self.offer.first_day, self.offer.last_day
+            if "offer" in (fields := options.get("update_fields") or ()):
+                options["update_fields"] = [*fields, "first_day", "last_day"]
+        super().save(**options)
 
     @property
     def status(self) -> Status | None:
@@ -189,6 +200,24 @@ class Reservation(RetriedRead):
             return False
         penalty = self.record.penalty if self.record else None
         return self.is_live or self.is_in_doubt or exceeds(penalty, self.agreed)
+
+
+class PurchaseLock(models.Model):
+    """Locked while a purchase for this person begins, so that two never begin unseen by each other.
+
+    The person's own row cannot serve: deactivating someone locks it before their bookings.
+    """
+
+    traveler = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+"
+    )
+    taken_at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = []
+
+    def __str__(self) -> str:
+        return f"Purchase lock of person {self.pk}"
 
 
 class AirlineCredit(models.Model):

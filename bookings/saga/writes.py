@@ -11,7 +11,7 @@ from bookings import gateway, timing
 from bookings.flow import price_check
 from bookings.guard import note
 from bookings.jobs import Job
-from bookings.models import Booking, CompanyCard, Reservation, Step
+from bookings.models import Booking, CompanyCard, Consent, Reservation, Step
 from bookings.saga.actions import Send, verdict_of
 from bookings.saga.doubt import took_effect
 from bookings.saga.exchanges import landed_change, take_over
@@ -21,6 +21,7 @@ from bookings.saga.retries import PURCHASES
 from bookings.saga.snapshot import Snapshot
 from bookings.saga.state import unfinished_refund
 from bookings.states import Fate, StepStatus
+from travelagent.domain.people import Passenger
 from travelagent.suppliers.outcomes import Done, NotSent, Outcome, Recovery, Refused, Unknown
 from travelagent.suppliers.protocols import Doubt, Operation, Record, Status, Write
 
@@ -61,7 +62,7 @@ def grounds(snapshot: Snapshot, decided_at: datetime) -> dict[str, Any]:
 
 
 def _write(reservation: Reservation, send: Send, key: uuid.UUID) -> Write:
-    traveler, agreed = reservation.traveler, reservation.agreed
+    agreed = reservation.agreed
     acted_on = reservation.replaces if send.operation is Operation.CHANGE_FLIGHT else reservation
     return Write(
         operation=send.operation,
@@ -72,10 +73,21 @@ def _write(reservation: Reservation, send: Send, key: uuid.UUID) -> Write:
         amount=send.amount,
         credit=agreed.credit if agreed and agreed.credit else None,
         offer=reservation.offer,
-        passengers=(traveler.as_passenger(),) if traveler and send.operation in PURCHASES else (),
+        passengers=_passengers(reservation) if send.operation in PURCHASES else (),
         card=CompanyCard.current() if send.operation is Operation.AUTHORIZE else None,
         target=acted_on.record if acted_on else None,
     )
+
+
+def _passengers(reservation: Reservation) -> tuple[Passenger, ...]:
+    """Under the name that was confirmed, even if the profile is edited between two writes."""
+    if reservation.traveler is None:
+        return ()
+    passenger = reservation.traveler.as_passenger()
+    names = Consent.objects.get(quote=reservation.quote_id).ticket_names
+    if name := names.get(reservation.traveler.pk):
+        passenger = passenger.replace(given_name=name.given, family_name=name.family)
+    return (passenger,)
 
 
 def replay(booking: Booking, step: Step) -> Job[Any]:

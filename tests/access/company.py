@@ -9,7 +9,7 @@ from django.test import Client
 from audit.sealing import seal_all
 from bookings.models import Absence, AirlineCredit, CompanyCard, Erasure, FaqEntry, LegalHold
 from policy.models import ExchangeRate, FareFamily
-from tests.world import NEEDS_APPROVAL
+from tests.world import NEEDS_APPROVAL, RETURN_TRIP
 from travelagent.accounts import guests
 from travelagent.accounts.models import ApiToken, User
 from travelagent.accounts.roles import Role
@@ -59,11 +59,11 @@ class Company:
         world.arm("hotel.book", "refuse")
         world.arm("flight.cancel", "refuse")
         stuck.confirm()
-        booked = world.book()
+        booked = world.book(month="March")
         booked.quote_cancellation()
         waiting = world.ask(NEEDS_APPROVAL)
         waiting.select(waiting.option("flight", policy="needs_approval"), reason="knee").confirm()
-        self.trips = [booked, world.ask().choose(), waiting]
+        self.trips = [booked, world.ask(RETURN_TRIP.replace("February", "April")).choose(), waiting]
         placed = [each for trip in (booked, stuck, cancelled) for each in trip["reservations"]]
         self.trip_secrets = [
             *(each["reference"] for each in placed),

@@ -2,6 +2,7 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 from django.db import connection
@@ -53,8 +54,21 @@ def test_simultaneous_posts_with_one_key_open_one_booking(world):
     assert answers == {(201, str(Booking.objects.get().pk))}
 
 
+def test_of_several_tabs_that_confirm_the_same_flights_at_once_one_is_booked(world):
+    trips = [world.ask().choose() for _ in range(4)]
+    bodies = [(trip, {"quote": trip["quote"]["digest"]}) for trip in trips]
+
+    answers = at_once(*(partial(trip.post, "confirmation", body) for trip, body in bodies))
+    world.run()
+
+    codes = sorted(answer.data.get("code", "accepted") for answer in answers)
+    assert codes == ["accepted", *["already_booked"] * 3]
+    assert (world.statuses("flights"), world.statuses("payments")) == (["ticketed"], ["captured"])
+
+
 def test_simultaneous_bookings_share_a_search_and_each_get_their_own_order(world):
-    trips = [world.ask(wait=False) for _ in range(4)]
+    roles = ("traveler", "colleague", "arranger", "travel_manager")
+    trips = [world.ask(role=role, wait=False) for role in roles]
     workers = [lambda pk=each.row.pk: worker.advance(pk) for each in trips]
     at_once(*workers)
     world.run()

@@ -67,7 +67,7 @@ def test_two_bookings_never_spend_one_single_use_offer(world):
 
 def test_a_used_up_search_leaves_the_cache(world):
     world.ask().choose().confirm()
-    trip = world.ask().choose().confirm()
+    trip = world.ask(role="colleague").choose().confirm()
     assert (trip["search_spend"]["flight_searches"], searches(world)) == (1, 2)
 
 

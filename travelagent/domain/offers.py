@@ -50,6 +50,17 @@ class Segment(Value):
     def flight(self) -> str:
         return f"{self.carrier}{self.number}"
 
+    def is_same_flight(self, other: "Segment") -> bool:
+        """The same departure, also if it was retimed or is sold under a partner's number."""
+        if (self.origin, self.departs_at.date()) != (other.origin, other.departs_at.date()):
+            return False
+        numbers = {(flight.carrier, flight.number.lstrip("0")) for flight in (self, other)}
+        aircraft = {
+            (flight.operating_carrier or flight.carrier, flight.destination, flight.departs_at)
+            for flight in (self, other)
+        }
+        return len(numbers) == 1 or len(aircraft) == 1
+
 
 class Slice(Value):
     """One direction of a journey."""
@@ -124,6 +135,10 @@ class FlightOffer(BaseOffer):
         return tuple(segment for each in self.slices for segment in each.segments)
 
     @property
+    def first_day(self) -> date:
+        return self.slices[0].first.departs_at.date()
+
+    @property
     def last_day(self) -> date:
         return self.slices[-1].last.arrives_at.date()
 
@@ -160,6 +175,10 @@ class HotelOffer(BaseOffer):
     """Fees outside the price, in whichever currency the hotel collects them."""
     free_until: AwareDatetime | None = None
     """Until when cancelling costs nothing. None for a prepaid rate."""
+
+    @property
+    def first_day(self) -> date:
+        return self.check_in
 
     @property
     def last_day(self) -> date:

@@ -38,6 +38,11 @@ class Passenger:
     person: User
     profile_url: str | None
     """If the viewer may edit it."""
+    confirmed_name: TicketName | None = None
+
+    @property
+    def was_renamed(self) -> bool:
+        return self.confirmed_name not in (None, self.ticket_name)
 
     @property
     def ticket_name(self) -> TicketName | None:

@@ -10,6 +10,7 @@ from django.utils import timezone
 from bookings import access, searches
 from bookings.discretion import Discretion, Withheld
 from bookings.flow import approval, cancellation, change, route
+from bookings.flow.double_booking import Overlap, overlaps_seen_by
 from bookings.models import Booking, Button, Case, Message, Option, Reservation
 from bookings.receipts import receipt_of
 from bookings.replies import open_buttons
@@ -175,7 +176,13 @@ class TripPage:
         """Those for whom something is being bought."""
         change = self.booking.change
         people = [e for e in self.booking.party if not change or e.pk == change.part.traveler_id]
-        return [Passenger(each, self._profile_url(each)) for each in people]
+        quote = self.booking.quote
+        names = quote.consent.ticket_names if quote and self.booking.awaits_approval else {}
+        return [Passenger(p, self._profile_url(p), names.get(p.pk)) for p in people]
+
+    @cached_property
+    def overlaps(self) -> list[Overlap]:
+        return overlaps_seen_by(self.viewer, [self.booking]).get(self.booking.pk, [])
 
     @cached_property
     def cancellation_quote(self) -> CancellationQuote | None:

@@ -63,7 +63,8 @@ def confirm_quote(request: PageRequest, booking_id: UUID) -> HttpResponse:
     form = ConsentForm(request.POST)
     try:
         require_valid(form)
-        services.confirm_quote(booking_id, by=request.user, digest=form.cleaned_data["digest"])
+        digest, names = form.cleaned_data["digest"], request.POST.getlist("name")
+        services.confirm_quote(booking_id, by=request.user, digest=digest, names_shown=names)
     except BookingError as error:
         if error.code != "already_confirmed":
             return live.answer(request, booking_id, Refusal(error))
