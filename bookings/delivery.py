@@ -69,7 +69,7 @@ def _deliver(notice: Notice) -> None:
     return_connection()
     try:
         mail.send()
-    except (OSError, ValueError) as error:
+    except Exception as error:  # Whatever it is, it must show, and the other e-mails must go.
         failure = _describe(error)
         logger.warning("E-mail %s was not sent: %s", notice.pk, failure)
         Notice.objects.filter(pk=notice.pk).update(failure=failure)

@@ -30,7 +30,7 @@ class JsonErrorTask(ErrorTask):
         code, detail = REFUSALS.get(status, REFUSALS[400])
         body = json.dumps({"code": code, "detail": detail}).encode()
         self.status = f"{status.value} {status.phrase}"
-        self.response_headers.append(("Content-Type", "application/json"))
+        self.response_headers = [("Content-Type", "application/json")]
         self.set_close_on_finish()
         self.content_length = len(body)
         self.write(body)

@@ -3,6 +3,7 @@
 import math
 import ssl
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from unittest import mock
 
@@ -122,6 +123,20 @@ def test_a_silent_server_keeps_only_a_few_threads_waiting(
     mail_server.speaking.set()
     servers.wait_for(lambda: not waiting(), "the senders")
     assert len(mail_server.accepted) == len(set(mail_server.accepted)) == 12
+
+
+def test_mail_sent_from_web_threads_is_turned_away_once_four_are_waiting(mail_server):
+    def send():
+        mail.send_mail("Reset your password", "Link", None, ["person@example.com"])
+
+    mail_server.speaking.clear()
+    with ThreadPoolExecutor(4) as threads:
+        waiting = [threads.submit(send) for _ in range(4)]
+        servers.wait_for(lambda: mail_server.connections == 4, "four connections")
+        with pytest.raises(OSError, match="Every connection"):
+            send()
+        mail_server.speaking.set()
+    assert [future.exception() for future in waiting] == [None] * 4
 
 
 def test_unsent_mail_is_counted_and_shown_until_it_goes(
