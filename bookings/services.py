@@ -10,7 +10,7 @@ from audit.disclosure import NOTICE_LANGUAGE, NOTICE_VERSION, notice_text
 from audit.redaction import redact
 from bookings import access
 from bookings.errors import ConflictError, InvalidInputError
-from bookings.flow import approval, collect, double_booking, party, route, select
+from bookings.flow import approval, collect, double_booking, omitted_documents, party, route, select
 from bookings.guard import locked, note, request_work
 from bookings.models import Booking, Consent, Message
 from bookings.models.booking import CHOOSING, PLANNING
@@ -134,6 +134,7 @@ def confirm_quote(
             raise ConflictError(
                 "stale_quote", _("A name was edited after this quote was shown. Check it again.")
             )
+        omitted_documents.require_told(booking, quote)
         quote.consent = Consent.objects.create(quote=quote, given_by=by, ticket_names=names)
         note(booking, "consent.given", f"Consented to {quote.total}", actor=by, digest=digest)
         if quote.needs_approval:

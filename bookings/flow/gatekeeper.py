@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from bookings.errors import ConflictError, InvalidInputError
-from bookings.flow import policy_gate
+from bookings.flow import omitted_documents, policy_gate
 from bookings.flow.eligibility import comparable
 from bookings.flow.node import passed
 from bookings.flow.terms import change_terms, terms_of
@@ -144,7 +144,7 @@ def issue_quote(booking: Booking, assessment: Assessment) -> None:
         "offers": [each.offer.facts() for each in lines],
         "travelers": [each.traveler for each in lines],
         "total": total.to_json(),
-        "terms": _terms(booking, assessment),
+        "terms": [*_terms(booking, assessment), *omitted_documents.warnings(booking, lines)],
         "verdict": assessment.verdict.to_json(),
         "choices": assessment.choices.to_json(),
     }

@@ -10,7 +10,7 @@ from pydantic import AwareDatetime
 from travelagent.domain.money import Money
 from travelagent.domain.names import NameLimits
 from travelagent.domain.offers import Cabin, FlightOffer, HotelOffer, Offer, Slice
-from travelagent.domain.people import Passenger
+from travelagent.domain.people import Documents, Passenger
 from travelagent.domain.seats import Seats, seats_of
 from travelagent.domain.value import Value
 from travelagent.suppliers.outcomes import Outcome
@@ -326,6 +326,9 @@ class FlightSupplier(Supplier, Protocol):
 
     def price(self, offer: FlightOffer) -> Outcome[FlightOffer]:
         """The offer as it can be bought now."""
+
+    def documents_sent(self, documents: Documents, offer: FlightOffer) -> Documents:
+        """Those of a traveler's documents that an order of this offer carries. Makes no call."""
 
 
 class HotelSupplier(Supplier, Protocol):

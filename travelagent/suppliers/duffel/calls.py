@@ -8,6 +8,7 @@ from typing import Any
 import httpx
 
 from travelagent.domain.offers import FlightOffer, HotelOffer
+from travelagent.domain.people import Documents
 from travelagent.suppliers.adapter import Adapter, Call, Writer
 from travelagent.suppliers.duffel import changes, errors, passengers, payments, webhooks, wire
 from travelagent.suppliers.duffel.orders import Cancellation, Order
@@ -78,6 +79,9 @@ class Duffel(Adapter):
     def price(self, offer: FlightOffer) -> Outcome[FlightOffer]:
         price = _price if offer.change_cost is None else changes.price
         return self._ask(lambda call: price(call, offer))
+
+    def documents_sent(self, documents: Documents, offer: FlightOffer) -> Documents:
+        return passengers.documents_sent(documents, offer)
 
     def send(self, write: Write) -> Outcome[Record]:
         return passengers.without_document_numbers(super().send(write), write.passengers)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import date
 from typing import Any
 
 from travelagent.domain.names import NameLimits, UnticketableNameError, ticket_name
@@ -23,9 +22,27 @@ def describe(call: Call, write: Write, offer: FlightOffer) -> list[dict[str, Any
     terms = wire.Offer.model_validate(offer.payload)
     call.require_party(len(terms.passengers), write)
     return [
-        {"id": seat.id, **_person(call, person), **_papers(call, person, terms, offer.last_day)}
+        {"id": seat.id, **_person(call, person), **_papers(call, person, offer)}
         for seat, person in zip(terms.passengers, write.passengers, strict=True)
     ]
+
+
+def documents_sent(documents: Documents, offer: FlightOffer) -> Documents:
+    """Duffel takes one identity document. A passport that is not required is shown at check-in."""
+    terms = wire.Offer.model_validate(offer.payload)
+    supported = terms.supported_passenger_identity_document_types
+    passport, known_traveler = documents.passport, documents.known_traveler_number
+    if terms.passenger_identity_documents_required or "known_traveler_number" not in supported:
+        known_traveler = ""
+    taken = terms.passenger_identity_documents_required or "passport" in supported
+    if known_traveler or not taken or (passport and passport.expires_on < offer.last_day):
+        passport = None
+    programmes = terms.supported_loyalty_programmes
+    return Documents(
+        passport=passport,
+        known_traveler_number=known_traveler,
+        loyalty=tuple(account for account in documents.loyalty if account.airline in programmes),
+    )
 
 
 def without_document_numbers(
@@ -58,39 +75,35 @@ def _person(call: Call, person: Passenger) -> dict[str, str]:
     }
 
 
-def _papers(call: Call, person: Passenger, offer: wire.Offer, last_day: date) -> dict[str, Any]:
-    held = _identity_documents(person.documents, last_day)
-    if offer.passenger_identity_documents_required:
-        if "passport" not in held:
-            detail = "The airline needs a passport that is valid for the whole journey."
-            call.refuse("passport_required", Recovery.PERSON, detail)
-        kinds = ["passport"]
-    else:
-        kinds = [each for each in held if each in offer.supported_passenger_identity_document_types]
+def _papers(call: Call, person: Passenger, offer: FlightOffer) -> dict[str, Any]:
+    documents = documents_sent(person.documents, offer)
+    if offer.needs_passport and documents.passport is None:
+        detail = "The airline needs a passport that is valid for the whole journey."
+        call.refuse("passport_required", Recovery.PERSON, detail)
     papers = {
-        # Duffel takes one identity document for each passenger.
-        "identity_documents": [{"type": each, **held[each]} for each in kinds[:1]],
+        "identity_documents": list(_identity_documents(documents)),
         "loyalty_programme_accounts": [
-            {"airline_iata_code": each.airline, "account_number": each.number}
-            for each in person.documents.loyalty
-            if each.airline in offer.supported_loyalty_programmes
+            {"airline_iata_code": account.airline, "account_number": account.number}
+            for account in documents.loyalty
         ],
     }
     return {name: listed for name, listed in papers.items() if listed}
 
 
-def _identity_documents(documents: Documents, last_day: date) -> dict[str, dict[str, str]]:
-    """By type. The passport comes last, since one that is not required is shown at check-in."""
-    held = {}
+def _identity_documents(documents: Documents) -> Iterator[dict[str, str]]:
     if number := documents.known_traveler_number:
-        held["known_traveler_number"] = {"unique_identifier": number, "issuing_country_code": "US"}
-    if (passport := documents.passport) and passport.expires_on >= last_day:
-        held["passport"] = {
+        yield {
+            "type": "known_traveler_number",
+            "unique_identifier": number,
+            "issuing_country_code": "US",
+        }
+    if passport := documents.passport:
+        yield {
+            "type": "passport",
             "unique_identifier": passport.number,
             "issuing_country_code": passport.country,
             "expires_on": str(passport.expires_on),
         }
-    return held
 
 
 def _numbers(documents: Documents) -> Iterator[str]:

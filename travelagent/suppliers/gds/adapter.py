@@ -9,8 +9,12 @@ from typing import TypeVar
 import httpx
 from pydantic import Field
 
+from travelagent.domain.offers import FlightOffer
+from travelagent.domain.people import Documents
 from travelagent.suppliers.adapter import Adapter, Call, Check
 from travelagent.suppliers.errors import CallError
+from travelagent.suppliers.gds import travelers
+from travelagent.suppliers.gds.agency import Agency
 from travelagent.suppliers.http import Reply
 from travelagent.suppliers.outcomes import Done, NotSent, Outcome, Recovery
 from travelagent.suppliers.protocols import Doubt, Record, Write
@@ -30,6 +34,8 @@ class Grant(Wire):
 
 
 class GdsAdapter(Adapter):
+    _agency: Agency
+
     def __init__(self, client: httpx.Client, check: Check, timeout: float) -> None:
         super().__init__(client, check, timeout)
         self._renewing = threading.Lock()
@@ -38,6 +44,13 @@ class GdsAdapter(Adapter):
 
     def doubt(self, write: Write) -> Doubt:
         return Doubt.LOOK_UP if write.target else Doubt.PERSON
+
+    def documents_sent(self, documents: Documents, offer: FlightOffer) -> Documents:
+        return travelers.documents_sent(documents, offer)
+
+    def void_deadline(self, issued_at: datetime) -> datetime:
+        """Until when the agency can void a ticket at a terminal, whether or not the API can."""
+        return self._agency.void_deadline(self._agency.today(issued_at))
 
     @abstractmethod
     def _sign_in(self, call: Call) -> Reply:

@@ -21,13 +21,18 @@ def name_of(call: Call, passenger: Passenger, limits: NameLimits) -> TicketName:
 
 
 def documents_for(call: Call, passenger: Passenger, offer: FlightOffer) -> Documents:
-    """Only what these flights have a use for. Another airline's programme can fail the order."""
-    documents, passport = passenger.documents, passenger.documents.passport
-    if passport and (passport.expires_on < offer.last_day or not crosses_a_border(offer)):
-        passport = None
-    if offer.needs_passport and passport is None:
+    documents = documents_sent(passenger.documents, offer)
+    if offer.needs_passport and documents.passport is None:
         detail = "The airline needs a passport that lasts the whole trip."
         call.refuse("passport_required", Recovery.PERSON, detail)
+    return documents
+
+
+def documents_sent(documents: Documents, offer: FlightOffer) -> Documents:
+    """Only what these flights have a use for. Another airline's programme can fail the order."""
+    passport = documents.passport
+    if passport and (passport.expires_on < offer.last_day or not crosses_a_border(offer)):
+        passport = None
     carriers = {each.carrier for each in offer.segments}
     loyalty = tuple(each for each in documents.loyalty if each.airline in carriers)
     return documents.replace(passport=passport, loyalty=loyalty)
