@@ -10,12 +10,14 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 
+from audit.redaction import redact
 from bookings import access
 from bookings.errors import ConflictError, InvalidInputError
-from bookings.flow import amend, cancellation, change
+from bookings.flow import amend, cancellation, change, desk_requests
 from bookings.flow.nights import Stay
 from bookings.guard import locked, request_work
 from bookings.models import Booking, Reservation
+from bookings.models.cases import Wish
 from bookings.services import require_state
 from bookings.states import Kind, State
 from travelagent.accounts.models import User
@@ -32,7 +34,10 @@ def quote_cancellation(booking_id: UUID, *, by: User, parts: Collection[int] = (
         if not open_ or not set(named) <= set(open_):
             raise ConflictError(
                 "cannot_cancel",
-                _("That has begun, is cancelled already, or is still being checked."),
+                _(
+                    "That has begun, is cancelled already, or is still being checked. "
+                    "You can ask the travel desk to cancel whatever still stands."
+                ),
             )
         _spare_anothers_change(booking, by)
         cancellation.ask(booking, named or open_, by=by)
@@ -69,6 +74,22 @@ def change_nights(
     return booking
 
 
+def ask_desk(
+    booking_id: UUID, *, by: User, parts: Collection[int], wish: Wish, note: str = ""
+) -> Booking:
+    """Open a Case for each part. It calls no supplier, so it need not wait for the agent."""
+    with locked(booking_id) as booking:
+        _require_a_stake(booking, by)
+        named = [_part(booking, part_id) for part_id in dict.fromkeys(parts)]
+        access.require(all(access.may_cancel(by, part) for part in named))
+        if not set(named) <= set(desk_requests.requestable_parts(booking)):
+            raise ConflictError(
+                "wrong_state", _("That is not booked, or the agent is still working on it.")
+            )
+        desk_requests.ask(booking, named, wish, words=redact(" ".join(note.split())), by=by)
+    return booking
+
+
 def keep_trip(booking_id: UUID, *, by: User) -> Booking:
     """Withdraw a change or a cancellation quote that has not been acted on."""
     with _working_on(booking_id) as booking:
@@ -92,9 +113,13 @@ def _working_on(booking_id: UUID) -> Iterator[Booking]:
         request_work(booking)
 
 
-def _require_a_stake(booking: Booking, user: User) -> None:
+def has_a_stake(booking: Booking, user: User) -> bool:
     parts = booking.reservations.exclude(kind=Kind.PAYMENT)
-    access.require(access.may_act(user, booking) or any(access.may_cancel(user, e) for e in parts))
+    return access.may_act(user, booking) or any(access.may_cancel(user, part) for part in parts)
+
+
+def _require_a_stake(booking: Booking, user: User) -> None:
+    access.require(has_a_stake(booking, user))
 
 
 def _require_cancellable(booking: Booking) -> None:

@@ -1,8 +1,5 @@
 """Opening and closing Cases. Each has a deadline and a named person, who is e-mailed."""
 
-from collections.abc import Sequence
-from datetime import datetime, timedelta
-
 from django.conf import settings
 from django.db.models import Count, Q
 from django.urls import reverse
@@ -10,17 +7,17 @@ from django.utils import timezone
 
 from audit.log import record
 from bookings import outbox
+from bookings.deadlines import deadline_of
 from bookings.models import Booking, Case, Reservation
+from bookings.models.cases import Wish
 from bookings.replies import say, write
 from bookings.saga.troubles import DERIVED_KINDS
-from bookings.states import CaseKind, Fate
+from bookings.states import CaseKind
 from travelagent.accounts.models import User
 from travelagent.accounts.roles import Role
-from travelagent.domain.offers import FlightOffer
 from travelagent.suppliers.gds import pnr
 from travelagent.suppliers.protocols import Doubt, Record
 
-RESPONSE_TIME = timedelta(hours=24)
 DESK_CHAIN = "desk"
 """Holds the events of Cases that belong to no booking."""
 
@@ -33,6 +30,8 @@ def open_case(
     supplier: str = "",
     found: Record | None = None,
     code: str = "",
+    wish: str = "",
+    note: str = "",
 ) -> Case:
     case = Case(
         kind=kind,
@@ -42,24 +41,32 @@ def open_case(
         record=found,
         record_id=found.id if found else "",
         assignee=_assignee(booking),
-        deadline=_deadline(booking.all_reservations() if booking else [], found),
+        wish=wish,
     )
+    case.deadline = deadline_of(case)
     step = reservation.steps.last() if reservation else None
     remark = pnr.remark(step.write) if step and step.doubt == Doubt.PERSON else None
-    case.summary = write("cases/summary.txt", case=case, step=step, code=code, remark=remark)
+    case.summary = write(
+        "cases/summary.txt", case=case, step=step, code=code, remark=remark, note=note
+    )
     case.save()
     log(case, "case.opened", f"{case} was opened. {case.summary}", assignee=case.assignee_id)
+    email_desk(case)
+    return case
+
+
+def email_desk(case: Case) -> None:
     recipients = {settings.TRAVEL_DESK_EMAIL, case.assignee.email if case.assignee else ""}
     for address in sorted(recipients - {""}):
         outbox.queue(
-            booking,
+            case.booking,
             to=address,
             subject=f"{case}, due {timezone.localtime(case.deadline):%d %b %H:%M %Z}",
             body=write("cases/email.txt", case=case),
             link=reverse("admin:bookings_case_change", args=[case.pk]),
             link_label="Open the Case",
+            about_case=case,
         )
-    return case
 
 
 def close_case(case: Case, resolution: str, *, actor: User | None = None) -> None:
@@ -78,12 +85,12 @@ def match_troubles(
     """Leave exactly one open Case for each of the saga's troubles."""
     if not troubles and not may_close:
         return
-    opened = {
-        (case.reservation_id, case.kind): case
-        for case in booking.cases.filter(closed_at=None, kind__in=DERIVED_KINDS)
-    }
+    cases = booking.cases.filter(closed_at=None)
+    opened = {(c.reservation_id, c.kind): c for c in cases if c.kind in DERIVED_KINDS}
+    # The desk was asked to cancel these, so a record that differs is its own doing.
+    expected = {(c.reservation_id, CaseKind.MISMATCH) for c in cases if c.wish == Wish.CANCEL}
     for reservation, kind in sorted(troubles):
-        if opened.pop((reservation, kind), None) is None:
+        if opened.pop((reservation, kind), None) is None and (reservation, kind) not in expected:
             open_case(booking, kind, reservation=reservations[reservation])
     for case in opened.values() if may_close else ():
         close_case(case, "What it was opened for no longer holds.")
@@ -114,15 +121,3 @@ def _assignee(booking: Booking | None) -> User | None:
     load = Count("cases", filter=Q(cases__closed_at=None))
     administrators = User.objects.filter(is_active=True, is_superuser=True).order_by("pk")
     return managers.annotate(load=load).order_by("load", "pk").first() or administrators.first()
-
-
-def _deadline(reservations: Sequence[Reservation], found: Record | None) -> datetime:
-    """The next moment at which waiting starts to cost money or seats."""
-    now = timezone.now()
-    moments = [found.free_until, found.expires_at] if found else []
-    for each in reservations:
-        if each.is_left_over and each.record and each.fate != Fate.ACCEPTED:
-            moments += [each.record.free_until, each.record.expires_at]
-        if each.is_left_over and isinstance(each.offer, FlightOffer):
-            moments.append(each.offer.segments[0].departs_at)
-    return min([now + RESPONSE_TIME, *(each for each in moments if each and each > now)])

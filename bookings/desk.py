@@ -9,13 +9,14 @@ from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy
 
 from audit.redaction import redact
-from bookings import cases
+from bookings import acceptance, cases
 from bookings.errors import ConflictError, InvalidInputError
-from bookings.flow import endings, reply
+from bookings.flow import desk_requests, endings, reply
 from bookings.guard import locked, move, request_work
-from bookings.models import Booking, Case, Reservation, Step
+from bookings.models import Booking, Case, Step
+from bookings.models.cases import Wish
 from bookings.saga import lookups, writes
-from bookings.states import CaseKind, Fate, Kind, State, StepStatus
+from bookings.states import CaseKind, Fate, StepStatus
 from travelagent.accounts.models import User
 from travelagent.suppliers.protocols import Doubt, Operation, Status
 
@@ -24,6 +25,7 @@ class Action(StrEnum):
     CHECK_AGAIN = "check_again"
     RECORD_REFERENCE = "record_reference"
     NOTHING_EXISTS = "nothing_exists"
+    RECORD_REFUND = "record_refund"
     RETRY = "retry"
     ACCEPT = "accept"
 
@@ -44,20 +46,30 @@ ACTIONS = {
     CaseKind.ACCOUNT: [Action.ACCEPT],
     CaseKind.STALLED: [Action.CHECK_AGAIN],
     CaseKind.UNSENT: [Action.ACCEPT],
-    CaseKind.REQUEST: [Action.CHECK_AGAIN, Action.ACCEPT],
+    CaseKind.REQUEST: [Action.CHECK_AGAIN, Action.RECORD_REFUND, Action.ACCEPT],
 }
 NEEDS_TEXT = {
     Action.RECORD_REFERENCE: gettext_lazy("Give the supplier's reference."),
+    Action.RECORD_REFUND: gettext_lazy("Give the amount that came back as money, or 0."),
     Action.NOTHING_EXISTS: gettext_lazy("Say how you know that nothing exists."),
     Action.ACCEPT: gettext_lazy("Say why this is acceptable, or what was done about it."),
 }
 MAX_TEXT_LENGTH = 255
 
 
-def act(case_id: int, action: Action, *, by: User, text: str = "") -> None:
+def actions_for(case: Case) -> list[Action]:
+    """A refund is recorded only for something that the traveler asked to have cancelled."""
+    actions = ACTIONS[CaseKind(case.kind)]
+    return [a for a in actions if a is not Action.RECORD_REFUND or case.wish == Wish.CANCEL]
+
+
+def act(case_id: int, action: Action, *, by: User, text: str = "", seen: str = "") -> None:
+    """`seen` is the `Acceptance.outline` that the person was shown, and accepts no more than."""
     with _locked_case(case_id) as (booking, case):
         text = " ".join(text.split())
         _require_possible(case, action, text)
+        if seen and booking and case.reservation_id:
+            _require_as_seen(booking, case, seen)
         text = redact(text)
         summary = f"{case}: {action.replace('_', ' ')}{f' ({text})' if text else ''}"
         cases.log(case, "case.action", summary, actor=by, action=action, text=text)
@@ -86,7 +98,7 @@ def _locked_case(case_id: int) -> Iterator[tuple[Booking | None, Case]]:
 def _require_possible(case: Case, action: Action, text: str) -> None:
     if case.closed_at:
         raise ConflictError("closed", gettext("This Case is already closed."))
-    if action not in ACTIONS[CaseKind(case.kind)]:
+    if action not in actions_for(case):
         raise InvalidInputError(
             "wrong_action", gettext("That does not apply to this kind of Case.")
         )
@@ -96,6 +108,13 @@ def _require_possible(case: Case, action: Action, text: str) -> None:
         raise InvalidInputError(
             "too_long",
             gettext("Use at most %(limit)s printable characters.") % {"limit": MAX_TEXT_LENGTH},
+        )
+
+
+def _require_as_seen(booking: Booking, case: Case, seen: str) -> None:
+    if acceptance.plan(booking, case).outline != seen:
+        raise ConflictError(
+            "stale", gettext("What this would settle has changed. Read the list again first.")
         )
 
 
@@ -134,43 +153,35 @@ def _retry(booking: Booking, case: Case, by: User, text: str) -> None:
 
 
 def _accept(booking: Booking, case: Case, by: User, text: str) -> None:
-    """Keep what stands. The card is then charged for that much, and never above the quote."""
+    """Keep the Case's reservation. The card is charged once nothing else on it is open."""
+    if case.kind == CaseKind.REQUEST:
+        desk_requests.answer(booking, case, by=by, text=text)
+        return
+    accepted = acceptance.plan(booking, case)
     if case.kind == CaseKind.DOUBT:
         _stop_waiting(booking, case)
-    reservations = booking.all_reservations()
-    if booking.busy or any(each.is_in_doubt for each in reservations):
+    if booking.busy or accepted.blocked:
         raise ConflictError(
             "busy", gettext("Something is still under way, or in doubt. Settle that first.")
         )
-    assert case.reservation is not None
-    completing = booking.state in (State.QUOTED, State.AWAITING_APPROVAL) and booking.quote_keeps
-    leftover = case.kind in (CaseKind.UNDO, CaseKind.DOUBT)
-    settling = leftover and (booking.state == State.INCOMPLETE or completing)
-    accepted = {case.reservation.pk}
-    for each in reservations:
-        related = settling or _go_together(case.reservation, each)
-        left = each.fate == Fate.UNWANTED and each.is_left_over and each.kind != Kind.PAYMENT
-        releasable = case.kind == CaseKind.DOUBT and each.status is Status.HELD
-        # An old room that was kept because the hotel cancelled its replacement.
-        fallback = case.kind == CaseKind.MISMATCH and each.pk == case.reservation.replaces_id
-        if left and (fallback or (leftover and related and not releasable)):
-            accepted.add(each.pk)
-    booking.reservations.filter(pk__in=accepted).update(fate=Fate.ACCEPTED)
-    if booking.cancellation and accepted & set(booking.cancellation.parts):
+    kept, given_up = ({part.pk for part in parts} for parts in (accepted.kept, accepted.given_up))
+    booking.reservations.filter(pk__in=kept).update(fate=Fate.ACCEPTED)
+    booking.reservations.filter(pk__in=given_up).update(fate=Fate.UNWANTED)
+    if booking.cancellation and kept & set(booking.cancellation.parts):
         endings.drop_cancellation(booking)
-    if settling:
+    if accepted.settles_trip:
         move(booking, booking.settle, actor=by)
-    for covered in booking.cases.filter(closed_at=None, reservation__in=accepted):
+    for covered in accepted.closed_cases:
         cases.close_case(covered, text, actor=by)
-    if settling:
+    if accepted.settles_trip:
         reply.tell_outcome(booking)
+    elif case.kind == CaseKind.UNDO and accepted.own.offer:
+        subject = gettext_lazy("the travel desk has accepted a part of it")
+        reply.tell_amendment(booking, "accepted", subject, parts=accepted.kept)
 
 
-def _go_together(kept: Reservation, other: Reservation) -> bool:
-    """A ticket keeps its traveler's room, though a change has put them on different quotes."""
-    given_up = kept.kind == Kind.FLIGHT and other.kind == Kind.HOTEL and other.agreed is not None
-    same_quote = other.quote_id is not None and other.quote_id == kept.quote_id
-    return same_quote or (given_up and other.traveler_id == kept.traveler_id)
+def _record_refund(booking: Booking, case: Case, by: User, text: str) -> None:
+    desk_requests.record_refund(case, text)
 
 
 def _stop_waiting(booking: Booking, case: Case) -> None:
@@ -182,8 +193,6 @@ def _stop_waiting(booking: Booking, case: Case) -> None:
     if step.reservation.status is not Status.PENDING:
         raise ConflictError("in_doubt", gettext("First settle whether it exists."))
     writes.settle(booking, step, StepStatus.DONE)
-    if booking.state == State.INCOMPLETE:
-        booking.reservations.filter(fate=Fate.WANTED).update(fate=Fate.UNWANTED)
 
 
 def _step_in_doubt(case: Case) -> Step:
@@ -197,6 +206,7 @@ _EFFECTS: dict[Action, Callable[[Booking, Case, User, str], None]] = {
     Action.CHECK_AGAIN: _check_again,
     Action.RECORD_REFERENCE: _record_reference,
     Action.NOTHING_EXISTS: _nothing_exists,
+    Action.RECORD_REFUND: _record_refund,
     Action.RETRY: _retry,
     Action.ACCEPT: _accept,
 }

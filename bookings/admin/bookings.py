@@ -132,7 +132,7 @@ def _cancellation(cancellation: Cancellation) -> str:
         "credit of %(credit)s and a penalty of %(penalty)s"
     ) % {
         "day": _day(cancellation.agreed_at),
-        "person": cancellation.agreed_by,
+        "person": cancellation.agreed_by or gettext("The travel desk"),
         "parts": ", ".join(each.name for each in cancellation.lines),
         "refund": cancellation.refund,
         "credit": cancellation.credit,

@@ -17,20 +17,22 @@ from django.utils.translation import gettext_lazy
 
 from audit.models import Event
 from bookings import desk
+from bookings.admin.case_effects import effects_of
 from bookings.errors import BookingError, InvalidInputError
-from bookings.models import Case, Step
+from bookings.models import Case, Reservation, Step
 from bookings.saga.snapshot import BOUGHT
 from bookings.states import CaseKind, Kind
 from travelagent.accounts.authentication import actor
 from travelagent.domain.money import Money
+from travelagent.locales import Text
 from travelagent.read_only_admin import LongListAdmin
-from travelagent.suppliers.protocols import Record, Status
+from travelagent.suppliers.protocols import Record
 
 TAKE_OVER = "take_over"
 ACTIONS = {
     desk.Action.CHECK_AGAIN: (
         gettext_lazy("Check again"),
-        gettext_lazy("Reads the supplier's records now."),
+        gettext_lazy("Reads the suppliers' records of the whole trip now, and changes none."),
     ),
     desk.Action.RECORD_REFERENCE: (
         gettext_lazy("Record the supplier's reference"),
@@ -44,6 +46,13 @@ ACTIONS = {
             "The supplier told you so. A booking that was waiting tries again, or is undone."
         ),
     ),
+    desk.Action.RECORD_REFUND: (
+        gettext_lazy("Record what came back"),
+        gettext_lazy(
+            "You cancelled it, and the supplier does not show the refund. "
+            "Once its record shows it gone, the card is refunded this much."
+        ),
+    ),
     desk.Action.RETRY: (
         gettext_lazy("Retry"),
         gettext_lazy(
@@ -53,12 +62,15 @@ ACTIONS = {
     ),
     desk.Action.ACCEPT: (
         gettext_lazy("Accept what is left"),
-        gettext_lazy(
-            "Closes the Case. What stands is kept, "
-            "and charged to the card if it is still authorised."
-        ),
+        gettext_lazy("Closes this Case, and keeps what it is about as it stands."),
     ),
 }
+ANSWER = (
+    gettext_lazy("Close with an answer"),
+    gettext_lazy("Closes this Case, and cancels nothing."),
+    gettext_lazy("Say what was done. The traveler reads this."),
+)
+"""How accepting reads on a traveler's request."""
 
 
 class OpenFilter(admin.SimpleListFilter):
@@ -80,14 +92,16 @@ class OpenFilter(admin.SimpleListFilter):
 class CaseAdmin(LongListAdmin):
     list_display = ["__str__", "due", "trip", "live", "cost", "last_tried", "assignee"]
     list_filter = [OpenFilter, "kind"]
-    list_select_related = ["booking__traveler", "reservation", "assignee"]
+    list_select_related = ["booking__traveler", "reservation__traveler", "assignee"]
 
     def get_ordering(self, request: HttpRequest) -> list[str]:
         return ["-pk"] if request.GET.get(OpenFilter.parameter_name) == "closed" else ["deadline"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Case]:
         cases: QuerySet[Case] = super().get_queryset(request)
-        return cases.prefetch_related("booking__reservations", "reservation__steps")
+        return cases.prefetch_related(
+            "booking__reservations", "booking__companions", "reservation__steps"
+        )
 
     @admin.display(description=_("Deadline"), ordering="deadline")
     def due(self, case: Case) -> str:
@@ -99,23 +113,17 @@ class CaseAdmin(LongListAdmin):
 
     @admin.display(description=_("Trip"))
     def trip(self, case: Case) -> str:
-        return f"{case.booking}, {case.booking.traveler}" if case.booking else ""
+        return ", ".join(map(str, [case.booking, *case.travelers])) if case.booking else ""
 
     @admin.display(description=_("Live"))
     def live(self, case: Case) -> str:
-        reservations = case.booking.reservations.all() if case.booking else []
-        held = (each.record for each in reservations if each.status is Status.AUTHORIZED)
-        records = (each for each in (*_records(case), *held) if each and each.status.live)
-        return ", ".join(f"{each.reference} {each.status}" for each in records) or _(
-            "Nothing known"
-        )
+        records = (record for record in _records(case) if record.status.live)
+        listed = ", ".join(f"{record.reference} {record.status}" for record in records)
+        return listed or _("Nothing known")
 
     @admin.display(description=_("Cost so far"))
     def cost(self, case: Case) -> str:
-        amounts = [
-            each.amount if each.status in BOUGHT else each.penalty for each in _records(case)
-        ]
-        spent = [each for each in amounts if each]
+        spent = [amount for amount in _costs(case) if amount]
         currencies = sorted({each.currency for each in spent}) or [settings.COMPANY_CURRENCY]
         totals = (Money.total((m for m in spent if m.currency == c), c) for c in currencies)
         return " + ".join(map(str, totals))
@@ -137,7 +145,7 @@ class CaseAdmin(LongListAdmin):
                 raise PermissionDenied
             return self._act(request, case)
         steps = Step.objects.filter(reservation__booking=case.booking_id)
-        actions = desk.ACTIONS[CaseKind(case.kind)] if may_act and not case.closed_at else []
+        actions = desk.actions_for(case) if may_act and not case.closed_at else []
         context = {
             **self.admin_site.each_context(request),
             "opts": self.opts,
@@ -146,9 +154,9 @@ class CaseAdmin(LongListAdmin):
             "due": self.due(case),
             "cost": self.cost(case),
             "reservations": case.booking.all_reservations() if case.booking else [],
-            "steps": steps.select_related("reservation"),
+            "steps": steps.select_related("reservation__traveler"),
             "history": _history(case),
-            "actions": [(each, *ACTIONS[each], desk.NEEDS_TEXT.get(each)) for each in actions],
+            "actions": [(a, *_wording(case, a), effects_of(case, a)) for a in actions],
             "max_length": desk.MAX_TEXT_LENGTH,
         }
         return TemplateResponse(request, "admin/bookings/case/work.html", context)
@@ -159,7 +167,8 @@ class CaseAdmin(LongListAdmin):
             if name == TAKE_OVER:
                 desk.assign(case.pk, to=user, by=user)
             elif name in ACTIONS:
-                desk.act(case.pk, desk.Action(name), by=user, text=request.POST.get("text", ""))
+                text, seen = request.POST.get("text", ""), request.POST.get("seen", "")
+                desk.act(case.pk, desk.Action(name), by=user, text=text, seen=seen)
             else:
                 raise InvalidInputError("wrong_action", _("Choose one of the actions."))
         except BookingError as error:
@@ -169,6 +178,13 @@ class CaseAdmin(LongListAdmin):
         return redirect(request.path)
 
 
+def _wording(case: Case, action: desk.Action) -> tuple[Text, Text, Text]:
+    """The action's button, its explanation, and the label of the text that it needs."""
+    if case.kind == CaseKind.REQUEST and action is desk.Action.ACCEPT:
+        return ANSWER
+    return *ACTIONS[action], desk.NEEDS_TEXT.get(action, "")
+
+
 def _history(case: Case) -> list[Event]:
     if case.booking is None:
         return []
@@ -176,9 +192,21 @@ def _history(case: Case) -> list[Event]:
     return list(events.filter(type__in=["case.action", "record.read"]))
 
 
+def _reservations(case: Case) -> list[Reservation]:
+    """Its own ticket or room; for the card, what that pays for; with neither, the whole trip."""
+    own = case.reservation
+    if own and own.kind != Kind.PAYMENT:
+        return [own]
+    reservations = case.booking.reservations.all() if case.booking else []
+    return [part for part in reservations if own is None or part.quote_id == own.quote_id]
+
+
 def _records(case: Case) -> list[Record]:
-    """The flights and rooms that the Case is about."""
     if case.record:
         return [case.record]
-    reservations = case.booking.reservations.all() if case.booking else []
-    return [each.record for each in reservations if each.record and each.kind != Kind.PAYMENT]
+    return [part.record for part in _reservations(case) if part.record]
+
+
+def _costs(case: Case) -> Iterator[Money | None]:
+    for record in _records(case):
+        yield record.amount if record.status in BOUGHT else record.penalty

@@ -10,10 +10,12 @@ from rest_framework import serializers
 
 from bookings import searches
 from bookings.discretion import Withheld
+from bookings.flow.desk_requests import MAX_NOTE_LENGTH
 from bookings.flow.double_booking import Overlap, overlaps_seen_by
 from bookings.flow.party import MAX_PARTY
-from bookings.models import Approval, Booking, Listing, Message, Quote, Reservation
+from bookings.models import Approval, Booking, Case, Listing, Message, Quote, Reservation
 from bookings.models.booking import CHOOSING
+from bookings.models.cases import Wish
 from bookings.models.saga import CHECKING
 from bookings.plans.showing import shown_plans
 from bookings.services import MAX_REASON_LENGTH
@@ -64,6 +66,16 @@ class CancellationRequestSerializer(Serializer):
         max_length=100,
         required=False,
         help_text="Their ids. Left out: all that you may cancel.",
+    )
+
+
+class DeskRequestSerializer(Serializer):
+    reservations = serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=MAX_ID), min_length=1, max_length=100
+    )
+    wish = serializers.ChoiceField(Wish.values)
+    note = serializers.CharField(
+        max_length=MAX_NOTE_LENGTH, default="", allow_blank=True, help_text="For the desk to read."
     )
 
 
@@ -304,6 +316,14 @@ class ReservationSerializer(Serializer):
         return part.record.reference if part.record and not is_private else None
 
 
+class CaseSerializer(Serializer):
+    id = serializers.IntegerField()
+    kind = serializers.CharField()
+    reservation = serializers.IntegerField(source="reservation_id", allow_null=True)
+    assignee = serializers.CharField(allow_null=True, help_text="Who at the travel desk has it.")
+    deadline = serializers.DateTimeField()
+
+
 class SpendSerializer(Serializer):
     flight_searches = serializers.IntegerField()
     hotel_searches = serializers.IntegerField()
@@ -325,6 +345,7 @@ class BookingSerializer(Serializer):
     change = serializers.SerializerMethodField(help_text="While one is open.")
     reservations = serializers.SerializerMethodField()
     open_cases = serializers.SerializerMethodField()
+    cases = serializers.SerializerMethodField(help_text="Those that are open.")
     search_spend = serializers.SerializerMethodField()
 
     @staticmethod
@@ -337,7 +358,7 @@ class BookingSerializer(Serializer):
             "companions",
             "messages",
             "plans",
-            "cases",
+            Prefetch("cases", Case.objects.select_related("assignee")),
             "reservations__steps",
             "change__listing__options",
             Prefetch("listings", shown.prefetch_related("options"), to_attr="current_listings"),
@@ -367,6 +388,11 @@ class BookingSerializer(Serializer):
 
     def get_open_cases(self, booking: Booking) -> int:
         return sum(each.closed_at is None for each in booking.cases.all())
+
+    @extend_schema_field(CaseSerializer(many=True))
+    def get_cases(self, booking: Booking) -> Any:
+        open_cases = [case for case in booking.cases.all() if case.closed_at is None]
+        return CaseSerializer(open_cases, many=True).data
 
     @extend_schema_field(SpendSerializer)
     def get_search_spend(self, booking: Booking) -> Any:

@@ -19,6 +19,7 @@ from bookings.api.pagination import ById, NewestFirst
 from bookings.discretion import Discretion
 from bookings.errors import InvalidInputError
 from bookings.models import Booking
+from bookings.models.cases import Wish
 from travelagent.accounts.authentication import actor
 from travelagent.accounts.models import User
 
@@ -166,6 +167,18 @@ class BookingViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Booking]):
         days = {at: body[name] for at, name in enumerate(serializers.FLIGHT_DAYS) if name in body}
         return self.answer(
             lambda: amendments.change_flights(booking, by=self.user, part=part, days=days)
+        )
+
+    @post_schema(serializers.DeskRequestSerializer)
+    @action(detail=True, methods=["post"], url_path="desk-request")
+    def desk_request(self, request: Request, pk: str) -> Response:
+        """Ask the travel desk to cancel or change what the agent cannot. Each part gets a Case."""
+        booking, body = self.booking_id(), self.read(serializers.DeskRequestSerializer)
+        parts, wish = body["reservations"], Wish(body["wish"])
+        return self.answer(
+            lambda: amendments.ask_desk(
+                booking, by=self.user, parts=parts, wish=wish, note=body["note"]
+            )
         )
 
     @post_schema(None)

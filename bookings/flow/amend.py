@@ -3,9 +3,18 @@
 from datetime import date
 
 from bookings.errors import BookingError
-from bookings.flow import cancel_words, cancellation, change, endings, parts_named, phrases
+from bookings.flow import (
+    cancel_words,
+    cancellation,
+    change,
+    desk_requests,
+    endings,
+    parts_named,
+    phrases,
+)
 from bookings.flow.nights import Stay
 from bookings.models import Booking, Reservation
+from bookings.models.cases import Wish
 from bookings.replies import say
 from bookings.states import Kind, State
 from travelagent.assistant import Understanding
@@ -19,7 +28,7 @@ def keep(booking: Booking) -> None:
         return
     endings.drop_change(booking)
     endings.drop_cancellation(booking)
-    say(booking, "kept")
+    say(booking, "kept", requests=desk_requests.open_requests(booking))
 
 
 def cancel(booking: Booking, text: str) -> None:
@@ -34,7 +43,20 @@ def cancel(booking: Booking, text: str) -> None:
             say(booking, "only_whole", kinds={each.kind for each in wholes})
         cancellation.ask(booking, parts)
     else:
-        say(booking, "cannot_cancel", kind=phrases.kind_named(wish.going))
+        standing = (
+            [] if booking.state == State.CHANGING else desk_requests.requestable_parts(booking)
+        )
+        meant = parts_named.to_cancel(wish, booking.request, standing) or []
+        kind = phrases.kind_named(wish.going)
+        desk_requests.offer(booking, "cannot_cancel", Wish.CANCEL, meant, kind=kind)
+
+
+def decline_change(booking: Booking, text: str) -> None:
+    """Only the travel desk changes a trip that is incomplete, or that it has settled."""
+    with_desk = booking.state in (State.INCOMPLETE, State.SETTLED)
+    standing = desk_requests.requestable_parts(booking) if with_desk else []
+    meant = parts_named.singled_out(text, booking.request, standing) or standing
+    desk_requests.offer(booking, "cannot_change", Wish.CHANGE, meant)
 
 
 def is_asked_for_a_quote(booking: Booking, text: str, *, is_question: bool) -> bool:
@@ -76,7 +98,8 @@ def change_dates(booking: Booking, text: str, understood: Understanding) -> None
     try:
         _ask(booking, parts[0], flights, new.check_in, new.check_out)
     except BookingError as error:
-        say(booking, "cannot_change", obstacle=str(error))
+        for_desk = parts if error.code in ("cannot_change", "no_such_flight") else []
+        desk_requests.offer(booking, "cannot_change", Wish.CHANGE, for_desk, obstacle=str(error))
 
 
 def _ask(

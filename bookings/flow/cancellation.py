@@ -10,13 +10,13 @@ from django.utils.translation import gettext as _
 
 from bookings import gateway, timing, traffic
 from bookings.errors import ConflictError
-from bookings.flow import endings
+from bookings.flow import desk_requests, endings
 from bookings.flow.gatekeeper import digest_of
 from bookings.flow.terms import what_comes_back
-from bookings.guard import move, note
+from bookings.guard import note
 from bookings.jobs import Again, Job, Next, Rest
 from bookings.models import Booking, Button, Cancellation, CancellationLine, Reservation
-from bookings.models.booking import CANCELLED
+from bookings.models.cases import Wish
 from bookings.models.shopping import RetriedRead
 from bookings.replies import say
 from bookings.states import Fate, Kind, State
@@ -47,12 +47,16 @@ def ask(booking: Booking, parts: Sequence[Reservation], *, by: User | None = Non
 
 
 def next_step(booking: Booking, cancellation: Cancellation) -> Next:
-    quoted = {each.reservation for each in cancellation.lines}
-    unquoted = booking.reservations.filter(pk__in=set(cancellation.parts) - quoted).first()
-    if unquoted is None:
+    """Every part is asked about, so that all which need the travel desk are offered to it."""
+    asked = {line.reservation for line in cancellation.lines}
+    asked |= {*cancellation.refused, *cancellation.unanswered}
+    if part := booking.reservations.filter(pk__in=set(cancellation.parts) - asked).first():
+        return ask_for_terms(part, cancellation, partial(_record, cancellation.pk, part))
+    if cancellation.refused or cancellation.unanswered:
+        _offer_the_desk(booking, cancellation)
+    else:
         _present(booking, cancellation)
-        return Again()
-    return ask_for_terms(unquoted, cancellation, partial(_record, cancellation.pk, unquoted))
+    return Again()
 
 
 def ask_for_terms(
@@ -97,18 +101,7 @@ def agree(booking: Booking, cancellation: Cancellation, *, by: User) -> None:
         part.fate, part.agreed = Fate.UNWANTED, line.terms
         part.save(update_fields=["fate", "agreed"])
         endings.excuse_earlier_undos(part.pk)
-    _let_go_of_the_dead(booking)
-    if booking.state != State.CONFIRMED:
-        booking.setback = CANCELLED
-    booking.listings.update(current=False)
-    move(booking, booking.cancel, actor=by)
-
-
-def _let_go_of_the_dead(booking: Booking) -> None:
-    """What a supplier has cancelled already must not keep an emptied trip confirmed."""
-    wanted = booking.trip_parts()
-    if not any(each.is_live for each in wanted):
-        booking.reservations.filter(pk__in=[each.pk for each in wanted]).update(fate=Fate.UNWANTED)
+    endings.begin_cancelling(booking, by=by)
 
 
 def _record(pk: int, part: Reservation, booking: Booking, quoted: Quoted) -> None:
@@ -116,9 +109,10 @@ def _record(pk: int, part: Reservation, booking: Booking, quoted: Quoted) -> Non
     if cancellation is None or cancellation.pk != pk:
         return
     if gives_up(cancellation, part, quoted):
-        endings.drop_cancellation(booking)
-        others = len(cancellation.parts) > 1
-        say(booking, "no_terms", part=part, final=isinstance(quoted, Done | Refused), others=others)
+        final = isinstance(quoted, Done | Refused)
+        (cancellation.refused if final else cancellation.unanswered).append(part.pk)
+        cancellation.failures = 0
+        cancellation.save(update_fields=["refused", "unanswered", "failures"])
     elif isinstance(quoted, Done):
         line = CancellationLine(
             reservation=part.pk, name=str(part), terms=quoted.value, fate=Fate(part.fate)
@@ -126,6 +120,21 @@ def _record(pk: int, part: Reservation, booking: Booking, quoted: Quoted) -> Non
         cancellation.lines += (line,)
         cancellation.failures = 0
         cancellation.save(update_fields=["lines", "failures"])
+
+
+def _offer_the_desk(booking: Booking, cancellation: Cancellation) -> None:
+    endings.drop_cancellation(booking)
+    refused = list(booking.reservations.filter(pk__in=cancellation.refused))
+    unanswered = list(booking.reservations.filter(pk__in=cancellation.unanswered))
+    desk_requests.offer(
+        booking,
+        "no_terms",
+        Wish.CANCEL,
+        [*refused, *unanswered],
+        refused=refused,
+        unanswered=unanswered,
+        others=bool(cancellation.lines),
+    )
 
 
 def _present(booking: Booking, cancellation: Cancellation) -> None:

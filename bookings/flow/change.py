@@ -10,11 +10,12 @@ from django.utils.translation import gettext as _
 
 from bookings import gateway, searches
 from bookings.errors import ConflictError, InvalidInputError
-from bookings.flow import cancellation, endings, inquiries, summarize, verify_gate
+from bookings.flow import cancellation, desk_requests, endings, inquiries, summarize, verify_gate
 from bookings.flow.nights import Stay
 from bookings.guard import note
 from bookings.jobs import Again, Job, Next, Rest
 from bookings.models import Booking, Change, Choices, Listing, Reservation
+from bookings.models.cases import Wish
 from bookings.replies import say
 from bookings.states import Fate, State
 from travelagent.accounts.models import User
@@ -157,7 +158,9 @@ def _record_terms(pk: int, booking: Booking, quoted: cancellation.Quoted) -> Non
     if change is None or change.pk != pk:
         return
     if cancellation.gives_up(change, change.part, quoted):
-        _give_up(booking, "no_terms", part=change.part, final=isinstance(quoted, Done | Refused))
+        endings.drop_change(booking)
+        why = {"refused" if isinstance(quoted, Done | Refused) else "unanswered": [change.part]}
+        desk_requests.offer(booking, "no_terms", Wish.CHANGE, [change.part], **why)
     elif isinstance(quoted, Done):
         change.release = quoted.value
         change.save(update_fields=["release"])

@@ -9,7 +9,8 @@ from bookings.models.booking import CANCELLED
 from bookings.models.conditions import keeps_a_part, no_part_left
 from bookings.saga.retries import PURCHASES
 from bookings.saga.state import agreed_parts, is_called_off
-from bookings.states import Fate, StepStatus
+from bookings.states import Fate, State, StepStatus
+from travelagent.accounts.models import User
 from travelagent.suppliers.protocols import Status
 
 
@@ -43,6 +44,18 @@ def finish_change(booking: Booking) -> None:
     topic = "changed" if changed else "not_changed"
     reply.tell_amendment(booking, topic, _("changed") if changed else _("not changed"))
     booking.setback = None
+
+
+def begin_cancelling(booking: Booking, *, by: User | None = None) -> None:
+    """Hand the parts that were just given up to the saga."""
+    wanted = booking.trip_parts()
+    # What a supplier has cancelled already must not keep an emptied trip confirmed.
+    if not any(part.is_live for part in wanted):
+        booking.reservations.filter(pk__in=[part.pk for part in wanted]).update(fate=Fate.UNWANTED)
+    if booking.state != State.CONFIRMED:
+        booking.setback = CANCELLED
+    booking.listings.update(current=False)
+    move(booking, booking.cancel, actor=by)
 
 
 def call_off_cancellation(booking: Booking) -> None:

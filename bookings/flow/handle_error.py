@@ -99,7 +99,7 @@ def finish_rollback(booking: Booking) -> None:
 def hand_over(booking: Booking) -> None:
     """Offer to complete the trip, if what stands is whole and certain."""
     move(booking, booking.hand_over)
-    left = [each for each in booking.all_reservations() if each.is_left_over and each.offer]
+    left = booking.parts_left()
     certain = booking.setback is not None and not any(
         each.is_in_doubt or not each.is_secured for each in left
     )

@@ -14,6 +14,7 @@ from bookings.flow import (
     cancel,
     cancellation,
     collect,
+    desk_requests,
     phrases,
     policy_gate,
     refine,
@@ -81,10 +82,11 @@ def can_plan(booking: Booking) -> bool:
 def _pressed(booking: Booking, message: Message, phrase: Phrase | None) -> Button | None:
     """A bare "yes" presses only a button that was offered by a question of yes or no."""
     for button in open_buttons(booking, before=message):
-        agreed = phrase is Phrase.AGREEMENT and button == broaden.OFFER
+        is_question = button == broaden.OFFER or button.action == desk_requests.ACTION
+        agreed = phrase is Phrase.AGREEMENT and is_question
         if button.action and (agreed or button.label.casefold() == message.text.casefold()):
             return button
-    return None
+    return desk_requests.earlier_offer(booking, message)
 
 
 def _is_click(booking: Booking, message: Message) -> bool:
@@ -98,6 +100,8 @@ def _press(booking: Booking, button: Button) -> None:
         cancel.cancel(booking)
     elif button == cancellation.KEEP:
         amend.keep(booking)
+    elif button.action == desk_requests.ACTION:
+        desk_requests.take_offer(booking, button)
     elif can_plan(booking):
         BUTTON_ACTIONS[button.action](booking, button)
     else:
@@ -216,7 +220,7 @@ def _plan(booking: Booking, text: str, reading: Reading) -> None:
     elif booking.state == State.CONFIRMED and not reading.afresh:
         amend.change_dates(booking, text, understood)
     elif not can_plan(booking):
-        say(booking, "cannot_change")
+        amend.decline_change(booking, text)
     elif idle and booking.state != State.COLLECTING:
         _prompt(booking, changing=understood.intent is Intent.CHANGE)
     else:

@@ -130,8 +130,8 @@ def lines_and_kept(booking: Booking, options: list[Option]) -> tuple[list[Line],
             Line(offer=e.offer, search=e.search_id, traveler=traveler, slot=slot, replaces=old)
             for e in options
         ], []
-    unwanted = booking.reservations.filter(fate=Fate.UNWANTED)
-    left = {each.place: each for each in unwanted if each.is_secured and each.quote_id}
+    earlier = booking.reservations.filter(fate__in=[Fate.UNWANTED, Fate.ACCEPTED])
+    left = {part.place: part for part in earlier if part.is_secured and part.quote_id}
     lines = []
     for option in options:
         slot = slot_of(booking.request, option.listing.query)

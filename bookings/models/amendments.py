@@ -32,6 +32,8 @@ class Cancellation(RetriedRead):
     lines: ValueField[tuple[CancellationLine, ...]] = ValueField(
         tuple[CancellationLine, ...], default=tuple
     )
+    refused = models.JSONField(default=list, help_text="Parts that a supplier will not quote.")
+    unanswered = models.JSONField(default=list, help_text="Parts whose supplier did not answer.")
     remarks = models.JSONField(default=list, help_text="Sentences, as shown.")
     digest = models.CharField(max_length=64, blank=True)
     created_at = models.DateTimeField(default=timezone.now)

@@ -244,6 +244,14 @@ class Booking(FSMModelMixin, models.Model):
         """The flights and rooms that the traveler is meant to end up with."""
         return list(self.reservations.filter(fate=Fate.WANTED).exclude(kind=Kind.PAYMENT))
 
+    def parts_left(self) -> list["Reservation"]:
+        """The flights and rooms that remain of a failed attempt, accepted by the desk or not."""
+        return [
+            part
+            for part in self.all_reservations()
+            if part.offer and (part.is_left_over or (part.fate == Fate.ACCEPTED and part.is_live))
+        ]
+
     @transition(state, PLANNING, State.COLLECTING, conditions=all_of(nothing_kept))
     def collect(self) -> None:
         """Something must be asked, or nothing suitable was found."""
@@ -373,8 +381,9 @@ class Booking(FSMModelMixin, models.Model):
         State.SETTLED,
         conditions=all_of(nothing_in_doubt, has_open_case),
     )
+    @transition(state, State.ROLLING_BACK, State.SETTLED, conditions=all_of(no_part_left))
     def settle(self) -> None:
-        """A person accepted what is left."""
+        """A person accepted what is left, or accepted some of it and the rest has been undone."""
 
     @transition(
         state,

@@ -3,12 +3,22 @@
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from bookings.fields import ValueField
 from bookings.models.booking import Booking
 from bookings.models.saga import Reservation
 from bookings.states import CaseKind
+from travelagent.accounts.models import User
+from travelagent.domain.money import Money
 from travelagent.suppliers.protocols import Record
+
+
+class Wish(models.TextChoices):
+    """What a traveler asks the travel desk to do with a ticket or a room."""
+
+    CANCEL = "cancel", _("Cancel")
+    CHANGE = "change", _("Change")
 
 
 class Case(models.Model):
@@ -18,6 +28,10 @@ class Case(models.Model):
     supplier = models.CharField(max_length=20, blank=True)
     record: ValueField[Record | None] = ValueField(Record, null=True)
     record_id = models.CharField(max_length=255, blank=True, db_index=True)
+    wish = models.CharField(max_length=6, choices=Wish, blank=True, help_text="Of a request.")
+    refund: ValueField[Money | None] = ValueField(
+        Money, null=True, help_text="What came back, as the desk saw it at a terminal."
+    )
     summary = models.TextField()
     assignee = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="cases"
@@ -42,6 +56,13 @@ class Case(models.Model):
 
     def __str__(self) -> str:
         return f"Case {self.pk}: {self.get_kind_display()}"
+
+    @property
+    def travelers(self) -> list[User]:
+        """The owner of its ticket or room. A Case about the card or the trip is everyone's."""
+        if self.reservation and self.reservation.traveler:
+            return [self.reservation.traveler]
+        return self.booking.party if self.booking else []
 
 
 class Reconciliation(models.Model):

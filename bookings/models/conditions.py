@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from bookings.states import Fate, Kind, State
+from bookings.states import CaseKind, Fate, Kind, State
 from travelagent.suppliers.protocols import Status
 
 if TYPE_CHECKING:
@@ -88,4 +88,5 @@ def no_rollback_is_cut_short(booking: "Booking") -> bool:
 
 def has_open_case(booking: "Booking") -> bool:
     """About something at a supplier. Other Cases close without anything being resolved."""
-    return booking.cases.filter(closed_at=None, reservation__isnull=False).exists()
+    cases = booking.cases.filter(closed_at=None, reservation__isnull=False)
+    return cases.exclude(kind=CaseKind.REQUEST).exists()

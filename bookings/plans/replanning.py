@@ -19,7 +19,7 @@ def next_step(booking: Booking) -> Next | None:
         return None
     if setback.advice is not None or setback.recovery is Recovery.REPRICE:
         return None
-    left = [each for each in booking.all_reservations() if each.is_left_over and each.offer]
+    left = booking.parts_left()
     listings = offering.withdraw(booking)
     if not listings or not all(map(_can_be_built_on, left)):
         booking.setback = setback.replace(advice=Advice())

@@ -105,12 +105,24 @@ class FinishRollback: ...
 
 
 @dataclass(frozen=True)
+class Settle:
+    """Everything is undone, except what the travel desk has accepted."""
+
+
+@dataclass(frozen=True)
 class Idle:
     until: datetime | None = None
 
 
 Ending = (
-    Confirm | AwaitTicket | HandOver | FinishRollback | FinishChange | FinishCancellation | Idle
+    Confirm
+    | AwaitTicket
+    | HandOver
+    | FinishRollback
+    | Settle
+    | FinishChange
+    | FinishCancellation
+    | Idle
 )
 Call = Reprice | Send | Replay | LookUp | Reread
 Action = Call | Wait | Abandon | GiveUpOld | CallOff | Resume | Reopen | Ending

@@ -23,6 +23,7 @@ from bookings.saga.actions import (
     Reread,
     Resume,
     Send,
+    Settle,
     Wait,
 )
 from bookings.saga.card import Due, card_writes
@@ -197,8 +198,10 @@ def _conclude(snapshot: Snapshot) -> Ending | None:
     match snapshot.state:
         case State.BOOKING:
             return Confirm()
+        case State.ROLLING_BACK if _left_over(snapshot):
+            return HandOver()
         case State.ROLLING_BACK:
-            return HandOver() if _left_over(snapshot) else FinishRollback()
+            return Settle() if _has_accepted(snapshot) else FinishRollback()
         case State.CHANGING if not _blocking_doubt(snapshot):
             return FinishChange()
         case State.CANCELLING:
@@ -237,5 +240,13 @@ def _blocking_doubt(snapshot: Snapshot) -> bool:
 
 
 def _left_over(snapshot: Snapshot) -> bool:
-    """After a cancellation, the card may rightly stay charged: for a penalty."""
-    return any(e.left_over for e in (snapshot.parts if snapshot.cancelled else snapshot.items))
+    """The card may rightly stay charged: for a cancellation's penalty, or for what was accepted."""
+    card_may_stand = snapshot.cancelled or _has_accepted(snapshot)
+    return any(item.left_over for item in (snapshot.parts if card_may_stand else snapshot.items))
+
+
+def _has_accepted(snapshot: Snapshot) -> bool:
+    """Whether the travel desk has accepted something that stands, or that cost money."""
+    return any(
+        item.fate is Fate.ACCEPTED and (item.live or item.penalty) for item in snapshot.items
+    )

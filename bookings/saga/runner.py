@@ -7,7 +7,16 @@ from django.utils import timezone
 
 from bookings import adapters, cases, gateway, traffic
 from bookings.errors import ConflictError
-from bookings.flow import endings, handle_error, party, price_check, replacement, reply
+from bookings.flow import (
+    desk_requests,
+    endings,
+    handle_error,
+    omitted_documents,
+    party,
+    price_check,
+    replacement,
+    reply,
+)
 from bookings.guard import move, note
 from bookings.jobs import Again, Next, Rest
 from bookings.models import Booking, Line, Reservation, Step
@@ -77,6 +86,8 @@ def next_step(booking: Booking) -> Next:
     reservations = {each.pk: each for each in booking.all_reservations()}
     if not reservations:
         return Rest()
+    if desk_requests.follow(booking, reservations.values()):
+        return Again()
     snapshot, now = take_snapshot(booking, reservations.values()), timezone.now()
     action = decide(snapshot, now)
     # A Case stays open through a retry, and closes only once the saga has come to an end.
@@ -130,8 +141,8 @@ def _change_course(
     match action:
         case actions.Abandon(item, code, recovery):
             handle_error.abandon(booking, reservations[item], code, recovery)
-        case actions.Confirm():
-            move(booking, booking.confirm)
+        case actions.Confirm() | actions.Settle():
+            move(booking, booking.confirm if action == actions.Confirm() else booking.settle)
             reply.tell_outcome(booking)
         case actions.AwaitTicket():
             move(booking, booking.await_ticket)
@@ -162,6 +173,8 @@ def _send(
     ordering = booking.state == State.BOOKING and reservation.offer and not reservation.record
     if ordering and not price_check.spend_search(booking, reservation):
         return Again()
+    if ordering and not reservation.steps.all():
+        omitted_documents.tell_if_untold(booking, reservation)
     return writes.begin(booking, reservation, send, basis, now)
 
 

@@ -28,6 +28,7 @@ urlpatterns = [
         name="quote_cancellation",
     ),
     path("trips/<uuid:booking_id>/cancellation/", amendments.confirm_cancellation, name="cancel"),
+    path("trips/<uuid:booking_id>/desk-request/", amendments.ask_desk, name="ask_desk"),
     path("trips/<uuid:booking_id>/keep/", amendments.keep_trip, name="keep"),
     path("trips/<uuid:booking_id>/parts/<int:pk>/change/", amendments.change_part, name="change"),
     path("trips/<uuid:booking_id>/receipt/", documents.receipt, name="receipt"),

@@ -44,7 +44,7 @@ _GROUPS = [
         """bookings:message bookings:select bookings:confirm api:booking-messages
         api:booking-selection api:booking-confirmation api:booking-cancellation
         api:booking-cancellation-quote api:booking-change api:booking-withdrawal
-        bookings:quote_cancellation bookings:cancel
+        bookings:quote_cancellation bookings:cancel bookings:ask_desk api:booking-desk-request
         bookings:keep bookings:change bookings:mark_credit""",
     ),
     # The party that is sent has the traveler's guest in it, for whom nobody else books.

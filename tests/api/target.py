@@ -56,6 +56,7 @@ class Target:
         part = trips["confirmed"].part("flight")["id"]
         selection = {"options": [option], "reason": "", "ground": None, "answers": {}}
         decision = {"quote": trips["waiting"]["quote"]["digest"], "decision": "approve"}
+        desk_request = {"reservations": [part], "wish": "cancel", "note": ""}
         cancellation = {"quote": trips["cancelling"]["cancellation_quote"]["digest"]}
         return {
             "list": (None, None),
@@ -71,6 +72,7 @@ class Target:
             "cancellation_quote_create": ("confirmed", {"reservations": [part]}),
             "cancellation_create": ("cancelling", cancellation),
             "change_create": ("confirmed", {"reservation": part, "return_date": "2027-02-13"}),
+            "desk_request_create": ("confirmed", desk_request),
             "withdrawal_create": ("changing", None),
         }
 

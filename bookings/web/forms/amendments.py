@@ -1,5 +1,6 @@
 """What to cancel, and the days to change a part to. The services judge whether they can be had."""
 
+from collections.abc import Sequence
 from datetime import date
 
 from django import forms
@@ -7,8 +8,11 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from bookings.deadlines import void_deadline
 from bookings.flow.change import open_slices
-from bookings.models import Booking
+from bookings.flow.desk_requests import MAX_NOTE_LENGTH
+from bookings.models import Booking, Reservation
+from bookings.models.cases import Wish
 from bookings.web.forms.fields import DayField
 from travelagent.domain.offers import FlightOffer, HotelOffer
 from travelagent.formats import local
@@ -27,6 +31,41 @@ class CancellationForm(forms.Form):
             required=False,
             error_messages={"invalid_choice": _("That is not a flight or room of this trip.")},
         )
+
+
+class DeskRequestForm(forms.Form):
+    wish = forms.TypedChoiceField(
+        label=gettext_lazy("What should the desk do?"),
+        choices=Wish.choices,
+        coerce=Wish,
+        widget=forms.RadioSelect,
+    )
+    note = forms.CharField(
+        label=gettext_lazy("Anything that they should know"),
+        help_text=gettext_lazy("For a change, say what you need instead."),
+        max_length=MAX_NOTE_LENGTH,
+        required=False,
+        widget=forms.Textarea({"rows": 3}),
+    )
+
+    def __init__(self, parts: Sequence[Reservation], data: QueryDict | None) -> None:
+        super().__init__(data)
+        self.fields["parts"] = forms.TypedMultipleChoiceField(
+            label=_("Which tickets or rooms?"),
+            choices=[(part.pk, _label(part)) for part in parts],
+            coerce=int,
+            widget=forms.CheckboxSelectMultiple,
+        )
+        self.order_fields(["parts"])
+
+
+def _label(part: Reservation) -> str:
+    label = f"{part}, {part.traveler}"
+    if part.traveler and (void_by := void_deadline(part)):
+        void_by = void_by.astimezone(part.traveler.zone)
+        details = {"part": label, "when": local(void_by, "day time zone")}
+        return _("%(part)s (void window ends %(when)s)") % details
+    return label
 
 
 class FlightDaysForm(forms.Form):

@@ -16,6 +16,7 @@ from bookings.receipts import receipt_of
 from bookings.replies import open_buttons
 from bookings.states import Fate, Kind, State
 from bookings.web.presenters.dates import as_booked
+from bookings.web.presenters.desk import Desk, desk_for
 from bookings.web.presenters.parts import TravelerParts, parts_by_traveler
 from bookings.web.presenters.progress import Progress, progress_of
 from bookings.web.presenters.quotes import CancellationQuote, Passenger
@@ -235,7 +236,12 @@ class TripPage:
 
     @cached_property
     def cases(self) -> list[Case]:
-        return list(self.booking.cases.filter(closed_at=None).select_related("assignee"))
+        cases = self.booking.cases.filter(closed_at=None)
+        return list(cases.select_related("assignee", "reservation__traveler"))
+
+    @cached_property
+    def desk(self) -> Desk:
+        return desk_for(self.booking, self.viewer, self._all_reservations, self._last_said)
 
     @cached_property
     def outcome(self) -> Outcome:

@@ -12,13 +12,20 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from bookings import amendments
-from bookings.access import get_booking, may_amend
+from bookings.access import get_booking, may_amend, may_cancel
 from bookings.errors import BookingError
 from bookings.flow.change import changeable_parts
+from bookings.flow.desk_requests import requestable_parts
 from bookings.models import Reservation
 from bookings.states import Kind
 from bookings.web import live
-from bookings.web.forms.amendments import CancellationForm, FlightDaysForm, NightsForm, change_form
+from bookings.web.forms.amendments import (
+    CancellationForm,
+    DeskRequestForm,
+    FlightDaysForm,
+    NightsForm,
+    change_form,
+)
 from bookings.web.forms.words import ConsentForm
 from bookings.web.http import PageRequest, require_allowed, require_valid, status_of
 from travelagent.accounts.models import User
@@ -82,6 +89,29 @@ def change_part(request: PageRequest, booking_id: UUID, pk: int) -> HttpResponse
             form.add_error(None, str(error))
     context = {"booking": booking, "part": part, "form": form}
     return render(request, "trips/change.html", context, status=status)
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
+def ask_desk(request: PageRequest, booking_id: UUID) -> HttpResponse:
+    booking = get_booking(request.user, booking_id)
+    require_allowed(amendments.has_a_stake(booking, request.user))
+    parts = [part for part in requestable_parts(booking) if may_cancel(request.user, part)]
+    if not parts:
+        messages.error(request, _("Nothing of this trip can be handed to the travel desk now."))
+        return redirect(booking)
+    form = DeskRequestForm(parts, request.POST if request.method == "POST" else None)
+    status = HTTPStatus.BAD_REQUEST if form.errors else HTTPStatus.OK
+    if form.is_valid():
+        try:
+            amendments.ask_desk(booking_id, by=request.user, **form.cleaned_data)
+            return redirect(booking)
+        except BookingError as error:
+            status = status_of(error)
+            form.add_error(None, str(error))
+    context = {"booking": booking, "form": form}
+    return render(request, "trips/ask_desk.html", context, status=status)
 
 
 def _ask(form: FlightDaysForm | NightsForm, part: Reservation, user: User) -> None:

@@ -1,0 +1,41 @@
+"""What one viewer can hand to the travel desk, and the agent's open offer to do so."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from bookings import access
+from bookings.deadlines import void_deadline
+from bookings.flow import desk_requests
+from bookings.models import Booking, Message, Reservation
+from bookings.models.cases import Wish
+from travelagent.accounts.models import User
+
+
+@dataclass(frozen=True)
+class Offer:
+    wish: Wish
+    parts: list[Reservation]
+    words: str
+    void_by: datetime | None
+
+
+@dataclass(frozen=True)
+class Desk:
+    parts: list[Reservation]
+    offer: Offer | None
+
+
+def desk_for(
+    booking: Booking, viewer: User, reservations: Sequence[Reservation], last_said: Message | None
+) -> Desk:
+    standing = desk_requests.requestable_parts(booking, reservations)
+    parts = [part for part in standing if access.may_cancel(viewer, part)]
+    for button in last_said.buttons if last_said else ():
+        if button.action == desk_requests.ACTION:
+            wish, ids = desk_requests.read_offer(button)
+            if offered := [part for part in parts if part.pk in ids]:
+                void_by = min(filter(None, map(void_deadline, offered)), default=None)
+                words = desk_requests.words_before(booking, button)
+                return Desk(parts, Offer(wish, offered, words, void_by))
+    return Desk(parts, None)
