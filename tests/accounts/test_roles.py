@@ -36,6 +36,11 @@ def test_each_role_opens_its_own_pages_for_as_long_as_it_is_held(office, role):
     assert visitor.open(WORK[role]).status == 403
 
 
+def test_the_pages_link_to_the_admin_for_a_role(office):
+    assert "Admin" in Visitor(holder(Role.TRAVEL_MANAGER)).open("/profile/").texts("a")
+    assert "Admin" not in Visitor(office.traveler).open("/profile/").texts("a")
+
+
 def test_a_superuser_who_is_given_cases_needs_no_staff_box_either(office):
     User.objects.filter(pk=office.superuser.pk).update(is_staff=False)
 

@@ -109,7 +109,7 @@ def test_an_operator_unbinds_when_no_superuser_can_get_in(enter):
 
 def test_erasure_clears_the_binding(office, enter):
     enter(FIRST)
-    assert tables_holding(FIRST)
+    assert "accounts_user" in tables_holding(FIRST)[FIRST]
     assert request_erasure(office.traveler, by=office.superuser).completed_at
 
     assert not tables_holding(FIRST)

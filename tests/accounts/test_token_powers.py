@@ -123,7 +123,7 @@ class TestStaffPowers:
         assert self.reach(before["compliance"]) == (1, 200, 200)
 
 
-@pytest.mark.parametrize("is_arranger", [False])
+@pytest.mark.parametrize("is_arranger", [False, True])
 def test_an_approval_that_came_with_the_role_takes_staff_powers(world, settings, is_arranger):
     settings.STAFF_MFA = True
     desk = world.people["travel_manager"]
