@@ -34,8 +34,9 @@ class BoundedClient(httpx.Client):
         }
 
     def send(self, request: httpx.Request, **options: Any) -> httpx.Response:
-        timeouts = request.extensions.get("timeout") or self.timeout.as_dict()
-        with deadlines.within(timeouts["read"]):
+        seconds = (request.extensions.get("timeout") or self.timeout.as_dict())["read"]
+        assert seconds is not None, "Every call needs a time-out."
+        with deadlines.within(seconds):
             return super().send(request, **options)
 
 
@@ -48,26 +49,23 @@ class _BoundedTransport(httpx.BaseTransport):
             transport._pool._network_backend = DeadlineBackend()
 
     def handle_request(self, request: httpx.Request) -> httpx.Response:
-        with closing(self._transport.handle_request(request)) as response:
-            body = self._read(response)
+        response = self._transport.handle_request(request)
+        assert isinstance(response.stream, httpx.SyncByteStream)
+        with closing(response.stream) as stream:
+            body = self._read(stream)
         # httpx would unzip it with no limit.
         encodings = response.headers.pop("Content-Encoding", "").lower()
         if body and ("gzip" in encodings or "deflate" in encodings):
             body = self._unzip(body)
-        return httpx.Response(
-            response.status_code,
-            headers=response.headers,
-            stream=httpx.ByteStream(body),
-            extensions=response.extensions,
-        )
+        response.stream = httpx.ByteStream(body)
+        return response
 
     def close(self) -> None:
         self._transport.close()
 
-    def _read(self, response: httpx.Response) -> bytes:
-        assert isinstance(response.stream, httpx.SyncByteStream)
+    def _read(self, stream: httpx.SyncByteStream) -> bytes:
         body = bytearray()
-        for chunk in response.stream:
+        for chunk in stream:
             body += chunk
             if len(body) > self._limit:
                 raise ReplyTooLargeError(self._limit)

@@ -29,7 +29,7 @@ class _Socket(socket.socket):
         return super().send(*args)
 
 
-class _TLSSocket(_Socket, ssl.SSLSocket):  # type: ignore[misc]
+class _TLSSocket(_Socket, ssl.SSLSocket):
     def do_handshake(self, block: bool = False) -> None:
         self.settimeout(seconds_left())
         super().do_handshake(block)
