@@ -44,6 +44,7 @@ def test_the_next_holder_of_an_address_does_not_inherit_its_account(office, ente
     assert audited().count("sso.bound") == 1
 
 
+@pytest.mark.long
 def test_the_same_subject_at_another_issuer_is_someone_else(provider, enter, monkeypatch, settings):
     enter(FIRST)
     monkeypatch.setattr(provider, "issuer", f"{provider.issuer}/another-tenant")
@@ -55,12 +56,14 @@ def test_the_same_subject_at_another_issuer_is_someone_else(provider, enter, mon
 
 
 @pytest.mark.parametrize("address", ["renamed@example.com", "root@example.com"])
+@pytest.mark.long
 def test_an_identity_keeps_its_own_account_whatever_its_address_becomes(enter, address):
     enter(FIRST)
 
     assert TRAVELER in enter(FIRST, address).open("/profile/").one(class_="lede").text
 
 
+@pytest.mark.long
 def test_whoever_lacks_the_second_factor_cannot_claim_the_account(enter):
     owner = sign_in(TRAVELER, heading="/accounts/2fa/totp/activate/")
     key = owner.page.one(id="totp-key").text
@@ -98,6 +101,7 @@ def test_a_superuser_unbinds_on_the_record_and_the_old_identity_is_out(office, e
     assert audited() == ["sso.bound", "token.revoked", "sso.unbound", "sso.bound"]
 
 
+@pytest.mark.long
 def test_an_operator_unbinds_when_no_superuser_can_get_in(enter):
     enter(FIRST, "root@example.com")
     call_command("unbind_sso", "Root@example.com", stdout=StringIO())
@@ -118,11 +122,14 @@ def test_erasure_clears_the_binding(office, enter):
 
 
 @pytest.mark.parametrize("subject", ["", "x" * 256, "a\0b"])
+@pytest.mark.long
 def test_an_unusable_subject_signs_nobody_in(enter, subject):
     assert not is_signed_in(enter(subject))
 
 
-@pytest.mark.parametrize("age", [None, 600, -3600, "just now"])
+@pytest.mark.parametrize(
+    "age", [600, *(pytest.param(age, marks=pytest.mark.long) for age in (None, -3600, "now"))]
+)
 def test_signing_in_again_takes_an_auth_time_from_after_it_was_asked(provider, enter, age):
     visitor = enter(FIRST, User.objects.create_user("sso@example.com").email)
     with time_machine.travel(timezone.now() + timedelta(minutes=10)):
@@ -147,6 +154,7 @@ def test_signing_in_again_takes_an_auth_time_from_after_it_was_asked(provider, e
     ("age", "is_required", "is_fresh"),
     [(60, True, True), (3600, True, False), (None, True, False), (None, False, True)],
 )
+@pytest.mark.long
 def test_a_new_session_is_as_fresh_as_the_provider_says(
     provider, enter, settings, age, is_required, is_fresh
 ):

@@ -124,6 +124,7 @@ class TestStaffPowers:
 
 
 @pytest.mark.parametrize("is_arranger", [False, True])
+@pytest.mark.long
 def test_an_approval_that_came_with_the_role_takes_staff_powers(world, settings, is_arranger):
     settings.STAFF_MFA = True
     desk = world.people["travel_manager"]
@@ -150,6 +151,7 @@ def test_an_old_session_shows_the_password_first_and_keeps_what_was_typed(office
         assert list(ApiToken.objects.values_list("name", "expires_at")) == [("Expense sync", None)]
 
 
+@pytest.mark.long
 def test_an_old_session_cannot_choose_a_first_password_to_pass_for_a_new_one(office, provider):
     person = User.objects.create_user("sso@example.com")
     provider.sign_in(visitor := Visitor(), person.email)

@@ -120,6 +120,7 @@ def test_an_old_country_and_expiry_do_not_come_back(own, stale, change):
         ),
     ],
 )
+@pytest.mark.long
 def test_a_newer_document_is_replaced_or_removed_only_at_a_second_save(own, stale, theirs, ours):
     own.press("Save", **theirs)
     newer = stored().documents
