@@ -7,12 +7,11 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from audit.disclosure import NOTICE_LANGUAGE, NOTICE_VERSION, notice_text
-from audit.redaction import redact
-from bookings import access
+from bookings import access, masking
 from bookings.errors import ConflictError, InvalidInputError
 from bookings.flow import approval, collect, double_booking, omitted_documents, party, route, select
 from bookings.guard import locked, note, request_work
-from bookings.models import Booking, Consent, Message
+from bookings.models import Booking, Consent
 from bookings.models.booking import CHOOSING, PLANNING
 from bookings.models.conditions import request_is_complete
 from bookings.replies import say, show
@@ -101,10 +100,11 @@ def select_options(
             booking, states, _("There is nothing to choose from while the trip is %(state)s.")
         )
         reason = _remark(reason, _("Keep a reason to %(limit)s characters."))
+        reason = masking.mask_remark(booking, reason, field="reason")
         choices = booking.choices.replace(
-            answers={**booking.choices.answers, **(answers or {})},
+            answers={**booking.choices.answers, **masking.mask_answers(booking, answers or {})},
             reason=reason if _has_words(reason) else "",
-            ground=ground,
+            ground=ground and masking.mask_remark(booking, ground, field="reason"),
         )
         select.select(booking, options, choices)
     return booking
@@ -150,6 +150,7 @@ def decide_approval(
 ) -> Booking:
     with locked(booking_id) as booking:
         comment = _remark(comment, _("Keep a comment to %(limit)s characters."))
+        comment = masking.mask_remark(booking, comment, field="comment")
         approval.decide(booking, by=by, digest=digest, decision=decision, comment=comment)
         request_work(booking)
     return booking
@@ -187,22 +188,23 @@ def _clean(text: str) -> str:
         message = _("A message can have %(limit)s characters, and this one has %(length)s.")
         lengths = {"limit": number(MAX_MESSAGE_LENGTH), "length": number(len(text))}
         raise InvalidInputError("too_long", message % lengths)
-    return redact(text)
+    return text
 
 
 def _remark(text: str, too_long: str) -> str:
     if len(text) > MAX_REASON_LENGTH:
         raise InvalidInputError("too_long", too_long % {"limit": MAX_REASON_LENGTH})
-    return redact(text.strip())
+    return text.strip()
 
 
 def _has_words(text: str) -> bool:
     return any(char.isalnum() and char not in BLANK_LETTERS for char in text)
 
 
-def _receive(booking: Booking, text: str, by: User) -> None:
-    booking.messages.create(speaker=Message.Speaker.USER, text=text, unread=True)
+def _receive(booking: Booking, typed: str, by: User) -> None:
+    text = masking.store_message(booking, typed).text
     note(booking, "message.received", text, actor=by, text=text)
+    masking.tell_if_masked(booking, typed, text, field="message")
     request_work(booking)
 
 

@@ -17,7 +17,7 @@ from audit.log import erase_in_part
 from audit.models import BOOKING_PREFIX, NAMING, Chain, Companion, Event
 from audit.redaction import redact_recorded
 from bookings.cases import DESK_CHAIN
-from bookings.models import Approval, Booking, Case, IdempotentRequest, Notice, Step
+from bookings.models import Approval, Booking, Case, Consent, IdempotentRequest, Notice, Step
 from bookings.privacy import names, payloads
 from bookings.privacy.trips import ERASED, NOBODY
 from travelagent.accounts.models import User
@@ -72,6 +72,9 @@ class Mentions:
         for booking in bookings:
             eraser = self._eraser(booking.chain)
             _erase_from_booking(booking, eraser)
+            for consent in Consent.objects.filter(quote__booking=booking):
+                if consent.ticket_names.pop(person.pk, None):
+                    consent.save(update_fields=["ticket_names"])
             erase_in_part(booking.chain, partial(self._rewrite, eraser), reason=reason, actor=actor)
         eraser = self._eraser(DESK_CHAIN)
         _erase_from(Notice.objects.filter(booking=None), eraser, "subject", "text", "html")

@@ -74,7 +74,8 @@ def _withheld_from(person: User, bookings: QuerySet[Booking]) -> Withheld:
         part.record.id for part in parts if part.record and part.traveler_id in (person.pk, None)
     }
     cases = Case.objects.filter(Q(booking__in=bookings) | Q(booking=None))
-    records = [row.record for row in (*parts, *cases) if row.record]
+    records = [part.record for part in parts if part.record]
+    records += [case.record for case in cases if case.record]
     # Earlier messages quote a record as it then was, with a ticket that has since been reissued.
     for booking in bookings:
         for event in readable_events(booking.chain):

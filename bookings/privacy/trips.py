@@ -82,7 +82,9 @@ def _nobody() -> User:
 
 def _erase_quotes(booking: Booking) -> None:
     booking.quotes.filter(reservations=None).exclude(pk=booking.quote_id or 0).delete()
-    Consent.objects.filter(quote__booking=booking).update(given_by=booking.traveler)
+    Consent.objects.filter(quote__booking=booking).update(
+        given_by=booking.traveler, ticket_names={}
+    )
     Approval.objects.filter(quote__booking=booking).update(
         comment="", alternative=None, traveler=booking.traveler, cleared=[]
     )

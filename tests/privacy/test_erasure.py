@@ -20,7 +20,7 @@ from policy.models import Settings
 from policy.publishing import publish
 from tests.privacy.dump import tables_holding, verify_every_chain
 from tests.replay.evidence import download
-from tests.world import NEEDS_APPROVAL, open_world
+from tests.world import NEEDS_APPROVAL, RETURN_TRIP, open_world
 
 REASON = "my knee operation"
 COMMENT = 'Fine by me,\n"this once" & no more'
@@ -45,8 +45,8 @@ def decide(trip, decision, comment=COMMENT):
     return trip
 
 
-def void_refused(world):
-    trip = world.ask().choose(prepaid=True)
+def void_refused(world, month="February"):
+    trip = world.ask(RETURN_TRIP.replace("February", month)).choose(prepaid=True)
     world.arm("hotel.book", "refuse")
     world.arm("flight.cancel", "refuse")
     return trip.confirm()
@@ -86,16 +86,16 @@ def test_no_table_holds_anything_of_an_erased_traveler(world, single_out, client
         world.ask().choose().confirm(),
         decide(awaiting_approval(world), "reject", "Not for Tëstgiven"),
         decide(awaiting_approval(world), "approve"),
-        settle(world, void_refused(world), "Tëstgiven will fly anyway"),
+        settle(world, void_refused(world, "March"), "Tëstgiven will fly anyway"),
     ]
     world.arm("hotel.book", "refuse")
-    trips.append(world.ask().choose().confirm())
+    trips.append(world.ask(RETURN_TRIP.replace("February", "April")).choose().confirm())
     trips[0].post("messages", {"message": "zebrafish"}, headers={"Idempotency-Key": "Testfamily"})
     bystander = world.ask(role="colleague").say("Same as Tëstgiven O'Testfamily, please")
     states = {"collecting", "offered", "quoted", "confirmed", "settled", "rolled_back"}
     assert {each["state"] for each in trips} == states
     world.send_mail()
-    world.wait(days=40)
+    world.wait(days=70)
     personal, kept = [*details, "zebrafish", "Quokka", REASON], accounts()
     assert set(tables_holding(*personal)) == set(personal)
 
