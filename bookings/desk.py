@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy
 
 from audit.redaction import redact
-from bookings import acceptance, cases
+from bookings import acceptance, cases, undelivered
 from bookings.errors import ConflictError, InvalidInputError
 from bookings.flow import desk_requests, endings, reply
 from bookings.guard import locked, move, request_work
@@ -45,7 +45,7 @@ ACTIONS = {
     CaseKind.ORPHAN: [Action.NOTHING_EXISTS, Action.ACCEPT],
     CaseKind.ACCOUNT: [Action.ACCEPT],
     CaseKind.STALLED: [Action.CHECK_AGAIN],
-    CaseKind.UNSENT: [Action.ACCEPT],
+    CaseKind.UNSENT: [Action.RETRY, Action.ACCEPT],
     CaseKind.REQUEST: [Action.CHECK_AGAIN, Action.RECORD_REFUND, Action.ACCEPT],
 }
 NEEDS_TEXT = {
@@ -73,6 +73,9 @@ def act(case_id: int, action: Action, *, by: User, text: str = "", seen: str = "
         text = redact(text)
         summary = f"{case}: {action.replace('_', ' ')}{f' ({text})' if text else ''}"
         cases.log(case, "case.action", summary, actor=by, action=action, text=text)
+        if case.kind == CaseKind.UNSENT and action is Action.RETRY:
+            undelivered.retry(case)
+            return
         if booking is None or case.kind in (CaseKind.ORPHAN, CaseKind.ACCOUNT, CaseKind.UNSENT):
             cases.close_case(case, text, actor=by)
             return

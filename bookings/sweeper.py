@@ -10,7 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 from redis import RedisError
 
-from bookings import delivery
+from bookings import delivery, undelivered
 from bookings.guard import wake
 from bookings.lanes import queue_for
 from bookings.models import Booking, Notice
@@ -33,7 +33,7 @@ def sweep() -> None:
         with suppress(RedisError):
             cache.add(_waiting(booking_id), due.since, LONGEST_MEASURED_WAIT.total_seconds())
         wake("bookings.tasks.advance", str(booking_id), queue=queue_for(due.state))
-    if Notice.objects.due().exists():
+    if Notice.objects.due().exists() or undelivered.needing_case().exists():
         wake(delivery.TASK)
 
 

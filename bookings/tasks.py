@@ -9,7 +9,16 @@ from celery import shared_task
 from celery.signals import worker_init, worker_shutting_down
 from django.utils import timezone
 
-from bookings import adapters, delivery, gateway, invitation_mail, reconciliation, sweeper, worker
+from bookings import (
+    adapters,
+    delivery,
+    gateway,
+    invitation_mail,
+    reconciliation,
+    sweeper,
+    undelivered,
+    worker,
+)
 from bookings.api.idempotency import forget_old_keys
 from bookings.lanes import Shift
 from bookings.operations import heartbeat, hold
@@ -58,6 +67,7 @@ def sweep() -> None:
 def deliver_mail() -> None:
     delivery.deliver_due(stopping)
     invitation_mail.forget_sent_links()
+    undelivered.update_cases()
 
 
 @shared_task

@@ -71,6 +71,18 @@ ANSWER = (
     gettext_lazy("Say what was done. The traveler reads this."),
 )
 """How accepting reads on a traveler's request."""
+ON_UNSENT_MAIL = {
+    desk.Action.RETRY: (
+        gettext_lazy("Send again"),
+        gettext_lazy("Tries the same addresses now. The Case closes once every e-mail has gone."),
+        "",
+    ),
+    desk.Action.ACCEPT: (
+        gettext_lazy("Close the Case"),
+        gettext_lazy("Changes nothing on the trip. An e-mail with attempts left may still arrive."),
+        gettext_lazy("Say how they were told, or why they need not be."),
+    ),
+}
 
 
 class OpenFilter(admin.SimpleListFilter):
@@ -182,6 +194,8 @@ def _wording(case: Case, action: desk.Action) -> tuple[Text, Text, Text]:
     """The action's button, its explanation, and the label of the text that it needs."""
     if case.kind == CaseKind.REQUEST and action is desk.Action.ACCEPT:
         return ANSWER
+    if case.kind == CaseKind.UNSENT:
+        return ON_UNSENT_MAIL[action]
     return *ACTIONS[action], desk.NEEDS_TEXT.get(action, "")
 
 

@@ -25,8 +25,8 @@ from travelagent.accounts.models import User
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-READ_ERRORS = dict.fromkeys((401, 403, 404, 406, 429), serializers.ErrorSerializer)
-ERRORS = READ_ERRORS | dict.fromkeys((400, 409, 415), serializers.ErrorSerializer)
+READ_ERRORS = dict.fromkeys((400, 401, 403, 404, 406, 429, 503), serializers.ErrorSerializer)
+ERRORS = READ_ERRORS | dict.fromkeys((409, 413, 415), serializers.ErrorSerializer)
 
 
 def post_schema(body: type[serializers.Serializer] | None, success: int = 200) -> Callable[[F], F]:
@@ -188,9 +188,7 @@ class BookingViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Booking]):
         booking = self.booking_id()
         return self.answer(lambda: amendments.keep_trip(booking, by=self.user))
 
-    @extend_schema(
-        responses={200: OpenApiTypes.OBJECT, 503: serializers.ErrorSerializer, **READ_ERRORS}
-    )
+    @extend_schema(responses={200: OpenApiTypes.OBJECT, **READ_ERRORS})
     @action(detail=True)
     def audit(self, request: Request, pk: str) -> Response:
         """The booking's evidence, for compliance officers. The download is itself audited."""
