@@ -34,6 +34,8 @@ LABELS = {
     "cancellation.closed": "Cancellation ended",
     "saga.decided": "Decision",
     "record.read": "Supplier’s record",
+    "record.stated": "Refund recorded by the desk",
+    "desk.asked": "Travel desk asked",
     "record.nudged": "Word from a supplier",
     "credit.marked": "Airline credit",
     "write.intended": "Supplier call",

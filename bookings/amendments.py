@@ -10,8 +10,7 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 
-from audit.redaction import redact
-from bookings import access
+from bookings import access, masking
 from bookings.errors import ConflictError, InvalidInputError
 from bookings.flow import amend, cancellation, change, desk_requests
 from bookings.flow.nights import Stay
@@ -86,7 +85,8 @@ def ask_desk(
             raise ConflictError(
                 "wrong_state", _("That is not booked, or the agent is still working on it.")
             )
-        desk_requests.ask(booking, named, wish, words=redact(" ".join(note.split())), by=by)
+        words = masking.mask_remark(booking, " ".join(note.split()), field="reason")
+        desk_requests.ask(booking, named, wish, words=words, by=by)
     return booking
 
 

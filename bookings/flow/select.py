@@ -9,6 +9,7 @@ from bookings.flow import (
     gatekeeper,
     nights,
     no_policy,
+    omitted_documents,
     party,
     phrases,
     stay,
@@ -99,7 +100,8 @@ def require_buyable(booking: Booking, lines: Sequence[Line]) -> None:
 def _say_quote(booking: Booking, topic: str, **context: Any) -> None:
     overlaps = double_booking.overlaps_of([booking])[booking.pk]
     people = list(dict.fromkeys(str(overlap.traveler) for overlap in overlaps))
-    say(booking, topic, quote=booking.quote, overlaps=people, **context)
+    omitted = omitted_documents.warnings(booking, booking.quote.lines if booking.quote else ())
+    say(booking, topic, quote=booking.quote, overlaps=people, omitted=omitted, **context)
 
 
 def _require_quotable(assessments: list[gatekeeper.Assessment], choices: Choices) -> None:

@@ -36,9 +36,10 @@ class Target:
     def _trips(self, world):
         waiting = world.ask(NEEDS_APPROVAL)
         waiting.select(waiting.option("flight", policy="needs_approval"), reason="Rest").confirm()
-        confirmed, cancelling, changing = (world.book(room=None) for _ in range(3))
+        months = ("March", "April", "May")
+        confirmed, cancelling, changing = (world.book(room=None, month=name) for name in months)
         cancelling.quote_cancellation()
-        changing.quote_change("flight", return_date="2027-02-13")
+        changing.quote_change("flight", return_date="2027-05-13")
         return {
             "offered": world.ask(),
             "planned": world.ask(TWO_CITIES),
@@ -71,7 +72,7 @@ class Target:
             "approval_create": ("waiting", {**decision, "comment": ""}),
             "cancellation_quote_create": ("confirmed", {"reservations": [part]}),
             "cancellation_create": ("cancelling", cancellation),
-            "change_create": ("confirmed", {"reservation": part, "return_date": "2027-02-13"}),
+            "change_create": ("confirmed", {"reservation": part, "return_date": "2027-03-13"}),
             "desk_request_create": ("confirmed", desk_request),
             "withdrawal_create": ("changing", None),
         }

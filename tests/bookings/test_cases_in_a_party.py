@@ -87,6 +87,7 @@ def test_accepting_both_charges_for_both(world, two_stuck_tickets, act, client):
     assert (two_stuck_tickets["state"], on_the_card(world)) == ("settled", at_suppliers(world))
 
 
+@pytest.mark.long
 def test_completing_the_trip_does_not_buy_the_accepted_ticket_again(world, two_stuck_tickets, act):
     act(case_of(world, "traveler"), "accept")
     trip = two_stuck_tickets.choose().confirm()
@@ -112,6 +113,7 @@ def test_a_ticket_keeps_only_its_own_room_and_says_so_first(world, act, client):
     assert on_the_card(world) == at_suppliers(world)
 
 
+@pytest.mark.long
 def test_accepting_is_refused_once_it_would_do_more_than_its_page_said(
     world, two_stuck_tickets, act, client
 ):
@@ -122,6 +124,7 @@ def test_accepting_is_refused_once_it_would_do_more_than_its_page_said(
     assert world.statuses("payments") == ["authorized"]
 
 
+@pytest.mark.long
 def test_accepting_an_unfinished_order_lists_what_ends_with_the_booking(
     world, act, client, monkeypatch
 ):
@@ -144,6 +147,7 @@ def test_accepting_an_unfinished_order_lists_what_ends_with_the_booking(
     assert on_the_card(world) == at_suppliers(world)
 
 
+@pytest.mark.long
 def test_one_persons_several_tickets_are_accepted_one_by_one(world, act):
     trip = world.ask("Chicago to Boston on 9 February for 2 nights, then New York for 2 nights")
     trip.do("selection", {"options": trip["plans"][0]["options"], "reason": "Meetings."}).confirm()

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from bookings.models import Case, Notice
 from tests.bookings.money import amount, on_the_card
+from tests.replay.evidence import download, held_by, told_by
 from tests.world import FLIGHT_ONLY, RETURN_TRIP, open_world
 
 ASK_TO_CANCEL = "Ask the travel desk to cancel it"
@@ -66,6 +67,7 @@ def test_a_ticket_that_no_api_voids_is_offered_to_the_desk_by_its_void_deadline(
     assert "still has your request" in trip.say("Never mind, do not cancel").last_words
 
 
+@pytest.mark.long
 def test_every_ticket_of_a_party_is_offered_and_each_asks_only_for_their_own(book, client):
     trip = book("amadeus", RETURN_TRIP, **BOTH)
     assert trip.quote_cancellation() is None
@@ -108,8 +110,10 @@ def test_where_the_supplier_hides_the_refund_the_card_gets_what_the_desk_records
     act(trip, "record_refund", str(paid))
     assert (trip["state"], trip["open_cases"], Case.objects.count()) == ("cancelled", 0, 1)
     assert on_the_card(trip.world) == 0
+    assert told_by(download(trip.world, trip)) == held_by(trip.row)
 
 
+@pytest.mark.long
 def test_an_order_that_vanishes_is_not_taken_for_refunded(book, act):
     trip = ask_desk(book("amadeus", RETURN_TRIP))
     paid, fare = on_the_card(trip.world), amount(trip.world.sandbox.ledger()["flights"][0])
@@ -135,6 +139,7 @@ def test_a_change_that_the_agent_cannot_make_reaches_the_desk_in_the_travelers_w
     assert trip.row.trip_parts()
 
 
+@pytest.mark.long
 def test_a_journey_that_has_begun_is_offered_to_the_desk(book):
     trip = book("duffel")
     trip.world.clock.move_to(datetime(2027, 2, 10, 15, tzinfo=UTC))

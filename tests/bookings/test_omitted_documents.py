@@ -40,6 +40,7 @@ def test_an_expiring_passport_is_named_on_the_quote(through, supplier):
     trip = choose(world.ask(NEEDS_APPROVAL))
     (warning,) = left_out(trip)
     assert warning.startswith("Your passport expires before this journey ends")
+    assert warning in trip.last_words
     assert VALID.number not in str(trip.read())
 
 
@@ -52,6 +53,7 @@ def test_an_expiring_passport_is_named_on_the_quote(through, supplier):
         ("sabre", NEEDS_APPROVAL, []),
     ],
 )
+@pytest.mark.long
 def test_only_a_document_that_matters_and_is_not_sent_is_named(
     through, supplier, request_, omitted
 ):
@@ -81,6 +83,7 @@ def test_a_quote_that_does_not_name_an_omission_cannot_be_confirmed(through):
     assert choose(trip).confirm()["state"] != "quoted"
 
 
+@pytest.mark.long
 def test_an_omission_that_arises_while_approval_waits_is_told(through):
     world = through("duffel")
     trip = world.ask(NEEDS_APPROVAL)
