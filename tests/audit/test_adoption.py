@@ -1,6 +1,7 @@
 """Only the key that the deployment has adopted signs, and checkpoints leave the database."""
 
 import io
+import runpy
 import shutil
 from importlib import import_module
 from pathlib import Path
@@ -161,3 +162,15 @@ def test_a_checkpoint_folder_that_cannot_be_written_is_named_at_start_up(
     settings.AUDIT_CHECKPOINT_DIR = str(tmp_path / "a file" / "checkpoints")
     process_starting.send(None)
     assert f"Checkpoints cannot be copied to {settings.AUDIT_CHECKPOINT_DIR}" in caplog.text
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_web_server_says_so_as_it_starts(move_host, monkeypatch, caplog):
+    audit_key()
+    move_host()
+    monkeypatch.setattr("travelagent.production.refuse_unsafe_start", lambda: None)
+    monkeypatch.setattr("django.core.wsgi.get_wsgi_application", lambda: None)
+
+    runpy.run_module("travelagent.wsgi")
+
+    assert "which this deployment has not adopted" in caplog.text

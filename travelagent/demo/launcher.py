@@ -144,8 +144,10 @@ def _run(folder: Path, state_file: IO[str], port: int | None) -> None:
 
     from django.core.wsgi import get_wsgi_application
 
+    from travelagent.startup import announce_start
     from travelagent.webserver import create_server
 
+    announce_start()
     server = create_server(get_wsgi_application(), sockets=[listener], threads=16)
     draft = folder / "demo.json.partial"
     draft.write_text(json.dumps({"url": url, "sandbox_url": sandbox.url, "tokens": tokens}))
