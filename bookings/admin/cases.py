@@ -15,11 +15,13 @@ from django.utils.timesince import timesince, timeuntil
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from audit.models import Event
+from audit.evidence.report import Json
+from audit.redaction import redact
 from bookings import desk
 from bookings.admin.case_effects import effects_of
 from bookings.errors import BookingError, InvalidInputError
 from bookings.models import Case, Reservation, Step
+from bookings.privacy.payloads import readable_events
 from bookings.saga.snapshot import BOUGHT
 from bookings.states import CaseKind, Kind
 from travelagent.accounts.authentication import actor
@@ -181,6 +183,9 @@ class CaseAdmin(LongListAdmin):
             elif name in ACTIONS:
                 text, seen = request.POST.get("text", ""), request.POST.get("seen", "")
                 desk.act(case.pk, desk.Action(name), by=user, text=text, seen=seen)
+                if redact(text) != text:
+                    masked = _("What looked like a private number was removed from your note.")
+                    messages.warning(request, masked)
             else:
                 raise InvalidInputError("wrong_action", _("Choose one of the actions."))
         except BookingError as error:
@@ -199,11 +204,14 @@ def _wording(case: Case, action: desk.Action) -> tuple[Text, Text, Text]:
     return *ACTIONS[action], desk.NEEDS_TEXT.get(action, "")
 
 
-def _history(case: Case) -> list[Event]:
+def _history(case: Case) -> list[Json]:
     if case.booking is None:
         return []
-    events = Event.objects.filter(chain__name=case.booking.chain, at__gte=case.opened_at)
-    return list(events.filter(type__in=["case.action", "record.read"]))
+    return [
+        event
+        for event in readable_events(case.booking.chain)
+        if event["type"] in ("case.action", "record.read") and event["at"] >= case.opened_at
+    ]
 
 
 def _reservations(case: Case) -> list[Reservation]:

@@ -244,8 +244,8 @@ def _end_part(booking: Booking, part: Reservation) -> None:
 
 
 def _recent(booking: Booking) -> list[Message]:
-    """The latest first."""
-    return list(booking.messages.reverse()[:20])
+    """The latest first, with nothing between a message and the reply to it."""
+    return list(booking.messages.exclude(topic="masked").reverse()[:20])
 
 
 def _add_to(case: Case, wish: Wish, words: str, by: User | None) -> None:

@@ -1,8 +1,10 @@
 """Reads and rewrites the texts inside audit payloads and stored values."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from audit.evidence.hashing import PARTIAL_ERASURE
 from audit.evidence.remains import with_remains
 from audit.evidence.report import Json
 from audit.models import Event
@@ -16,8 +18,9 @@ SUPPLIERS_DATA = frozenset(
 """Fields in which a name is a city's, an airline's or a hotel's."""
 TYPED_FIELDS = frozenset({"comment", "reason", "answers", "hotel_name", "detail"})
 """What a person typed, or a supplier's error, which may quote a passenger."""
-TYPED_EVENTS = ("message.received", "case.action")
-"""Those whose `text` a person typed."""
+TYPED_EVENTS = ("message.received", "case.action", "case.opened")
+"""Those whose `text` a person typed, or whose summary quotes a person."""
+_QUOTED = re.compile(r"“(.*)”", re.DOTALL)
 
 
 def readable_events(chain: str) -> list[Json]:
@@ -31,12 +34,14 @@ def readable_events(chain: str) -> list[Json]:
 
 
 def typed_texts(kind: str, payload: Json) -> Iterator[str]:
+    if kind == PARTIAL_ERASURE:
+        for copy in payload.get("remains", ()):
+            yield from typed_texts(copy["type"], copy["payload"])
+        return
     if kind in TYPED_EVENTS:
         yield str(payload.get("text", ""))
+        yield from _QUOTED.findall(str(payload.get("summary", "")))
     yield from texts_under(TYPED_FIELDS, payload)
-    for copy in payload.get("remains", ()):
-        if copy["type"] in TYPED_EVENTS:
-            yield str(copy["payload"].get("text", ""))
 
 
 def texts_under(fields: frozenset[str], value: Any, *, inside: bool = False) -> Iterator[str]:

@@ -108,3 +108,15 @@ def test_an_erased_approvers_decision_stays_on_the_timeline(world, client, tmp_p
     file.write_text(json.dumps(export))
     call_command("replay_audit", file, until=len(export["events"]), stdout=output)
     assert '"decision": "approve"' in output.getvalue()
+
+
+def test_a_name_is_erased_from_a_request_to_the_desk(world):
+    person = rename(world, "colleague", "Zoë", "Müller")
+    trip = world.book(room=None)
+    request = {"reservations": [trip.part("flight")["id"]], "wish": "change"}
+    trip.do("desk-request", request | {"note": "Seat me beside Mueller"})
+
+    assert request_erasure(person, by=None).completed_at
+
+    assert tables_holding("Mueller") == {}
+    assert tables_holding("Seat me beside [erased]")
