@@ -73,7 +73,7 @@ ANSWER = (
     gettext_lazy("Say what was done. The traveler reads this."),
 )
 """How accepting reads on a traveler's request."""
-ON_UNSENT_MAIL = {
+ON_UNSENT_MAIL: dict[desk.Action, tuple[Text, Text, Text]] = {
     desk.Action.RETRY: (
         gettext_lazy("Send again"),
         gettext_lazy("Tries the same addresses now. The Case closes once every e-mail has gone."),
