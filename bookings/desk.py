@@ -18,7 +18,7 @@ from bookings.models.cases import Wish
 from bookings.saga import lookups, writes
 from bookings.states import CaseKind, Fate, StepStatus
 from travelagent.accounts.models import User
-from travelagent.suppliers.protocols import Doubt, Operation, Status
+from travelagent.suppliers.protocols import Doubt, Operation, PaymentState, Status
 
 
 class Action(StrEnum):
@@ -136,7 +136,8 @@ def _record_reference(booking: Booking, case: Case, by: User, text: str) -> None
 
 def _nothing_exists(booking: Booking, case: Case, by: User, text: str) -> None:
     step = _step_in_doubt(case)
-    if step.reservation.status is Status.PENDING:
+    record = step.reservation.record
+    if record and (record.status is Status.PENDING or record.payment is PaymentState.PENDING):
         raise ConflictError(
             "pending", gettext("The supplier has a record of it, still unfinished.")
         )

@@ -15,10 +15,10 @@ from bookings.models.saga import LOST
 from bookings.replies import say
 from bookings.reporting import facts
 from bookings.saga.snapshot import BOUGHT
-from bookings.states import Fate, Kind, State
+from bookings.states import Fate, Kind, State, StepStatus
 from travelagent.domain.money import Money
 from travelagent.locales import Text, as_company
-from travelagent.suppliers.protocols import Status
+from travelagent.suppliers.protocols import Operation, Status
 
 
 @dataclass(frozen=True)
@@ -144,9 +144,17 @@ def _standing(booking: Booking, reservations: list[Reservation]) -> Standing:
         cases=list(booking.cases.filter(closed_at=None).select_related("assignee")),
         failed=next((each for each in reservations if each.pk == failed), None),
         nothing_charged=not any(_may_cost(each) for each in reservations),
-        lost=any(each.condition == LOST for each in reservations),
+        lost=any(map(_may_yet_land, reservations)),
         named=booking.arranger_id is not None or len(booking.party) > 1,
         misfits=misfits(reservations),
+    )
+
+
+def _may_yet_land(reservation: Reservation) -> bool:
+    """An order, or the payment for a hold, was given up for lost."""
+    payments = [step for step in reservation.steps.all() if step.operation == Operation.TICKET]
+    return reservation.condition == LOST or any(
+        step.status == StepStatus.ABSENT for step in payments
     )
 
 

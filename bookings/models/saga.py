@@ -160,11 +160,17 @@ class Reservation(RetriedRead):
     @property
     def news(self) -> str:
         """Changes whenever there is something about it that the traveler should hear."""
+        record, details = self.record, ""
+        if record and record.paid_without_ticket and self.is_live:
+            details += ", no number"
+        if record and record.unreturned:
+            details += f", {record.unreturned.amount} less"
         if self.retimed_at and isinstance(self.offer, FlightOffer) and self.is_live:
             times = "".join(each.model_dump_json() for each in self.offer.slices)
-            return f"{self.condition}, times {hashlib.sha256(times.encode()).hexdigest()[:8]}"
-        refunded = self.record.refunded if self.record else None
-        return f"{self.condition}, {refunded.amount} back" if refunded else self.condition
+            details += f", times {hashlib.sha256(times.encode()).hexdigest()[:8]}"
+        if record and record.refunded:
+            details += f", {record.refunded.amount} back"
+        return f"{self.condition}{details}"
 
     @property
     def is_in_doubt(self) -> bool:
