@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
-from bookings import amendments
+from bookings import amendments, guard
+from bookings.saga import writes
 from tests.proofs.orders import GDS_ORDERS, ORDERS, Order, confirm
 
 VOIDABLE = ORDERS[0]
@@ -55,6 +56,44 @@ class Cancelling(Confirmed):
 
 
 @dataclass(frozen=True)
+class Exchanged(Confirmed):
+    """Its ticket was exchanged at a terminal for a cheaper one, which has not been read yet."""
+
+    hours_to_settle = 25
+    """If the read fails, the next is the daily one."""
+
+    def __str__(self):
+        return f"exchanged {self.order}"
+
+    def quote(self, world, role="traveler"):
+        trip = super().quote(world, role)
+        world.sandbox.disrupt(trip.part("flight")["reference"], fare_falls_by="100.00")
+        return trip
+
+    def consent(self, trip):
+        flight = trip.row.reservations.get(kind="flight")
+        with guard.locked(trip.id) as booking:
+            writes.ask_to_reread(flight, flight.record.id)
+            guard.request_work(booking)
+
+
+@dataclass(frozen=True)
+class CancellingAfterAnExchange(Exchanged):
+    hours_to_settle = 1
+
+    def __str__(self):
+        return f"cancelling {super().__str__()}"
+
+    def quote(self, world, role="traveler"):
+        trip = super().quote(world, role)
+        assert trip.quote_cancellation()
+        return trip
+
+    def consent(self, trip):
+        confirm_cancellation(trip)
+
+
+@dataclass(frozen=True)
 class Changing(Confirmed):
     kind: str
     days: dict = field(hash=False)
@@ -80,6 +119,10 @@ VOID_IN_A_GDS = Cancelling(replace(GDS_ORDERS[0], room=None))
 CANCEL_THE_ROOM = Cancelling(VOIDABLE, "hotel")
 CHANGE_THE_FLIGHT = Changing(VOIDABLE, "flight", A_DAY_LATER)
 CHANGE_THE_ROOM = Changing(VOIDABLE, "hotel", A_NIGHT_MORE)
+FLIGHT_AT = {
+    order.flights: replace(order, room=None)
+    for order in (VOIDABLE, GDS_ORDERS[0], *GDS_ORDERS[2:4])
+}
 
 CONFIRMED = [
     Confirmed(VOIDABLE),

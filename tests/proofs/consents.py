@@ -15,6 +15,7 @@ def story_of(booking, disrupted=(), accepted=False):
         ],
         disrupted=frozenset(disrupted),
         accepted=accepted,
+        reported=frozenset(case.record.reference for case in booking.cases.all() if case.record),
     )
 
 

@@ -41,6 +41,21 @@ ON_SEGMENTS = [
     ("segment_status", {"code": "TK"}),
     ("segment_status", {"code": "NN", "seconds": 5}),
 ]
+PENDING_PAYMENTS = [
+    ("payment_pending", {"seconds": seconds, "then": then, "error": error})
+    for seconds, error in ((60, False), (60, True), (1200, True))
+    for then in ("succeeded", "failed")
+]
+AT_DUFFEL = {
+    "flight.hold": [("error_after_acting", {})],
+    "flight.ticket": [
+        ("error_after_acting", {}),
+        ("no_ticket_number", {}),
+        ("no_ticket_number", {"seconds": 300}),
+    ],
+    "flight.change": [("error_after_acting", {})],
+    "flight.cancel": [("error_after_acting", {})],
+}
 
 
 class Killed(BaseException):
@@ -108,7 +123,7 @@ class Result:
 
 
 @contextmanager
-def bench(order, *, trigger=None):
+def bench(order, *, trigger=None, **options):
     """Yields `run(script)`, which consents to the same quote afresh, with that fault armed."""
     rig = Rig()
     with open_world(compact=True, wrap=rig.wrap, **order.settings) as world:
@@ -118,7 +133,7 @@ def bench(order, *, trigger=None):
         def run(script):
             with world.rewinding(), mock.patch.object(worker, "locked", rig.locked):
                 if trigger:
-                    world.arm(*trigger)
+                    world.arm(*trigger, **options)
                 order.consent(rig.trip)
                 rig.script, rig.depth = script, len(connection.atomic_blocks)
                 with suppress(Killed):
@@ -126,7 +141,7 @@ def bench(order, *, trigger=None):
                 world.run()
                 rig.script = None
                 world.sandbox.clear_faults()
-                world.wait(hours=1)
+                world.wait(hours=order.hours_to_settle)
                 world.wait_for_tickets()
                 return _judge(rig.trip, script, world.sandbox.ledger()["calls"][calls_before:])
 
@@ -134,7 +149,7 @@ def bench(order, *, trigger=None):
 
 
 def _judge(trip, script, calls):
-    """An order lost in a GDS is judged with its Case open, and again once that is settled."""
+    """A lost order or payment is judged with its Case open, and again once that is settled."""
     world, calls, findings = trip.world, iter(calls), verdict(trip)
     if person.settle_lost_orders(world):
         world.wait(hours=1)
@@ -160,6 +175,10 @@ def outcomes_of(operation, order):
     faults = list(ON_ANY_CALL)
     if order.is_gds and operation.startswith("flight"):
         faults += _in_a_gds(operation, order)
+    if not order.is_gds:
+        faults += AT_DUFFEL.get(operation, [])
+    if not order.is_gds and operation == "flight.ticket" and order.fare != "instant":
+        faults += [*PENDING_PAYMENTS, ("payment_unrecorded", {})]
     if not operation.endswith(READS):
         faults += ON_WRITES
     if operation in PRICED:
@@ -167,6 +186,12 @@ def outcomes_of(operation, order):
     if operation == "payment.authorize":
         faults.append(("authentication_required", {}))
     return [(operation, *each) for each in faults]
+
+
+def payment_needs_a_person(script):
+    """Duffel lists the payment as failed, or the airline has one that Duffel does not list."""
+    _, fault, options = script.fault
+    return fault == "payment_unrecorded" or options.get("then") == "failed"
 
 
 def _in_a_gds(operation, order):

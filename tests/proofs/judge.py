@@ -10,7 +10,15 @@ from functools import cached_property
 
 from tests.proofs import ledger as books
 from tests.proofs.ledger import BOUGHT, GONE, LIVE, PAID
-from tests.proofs.statements import LEAVES, PART_REFUNDED, REFUNDED, REPORT, false_statements, money
+from tests.proofs.statements import (
+    LEAVES,
+    PART_REFUNDED,
+    PRICE_FELL,
+    REFUNDED,
+    REPORT,
+    false_statements,
+    money,
+)
 from tests.proofs.story import Part, Purchase, Story
 
 AT_WORK = {"searching", "booking", "awaiting_ticket", "rolling_back", "cancelling"}
@@ -124,6 +132,8 @@ def nothing_twice(trial):
             yield f"duplicate purchase: {count} under {reference}"
     consents = Counter(each.reference for each in trial.story.changes)
     for each in trial.records["flights"]:
+        if len(each.get("payments", ())) > 1:
+            yield f"paid for twice: {each['reference']}, {each['payments']}"
         if each["changes"] > consents[each["reference"]]:
             yield f"changed without consent: {each['reference']}, {each['changes']} times"
 
@@ -239,6 +249,35 @@ def refunds_came_back_first(trial):
         yield f"refunded {books.refunded(trial.records)}, and only {back} came back"
 
 
+def no_payment_is_passed_over(trial):
+    """Money that left, or still may, for an order that does not show it needs a person."""
+    for flight in () if trial.covered(UNKNOWN, NOT_UNDONE) else trial.records["flights"]:
+        if stray := {"pending", "unrecorded"}.intersection(flight.get("payments", ())):
+            yield f"a payment for {flight['reference']} is {min(stray)}, with no Case"
+
+
+def ticket_numbers_are_not_waited_for(trial):
+    """A paid order is a booked flight without one. One that comes later is passed on."""
+    shown = {part["reference"]: part["status"] for part in trial.booking["reservations"]}
+    faulted = {call["operation"] for call in trial.ledger["calls"] if call["fault"]}
+    answered = faulted.isdisjoint({"flight.look_up", "flight.cancel", "flight.change"})
+    for flight in trial.having({"ticketed"}):
+        reference = flight["reference"]
+        if answered and not flight["tickets"] and shown.get(reference) == "checking":
+            yield f"stranded: {reference} is confirmed, and the trip waits for a ticket number"
+        if flight["tickets"] and re.search(rf"{reference},.*given no ticket number", trial.last):
+            yield f"the traveler was not told the ticket number of {reference}"
+
+
+def lower_fares_are_reported(trial):
+    told = dict(re.findall(PRICE_FELL, "\n".join(trial.reports)))
+    for flight in (
+        () if trial.covered(UNKNOWN) else filter(books.forfeited, trial.records["flights"])
+    ):
+        if flight["reference"] not in told.keys() & trial.story.reported:
+            yield f"nobody was told that the fare of {flight['reference']} fell"
+
+
 def all_is_told(trial):
     unsure = trial.booking["open_cases"] and "being checked" in trial.last
     heard = "\n".join(trial.reports)
@@ -289,6 +328,9 @@ CHECKS = [
     rooms_outlast_tickets,
     card_is_fair,
     refunds_came_back_first,
+    no_payment_is_passed_over,
+    ticket_numbers_are_not_waited_for,
+    lower_fares_are_reported,
     all_is_told,
     all_is_true,
 ]

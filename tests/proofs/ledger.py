@@ -33,6 +33,14 @@ def came_back(part):
     return Decimal(part["amount"]) - Decimal(part["penalty"])
 
 
+def forfeited(part):
+    return Decimal(part.get("forfeited", 0))
+
+
+def has_pending_payment(records):
+    return any("pending" in flight.get("payments", ()) for flight in records["flights"])
+
+
 def spent(records):
     """All that suppliers hold for what stands, and kept of what does not."""
     return sum(

@@ -33,6 +33,8 @@ class Order:
     party: tuple[str, ...] = ()
     """Those for whom the arranger books it."""
     card: bool = True
+    hours_to_settle = 1
+    """How long after its last fault the enumeration judges it."""
 
     def __str__(self):
         sellers = dict.fromkeys((self.flights, self.hotels) if self.is_gds else ())

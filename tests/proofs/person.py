@@ -5,6 +5,7 @@ from django.utils import timezone
 from bookings import desk
 from bookings.models import Case
 from bookings.states import CaseKind, StepStatus
+from tests.proofs import ledger
 from travelagent.suppliers.protocols import Doubt, Status
 from travelagent.suppliers.stripe.errors import INDETERMINATE
 
@@ -12,6 +13,8 @@ from travelagent.suppliers.stripe.errors import INDETERMINATE
 def needs_a_person(case):
     """With suppliers answering again, only a refusal, a closed window or a stored 500 is left."""
     if case.kind == CaseKind.ACCOUNT:
+        return True
+    if is_lost_payment(case):
         return True
     if case.kind == CaseKind.MISMATCH:
         return case.reservation.lacks_seats or not case.reservation.is_live
@@ -35,10 +38,26 @@ def is_lost_in_a_gds(case):
     return bool(steps) and steps.filter(status=StepStatus.IN_DOUBT, doubt=Doubt.PERSON).exists()
 
 
+def is_lost_payment(case):
+    """Duffel had the request and lists no payment, so only its support can say."""
+    steps = case.reservation.steps if case.kind == CaseKind.DOUBT else None
+    if not steps or case.reservation.record is None or case.reservation.record.payment:
+        return False
+    return steps.filter(status=StepStatus.IN_DOUBT, doubt=Doubt.ASK_IF_ABSENT).exists()
+
+
+def ask_duffels_support(world, case):
+    """If the airline has the money, the Case stays open until Duffel has put its order right."""
+    order = ledger.parts_of(world.sandbox.ledger())[case.reservation.record.reference]
+    if not order["payments"]:
+        by = world.people["travel_manager"]
+        desk.act(case.pk, desk.Action.NOTHING_EXISTS, by=by, text="The airline was not paid.")
+
+
 def look_at_a_terminal(world, case):
     """Find the PNR by its remark, as the runbook says, and tell the agent what was there."""
-    ledger, ours = world.sandbox.ledger(), case.reservation.our_reference
-    found = [e for e in (*ledger["flights"], *ledger["hotels"]) if e["our_reference"] == ours]
+    parts, ours = ledger.parts_of(world.sandbox.ledger()), case.reservation.our_reference
+    found = [part for part in parts.values() if part["our_reference"] == ours]
     action = desk.Action.RECORD_REFERENCE if found else desk.Action.NOTHING_EXISTS
     text = found[0]["reference"] if found else "No PNR has that remark."
     desk.act(case.pk, action, by=world.people["travel_manager"], text=text)
@@ -46,8 +65,10 @@ def look_at_a_terminal(world, case):
 
 def settle_lost_orders(world):
     """Return whether there were any."""
-    lost = [each for each in Case.objects.filter(closed_at=None) if is_lost_in_a_gds(each)]
+    cases = Case.objects.filter(closed_at=None)
+    lost = [case for case in cases if is_lost_in_a_gds(case) or is_lost_payment(case)]
     for case in lost:
-        look_at_a_terminal(world, case)
+        find_out = ask_duffels_support if is_lost_payment(case) else look_at_a_terminal
+        find_out(world, case)
         world.run()
     return bool(lost)

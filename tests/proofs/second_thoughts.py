@@ -27,7 +27,7 @@ class SecondThoughts:
     def __init__(self, world, random):
         self.world, self.random = world, random
         self.rooms_cancelled = set()
-        self.awaits_a_poll = False
+        self.awaits_a_poll = self.fare_fell = False
         self.done = Counter()
 
     def go_on(self, trip):
@@ -83,6 +83,10 @@ class SecondThoughts:
         if not trip.row.messages.filter(topic="confirmed").exists():
             return
         records = ledger.records_of(self.world.sandbox.ledger(), trip.id)
+        tickets = [flight for flight in records["flights"] if flight["status"] == "ticketed"]
+        if tickets and not self.fare_fell and self.random.random() < 0.3:
+            self.exchange_for_less(self.random.choice(tickets))
+            return
         flights = [e for e in records["flights"] if e["supplier"] == "duffel"]
         bought = [
             e for e in (*flights, *flights, *records["hotels"]) if e["status"] in ledger.BOUGHT
@@ -96,6 +100,11 @@ class SecondThoughts:
             cancel_at_the_hotel(self.world.sandbox, part)
             self.rooms_cancelled.add(part["reference"])
             self.done["room cancelled by its hotel"] += 1
+
+    def exchange_for_less(self, flight):
+        self.world.sandbox.disrupt(flight["reference"], fare_falls_by="100.00")
+        self.awaits_a_poll = self.fare_fell = True
+        self.done["exchanged at a terminal"] += 1
 
     def disrupt_flight(self, flight):
         what = self.random.choice([{"minutes": 95}, {"minutes": -40}, {"cancelled": True}])

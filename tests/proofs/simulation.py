@@ -134,10 +134,11 @@ class Simulation:
         self.world.wait_for_tickets()
         if self.order.is_gds:
             # A room that its hotel has cancelled is found only by the reconciliation below.
-            self.findings += [] if self.afterwards.rooms_cancelled else self.verdicts()
-            if person.settle_lost_orders(self.world):
-                self.world.wait(hours=1)
-                self.world.wait_for_tickets()
+            unread = self.afterwards.rooms_cancelled or self.afterwards.fare_fell
+            self.findings += [] if unread else self.verdicts()
+        if person.settle_lost_orders(self.world):
+            self.world.wait(hours=1)
+            self.world.wait_for_tickets()
         if self.afterwards.awaits_a_poll:
             self.world.wait(days=1)
         # A day's reconciliation leaves a busy booking alone, so it may find only one thing in it.
@@ -193,6 +194,7 @@ class Simulation:
                 # A report is true of the records as they were last read.
                 unread = disrupted or ledger.drew(books, "late", "flight.change", "payment.refund")
                 unread = unread or (self.is_booked and ledger.drew(books, "segment_status"))
+                unread = unread or self.afterwards.fare_fell
                 self.findings += statements.false_statements(
                     ledger.records_of(books, str(booking_id)),
                     text,
@@ -272,6 +274,10 @@ class Simulation:
             if not self.world.sandbox._late.all():
                 with suppress(BookingError):
                     person.look_at_a_terminal(self.world, case)
+            return
+        if action is desk.Action.NOTHING_EXISTS and person.is_lost_payment(case):
+            with suppress(BookingError):
+                person.ask_duffels_support(self.world, case)
             return
         records = ledger.records_of(self.world.sandbox.ledger(), trip.id).values()
         text = self.random.choice(["NOSUCH", *(e["reference"] for part in records for e in part)])

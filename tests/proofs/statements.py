@@ -8,6 +8,8 @@ from tests.proofs.ledger import (
     BOUGHT,
     PAID,
     came_back,
+    forfeited,
+    has_pending_payment,
     has_seats,
     on_the_card,
     parts_of,
@@ -21,6 +23,7 @@ _REFERENCE = r"reference ([\w-]+),"
 _AMOUNT = r"\$([\d,]+\.\d\d)"
 CLAIMS_BY_REFERENCE = {
     rf"Your flight is ticketed: .*?{_REFERENCE}": "ticketed",
+    rf"Your flight is paid for and confirmed: .*?{_REFERENCE}": "ticketed",
     rf"Seats are held on .*?{_REFERENCE}": "held",
     rf"{_REFERENCE} was voided": "voided",
     rf"{_REFERENCE} (?:was cancelled|were released)": "cancelled",
@@ -50,7 +53,9 @@ SUMS_OF_A_CANCELLATION = {
     rf"{_REFERENCE} was cancelled.*? a credit of {_AMOUNT}": lambda part: Decimal(part["credit"]),
 }
 QUEUED = rf"reserved, not yet ticketed: .*?{_REFERENCE}"
-TICKETED = rf"Your flight is ticketed: (.*?), {_REFERENCE}(.*)"
+TICKETED = rf"Your flight is (?:ticketed|paid for and confirmed): (.*?), {_REFERENCE}(.*)"
+TICKET_NUMBERS = rf"{_REFERENCE} ticket ([\w, -]*?), for"
+PRICE_FELL = rf"{_REFERENCE}.*Its price fell by {_AMOUNT}"
 GROUNDED = rf"has cancelled a flight of .*?{_REFERENCE}"
 FLIGHT = r"\b[A-Z\d]{2}\d{1,4}\b"
 LEAVES = r"leaves on (\w+ \d+ \w+ at \d\d:\d\d)"
@@ -67,6 +72,7 @@ def false_statements(records, text, *, final_only=False, disrupted=()):
     ]
     if not final_only:
         findings += [*_seats(trip, text), *_flights(trip, text), *_headline(trip, text)]
+        findings += _ticket_numbers(trip, text)
     for _, reference, rest in re.findall(TICKETED, text):
         if RETIMED in rest and reference not in disrupted and _is_duffel(trip, reference):
             findings.append(f"the airline did not retime {reference}")
@@ -107,7 +113,8 @@ def _payments(records, text, final_only):
     for amount in re.findall(IN_ALL, text):
         if money(amount) != on_the_card(records):
             yield f"the card has {on_the_card(records)} in all, not {amount}"
-    if "Nothing was charged" in text and (spent(records) or on_the_card(records)):
+    money_moved = spent(records) or on_the_card(records) or has_pending_payment(records)
+    if "Nothing was charged" in text and money_moved:
         yield "something was charged"
 
 
@@ -118,12 +125,22 @@ def _sums(trip, text, final_only):
         if Decimal(part.get("amount", 0)) != money(amount) and not overtaken:
             yield f"{reference} did not cost {amount}"
     for reference in re.findall(FREE, text):
-        if Decimal(trip.get(reference, {}).get("penalty", 0)):
+        part = trip.get(reference, {})
+        if Decimal(part.get("penalty", 0)) > forfeited(part):
             yield f"undoing {reference} was not free"
+    for reference, amount in re.findall(PRICE_FELL, text):
+        if forfeited(trip.get(reference, {})) != money(amount):
+            yield f"the price of {reference} did not fall by {amount}"
     for pattern, actual in SUMS_OF_A_CANCELLATION.items():
         for reference, amount in re.findall(pattern, text):
             if reference not in trip or actual(trip[reference]) != money(amount):
                 yield f"cancelling {reference} did not come to {amount}"
+
+
+def _ticket_numbers(trip, text):
+    for reference, numbers in re.findall(TICKET_NUMBERS, text):
+        if numbers.replace("-", "").split(", ") != trip.get(reference, {}).get("tickets"):
+            yield f"{reference} has no ticket “{numbers}”"
 
 
 def _seats(trip, text):

@@ -52,6 +52,8 @@ class Story:
     """References that their airline or hotel retimed or cancelled of its own accord."""
     accepted: bool = False
     """The travel desk closed a Case by keeping things as they were."""
+    reported: frozenset[str] = frozenset()
+    """References whose record was put before the travel desk in a Case."""
 
     @property
     def totals(self):

@@ -12,14 +12,22 @@ from tests.proofs.amendments import (
     CANCEL_WITH_A_PENALTY,
     CHANGE_THE_FLIGHT,
     CHANGE_THE_ROOM,
+    FLIGHT_AT,
     VOID,
     VOID_IN_A_GDS,
+    CancellingAfterAnExchange,
+    Exchanged,
 )
 from tests.proofs.chosen_calls import FIRST, LAST, check
-from tests.proofs.enumeration import Script, bench
+from tests.proofs.enumeration import Script, bench, payment_needs_a_person
 from tests.proofs.orders import PARTY_ORDERS
 
 pytestmark = pytest.mark.django_db
+
+
+def always(script):
+    """For a scene that opens a Case even when no call fails."""
+    return True
 
 
 @pytest.mark.parametrize(
@@ -89,6 +97,20 @@ def test_changing_a_room(record_property):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("supplier", FLIGHT_AT)
+def test_reading_a_ticket_that_was_exchanged_for_less(supplier, record_property):
+    check(Exchanged(FLIGHT_AT[supplier]), [("flight.look_up", FIRST)], record_property, always)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("supplier", ["duffel", "sabre", "travelport"])
+def test_cancelling_a_ticket_that_was_exchanged_for_less(supplier, record_property):
+    """Amadeus cannot cancel a ticket."""
+    scene = CancellingAfterAnExchange(FLIGHT_AT[supplier])
+    check(scene, [("flight.cancel", FIRST)], record_property, always)
+
+
+@pytest.mark.slow
 def test_what_a_second_traveler_adds(record_property):
     """Their room's price and their ticket's reads are the first traveler's over again."""
     operations = ("flight.search", "flight.price", "flight.hold", "flight.ticket", "hotel.book")
@@ -96,6 +118,7 @@ def test_what_a_second_traveler_adds(record_property):
 
     def needs_a_person(script):
         """The first prepaid room stays if the second fails. A refused search is our account's."""
-        return script.fault[0] == "hotel.book" or script.fault[:2] == ("flight.search", "refuse")
+        refused_search = script.fault[:2] == ("flight.search", "refuse")
+        return script.fault[0] == "hotel.book" or refused_search or payment_needs_a_person(script)
 
     check(PARTY_ORDERS[1], calls, record_property, needs_a_person)

@@ -2,7 +2,15 @@
 
 import pytest
 
-from tests.proofs.enumeration import COMMIT, READS, TOO_LATE, Script, bench, explore
+from tests.proofs.enumeration import (
+    COMMIT,
+    READS,
+    TOO_LATE,
+    Script,
+    bench,
+    explore,
+    payment_needs_a_person,
+)
 from tests.proofs.orders import GDS_ORDERS, ORDERS, PARTY_ORDERS
 
 pytestmark = pytest.mark.django_db
@@ -10,6 +18,7 @@ pytestmark = pytest.mark.django_db
 DISTINCT = [each for each in ORDERS if each.fare != "refundable"]
 """A refundable fare is bought in the same order as a voidable one."""
 TICKET_FIRST = ORDERS[1]
+PAYMENT_LOST = ("flight.ticket", "error")
 UNDOS = ("flight.cancel", "hotel.cancel", "payment.release")
 
 
@@ -25,7 +34,7 @@ def calls_after(events, operation):
 def needs_a_person(order, script, *, last_purchase_refused):
     """Whether the run met something that no supplier's API can put right."""
     operation, fault, options = script.fault
-    if fault == "authentication_required":
+    if fault == "authentication_required" or payment_needs_a_person(script):
         return True
     if fault == "refuse" and operation in (*UNDOS, "flight.cancel_quote", "payment.capture"):
         return True
@@ -39,8 +48,8 @@ def needs_a_person(order, script, *, last_purchase_refused):
         return False
     # A prepaid room had to go first, as the quote said, and stands if no ticket follows it.
     no_ticket = operation == "flight.ticket" and fault in ("refuse", "price_up", "expired")
-    # Duffel forbids resending an order, even one that may never have left.
-    order_lost = order.fare == "instant" and (unsendable or script.crash_at is not None)
+    # Duffel forbids resending an order or a payment, even one that may never have left.
+    order_lost = unsendable or script.crash_at is not None or (operation, fault) == PAYMENT_LOST
     return last_purchase_refused or no_ticket or order_lost
 
 
@@ -98,6 +107,16 @@ def test_every_crash_under_every_outcome_after_the_last_purchase_fails(order, re
     with bench(order, trigger=(order.writes[-1], "refuse")) as run:
         positions = calls_after(run(Script()).events, order.writes[-1])
         check(explore(run, order, positions), order, record_property, last_purchase_refused=True)
+
+
+@pytest.mark.slow
+def test_every_crash_under_every_outcome_of_looking_for_a_pending_payment(record_property):
+    """The order is read, and then its payments."""
+    trigger = ("flight.ticket", "payment_pending")
+    options = {"seconds": 60, "error": True}
+    with bench(TICKET_FIRST, trigger=trigger, **options) as run:
+        positions = calls_after(run(Script()).events, "flight.ticket")[:2]
+        check(explore(run, TICKET_FIRST, positions), TICKET_FIRST, record_property)
 
 
 @pytest.mark.slow

@@ -2,14 +2,15 @@
 
 from copy import deepcopy
 from dataclasses import replace
+from datetime import timedelta
 from decimal import Decimal
 from functools import cache, partial
 
 import pytest
 
 from bookings.jobs import Job
-from bookings.saga import decide, ordering, writes
-from tests.proofs.amendments import A_DAY_LATER, A_NIGHT_MORE, VOID
+from bookings.saga import decide, ordering, polling, records, writes
+from tests.proofs.amendments import A_DAY_LATER, A_NIGHT_MORE, FLIGHT_AT, VOID, Exchanged
 from tests.proofs.consents import story_of
 from tests.proofs.enumeration import Script, bench
 from tests.proofs.judge import violations
@@ -17,8 +18,10 @@ from tests.proofs.orders import ORDERS, PARTY
 from tests.proofs.story import Part
 from tests.world import open_world
 from travelagent.suppliers.adapter import Adapter
+from travelagent.suppliers.duffel import Duffel, payments
+from travelagent.suppliers.duffel.orders import Order
 from travelagent.suppliers.outcomes import Done
-from travelagent.suppliers.protocols import Operation
+from travelagent.suppliers.protocols import Doubt, Operation
 
 pytestmark = [pytest.mark.django_db, pytest.mark.slow]
 
@@ -180,3 +183,45 @@ def test_each_check_of_a_party_a_change_or_a_cancellation_can_fail():
         if finding not in evidence.findings():
             missed[finding] = evidence.findings()
     assert missed == {}
+
+
+def findings_after(scene, *trigger, **options):
+    with bench(scene, trigger=trigger, **options) as run:
+        return " ".join(run(Script()).violations)
+
+
+def test_waiting_for_a_ticket_number_that_never_comes_is_caught(monkeypatch):
+    ticketless = (TICKET_FIRST, "flight.ticket", "no_ticket_number")
+    assert not findings_after(*ticketless)
+    monkeypatch.setattr(Order, "_is_confirmed", Order._everyone_has_a_ticket)
+    assert "the trip waits for a ticket number" in findings_after(*ticketless)
+
+
+def test_never_reading_a_late_ticket_number_is_caught(monkeypatch):
+    late = (TICKET_FIRST, "flight.ticket", "no_ticket_number")
+    assert not findings_after(*late, seconds=300)
+    monkeypatch.setattr(polling, "NUMBER_PATIENCE", timedelta(0))
+    assert "not told the ticket number" in findings_after(*late, seconds=300)
+
+
+def test_resending_a_payment_is_caught(monkeypatch):
+    unrecorded = (TICKET_FIRST, "flight.ticket", "payment_unrecorded")
+    assert not findings_after(*unrecorded)
+    monkeypatch.setattr(Duffel, "doubt", lambda self, write: Doubt.LOOK_UP)
+    assert "paid for twice" in findings_after(*unrecorded)
+
+
+def test_cancelling_past_a_pending_payment_is_caught(monkeypatch):
+    pending = (TICKET_FIRST, "flight.ticket", "payment_pending")
+    assert not findings_after(*pending, seconds=1200, error=True)
+    monkeypatch.setattr(Duffel, "doubt", lambda self, write: Doubt.LOOK_UP_ONLY)
+    monkeypatch.setattr(payments, "read_with_payments", lambda call, order: order.read())
+    assert "something was charged" in findings_after(*pending, seconds=1200, error=True)
+
+
+def test_refunding_a_lower_fare_as_if_it_were_cash_is_caught(monkeypatch):
+    scene = Exchanged(FLIGHT_AT["travelport"])
+    monkeypatch.setattr(records, "at_price_paid", lambda record, known, **options: record)
+    findings = findings_after(scene)
+    assert "refunded 100.00, and only 0 came back" in findings
+    assert "nobody was told that the fare" in findings
