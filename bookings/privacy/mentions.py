@@ -237,7 +237,7 @@ def _erase_from_booking(booking: Booking, eraser: Eraser) -> None:
     _erase_from(booking.cancellations.all(), eraser, "remarks")
     _erase_from(booking.changes.all(), eraser, "request")
     _erase_from(booking.listings.all(), eraser, "trip", "query")
-    _erase_from(booking.quotes.all(), eraser, "choices")
+    _erase_from(booking.quotes.all(), eraser, "choices", "terms")
     _erase_from(Step.objects.filter(reservation__booking=booking), eraser, "detail")
     itself = Booking.objects.filter(pk=booking.pk)
     _erase_from(itself, eraser, "choices", "dialogue", "setback", "unsaid")
