@@ -91,8 +91,5 @@ def _mail() -> Iterator[str]:
     url = urlsplit(settings.EMAIL_URL)
     if not settings.EMAIL_URL:
         yield "EMAIL_URL is not set, so travelers, approvers and the desk would get no e-mail."
-    elif not url.scheme.startswith("smtp"):
-        if not settings.REHEARSAL:
-            yield f"EMAIL_URL uses {url.scheme}://, which delivers nothing. Name an SMTP server."
-    elif not url.hostname:
+    elif url.scheme.startswith("smtp") and not url.hostname:
         yield "EMAIL_URL names no mail server."

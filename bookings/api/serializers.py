@@ -369,7 +369,7 @@ class BookingSerializer(Serializer):
         withheld = self.context["discretion"].withheld(booking, booking.reservations.all())
         self.context["withheld"] = withheld
         if "overlaps" not in self.context:
-            page = self.parent.instance if self.parent else [booking]
+            page = getattr(self.parent, "instance", None) or [booking]
             self.context["overlaps"] = overlaps_seen_by(self.context["discretion"].viewer, page)
         return super().to_representation(booking)
 

@@ -4,8 +4,6 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-DAY = models.DateField(editable=False, help_text="Copied from the offer.", null=True)
-
 
 class Migration(migrations.Migration):
     dependencies = [("bookings", "0006_never_resend_duffel_payments")]
@@ -28,8 +26,16 @@ class Migration(migrations.Migration):
             ],
             options={"default_permissions": []},
         ),
-        migrations.AddField("reservation", "first_day", DAY.clone()),
-        migrations.AddField("reservation", "last_day", DAY.clone()),
+        migrations.AddField(
+            "reservation",
+            "first_day",
+            models.DateField(editable=False, help_text="Copied from the offer.", null=True),
+        ),
+        migrations.AddField(
+            "reservation",
+            "last_day",
+            models.DateField(editable=False, help_text="Copied from the offer.", null=True),
+        ),
         migrations.AddField(
             "consent",
             "ticket_names",

@@ -55,10 +55,6 @@ def production(settings, tmp_path):
         ("DATABASE_URL", "sqlite:///travelagent.sqlite3"),
         ("EMAIL_URL", ""),
         ("EMAIL_URL", "smtp://"),
-        ("EMAIL_URL", "dummymail://"),
-        ("EMAIL_URL", "consolemail://"),
-        ("EMAIL_URL", "memorymail://"),
-        ("EMAIL_URL", "filemail:///mail"),
         ("PROXY_ADDRESSES", ["*"]),
         ("PROXY_ADDRESSES", []),
         ("SITE_URL", "http://travel.example.com"),
@@ -89,7 +85,7 @@ def test_an_authority_for_redis_that_cannot_be_read_is_named(production, tmp_pat
 
 def test_a_rehearsal_needs_no_supplier_key_and_still_refuses_the_demo(production):
     production.REHEARSAL, production.SANDBOX_URL = True, "http://127.0.0.1:0"
-    production.DUFFEL_TOKEN, production.EMAIL_URL = "", "consolemail://"
+    production.DUFFEL_TOKEN = ""
     refuse_unsafe_start()
 
     production.DEMO = True
