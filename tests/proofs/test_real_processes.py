@@ -58,7 +58,10 @@ def chaos(layout, finished):
 def test_two_hundred_bookings_survive_kills_flushes_and_a_database_crash(tmp_path, record_property):
     with ExitStack() as stack:
         layout, finished = Layout(stack, tmp_path, **SETTINGS), []
-        travelers = [Traveler(layout.client(layout.start_web()), pace=0.75) for _ in range(2)]
+        travelers = [
+            Traveler(layout.client(layout.start_web(), role), pace=0.75)
+            for role in ("traveler", "colleague")
+        ]
         layout.start_beat()
 
         def travel(number):
@@ -71,19 +74,19 @@ def test_two_hundred_bookings_survive_kills_flushes_and_a_database_crash(tmp_pat
             # Neighbours share their dates, and so race for one cached, single-use search.
             quoted = traveler.get_quote(30 + number // 2, refundable=number % 3 == 0)
             traveler.rest(traveler.confirm(quoted))
-            finished.append(quoted)
+            finished.append((traveler, quoted))
 
         with chaos(layout, finished) as blows, ThreadPoolExecutor(TRAVELERS_AT_ONCE) as pool:
             list(pool.map(travel, range(BOOKINGS)))
 
-        final = [travelers[0].rest(each) for each in finished]
+        final = [traveler.rest(quoted) for traveler, quoted in finished]
         ledger = layout.sandbox.ledger()
 
     states = Counter(each["state"] for each in final)
     record_property("figures", {**blows, **states})
     findings = {
         booking["id"]: found
-        for quoted, booking in zip(finished, final, strict=True)
+        for (_, quoted), booking in zip(finished, final, strict=True)
         if (found := violations(ledger, booking, [quoted["quote"]["total"]["amount"]]))
     }
     assert findings == {}
