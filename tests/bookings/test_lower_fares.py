@@ -1,9 +1,11 @@
 """A fare that falls after it was paid is not money back, unless the supplier shows that it is."""
 
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
 
+from bookings import desk
 from bookings.models import Case
 from tests.bookings.money import amount, at_suppliers, on_the_card
 from tests.proofs.amendments import FLIGHT_AT, Confirmed
@@ -11,6 +13,7 @@ from tests.proofs.orders import verdict
 from tests.sandbox.clients import Duffel, data
 from tests.web.pages import Visitor, url_of
 from tests.world import open_world
+from travelagent.domain.money import Money
 
 FALL = Decimal("100.00")
 
@@ -92,3 +95,19 @@ def test_a_difference_that_duffel_shows_as_paid_back_reaches_the_card(small_worl
     world.wait(days=2)
     assert on_the_card(world) == at_suppliers(world) < paid
     assert trip["open_cases"] == 0
+
+
+@pytest.mark.long
+def test_a_ticket_refunded_at_a_terminal_returns_only_its_refund_though_its_seats_stay(db):
+    order = replace(FLIGHT_AT["sabre"], fare="refundable")
+    with open_world(compact=True, **order.settings) as world:
+        trip, sandbox = Confirmed(order).quote(world), world.sandbox
+        with sandbox._store.transaction():
+            [pnr] = sandbox._gds.pnrs.all()
+            back = pnr.price - Money.of(FALL, "USD")
+            sandbox._gds.pnrs.update(pnr, ticket_status="refunded", refunded=back)
+        world.wait(days=2)
+        case, manager = Case.objects.get(), world.people["travel_manager"]
+        desk.act(case.pk, desk.Action.ACCEPT, by=manager, text="Refunded at the airport.")
+        world.run()
+        assert (trip.reservations, on_the_card(world)) == ([("flight", "held")], FALL)

@@ -10,6 +10,8 @@ from tests.proofs.orders import verdict
 from tests.reference import reference_file
 from tests.suppliers.scripted import Script, done, duffel
 from tests.web.pages import Visitor, url_of
+from travelagent.suppliers.duffel.orders import Order
+from travelagent.suppliers.protocols import Status
 
 
 @pytest.fixture
@@ -74,6 +76,23 @@ def test_a_refunded_ticketless_flight_is_not_mistaken_for_a_released_hold(world)
     world.wait(days=3)
     assert "confirmed a full refund" in trip.cancel().last_words
     assert trip.part("flight")["reference"] in receipt_of(trip)
+
+
+@pytest.mark.long
+def test_a_trip_that_was_waiting_for_a_number_at_the_upgrade_finishes(world, monkeypatch):
+    read = Order.read
+
+    def read_as_released(order):
+        record = read(order).replace(paid_without_ticket=False)
+        return record.replace(status=Status.PENDING) if order.paid else record
+
+    world.arm("flight.ticket", "no_ticket_number")
+    with monkeypatch.context() as released:
+        released.setattr(Order, "read", read_as_released)
+        trip = world.ask().choose().confirm()
+    assert (trip["state"], trip["open_cases"]) == ("incomplete", 1)
+    world.wait(hours=6)
+    assert (trip["state"], trip["open_cases"], verdict(trip)) == ("confirmed", 0, [])
 
 
 def test_duffels_recorded_orders_without_documents_are_confirmed():
