@@ -25,9 +25,9 @@ from travelagent.accounts.models import User
 def quote_cancellation(booking_id: UUID, *, by: User, parts: Collection[int] = ()) -> Booking:
     """With no `parts`, of all that this person may cancel. Nothing is cancelled yet."""
     with _working_on(booking_id) as booking:
+        _require_a_stake(booking, by)
         named = [_part(booking, each) for each in dict.fromkeys(parts)]
         access.require(all(access.may_cancel(by, each) for each in named))
-        _require_a_stake(booking, by)
         _require_cancellable(booking)
         open_ = [e for e in cancellation.cancellable_parts(booking) if access.may_cancel(by, e)]
         if not open_ or not set(named) <= set(open_):

@@ -122,8 +122,11 @@ class Company:
             "travelers": [self.people["traveler"].pk, self.guest.pk],
             "decision": "approve",
             "reservation": parts[0],
-            "return_date": "2027-02-13",
-            "day-1": "2027-02-13",
+            "reservations": parts[:1],
+            "parts": parts[:1],
+            "wish": "cancel",
+            "return_date": "2027-03-13",
+            "day-1": "2027-03-13",
             **dict.fromkeys(("post", "asks_who", "used"), "yes"),
         }
 

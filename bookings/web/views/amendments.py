@@ -34,7 +34,9 @@ from travelagent.accounts.models import User
 @login_required
 @require_POST
 def quote_cancellation(request: PageRequest, booking_id: UUID) -> HttpResponse:
-    form = CancellationForm(get_booking(request.user, booking_id), request.POST)
+    booking = get_booking(request.user, booking_id)
+    require_allowed(amendments.has_a_stake(booking, request.user))
+    form = CancellationForm(booking, request.POST)
     try:
         require_valid(form)
         amendments.quote_cancellation(booking_id, by=request.user, **form.cleaned_data)
