@@ -51,14 +51,14 @@ def test_a_name_edited_between_two_writes_changes_neither(world):
 
 def test_a_page_that_shows_an_older_name_cannot_confirm(world):
     trip, client = world.ask().choose(), signed_in(world, "traveler")
-    assert 'name="name" value="TRAVELER/DEMO"' in client.get(trip.row.get_absolute_url()).text
+    assert 'name="names" value="TRAVELER/DEMO"' in client.get(trip.row.get_absolute_url()).text
     rename(world)
     url, digest = reverse("bookings:confirm", args=[trip.id]), trip["quote"]["digest"]
 
-    refusal = client.post(url, {"digest": digest, "name": "TRAVELER/DEMO"})
+    refusal = client.post(url, {"digest": digest, "names": "TRAVELER/DEMO"})
 
     assert (refusal.status_code, trip["state"]) == (409, "quoted")
     assert "RENAMED/DEMO" in refusal.text
-    client.post(url, {"digest": digest, "name": "RENAMED/DEMO"})
+    client.post(url, {"digest": digest, "names": "RENAMED/DEMO"})
     world.run()
     assert (trip["state"], names_sent()) == ("confirmed", {"RENAMED"})

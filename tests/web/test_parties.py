@@ -60,7 +60,7 @@ def test_a_companion_is_offered_only_their_own_parts(world):
 
 
 def test_a_companion_is_not_shown_the_references_of_the_others(world, arranger):
-    private = world.book().part("flight")["reference"]
+    private = world.book(month="March").part("flight")["reference"]
     trip = world.ask(**BOTH).say("Cancel my trip to San Francisco").choose().confirm()
     trip.cancel(trip.part("hotel", "traveler"))
     parts = trip.row.reservations.filter(traveler=world.people["traveler"]).exclude(kind="payment")
@@ -141,7 +141,7 @@ def test_an_arrangers_list_costs_no_query_for_each_trip(world, arranger):
     world.ask(**BOTH)
     with_one = queries()
     world.book(**BOTH)
-    world.ask(role="colleague").choose()
+    world.ask(RETURN_TRIP.replace("February", "March"), role="colleague").choose()
 
     assert queries() == with_one
     assert len(arranger.page.all(class_="trip-name")) == 3

@@ -37,6 +37,14 @@ class ConsentForm(forms.Form):
     digest = forms.CharField(required=False)
 
 
+class ConfirmationForm(ConsentForm):
+    names = forms.CharField(required=False)
+
+    def clean_names(self) -> list[str]:
+        """The ticket names that the page showed."""
+        return [name for name in self.cleaned_data["names"].split(";") if name]
+
+
 class DecisionForm(ConsentForm):
     decision = forms.ChoiceField(
         choices=Approval.Decision.choices,

@@ -13,7 +13,7 @@ from bookings.errors import BookingError
 from bookings.web import live
 from bookings.web.forms.selection import SelectionForm
 from bookings.web.forms.travelers import TravelersForm
-from bookings.web.forms.words import ConsentForm, read_message
+from bookings.web.forms.words import ConfirmationForm, read_message
 from bookings.web.http import PageRequest, require_allowed, require_valid
 from bookings.web.live import Refusal
 
@@ -60,10 +60,10 @@ def select_options(request: PageRequest, booking_id: UUID) -> HttpResponse:
 @require_POST
 def confirm_quote(request: PageRequest, booking_id: UUID) -> HttpResponse:
     get_booking(request.user, booking_id)
-    form = ConsentForm(request.POST)
+    form = ConfirmationForm(request.POST)
     try:
         require_valid(form)
-        digest, names = form.cleaned_data["digest"], request.POST.getlist("name")
+        digest, names = form.cleaned_data["digest"], form.cleaned_data["names"]
         services.confirm_quote(booking_id, by=request.user, digest=digest, names_shown=names)
     except BookingError as error:
         if error.code != "already_confirmed":
