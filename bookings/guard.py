@@ -8,6 +8,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
+from django.dispatch import Signal
 from django.utils import timezone
 from kombu.exceptions import OperationalError
 
@@ -19,6 +20,9 @@ from travelagent.celery import app
 
 logger = logging.getLogger(__name__)
 
+before_commit = Signal()
+"""Sent as the last act of every transaction that holds a booking. The proofs crash here."""
+
 
 @contextmanager
 def locked(booking_id: UUID) -> Iterator[Booking]:
@@ -28,6 +32,7 @@ def locked(booking_id: UUID) -> Iterator[Booking]:
         booking = Booking.objects.select_for_update(no_key=True).get(pk=booking_id)
         yield booking
         booking.save(force_update=True)
+        before_commit.send(Booking, booking=booking)
 
 
 def move(booking: Booking, transition: Callable[[], None], *, actor: User | None = None) -> None:

@@ -13,7 +13,6 @@ from django.utils import timezone
 from rest_framework.test import APIClient
 
 from bookings import delivery, gateway, sweeper, worker
-from bookings.flow import shortlist
 from bookings.models import Booking
 from bookings.states import State
 from travelagent.demo.company import load_sample_company
@@ -81,12 +80,8 @@ class World:
     def book(self, fare="voidable", room="refundable", *, month="February", **who):
         """A confirmed trip on one of `FARES`, with a refundable or a prepaid room, or none."""
         request = (RETURN_TRIP if room else FLIGHT_ONLY).replace("February", month)
-        # Every kind of fare must be on the list, and not only the best five.
-        with mock.patch.object(shortlist, "SIZE", 20):
-            trip = self.ask(request, **who)
-        options = trip.row.shown_options()
-        flights = (each for each in options if each.offer.kind == "flight")
-        picks = [{"id": str(next(each for each in flights if FARES[fare](each.offer)).pk)}]
+        trip = self.ask(request, **who)
+        picks = [trip.find("flight", FARES[fare])]
         picks += [trip.option("hotel", refundable=room == "refundable")] if room else []
         trip.select(*picks, reason="It fits the meeting.").confirm()
         if trip.row.state == State.AWAITING_APPROVAL:
@@ -188,6 +183,15 @@ class Trip:
     def option(self, kind, **wanted):
         """The cheapest option of a kind that has the wanted fields."""
         return _cheapest(self["options"], kind, wanted)
+
+    def find(self, kind, fits):
+        """The first option whose offer fits, asking for more as a traveler would."""
+        for _ in range(5):
+            for option in self.row.shown_options():
+                if option.offer.kind == kind and fits(option.offer):
+                    return {"id": str(option.pk)}
+            self.say(f"Show me more {kind}s")
+        raise AssertionError(f"No {kind} fits.")
 
     def select(self, *options, **body):
         return self.do("selection", {"options": [each["id"] for each in options], **body})

@@ -7,12 +7,11 @@ a commit, with its work done and uncommitted. Dying just after one is dying just
 import os
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from unittest import mock
 
 import httpx
 from django.db import connection
 
-from bookings import guard, services, worker
+from bookings import guard, services
 from tests.proofs import person
 from tests.proofs.orders import verdict
 from tests.world import open_world
@@ -88,12 +87,9 @@ class Rig(httpx.BaseTransport):
             self.before("call")
         return self.inner.handle_request(request)
 
-    @contextmanager
-    def locked(self, booking_id):
-        with guard.locked(booking_id) as booking:
-            yield booking
-            if self.script:
-                self.before(COMMIT)
+    def on_commit(self, **signal):
+        if self.script:
+            self.before(COMMIT)
 
     def before(self, event):
         script = self.script
@@ -104,7 +100,9 @@ class Rig(httpx.BaseTransport):
             operation, fault, options = script.fault
             self.world.arm(operation, fault, **options)
         if now == script.stop_at:
+            self.script = None  # The traveler's commit is no instant of the worker's.
             services.send_message(self.trip.id, by=self.world.people[self.trip.role], text="stop")
+            self.script = script
         if now == script.crash_at:
             raise Killed
 
@@ -126,12 +124,13 @@ class Result:
 def bench(order, *, trigger=None, **options):
     """Yields `run(script)`, which consents to the same quote afresh, with that fault armed."""
     rig = Rig()
+    guard.before_commit.connect(rig.on_commit)  # Weakly, so it ends with the rig.
     with open_world(compact=True, wrap=rig.wrap, **order.settings) as world:
         rig.world, rig.trip = world, order.quote(world)
         calls_before = len(world.sandbox.ledger()["calls"])
 
         def run(script):
-            with world.rewinding(), mock.patch.object(worker, "locked", rig.locked):
+            with world.rewinding():
                 if trigger:
                     world.arm(*trigger, **options)
                 order.consent(rig.trip)

@@ -4,19 +4,16 @@ The enumeration and the simulation take anything with `settings`, `quote` and `c
 """
 
 from dataclasses import dataclass, replace
-from unittest import mock
 
 from django.conf import settings
 
 from bookings import services
 from bookings.api.serializers import BookingSerializer
 from bookings.discretion import Discretion
-from bookings.flow import shortlist
-from bookings.models import Booking
 from tests.plans.trips import quoted_plan
 from tests.proofs.consents import story_of
 from tests.proofs.judge import violations
-from tests.world import FARES, RETURN_TRIP, Trip
+from tests.world import FARES, RETURN_TRIP
 
 PARTY = ("traveler", "colleague")
 
@@ -60,30 +57,16 @@ class Order:
             return RETURN_TRIP
         return f"{'Flight from ORD to SFO' if self.fare else 'Hotel in San Francisco'}, 9 to 12 Feb"
 
-    def pick(self, options):
-        def fits(offer):
-            if offer.kind == "flight":
-                return FARES[self.fare](offer)
-            return offer.refundable == (self.room == "refundable")
-
-        picks = {each.offer.kind: str(each.pk) for each in reversed(options) if fits(each.offer)}
-        return list(picks.values())
-
     def quote(self, world, role="traveler"):
         """The Trip, waiting for consent."""
-        role = "arranger" if self.party else role
-        person, party = world.people[role], [world.people[each] for each in self.party]
-        booking = services.open_booking(
-            by=person, text=self.request, channel="api", travelers=party
+        trip = world.ask(
+            self.request, role="arranger" if self.party else role, travelers=self.party
         )
-        # Every kind of fare must be on the list, and not only the best five.
-        with mock.patch.object(shortlist, "SIZE", 20):
-            world.run()
-        options = Booking.objects.get(pk=booking.pk).shown_options()
-        picked = self.pick(options)
-        assert len(picked) == bool(self.fare) + bool(self.room), [e.offer for e in options]
-        services.select_options(booking.pk, by=person, options=picked, reason="It fits.")
-        return Trip(world, str(booking.pk), role)
+        picks = [trip.find("flight", FARES[self.fare])] if self.fare else []
+        if self.room:
+            refundable = self.room == "refundable"
+            picks.append(trip.find("hotel", lambda room: room.refundable == refundable))
+        return trip.select(*picks, reason="It fits.")
 
     def consent(self, trip):
         confirm(trip)

@@ -83,6 +83,17 @@ def test_purchases_are_ordered_by_what_can_be_undone(order):
     assert (result.state, result.violations) == ("confirmed", [])
 
 
+@pytest.mark.parametrize(("trigger", "commits"), [(None, 8), (("hotel.book", "refuse"), 9)])
+def test_the_enumeration_sees_a_commit_before_and_after_every_operation(trigger, commits):
+    """A path around the hook would lose crash points, and every other test would still pass."""
+    with bench(TICKET_FIRST, trigger=trigger) as run:
+        events = run(Script()).events
+    operations = " ".join(events).split(COMMIT)
+    writes = [[call for call in calls.split() if not call.endswith(READS)] for calls in operations]
+    assert events.count(COMMIT) == commits
+    assert (events[0], events[-1], max(map(len, writes))) == (COMMIT, COMMIT, 1)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("trigger", [None, ("hotel.book", "refuse")], ids=str)
 def test_a_crash_at_any_instant_needs_no_person(trigger):
