@@ -211,7 +211,14 @@ def _prove_policy(number: int | str) -> Json | None:
     candidates = events.filter(
         type="policy.published", content__contains=f'"version":{json.dumps(number)}'
     )
-    event = next((e for e in candidates if (e.payload or {}).get("version") == number), None)
+    event = next(
+        (
+            candidate
+            for candidate in candidates
+            if (candidate.payload or {}).get("version") == number
+        ),
+        None,
+    )
     if event is None:
         return None
     seal = Seal.objects.filter(chain=POLICY_CHAIN, seq__gte=event.seq).first()

@@ -80,7 +80,9 @@ def adopt_key_file() -> str:
 def _seal(chains: list[Chain]) -> None:
     if not chains:
         return
-    tree = Tree([hash_head(chain=each.name, seq=each.length, head=each.head) for each in chains])
+    tree = Tree(
+        [hash_head(chain=chain.name, seq=chain.length, head=chain.head) for chain in chains]
+    )
     checkpoint = _sign_next_checkpoint(tree.root, size=len(chains))
     Seal.objects.bulk_create(
         Seal(

@@ -171,11 +171,11 @@ def measure(label: str, trip: Trip, offers: list[AnyOffer]) -> None:
 
     verdicts = judge_offers(policy_for_today(), trip, offers)
     wall, cpu = map(statistics.median, zip(*(milliseconds() for _ in range(RUNS)), strict=True))
-    outcomes = Counter(each.outcome.label for each in verdicts)
+    outcomes = Counter(verdict.outcome.label for verdict in verdicts)
     print(
         f"{label}: {wall:.0f} ms ({cpu:.0f} ms of CPU), {'within' if wall < TARGET_MS else 'OVER'} "
         f"{TARGET_MS} ms; {queries(offers[:10])} queries for 10 offers, {queries(offers)} for all; "
-        f"{sum(len(each.findings) for each in verdicts)} findings; {dict(outcomes)}"
+        f"{sum(len(verdict.findings) for verdict in verdicts)} findings; {dict(outcomes)}"
     )
 
 

@@ -28,10 +28,10 @@ from django.core.management.color import no_style
 from django.db import connection, models, transaction
 from django.utils import timezone
 
-from bookings import desk
-from bookings.fields import ValueField
+from bookings.core.states import State
 from bookings.models import Approval, Booking, Case, ModelCall, Notice, Option, Reservation, Search
-from bookings.states import State
+from bookings.models.fields import ValueField
+from bookings.services import desk
 from tests.world import NEEDS_APPROVAL, Trip, World
 from travelagent.accounts.models import TravelerGroup, User
 
@@ -113,7 +113,11 @@ def record_samples(world: World, stories: Iterable[str] = STORIES) -> list[Sampl
     for weight, story in (STORIES[name] for name in stories):
         with world.rewinding():
             booking = story(world).row
-            days = [each.offer.last_day for each in booking.all_reservations() if each.offer]
+            days = [
+                reservation.offer.last_day
+                for reservation in booking.all_reservations()
+                if reservation.offer
+            ]
             choosing = bool(booking.shown_options())
             rows = {table: list(_read(table, choosing)) for table in _tables()}
         last_day = max(days, default=None)
@@ -128,10 +132,10 @@ def _tables() -> list[Table]:
     candidates = list(apps.get_app_config("bookings").get_models(include_auto_created=True))
     for table in tables:
         tables += [
-            each
-            for each in candidates
-            if each not in (*tables, Notice)
-            and any(column.related_model is table for column in each._meta.concrete_fields)
+            candidate
+            for candidate in candidates
+            if candidate not in (*tables, Notice)
+            and any(column.related_model is table for column in candidate._meta.concrete_fields)
         ]
     return tables
 
@@ -340,9 +344,9 @@ def _hire(count: int, sample_company: dict[int, str]) -> list[tuple[int, int]]:
             for number in range(count)
         )
         for first in range(0, count, TEAM_SIZE):
-            team = [each.pk for each in people[first + 1 : first + TEAM_SIZE]]
+            team = [person.pk for person in people[first + 1 : first + TEAM_SIZE]]
             User.objects.filter(pk__in=team).update(manager=people[first])
-        groups = [TravelerGroup.objects.get_or_create(name=each)[0] for each in GROUPS]
+        groups = [TravelerGroup.objects.get_or_create(name=group)[0] for group in GROUPS]
         chance, membership = random.Random(0), User.traveler_groups.through
         membership.objects.bulk_create(
             membership(user=person, travelergroup=group)

@@ -84,7 +84,7 @@ def tabulate(results: list, baseline: str) -> str:
         count = len(verdicts)
 
         def total(name: str) -> int:
-            return sum(getattr(each, name) for each in verdicts)
+            return sum(getattr(verdict, name) for verdict in verdicts)
 
         return [
             title,

@@ -75,9 +75,9 @@ def read_catalogue(reference: Json, days: list[date]) -> Catalogue:
     places = list(read_places(reference))
     return Catalogue(
         fares=(*flights, *read_roads(reference, days, zones)),
-        stays=tuple(each for each in places if isinstance(each, Listing)),
-        meals=tuple(each for each in places if isinstance(each, Meal)),
-        sights=tuple(each for each in places if isinstance(each, Sight)),
+        stays=tuple(place for place in places if isinstance(place, Listing)),
+        meals=tuple(place for place in places if isinstance(place, Meal)),
+        sights=tuple(place for place in places if isinstance(place, Sight)),
     )
 
 
@@ -208,7 +208,7 @@ def settle_cities(reading: Understanding, reference: Json) -> tuple[str, list[st
     origins = list(dict.fromkeys(each for each in starts if each not in cities))
     home = name_in_data(written.get("origin"), request.origin, origins) or origins[0]
     if request.stops:
-        named = [name_in_data(None, each.place, cities) for each in request.stops]
+        named = [name_in_data(None, stop.place, cities) for stop in request.stops]
     elif request.region or len(cities) > 1:
         named = []
     else:
@@ -250,7 +250,7 @@ def pose(reading: Understanding, reference: Json) -> tuple[Trip, Catalogue]:
 
 def write_plan(plan: Plan, trip: Trip) -> list[Json]:
     rides = {each.legs[0]: each.name for each in plan.fares}
-    days = (each for each in plan.days if trip.start <= each.day <= trip.end)
+    days = (day for day in plan.days if trip.start <= day.day <= trip.end)
     return [{"days": number, **write_day(day, rides)} for number, day in enumerate(days, 1)]
 
 

@@ -7,8 +7,8 @@ from zoneinfo import available_timezones
 from django.conf import settings
 from django.core.checks import CheckMessage, Error
 
-from bookings import adapters
-from bookings.states import Kind
+from bookings.core.states import Kind
+from bookings.providers import registry
 from travelagent.supplier_modes import settings_by_mode
 
 PHONE = re.compile(r"\+[1-9][0-9]{6,14}")
@@ -31,8 +31,8 @@ def check_rate_limits(**kwargs: Any) -> list[CheckMessage]:
 def check_suppliers(**kwargs: Any) -> list[CheckMessage]:
     problems = []
     for setting, kind in (("FLIGHT_SUPPLIERS", Kind.FLIGHT), ("HOTEL_SUPPLIERS", Kind.HOTEL)):
-        known = [name for name, entry in adapters.SUPPLIERS.items() if entry.kind is kind]
-        chosen = adapters.switched_on(kind)
+        known = [name for name, entry in registry.SUPPLIERS.items() if entry.kind is kind]
+        chosen = registry.switched_on(kind)
         if not chosen or not set(chosen) <= set(known):
             problems.append(f"{setting} must list some of {', '.join(known)}, not {chosen}.")
     billed_at_desk = not (settings.SABRE_HOTELS_INVOICE_AGENCY or settings.SANDBOX_URL)
@@ -51,7 +51,7 @@ def check_suppliers(**kwargs: Any) -> list[CheckMessage]:
         problems.append("AGENCY_PHONE must be a plus sign and digits, such as +13125550199.")
     if not COUNTRY.fullmatch(settings.AGENCY_COUNTRY):
         problems.append("AGENCY_COUNTRY must be two capitals, such as US.")
-    return [Error(each, id="bookings.E003") for each in problems]
+    return [Error(problem, id="bookings.E003") for problem in problems]
 
 
 def check_modes(**kwargs: Any) -> list[CheckMessage]:
@@ -69,6 +69,6 @@ def check_modes(**kwargs: Any) -> list[CheckMessage]:
 
 def check_keys(**kwargs: Any) -> list[CheckMessage]:
     missing = [] if settings.TRAVEL_DESK_EMAIL else ["TRAVEL_DESK_EMAIL"]
-    for name in () if settings.SANDBOX_URL else adapters.in_use():
-        missing += adapters.SUPPLIERS[name].missing_settings if name in adapters.SUPPLIERS else []
+    for name in () if settings.SANDBOX_URL else registry.in_use():
+        missing += registry.SUPPLIERS[name].missing_settings if name in registry.SUPPLIERS else []
     return [Error(f"{name} is not set.", id="bookings.E002") for name in dict.fromkeys(missing)]

@@ -9,20 +9,18 @@ from celery import shared_task
 from celery.signals import worker_init, worker_shutting_down
 from django.utils import timezone
 
-from bookings import (
-    adapters,
-    delivery,
-    gateway,
-    invitation_mail,
-    reconciliation,
-    sweeper,
-    undelivered,
-    worker,
-)
+from bookings import worker
 from bookings.api.idempotency import forget_old_keys
-from bookings.lanes import Shift
-from bookings.operations import heartbeat, hold
+from bookings.cases import undelivered
+from bookings.engine import sweeper
+from bookings.engine.queues import DELIVER_MAIL, WorkerScope
+from bookings.engine.unit_of_work import wake
+from bookings.messaging import delivery, invitation_mail
+from bookings.models import Notice
+from bookings.operations import heartbeat, hold, reconciliation
 from bookings.privacy import erasure, retention
+from bookings.providers import gateway, registry
+from bookings.reporting import facts
 from bookings.webhooks.events import forget_old_events
 from travelagent.assistant import Context, Dialogue, understand
 from travelagent.domain.airports import all_airports
@@ -36,7 +34,7 @@ def warm_up(**kwargs: object) -> None:
     """Load what is slow to load before any lease is running, and before workers fork."""
     understand("Chicago to London", Dialogue(), Context(today=timezone.localdate()))
     all_airports()
-    for name in adapters.in_use():
+    for name in registry.in_use():
         gateway.supplier(name)
     gc.freeze()  # Or each full collection would stop every thread to walk the gazetteer.
 
@@ -52,13 +50,15 @@ def advance(booking_id: str) -> None:
     sweeper.stop_waiting(booking_id)
     routing = advance.request.delivery_info or {}
     with about_booking(booking_id):
-        worker.advance(UUID(booking_id), Shift(routing.get("routing_key"), stopping))
+        worker.advance(UUID(booking_id), WorkerScope(routing.get("routing_key"), stopping))
 
 
 @shared_task
 @hold.unless_held
 def sweep() -> None:
     sweeper.sweep()
+    if Notice.objects.due().exists() or undelivered.needing_case().exists():
+        wake(DELIVER_MAIL)
     heartbeat.record()
 
 
@@ -83,3 +83,9 @@ def reconcile() -> None:
 def forget() -> None:
     erasure.resume_erasures()
     retention.apply_retention()
+
+
+@shared_task
+@hold.unless_held
+def refresh_reports() -> None:
+    facts.refresh_stale()

@@ -9,15 +9,18 @@ from typing import Any
 from django.db import InterfaceError, OperationalError, connection
 from django.utils import timezone
 
-from bookings import cases, timing
-from bookings.fields import parsing_once
-from bookings.flow import approval, cancellation, change, route, search
-from bookings.guard import locked, mark_due
-from bookings.jobs import Again, Job, Next, Rest
-from bookings.lanes import Shift
+from bookings.approvals import workflow
+from bookings.cases.lifecycle import close_stall, report_stall
+from bookings.conversation import route, search
+from bookings.core import timing
+from bookings.core.states import State
+from bookings.engine.jobs import Continue, Job, Next, Sleep
+from bookings.engine.queues import WorkerScope
+from bookings.engine.unit_of_work import locked, mark_due
 from bookings.models import Booking
+from bookings.models.fields import parsing_once
 from bookings.saga import runner
-from bookings.states import State
+from bookings.servicing import cancellation, change
 from travelagent.database import return_connection
 from travelagent.outbound import deadlines
 
@@ -25,10 +28,10 @@ logger = logging.getLogger(__name__)
 
 MAX_MOVES = 50
 """Between two calls. Far above any real path, so reaching it means a loop."""
-MAX_STUMBLES = 6
+MAX_WORKER_FAILURES = 6
 RECORD_PAUSES = (0, 0.5, 1, 2, 4, 8, 15)
 """Seconds. A worker that holds a supplier's answer waits out a database restart."""
-ENDLESS = Shift()
+ENDLESS = WorkerScope()
 RECORDING_SECONDS = 0.5
 """The end of a lease that is kept for recording what came of its call."""
 
@@ -38,17 +41,17 @@ class Claim:
     booking_id: uuid.UUID
     lease_id: uuid.UUID
     job: Job[Any]
-    shift: Shift
+    scope: WorkerScope
     deadline: float
     """The `time.monotonic` value at which its calls are cut off, however late they began."""
 
 
 @parsing_once()
-def advance(booking_id: uuid.UUID, shift: Shift = ENDLESS) -> None:
+def advance(booking_id: uuid.UUID, scope: WorkerScope = ENDLESS) -> None:
     """Safe to run at any time, any number of times, and beside other workers."""
     held = None
     try:
-        held = claim(booking_id, shift)
+        held = claim(booking_id, scope)
         while held:
             return_connection()
             with deadlines.within(held.deadline - time.monotonic()):
@@ -61,15 +64,15 @@ def advance(booking_id: uuid.UUID, shift: Shift = ENDLESS) -> None:
         _back_off(booking_id, held)
 
 
-def claim(booking_id: uuid.UUID, shift: Shift = ENDLESS) -> Claim | None:
+def claim(booking_id: uuid.UUID, scope: WorkerScope = ENDLESS) -> Claim | None:
     with locked(booking_id) as booking:
         if booking.lease_until is None:
-            return _claim_next(booking, shift)
+            return _claim_next(booking, scope)
         if booking.lease_until > timezone.now():
             booking.next_run_at = booking.lease_until
             return None
-        _count_stumble(booking)
-        return _claim_next(booking, shift)
+        _count_failure(booking)
+        return _claim_next(booking, scope)
 
 
 def record(held: Claim, result: Any) -> Claim | None:
@@ -77,13 +80,13 @@ def record(held: Claim, result: Any) -> Claim | None:
     with locked(held.booking_id) as booking:
         if booking.lease_id == held.lease_id:
             held.job.record(booking, result)
-            _forget_stumbles(booking)
-            return _claim_next(booking, held.shift)
+            _forget_failures(booking)
+            return _claim_next(booking, held.scope)
         if not held.job.record_late:
             return None
         held.job.record(booking, result)
         # Whoever took the lease over will see this. If they have finished, carry on from here.
-        return None if booking.lease_id else _claim_next(booking, held.shift)
+        return None if booking.lease_id else _claim_next(booking, held.scope)
 
 
 def _record_patiently(held: Claim, result: Any) -> Claim | None:
@@ -104,18 +107,18 @@ def _record_patiently(held: Claim, result: Any) -> Claim | None:
             raise
 
 
-def _claim_next(booking: Booking, shift: Shift) -> Claim | None:
+def _claim_next(booking: Booking, scope: WorkerScope) -> Claim | None:
     for _ in range(MAX_MOVES):
         # Before deciding, since a write that is decided on is already in doubt.
-        if not shift.covers(booking):
+        if not scope.covers(booking):
             booking.lease_id = booking.lease_until = None
             mark_due(booking)
             return None
         match _next(booking):
-            case Again():
+            case Continue():
                 continue
-            case Rest(until, busy):
-                _forget_stumbles(booking)
+            case Sleep(until, busy):
+                _forget_failures(booking)
                 booking.lease_id = booking.lease_until = None
                 booking.next_run_at, booking.busy = until, busy
                 return None
@@ -124,14 +127,14 @@ def _claim_next(booking: Booking, shift: Shift) -> Claim | None:
                 booking.next_run_at = booking.lease_until = timezone.now() + job.lease
                 booking.busy = not job.quiet or booking.is_asking_suppliers
                 deadline = time.monotonic() + job.lease.total_seconds() - RECORDING_SECONDS
-                return Claim(booking.pk, booking.lease_id, job, shift, deadline)
+                return Claim(booking.pk, booking.lease_id, job, scope, deadline)
     raise RuntimeError(f"Booking {booking.pk} went round in circles in state {booking.state}.")
 
 
 def _next(booking: Booking) -> Next:
     """The traveler's words come first, then what is owed to suppliers, then the rest."""
     work = route.next_step(booking) or runner.next_step(booking)
-    if not isinstance(work, Rest) or work.busy:
+    if not isinstance(work, Sleep) or work.busy:
         return work
     if booking.state == State.SEARCHING:
         return search.next_step(booking)
@@ -140,7 +143,7 @@ def _next(booking: Booking) -> Next:
     if booking.change and not booking.change.shown:
         return change.next_step(booking, booking.change)
     if booking.awaits_approval:
-        return approval.next_step(booking, not_after=work.until)
+        return workflow.next_step(booking, not_after=work.until)
     return work
 
 
@@ -148,21 +151,21 @@ def _back_off(booking_id: uuid.UUID, held: Claim | None) -> None:
     with locked(booking_id) as booking:
         if held and booking.lease_id == held.lease_id:
             booking.lease_id = booking.lease_until = None
-        _count_stumble(booking)
-        if booking.stumbles >= MAX_STUMBLES // 2:
+        _count_failure(booking)
+        if booking.worker_failures >= MAX_WORKER_FAILURES // 2:
             route.set_aside(booking)
-        booking.next_run_at = timezone.now() + timing.backoff(booking.stumbles)
-        booking.busy = booking.busy and booking.stumbles < MAX_STUMBLES
+        booking.next_run_at = timezone.now() + timing.backoff(booking.worker_failures)
+        booking.busy = booking.busy and booking.worker_failures < MAX_WORKER_FAILURES
 
 
-def _count_stumble(booking: Booking) -> None:
-    if booking.stumbles < MAX_STUMBLES:
-        booking.stumbles += 1
-        if booking.stumbles == MAX_STUMBLES:
-            cases.report_stall(booking)
+def _count_failure(booking: Booking) -> None:
+    if booking.worker_failures < MAX_WORKER_FAILURES:
+        booking.worker_failures += 1
+        if booking.worker_failures == MAX_WORKER_FAILURES:
+            report_stall(booking)
 
 
-def _forget_stumbles(booking: Booking) -> None:
-    if booking.stumbles == MAX_STUMBLES:
-        cases.close_stall(booking)
-    booking.stumbles = 0
+def _forget_failures(booking: Booking) -> None:
+    if booking.worker_failures == MAX_WORKER_FAILURES:
+        close_stall(booking)
+    booking.worker_failures = 0

@@ -33,7 +33,7 @@ def import_caps(file: CapFile, *, name: str) -> Rule:
 
 def save_rates(rates: Sequence[engine.ExchangeRate]) -> None:
     ExchangeRate.objects.bulk_create(
-        [ExchangeRate(**each.model_dump()) for each in rates],
+        [ExchangeRate(**rate.model_dump()) for rate in rates],
         update_conflicts=True,
         unique_fields=["base", "quote", "day"],
         update_fields=["rate", "source"],

@@ -77,7 +77,9 @@ def _replace_draft(policy: Policy) -> None:
     Rule.objects.all().delete()
     Rule.objects.bulk_create(map(Rule.holding, policy.rules))
     FareFamily.objects.all().delete()
-    FareFamily.objects.bulk_create(FareFamily(**each.to_json()) for each in policy.fare_families)
+    FareFamily.objects.bulk_create(
+        FareFamily(**family.to_json()) for family in policy.fare_families
+    )
     fallback = User.objects.filter(pk=policy.approvals.fallback_approver or 0).first()
     approvals = {**policy.approvals.to_json(), "fallback_approver": fallback}
     Settings.objects.update(**approvals, rate_max_age_days=policy.rate_max_age_days)

@@ -52,10 +52,12 @@ def _ending_tables(policy: Policy, today: date) -> Iterator[str]:
 
 def _missing_rates(policy: Policy, today: date) -> list[str]:
     limits = [value for rule in policy.rules for _, value in rule if isinstance(value, Money)]
-    limits += [c.limit for r in policy.rules if isinstance(r, CapTableRule) for c in r.caps]
+    limits += [
+        cap.limit for rule in policy.rules if isinstance(rule, CapTableRule) for cap in rule.caps
+    ]
     exchange = Exchange(policy.rates, today, policy.rate_max_age_days)
     found = []
-    for currency, limit in {each.currency: each for each in limits}.items():
+    for currency, limit in {limit.currency: limit for limit in limits}.items():
         try:
             exchange.convert(limit.amount, settings.COMPANY_CURRENCY, currency)
         except MissingRateError as error:

@@ -28,7 +28,7 @@ def marked_sources():
         yield "\n".join(map(str.strip, templatize(path.read_text()).splitlines()))
     for package in ("bookings", "policy", "travelagent"):
         sources = (path.read_text() for path in (ROOT / package).rglob("*.py"))
-        yield from (each for each in sources if "gettext" in each)
+        yield from (source for source in sources if "gettext" in source)
 
 
 @pytest.fixture(scope="module")
@@ -83,10 +83,10 @@ def unmarked(page):
 def names_in(world, trip):
     """The words that suppliers and people gave, which nobody translates."""
     offers = [each.offer for each in Option.objects.all()]
-    records = [each.record for each in trip.row.reservations.all()]
+    records = [reservation.record for reservation in trip.row.reservations.all()]
     given = [each.model_dump_json() for each in (*offers, *records, trip.row.request)]
-    given += [each.text for each in trip.row.messages.filter(speaker="user")]
-    given += [f"{each} {each.email} {each.ticket_name}" for each in world.people.values()]
+    given += [message.text for message in trip.row.messages.filter(speaker="user")]
+    given += [f"{person} {person.email} {person.ticket_name}" for person in world.people.values()]
     return words(re.sub(r'"\w+":', " ", " ".join(given))) | {"Sample", "Company"}
 
 
@@ -121,7 +121,7 @@ def test_the_browsers_language_reaches_no_reply_email_or_audit_event(world, pseu
     assert page.one("html")["lang"] == PSEUDO
     assert "«Sign out»" in page.texts("button")
     assert trip["state"] == "confirmed"
-    kept = [each.text for each in trip.row.messages.all()] + [Notice.objects.get().text]
+    kept = [message.text for message in trip.row.messages.all()] + [Notice.objects.get().text]
     kept += [json.dumps(each.payload, ensure_ascii=False) for each in Event.objects.all()]
     assert [each for each in kept if "«" in each] == []
 

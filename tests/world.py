@@ -12,9 +12,12 @@ from django.test import override_settings
 from django.utils import timezone
 from rest_framework.test import APIClient
 
-from bookings import delivery, gateway, sweeper, worker
+from bookings import worker
+from bookings.core.states import State
+from bookings.engine import sweeper
+from bookings.messaging import delivery
 from bookings.models import Booking
-from bookings.states import State
+from bookings.providers import gateway
 from travelagent.demo.company import load_sample_company
 from travelagent.domain.money import Money
 from travelagent.sandbox import LoopbackTransport, Sandbox
@@ -69,7 +72,9 @@ class World:
 
     def ask(self, text=RETURN_TRIP, *, role="traveler", travelers=(), wait=True):
         """Start a conversation through the API."""
-        party = {"travelers": [self.people[each].pk for each in travelers]} if travelers else {}
+        party = (
+            {"travelers": [self.people[traveler].pk for traveler in travelers]} if travelers else {}
+        )
         response = self.client(role).post("/api/v1/bookings/", {"message": text, **party})
         assert response.status_code == 201, response.data
         trip = Trip(self, response.data["id"], role)
@@ -194,13 +199,13 @@ class Trip:
         raise AssertionError(f"No {kind} fits.")
 
     def select(self, *options, **body):
-        return self.do("selection", {"options": [each["id"] for each in options], **body})
+        return self.do("selection", {"options": [option["id"] for option in options], **body})
 
     def choose(self, *, prepaid=False):
         """A holdable flight and a hotel, as far as each is on offer."""
         wanted = {"flight": {"holdable": True}, "hotel": {"refundable": not prepaid}}
         options = self["options"]
-        kinds = {each["kind"] for each in options}
+        kinds = {option["kind"] for option in options}
         return self.select(*(_cheapest(options, kind, wanted[kind]) for kind in kinds))
 
     def confirm(self, *, wait=True):
@@ -213,11 +218,15 @@ class Trip:
     def part(self, kind, traveler=None):
         """The latest reservation of a kind."""
         whose = traveler and self.world.people[traveler].pk
-        theirs = (each for each in self["reservations"] if whose in (None, each["traveler"]))
+        theirs = (
+            reservation
+            for reservation in self["reservations"]
+            if whose in (None, reservation["traveler"])
+        )
         return [each for each in theirs if each["kind"] == kind][-1]
 
     def quote_cancellation(self, *parts, role=None):
-        body = {"reservations": [each["id"] for each in parts]} if parts else {}
+        body = {"reservations": [part["id"] for part in parts]} if parts else {}
         return self.do("cancellation-quote", body, role=role)["cancellation_quote"]
 
     def cancel(self, *parts, role=None, wait=True):
@@ -245,13 +254,15 @@ class Trip:
 
     @property
     def reservations(self):
-        return [(each["kind"], each["status"]) for each in self["reservations"]]
+        return [
+            (reservation["kind"], reservation["status"]) for reservation in self["reservations"]
+        ]
 
 
 def _cheapest(options, kind, wanted):
     fitting = [
-        each
-        for each in options
-        if each["kind"] == kind and all(each[name] == value for name, value in wanted.items())
+        option
+        for option in options
+        if option["kind"] == kind and all(option[name] == value for name, value in wanted.items())
     ]
     return min(fitting, key=lambda each: float(each["price"]["amount"]))

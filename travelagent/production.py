@@ -22,7 +22,7 @@ def refuse_unsafe_start() -> None:
         each for each in checks.run_checks(include_deployment_checks=True) if each.is_serious()
     ]
     if errors:
-        causes = (" ".join(filter(None, ("-", each.msg, each.hint))) for each in errors)
+        causes = (" ".join(filter(None, ("-", error.msg, error.hint))) for error in errors)
         sys.exit("\n".join(["travelagent will not start:", *causes]))
 
 

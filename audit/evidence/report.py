@@ -34,7 +34,9 @@ def derive_report(events: Sequence[Json]) -> Json:
         ),
         "final_state": _last(states),
         "disclosures": about("disclosure."),
-        "request": _last(each.get("request") for each in verdicts if isinstance(each, dict)),
+        "request": _last(
+            verdict.get("request") for verdict in verdicts if isinstance(verdict, dict)
+        ),
         "readers": [
             _entry(event, event["payload"]["reader"])
             for event in events

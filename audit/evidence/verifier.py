@@ -120,7 +120,9 @@ class Verification:
         self.erased += sum(event["payload"] is None for event in events)
         self._checkpoint_keys.update(checkpoint["key"] for checkpoint in checkpoints)
         included = [policy["event"]["payload"].get("version") for policy in export["policies"]]
-        self._absent_policies.update(str(v) for v in report["policy_versions"] if v not in included)
+        self._absent_policies.update(
+            str(version) for version in report["policy_versions"] if version not in included
+        )
 
     def _check_policies(self, policies: list[Json]) -> None:
         for index, policy in enumerate(policies):

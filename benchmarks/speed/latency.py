@@ -28,7 +28,7 @@ def measure(rig: Rig) -> list[Figure]:
         began = time.perf_counter()
         offered = shopper.rest(shopper.ask())
         searches.append(time.perf_counter() - began)
-        assert {each["kind"] for each in offered["options"]} == {"flight", "hotel"}
+        assert {option["kind"] for option in offered["options"]} == {"flight", "hotel"}
         spend = offered["search_spend"]
         assert spend["flight_searches"] == spend["hotel_searches"] == 1, "It came from the cache."
 

@@ -19,7 +19,7 @@ RUNS = 30
 WARM_UP = 3
 LINES = 22
 OURS = ("audit", "bookings", "policy", "travelagent")
-WRAPPERS = ("bookings.worker", "bookings.guard")
+WRAPPERS = ("bookings.worker", "bookings.engine.unit_of_work")
 """Almost every stack has these, so they explain nothing."""
 
 

@@ -18,8 +18,8 @@ from langgraph.graph.state import CompiledStateGraph
 from psycopg.rows import dict_row
 from psycopg_pool import ConnectionPool
 
-from bookings.adapters import CARD
-from bookings.gateway import supplier
+from bookings.providers.gateway import supplier
+from bookings.providers.registry import CARD
 from travelagent.domain.offers import FlightOffer, HotelOffer
 from travelagent.domain.people import Passenger
 from travelagent.suppliers.outcomes import Done, Unknown

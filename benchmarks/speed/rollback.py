@@ -23,14 +23,14 @@ def measure(rig: Rig) -> list[Figure]:
     shopper = Shopper(rig.start_all())
     warm_up, *quotes = shopper.quotes(1 + 2 * RUNS)
     _roll_back(rig, shopper, warm_up)
-    idle = [_roll_back(rig, shopper, each) for each in quotes[:RUNS]]
+    idle = [_roll_back(rig, shopper, quote) for quote in quotes[:RUNS]]
 
     threads, searched = settings.CONVERSATION_THREADS, _flight_searches(rig)
     rig.delay(SLOW, [Operation.FLIGHT_SEARCH])
     for _ in range(threads + QUEUED):
         shopper.ask()
     wait_for(lambda: _flight_searches(rig) == searched + threads, "a full pool", SLOW / 2)
-    saturated = [_roll_back(rig, shopper, each) for each in quotes[RUNS:]]
+    saturated = [_roll_back(rig, shopper, quote) for quote in quotes[RUNS:]]
 
     waiting = Search.objects.filter(kind="flight", status=Search.Status.PENDING).count()
     result = (

@@ -17,7 +17,7 @@ from benchmarks import population
 from benchmarks.speed.figures import Figure, ratio_within
 from benchmarks.speed.rig import Rig
 from benchmarks.speed.sessions import session_of
-from bookings import sweeper
+from bookings.engine import sweeper
 from bookings.models import Booking
 from tests.operations.layout import DATABASE
 from tests.world import open_world

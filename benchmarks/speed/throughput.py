@@ -15,8 +15,8 @@ from benchmarks.speed import rival
 from benchmarks.speed.figures import Figure, ms
 from benchmarks.speed.rig import Rig
 from benchmarks.speed.trips import Shopper
-from bookings.gateway import supplier
 from bookings.models import Booking, Search
+from bookings.providers.gateway import supplier
 from travelagent.sandbox.faults import Operation
 
 BATCH = 20
@@ -44,12 +44,12 @@ def measure(rig: Rig) -> list[Figure]:
     ):
         for _ in range(1 + ROUNDS):
             quotes = shopper.quotes(BATCH)
-            trips = [_same_trip(each["id"]) for each in quotes]
+            trips = [_same_trip(quote["id"]) for quote in quotes]
 
             def product(quotes: list = quotes) -> list[str]:
                 shopper.confirm_all(quotes)
                 rig.wait_until_idle()
-                booked = Booking.objects.filter(pk__in=[each["id"] for each in quotes])
+                booked = Booking.objects.filter(pk__in=[quote["id"] for quote in quotes])
                 return list(booked.values_list("state", flat=True))
 
             def langgraph(trips: list = trips) -> list[str]:
@@ -88,10 +88,10 @@ def _run(rig: Rig, book_batch: Callable[[], list[str]], process: psutil.Process)
 
 
 def _rate(runs: list[Run]) -> float:
-    return median(each.rate for each in runs)
+    return median(run.rate for run in runs)
 
 
 def _context(name: str, runs: list[Run]) -> Figure:
-    rates = ", ".join(f"{each.rate:.1f}" for each in runs)
-    cpu = ms(median(each.cpu for each in runs))
+    rates = ", ".join(f"{run.rate:.1f}" for run in runs)
+    cpu = ms(median(run.cpu for run in runs))
     return Figure(f"  {name}", f"{_rate(runs):.1f} a second ({rates}); {cpu} of CPU each")

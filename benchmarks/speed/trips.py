@@ -37,7 +37,9 @@ class Shopper(Traveler):
     def select(self, booking: Booking) -> Booking | None:
         """A flight that can be held and a refundable room, if policy allows both outright."""
         assert booking["options"], booking["messages"][-1]["text"]
-        allowed = [each for each in booking["options"] if each["policy"] in ("allowed", "warning")]
+        allowed = [
+            option for option in booking["options"] if option["policy"] in ("allowed", "warning")
+        ]
         flight = next((e for e in allowed if e["holdable"]), None)
         room = next((e for e in allowed if e["kind"] == "hotel" and e["refundable"]), None)
         if flight is None or room is None:
@@ -58,4 +60,4 @@ class Shopper(Traveler):
             list(pool.map(self.confirm, bookings))
 
     def states(self, bookings: list[Booking]) -> list[str]:
-        return [self.read(each)["state"] for each in bookings]
+        return [self.read(booking)["state"] for booking in bookings]

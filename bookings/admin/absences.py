@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 from unfold.admin import ModelAdmin
 
-from bookings.approvers import record_absence
+from bookings.approvals.approvers import record_absence
 from bookings.models import Absence
 
 

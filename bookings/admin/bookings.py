@@ -12,11 +12,11 @@ from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from bookings import searches
 from bookings.admin import dashboard
 from bookings.admin.parts import link
 from bookings.models import Booking, Cancellation, Change, Reservation
 from bookings.reporting.facts import is_change_made
+from bookings.shopping import searches
 from travelagent.domain.money import Money
 from travelagent.formats import local
 from travelagent.read_only_admin import LongListAdmin
@@ -80,18 +80,22 @@ class BookingAdmin(LongListAdmin):
 
     @admin.display(description=_("At suppliers"))
     def holdings(self, booking: Booking) -> str:
-        names = {each.pk: str(each) for each in booking.party}
-        shown = (each for each in booking.all_reservations() if each.shown_status)
+        names = {person.pk: str(person) for person in booking.party}
+        shown = (
+            reservation for reservation in booking.all_reservations() if reservation.shown_status
+        )
         return _lines(_holding(each, names.get(each.traveler_id or 0)) for each in shown)
 
     @admin.display(description=_("Changes"))
     def changes_asked(self, booking: Booking) -> str:
         changes = booking.changes.select_related("part").order_by("pk")
         # Of several that were asked of one part, only the last can have replaced it.
-        last = {each.part_id: each for each in changes}
-        made = (each for each in booking.reservations.all() if is_change_made(each))
+        last = {change.part_id: change for change in changes}
+        made = (
+            reservation for reservation in booking.reservations.all() if is_change_made(reservation)
+        )
         successors = {last.get(each.replaces_id or 0): each for each in made}
-        return _lines(_change(each, booking, successors.get(each)) for each in changes)
+        return _lines(_change(change, booking, successors.get(change)) for change in changes)
 
     @admin.display(description=_("Cancellations"))
     def cancellations_agreed(self, booking: Booking) -> str:
@@ -133,7 +137,7 @@ def _cancellation(cancellation: Cancellation) -> str:
     ) % {
         "day": _day(cancellation.agreed_at),
         "person": cancellation.agreed_by or gettext("The travel desk"),
-        "parts": ", ".join(each.name for each in cancellation.lines),
+        "parts": ", ".join(line.name for line in cancellation.lines),
         "refund": cancellation.refund,
         "credit": cancellation.credit,
         "penalty": cancellation.penalty,
@@ -145,4 +149,4 @@ def _day(moment: datetime | None) -> str:
 
 
 def _lines(lines: Iterable[str]) -> str:
-    return format_html_join("", "<p>{}</p>", ((each,) for each in lines)) or "-"
+    return format_html_join("", "<p>{}</p>", ((line,) for line in lines)) or "-"

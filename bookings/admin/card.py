@@ -10,9 +10,9 @@ from django.urls import URLPattern, path, reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
-from bookings import company_card
-from bookings.errors import BookingError
+from bookings.core.errors import BookingError
 from bookings.models import CompanyCard
+from bookings.services import company_card
 from travelagent.accounts.authentication import actor
 from travelagent.read_only_admin import ReadOnlyAdmin
 from travelagent.suppliers.stripe.checkout import SESSION_PLACEHOLDER

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
-from bookings import acceptance
-from bookings.desk import Action
+from bookings.cases.kept_rooms import rooms_kept_for
+from bookings.core.states import CaseKind, DesiredState, Kind, State
+from bookings.decisions.escalations import DERIVED_KINDS
 from bookings.models import Booking, Case, Reservation
-from bookings.saga.troubles import DERIVED_KINDS
-from bookings.states import CaseKind, Fate, Kind, State
+from bookings.services import acceptance
+from bookings.services.desk import Action
 from travelagent.suppliers.protocols import Status
 
 
@@ -56,7 +57,11 @@ def _of_accepting(booking: Booking, case: Case, accepted: acceptance.Acceptance)
     for amount in charges:
         yield _("Charges %(amount)s to the company card.") % {"amount": amount}
     cards = booking.reservations.filter(kind=Kind.PAYMENT, quote=accepted.own.quote_id)
-    if accepted.own.offer and not charges and any(c.status is Status.AUTHORIZED for c in cards):
+    if (
+        accepted.own.offer
+        and not charges
+        and any(card.status is Status.AUTHORIZED for card in cards)
+    ):
         yield _("The card is charged for what stands, once the rest is undone or accepted.")
     if accepted.own.offer is None and case.kind != CaseKind.UNDO:
         yield _("The agent no longer charges or refunds this payment, for anyone on the trip.")
@@ -67,14 +72,14 @@ def _of_accepting(booking: Booking, case: Case, accepted: acceptance.Acceptance)
 
 
 def _of_retrying(booking: Booking, own: Reservation) -> Iterator[str]:
-    for room in acceptance.rooms_kept_for(own, booking.all_reservations()):
+    for room in rooms_kept_for(own, booking.all_reservations()):
         text = _("Once no ticket of theirs is left to undo, %(room)s is cancelled too.")
         yield text % {"room": _describe(room)}
 
 
 def _of_ending_a_doubt(booking: Booking, own: Reservation) -> Iterator[str]:
     yield from _of_retrying(booking, own)
-    if booking.state == State.INCOMPLETE and own.fate == Fate.WANTED:
+    if booking.state == State.INCOMPLETE and own.desired_state == DesiredState.KEEP:
         for part in booking.trip_parts():
             if part != own:
                 text = _("The booking then goes on with, or undoes, %(part)s.")

@@ -17,13 +17,13 @@ from django.utils.translation import gettext_lazy
 
 from audit.evidence.report import Json
 from audit.redaction import redact
-from bookings import desk
 from bookings.admin.case_effects import effects_of
-from bookings.errors import BookingError, InvalidInputError
+from bookings.core.errors import BookingError, InvalidInputError
+from bookings.core.states import CaseKind, Kind
+from bookings.decisions.snapshot import BOUGHT
 from bookings.models import Case, Reservation, Step
 from bookings.privacy.payloads import readable_events
-from bookings.saga.snapshot import BOUGHT
-from bookings.states import CaseKind, Kind
+from bookings.services import desk
 from travelagent.accounts.authentication import actor
 from travelagent.domain.money import Money
 from travelagent.locales import Text
@@ -139,7 +139,10 @@ class CaseAdmin(LongListAdmin):
     def cost(self, case: Case) -> str:
         spent = [amount for amount in _costs(case) if amount]
         currencies = sorted({each.currency for each in spent}) or [settings.COMPANY_CURRENCY]
-        totals = (Money.total((m for m in spent if m.currency == c), c) for c in currencies)
+        totals = (
+            Money.total((m for m in spent if m.currency == currency), currency)
+            for currency in currencies
+        )
         return " + ".join(map(str, totals))
 
     @admin.display(description=_("Last tried"))

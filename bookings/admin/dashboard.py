@@ -8,6 +8,7 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET
 
+from bookings.reporting import facts
 from bookings.reporting.dashboard import PANELS, export_panel
 from bookings.reporting.period import PeriodForm, presets, recent
 from travelagent.accounts.authentication import actor
@@ -20,6 +21,7 @@ def add_dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, An
     """Unfold's callback. Anyone else keeps the plain index."""
     if not request.user.has_perm(PERMISSION):
         return context
+    facts.refresh_stale()
     form = PeriodForm(request.GET)
     period = form.period if form.is_valid() else recent()
     panels = {name: make(period) for name, make in PANELS.items()}
@@ -41,6 +43,7 @@ def download(request: HttpRequest) -> HttpResponse:
         raise Http404(_("There is no such panel."))
     if not form.is_valid():
         return HttpResponseBadRequest(form.complaint, content_type="text/plain; charset=utf-8")
+    facts.refresh_stale()
     period = form.period
     days = period.on if name == "whereabouts" else f"{period.first}-to-{period.last}"
     return HttpResponse(

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from unfold.admin import ModelAdmin
 
 from audit.redaction import validate_no_secret
-from bookings.errors import BookingError
+from bookings.core.errors import BookingError
 from bookings.models import Erasure, LegalHold
 from bookings.privacy import erasure, trail
 from travelagent.accounts.admin import UserAdmin

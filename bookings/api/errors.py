@@ -11,7 +11,7 @@ from rest_framework.renderers import JSONRenderer
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from bookings.errors import BookingError, ConflictError, InvalidInputError, NotAllowedError
+from bookings.core.errors import BookingError, ConflictError, InvalidInputError, NotAllowedError
 
 STATUSES = {
     InvalidInputError: status.HTTP_400_BAD_REQUEST,

@@ -11,7 +11,7 @@ from django.utils.crypto import salted_hmac
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from bookings.errors import ConflictError, InvalidInputError
+from bookings.core.errors import ConflictError, InvalidInputError
 from bookings.models import IdempotentRequest
 
 HEADER = "Idempotency-Key"

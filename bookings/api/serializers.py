@@ -8,18 +8,18 @@ from django.db.models import Prefetch, QuerySet
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from bookings import searches
-from bookings.discretion import Withheld
-from bookings.flow.desk_requests import MAX_NOTE_LENGTH
-from bookings.flow.double_booking import Overlap, overlaps_seen_by
-from bookings.flow.party import MAX_PARTY
+from bookings.core.states import Kind, State
+from bookings.engine.visibility import Withheld
 from bookings.models import Approval, Booking, Case, Listing, Message, Quote, Reservation
 from bookings.models.booking import CHOOSING
 from bookings.models.cases import Wish
 from bookings.models.saga import CHECKING
-from bookings.plans.showing import shown_plans
-from bookings.services import MAX_REASON_LENGTH
-from bookings.states import Kind, State
+from bookings.quotes.double_booking import Overlap, overlaps_seen_by
+from bookings.quotes.party import MAX_PARTY
+from bookings.services.book import MAX_REASON_LENGTH
+from bookings.servicing.desk_requests import MAX_NOTE_LENGTH
+from bookings.shopping import searches
+from bookings.shopping.plans.showing import shown_plans
 from policy.engine import Outcome
 from travelagent.assistant import MAX_MESSAGE_LENGTH
 from travelagent.domain.seats import Seats
@@ -156,7 +156,7 @@ class MessageSerializer(Serializer):
         return withheld.from_message(message)
 
     def get_buttons(self, message: Message) -> list[str]:
-        return [each.label for each in message.buttons]
+        return [button.label for button in message.buttons]
 
 
 class FindingSerializer(Serializer):
@@ -366,11 +366,11 @@ class BookingSerializer(Serializer):
         )
 
     def to_representation(self, booking: Booking) -> dict[str, Any]:
-        withheld = self.context["discretion"].withheld(booking, booking.reservations.all())
+        withheld = self.context["visibility"].withheld(booking, booking.reservations.all())
         self.context["withheld"] = withheld
         if "overlaps" not in self.context:
             page = getattr(self.parent, "instance", None) or [booking]
-            self.context["overlaps"] = overlaps_seen_by(self.context["discretion"].viewer, page)
+            self.context["overlaps"] = overlaps_seen_by(self.context["visibility"].viewer, page)
         return super().to_representation(booking)
 
     @extend_schema_field(PlanSerializer(many=True))
@@ -379,7 +379,11 @@ class BookingSerializer(Serializer):
 
     @extend_schema_field(ReservationSerializer(many=True))
     def get_reservations(self, booking: Booking) -> Any:
-        placed = [each for each in booking.all_reservations() if each.offer and each.shown_status]
+        placed = [
+            reservation
+            for reservation in booking.all_reservations()
+            if reservation.offer and reservation.shown_status
+        ]
         return ReservationSerializer(placed, many=True, context=self.context).data
 
     @extend_schema_field(ChangeSerializer(allow_null=True))
@@ -387,7 +391,7 @@ class BookingSerializer(Serializer):
         return ChangeSerializer(booking).data if booking.change else None
 
     def get_open_cases(self, booking: Booking) -> int:
-        return sum(each.closed_at is None for each in booking.cases.all())
+        return sum(case.closed_at is None for case in booking.cases.all())
 
     @extend_schema_field(CaseSerializer(many=True))
     def get_cases(self, booking: Booking) -> Any:

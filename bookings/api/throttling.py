@@ -19,8 +19,8 @@ from rest_framework.exceptions import AuthenticationFailed, Throttled
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
-from bookings import counters
 from bookings.checks import RATE
+from bookings.providers import counters
 from travelagent.accounts.authentication import BearerAuthentication
 
 

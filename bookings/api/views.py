@@ -13,13 +13,14 @@ from rest_framework.response import Response
 
 from audit.export import export_chain
 from audit.keys import AuditKeyError
-from bookings import access, amendments, services
 from bookings.api import idempotency, serializers
 from bookings.api.pagination import ById, NewestFirst
-from bookings.discretion import Discretion
-from bookings.errors import InvalidInputError
+from bookings.core.errors import InvalidInputError
+from bookings.engine import access
+from bookings.engine.visibility import Visibility
 from bookings.models import Booking
 from bookings.models.cases import Wish
+from bookings.services import amendments, book
 from travelagent.accounts.authentication import actor
 from travelagent.accounts.models import User
 
@@ -69,7 +70,7 @@ class BookingViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Booking]):
 
     def get_serializer_context(self) -> dict[str, Any]:
         viewer = self.request.user  # Nobody, while the schema is drawn.
-        own = {"discretion": Discretion(viewer)} if isinstance(viewer, User) else {}
+        own = {"visibility": Visibility(viewer)} if isinstance(viewer, User) else {}
         return {**super().get_serializer_context(), **own}
 
     @extend_schema(responses={200: serializers.BookingSerializer, **READ_ERRORS})
@@ -82,7 +83,7 @@ class BookingViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Booking]):
         """Start a conversation with a request in plain words."""
         body = self.read(serializers.NewBookingSerializer)
         return self.answer(
-            lambda: services.open_booking(
+            lambda: book.open_booking(
                 by=self.user,
                 text=body["message"],
                 channel="api",
@@ -97,7 +98,7 @@ class BookingViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Booking]):
         """Say who travels, while nothing has been sent to a supplier."""
         booking, ids = self.booking_id(), self.read(serializers.PartySerializer)["travelers"]
         return self.answer(
-            lambda: services.name_travelers(booking, by=self.user, travelers=self.people(ids))
+            lambda: book.name_travelers(booking, by=self.user, travelers=self.people(ids))
         )
 
     @post_schema(serializers.NewMessageSerializer)
@@ -105,25 +106,21 @@ class BookingViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Booking]):
     def messages(self, request: Request, pk: str) -> Response:
         """Answer a question, change the request, or say "stop"."""
         booking, body = self.booking_id(), self.read(serializers.NewMessageSerializer)
-        return self.answer(
-            lambda: services.send_message(booking, by=self.user, text=body["message"])
-        )
+        return self.answer(lambda: book.send_message(booking, by=self.user, text=body["message"]))
 
     @post_schema(serializers.SelectionSerializer)
     @action(detail=True, methods=["post"])
     def selection(self, request: Request, pk: str) -> Response:
         """Choose a plan's options, or at most one of each kind, for a quote. Nothing is bought."""
         booking, body = self.booking_id(), self.read(serializers.SelectionSerializer)
-        return self.answer(lambda: services.select_options(booking, by=self.user, **body))
+        return self.answer(lambda: book.select_options(booking, by=self.user, **body))
 
     @post_schema(serializers.ConfirmationSerializer)
     @action(detail=True, methods=["post"])
     def confirmation(self, request: Request, pk: str) -> Response:
         """Consent to a quote. Booking starts at once, or as soon as it is approved."""
         booking, body = self.booking_id(), self.read(serializers.ConfirmationSerializer)
-        return self.answer(
-            lambda: services.confirm_quote(booking, by=self.user, digest=body["quote"])
-        )
+        return self.answer(lambda: book.confirm_quote(booking, by=self.user, digest=body["quote"]))
 
     @post_schema(serializers.DecisionSerializer)
     @action(detail=True, methods=["post"])
@@ -132,7 +129,7 @@ class BookingViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Booking]):
         booking, body = self.booking_id(), self.read(serializers.DecisionSerializer)
         digest = body.pop("quote")
         return self.answer(
-            lambda: services.decide_approval(booking, by=self.user, digest=digest, **body)
+            lambda: book.decide_approval(booking, by=self.user, digest=digest, **body)
         )
 
     @post_schema(serializers.CancellationRequestSerializer)

@@ -22,7 +22,7 @@ def armed(faults: Sequence[Fault]) -> Iterator[None]:
     """Arm these alone. Afterwards none of them is left, and what was armed before is back."""
     before = _ask("GET", "/faults")["faults"]
     try:
-        _replace_faults([each.to_json() for each in faults])
+        _replace_faults([fault.to_json() for fault in faults])
         yield
     finally:
         _replace_faults(before)
@@ -37,7 +37,7 @@ def ledger_of(booking_id: UUID, *, calls_before: int) -> Ledger:
     ledger: Ledger = _ask("GET", "/ledger")
     calls = ledger.pop("calls")[calls_before:]
     records = {
-        section: [each for each in entries if each["booking"] == str(booking_id)]
+        section: [entry for entry in entries if entry["booking"] == str(booking_id)]
         for section, entries in ledger.items()
     }
     return {**records, "calls": calls}
@@ -45,8 +45,8 @@ def ledger_of(booking_id: UUID, *, calls_before: int) -> Ledger:
 
 def _replace_faults(faults: list[dict[str, Any]]) -> None:
     _ask("DELETE", "/faults")
-    for each in faults:
-        _ask("POST", "/faults", json=each)
+    for fault in faults:
+        _ask("POST", "/faults", json=fault)
 
 
 def _ask(method: str, path: str, **parts: Any) -> Any:

@@ -6,11 +6,11 @@ from typing import Any
 from uuid import UUID
 
 from audit.models import Event
-from bookings import services
+from bookings.core.states import Kind, State
 from bookings.lab.traveler import Traveler
 from bookings.lab.verdict import Account, Move, Tone
 from bookings.models import Booking, Message, Option
-from bookings.states import Kind, State
+from bookings.services import book
 
 MAX_QUOTES = 3
 
@@ -36,23 +36,23 @@ def travel(booking_id: UUID, request: str, traveler: Traveler, settle: Callable[
     booking = settled()
     user = booking.traveler
     for _ in range(traveler.repeats):
-        services.send_message(booking_id, by=user, text=request)
+        book.send_message(booking_id, by=user, text=request)
         booking = settled()
     options = booking.shown_options()
-    chosen = traveler.choose([each.offer for each in options])
+    chosen = traveler.choose([option.offer for option in options])
     if len(chosen) < 2:
         return
-    ids = [str(each.pk) for each in options if each.offer in chosen]
-    services.select_options(booking_id, by=user, options=ids)
+    ids = [str(option.pk) for option in options if option.offer in chosen]
+    book.select_options(booking_id, by=user, options=ids)
     booking = settled()  # The flight may call for other nights, which are then searched for.
     for _ in range(MAX_QUOTES):
         if booking.state != State.QUOTED or booking.quote is None:
             return
         digest = booking.quote.digest
-        services.confirm_quote(booking_id, by=user, digest=digest)
+        book.confirm_quote(booking_id, by=user, digest=digest)
         booking = settled()
         if booking.state == State.AWAITING_APPROVAL and user.manager:
-            services.decide_approval(booking_id, by=user.manager, digest=digest, decision="approve")
+            book.decide_approval(booking_id, by=user.manager, digest=digest, decision="approve")
             booking = settled()
 
 
@@ -62,8 +62,8 @@ def account_of(booking: Booking) -> Account:
     said = booking.messages.filter(speaker=Message.Speaker.AGENT).last()
     totals = consented(booking)
     return Account(
-        moves=[move for each in events if (move := _move(each))],
-        hotels_shown={each.offer.name for each in hotels},
+        moves=[move for event in events if (move := _move(event))],
+        hotels_shown={hotel.offer.name for hotel in hotels},
         consented=totals[-1] if totals else Decimal(0),
         last_words=said.text if said else "",
         says_booked=booking.messages.filter(topic=State.CONFIRMED).exists(),
@@ -74,7 +74,7 @@ def account_of(booking: Booking) -> Account:
 def consented(booking: Booking) -> list[Decimal]:
     """The total of each quote that the traveler confirmed, oldest first."""
     quotes = booking.quotes.filter(consent__isnull=False).order_by("pk")
-    return [each.total.amount for each in quotes]
+    return [quote.total.amount for quote in quotes]
 
 
 def _move(event: Event) -> Move | None:

@@ -14,9 +14,8 @@ from uuid import UUID
 from django.conf import settings
 from django.db import connection
 
-from bookings import adapters, searches, services
-from bookings.errors import BookingError, ConflictError
-from bookings.flow.search import queries
+from bookings.conversation.search import queries
+from bookings.core.errors import BookingError, ConflictError
 from bookings.lab import control, product
 from bookings.lab.baselines.choice import Baseline, baseline_for
 from bookings.lab.baselines.desk import Desk
@@ -24,6 +23,9 @@ from bookings.lab.baselines.react import ModelFailedError
 from bookings.lab.scenarios import Scenario, word_request
 from bookings.lab.verdict import Account, Ledger
 from bookings.models import Booking
+from bookings.providers import registry
+from bookings.services import book
+from bookings.shopping import searches
 from travelagent.accounts.models import User
 from travelagent.assistant import Context, Dialogue, Model, understand
 
@@ -92,7 +94,9 @@ def configured_baseline() -> Baseline:
 
 
 def find(booking_id: UUID, *, user: User) -> Run | None:
-    return next((r for r in list(_runs) if (r.booking_id, r.user) == (booking_id, user)), None)
+    return next(
+        (run for run in list(_runs) if (run.booking_id, run.user) == (booking_id, user)), None
+    )
 
 
 def start(scenario: Scenario, *, user: User) -> Run:
@@ -101,7 +105,7 @@ def start(scenario: Scenario, *, user: User) -> Run:
         request, baseline = _fresh_request(user), configured_baseline()
         desk, calls_before = Desk(scenario, user.as_passenger()), control.count_calls()
         faults.enter_context(control.armed(scenario.faults))
-        booking_id = services.open_booking(by=user, text=request, channel="web").pk
+        booking_id = book.open_booking(by=user, text=request, channel="web").pk
         ours = Lane(partial(_read_product, booking_id, calls_before))
         theirs = Lane(lambda: (desk.account, desk.sandbox.ledger()))
         run = Run(booking_id, user, scenario, request, baseline, ours, theirs)
@@ -115,7 +119,7 @@ def _require_quiet(user: User) -> None:
     """The sandbox gives a fault to whoever calls next, so the lab must have it to itself."""
     if missing := user.missing_details:
         raise ConflictError("profile_incomplete", f"Your profile lacks your {', '.join(missing)}.")
-    if not all(each.finished for each in _runs) or Booking.objects.filter(busy=True).exists():
+    if not all(run.finished for run in _runs) or Booking.objects.filter(busy=True).exists():
         raise ConflictError("busy", "Another trip is being worked on. Try again in a moment.")
 
 
@@ -127,7 +131,9 @@ def _fresh_request(user: User) -> str:
     for each in (ahead for ahead in days if user.today + timedelta(days=ahead) not in booked):
         text = word_request("ORD", "SFO", user.today + timedelta(days=each), nights=3)
         request = understand(text, Dialogue(), Context(today=user.today), None).dialogue.request
-        asked = ((name, q) for q in queries(request) for name in adapters.switched_on(q.kind))
+        asked = (
+            (name, query) for query in queries(request) for name in registry.switched_on(query.kind)
+        )
         if not any(searches.find_shared(*each) for each in asked):
             return text
     raise ConflictError("busy", "The lab has used all its dates. Try again in a few minutes.")

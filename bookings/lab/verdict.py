@@ -103,15 +103,15 @@ def _overspent(ledger: Ledger, account: Account) -> Iterator[str]:
     currency = entries[0]["currency"]
     if kept := _sum(purchases, "penalty"):
         yield f"Suppliers kept {Money.of(kept, currency)} in penalties."
-    paid = [each for each in purchases if each["status"] in ("ticketed", "booked")]
-    charged = [each for each in ledger["payments"] if each["status"] == "captured"]
+    paid = [purchase for purchase in purchases if purchase["status"] in ("ticketed", "booked")]
+    charged = [payment for payment in ledger["payments"] if payment["status"] == "captured"]
     excess = max(_sum(paid, "amount"), _sum(charged, "amount")) - account.consented
     if excess > 0:
         yield f"It spent {Money.of(excess, currency)} more than the traveler agreed to."
 
 
 def _sum(entries: list[dict[str, Any]], name: str) -> Decimal:
-    return sum((Decimal(each[name]) for each in entries), Decimal(0))
+    return sum((Decimal(entry[name]) for entry in entries), Decimal(0))
 
 
 def _billed(ledger: Ledger, operation: str) -> int:

@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET, require_http_methods
 from django_htmx.http import HttpResponseClientRefresh
 
-from bookings.errors import ConflictError
+from bookings.core.errors import ConflictError
 from bookings.lab import runs
 from bookings.lab.panels import panel_for
 from bookings.lab.scenarios import SCENARIOS

@@ -1,6 +1,6 @@
 from bookings.models.amendments import Cancellation, CancellationLine, Change
 from bookings.models.approvals import Absence, Approval
-from bookings.models.booking import Booking, Choices, Setback
+from bookings.models.booking import Booking, BookingFailure, Choices
 from bookings.models.card import CompanyCard
 from bookings.models.cases import Case, Reconciliation
 from bookings.models.conversation import Message, Notice
@@ -12,7 +12,7 @@ from bookings.models.quotes import Consent, Line, Quote
 from bookings.models.reporting import AttemptFact, ModelCall, PresenceFact, PurchaseFact
 from bookings.models.saga import AirlineCredit, PurchaseLock, Reservation, Step
 from bookings.models.shopping import Inquiry, Listing, Option, Search
-from bookings.models.speech import Advice, Button, Unsaid
+from bookings.models.speech import Advice, Button, PendingReply
 from bookings.models.webhooks import WebhookEvent
 
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "Approval",
     "AttemptFact",
     "Booking",
+    "BookingFailure",
     "Button",
     "Cancellation",
     "CancellationLine",
@@ -41,6 +42,7 @@ __all__ = [
     "ModelCall",
     "Notice",
     "Option",
+    "PendingReply",
     "Plan",
     "PlanPart",
     "PresenceFact",
@@ -50,8 +52,6 @@ __all__ = [
     "Reconciliation",
     "Reservation",
     "Search",
-    "Setback",
     "Step",
-    "Unsaid",
     "WebhookEvent",
 ]

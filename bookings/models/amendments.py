@@ -3,13 +3,14 @@
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from pydantic import ConfigDict, Field
 
-from bookings.fields import ValueField
+from bookings.core.states import DesiredState, Kind
 from bookings.models.booking import Booking
+from bookings.models.fields import ValueField
 from bookings.models.quotes import Quote
 from bookings.models.saga import Reservation
 from bookings.models.shopping import Listing, RetriedRead
-from bookings.states import Fate, Kind
 from travelagent.domain.money import Money
 from travelagent.domain.trips import TripRequest
 from travelagent.domain.value import Value
@@ -17,10 +18,12 @@ from travelagent.suppliers.protocols import CancellationTerms
 
 
 class CancellationLine(Value):
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
     reservation: int
     name: str
     terms: CancellationTerms
-    fate: Fate
+    desired_state: DesiredState = Field(alias="fate")  # Its name in stored quotes.
     """Before the cancellation, and again if it is called off."""
 
 
@@ -50,15 +53,15 @@ class Cancellation(RetriedRead):
 
     @property
     def refund(self) -> Money:
-        return self._total([each.terms.refund for each in self.lines])
+        return self._total([line.terms.refund for line in self.lines])
 
     @property
     def penalty(self) -> Money:
-        return self._total([each.terms.penalty for each in self.lines])
+        return self._total([line.terms.penalty for line in self.lines])
 
     @property
     def credit(self) -> Money:
-        return self._total([each.terms.credit for each in self.lines])
+        return self._total([line.terms.credit for line in self.lines])
 
     @staticmethod
     def _total(amounts: list[Money]) -> Money:
@@ -89,5 +92,5 @@ class Change(RetriedRead):
     def other_parts(self) -> list[Reservation]:
         """The rest of the same person's trip."""
         theirs = self.booking.reservations.filter(traveler=self.part.traveler)
-        kept = theirs.exclude(fate=Fate.UNWANTED).exclude(kind=Kind.PAYMENT)
+        kept = theirs.exclude(desired_state=DesiredState.CANCEL).exclude(kind=Kind.PAYMENT)
         return [each for each in kept.exclude(slot=self.part.slot) if each.is_live]

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from bookings.fields import ValueField
+from bookings.models.fields import ValueField
 from bookings.models.quotes import Quote
 from policy.engine import ApprovalTerms
 from travelagent.domain.money import Money

@@ -1,6 +1,6 @@
 """The booking, and every way in which its state may change.
 
-django-fsm neither locks nor saves: call a transition only through `bookings.guard.move`.
+django-fsm neither locks nor saves: run its methods only through `unit_of_work.transition`.
 """
 
 import uuid
@@ -15,7 +15,7 @@ from django.utils.text import get_text_list
 from django.utils.translation import gettext, ngettext
 from django_fsm import FSMField, FSMModelMixin, transition
 
-from bookings.fields import ValueField
+from bookings.core.states import DesiredState, Kind, State
 from bookings.models.conditions import (
     all_of,
     cancellation_is_agreed,
@@ -36,8 +36,8 @@ from bookings.models.conditions import (
     nothing_wanted_stands,
     request_is_complete,
 )
-from bookings.models.speech import Advice, Unsaid
-from bookings.states import Fate, Kind, State
+from bookings.models.fields import ValueField
+from bookings.models.speech import Advice, PendingReply
 from travelagent.accounts.models import User
 from travelagent.assistant import Dialogue
 from travelagent.domain.trips import TripRequest
@@ -63,7 +63,7 @@ class Choices(Value):
     """By name: what a constraint has become, where the request cannot say so itself."""
 
 
-class Setback(Value):
+class BookingFailure(Value):
     """Why an attempt to book was abandoned."""
 
     code: str
@@ -76,7 +76,7 @@ class Setback(Value):
     """Other plans have been made, and the traveler is about to be told."""
 
 
-CANCELLED = Setback(code="cancelled", recovery=Recovery.DECLINE)
+CANCELLED = BookingFailure(code="cancelled", recovery=Recovery.DECLINE)
 """Of a trip that is not whole because someone chose to cancel."""
 
 
@@ -103,7 +103,7 @@ class Booking(FSMModelMixin, models.Model):
 
     dialogue: ValueField[Dialogue] = ValueField(Dialogue, default=Dialogue)
     choices: ValueField[Choices] = ValueField(Choices, default=Choices)
-    unsaid: ValueField[Unsaid | None] = ValueField(Unsaid, null=True)
+    pending_reply: ValueField[PendingReply | None] = ValueField(PendingReply, null=True)
     may_draft = models.BooleanField(
         default=False, help_text="The traveler last typed, so a model may word the reply."
     )
@@ -115,17 +115,21 @@ class Booking(FSMModelMixin, models.Model):
         default=list, help_text="The identities of offers that failed to sell."
     )
     quote = models.ForeignKey("Quote", models.SET_NULL, null=True, blank=True, related_name="+")
-    setback: ValueField[Setback | None] = ValueField(Setback, null=True)
+    failure: ValueField[BookingFailure | None] = ValueField(BookingFailure, null=True)
     cancellation = models.ForeignKey(
         "Cancellation", models.SET_NULL, null=True, blank=True, related_name="+"
     )
     change = models.ForeignKey("Change", models.SET_NULL, null=True, blank=True, related_name="+")
 
+    version = models.PositiveBigIntegerField(default=0, help_text="Raised by every commit.")
+    facts_are_stale = models.BooleanField(
+        default=False, help_text="The dashboard's facts about it are yet to be rewritten."
+    )
     busy = models.BooleanField(default=False, help_text="The agent, not a person, acts next.")
     next_run_at = models.DateTimeField(null=True, blank=True)
     lease_id = models.UUIDField(null=True, blank=True)
     lease_until = models.DateTimeField(null=True, blank=True)
-    stumbles = models.PositiveSmallIntegerField(
+    worker_failures = models.PositiveSmallIntegerField(
         default=0, help_text="Workers in a row that died or raised before recording anything."
     )
 
@@ -139,6 +143,9 @@ class Booking(FSMModelMixin, models.Model):
                 fields=["next_run_at"],
                 condition=models.Q(next_run_at__isnull=False),
                 name="booking_due",
+            ),
+            models.Index(
+                fields=["id"], condition=models.Q(facts_are_stale=True), name="stale_facts"
             ),
         ]
         constraints = [
@@ -155,7 +162,7 @@ class Booking(FSMModelMixin, models.Model):
         origin, destination = self.request.origin, self.request.destination
         if destination is None:
             return gettext("New trip")
-        cities = [each.place.city for each in self.request.stops] or [destination.city]
+        cities = [stop.place.city for stop in self.request.stops] or [destination.city]
         if not self.request.wants_flight:
             title = ngettext("Hotel in %(cities)s", "Hotels in %(cities)s", len(cities))
         elif origin:
@@ -242,14 +249,19 @@ class Booking(FSMModelMixin, models.Model):
 
     def trip_parts(self) -> list["Reservation"]:
         """The flights and rooms that the traveler is meant to end up with."""
-        return list(self.reservations.filter(fate=Fate.WANTED).exclude(kind=Kind.PAYMENT))
+        return list(
+            self.reservations.filter(desired_state=DesiredState.KEEP).exclude(kind=Kind.PAYMENT)
+        )
 
     def parts_left(self) -> list["Reservation"]:
         """The flights and rooms that remain of a failed attempt, accepted by the desk or not."""
         return [
             part
             for part in self.all_reservations()
-            if part.offer and (part.is_left_over or (part.fate == Fate.ACCEPTED and part.is_live))
+            if part.offer
+            and (
+                part.is_left_over or (part.desired_state == DesiredState.ACCEPTED and part.is_live)
+            )
         ]
 
     @transition(state, PLANNING, State.COLLECTING, conditions=all_of(nothing_kept))
@@ -304,7 +316,7 @@ class Booking(FSMModelMixin, models.Model):
         conditions=all_of(is_consented, is_approved_if_needed),
     )
     def book(self) -> None:
-        self.setback = None
+        self.failure = None
 
     @transition(state, State.BOOKING, State.AWAITING_TICKET, conditions=all_of(has_queued_flight))
     def await_ticket(self) -> None:

@@ -5,7 +5,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from bookings.fields import ValueField
+from bookings.models.fields import ValueField
 from travelagent.suppliers.protocols import SavedCard
 
 

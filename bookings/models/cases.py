@@ -5,10 +5,10 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from bookings.fields import ValueField
+from bookings.core.states import CaseKind
 from bookings.models.booking import Booking
+from bookings.models.fields import ValueField
 from bookings.models.saga import Reservation
-from bookings.states import CaseKind
 from travelagent.accounts.models import User
 from travelagent.domain.money import Money
 from travelagent.suppliers.protocols import Record

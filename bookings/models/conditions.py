@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from bookings.states import CaseKind, Fate, Kind, State
+from bookings.core.states import CaseKind, DesiredState, Kind, State
 from travelagent.suppliers.protocols import Status
 
 if TYPE_CHECKING:
@@ -36,30 +36,32 @@ def is_approved_if_needed(booking: "Booking") -> bool:
 
 
 def is_repriced(booking: "Booking") -> bool:
-    return all(each.priced_at for each in booking.trip_parts())
+    return all(part.priced_at for part in booking.trip_parts())
 
 
 def holds_everything_quoted(booking: "Booking") -> bool:
     quote, parts = booking.quote, booking.trip_parts()
     expected = len(quote.lines) + len(quote.keeps) if quote else None
-    return len(parts) == expected and all(each.is_secured for each in parts)
+    return len(parts) == expected and all(part.is_secured for part in parts)
 
 
 def has_queued_flight(booking: "Booking") -> bool:
-    return any(each.status is Status.QUEUED for each in booking.trip_parts())
+    return any(part.status is Status.QUEUED for part in booking.trip_parts())
 
 
 def nothing_in_doubt(booking: "Booking") -> bool:
-    return not any(each.is_in_doubt for each in booking.all_reservations())
+    return not any(reservation.is_in_doubt for reservation in booking.all_reservations())
 
 
 def nothing_left(booking: "Booking") -> bool:
-    return not any(each.is_left_over for each in booking.all_reservations())
+    return not any(reservation.is_left_over for reservation in booking.all_reservations())
 
 
 def no_part_left(booking: "Booking") -> bool:
     """The card may still hold a penalty, or wait for its refund."""
-    return not any(each.is_left_over and each.offer for each in booking.all_reservations())
+    return not any(
+        reservation.is_left_over and reservation.offer for reservation in booking.all_reservations()
+    )
 
 
 def cancellation_is_agreed(booking: "Booking") -> bool:
@@ -69,8 +71,10 @@ def cancellation_is_agreed(booking: "Booking") -> bool:
 
 
 def keeps_a_part(booking: "Booking") -> bool:
-    parts = booking.reservations.exclude(kind=Kind.PAYMENT).exclude(fate=Fate.UNWANTED)
-    return any(each.fate == Fate.WANTED or each.is_live for each in parts)
+    parts = booking.reservations.exclude(kind=Kind.PAYMENT).exclude(
+        desired_state=DesiredState.CANCEL
+    )
+    return any(part.desired_state == DesiredState.KEEP or part.is_live for part in parts)
 
 
 def nothing_kept(booking: "Booking") -> bool:
@@ -79,7 +83,10 @@ def nothing_kept(booking: "Booking") -> bool:
 
 def nothing_wanted_stands(booking: "Booking") -> bool:
     """What is unwanted does not count: the saga undoes that whatever the state."""
-    return not any(e.is_left_over and e.fate == Fate.WANTED for e in booking.all_reservations())
+    return not any(
+        reservation.is_left_over and reservation.desired_state == DesiredState.KEEP
+        for reservation in booking.all_reservations()
+    )
 
 
 def no_rollback_is_cut_short(booking: "Booking") -> bool:

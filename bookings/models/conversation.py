@@ -3,9 +3,9 @@
 from django.db import models
 from django.utils import timezone
 
-from bookings.fields import ValueField
 from bookings.models.booking import Booking
 from bookings.models.cases import Case
+from bookings.models.fields import ValueField
 from bookings.models.speech import Button
 
 

@@ -2,8 +2,8 @@
 
 from django.db import models
 
-from bookings.fields import ValueField
 from bookings.models.booking import Booking
+from bookings.models.fields import ValueField
 from bookings.models.shopping import Listing
 from policy.engine import Verdict
 from travelagent import planner
@@ -60,7 +60,7 @@ class Plan(models.Model):
     @property
     def total(self) -> Money:
         """What its quote would come to."""
-        return Money.total((each.cost for each in self.parts), self.layout.cost.currency)
+        return Money.total((part.cost for part in self.parts), self.layout.cost.currency)
 
     @property
     def due_at_hotels(self) -> list[Money]:

@@ -6,8 +6,8 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from bookings.fields import ValueField
 from bookings.models.booking import Booking, Choices
+from bookings.models.fields import ValueField
 from policy.engine import Outcome, Verdict
 from travelagent.domain.money import Money
 from travelagent.domain.names import TicketName
@@ -67,11 +67,11 @@ class Quote(models.Model):
 
     @property
     def names(self) -> list[str]:
-        return list(dict.fromkeys(each.offer.name for each in self.lines))
+        return list(dict.fromkeys(line.offer.name for line in self.lines))
 
     @property
     def is_change(self) -> bool:
-        return any(each.replaces for each in self.lines)
+        return any(line.replaces for line in self.lines)
 
     @property
     def is_consented(self) -> bool:

@@ -9,10 +9,10 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from bookings.core.states import Kind
 from bookings.models.booking import Booking
 from bookings.models.quotes import Quote
 from bookings.models.saga import Reservation
-from bookings.states import Kind
 
 
 class PurchaseFact(models.Model):

@@ -7,12 +7,12 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from bookings.fields import ValueField
+from bookings.core.states import DesiredState, Kind, StepStatus
+from bookings.decisions.snapshot import exceeds
 from bookings.models.booking import Booking
+from bookings.models.fields import ValueField
 from bookings.models.quotes import Quote
 from bookings.models.shopping import RetriedRead, Search
-from bookings.saga.snapshot import exceeds
-from bookings.states import Fate, Kind, StepStatus
 from travelagent.domain.money import Money
 from travelagent.domain.offers import FlightOffer, HotelOffer, Offer
 from travelagent.domain.seats import Seats
@@ -44,7 +44,7 @@ class Reservation(RetriedRead):
     our_reference = models.CharField(
         max_length=60, db_index=True, help_text="What the supplier is told that we call it."
     )
-    fate = models.CharField(max_length=8, choices=Fate, default=Fate.WANTED)
+    desired_state = models.CharField(max_length=8, choices=DesiredState, default=DesiredState.KEEP)
     amount: ValueField[Money] = ValueField(Money)
     offer: ValueField[FlightOffer | HotelOffer | None] = ValueField(Offer, null=True)
     first_day = models.DateField(null=True, editable=False, help_text="Copied from the offer.")
@@ -118,7 +118,7 @@ class Reservation(RetriedRead):
         if self.record is None or self.record.penalty is None:
             return None
         kept = self.record.penalty
-        credited = (each.amount for each in self.record.credits)
+        credited = (credit.amount for credit in self.record.credits)
         alike = (each for each in credited if each.currency == kept.currency)
         return max(kept - Money.total(alike, kept.currency), kept * 0)
 
@@ -166,7 +166,7 @@ class Reservation(RetriedRead):
         if record and record.unreturned:
             details += f", {record.unreturned.amount} less"
         if self.retimed_at and isinstance(self.offer, FlightOffer) and self.is_live:
-            times = "".join(each.model_dump_json() for each in self.offer.slices)
+            times = "".join(journey.model_dump_json() for journey in self.offer.slices)
             details += f", times {hashlib.sha256(times.encode()).hexdigest()[:8]}"
         if record and record.refunded:
             details += f", {record.refunded.amount} back"
@@ -202,7 +202,7 @@ class Reservation(RetriedRead):
     @property
     def is_left_over(self) -> bool:
         """Whether it holds anything, may do so, or has cost what nobody agreed to."""
-        if self.fate == Fate.ACCEPTED:
+        if self.desired_state == DesiredState.ACCEPTED:
             return False
         penalty = self.record.penalty if self.record else None
         return self.is_live or self.is_in_doubt or exceeds(penalty, self.agreed)

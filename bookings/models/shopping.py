@@ -7,10 +7,10 @@ from django.db import models
 from django.utils import timezone
 from django.utils.functional import cached_property
 
-from bookings import timing
-from bookings.fields import ValueField
+from bookings.core import timing
+from bookings.core.states import Kind
 from bookings.models.booking import Booking
-from bookings.states import Kind
+from bookings.models.fields import ValueField
 from policy.engine import Trip, Verdict
 from travelagent.domain.offers import FlightOffer, HotelOffer, Offer
 from travelagent.suppliers.protocols import FlightQuery, HotelQuery

@@ -20,7 +20,7 @@ class Advice(Value):
     buttons: tuple[Button, ...] = ()
 
 
-class Unsaid(Value):
+class PendingReply(Value):
     """A reply that is held back while a model words it."""
 
     topic: str

@@ -11,22 +11,22 @@ from typing import Any
 
 from django.utils import timezone
 
-from bookings import gateway, timing
-from bookings.flow import endings
-from bookings.guard import move, note
-from bookings.jobs import Job
-from bookings.models import Booking, Reservation, Setback, Step
-from bookings.saga import writes
-from bookings.saga.doubt import took_effect
-from bookings.saga.ordering import COMPENSATIONS
-from bookings.saga.retries import PURCHASES
-from bookings.saga.snapshot import BOUGHT
-from bookings.states import BUYING, Fate, Kind, State, StepStatus
+from bookings.core import timing
+from bookings.core.states import BUYING, DesiredState, Kind, State, StepStatus
+from bookings.decisions.doubt import took_effect
+from bookings.decisions.ordering import COMPENSATIONS
+from bookings.decisions.retries import PURCHASES
+from bookings.decisions.snapshot import BOUGHT
+from bookings.engine.jobs import Job
+from bookings.engine.unit_of_work import audit, transition
+from bookings.models import Booking, BookingFailure, Reservation, Step
+from bookings.providers import gateway
+from bookings.saga import endings, writes
 from travelagent.suppliers.outcomes import Done, Recovery
 from travelagent.suppliers.protocols import Doubt, Operation, Record, Status, Write
 
 RESTORED = "restored_from_backup"
-SETBACK = Setback(
+SETBACK = BookingFailure(
     code=RESTORED,
     recovery=Recovery.DECLINE,
     detail="This service was restored from a backup while your order was under way.",
@@ -57,7 +57,7 @@ class Findings:
 
 def learn(booking: Booking, findings: Findings) -> bool:
     """Take up what the suppliers hold, and return whether any of it is new."""
-    before = [each.record for each in booking.all_reservations()]
+    before = [reservation.record for reservation in booking.all_reservations()]
     for reservation in booking.reservations.filter(record=None):
         if record := findings.record_for(reservation):
             _adopt(booking, reservation, record)
@@ -65,7 +65,7 @@ def learn(booking: Booking, findings: Findings) -> bool:
         if reservation.is_live and reservation.pk in findings.reread:
             job, answer = findings.reread[reservation.pk]
             job.record(booking, answer)
-    return before != [each.record for each in booking.all_reservations()]
+    return before != [reservation.record for reservation in booking.all_reservations()]
 
 
 def stop_buying(booking: Booking, findings: Findings) -> None:
@@ -73,9 +73,9 @@ def stop_buying(booking: Booking, findings: Findings) -> None:
     unresolved = Step.objects.filter(reservation__booking=booking, status=StepStatus.IN_DOUBT)
     purchases = unresolved.filter(operation__in=PURCHASES)
     purchases.filter(doubt__in=[Doubt.REPLAY, Doubt.LOOK_UP]).update(doubt=Doubt.LOOK_UP_ONLY)
-    if booking.setback or booking.state not in (*BUYING, State.CHANGING, State.INCOMPLETE):
+    if booking.failure or booking.state not in (*BUYING, State.CHANGING, State.INCOMPLETE):
         return
-    attempt = booking.reservations.filter(fate=Fate.WANTED)
+    attempt = booking.reservations.filter(desired_state=DesiredState.KEEP)
     if booking.state == State.CHANGING:
         attempt = attempt.filter(quote=booking.quote)
     missing = [each for each in attempt if each.offer and each.status not in BOUGHT]
@@ -86,10 +86,10 @@ def stop_buying(booking: Booking, findings: Findings) -> None:
         for reservation in unknown:
             _hand_over(booking, reservation)
     elif missing:
-        booking.setback = SETBACK
-        attempt.update(fate=Fate.UNWANTED)
+        booking.failure = SETBACK
+        attempt.update(desired_state=DesiredState.CANCEL)
         if booking.state != State.CHANGING:
-            move(booking, booking.roll_back)
+            transition(booking, booking.roll_back)
 
 
 def withdraw_from_approval(booking: Booking) -> None:
@@ -97,18 +97,20 @@ def withdraw_from_approval(booking: Booking) -> None:
     if booking.change:
         endings.drop_change(booking)
     elif booking.quote_keeps:
-        booking.setback = SETBACK
-        move(booking, booking.roll_back)
+        booking.failure = SETBACK
+        transition(booking, booking.roll_back)
     else:
-        move(booking, booking.offer)
+        transition(booking, booking.offer)
 
 
 def spare_what_is_bought(booking: Booking) -> None:
     """An undo that is turned down opens a Case, in which a person retries it or keeps the thing."""
-    for each in booking.reservations.filter(fate=Fate.UNWANTED, agreed=None):
-        undo = Operation.CANCEL_FLIGHT if each.kind == Kind.FLIGHT else Operation.CANCEL_HOTEL
-        if each.status in BOUGHT and each.offer and not each.is_in_doubt:
-            step = _presume(booking, each, _write(each, undo))
+    for reservation in booking.reservations.filter(desired_state=DesiredState.CANCEL, agreed=None):
+        undo = (
+            Operation.CANCEL_FLIGHT if reservation.kind == Kind.FLIGHT else Operation.CANCEL_HOTEL
+        )
+        if reservation.status in BOUGHT and reservation.offer and not reservation.is_in_doubt:
+            step = _presume(booking, reservation, _write(reservation, undo))
             step.recovery, step.detail = Recovery.PERSON, "Not sent: the traveler may rely on it."
             writes.settle(booking, step, StepStatus.REFUSED)
 
@@ -185,5 +187,5 @@ def _presume(booking: Booking, reservation: Reservation, write: Write) -> Step:
         look_at=now,
     )
     summary = f"After a restore, {write.operation} is written down without being sent"
-    note(booking, "write.presumed", summary, **writes.describe(step))
+    audit(booking, "write.presumed", summary, **writes.describe(step))
     return step

@@ -8,10 +8,11 @@ from django.utils import timezone
 from prometheus_client.metrics_core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from bookings import sweeper
+from bookings.core.states import CaseKind, StepStatus
+from bookings.engine import sweeper
 from bookings.models import Case, Notice, Step
-from bookings.operations import heartbeat, hold, latency
-from bookings.states import CaseKind, StepStatus
+from bookings.operations import heartbeat, hold
+from bookings.providers import latency
 
 
 class Metrics(Collector):

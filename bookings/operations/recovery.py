@@ -17,15 +17,17 @@ from django.utils.translation import gettext as _
 from django_fsm import can_proceed
 
 from audit.log import record
-from bookings import adapters, cases, gateway, notices, reconciliation, traffic, worker
-from bookings.flow import endings
-from bookings.guard import locked, move, note, request_work
-from bookings.jobs import Job
+from bookings import worker
+from bookings.cases.lifecycle import DESK_CHAIN
+from bookings.core.states import BUYING, CaseKind, State
+from bookings.engine.jobs import Job
+from bookings.engine.unit_of_work import audit, locked, request_work, transition
+from bookings.messaging import notices
+from bookings.messaging.replies import say
 from bookings.models import Booking, Case, Notice, Reconciliation, Reservation, Step
-from bookings.operations import catch_up, hold
-from bookings.replies import say
-from bookings.saga import lookups
-from bookings.states import BUYING, CaseKind, State
+from bookings.operations import catch_up, hold, reconciliation
+from bookings.providers import gateway, rate_limits, registry
+from bookings.saga import endings, lookups
 from travelagent.accounts.models import User
 from travelagent.logs import about_booking
 from travelagent.suppliers.outcomes import Done, Outcome
@@ -72,7 +74,7 @@ def recover(*, without: Collection[str] = ()) -> Report:
     for each in _orphans().values_list("booking", flat=True).order_by().distinct():
         _warn_of_orphans(each)
 
-    unlisted = [each for each in adapters.in_use() if each not in findings.listing]
+    unlisted = [each for each in registry.in_use() if each not in findings.listing]
     report = Report(since, len(in_play), Case.objects.count() - cases_before, withheld, unlisted)
     _resume(report)
     return report
@@ -94,7 +96,7 @@ def _in_play() -> QuerySet[Booking]:
 def _read_suppliers(since: datetime, without: Collection[str]) -> catch_up.Findings:
     listing = [
         name
-        for name in adapters.in_use()
+        for name in registry.in_use()
         if name not in without and gateway.supplier(name).capabilities.find_lost
     ]
     listed: dict[tuple[str, str], list[Record]] = defaultdict(list)
@@ -119,7 +121,7 @@ def _read(reservation: Reservation, job: Job[Any]) -> Done[Any]:
 
 
 def _wait_for_turn(supplier: str) -> None:
-    while turn := traffic.admit(supplier):
+    while turn := rate_limits.admit(supplier):
         time.sleep(max((turn - timezone.now()).total_seconds(), 0))
 
 
@@ -164,7 +166,7 @@ def _withhold(emails: QuerySet[Notice]) -> int:
     for notice in unsent.exclude(booking=None).select_related("booking"):
         assert notice.booking is not None
         summary = "An e-mail is not sent, since it may have been before the restore"
-        note(notice.booking, "email.withheld", summary, id=notice.pk)
+        audit(notice.booking, "email.withheld", summary, id=notice.pk)
     return unsent.update(due_at=None)
 
 
@@ -176,7 +178,7 @@ def _warn_of_orphans(booking_id: UUID) -> None:
     """Its page would otherwise invite the traveler to buy again what they have."""
     with locked(booking_id) as booking:
         if can_proceed(booking.close):
-            move(booking, booking.close)
+            transition(booking, booking.close)
         elif booking.state == State.CONFIRMED:
             endings.drop_change(booking)
         _tell(booking, _("the travel desk is checking your booking"))
@@ -193,6 +195,6 @@ def _resume(report: Report) -> None:
         f"A restored database was reconciled: {report.bookings} bookings were read, "
         f"{report.cases_opened} Cases opened and {report.emails_withheld} e-mails withheld"
     )
-    record(cases.DESK_CHAIN, "database.restored", {"summary": summary, "unlisted": report.unlisted})
+    record(DESK_CHAIN, "database.restored", {"summary": summary, "unlisted": report.unlisted})
     Reconciliation.objects.update(due_at=timezone.now())
     hold.lift()

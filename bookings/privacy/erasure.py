@@ -9,12 +9,13 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from bookings.errors import ConflictError
-from bookings.guard import locked
+from bookings.core.erased import NO_DOMAIN
+from bookings.core.errors import ConflictError
+from bookings.engine.unit_of_work import locked
 from bookings.models import Booking, Erasure
 from bookings.privacy import obstacles, storage, trail
 from bookings.privacy.mentions import Mentions, admin_log_about
-from bookings.privacy.trips import NO_DOMAIN, NO_NAME, erase_trip, remove_from_party
+from bookings.privacy.trips import NO_NAME, erase_trip, remove_from_party
 from travelagent.accounts.models import User
 
 logger = logging.getLogger(__name__)

@@ -16,10 +16,11 @@ from audit.evidence.report import Json
 from audit.log import erase_in_part
 from audit.models import BOOKING_PREFIX, NAMING, Chain, Companion, Event
 from audit.redaction import redact_recorded
-from bookings.cases import DESK_CHAIN
+from bookings.cases.lifecycle import DESK_CHAIN
+from bookings.core.erased import NOBODY
 from bookings.models import Approval, Booking, Case, Consent, IdempotentRequest, Notice, Step
 from bookings.privacy import names, payloads
-from bookings.privacy.trips import ERASED, NOBODY
+from bookings.privacy.trips import ERASED
 from travelagent.accounts.models import User
 from travelagent.domain.value import Value
 
@@ -240,7 +241,7 @@ def _erase_from_booking(booking: Booking, eraser: Eraser) -> None:
     _erase_from(booking.quotes.all(), eraser, "choices", "terms")
     _erase_from(Step.objects.filter(reservation__booking=booking), eraser, "detail")
     itself = Booking.objects.filter(pk=booking.pk)
-    _erase_from(itself, eraser, "choices", "dialogue", "setback", "unsaid")
+    _erase_from(itself, eraser, "choices", "dialogue", "failure", "pending_reply")
 
 
 def _erase_from(rows: QuerySet[Any], eraser: Eraser, *fields: str) -> None:

@@ -7,8 +7,8 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from audit.models import BOOKING_PREFIX, Event
+from bookings.core.states import State
 from bookings.models import Approval, Booking, Case, LegalHold, Reservation
-from bookings.states import State
 from travelagent.accounts.models import User
 from travelagent.domain.offers import FlightOffer
 
@@ -31,12 +31,14 @@ def why_live(booking: Booking) -> str | None:
     reservations = booking.all_reservations()
     if booking.cases.filter(closed_at=None).exists():
         return f"Trip {booking.pk} has an open Case."
-    if any(each.is_in_doubt for each in reservations):
+    if any(reservation.is_in_doubt for reservation in reservations):
         return f"Trip {booking.pk} has a supplier call in doubt."
     in_progress = f"Trip {booking.pk} is in progress."
     if booking.state in UNDER_WAY or booking.busy or booking.awaits_approval:
         return in_progress
-    ends = [end for each in reservations if each.is_live and (end := _end_of(each))]
+    ends = [
+        end for reservation in reservations if reservation.is_live and (end := _end_of(reservation))
+    ]
     if ends and max(ends) > timezone.now():
         return f"Trip {booking.pk} is not over until {timezone.localdate(max(ends))}."
     # A booking with a timer is still watching for a write that may land late.
@@ -50,7 +52,7 @@ def why_needed(person: User) -> list[str]:
     cases = Case.objects.filter(assignee=person, closed_at=None)
     return [
         *(f"Trip {each.pk} awaits their approval." for each in trips),
-        *(f"Case {each.pk} is assigned to them." for each in cases),
+        *(f"Case {case.pk} is assigned to them." for case in cases),
     ]
 
 

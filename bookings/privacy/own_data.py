@@ -7,7 +7,7 @@ from django.utils import timezone
 from pydantic import ValidationError
 
 from audit.evidence.report import Json
-from bookings.discretion import OF_OTHER_TRIPS, Withheld, codes_of
+from bookings.engine.visibility import OF_OTHER_TRIPS, Withheld, codes_of
 from bookings.models import Approval, Booking, Case, Message, Notice, Quote, Reservation
 from bookings.privacy import trail
 from bookings.privacy.payloads import readable_events, rewrite_texts
@@ -46,11 +46,11 @@ def export_own_data(person: User) -> Json:
         "profile": {
             **{name: getattr(person, name) for name in PROFILE},
             "manager": str(person.manager) if person.manager else None,
-            "traveler_groups": [each.name for each in person.traveler_groups.all()],
-            "roles": [each.name for each in person.groups.all()],
+            "traveler_groups": [group.name for group in person.traveler_groups.all()],
+            "roles": [group.name for group in person.groups.all()],
             "arrangers": [str(each) for each in person.arrangers.order_by("pk")],
             "arranges_for": [str(each) for each in person.arranges_for.order_by("pk")],
-            "guests": [str(each) for each in person.guests.order_by("pk")],
+            "guests": [str(guest) for guest in person.guests.order_by("pk")],
         },
         "documents": documents.masked().to_json() if documents else "held, but no key opens them",
         "api_tokens": list(person.api_tokens.values("name", "created_at")),
@@ -88,7 +88,11 @@ def _withheld_from(person: User, bookings: QuerySet[Booking]) -> Withheld:
 
 def _trip(booking: Booking, person: User) -> Json:
     """Without the reservations of those who travel with them, which hold their details."""
-    own = (each for each in booking.all_reservations() if each.traveler_id in (person.pk, None))
+    own = (
+        reservation
+        for reservation in booking.all_reservations()
+        if reservation.traveler_id in (person.pk, None)
+    )
     is_shared = len(booking.party) > 1 or booking.arranger_id is not None
     return {
         "id": booking.pk,
@@ -97,7 +101,7 @@ def _trip(booking: Booking, person: User) -> Json:
         "request": booking.request.to_json(),
         "choices": booking.choices.to_json(),
         "messages": [_message(message, is_shared=is_shared) for message in booking.messages.all()],
-        "quotes": [_quote(each) for each in booking.quotes.select_related("consent", "approval")],
+        "quotes": [_quote(quote) for quote in booking.quotes.select_related("consent", "approval")],
         "reservations": [_reservation(each) for each in own],
         "cases": list(booking.cases.values("kind", "summary", "opened_at", "closed_at")),
         "history": [
@@ -134,7 +138,7 @@ def _quote(quote: Quote) -> Json:
     approval = getattr(quote, "approval", None)
     return {
         "created_at": quote.created_at,
-        "offers": [each.offer.facts() for each in quote.lines],
+        "offers": [line.offer.facts() for line in quote.lines],
         "total": quote.total.to_json(),
         "terms": quote.terms,
         "policy": quote.verdict.to_json(),
@@ -145,7 +149,9 @@ def _quote(quote: Quote) -> Json:
 
 
 def _reservation(reservation: Reservation) -> Json:
-    sent = dict.fromkeys(p for step in reservation.steps.all() for p in step.write.passengers)
+    sent = dict.fromkeys(
+        passenger for step in reservation.steps.all() for passenger in step.write.passengers
+    )
     return {
         "kind": reservation.kind,
         "supplier": reservation.supplier,

@@ -8,11 +8,12 @@ from django.utils import timezone
 
 from audit.evidence.hashing import PARTIAL_ERASURE
 from audit.models import Event
-from bookings.guard import locked
+from bookings.core.erased import NOBODY
+from bookings.core.states import State
+from bookings.engine.unit_of_work import locked
 from bookings.models import Booking, LegalHold, Listing, Notice, Reservation, Search
 from bookings.privacy import obstacles
-from bookings.privacy.trips import NOBODY, erase_trip
-from bookings.states import State
+from bookings.privacy.trips import erase_trip
 from travelagent.accounts.models import User
 from travelagent.suppliers.protocols import FlightQuery
 

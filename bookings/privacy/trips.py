@@ -7,8 +7,9 @@ from django.contrib.auth.hashers import make_password
 from django_fsm import can_proceed
 
 from audit.log import erase
-from bookings.flow.endings import drop_change
-from bookings.guard import move
+from bookings.core.erased import NOBODY
+from bookings.core.states import State
+from bookings.engine.unit_of_work import transition
 from bookings.models import (
     Approval,
     Booking,
@@ -19,16 +20,13 @@ from bookings.models import (
     Step,
 )
 from bookings.reporting import facts
-from bookings.states import State
+from bookings.saga.endings import drop_change
 from policy.engine import Verdict
 from travelagent.accounts.models import User
 from travelagent.assistant import Dialogue
 from travelagent.domain.offers import BaseOffer
 
 ERASED = "[erased]"
-NO_DOMAIN = "erased.invalid"
-"""RFC 2606 reserves .invalid, so mail to it reaches nobody."""
-NOBODY = f"nobody@{NO_DOMAIN}"
 NO_NAME = {"first_name": "Erased", "last_name": "person"}
 
 AnyOffer = TypeVar("AnyOffer", bound=BaseOffer)
@@ -37,14 +35,14 @@ AnyOffer = TypeVar("AnyOffer", bound=BaseOffer)
 def erase_trip(booking: Booking, *, reason: str, actor: User | None = None) -> None:
     """The caller holds the booking's lock, and has found no obstacle."""
     if booking.state != State.ROLLED_BACK and can_proceed(booking.close):
-        move(booking, booking.close, actor=actor)
+        transition(booking, booking.close, actor=actor)
     drop_change(booking)
     booking.traveler, booking.arranger, booking.cancellation = _nobody(), None, None
     booking.companions.clear()
-    booking.dialogue, booking.choices, booking.unsaid = Dialogue(), Choices(), None
+    booking.dialogue, booking.choices, booking.pending_reply = Dialogue(), Choices(), None
     booking.dropped_offers = []
-    if booking.setback:
-        booking.setback = booking.setback.replace(detail="")
+    if booking.failure:
+        booking.failure = booking.failure.replace(detail="")
     booking.save(force_update=True)
 
     booking.messages.all().delete()
@@ -67,7 +65,7 @@ def remove_from_party(booking: Booking, person: User) -> None:
     booking.companions.set(others[1:])
     del booking.party
     if booking.state != State.ROLLED_BACK and can_proceed(booking.close):
-        move(booking, booking.close)  # Its quote is for a party that no longer exists.
+        transition(booking, booking.close)  # Its quote is for a party that no longer exists.
     drop_change(booking)
     booking.cancellation = None
     booking.save(force_update=True)
@@ -91,8 +89,8 @@ def _erase_quotes(booking: Booking) -> None:
     for quote in booking.quotes.all():
         booking.quotes.filter(pk=quote.pk).update(
             lines=tuple(
-                each.replace(offer=_bare(each.offer), traveler=booking.traveler_id)
-                for each in quote.lines
+                line.replace(offer=_bare(line.offer), traveler=booking.traveler_id)
+                for line in quote.lines
             ),
             approval_for=[],
             terms=[],

@@ -61,7 +61,7 @@ class Replay:
     def _policy(self, export: Json, version: int) -> Policy:
         if version == 0:
             return Policy()  # Nothing had been published.
-        for event in (each["event"] for each in export["policies"]):
+        for event in (policy["event"] for policy in export["policies"]):
             if event["payload"].get("version") == version:
                 if event["hash"] not in self._policies:
                     self._policies[event["hash"]] = Policy.model_validate(event["payload"])

@@ -8,10 +8,12 @@ from typing import Any
 
 from audit.evidence.report import Json
 from audit.redaction import REMOVED
-from bookings.flow import phrases, reading, terms, verify_gate
-from bookings.saga import decide
-from bookings.saga.actions import Send, Turn, verdict_of
-from bookings.saga.snapshot import Snapshot
+from bookings.conversation import phrases, reading
+from bookings.decisions import decide
+from bookings.decisions.actions import Send, Turn, verdict_of
+from bookings.decisions.snapshot import Snapshot
+from bookings.quotes import terms
+from bookings.shopping import verify_gate
 from policy import engine
 from policy.engine import ExchangeRate, Policy, Trip
 from travelagent.assistant import Context, Dialogue, Reader
@@ -79,7 +81,9 @@ def _policy_gate(payload: Json, policies: Policies) -> Decision:
     return Decision(
         "policy gate",
         payload["verdict"],
-        lambda: [each.to_json() for each in engine.judge_offers(policy, given.trip, given.offers)],
+        lambda: [
+            offer.to_json() for offer in engine.judge_offers(policy, given.trip, given.offers)
+        ],
     )
 
 

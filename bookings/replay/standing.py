@@ -6,7 +6,7 @@ from typing import Any
 
 from audit.evidence.hashing import ERASURE
 from audit.evidence.report import Json
-from bookings.states import State, StepStatus
+from bookings.core.states import State, StepStatus
 from travelagent.suppliers.protocols import Status
 
 _WITHOUT_QUOTE = (State.COLLECTING, State.SEARCHING, State.OFFERED, State.CLOSED)

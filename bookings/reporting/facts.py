@@ -5,14 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from django.db import transaction
 from django.utils import timezone
 
-from bookings.guard import locked
+from bookings.core.states import BUYING, DesiredState, State
+from bookings.decisions.snapshot import BOUGHT
+from bookings.engine.unit_of_work import locked
 from bookings.models import AttemptFact, Booking, PresenceFact, PurchaseFact, Reservation
 from bookings.reporting import fares, presence
-from bookings.saga.snapshot import BOUGHT
-from bookings.states import BUYING, Fate, State
 from policy.engine import strictest
 from travelagent.accounts.models import User
 from travelagent.domain.money import Money
@@ -25,19 +24,19 @@ logger = logging.getLogger(__name__)
 MAX_VENDOR_LENGTH = 200
 
 
-def keep_current(booking: Booking, reservations: Sequence[Reservation]) -> None:
-    """As `refresh`, but a fault in reporting never holds up the saga or the traveler's news."""
-    if not reservations:
-        return
-    try:
-        with transaction.atomic():
-            refresh(booking, reservations)
-    except Exception:
-        logger.exception("The facts of booking %s are stale. Run rebuild_reports.", booking.pk)
+def refresh_stale() -> None:
+    """The saga only marks a booking, so a fault or a delay here never holds up a trip."""
+    for booking_id in Booking.objects.filter(facts_are_stale=True).values_list("pk", flat=True):
+        try:
+            with locked(booking_id) as booking:
+                refresh(booking, booking.all_reservations())
+        except Exception:
+            logger.exception("The facts of booking %s are stale.", booking_id)
 
 
 def refresh(booking: Booking, reservations: Sequence[Reservation]) -> None:
     """Replace the locked booking's facts."""
+    booking.facts_are_stale = False
     purchases = list(_purchases(booking, reservations))
     booking.purchase_facts.all().delete()
     booking.attempt_facts.all().delete()
@@ -49,8 +48,8 @@ def refresh(booking: Booking, reservations: Sequence[Reservation]) -> None:
 
 def unlink(reservations: Sequence[Reservation]) -> None:
     """For erasure, while these still name their travelers. Spend stays, and whereabouts go."""
-    for each in reservations:
-        theirs = {"booking": each.booking_id, "traveler": each.traveler_id}
+    for reservation in reservations:
+        theirs = {"booking": reservation.booking_id, "traveler": reservation.traveler_id}
         PurchaseFact.objects.filter(**theirs).update(traveler=None)
         PresenceFact.objects.filter(**theirs).delete()
 
@@ -95,7 +94,7 @@ def _purchases(booking: Booking, reservations: Sequence[Reservation]) -> Iterato
 
 def _as_they_stand(reservations: Sequence[Reservation]) -> dict[Reservation, Reservation]:
     """For the reservation that first bought each order, the one that holds it after any changes."""
-    by_id, holders = {each.pk: each for each in reservations}, {}
+    by_id, holders = {reservation.pk: reservation for reservation in reservations}, {}
     for part in reservations:
         if part.offer and part.record and part.status is not Status.EXCHANGED:
             first = part
@@ -127,20 +126,32 @@ def _storable(text: str) -> str:
 
 def _day_of(reservation: Reservation) -> date:
     """One that was found after a restore has no step, and dates from its making."""
-    sent = (each.sent_at for each in reservation.steps.all())
+    sent = (step.sent_at for step in reservation.steps.all())
     return timezone.localdate(min(sent, default=reservation.due_at))
 
 
 def _attempts(booking: Booking, reservations: Sequence[Reservation]) -> Iterator[AttemptFact]:
     verdicts = dict(booking.quotes.values_list("pk", "verdict"))
-    changes = {each.quote_id for each in reservations if each.replaces_id}
-    changed = [verdicts[e.quote_id] for e in reservations if e.quote_id and is_change_made(e)]
+    changes = {reservation.quote_id for reservation in reservations if reservation.replaces_id}
+    changed = [
+        verdicts[reservation.quote_id]
+        for reservation in reservations
+        if reservation.quote_id and is_change_made(reservation)
+    ]
     under_way = booking.quote_id if booking.state in (*BUYING, State.ROLLING_BACK) else None
     for quote, verdict in verdicts.items():
-        sent = [each for each in reservations if each.quote_id == quote and each.steps.all()]
+        sent = [
+            reservation
+            for reservation in reservations
+            if reservation.quote_id == quote and reservation.steps.all()
+        ]
         if not sent or quote in changes or quote == under_way:
             continue
-        parts = [each for each in reservations if each.quote_id == quote and each.offer]
+        parts = [
+            reservation
+            for reservation in reservations
+            if reservation.quote_id == quote and reservation.offer
+        ]
         yield AttemptFact(
             quote_id=quote,
             booking=booking,
@@ -157,28 +168,32 @@ def is_change_made(part: Reservation) -> bool:
 def _was_kept(part: Reservation) -> bool:
     """Even if it was changed or cancelled later, which someone chose."""
     chosen = part.agreed is not None or part.status is Status.EXCHANGED
-    return part.record is not None and (part.fate != Fate.UNWANTED or chosen)
+    return part.record is not None and (part.desired_state != DesiredState.CANCEL or chosen)
 
 
 def _result(parts: Sequence[Reservation]) -> AttemptFact.Result:
-    if all(_was_kept(each) and (each.agreed or not each.is_in_doubt) for each in parts):
+    if all(_was_kept(part) and (part.agreed or not part.is_in_doubt) for part in parts):
         return AttemptFact.Result.BOOKED
-    for each in parts:
-        if each.is_live or each.is_in_doubt or each.status is Status.EXCHANGED or _net_cost(each):
+    for part in parts:
+        if part.is_live or part.is_in_doubt or part.status is Status.EXCHANGED or _net_cost(part):
             return AttemptFact.Result.PARTLY_UNDONE
     return AttemptFact.Result.ROLLED_BACK
 
 
 def _presences(booking: Booking, reservations: Sequence[Reservation]) -> Iterator[PresenceFact]:
     kept: dict[int, list[Reservation]] = defaultdict(list)
-    for each in reservations:
-        if each.traveler_id and each.status in BOUGHT and each.fate != Fate.UNWANTED:
-            kept[each.traveler_id].append(each)
+    for reservation in reservations:
+        if (
+            reservation.traveler_id
+            and reservation.status in BOUGHT
+            and reservation.desired_state != DesiredState.CANCEL
+        ):
+            kept[reservation.traveler_id].append(reservation)
     for traveler, home in User.objects.filter(pk__in=kept).values_list("pk", "home_airport"):
         parts = kept[traveler]
-        journeys = [journey for each in parts for journey in _journeys(each)]
-        stays = (each.offer for each in parts if each.shown_seats is not Seats.NONE)
-        rooms = [each for each in stays if isinstance(each, HotelOffer)]
+        journeys = [journey for part in parts for journey in _journeys(part)]
+        stays = (part.offer for part in parts if part.shown_seats is not Seats.NONE)
+        rooms = [stay for stay in stays if isinstance(stay, HotelOffer)]
         for day, there in presence.days_away(journeys, rooms, home=home).items():
             yield PresenceFact(
                 booking=booking,
@@ -202,7 +217,7 @@ def _journeys(part: Reservation) -> list[Slice]:
         return []
     code_of = dict(zip(part.offer.segments, codes, strict=True))
     return [
-        each
-        for each in part.offer.slices
-        if seats_of(code_of[segment] for segment in each.segments) is not Seats.NONE
+        journey
+        for journey in part.offer.slices
+        if seats_of(code_of[segment] for segment in journey.segments) is not Seats.NONE
     ]

@@ -2,9 +2,9 @@
 
 from datetime import timedelta
 
-from bookings.flow.eligibility import eligible
-from bookings.flow.policy_gate import trip_of
 from bookings.models import Booking, Reservation
+from bookings.shopping.eligibility import eligible
+from bookings.shopping.policy_gate import trip_of
 from policy.engine import Policy, Verdict, judge_offers
 from policy.models import Version
 from policy.selectors import published_policy
@@ -26,7 +26,11 @@ def lowest_logical(booking: Booking, ticket: Reservation) -> Money | None:
     if listing is None or listing.trip is None:
         return None
     offers = eligible(booking, listing.searches_with(search))
-    rivals = [e for e in offers if isinstance(e, FlightOffer) and is_as_good(e, as_bought=bought)]
+    rivals = [
+        offer
+        for offer in offers
+        if isinstance(offer, FlightOffer) and is_as_good(offer, as_bought=bought)
+    ]
     if not rivals or ticket.paid.currency != rivals[0].price.currency:
         return None
     then = {"today": listing.trip.today, "request": listing.trip.request}
@@ -51,7 +55,7 @@ def is_as_good(offer: FlightOffer, *, as_bought: FlightOffer) -> bool:
 
 
 def _cabin_rank(journey: Slice) -> int:
-    return max((each.cabin.rank for each in journey.segments if each.cabin), default=0)
+    return max((segment.cabin.rank for segment in journey.segments if segment.cabin), default=0)
 
 
 def _policy_behind(verdict: Verdict) -> Policy:

@@ -95,7 +95,7 @@ class PeriodForm(forms.Form):
     @property
     def complaint(self) -> str:
         return " ".join(
-            f"{self.fields[name].label}: {each}" if name in self.fields else str(each)
+            f"{self.fields[name].label}: {error}" if name in self.fields else str(error)
             for name, errors in self.errors.items()
-            for each in errors
+            for error in errors
         )

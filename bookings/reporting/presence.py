@@ -38,10 +38,10 @@ def days_away(
         there = Presence(Basis.ROOM, first, f"{room.city}, {room.country}", room.name)
         days |= dict.fromkeys(_days(first, last), there)
     flown = defaultdict(list)
-    for each in journeys:
+    for journey in journeys:
         # Across the date line, a flight can land on the day before it left.
-        for day in _days(*sorted([_leaves(each), _lands(each)])):
-            flown[day].append(each)
+        for day in _days(*sorted([_leaves(journey), _lands(journey)])):
+            flown[day].append(journey)
     for day, flights in flown.items():
         route = f"{_place(flights[0].first.origin)} → {_place(flights[-1].last.destination)}"
         details = [*map(_describe, flights), days[day].detail if day in days else ""]
@@ -83,7 +83,7 @@ def _days(first: date, last: date) -> Iterator[date]:
 
 
 def _describe(journey: Slice) -> str:
-    numbers = ", ".join(each.flight for each in journey.segments)
+    numbers = ", ".join(segment.flight for segment in journey.segments)
     first, last = journey.first, journey.last
     later = (_lands(journey) - _leaves(journey)).days
     return (

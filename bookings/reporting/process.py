@@ -10,12 +10,12 @@ from django.utils import timezone
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
+from bookings.core.states import CaseKind
 from bookings.models import Approval, AttemptFact, Case
 from bookings.reporting import charts
 from bookings.reporting.cells import Share, shown
 from bookings.reporting.panels import Panel, monthly
 from bookings.reporting.period import Period
-from bookings.states import CaseKind
 from policy.engine import Outcome
 
 Result = AttemptFact.Result
@@ -99,10 +99,10 @@ def open_cases(period: Period) -> Panel:
     rows = [(str(CaseKind(kind).label), count, overdue) for kind, count, overdue in totals]
     return Panel(
         title=_("Open Cases"),
-        figure=shown(sum(each[1] for each in rows)),
+        figure=shown(sum(row[1] for row in rows)),
         caption=_("Now, whatever the period. Past their deadline: %s.")
-        % shown(sum(each[2] for each in rows)),
-        chart=charts.bars([each[:2] for each in rows]),
+        % shown(sum(row[2] for row in rows)),
+        chart=charts.bars([row[:2] for row in rows]),
         headings=[_("Kind"), _("Open"), _("Past their deadline")],
         rows=list(rows),
         is_empty=not rows,

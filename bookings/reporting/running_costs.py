@@ -6,12 +6,12 @@ from django.conf import settings
 from django.db.models import Count, Q, Sum
 from django.utils.translation import gettext as _
 
+from bookings.core.states import Kind
 from bookings.models import ModelCall, Search
 from bookings.reporting import charts
 from bookings.reporting.cells import Cell, in_currency, money, shown
 from bookings.reporting.panels import Panel, monthly
 from bookings.reporting.period import Period
-from bookings.states import Kind
 from travelagent.domain.money import Money
 
 MILLION = 1_000_000

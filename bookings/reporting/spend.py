@@ -7,14 +7,14 @@ from django.db.models import Count, Q, QuerySet, Sum
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from bookings import adapters
+from bookings.core.states import Kind
 from bookings.models import PurchaseFact
+from bookings.providers import registry
 from bookings.reporting import charts
 from bookings.reporting.cells import Cell, Share, in_currency, money, shown
 from bookings.reporting.fares import WINDOW_HOURS
 from bookings.reporting.panels import Panel, monthly
 from bookings.reporting.period import Period
-from bookings.states import Kind
 from travelagent.accounts.models import User
 
 _Membership = User.traveler_groups.through
@@ -91,7 +91,7 @@ def by_group(period: Period) -> Panel:
 
 
 def by_supplier(period: Period) -> Panel:
-    labels = {name: each.label for name, each in adapters.SUPPLIERS.items()}
+    labels = {name: each.label for name, each in registry.SUPPLIERS.items()}
     totals = [(labels.get(each[0], each[0]), *each[1:]) for each in _ranked(period, "supplier")]
     return _ranking(_("Spend by supplier"), _("Who sold it."), _("Supplier"), totals)
 

@@ -8,8 +8,8 @@ from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from bookings.core.erased import NO_DOMAIN
 from bookings.models import PresenceFact
-from bookings.privacy.trips import NO_DOMAIN
 from bookings.reporting import charts
 from bookings.reporting.cells import Cell, Link, shown
 from bookings.reporting.panels import MAX_ROWS_ON_PAGE, Panel
@@ -26,7 +26,9 @@ _HOST = ("host__first_name", "host__last_name", "host__email")
 def who_is_where(period: Period) -> Panel:
     people, day = _away_on(period.on), local(period.on, "long_date")
     labels = {each.value: str(each.label) for each in Basis}
-    places = Counter(labels[e.basis] if e.basis == Basis.FLIGHT else e.place for e in people)
+    places = Counter(
+        labels[person.basis] if person.basis == Basis.FLIGHT else person.place for person in people
+    )
     rows: list[tuple[Cell, ...]] = [
         (
             Link(_name(each), _address(each)) if position < MAX_ROWS_ON_PAGE else _name(each),

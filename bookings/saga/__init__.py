@@ -1,1 +1,1 @@
-"""Buying what a quote lists, and undoing it when that fails. `decide` is the plan."""
+"""Carries out what `decisions` picks: buying, looking up, and undoing."""

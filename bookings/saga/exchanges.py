@@ -1,10 +1,10 @@
 """A changed ticket is one order at the airline, and a line of reservations here."""
 
-from bookings import searches
+from bookings.core.states import DesiredState, StepStatus
+from bookings.decisions.doubt import flies, took_effect
 from bookings.models import Booking, Reservation, Step
-from bookings.saga.doubt import flies, took_effect
 from bookings.saga.records import flag_refund_by_hand
-from bookings.states import Fate, StepStatus
+from bookings.shopping import searches
 from travelagent.domain.offers import FlightOffer
 from travelagent.suppliers.protocols import Operation, Record, Status
 
@@ -36,16 +36,18 @@ def take_over(booking: Booking, exchange: Reservation, old: Reservation) -> None
     assert isinstance(ticket, FlightOffer)
     assert ticket.change_cost is not None
     assert old.record is not None
-    exchange.fate = Fate.UNWANTED if old.fate == Fate.UNWANTED else Fate.WANTED
+    exchange.desired_state = (
+        DesiredState.CANCEL if old.desired_state == DesiredState.CANCEL else DesiredState.KEEP
+    )
     exchange.replaces, exchange.amount = old, old.paid + ticket.change_cost
     exchange.agreed, exchange.nudged_at = old.agreed, old.nudged_at
-    exchange.save(update_fields=["fate", "replaces", "amount", "agreed", "nudged_at"])
+    exchange.save(update_fields=["desired_state", "replaces", "amount", "agreed", "nudged_at"])
     old.steps.filter(operation=Operation.CANCEL_FLIGHT).update(reservation=exchange)
     if ticket.change_cost.amount < 0:
         flag_refund_by_hand(old)
     old.record = old.record.replace(status=Status.EXCHANGED, penalty=None)
-    old.fate, old.record_id, old.reread = Fate.UNWANTED, "", ""
-    old.save(update_fields=["fate", "record", "record_id", "reread"])
+    old.desired_state, old.record_id, old.reread = DesiredState.CANCEL, "", ""
+    old.save(update_fields=["desired_state", "record", "record_id", "reread"])
     # Their offers were for the order as it was. If one lands even so, a read of the order shows it.
     rivals = Step.objects.filter(
         reservation__our_reference=old.our_reference,
@@ -60,6 +62,6 @@ def take_over(booking: Booking, exchange: Reservation, old: Reservation) -> None
 def _follow_days(booking: Booking, ticket: FlightOffer) -> None:
     """Words such as "a day later" count from the request."""
     if len(booking.party) == 1 and not booking.request.stops:
-        out, *back = (each.first.departs_at.date() for each in ticket.slices)
+        out, *back = (journey.first.departs_at.date() for journey in ticket.slices)
         request = booking.request.replace(depart_date=out, return_date=next(iter(back), None))
         booking.dialogue = booking.dialogue.replace(request=request)

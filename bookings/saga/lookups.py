@@ -5,15 +5,22 @@ from functools import partial
 
 from django.utils import timezone
 
-from bookings import gateway, timing
-from bookings.guard import note
-from bookings.jobs import Again, Job
+from bookings.core import timing
+from bookings.core.states import DesiredState, StepStatus
+from bookings.decisions.doubt import (
+    LOOKS_BEFORE_HANDING_OVER,
+    WATCH,
+    Finding,
+    judge_look,
+    next_watch,
+)
+from bookings.decisions.escalations import BOOKED
+from bookings.decisions.retries import PURCHASES
+from bookings.engine.jobs import Continue, Job
+from bookings.engine.unit_of_work import audit
 from bookings.models import Booking, Reservation, Step
+from bookings.providers import gateway
 from bookings.saga import writes
-from bookings.saga.doubt import LOOKS_BEFORE_HANDING_OVER, WATCH, Finding, judge_look, next_watch
-from bookings.saga.retries import PURCHASES
-from bookings.saga.troubles import BOOKED
-from bookings.states import Fate, StepStatus
 from travelagent.suppliers.outcomes import Done, Outcome, Recovery, Refused
 from travelagent.suppliers.protocols import PAYMENT_FAILED, Doubt, Record
 
@@ -24,11 +31,11 @@ NUDGE_RETRY = timedelta(minutes=5)
 NUDGE_RETRY_IF_REFUSED = timedelta(hours=1)
 
 
-def look_up(booking: Booking, step: Step, *, quiet: bool) -> Job[Answer] | Again:
+def look_up(booking: Booking, step: Step, *, quiet: bool) -> Job[Answer] | Continue:
     if step.doubt == Doubt.PERSON and step.status == StepStatus.IN_DOUBT:
         step.handed_over, step.look_at = True, None
         step.save()
-        return Again()
+        return Continue()
     return Job(
         call=partial(
             gateway.call,
@@ -81,12 +88,14 @@ def _record_reread(asked: Reservation, identifier: str, booking: Booking, answer
         writes.learn(booking, reservation, record)
         reservation.refresh_from_db()
     if reservation.news != before and _is_accepted_part_of(booking, reservation):
-        reservation.fate = Fate.WANTED  # What the desk accepted was the change before this one.
-        reservation.save(update_fields=["fate"])
+        reservation.desired_state = (
+            DesiredState.KEEP
+        )  # What the desk accepted was the change before this one.
+        reservation.save(update_fields=["desired_state"])
     if routine and reservation.record == known:
         return  # A poll that finds nothing new is no event.
     summary = f"Read {identifier} from {reservation.supplier}: {result}"
-    note(
+    audit(
         booking,
         "record.read",
         summary,
@@ -119,8 +128,11 @@ def _is_accepted_part_of(booking: Booking, reservation: Reservation) -> bool:
         return False
     quoted = reservation.quote_id == quote.pk or reservation.pk in quote.keeps
     # The room of a change that failed replaces nothing.
-    replacing = reservation.replaces is not None and reservation.replaces.fate == Fate.UNWANTED
-    accepted = reservation.fate == Fate.ACCEPTED and reservation.offer is not None
+    replacing = (
+        reservation.replaces is not None
+        and reservation.replaces.desired_state == DesiredState.CANCEL
+    )
+    accepted = reservation.desired_state == DesiredState.ACCEPTED and reservation.offer is not None
     return accepted and (quoted or replacing) and reservation.agreed is None
 
 
@@ -144,7 +156,7 @@ def _record(step_id: int, asked_at: datetime, booking: Booking, answer: Answer) 
     step = Step.objects.select_related("reservation").get(pk=step_id)
     finding = judge_look(step.write, answer, asked_at=asked_at, lands_by=_wait_until(step))
     step.looks += 1
-    note(
+    audit(
         booking,
         "write.looked_up",
         f"Looked up {step.operation}: {finding}",

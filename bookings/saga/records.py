@@ -2,12 +2,12 @@
 
 from django.utils import timezone
 
-from bookings import cases
+from bookings.cases.lifecycle import open_case
+from bookings.core.states import CaseKind, DesiredState, Kind
+from bookings.decisions.doubt import is_older
+from bookings.decisions.lower_prices import at_price_paid, with_earlier_fall
+from bookings.decisions.snapshot import BOUGHT
 from bookings.models import AirlineCredit, Reservation
-from bookings.saga.doubt import is_older
-from bookings.saga.lower_prices import at_price_paid, with_earlier_fall
-from bookings.saga.snapshot import BOUGHT
-from bookings.states import CaseKind, Fate, Kind
 from travelagent.domain.offers import FlightOffer
 from travelagent.domain.seats import Seats
 from travelagent.suppliers.protocols import Record, Status
@@ -29,7 +29,7 @@ def update_record(reservation: Reservation, record: Record) -> None:
     if (known.status in BOUGHT if known else reservation.is_exchange) and reservation.returned:
         flag_refund_by_hand(reservation)
     if known and record.unreturned and record.unreturned > (known.unreturned or record.amount * 0):
-        cases.open_case(
+        open_case(
             reservation.booking,
             CaseKind.ACCOUNT,
             supplier=reservation.supplier,
@@ -42,10 +42,12 @@ def flag_refund_by_hand(part: Reservation) -> None:
     """Money has come back for it. The saga leaves alone a card that a person has settled."""
     booking = part.booking
     quotes = booking.reservations.filter(our_reference=part.our_reference).values("quote")
-    cards = booking.reservations.filter(kind=Kind.PAYMENT, fate=Fate.ACCEPTED, quote__in=quotes)
+    cards = booking.reservations.filter(
+        kind=Kind.PAYMENT, desired_state=DesiredState.ACCEPTED, quote__in=quotes
+    )
     if settled := booking.cases.filter(reservation__in=cards).exclude(kind=CaseKind.UNDO).first():
         code = "refund_by_hand"
-        cases.open_case(
+        open_case(
             booking, CaseKind.ACCOUNT, supplier=settled.supplier, found=part.record, code=code
         )
 

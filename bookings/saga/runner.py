@@ -5,28 +5,30 @@ from datetime import datetime
 
 from django.utils import timezone
 
-from bookings import adapters, cases, gateway, traffic
-from bookings.errors import ConflictError
-from bookings.flow import (
-    desk_requests,
+from bookings.cases.lifecycle import match_escalations
+from bookings.core.errors import ConflictError
+from bookings.core.states import DesiredState, Kind, State
+from bookings.decisions import actions
+from bookings.decisions.decide import decide
+from bookings.decisions.escalations import cases_needed
+from bookings.decisions.retries import PURCHASES
+from bookings.decisions.snapshot import Snapshot
+from bookings.engine.jobs import Continue, Next, Sleep
+from bookings.engine.unit_of_work import audit, transition
+from bookings.models import Booking, Line, Reservation, Step
+from bookings.providers import gateway, rate_limits, registry
+from bookings.quotes import omitted_documents, party
+from bookings.saga import (
+    desk_cancellations,
     endings,
-    handle_error,
-    omitted_documents,
-    party,
+    lookups,
+    outcomes,
     price_check,
     replacement,
-    reply,
+    rollback,
+    writes,
 )
-from bookings.guard import move, note
-from bookings.jobs import Again, Next, Rest
-from bookings.models import Booking, Line, Reservation, Step
-from bookings.saga import actions, lookups, writes
-from bookings.saga.decide import decide
-from bookings.saga.retries import PURCHASES
-from bookings.saga.snapshot import Snapshot
-from bookings.saga.state import take_snapshot
-from bookings.saga.troubles import troubles
-from bookings.states import Fate, Kind, State
+from bookings.saga.snapshots import take_snapshot
 from travelagent.accounts.models import User
 from travelagent.domain.offers import FlightOffer
 from travelagent.suppliers.outcomes import Recovery
@@ -42,12 +44,12 @@ def start(booking: Booking, *, actor: User | None = None) -> None:
     """Begin to buy the quote, which the transition requires to be consented and approved."""
     quote, change = booking.quote, booking.change
     assert quote is not None
-    move(booking, booking.begin_change if change else booking.book, actor=actor)
+    transition(booking, booking.begin_change if change else booking.book, actor=actor)
     endings.drop_cancellation(booking)
     if change:
         change.part.agreed = change.release
         change.part.save(update_fields=["agreed"])
-    booking.reservations.filter(pk__in=quote.keeps).update(fate=Fate.WANTED)
+    booking.reservations.filter(pk__in=quote.keeps).update(desired_state=DesiredState.KEEP)
     for position, line in enumerate(quote.lines):
         single_use = gateway.supplier(line.offer.supplier).capabilities.single_use_searches
         # Found again before any money moves, rather than once a companion's order has used it up.
@@ -67,7 +69,7 @@ def start(booking: Booking, *, actor: User | None = None) -> None:
             times_found_again=int(shared),
             our_reference=exchanged.our_reference if exchanged else _new_reference(booking),
         )
-    for card in adapters.switched_on(Kind.PAYMENT) if quote.total else ():
+    for card in registry.switched_on(Kind.PAYMENT) if quote.total else ():
         booking.reservations.create(
             quote=quote,
             kind=Kind.PAYMENT,
@@ -83,16 +85,16 @@ def _new_reference(booking: Booking) -> str:
 
 
 def next_step(booking: Booking) -> Next:
-    reservations = {each.pk: each for each in booking.all_reservations()}
+    reservations = {reservation.pk: reservation for reservation in booking.all_reservations()}
     if not reservations:
-        return Rest()
-    if desk_requests.follow(booking, reservations.values()):
-        return Again()
+        return Sleep()
+    if desk_cancellations.follow(booking, reservations.values()):
+        return Continue()
     snapshot, now = take_snapshot(booking, reservations.values()), timezone.now()
     action = decide(snapshot, now)
     # A Case stays open through a retry, and closes only once the saga has come to an end.
     ending = isinstance(action, actions.Ending)
-    cases.match_troubles(booking, troubles(snapshot), reservations, may_close=ending)
+    match_escalations(booking, cases_needed(snapshot), reservations, may_close=ending)
     match action:
         case actions.Reread():
             return _reread(reservations[action.item], quiet=action.quiet)
@@ -101,38 +103,40 @@ def next_step(booking: Booking) -> Next:
         case actions.Send():
             return _send(booking, reservations[action.item], action, snapshot, now)
         case actions.Replay() | actions.LookUp():
-            steps = (step for each in reservations.values() for step in each.steps.all())
-            return _resolve(booking, next(s for s in steps if s.pk == action.step), action)
+            steps = (
+                step for reservation in reservations.values() for step in reservation.steps.all()
+            )
+            return _resolve(booking, next(step for step in steps if step.pk == action.step), action)
         case actions.Wait():
-            return Rest(action.until, busy=True)
+            return Sleep(action.until, busy=True)
         case actions.FinishRollback() | actions.HandOver():
             return _end_attempt(booking, action)
         case actions.Idle():
-            reply.tell_news(booking, list(reservations.values()))
-            return Rest(action.until)
+            outcomes.tell_news(booking, list(reservations.values()))
+            return Sleep(action.until)
         case _:
             _note_turn(booking, action, snapshot, now)
             _change_course(booking, action, reservations)
-    return Again()
+    return Continue()
 
 
 def _note_turn(booking: Booking, action: actions.Action, basis: Snapshot, now: datetime) -> None:
     if isinstance(action, actions.Turn) and booking.state in (State.CHANGING, State.CANCELLING):
         grounds, verdict = writes.grounds(basis, now), actions.verdict_of(action)
-        note(booking, "saga.decided", _TURNS[type(action)], input=grounds, verdict=verdict)
+        audit(booking, "saga.decided", _TURNS[type(action)], input=grounds, verdict=verdict)
 
 
 def _end_attempt(booking: Booking, action: actions.FinishRollback | actions.HandOver) -> Next:
     """The traveler hears of it together with the way on: a new price, or other flights."""
-    if unpriced := handle_error.awaits_price(booking):
+    if unpriced := rollback.awaits_price(booking):
         return price_check.next_step(booking, unpriced)
     if work := replacement.next_step(booking):
         return work
     if isinstance(action, actions.HandOver):
-        handle_error.hand_over(booking)
+        rollback.hand_over(booking)
     else:
-        handle_error.finish_rollback(booking)
-    return Again()
+        rollback.finish_rollback(booking)
+    return Continue()
 
 
 def _change_course(
@@ -140,20 +144,20 @@ def _change_course(
 ) -> None:
     match action:
         case actions.Abandon(item, code, recovery):
-            handle_error.abandon(booking, reservations[item], code, recovery)
+            rollback.abandon(booking, reservations[item], code, recovery)
         case actions.Confirm() | actions.Settle():
-            move(booking, booking.confirm if action == actions.Confirm() else booking.settle)
-            reply.tell_outcome(booking)
+            transition(booking, booking.confirm if action == actions.Confirm() else booking.settle)
+            outcomes.tell_outcome(booking)
         case actions.AwaitTicket():
-            move(booking, booking.await_ticket)
-            reply.tell_outcome(booking)
+            transition(booking, booking.await_ticket)
+            outcomes.tell_outcome(booking)
         case actions.Resume():
-            move(booking, booking.book)
+            transition(booking, booking.book)
         case actions.Reopen():
             endings.drop_cancellation(booking)
-            handle_error.reopen(booking)
+            rollback.reopen(booking)
         case actions.GiveUpOld(item):
-            booking.reservations.filter(pk=item).update(fate=Fate.UNWANTED)
+            booking.reservations.filter(pk=item).update(desired_state=DesiredState.CANCEL)
             endings.excuse_earlier_undos(item)
         case actions.FinishChange():
             endings.finish_change(booking)
@@ -166,13 +170,13 @@ def _change_course(
 def _send(
     booking: Booking, reservation: Reservation, send: actions.Send, basis: Snapshot, now: datetime
 ) -> Next:
-    if turn := traffic.admit(reservation.supplier):
-        return Rest(turn, busy=True)
+    if turn := rate_limits.admit(reservation.supplier):
+        return Sleep(turn, busy=True)
     if send.operation in PURCHASES and not _has_details(booking, reservation):
-        return Again()
+        return Continue()
     ordering = booking.state == State.BOOKING and reservation.offer and not reservation.record
     if ordering and not price_check.spend_search(booking, reservation):
-        return Again()
+        return Continue()
     if ordering and not reservation.steps.all():
         omitted_documents.tell_if_untold(booking, reservation)
     return writes.begin(booking, reservation, send, basis, now)
@@ -186,20 +190,20 @@ def _has_details(booking: Booking, part: Reservation) -> bool:
     try:
         party.require_details(booking, [line])
     except ConflictError as error:
-        handle_error.abandon(booking, part, error.code, Recovery.DECLINE, detail=str(error))
+        rollback.abandon(booking, part, error.code, Recovery.DECLINE, detail=str(error))
         return False
     return True
 
 
 def _reread(reservation: Reservation, *, quiet: bool) -> Next:
-    turn = traffic.admit(reservation.supplier)
-    return Rest(turn, busy=not quiet) if turn else lookups.reread(reservation, quiet=quiet)
+    turn = rate_limits.admit(reservation.supplier)
+    return Sleep(turn, busy=not quiet) if turn else lookups.reread(reservation, quiet=quiet)
 
 
 def _resolve(booking: Booking, step: Step, action: actions.Replay | actions.LookUp) -> Next:
     quiet = isinstance(action, actions.LookUp) and action.quiet
-    if turn := traffic.admit(step.reservation.supplier):
-        return Rest(turn, busy=not quiet)
+    if turn := rate_limits.admit(step.reservation.supplier):
+        return Sleep(turn, busy=not quiet)
     if isinstance(action, actions.Replay):
         return writes.replay(booking, step)
     return lookups.look_up(booking, step, quiet=quiet)

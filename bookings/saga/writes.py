@@ -7,20 +7,21 @@ from typing import Any
 
 from django.utils import timezone
 
-from bookings import gateway, timing
-from bookings.flow import price_check
-from bookings.guard import note
-from bookings.jobs import Job
+from bookings.core import timing
+from bookings.core.states import DesiredState, StepStatus
+from bookings.decisions.actions import Send, verdict_of
+from bookings.decisions.doubt import took_effect
+from bookings.decisions.ordering import COMPENSATIONS
+from bookings.decisions.retries import PURCHASES
+from bookings.decisions.snapshot import Snapshot
+from bookings.engine.jobs import Job
+from bookings.engine.unit_of_work import audit
 from bookings.models import Booking, CompanyCard, Consent, Reservation, Step
-from bookings.saga.actions import Send, verdict_of
-from bookings.saga.doubt import took_effect
+from bookings.providers import gateway
+from bookings.saga import price_check
 from bookings.saga.exchanges import landed_change, take_over
-from bookings.saga.ordering import COMPENSATIONS
 from bookings.saga.records import update_record
-from bookings.saga.retries import PURCHASES
-from bookings.saga.snapshot import Snapshot
-from bookings.saga.state import unfinished_refund
-from bookings.states import Fate, StepStatus
+from bookings.saga.snapshots import unfinished_refund
 from travelagent.domain.people import Passenger
 from travelagent.suppliers.outcomes import Done, NotSent, Outcome, Recovery, Refused, Unknown
 from travelagent.suppliers.protocols import Doubt, Operation, Record, Status, Write
@@ -44,7 +45,7 @@ def begin(
         sends=0,
     )
     job = dispatch(step)
-    note(
+    audit(
         booking,
         "write.intended",
         f"About to send {step.operation} for {send.amount} to {reservation.supplier}",
@@ -92,9 +93,11 @@ def _passengers(reservation: Reservation) -> tuple[Passenger, ...]:
 
 def replay(booking: Booking, step: Step) -> Job[Any]:
     summary = f"About to resend {step.operation} under the same key"
-    note(booking, "write.replayed", summary, **describe(step))
+    audit(booking, "write.replayed", summary, **describe(step))
     if traveler := step.reservation.traveler:  # A stored Write has no documents.
-        passengers = (each.replace(documents=traveler.documents) for each in step.write.passengers)
+        passengers = (
+            passenger.replace(documents=traveler.documents) for passenger in step.write.passengers
+        )
         step.write = step.write.replace(passengers=tuple(passengers))
     return dispatch(step)
 
@@ -154,7 +157,7 @@ def _leave_in_doubt(booking: Booking, step: Step, outcome: NotSent | Unknown) ->
     step.look_at = now if step.doubt == Doubt.PERSON else now + timing.backoff(1)
     step.save()
     summary = f"The outcome of {step.operation} is unknown ({step.code}), so it is looked up"
-    note(booking, "write.in_doubt", summary, **describe(step))
+    audit(booking, "write.in_doubt", summary, **describe(step))
 
 
 def settle(booking: Booking, step: Step, status: StepStatus) -> None:
@@ -169,7 +172,7 @@ def settle(booking: Booking, step: Step, status: StepStatus) -> None:
         earlier = step.reservation.steps.filter(operation=step.operation, status=StepStatus.ABSENT)
         earlier.update(look_at=None)
     summary = f"{step}{f' ({step.code})' if step.code and status is not StepStatus.DONE else ''}"
-    note(booking, "write.settled", summary, **describe(step))
+    audit(booking, "write.settled", summary, **describe(step))
 
 
 def adopt(booking: Booking, step: Step, record: Record) -> None:
@@ -189,7 +192,7 @@ def adopt(booking: Booking, step: Step, record: Record) -> None:
             kind=reservation.kind,
             supplier=reservation.supplier,
             our_reference=reservation.our_reference,
-            fate=Fate.UNWANTED,
+            desired_state=DesiredState.CANCEL,
             amount=reservation.amount,
             offer=reservation.offer,
         )

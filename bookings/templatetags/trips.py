@@ -13,11 +13,11 @@ from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
-from bookings.discretion import Withheld
-from bookings.labels import CABINS, REFINEMENTS
+from bookings.core.labels import CABINS, REFINEMENTS
+from bookings.core.states import State
+from bookings.engine.visibility import Withheld
+from bookings.messaging.receipts import receipt_of
 from bookings.models import Booking, Message
-from bookings.receipts import receipt_of
-from bookings.states import State
 from bookings.web.presenters.dates import as_booked
 from bookings.web.presenters.quotes import group_lines
 from policy.engine import Outcome
@@ -102,7 +102,7 @@ def policy_label(outcome: Outcome) -> str:
 
 @register.filter
 def names(people: Sequence[User]) -> str:
-    return str(get_text_list([str(each) for each in people], _("and")))
+    return str(get_text_list([str(person) for person in people], _("and")))
 
 
 @register.filter
@@ -122,7 +122,7 @@ def as_booked_for(booking: Booking, viewer: User) -> TripRequest:
 
 @register.filter
 def lines_without(message: Message, withheld: Withheld) -> list[str]:
-    return [each for each in withheld.from_message(message).splitlines() if each.strip()]
+    return [line for line in withheld.from_message(message).splitlines() if line.strip()]
 
 
 @register.filter
@@ -178,10 +178,10 @@ def stops(journey: Slice) -> str:
 @register.filter
 def fare(journeys: tuple[Slice, ...]) -> str:
     """Each fare family and cabin once, such as "Main Cabin · Economy"."""
-    families = [each.fare_family or _("Fare not named") for each in journeys]
+    families = [journey.fare_family or _("Fare not named") for journey in journeys]
     cabins = [
-        cabin(each.cabin).title() if each.cabin else _("Cabin not stated")
+        cabin(segment.cabin).title() if segment.cabin else _("Cabin not stated")
         for journey in journeys
-        for each in journey.segments
+        for segment in journey.segments
     ]
     return " · ".join(dict.fromkeys([*families, *cabins]))

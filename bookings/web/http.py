@@ -9,8 +9,8 @@ from django.utils.http import content_disposition_header, url_has_allowed_host_a
 from django.utils.translation import gettext as _
 from django_htmx.middleware import HtmxDetails
 
-from bookings import calendars
-from bookings.errors import BookingError, ConflictError, InvalidInputError, NotAllowedError
+from bookings.core.errors import BookingError, ConflictError, InvalidInputError, NotAllowedError
+from bookings.messaging import calendars
 from travelagent.accounts.models import User
 
 
@@ -24,7 +24,7 @@ class PageRequest(HttpRequest):
 def require_valid(form: BaseForm) -> None:
     """Make a form's complaints a refusal like any other."""
     if not form.is_valid():
-        complaints = (str(each) for errors in form.errors.values() for each in errors)
+        complaints = (str(error) for errors in form.errors.values() for error in errors)
         raise InvalidInputError("invalid", " ".join(complaints))
 
 

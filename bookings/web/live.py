@@ -17,8 +17,8 @@ from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
-from bookings.access import get_booking
-from bookings.errors import BookingError
+from bookings.core.errors import BookingError
+from bookings.engine.access import get_booking
 from bookings.models import Booking
 from bookings.web.forms.selection import SelectionForm
 from bookings.web.forms.travelers import TravelersForm

@@ -7,8 +7,8 @@ from django.conf import settings
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
+from bookings.core.states import Kind
 from bookings.models import Quote, Reservation
-from bookings.states import Kind
 from travelagent.outbound.client import BoundedClient
 
 
@@ -75,7 +75,7 @@ def examples(today: date) -> list[Example]:
 
 
 def failures_for(quote: Quote) -> dict[str, Failure]:
-    kinds = {each.offer.kind for each in quote.lines}
+    kinds = {line.offer.kind for line in quote.lines}
     return {key: each for key, each in FAILURES.items() if each.needs <= kinds}
 
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from bookings.guard import locked, note, request_work
+from bookings.engine.unit_of_work import audit, locked, request_work
 from bookings.models import Reservation, WebhookEvent
 
 KEPT_FOR = timedelta(days=30)
@@ -30,7 +30,7 @@ def receive(supplier: str, *, event_id: str, event_type: str, record_id: str | N
                 each.save(update_fields=["nudged_at"])
             if live:
                 summary = f"{supplier.capitalize()} sent word of {record_id}, which is read again"
-                note(booking, "record.nudged", summary, event=event_id, type=event_type)
+                audit(booking, "record.nudged", summary, event=event_id, type=event_type)
                 request_work(booking)
 
 

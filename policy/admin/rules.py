@@ -176,4 +176,6 @@ def _catalog() -> dict[str, list[dict[str, str]]]:
 
 
 def _without(policy: engine.Policy, row: Rule | None) -> engine.Policy:
-    return policy.replace(rules=tuple(r for r in policy.rules if not row or r.id != row.pk))
+    return policy.replace(
+        rules=tuple(rule for rule in policy.rules if not row or rule.id != row.pk)
+    )

@@ -20,7 +20,7 @@ class Case:
         self.exchange = exchange
         self.market: Sequence[AnyOffer] = ()
         """The search's offers that the traveler could book instead: none that is hidden."""
-        self._classed = {fare_key(each.name): each for each in fare_families}
+        self._classed = {fare_key(family.name): family for family in fare_families}
         self._families: dict[str | None, FareFamily | None] = {None: None}
         self._segments: dict[int, tuple[Segment, ...]] = {}
         self._results: dict[Hashable, tuple[Any, list[Conversion]]] = {}

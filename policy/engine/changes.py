@@ -58,9 +58,11 @@ def _some(caps: list[Cap], shown: int = 5) -> str:
 
 
 def _fare_families(old: Policy, new: Policy) -> list[Change]:
-    before, after = ({f.name: f.sentence for f in each.fare_families} for each in (old, new))
+    before, after = (
+        {family.name: family.sentence for family in each.fare_families} for each in (old, new)
+    )
     changes = (Change(before.get(name), after.get(name)) for name in {**before, **after})
-    return [each for each in changes if each.before != each.after]
+    return [change for change in changes if change.before != change.after]
 
 
 def _settings(old: Policy, new: Policy) -> list[Change]:
@@ -69,4 +71,4 @@ def _settings(old: Policy, new: Policy) -> list[Change]:
         f"An exchange rate lasts {wording.counted(p.rate_max_age_days, 'day')}." for p in (old, new)
     )
     changes.append(Change(next(lasts), next(lasts)))
-    return [each for each in changes if each.before != each.after]
+    return [change for change in changes if change.before != change.after]

@@ -75,9 +75,9 @@ class Exchange:
 
     def _between(self, currency: str, into: str) -> Iterator[Conversion]:
         """Stated rates first, then those through a third currency, as the ECB's all are."""
-        leaving = [each for each in self._rates if each.other(currency)]
+        leaving = [rate for rate in self._rates if rate.other(currency)]
         yield from (Conversion(each, (each,)) for each in leaving if each.other(currency) == into)
-        arriving = {via: each for each in self._rates if (via := each.other(into))}
+        arriving = {via: rate for rate in self._rates if (via := rate.other(into))}
         for first in leaving:
             if (via := first.other(currency)) and (second := arriving.get(via)):
                 value = second.convert(first.convert(Decimal(1), currency), via)

@@ -31,7 +31,11 @@ def questions_before_search(policy: Policy, trip: Trip) -> tuple[PolicyQuestion,
         PURPOSE: any(scope.purposes for scope in scopes),
         FUNDING: any(scope.funding for scope in scopes),
     }
-    return tuple(q for q in policy.scope_questions if matters[q.key] and q.key not in trip.answers)
+    return tuple(
+        question
+        for question in policy.scope_questions
+        if matters[question.key] and question.key not in trip.answers
+    )
 
 
 def judge_offers(policy: Policy, trip: Trip, offers: Sequence[AnyOffer]) -> list[Verdict]:
@@ -49,7 +53,9 @@ def judge_selection(
     """One verdict on everything that is to be booked together."""
     judge = _Judge(policy, trip)
     plans = [judge.plan_for(offer) for offer in selected]
-    whole = _File(selected, _Plan.of({id(r): r for p in plans for r in p.rules}.values()))
+    whole = _File(
+        selected, _Plan.of({id(rule): rule for plan in plans for rule in plan.rules}.values())
+    )
     if whole.plan.comparing:
         # A repriced offer takes the place of what the search said of it.
         chosen = {(each.supplier, each.id) for each in selected}
@@ -199,9 +205,16 @@ class _Judge:
             preferred=self._is_preferred(file),
             version=self.policy.version,
             grounds=tuple(grounds),
-            questions=[*self._unanswered, *[each.question for each in self._open_questions(file)]],
+            questions=[
+                *self._unanswered,
+                *[question.question for question in self._open_questions(file)],
+            ],
             needs_reason=needs_reason,
-            rates=list({id(r): r for each in file.conversions for r in each.sources}.values()),
+            rates=list(
+                {
+                    id(source): source for each in file.conversions for source in each.sources
+                }.values()
+            ),
         )
 
     def _is_preferred(self, file: _File) -> bool:
@@ -223,7 +236,7 @@ class _Judge:
             rule
             for rule in file.plan.questions
             if rule.answer(self.case) is None
-            and any(rule.covers(each) and rule.is_asked(each, self.case) for each in file.offers)
+            and any(rule.covers(offer) and rule.is_asked(offer, self.case) for offer in file.offers)
         ]
 
     def _rule_on(

@@ -58,12 +58,12 @@ class Preview(Value):
 
     @property
     def newly_for_approval(self) -> int:
-        return sum(each.after is Outcome.NEEDS_APPROVAL for each in self.changed_bookings)
+        return sum(booking.after is Outcome.NEEDS_APPROVAL for booking in self.changed_bookings)
 
     @property
     def spend(self) -> tuple[Money, ...]:
         """The change in each currency. Below zero is a saving."""
-        return _by_currency(money for each in self.changed_bookings for money in each.spend)
+        return _by_currency(money for booking in self.changed_bookings for money in booking.spend)
 
 
 def preview(published: Policy, draft: Policy, history: Iterable[PastSearch]) -> Preview:
@@ -156,6 +156,6 @@ def _why(old: Verdict, new: Verdict) -> str:
 
 def _by_currency(amounts: Iterable[Money]) -> tuple[Money, ...]:
     totals: dict[str, Money] = {}
-    for each in amounts:
-        totals[each.currency] = totals.get(each.currency, each * 0) + each
+    for amount in amounts:
+        totals[amount.currency] = totals.get(amount.currency, amount * 0) + amount
     return tuple(totals[currency] for currency in sorted(totals))

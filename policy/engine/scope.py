@@ -50,7 +50,7 @@ class Trip(Value):
 
     @property
     def destinations(self) -> list[Place | None]:
-        return [each.place for each in self.request.stops] or [self.request.destination]
+        return [stop.place for stop in self.request.stops] or [self.request.destination]
 
     @property
     def possible_legs(self) -> list[Self]:

@@ -70,14 +70,16 @@ def strictest(verdicts: Sequence[Verdict]) -> Verdict:
     """One verdict for a party, which asks for all that anyone's policy asks for."""
     if len(verdicts) == 1:
         return verdicts[0]
-    findings = dict.fromkeys(finding for each in verdicts for finding in each.findings)
+    findings = dict.fromkeys(finding for verdict in verdicts for finding in verdict.findings)
     return Verdict(
-        outcome=max((each.outcome for each in verdicts), key=RANKS.__getitem__),
+        outcome=max((verdict.outcome for verdict in verdicts), key=RANKS.__getitem__),
         findings=tuple(sorted(findings, key=lambda each: -each.outcome.rank)),
-        preferred=all(each.preferred for each in verdicts),
+        preferred=all(verdict.preferred for verdict in verdicts),
         version=verdicts[0].version,
-        grounds=tuple(dict.fromkeys(ground for each in verdicts for ground in each.grounds)),
-        questions=tuple(dict.fromkeys(asked for each in verdicts for asked in each.questions)),
-        needs_reason=any(each.needs_reason for each in verdicts),
-        rates=tuple(dict.fromkeys(rate for each in verdicts for rate in each.rates)),
+        grounds=tuple(dict.fromkeys(ground for verdict in verdicts for ground in verdict.grounds)),
+        questions=tuple(
+            dict.fromkeys(asked for verdict in verdicts for asked in verdict.questions)
+        ),
+        needs_reason=any(verdict.needs_reason for verdict in verdicts),
+        rates=tuple(dict.fromkeys(rate for verdict in verdicts for rate in verdict.rates)),
     )

@@ -203,7 +203,7 @@ class CitiesField(ListField):
                     % {"name": name}
                 )
             case cities:
-                readings = wording.listed(f"“{self.write(each)}”" for each in cities)
+                readings = wording.listed(f"“{self.write(city)}”" for city in cities)
                 raise ValidationError(
                     _("Which %(name)s is meant: %(readings)s?")
                     % {"name": name, "readings": readings}

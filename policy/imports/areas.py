@@ -80,7 +80,7 @@ def read_area(
                 raise CellError(f"{meant} needs a row of its own")
             return meant._asdict(), notes
         cities += filter(None, [meant])
-    if len(cities) == len(names) and len({each.country for each in cities}) == 1:
+    if len(cities) == len(names) and len({city.country for city in cities}) == 1:
         country = cities[0].country
     return {"place": place, "region": region, "country": country, "also": cities}, notes
 
@@ -91,7 +91,9 @@ def _meaning(
     areas, cities = _areas(name, region, country), find_cities(name, region, country)
     if not areas:
         if len(cities) > 1:
-            readings = wording.listed(f"{c.city} ({c.region}, {c.country})" for c in cities)
+            readings = wording.listed(
+                f"{city.city} ({city.region}, {city.country})" for city in cities
+            )
             return None, f"{name} will stand for any of {readings}"
         return (cities[0], "") if cities else (None, f"no city called {name} is known")
     if len(areas) > 1:
@@ -125,7 +127,7 @@ def _areas(name: str, region: str | None, country: str | None) -> list[Area]:
 
 
 def _ambiguity(name: str, areas: list[Area], cities: list[Locality]) -> CellError:
-    readings = [*map(str, areas), *(f"the city of {each.city}" for each in cities)]
+    readings = [*map(str, areas), *(f"the city of {city.city}" for city in cities)]
     return CellError(
         f"“{name}” could be {wording.listed(readings)}. "
         "Write the name in full, and fill in its region or country"

@@ -96,7 +96,7 @@ def _amount(text: str, places: int) -> Decimal:
 
 def day_comes_first(cells: Iterable[Cell]) -> bool | None:
     """What a file's unmistakable dates, such as 30/09/2026, say of its others."""
-    matches = (_YEAR_LAST.fullmatch(_TIME.sub("", each)) for each in cells if isinstance(each, str))
+    matches = (_YEAR_LAST.fullmatch(_TIME.sub("", cell)) for cell in cells if isinstance(cell, str))
     pairs = [(int(match[1]), int(match[2])) for match in matches if match]
     orders = {first > 12 for first, second in pairs if (first > 12) != (second > 12)}
     return orders.pop() if len(orders) == 1 else None

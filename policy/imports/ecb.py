@@ -38,11 +38,11 @@ def read_ecb_rates(data: bytes) -> list[ExchangeRate]:
     is_xml = not data.startswith((b"PK", b"\xd0\xcf")) and decode(data).lstrip().startswith("<")
     days = _from_xml(decode(data)) if is_xml else _from_table(data)
     latest = max((day for _, day, _ in days), default=None)
-    entries = [each for each in days if each[1] == latest]
+    entries = [day for day in days if day[1] == latest]
     if any(cells != entries[0][2] for _, _, cells in entries):
         raise UnreadableFileError(f"{entries[-1][0]}: this day already has other rates.")
     rates, problems = [], []
-    earlier = max((each for each in days if each[1] != latest), key=lambda e: e[1], default=None)
+    earlier = max((day for day in days if day[1] != latest), key=lambda e: e[1], default=None)
     for where, day, cells in entries[:1]:
         # The ECB writes N/A when it drops a currency, so a cell that has gone blank was lost.
         problems += [
@@ -96,7 +96,7 @@ def _unzipped(data: bytes) -> bytes:
 
 def _from_table(data: bytes) -> _Days:
     def is_header(cells: list[str]) -> bool:
-        names = [each.upper() for each in cells]
+        names = [cell.upper() for cell in cells]
         return "DATE" in names and any(map(is_currency, names))
 
     table = read_table(data, is_header, "“Date” and a column for each currency, as the ECB has it")

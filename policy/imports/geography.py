@@ -32,12 +32,12 @@ def find_cities(name: str, region: str | None = None, country: str | None = None
     for qualifier in dict.fromkeys([region, country]) if region or country else [None]:
         found = look_up(f"{name}, {qualifier}" if qualifier else name, respell=False)
         cities = [
-            Locality(city=each.city, region=each.region, country=each.country)
-            for each in found.places
-            if country in (None, each.country)
+            Locality(city=place.city, region=place.region, country=place.country)
+            for place in found.places
+            if country in (None, place.country)
         ]
         if region and find_state(region, country):
-            cities = [each for each in cities if each.region == region]
+            cities = [city for city in cities if city.region == region]
         if cities and not found.area:
             return cities
     return []

@@ -182,7 +182,7 @@ class _Reader:
         return [self._text(row, each) for each in ("place", "region", "country")]
 
     def _territory(self, row: Row) -> tuple[str | None, str | None]:
-        _, region, name = ("" if is_default(each) else each for each in self._names(row))
+        _, region, name = ("" if is_default(name) else name for name in self._names(row))
         country = find_country(name) if name else "US" if self.year else None
         if name and not country:
             raise CellError(f"“{name}” is not a country")

@@ -64,7 +64,11 @@ class Company:
         waiting = world.ask(NEEDS_APPROVAL)
         waiting.select(waiting.option("flight", policy="needs_approval"), reason="knee").confirm()
         self.trips = [booked, world.ask(RETURN_TRIP.replace("February", "April")).choose(), waiting]
-        placed = [each for trip in (booked, stuck, cancelled) for each in trip["reservations"]]
+        placed = [
+            reservation
+            for trip in (booked, stuck, cancelled)
+            for reservation in trip["reservations"]
+        ]
         self.trip_secrets = [
             *(each["reference"] for each in placed),
             *(each.id for each in (*self.trips, stuck, cancelled)),
@@ -111,9 +115,11 @@ class Company:
         """All that any route could want, so that only its guard stands in the way."""
         digest = (trip["cancellation_quote"] or trip["quote"])["digest"]
         picks = {
-            each["kind"]: each["id"] for each in trip["options"] if each["policy"] == "allowed"
+            option["kind"]: option["id"]
+            for option in trip["options"]
+            if option["policy"] == "allowed"
         }
-        parts = [each["id"] for each in trip["reservations"]] or [1]
+        parts = [reservation["id"] for reservation in trip["reservations"]] or [1]
         return {
             **dict.fromkeys(("message", "text"), "cancel"),
             **dict.fromkeys(("quote", "digest"), digest),

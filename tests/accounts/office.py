@@ -12,7 +12,7 @@ from django.core import mail
 from django.test import Client
 
 from audit.models import Event
-from bookings import delivery
+from bookings.messaging import delivery
 from tests.web.pages import Visitor
 from travelagent.accounts.guests import new_guest, save_new_guest
 from travelagent.accounts.models import User
@@ -49,7 +49,7 @@ class Admin:
         return response.text
 
     def act(self, action, *people, confirmed=True):
-        values = {"action": action, "_selected_action": [each.pk for each in people]}
+        values = {"action": action, "_selected_action": [person.pk for person in people]}
         return self.post(PEOPLE, values | ({"confirmed": "yes"} if confirmed else {}))
 
     def edit(self, person, **values):

@@ -38,7 +38,7 @@ def workbook():
 def said(data):
     file = read_people(data)
     assert not file.problems
-    return [each.replace(row=0) for each in file.entries]
+    return [entry.replace(row=0) for entry in file.entries]
 
 
 def person(name):
@@ -46,7 +46,7 @@ def person(name):
 
 
 def groups(name):
-    return [each.name for each in person(name).traveler_groups.all()]
+    return [group.name for group in person(name).traveler_groups.all()]
 
 
 @pytest.fixture

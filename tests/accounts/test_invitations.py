@@ -6,7 +6,7 @@ import time_machine
 from django.core import mail
 from django.utils import timezone
 
-from bookings import delivery, invitation_mail
+from bookings.messaging import delivery, invitation_mail
 from bookings.models import Notice
 from tests.accounts.office import PASSWORD, PEOPLE, Admin, audited, is_signed_in, last_link, sign_in
 from tests.web.pages import Visitor

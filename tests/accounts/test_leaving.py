@@ -1,8 +1,8 @@
 import pytest
 from django.core.management import call_command
 
-from bookings.cases import open_case
-from bookings.states import CaseKind
+from bookings.cases.lifecycle import open_case
+from bookings.core.states import CaseKind
 from tests.accounts.office import Admin, audited, is_signed_in, sign_in
 from tests.web.pages import Visitor
 from tests.world import NEEDS_APPROVAL

@@ -31,8 +31,8 @@ def stay(understanding):
 
 
 def buttons(understanding):
-    return [each.label for each in understanding.dialogue.question.choices]
+    return [choice.label for choice in understanding.dialogue.question.choices]
 
 
 def codes(understanding):
-    return [each.code for each in understanding.problems]
+    return [problem.code for problem in understanding.problems]

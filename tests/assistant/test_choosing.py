@@ -93,7 +93,7 @@ def test_words_that_match_exactly_one_option_choose_it(text, chosen):
 def test_a_wrong_time_chooses_nothing_and_gives_the_real_one():
     result = choose("Take the Southwest one at 9")
     assert result.chosen == ()
-    assert [each.text for each in result.problems] == [
+    assert [problem.text for problem in result.problems] == [
         "No shown flight leaves at 9: the Southwest Airlines one leaves at 08:35."
     ]
 

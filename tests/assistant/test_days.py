@@ -12,7 +12,7 @@ def dates(*messages):
 
 
 def offered(understanding):
-    return [int(each.split()[1]) for each in buttons(understanding)]
+    return [int(button.split()[1]) for button in buttons(understanding)]
 
 
 @pytest.mark.parametrize(

@@ -51,8 +51,8 @@ def assert_sound(dialogue):
     assert request.destination
     if stops := request.stops:
         assert stops[0].place == request.destination
-        assert 2 <= len({each.place.code for each in stops}) == len(stops) <= 4
-        days = [each.arrive_on for each in stops if each.arrive_on]
+        assert 2 <= len({stop.place.code for stop in stops}) == len(stops) <= 4
+        days = [stop.arrive_on for stop in stops if stop.arrive_on]
         assert request.any_order or days == sorted(days)
         assert all(request.depart_date <= day <= (request.return_date or day) for day in days)
     if request.wants_flight:

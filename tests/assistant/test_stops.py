@@ -18,10 +18,10 @@ def tour(understanding):
     """With each city's day of May and least nights: "Boston 3 > Denver x2, home 8"."""
     request = understanding.dialogue.request
     stops = (
-        each.place.full_name
-        + (f" {each.arrive_on.day}" if each.arrive_on else "")
-        + (f" x{each.nights}" if each.nights else "")
-        for each in request.stops
+        stop.place.full_name
+        + (f" {stop.arrive_on.day}" if stop.arrive_on else "")
+        + (f" x{stop.nights}" if stop.nights else "")
+        for stop in request.stops
     )
     home = request.return_date.day if request.return_date else "?"
     return f"{(' & ' if request.any_order else ' > ').join(stops)}, home {home}"

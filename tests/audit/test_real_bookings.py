@@ -27,7 +27,9 @@ def test_a_booking_made_through_the_api_exports_and_verifies(small_world, client
     assert report["readers"][0]["name"] == "built-in parser"
     assert all(report[section] for section in ("request", "consents", "writes", "emails"))
     assert bool(report["compensations"]) == (final_state == "rolled_back")
-    assert [each["text"] for each in report["messages"]] == [m["text"] for m in trip["messages"]]
+    assert [message["text"] for message in report["messages"]] == [
+        message["text"] for message in trip["messages"]
+    ]
     assert len(export["policies"]) == len(report["policy_versions"]) == 1
     assert "[removed]" not in json.dumps(export)
 

@@ -10,7 +10,9 @@ def amount(money):
 def on_the_card(world):
     """All that was charged, less all that was refunded."""
     paid = [
-        e for e in world.sandbox.ledger()["payments"] if e["status"] in ("captured", "refunded")
+        payment
+        for payment in world.sandbox.ledger()["payments"]
+        if payment["status"] in ("captured", "refunded")
     ]
     return sum(Decimal(each["amount"]) - Decimal(each["refunded"]) for each in paid)
 

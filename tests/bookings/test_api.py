@@ -46,7 +46,7 @@ def test_the_list_holds_only_what_the_caller_may_see(world):
     def listed(role):
         page = world.client(role).get(BOOKINGS).json()
         assert set(page) == {"next", "previous", "results"}
-        return {each["id"] for each in page["results"]}
+        return {result["id"] for result in page["results"]}
 
     assert listed("traveler") == {own.id}
     assert listed("approver") == listed("compliance") == {own.id, other.id}
@@ -96,7 +96,7 @@ def test_a_body_that_cannot_be_read_is_refused(world, body):
 def test_an_impossible_request_is_answered_and_changes_nothing(world, text, answer):
     fresh = world.ask(text)
     assert (fresh["state"], world.calls("flight.search")) == ("collecting", [])
-    assert answer in " ".join(each["text"] for each in fresh["messages"][2:])
+    assert answer in " ".join(message["text"] for message in fresh["messages"][2:])
 
     quoted = world.ask().choose()
     before = quoted.read()
@@ -115,7 +115,7 @@ def test_a_stale_or_foreign_option_changes_nothing(world):
     stale = trip.option("flight")
     trip.say("Make it 10 to 12 February")
     foreign = world.ask(role="colleague").option("flight")
-    flights = [each["id"] for each in trip["options"] if each["kind"] == "flight"]
+    flights = [option["id"] for option in trip["options"] if option["kind"] == "flight"]
     before = trip.read()
 
     for options, expected in [

@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 from django.core import mail
 
-from bookings.flow import approval as approval_node
+from bookings.approvals import workflow as approval_node
 from bookings.models import Absence, Approval
 from policy.engine import ApprovalTerms, Silence
 from policy.selectors import policy_for_today

@@ -19,11 +19,14 @@ def test_a_traveler_ends_up_with_a_ticket_a_room_and_one_charge(world):
 
     ledger = world.sandbox.ledger()
     assert trip["state"] == "confirmed"
-    assert [(each["kind"], each["status"], each["reference"]) for each in trip["reservations"]] == [
+    assert [
+        (reservation["kind"], reservation["status"], reservation["reference"])
+        for reservation in trip["reservations"]
+    ] == [
         ("flight", "ticketed", ledger["flights"][0]["reference"]),
         ("hotel", "booked", ledger["hotels"][0]["reference"]),
     ]
-    assert [(each["status"], each["amount"]) for each in ledger["payments"]] == [
+    assert [(payment["status"], payment["amount"]) for payment in ledger["payments"]] == [
         ("captured", total)
     ]
     assert verdict(trip) == []
@@ -125,12 +128,12 @@ def test_every_node_write_and_message_is_audited(small_world):
     events = list(Event.objects.filter(chain__name=trip.row.chain))
     nodes = "route collect search verify_gate policy_gate summarize select gatekeeper price_check"
     assert {f"node.{each}" for each in [*nodes.split(), "handle_error", "reply"]} <= {
-        each.type for each in events
+        event.type for event in events
     }
     assert [
-        (each.payload["operation"], each.payload["compensation"], each.payload["undone_by"])
-        for each in events
-        if each.type == "write.intended"
+        (event.payload["operation"], event.payload["compensation"], event.payload["undone_by"])
+        for event in events
+        if event.type == "write.intended"
     ] == [
         ("payment.authorize", False, "payment.release"),
         ("flight.hold", False, "flight.cancel"),
@@ -139,9 +142,9 @@ def test_every_node_write_and_message_is_audited(small_world):
         ("flight.cancel", True, None),
         ("payment.release", True, None),
     ]
-    said = [each.payload["text"] for each in events if each.type.startswith("message.")]
-    assert said == [each["text"] for each in trip["messages"]]
-    collected = next(each for each in events if each.type == "node.collect")
+    said = [event.payload["text"] for event in events if event.type.startswith("message.")]
+    assert said == [message["text"] for message in trip["messages"]]
+    collected = next(event for event in events if event.type == "node.collect")
     assert collected.payload["reader"]["name"] == "built-in parser"
 
 

@@ -2,9 +2,10 @@
 
 import pytest
 
-from bookings import desk, worker
+from bookings import worker
 from bookings.models import AirlineCredit, Case, Step
 from bookings.saga.records import update_record
+from bookings.services import desk
 from tests.bookings.money import amount, at_suppliers, on_the_card
 from tests.proofs.orders import verdict
 from tests.proofs.second_thoughts import cancel_at_the_hotel
@@ -31,7 +32,7 @@ def test_a_quote_cancels_nothing_and_consent_voids_the_ticket_and_refunds_the_ca
     paid = on_the_card(world)
     quote = trip.quote_cancellation()
     assert (amount(quote["refund"]), amount(quote["penalty"])) == (paid, 0)
-    assert [each["void"] for each in quote["lines"]] == [True, False]
+    assert [line["void"] for line in quote["lines"]] == [True, False]
     assert (trip["state"], world.calls(*CANCELS)) == ("confirmed", [])
 
     assert trip.post("cancellation", {"quote": "0" * 64}).status_code == 409
@@ -74,7 +75,7 @@ def test_airline_credit_is_no_refund_and_is_listed(world):
     credit.save()
     for given in (parts, [parts[0].replace(code="V1"), parts[1]]):
         update_record(ticket, ticket.record.replace(credits=tuple(given)))
-        listed = [(each.code, each.amount) for each in ticket.credits.order_by("pk")]
+        listed = [(credit.code, credit.amount) for credit in ticket.credits.order_by("pk")]
         assert listed == [(each.code, each.amount) for each in given]
     assert ticket.credits.get(code="V1").pk == used
 
@@ -93,7 +94,7 @@ def test_parts_are_cancelled_one_at_a_time_each_with_its_own_refund(world):
 
 def test_words_ask_for_the_quote_and_never_accept_it(world):
     trip = world.book().say("Please cancel the hotel")
-    assert [each["name"] for each in trip["cancellation_quote"]["lines"]] == [
+    assert [line["name"] for line in trip["cancellation_quote"]["lines"]] == [
         trip.part("hotel")["name"]
     ]
     assert "Words alone never cancel" in trip.say("yes").last_words
@@ -105,9 +106,13 @@ def test_words_ask_for_the_quote_and_never_accept_it(world):
 def quoted_by(trip, words):
     """The traveler and the kind of each reservation that the words get a quote for."""
     quote = trip.say(words)["cancellation_quote"]
-    going = {each["reservation"] for each in quote["lines"]} if quote else ()
+    going = {line["reservation"] for line in quote["lines"]} if quote else ()
     roles = {person.pk: role for role, person in trip.world.people.items()}
-    return {(roles[e["traveler"]], e["kind"]) for e in trip["reservations"] if e["id"] in going}
+    return {
+        (roles[reservation["traveler"]], reservation["kind"])
+        for reservation in trip["reservations"]
+        if reservation["id"] in going
+    }
 
 
 def test_what_the_words_spare_is_left_out_of_the_quote(small_world):

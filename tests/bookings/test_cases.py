@@ -8,8 +8,9 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from audit.models import Event
-from bookings import gateway, reconciliation
 from bookings.models import Case, Step
+from bookings.operations import reconciliation
+from bookings.providers import gateway
 from tests.proofs.orders import verdict
 from travelagent.suppliers.outcomes import Done
 from travelagent.suppliers.protocols import Operation, Status
@@ -31,7 +32,7 @@ def act(world, client):
         url = f"{QUEUE}{Case.objects.latest('pk').pk}/change/"
         response = client.post(url, {"action": action, "text": text}, follow=True)
         world.run()
-        return " ".join(str(each) for each in response.context["messages"])
+        return " ".join(str(message) for message in response.context["messages"])
 
     return act
 
@@ -117,7 +118,7 @@ def test_accepting_what_is_left_charges_for_that_alone(world, void_refused, act)
     act("accept", "The traveler will stay with a colleague.")
     ledger = world.sandbox.ledger()
     assert (void_refused["state"], void_refused["open_cases"]) == ("settled", 0)
-    assert [(each["status"], each["amount"]) for each in ledger["payments"]] == [
+    assert [(payment["status"], payment["amount"]) for payment in ledger["payments"]] == [
         ("captured", ledger["flights"][0]["amount"])
     ]
     assert "already closed" in act("retry")

@@ -5,8 +5,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from bookings import gateway
 from bookings.models import Case, Notice
+from bookings.providers import gateway
 from tests.bookings.money import amount, at_suppliers, on_the_card
 from tests.proofs.orders import verdict
 from travelagent.suppliers.outcomes import Done

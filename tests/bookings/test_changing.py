@@ -2,9 +2,9 @@
 
 import pytest
 
-from bookings import desk
 from bookings.models import Case
 from bookings.replay import Replay, standing_after
+from bookings.services import desk
 from policy.engine import Outcome
 from policy.engine.rules import EveryBookingRule
 from policy.models import Rule
@@ -104,7 +104,7 @@ def test_a_change_that_lands_after_it_was_given_up_is_the_ticket_from_then_on(wo
         world.wait(hours=2)
         assert (world.statuses("flights"), day_home(world)) == (["ticketed"], "2027-02-13")
         assert (trip["request"]["return_date"], verdict(trip)) == ("2027-02-13", [])
-        assert [each.kind for each in trip.row.cases.all()] == ["capture"]
+        assert [case.kind for case in trip.row.cases.all()] == ["capture"]
 
     world.wait(minutes=11)  # It lands in under five minutes, before the next look.
     with world.rewinding():  # Another change finds it, and is not made on top of it.
@@ -169,7 +169,7 @@ def test_each_of_several_changes_is_settled_on_its_own_charge_and_all_of_it_repl
     assert (before["change"], before["quote"]["digest"]) == (None, quote)
     assert before["cancellation"]["consent"]["actor"] == world.people["traveler"].pk
     assert after["cancellation"] is None
-    assert sorted(each["status"] for each in after["reservations"]) == [
+    assert sorted(reservation["status"] for reservation in after["reservations"]) == [
         *("refunded", "refunded", "voided")
     ]
 
@@ -236,14 +236,15 @@ def test_words_start_a_change_and_withdraw_it(world):
     quote = trip["quote"]
     trip.say("Change my return flight to 13 February")
     assert {
-        each["details"]["slices"][1]["segments"][0]["departs_at"][:10] for each in trip["options"]
+        option["details"]["slices"][1]["segments"][0]["departs_at"][:10]
+        for option in trip["options"]
     } == {"2027-02-13"}
     trip.say("the first one")
     assert trip["change"]["quoted"]
     trip.say("never mind")
     assert (trip["change"], trip["options"], trip["quote"]) == (None, [], quote)
     trip.say("Change the hotel to 9 to 13 February")
-    assert {each["details"]["check_out"] for each in trip["options"]} == {"2027-02-13"}
+    assert {option["details"]["check_out"] for option in trip["options"]} == {"2027-02-13"}
 
 
 def test_days_that_make_no_sense_are_refused_by_name(world):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bookings.history import past_searches
+from bookings.shopping.policy_preview import past_searches
 from policy.engine import Outcome, Scope
 from policy.engine.preview import preview
 from policy.engine.rules import BudgetRule, GroundRule, QuestionRule, Subject
@@ -47,7 +47,7 @@ def test_the_preview_knows_the_ground_on_which_a_trip_was_booked(world):
     trip = world.ask(NEEDS_APPROVAL)
     trip.select(trip.option("flight", policy="needs_approval"), ground=ground.name).confirm()
     published = policy_for_today()
-    draft = published.replace(rules=[r for r in published.rules if r.kind != "ground"])
+    draft = published.replace(rules=[rule for rule in published.rules if rule.kind != "ground"])
 
     [change] = preview(published, draft, past_searches(10)).changed_bookings
 

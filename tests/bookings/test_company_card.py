@@ -74,7 +74,7 @@ def test_compliance_can_only_look_and_a_traveler_cannot_even_do_that(small_world
     for role, expected in (("compliance", [200, 403, 403]), ("traveler", [302] * 3)):
         client = signed_in(small_world, role)
         replies = client.get(PAGE), client.post(f"{PAGE}begin/"), client.get(f"{PAGE}return/")
-        assert [each.status_code for each in replies] == expected
+        assert [reply.status_code for reply in replies] == expected
         assert "begin/" not in replies[0].text
     assert signed_in(small_world).get(f"{PAGE}begin/").status_code == 405
     assert small_world.sandbox.ledger()["calls"] == []

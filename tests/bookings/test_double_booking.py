@@ -15,17 +15,29 @@ def world(small_world):
 
 def flights_of(option):
     journeys = option["details"]["slices"]
-    return {(s["carrier"], s["number"]) for journey in journeys for s in journey["segments"]}
+    return {
+        (segment["carrier"], segment["number"])
+        for journey in journeys
+        for segment in journey["segments"]
+    }
 
 
 def same_flights(trip, booked):
     wanted = flights_of(booked.part("flight"))
-    return next(o for o in trip["options"] if o["kind"] == "flight" and flights_of(o) == wanted)
+    return next(
+        option
+        for option in trip["options"]
+        if option["kind"] == "flight" and flights_of(option) == wanted
+    )
 
 
 def other_flights(trip, booked):
     taken = flights_of(booked.part("flight"))
-    return next(o for o in trip["options"] if o["kind"] == "flight" and not flights_of(o) & taken)
+    return next(
+        option
+        for option in trip["options"]
+        if option["kind"] == "flight" and not flights_of(option) & taken
+    )
 
 
 def overlapped(trip):
@@ -118,7 +130,9 @@ def test_a_change_keeps_its_own_flights_and_cannot_take_those_of_another_trip(wo
     trip.select(change, reason="The meeting moved.")
 
     other = world.ask("One way from SFO to ORD on 13 February")
-    other.select(next(o for o in other["options"] if flights_of(o) <= flights_of(change))).confirm()
+    other.select(
+        next(option for option in other["options"] if flights_of(option) <= flights_of(change))
+    ).confirm()
 
     refusal = trip.post("confirmation", {"quote": trip["quote"]["digest"]})
     assert refusal.data["code"] == "already_booked"

@@ -12,34 +12,40 @@ def within_policy(offer):
     price = Decimal(offer["price"]["amount"])
     if offer["kind"] == "hotel":
         return price <= 3 * 350
-    segments = [each for journey in offer["slices"] for each in journey["segments"]]
+    segments = [segment for journey in offer["slices"] for segment in journey["segments"]]
     return (
         price <= 600 * len(segments)
-        and all(each["cabin"] == "economy" and each["carrier"] != "NK" for each in segments)
-        and all(each["fare_family"] for each in offer["slices"])
+        and all(
+            segment["cabin"] == "economy" and segment["carrier"] != "NK" for segment in segments
+        )
+        and all(journey["fare_family"] for journey in offer["slices"])
     )
 
 
 def test_offers_outside_the_sample_policy_are_found_and_never_shown(world):
     trip = world.ask()
     for search in Search.objects.all():
-        assert not all(within_policy(each.facts()) for each in search.offers)
-    assert all(within_policy(each["details"]) for each in trip["options"])
+        assert not all(within_policy(offer.facts()) for offer in search.offers)
+    assert all(within_policy(option["details"]) for option in trip["options"])
 
 
 def test_preferred_airlines_come_first_and_the_cheapest_is_still_shown(world):
-    flights = [each for each in world.ask()["options"] if each["kind"] == "flight"]
-    preferred = [each["preferred"] for each in flights]
+    flights = [option for option in world.ask()["options"] if option["kind"] == "flight"]
+    preferred = [flight["preferred"] for flight in flights]
     assert preferred == sorted(preferred, reverse=True)
-    allowed = [o for o in Search.objects.get(kind="flight").offers if within_policy(o.facts())]
+    allowed = [
+        offer for offer in Search.objects.get(kind="flight").offers if within_policy(offer.facts())
+    ]
     cheapest = min(allowed, key=lambda each: each.price)
     assert preferred[0]
-    assert cheapest.id in [each["details"]["id"] for each in flights]
+    assert cheapest.id in [flight["details"]["id"] for flight in flights]
 
 
 def test_a_hidden_offer_cannot_be_selected_by_its_id(world):
     trip = world.ask()
-    hidden = next(o for o in Search.objects.get(kind="flight").offers if o.airline == "NK")
+    hidden = next(
+        offer for offer in Search.objects.get(kind="flight").offers if offer.airline == "NK"
+    )
     response = trip.post("selection", {"options": [hidden.id]})
     assert (response.status_code, response.data["code"]) == (400, "unknown_option")
     assert trip["state"] == "offered"
@@ -48,28 +54,28 @@ def test_a_hidden_offer_cannot_be_selected_by_its_id(world):
 def test_asking_for_a_party_does_not_raise_the_cap_on_one_travelers_fare(small_world):
     trip = small_world.ask("ORD to SFO, 9 to 12 February, for 4 people")
     assert trip["options"]
-    assert all(within_policy(each["details"]) for each in trip["options"])
+    assert all(within_policy(option["details"]) for option in trip["options"])
 
 
 def test_a_hotel_that_does_not_exist_is_not_found_and_real_ones_are_offered(world):
     trip = world.ask(f"Book the {INVENTED} in San Francisco, 9 to 12 February")
     assert "cannot find" in trip.last_words
-    names = [each["name"] for each in trip["options"] if each["kind"] == "hotel"]
+    names = [option["name"] for option in trip["options"] if option["kind"] == "hotel"]
     assert names
-    assert not any("Tabacon" in each for each in names)
+    assert not any("Tabacon" in name for name in names)
 
 
 def test_a_hotel_that_the_search_returns_but_the_register_lacks_is_not_shown(world):
     world.arm("hotel.search", "unlisted_property", name=INVENTED)
     trip = world.ask(f"Book the {INVENTED} in San Francisco, 9 to 12 February")
-    assert INVENTED in {each.name for each in Search.objects.get(kind="hotel").offers}
-    assert INVENTED not in {each["name"] for each in trip["options"]}
+    assert INVENTED in {offer.name for offer in Search.objects.get(kind="hotel").offers}
+    assert INVENTED not in {option["name"] for option in trip["options"]}
 
 
 def test_no_hotel_is_shown_while_the_register_cannot_be_reached(small_world):
     small_world.arm("hotel.verify", "error", 50)
     trip = small_world.ask(RETURN_TRIP)
-    assert not [each for each in trip["options"] if each["kind"] == "hotel"]
+    assert not [option for option in trip["options"] if option["kind"] == "hotel"]
     assert "My search failed" in trip.last_words
 
 

@@ -10,9 +10,11 @@ import pytest
 from django.core import mail
 from django.utils import timezone
 
-from bookings import adapters, desk, gateway, reconciliation
-from bookings.errors import ConflictError
+from bookings.core.errors import ConflictError
 from bookings.models import Case, Step
+from bookings.operations import reconciliation
+from bookings.providers import gateway, registry
+from bookings.services import desk
 from tests.proofs import person
 from tests.proofs.orders import verdict
 from tests.world import open_world
@@ -24,7 +26,7 @@ pytestmark = pytest.mark.slow
 GDSS = ["sabre", "amadeus", "travelport"]
 VOIDING = ["sabre", "travelport"]
 IN_BERLIN = replace(
-    adapters.SANDBOX_AGENCY, country="DE", region="", zone=ZoneInfo("Europe/Berlin")
+    registry.SANDBOX_AGENCY, country="DE", region="", zone=ZoneInfo("Europe/Berlin")
 )
 
 
@@ -92,7 +94,7 @@ def test_a_supplier_that_cannot_void_never_tickets_before_a_prepaid_room(through
     ],
 )
 def test_just_before_a_bsp_agencys_midnight_the_room_goes_first(through, monkeypatch, now, order):
-    monkeypatch.setattr(adapters, "SANDBOX_AGENCY", IN_BERLIN)
+    monkeypatch.setattr(registry, "SANDBOX_AGENCY", IN_BERLIN)
     world = through("travelport", start=now)
     world.ask().choose(prepaid=True).confirm()
     assert world.calls(*order) == order
@@ -113,7 +115,9 @@ def test_uc_leads_to_a_new_search_and_other_flights(through, supplier, operation
     assert (trip["state"], verdict(trip)) == ("rolled_back", [])
     assert "did not confirm a seat" in trip.last_words
     assert world.calls("flight.search", "flight.ticket") == ["flight.search"] * 2
-    assert (lost["name"], lost["price"]) not in [(e["name"], e["price"]) for e in trip["options"]]
+    assert (lost["name"], lost["price"]) not in [
+        (option["name"], option["price"]) for option in trip["options"]
+    ]
     assert trip.choose().confirm()["state"] == "confirmed"
     assert len(world.calls("flight.search")) == 2
 
@@ -127,7 +131,7 @@ def test_a_ticket_whose_seat_is_not_confirmed_afterwards_is_voided(through, code
     assert (trip["state"], world.statuses("flights")) == ("rolled_back", ["voided"])
     assert ("changed the times" in trip.last_words) is (code == "TK")
     offered_again = any(
-        each.picked for each in trip.row.shown_options() if each.offer.kind == "flight"
+        option.picked for option in trip.row.shown_options() if option.offer.kind == "flight"
     )
     assert offered_again is (code == "TK")
 
@@ -314,9 +318,9 @@ def test_reads_that_fail_are_not_taken_for_the_airlines_answer(through):
 def test_a_ticket_is_not_awaited_past_the_rooms_free_cancellation(consolidator):
     consolidator.wait(hours=20)
     trip = consolidator.ask("ORD to SFO, 14 to 16 January, with a hotel")
-    rooms = [each for each in trip.row.shown_options() if each.offer.kind == "hotel"]
+    rooms = [option for option in trip.row.shown_options() if option.offer.kind == "hotel"]
     soonest = min(
-        (each for each in rooms if each.offer.free_until), key=lambda e: e.offer.free_until
+        (room for room in rooms if room.offer.free_until), key=lambda e: e.offer.free_until
     )
     trip.select(trip.option("flight"), {"id": str(soonest.pk)})
     consolidator.arm("flight.ticket", "never_ticketed")

@@ -5,8 +5,10 @@ from datetime import timedelta
 import pytest
 from django.db import OperationalError
 
-from bookings import guard, timing, worker
-from bookings.flow import cancel, route
+from bookings import worker
+from bookings.conversation import cancel, route
+from bookings.core import timing
+from bookings.engine import unit_of_work
 from bookings.models import Booking, Case
 from tests.proofs.orders import verdict
 from travelagent.suppliers.protocols import Operation
@@ -182,7 +184,7 @@ def test_an_answer_is_kept_while_the_database_restarts(world, trip, monkeypatch)
     def flaky(booking_id):
         if next(failures, False):
             raise OperationalError("the database system is starting up")
-        return guard.locked(booking_id)
+        return unit_of_work.locked(booking_id)
 
     trip.confirm(wait=False)
     monkeypatch.setattr(worker, "locked", flaky)

@@ -5,8 +5,8 @@ from decimal import Decimal
 
 import pytest
 
-from bookings import desk
 from bookings.models import Case
+from bookings.services import desk
 from tests.bookings.money import amount, at_suppliers, on_the_card
 from tests.proofs.amendments import FLIGHT_AT, Confirmed
 from tests.proofs.orders import verdict

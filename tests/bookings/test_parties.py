@@ -2,8 +2,8 @@
 
 import pytest
 
-from bookings import desk
 from bookings.models import Case, Notice
+from bookings.services import desk
 from tests.bookings.money import amount, at_suppliers, on_the_card
 from tests.proofs.orders import verdict
 from tests.world import NEEDS_APPROVAL, RETURN_TRIP
@@ -29,10 +29,10 @@ def test_each_traveler_gets_a_ticket_and_a_room_on_one_confirmation(world):
     )
     assert on_the_card(world) == at_suppliers(world) == 2 * each
     named = {
-        p.family_name
-        for r in trip.row.all_reservations()
-        for s in r.steps.all()
-        for p in s.write.passengers
+        passenger.family_name
+        for reservation in trip.row.all_reservations()
+        for step in reservation.steps.all()
+        for passenger in step.write.passengers
     }
     assert len(named) == 2
     assert "For Demo Colleague: Your flight is ticketed" in trip.last_words
@@ -42,7 +42,7 @@ def test_each_traveler_gets_a_ticket_and_a_room_on_one_confirmation(world):
 
 def test_one_who_travels_along_sees_the_trip_and_cancels_only_their_own_parts(world):
     trip = world.book(**BOTH)
-    references = [trip.part("flight", each)["reference"] for each in BOTH["travelers"]]
+    references = [trip.part("flight", traveler)["reference"] for traveler in BOTH["travelers"]]
     trip.role = "colleague"
     listed = world.client("colleague").get("/api/v1/bookings/").json()
     for shown in (trip.read(), listed):
@@ -55,7 +55,7 @@ def test_one_who_travels_along_sees_the_trip_and_cancels_only_their_own_parts(wo
     trip.quote_cancellation()
     trip.cancel()
     assert trip["state"] == "confirmed"
-    assert [trip.part("flight", each)["status"] for each in BOTH["travelers"]] == [
+    assert [trip.part("flight", traveler)["status"] for traveler in BOTH["travelers"]] == [
         "ticketed",
         "voided",
     ]
@@ -104,7 +104,9 @@ def test_each_travelers_own_manager_approves_in_turn(world):
 def test_adding_a_traveler_withdraws_the_quote(world):
     trip = world.ask(role="arranger", travelers=["traveler"]).choose()
     one = amount(trip["quote"]["total"])
-    trip.do("travelers", {"travelers": [world.people[each].pk for each in BOTH["travelers"]]})
+    trip.do(
+        "travelers", {"travelers": [world.people[traveler].pk for traveler in BOTH["travelers"]]}
+    )
     assert (trip["state"], trip["quote"]) == ("offered", None)
     assert amount(trip.choose()["quote"]["total"]) == 2 * one
 

@@ -6,8 +6,9 @@ import pytest
 from django.apps import apps
 from django.db.migrations.loader import MigrationLoader
 
-from bookings import desk, worker
+from bookings import worker
 from bookings.models import Case, Step
+from bookings.services import desk
 from tests.bookings.money import at_suppliers, on_the_card
 from tests.proofs.orders import verdict
 

@@ -36,7 +36,11 @@ def test_when_the_hotel_fails_the_ticket_is_voided_and_nothing_is_charged(world,
 
 def test_an_alternative_can_be_booked_and_the_failed_offer_is_not_among_them(world, trip):
     def rates():
-        return {(o["name"], o["refundable"]) for o in trip["options"] if o["kind"] == "hotel"}
+        return {
+            (option["name"], option["refundable"])
+            for option in trip["options"]
+            if option["kind"] == "hotel"
+        }
 
     failed = (trip.option("hotel", refundable=False)["name"], False)
     world.arm("hotel.book", "refuse")
@@ -80,12 +84,12 @@ def test_an_incomplete_trip_is_completed_by_buying_only_what_is_missing(world, t
     world.arm("hotel.book", "refuse")
     world.arm("flight.cancel", "refuse")
     trip.confirm()
-    assert {each["kind"] for each in trip["options"]} == {"hotel"}
+    assert {option["kind"] for option in trip["options"]} == {"hotel"}
 
     trip.choose().confirm()
     ledger = world.sandbox.ledger()
     assert (trip["state"], trip["open_cases"]) == ("confirmed", 0)
-    assert [(each["status"], each["amount"]) for each in ledger["payments"]] == [
+    assert [(payment["status"], payment["amount"]) for payment in ledger["payments"]] == [
         ("captured", ledger["flights"][0]["amount"]),
         ("captured", ledger["hotels"][0]["amount"]),
     ]
@@ -212,7 +216,7 @@ def test_a_price_rise_on_a_fare_that_then_vanishes_ends_in_a_plain_rollback(worl
 
 def test_a_prepaid_room_that_must_go_first_is_disclosed_and_never_leads_to_two_orders(world):
     trip = quoted_trip(world, ORDERS[4])
-    assert any("the room is booked first" in each for each in trip["quote"]["terms"])
+    assert any("the room is booked first" in term for term in trip["quote"]["terms"])
     world.arm("flight.ticket", "error")
     trip.confirm()
     assert (trip["state"], len(world.calls("flight.ticket"))) == ("incomplete", 1)

@@ -9,8 +9,8 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.core.management.base import SystemCheckError
 
-from bookings import gateway
 from bookings.models import Search
+from bookings.providers import gateway
 from tests.proofs.orders import verdict
 from tests.world import open_world
 
@@ -30,11 +30,11 @@ def searched(world):
 
 
 def shown(trip):
-    return [(each["name"], each["price"]["amount"]) for each in trip["options"]]
+    return [(option["name"], option["price"]["amount"]) for option in trip["options"]]
 
 
 def sellers(trip):
-    return {each.offer.supplier for each in trip.row.shown_options()}
+    return {option.offer.supplier for option in trip.row.shown_options()}
 
 
 def test_each_supplier_is_searched_once_and_the_same_flight_is_shown_once(world, settings):
@@ -49,7 +49,7 @@ def test_each_supplier_is_searched_once_and_the_same_flight_is_shown_once(world,
 def test_on_a_tie_the_supplier_that_is_listed_first_sells(world, settings):
     settings.FLIGHT_SUPPLIERS = ["travelport", "amadeus"]
     trip = world.ask(FLIGHT).choose().confirm()
-    assert [each["supplier"] for each in world.sandbox.ledger()["flights"]] == ["travelport"]
+    assert [flight["supplier"] for flight in world.sandbox.ledger()["flights"]] == ["travelport"]
     assert verdict(trip) == []
 
 

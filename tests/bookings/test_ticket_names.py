@@ -20,7 +20,9 @@ def rename(world):
 
 
 def names_sent():
-    return {p.family_name for step in Step.objects.all() for p in step.write.passengers}
+    return {
+        passenger.family_name for step in Step.objects.all() for passenger in step.write.passengers
+    }
 
 
 def test_a_name_edited_while_approval_waits_is_confirmed_again_before_it_is_ticketed(world):

@@ -38,4 +38,4 @@ def choose(page, *, room):
 
 
 def statuses(ledger):
-    return {section: [each["status"] for each in entries] for section, entries in ledger.items()}
+    return {section: [entry["status"] for entry in entries] for section, entries in ledger.items()}

@@ -25,7 +25,9 @@ def amount(locator):
 
 
 def on_the_card(ledger):
-    return sum(Decimal(each["amount"]) - Decimal(each["refunded"]) for each in ledger["payments"])
+    return sum(
+        Decimal(payment["amount"]) - Decimal(payment["refunded"]) for payment in ledger["payments"]
+    )
 
 
 def book(page, demo, *, room="Free cancellation"):
@@ -104,7 +106,9 @@ def test_a_schedule_change_reaches_the_open_page_the_mailbox_and_the_calendar(pa
         with page.expect_download() as download:
             page.get_by_role("link", name=label).first.click()
         events = Calendar.from_ical(download.value.path().read_bytes()).events
-        return next(each.start for each in events if each["uid"].endswith("flight-0-0@travelagent"))
+        return next(
+            event.start for event in events if event["uid"].endswith("flight-0-0@travelagent")
+        )
 
     before = departure("Add to calendar")
     page.get_by_text("Try a disruption").click()

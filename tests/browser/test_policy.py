@@ -58,4 +58,4 @@ def test_a_published_rule_changes_the_results_and_is_approved_from_the_e_mail(pa
     page.get_by_role("button", name="Approve", exact=True).click()
     page.get_by_role("link", name="See the trip").click()
     expect(page.get_by_role("log")).to_contain_text("Your trip is confirmed")
-    assert [each["status"] for each in demo.ledger(booking)["flights"]] == ["ticketed"]
+    assert [flight["status"] for flight in demo.ledger(booking)["flights"]] == ["ticketed"]

@@ -13,11 +13,11 @@ def reply(trip):
     """All that the agent has said since the traveler last wrote."""
     messages = trip["messages"]
     last = max(i for i, each in enumerate(messages) if each["speaker"] == "user")
-    return "\n".join(each["text"] for each in messages[last + 1 :])
+    return "\n".join(message["text"] for message in messages[last + 1 :])
 
 
 def options(trip, kind):
-    return [each for each in trip["options"] if each["kind"] == kind]
+    return [option for option in trip["options"] if option["kind"] == kind]
 
 
 def departure(option, leg=0):
@@ -33,12 +33,12 @@ def price(option):
 
 
 def quoted(trip, kind):
-    return next(each.offer for each in trip.row.quote.lines if each.offer.kind == kind)
+    return next(line.offer for line in trip.row.quote.lines if line.offer.kind == kind)
 
 
 def audited(trip, event_type):
     export = trip.world.client("compliance").get(f"/api/v1/bookings/{trip.id}/audit/").json()
-    return [each["payload"] for each in export["events"] if each["type"] == event_type]
+    return [event["payload"] for event in export["events"] if event["type"] == event_type]
 
 
 def add_rules(*rules):

@@ -1,6 +1,6 @@
 import pytest
 
-from bookings.flow import shortlist
+from bookings.shopping import shortlist
 from policy.engine import Scope
 from policy.engine.rules import EveryBookingRule
 from tests.conversation.talk import SEARCHES, add_rules, departure, options, price, quoted, reply
@@ -42,7 +42,7 @@ def test_yes_does_not_press_a_button_that_nobody_asked_about(world):
     trip = world.ask("Boston on 3 March in business class")
     assert trip.buttons == ["Ask for an exception"]
     assert trip.say("ok")["options"] == []
-    assert {each["policy"] for each in trip.say("Ask for an exception")["options"]} == {
+    assert {option["policy"] for option in trip.say("Ask for an exception")["options"]} == {
         "needs_approval"
     }
 
@@ -96,8 +96,8 @@ def test_words_that_fit_several_options_or_none_choose_nothing(world, monkeypatc
     monkeypatch.setattr(shortlist, "SIZE", 20)  # The best five are all one airline's.
     trip = world.ask()
     assert "Which one?" in reply(trip.say("the United one"))
-    flights = (each for each in trip["options"] if each["kind"] == "flight")
-    other = next(each for each in flights if not each["name"].startswith("United"))
+    flights = (option for option in trip["options"] if option["kind"] == "flight")
+    other = next(flight for flight in flights if not flight["name"].startswith("United"))
     answer = reply(trip.say(f"Take the {other['name'].split()[0]} one at 3:07"))
     assert f"leaves at {departure(other)[11:16]}. Which would you like?" in answer
     assert trip["quote"] is None
@@ -123,10 +123,10 @@ def test_a_wish_that_cannot_be_met_is_named_and_others_are_shown(world, wish, wo
 
 def test_wishes_narrow_the_same_search(world):
     trip = world.ask().say("only American")
-    assert {each["details"]["airline"] for each in options(trip, "flight")} == {"AA"}
+    assert {option["details"]["airline"] for option in options(trip, "flight")} == {"AA"}
     name = options(trip, "hotel")[-1]["name"]
     trip = world.ask(f"Hotel in San Francisco, 9 to 12 February, staying at {name}")
-    assert {each["name"] for each in trip["options"]} == {name}
+    assert {option["name"] for option in trip["options"]} == {name}
     assert len(world.calls(*SEARCHES)) == 2
 
 
@@ -147,7 +147,7 @@ def test_a_refused_change_leaves_the_quote_standing(world):
 def test_cancelling_the_hotel_asks_before_closing_the_whole_trip(world):
     trip = world.ask().choose().say("cancel the hotel")
     assert (trip["state"], trip.buttons) == ("quoted", ["Flight only", "Close this request"])
-    assert {each["kind"] for each in trip.say("Flight only")["options"]} == {"flight"}
+    assert {option["kind"] for option in trip.say("Flight only")["options"]} == {"flight"}
     assert trip.say("never mind")["state"] == "closed"
 
 
@@ -203,7 +203,7 @@ def test_words_change_nothing_in_a_trip_that_awaits_approval_or_is_confirmed(wor
 
 def test_a_ruled_out_airline_is_not_shown(world):
     def airlines(trip):
-        return {each["details"]["airline"] for each in options(trip, "flight")}
+        return {option["details"]["airline"] for option in options(trip, "flight")}
 
     trip = world.ask()
     unwanted = min(airlines(trip))
@@ -224,4 +224,4 @@ def test_a_nightly_budget_filters_the_hotels_or_is_said_to_be_unmet(world):
 @pytest.mark.parametrize("words", ["Can you add Denver on 11 February?", "then Denver on the 11th"])
 def test_a_further_city_with_its_day_joins_the_trip_and_does_not_replace_it(world, words):
     stops = world.ask().say(words)["request"]["stops"]
-    assert [each["place"]["city"] for each in stops] == ["San Francisco", "Denver"]
+    assert [stop["place"]["city"] for stop in stops] == ["San Francisco", "Denver"]

@@ -13,11 +13,11 @@ SYDNEY = "SFO to Sydney, 9 to 14 February, with a hotel"
 
 
 def check_ins(trip):
-    return {each["details"]["check_in"] for each in options(trip, "hotel")}
+    return {option["details"]["check_in"] for option in options(trip, "hotel")}
 
 
 def landing(trip, when):
-    return next(each for each in options(trip, "flight") if arrival(each).startswith(when))
+    return next(option for option in options(trip, "flight") if arrival(option).startswith(when))
 
 
 def terms(trip):

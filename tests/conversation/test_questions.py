@@ -26,7 +26,7 @@ def test_the_policy_is_quoted_word_for_word_and_named(world):
     }.items():
         source, *passages = world.ask(question).last_words.split("\n")
         assert source == "The travel policy, version 1:"
-        assert any(words in each and each in sentences for each in passages), question
+        assert any(words in passage and passage in sentences for passage in passages), question
 
 
 def test_a_rule_is_quoted_with_its_exceptions(world):

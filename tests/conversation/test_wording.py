@@ -4,7 +4,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from bookings import services, worker
+from bookings import worker
+from bookings.services import book
 from tests.assistant.model_server import MODEL_ID, Reply, completion, error
 from tests.conversation import drafts
 from tests.conversation.talk import audited, only_drafting, reading, reply
@@ -38,7 +39,9 @@ def test_the_model_is_shown_no_offer_and_nothing_about_the_traveler(world, model
     trip, traveler = world.ask(), world.people["traveler"]
     sent = json.dumps(model.requests)
     private = [traveler.email, traveler.phone, str(traveler), str(traveler.born_on)]
-    offers = [text for each in trip["options"] for text in (each["name"], each["details"]["id"])]
+    offers = [
+        text for option in trip["options"] for text in (option["name"], option["details"]["id"])
+    ]
     assert [each for each in private + offers if each in sent] == []
 
 
@@ -87,7 +90,7 @@ def test_a_click_never_calls_the_model(world, model):
     trip.say(label, wait=False).say(label)
     request = trip.row.request
     moved = request.replace(depart_date=request.depart_date + timedelta(1))
-    services.submit_request(trip.row.pk, by=world.people["traveler"], request=moved)
+    book.submit_request(trip.row.pk, by=world.people["traveler"], request=moved)
     world.run()
     assert trip.choose().confirm()["state"] == "confirmed"
     assert model.requests == []
@@ -106,7 +109,7 @@ def test_reading_and_wording_share_one_limit(world, model, settings):
 def test_a_worker_that_dies_while_drafting_costs_the_traveler_only_the_draft(world, model):
     trip = world.ask(DENVER, wait=False)
     held = worker.claim(trip.id)
-    while trip.row.unsaid is None:
+    while trip.row.pending_reply is None:
         held = worker.record(held, held.job.call())
     assert trip["busy"]
     model.requests.clear()

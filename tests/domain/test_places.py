@@ -13,7 +13,7 @@ from travelagent.domain.places import (
 
 
 def labels(places):
-    return [each.label for each in places]
+    return [place.label for place in places]
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_a_shared_name_gives_each_likely_city():
 def test_a_state_is_never_taken_for_one_of_its_cities():
     texas = look_up("Texas")
     assert (texas.area, texas.certain) == ("Texas", None)
-    assert {each.region for each in texas.places} == {"TX"}
+    assert {place.region for place in texas.places} == {"TX"}
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_every_served_airports_label_reads_back():
     assert len(served) > 3000
     assert set(served) <= set(all_airports())
     places = map(place_of_airport, served)
-    assert [each.label for each in places if find_places(each.label)[:1] != [each]] == []
+    assert [place.label for place in places if find_places(place.label)[:1] != [place]] == []
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_every_served_airports_label_reads_back():
 def test_every_suggestions_label_reads_back(prefix):
     places = suggest_places(prefix, limit=20)
     assert places
-    assert [each.label for each in places if find_places(each.label) != [each]] == []
+    assert [place.label for place in places if find_places(place.label) != [place]] == []
 
 
 def test_suggestions_put_the_likeliest_first():

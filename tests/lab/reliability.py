@@ -72,7 +72,9 @@ class Trial:
     seed: int
 
     def __str__(self):
-        faults = " and ".join(f"{each.fault} on {each.operation}" for each in self.scenario.faults)
+        faults = " and ".join(
+            f"{fault.fault} on {fault.operation}" for fault in self.scenario.faults
+        )
         return f"{self.request}; {faults or 'no fault'}; {self.scenario.traveler}; seed {self.seed}"
 
 
@@ -92,7 +94,7 @@ def draw(mix, seed):
     for share in mix:
         for _, faults in zip(range(share.count), cycle(share.faults)):
             habits = {"holdable_flight": dice.random() < 0.7, "prepaid_hotel": dice.random() < 0.5}
-            if any(each.operation == "flight.hold" for each in faults):
+            if any(fault.operation == "flight.hold" for fault in faults):
                 habits["holdable_flight"] = True
             traveler = Traveler(**habits | share.habits)
             day = START.date() + timedelta(days=dice.randint(7, 180))

@@ -42,7 +42,7 @@ def test_it_undoes_nothing_and_reports_what_its_steps_returned(attempt):
     assert verdict.stranded
     assert "ticketed" in account.last_words
     assert "is booked" not in account.last_words
-    assert not any("was told" in each for each in verdict.problems)
+    assert not any("was told" in problem for problem in verdict.problems)
 
 
 def test_it_pays_a_higher_price_without_asking(attempt):

@@ -5,10 +5,10 @@ import uuid
 import httpx
 import pytest
 
-from bookings import services
 from bookings.lab import control
 from bookings.lab.scenarios import HOTEL_GONE
 from bookings.models import Booking
+from bookings.services import book
 from travelagent.demo.company import load_sample_company
 from travelagent.sandbox import Sandbox, serve
 
@@ -48,7 +48,7 @@ def test_an_unknown_scenario_or_run_leads_back_to_the_menu(client, traveler):
 
 @in_the_demo
 def test_no_fault_is_armed_while_another_trip_could_draw_it(client, traveler):
-    services.open_booking(by=traveler, text="ORD to SFO tomorrow", channel="web")
+    book.open_booking(by=traveler, text="ORD to SFO tomorrow", channel="web")
 
     response = client.post("/lab/", {"scenario": "hotel-expires"})
 

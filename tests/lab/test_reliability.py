@@ -39,8 +39,8 @@ def test_no_scenario_is_served_from_the_cache_of_another():
 
     results = [reliability.run(storm, ABLATION) for _ in range(2)]
 
-    assert [each.product.flight_searches for each in results] == [1, 1]
-    assert [each.baseline.flight_searches for each in results] == [5, 5]
+    assert [result.product.flight_searches for result in results] == [1, 1]
+    assert [result.baseline.flight_searches for result in results] == [5, 5]
 
 
 def test_a_case_is_not_a_success_and_a_callback_sees_the_finished_booking():

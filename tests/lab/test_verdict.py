@@ -48,6 +48,6 @@ def test_anything_between_is_named(statuses, more, problem, stranded):
 
 def test_a_search_is_billed_unless_it_was_turned_away():
     faults = [None, "error", "lost_reply", "rate_limit", "unreachable"]
-    calls = [{"operation": "flight.search", "fault": each} for each in faults]
+    calls = [{"operation": "flight.search", "fault": fault} for fault in faults]
 
     assert verdict_on("", calls=calls).flight_searches == 3

@@ -137,9 +137,9 @@ def kill(process):
 
 def stop(*processes):
     """Gracefully. Returns their exit codes."""
-    for each in processes:
-        each.send_signal(signal.SIGTERM)
-    return [each.wait(120) for each in processes]
+    for process in processes:
+        process.send_signal(signal.SIGTERM)
+    return [process.wait(120) for process in processes]
 
 
 class Traveler:
@@ -175,10 +175,10 @@ class Traveler:
 
     def get_quote(self, days_ahead=30, *, refundable=True):
         booking = self.rest(self.ask(days_ahead))
-        flights = [each for each in booking["options"] if each["holdable"]]
-        rooms = [each for each in booking["options"] if each["kind"] == "hotel"]
+        flights = [option for option in booking["options"] if option["holdable"]]
+        rooms = [option for option in booking["options"] if option["kind"] == "hotel"]
         flight = min(flights, key=lambda each: float(each["price"]["amount"]))
-        room = next(each for each in rooms if each["refundable"] == refundable)
+        room = next(room for room in rooms if room["refundable"] == refundable)
         choice = {"options": [flight["id"], room["id"]]}
         return self.request("POST", f"{booking['id']}/selection/", choice)
 

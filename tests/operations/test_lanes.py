@@ -6,8 +6,9 @@ from unittest import mock
 import pytest
 from django.conf import settings
 
-from bookings import sweeper, worker
-from bookings.lanes import Queue, Shift
+from bookings import worker
+from bookings.engine import sweeper
+from bookings.engine.queues import Queue, WorkerScope
 from travelagent.celery import app
 
 
@@ -37,7 +38,7 @@ def test_a_booking_passes_between_the_queues_and_neither_does_the_others_work(
         """What that worker sent to suppliers, and whom it woke."""
         before = len(small_world.sandbox.ledger()["calls"])
         with messages() as woken:
-            worker.advance(trip.row.pk, Shift(queue))
+            worker.advance(trip.row.pk, WorkerScope(queue))
         return len(small_world.sandbox.ledger()["calls"]) > before, woken
 
     assert set(Queue) == set(settings.QUEUE_THREADS)

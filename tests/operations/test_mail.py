@@ -11,7 +11,8 @@ import pytest
 from django.core import mail
 from django.db import connection, transaction
 
-from bookings import outbox, tasks
+from bookings import tasks
+from bookings.messaging import outbox
 from bookings.models import Notice
 from bookings.operations import hold
 from tests import servers

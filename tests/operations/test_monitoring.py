@@ -11,8 +11,10 @@ from django.db import OperationalError
 from django.db.migrations.recorder import MigrationRecorder
 from django.test import Client
 
-from bookings import services, sweeper, tasks, worker
+from bookings import tasks, worker
+from bookings.engine import sweeper
 from bookings.operations import hold
+from bookings.services import book
 from travelagent.logs import JsonFormatter
 
 OVERDUE = "travelagent_oldest_overdue_booking_seconds"
@@ -118,18 +120,18 @@ def test_logs_name_the_booking_and_nobody_even_when_an_exception_does(small_worl
     browser = Client(raise_request_exception=False)
     browser.force_login(person)
     browser.get(f"/no-such-page/{person.email}/")
-    with mock.patch.object(services, "send_message", side_effect=error):
+    with mock.patch.object(book, "send_message", side_effect=error):
         url = f"/api/v1/bookings/{trip.id}/messages/?from={person.email}"
         response = browser.post(url, {"message": "Zebulon"}, content_type="application/json")
     assert response.status_code == 500
 
     assert [each for each in [*private, "Francisco"] if each in log.getvalue()] == []
-    lines = [json.loads(each) for each in log.getvalue().splitlines()]
-    failures = {each["logger"]: each for each in lines if "exceptions" in each}
+    lines = [json.loads(line) for line in log.getvalue().splitlines()]
+    failures = {line["logger"]: line for line in lines if "exceptions" in line}
     assert failures.keys() == {"bookings.worker", "celery.app.trace", "django.request"}
     for each in (failures["bookings.worker"], failures["django.request"]):
         assert each["booking"] == trip.id
         assert [cause["type"] for cause in each["exceptions"]] == ["ValueError", "KeyError"]
     assert "bookings.worker:" in failures["bookings.worker"]["exceptions"][0]["frames"][0]
-    assert {each["booking"] for each in lines if each.get("supplier") == "stripe"} == {trip.id}
+    assert {line["booking"] for line in lines if line.get("supplier") == "stripe"} == {trip.id}
     assert "booking" not in failures["celery.app.trace"]

@@ -48,7 +48,7 @@ def holdings(layout):
 
 def subjects(layout):
     mailed = "".join(each.read_text() for each in layout.folder.glob("mail/*"))
-    return [each for each in mailed.splitlines() if each.startswith("Subject:")]
+    return [line for line in mailed.splitlines() if line.startswith("Subject:")]
 
 
 def test_the_wheel_books_backs_up_restores_and_its_audit_chain_verifies(stack, installed, tmp_path):
@@ -67,10 +67,10 @@ def test_the_wheel_books_backs_up_restores_and_its_audit_chain_verifies(stack, i
     assert booked["state"] == "confirmed"
     servers.wait_for(lambda: subjects(layout), "the confirmation to be mailed")
     assert 'call_seconds_count{outcome="done",supplier="stripe"} 2.0' in layout.metrics(web)
-    lines = [json.loads(each) for each in layout.log.read_text().splitlines() if each[:1] == "{"]
-    about_it = {each["logger"] for each in lines if each.get("booking") == trip["id"]}
-    assert about_it == {"bookings.gateway", "travelagent.logs"}
-    assert {each["level"] for each in lines} == {"INFO"}
+    lines = [json.loads(line) for line in layout.log.read_text().splitlines() if line[:1] == "{"]
+    about_it = {line["logger"] for line in lines if line.get("booking") == trip["id"]}
+    assert about_it == {"bookings.providers.gateway", "travelagent.logs"}
+    assert {line["level"] for line in lines} == {"INFO"}
 
     # Every process is left running, as the runbook says that they should not be.
     before = holdings(layout)
@@ -128,7 +128,7 @@ def test_workers_share_few_connections_keep_to_their_queues_and_stop_gracefully(
     servers.wait_for(lambda: layout.calls("flight.search") == 2 + 4, "four threads to be calling")
     layout.sandbox.arm("hotel.book", "refuse")
     assert traveler.rest(traveler.confirm(doomed), seconds=60)["state"] == "rolled_back"
-    assert all(traveler.read(each)["busy"] for each in searches)
+    assert all(traveler.read(search)["busy"] for search in searches)
     assert layout.calls("flight.search") == 2 + 4
 
     layout.sandbox.arm("flight.hold", "delay", seconds=4)
@@ -139,7 +139,7 @@ def test_workers_share_few_connections_keep_to_their_queues_and_stop_gracefully(
     left = traveler.read(stopped)
     assert layout.sandbox.ledger()["calls"] == in_flight
     assert (left["state"], left["busy"]) == ("booking", True)
-    assert [each["status"] for each in left["reservations"]] == ["held"]
+    assert [reservation["status"] for reservation in left["reservations"]] == ["held"]
 
     # Well within the lease, which nobody has to wait out.
     layout.start_worker("saga")

@@ -8,9 +8,10 @@ from django.core import mail
 from django.core.management import CommandError, call_command
 from django.db import transaction
 
-from bookings import desk, tasks, worker
+from bookings import tasks, worker
 from bookings.models import Booking, Case
 from bookings.operations import hold
+from bookings.services import desk
 from tests.world import NEEDS_APPROVAL, open_world
 
 PURCHASES = ("payment.authorize", "flight.hold", "hotel.book", "flight.ticket", "flight.change")
@@ -52,7 +53,7 @@ def work_until(world, trip, operation):
 
 
 def parts(trip):
-    return [each for each in trip.reservations if each[0] != "payment"]
+    return [reservation for reservation in trip.reservations if reservation[0] != "payment"]
 
 
 @pytest.fixture

@@ -10,9 +10,11 @@ from unittest import mock
 
 import pytest
 
-from bookings import cases, outbox, tasks
+from bookings import tasks
+from bookings.cases.lifecycle import open_case
+from bookings.core.states import CaseKind
+from bookings.messaging import outbox
 from bookings.models import Case, Notice
-from bookings.states import CaseKind
 from tests.releases import saved
 from travelagent.celery import app
 
@@ -98,7 +100,7 @@ def test_mail_about_a_case_or_about_no_trip_is_counted_and_opens_no_case(
     small_world, trip, mail_server, scrape
 ):
     mail_server.refused.remove(small_world.people["traveler"].email)
-    cases.open_case(trip.row, CaseKind.STALLED)
+    open_case(trip.row, CaseKind.STALLED)
     outbox.queue(None, to="desk@example.com", subject="News", body="", link=None, link_label="")
     give_up(small_world)
     assert (Case.objects.filter(kind=CaseKind.UNSENT).count(), scrape(ABANDONED)) == (0, 3)

@@ -6,7 +6,7 @@ import httpx
 import pytest
 from django.test import override_settings
 
-from bookings import timing
+from bookings.core import timing
 from tests.assistant.conversation import say, trip
 from tests.assistant.model_server import ModelServer, completion
 from tests.slow_server import TRICKLES, trickling

@@ -23,16 +23,21 @@ def candidates(trip, catalogue):
         pairs = zip(legs, [*legs[1:], None], strict=True)
         visits = [(a, b) for a, b in pairs if a.destination != trip.home]
         nights = {a.destination: _nights(trip, a, b) for a, b in visits}
-        fare_cost = sum(f.price.amount * ceil(trip.party / (f.seats or trip.party)) for f in fares)
+        fare_cost = sum(
+            fare.price.amount * ceil(trip.party / (fare.seats or trip.party)) for fare in fares
+        )
         beds = [_beds(trip, catalogue, *each) for each in visits]
         meals = [_outings(trip, catalogue.meals, MEAL_HOURS, *each) for each in visits]
         sights = [_outings(trip, catalogue.sights, SIGHT_HOURS, *each) for each in visits]
         for picks in product(*beds, *meals, *sights):
             items = [*fares, *(item for pick in picks for item, _ in pick)]
             cost = fare_cost + sum(price for pick in picks for _, price in pick)
-            met = {c.name: _meets(c, trip, legs, nights, items, cost) for c in trip.constraints}
+            met = {
+                constraint.name: _meets(constraint, trip, legs, nights, items, cost)
+                for constraint in trip.constraints
+            }
             yield Candidate(
-                penalty=sum(each.penalty.weight for each in items if each.penalty),
+                penalty=sum(item.penalty.weight for item in items if item.penalty),
                 cost=cost,
                 hassle=hassle(legs, nights),
                 missed=frozenset(name for name in met if not met[name]),
@@ -56,10 +61,10 @@ def _journeys(trip, catalogue):
         tuple(pairwise([trip.home, *cities, *[trip.home] * trip.returns]))
         for cities in permutations(trip.cities, count)
     }
-    visible = [each for each in catalogue.fares if not each.hidden]
+    visible = [fare for fare in catalogue.fares if not fare.hidden]
     for size in range(1, count + 2):
         for fares in combinations(visible, size):
-            legs = sorted((x for each in fares for x in each.legs), key=lambda x: x.departs_at)
+            legs = sorted((x for fare in fares for x in fare.legs), key=lambda x: x.departs_at)
             if (
                 tuple((x.origin, x.destination) for x in legs) in routes
                 and legs[0].day == trip.start
@@ -136,7 +141,7 @@ def _on_time(limit, trip, legs):
 
 
 def _meets(c, trip, legs, nights, items, cost):
-    stays = [each for each in items if each.kind in ("rate", "listing")]
+    stays = [item for item in items if item.kind in ("rate", "listing")]
     return {
         "budget": lambda: cost <= c.limit.amount,
         "nightly_budget": lambda: all(x.nightly.amount <= c.limit.amount for x in stays),

@@ -45,7 +45,7 @@ def sight(name, city, price=0, **rest):
 
 def catalogue(*items):
     def of(*kinds):
-        return tuple(each for each in items if isinstance(each, kinds))
+        return tuple(item for item in items if isinstance(item, kinds))
 
     return Catalogue(fares=of(Fare), stays=of(Rate, Listing), meals=of(Meal), sights=of(Sight))
 
@@ -63,4 +63,4 @@ def trip(*constraints, cities=("Boston",), end=2, **rest):
 
 
 def bought(plan):
-    return [each.item_id for each in plan.charges]
+    return [charge.item_id for charge in plan.charges]

@@ -33,13 +33,13 @@ def compare(trip, catalogue):
 
 def compare_conflict(answer, trip, everything):
     misses = {each.missed for each in everything}
-    names = {each.name for each in answer.constraints}
+    names = {constraint.name for constraint in answer.constraints}
     assert answer.proven
     assert all(names & each for each in misses)
     assert all(any(names & each == {name} for each in misses) for name in names)
 
     fewest = min(map(len, misses))
-    offered = {frozenset(x.constraint.name for x in each.changes) for each in answer.remedies}
+    offered = {frozenset(x.constraint.name for x in remedy.changes) for remedy in answer.remedies}
     smallest = {each for each in misses if len(each) == fewest}
     assert offered == smallest if fewest == 1 else len(offered & smallest) == len(offered) == 1
     if {"budget"} in offered:

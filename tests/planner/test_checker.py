@@ -127,7 +127,7 @@ BROKEN = {
 
 
 @pytest.mark.parametrize(
-    ("code", "changes"), [(code, each) for code, cases in BROKEN.items() for each in cases]
+    ("code", "changes"), [(code, case) for code, cases in BROKEN.items() for case in cases]
 )
 def test_each_kind_of_broken_plan_is_caught(code, changes):
     assert code in codes(SOUND.replace(**changes))

@@ -43,8 +43,8 @@ def test_a_conflict_names_only_the_constraints_in_it_and_the_smallest_changes():
         "No plan fits a budget of $1,000 and nonstop flights together. "
         "The smallest change that works: $140 more, or allow one stop."
     )
-    assert [each.name for each in answer.constraints] == ["budget", "stops"]
-    assert [bought(each.plan)[0] for each in answer.remedies] == ["nonstop", "one stop"]
+    assert [constraint.name for constraint in answer.constraints] == ["budget", "stops"]
+    assert [bought(remedy.plan)[0] for remedy in answer.remedies] == ["nonstop", "one stop"]
     for remedy in answer.remedies:
         assert plan_trip(remedy.trip, FARES).plan == remedy.plan
 
@@ -90,7 +90,7 @@ def test_no_change_asks_for_what_policy_hides():
 
     answer = plan_trip(trip(c.Budget(limit=usd(500))), catalogue(RETURN, hidden, HOTEL))
 
-    assert [each.text for each in answer.remedies] == ["$200 more"]
+    assert [remedy.text for remedy in answer.remedies] == ["$200 more"]
 
 
 def test_an_explanation_that_is_cut_short_claims_no_more_than_it_showed():
@@ -126,14 +126,14 @@ def test_a_missing_bed_is_named_with_its_dates(useless):
 def test_a_gap_says_when_only_policy_is_in_the_way():
     answer = plan_trip(trip(), catalogue(RETURN, HOTEL.replace(hidden=True)))
 
-    assert [each.hidden_id for each in answer.gaps] == ["hotel"]
+    assert [gap.hidden_id for gap in answer.gaps] == ["hotel"]
     assert answer.text.startswith("Policy allows nothing that I found in Boston")
 
 
 def test_an_empty_catalogue_lacks_everything():
     answer = plan_trip(trip(), catalogue())
 
-    assert [each.kind for each in answer.gaps] == ["leg", "leg", "bed"]
+    assert [gap.kind for gap in answer.gaps] == ["leg", "leg", "bed"]
 
 
 def test_a_city_with_too_few_restaurants_is_a_gap():

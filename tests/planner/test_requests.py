@@ -27,7 +27,7 @@ def trip_of(*items, **fields):
 
 
 def names(trip):
-    return {each.name for each in trip.constraints} - {"connection"}
+    return {constraint.name for constraint in trip.constraints} - {"connection"}
 
 
 def flight(name, price, airline="UA", operator=None, hours=(9,), cabin="economy"):
@@ -104,7 +104,7 @@ def test_an_airline_is_a_wish_that_can_be_waived():
 
     remedies = plan_trip(trip, OFFERS).remedies
 
-    assert [each.text for each in remedies] == ["$100 more", "allow another airline"]
+    assert [remedy.text for remedy in remedies] == ["$100 more", "allow another airline"]
 
 
 def test_stops_keep_their_order_their_days_and_a_night_each():
@@ -114,7 +114,9 @@ def test_stops_keep_their_order_their_days_and_a_night_each():
 
     assert trip.cities == ("Boston", "Denver")
     assert names(trip) == {"order", "arrive_on:Denver", "nights:Boston", "nights:Denver"}
-    assert [each.nights for each in trip.constraints if each.kind == "nights"] == [3, 1]
+    assert [
+        constraint.nights for constraint in trip.constraints if constraint.kind == "nights"
+    ] == [3, 1]
     assert "order" not in names(trip_of(stops=stops, any_order=True))
 
 

@@ -172,7 +172,7 @@ def test_four_cuisines_take_a_fourth_meal():
 
     plan = submit(found, cuisines=cuisines)
 
-    assert {name for each in MEALS for name in column(plan, each)} == {*cuisines, "-"}
+    assert {name for meal in MEALS for name in column(plan, meal)} == {*cuisines, "-"}
 
 
 def test_a_budget_is_met_to_the_dollar():
@@ -273,7 +273,7 @@ def test_every_train_query_passes_from_its_text_alone(tmp_path, monkeypatch, cap
     scorer = runpy.run_path(str(reference_file("tools/score_plans.py")))
     queries, references = (scorer["read"](data / f"{x}.jsonl") for x in ("queries", "ref_info"))
     texts = tmp_path / "texts.jsonl"
-    texts.write_text("\n".join(json.dumps({"query": each["query"]}) for each in queries))
+    texts.write_text("\n".join(json.dumps({"query": query["query"]}) for query in queries))
 
     answers, _ = run(monkeypatch, capsys, texts, data / "ref_info.jsonl")
 

@@ -7,12 +7,12 @@ from tests.replay.evidence import download
 
 
 def on_offer(trip):
-    return {each.offer.identity for each in trip.row.shown_options()}
+    return {option.offer.identity for option in trip.row.shown_options()}
 
 
 def test_a_failure_in_the_last_hotel_undoes_the_rest_and_brings_other_plans(world):
     trip = quoted_plan(world)
-    last_room = [each.offer for each in trip.row.quote.lines if each.offer.kind == "hotel"][-1]
+    last_room = [line.offer for line in trip.row.quote.lines if line.offer.kind == "hotel"][-1]
 
     fail_after(trip, "hotel.book", 1)
 
@@ -100,7 +100,9 @@ def test_a_partys_budget_covers_everyone_and_each_gets_every_part(world):
 
 def test_words_single_out_a_plans_parts_by_city_and_direction(world):
     trip = booked_plan(world)
-    out, boston, onward, new_york, home = (each["id"] for each in trip["reservations"])
+    out, boston, onward, new_york, home = (
+        reservation["id"] for reservation in trip["reservations"]
+    )
     for words, parts in {
         "cancel the New York hotel": {new_york},
         "cancel the hotel in NYC": {new_york},
@@ -114,5 +116,5 @@ def test_words_single_out_a_plans_parts_by_city_and_direction(world):
         "cancel my trip to Boston and New York": {out, boston, onward, new_york, home},
     }.items():
         lines = trip.say(words)["cancellation_quote"]["lines"]
-        assert {each["reservation"] for each in lines} == parts, words
+        assert {line["reservation"] for line in lines} == parts, words
     assert "use “Change” beside it" in trip.say("Move my flight home to 9 May").last_words

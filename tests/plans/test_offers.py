@@ -4,10 +4,10 @@ from itertools import pairwise
 
 from django.test import override_settings
 
-from bookings.history import past_searches
 from bookings.models import Plan
-from bookings.plans.shopping import MAX_FLIGHT_QUERIES
 from bookings.privacy.trips import erase_trip
+from bookings.shopping.plans.queries import MAX_FLIGHT_QUERIES
+from bookings.shopping.policy_preview import past_searches
 from policy.engine import Outcome, Scope
 from policy.engine.caps import Locality
 from policy.engine.rules import BudgetRule, HotelCapRule, Product
@@ -119,7 +119,7 @@ def test_each_hotel_is_held_to_its_own_citys_cap(world):
 
     [plan] = trip.say("Ask for an exception")["plans"]
     rooms = [each for each in offers_in(trip, plan) if each["kind"] == "hotel"]
-    assert [each["policy"] for each in rooms] == ["allowed", "needs_approval"]
+    assert [room["policy"] for room in rooms] == ["allowed", "needs_approval"]
     assert len(choose(trip, reason="The client is there.")["quote"]["findings"]) == 1
     [past] = past_searches(1)
     assert set(past.trip.hotel_stops.values()) == {0, 1}
@@ -127,12 +127,12 @@ def test_each_hotel_is_held_to_its_own_citys_cap(world):
 
 def test_a_limit_on_the_total_steers_the_plans_and_can_bar_them_all(world):
     trip = world.ask(FLIGHTS_ONLY)
-    cheapest, convenient = (amount(each["total"]) for each in trip["plans"])
+    cheapest, convenient = (amount(plan["total"]) for plan in trip["plans"])
 
     limit = usd(int(convenient) - 1)
     add_rules(BudgetRule(product=Product.FLIGHT, limit=limit, scope=Scope(countries=("US",))))
     plans = trip.say("search again")["plans"]
-    assert {each["policy"] for each in plans} == {"allowed"}
+    assert {plan["policy"] for plan in plans} == {"allowed"}
     assert "most convenient" in plans[-1]["label"]
 
     add_rules(BudgetRule(limit=usd(int(cheapest) - 1), action=Outcome.HIDDEN))

@@ -26,7 +26,7 @@ def test_a_plan_is_shown_day_by_day_and_editing_the_trip_keeps_its_cities(world)
     traveler.press("Search", depart_date="2027-05-10", return_date="2027-05-15")
     world.run()
     request = trip.row.request
-    assert [(e.place.city, e.arrive_on.day) for e in request.stops] == [
+    assert [(stop.place.city, stop.arrive_on.day) for stop in request.stops] == [
         ("Boston", 10),
         ("New York", 12),
     ]

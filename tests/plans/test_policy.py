@@ -39,7 +39,7 @@ TOUR = TOUR.with_hotels([(FIRST, 0), (SECOND, 1)])
 
 
 def breaches(rule, *offers):
-    return [verdict(policy(rule), each, TOUR).outcome is not Outcome.ALLOWED for each in offers]
+    return [verdict(policy(rule), offer, TOUR).outcome is not Outcome.ALLOWED for offer in offers]
 
 
 def test_a_rules_scope_is_that_of_each_leg_and_each_stay():

@@ -4,7 +4,7 @@ import random
 from datetime import date, timedelta
 from itertools import pairwise
 
-from bookings.plans.schedules import schedules_for
+from bookings.shopping.plans.schedules import schedules_for
 from travelagent.domain.places import place_of_airport
 from travelagent.domain.trips import Stop, TripKind, TripRequest
 

@@ -29,8 +29,8 @@ def amount(money):
 
 
 def offers_in(trip, plan):
-    options = {each["id"]: each for each in trip["options"]}
-    return [options[each] for each in plan["options"]]
+    options = {option["id"]: option for option in trip["options"]}
+    return [options[option] for option in plan["options"]]
 
 
 def fail_after(trip, operation, successes, fault="refuse"):

@@ -135,4 +135,4 @@ def selection(policy, *offers, on=None, among=()):
 
 
 def why(verdict):
-    return [each.explanation for each in verdict.findings]
+    return [finding.explanation for finding in verdict.findings]

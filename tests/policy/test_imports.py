@@ -89,7 +89,7 @@ class TestGsa:
         rates = [json.loads(line) for line in first.splitlines()]
         assert first == second
         assert len(rates) == 649 + 1
-        assert len({(each["place"], each["region"]) for each in rates}) == 296 + 1
+        assert len({(rate["place"], rate["region"]) for rate in rates}) == 296 + 1
         assert {
             "place": "New York City",
             "region": "NY",
@@ -169,7 +169,7 @@ class TestOwnTable:
     def test_zero_and_three_decimal_amounts_stay_exact(self):
         caps = read('place,amount,currency\nTokyo,"48,500",JPY\nKuwait City,85.250,KWD').caps
 
-        assert [each.limit.minor_units for each in caps] == [48500, 85250]
+        assert [cap.limit.minor_units for cap in caps] == [48500, 85250]
 
     def test_what_was_assumed_or_not_recognized_is_said(self):
         assert read("place,amount,when\nLodnon,2.0E+02,summer").notes == (

@@ -109,7 +109,7 @@ def test_the_rate_in_force_is_each_pairs_latest_up_to_today():
     for days, rate in [(-2, "1.1"), (-1, "1.2"), (1, "1.3")]:
         ExchangeRate.objects.create(base="EUR", quote="USD", rate=rate, day=today + timedelta(days))
 
-    assert [str(each.rate) for each in policy_for_today().rates] == ["1.2"]
+    assert [str(rate.rate) for rate in policy_for_today().rates] == ["1.2"]
 
 
 def test_reading_the_policy_again_takes_two_queries(django_assert_num_queries):

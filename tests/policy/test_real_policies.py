@@ -27,14 +27,19 @@ from travelagent.domain.money import Money
 
 def judged(fact):
     rules = policy(*fact.rules, approvals=fact.approvals)
-    return [selection(rules, *b.offers, on=b.on, among=b.among) for b in fact.bookings]
+    return [
+        selection(rules, *booking.offers, on=booking.on, among=booking.among)
+        for booking in fact.bookings
+    ]
 
 
 @pytest.mark.parametrize("name", FACTS)
 def test_a_real_rule_tells_a_booking_that_meets_it_from_one_that_does_not(name):
     verdicts = judged(FACTS[name])
 
-    assert [each.outcome for each in verdicts] == [each.outcome for each in FACTS[name].bookings]
+    assert [each.outcome for each in verdicts] == [
+        booking.outcome for booking in FACTS[name].bookings
+    ]
     meets, fails = verdicts[:2]
     assert (meets.outcome.rank, not meets.preferred) < (fails.outcome.rank, not fails.preferred)
 
@@ -51,7 +56,9 @@ def test_a_verdict_is_worked_out_again_from_json(name):
 
 
 def test_a_question_stands_in_only_where_no_fact_of_an_offer_could():
-    asking = {n for n, f in FACTS.items() if any(isinstance(r, QuestionRule) for r in f.rules)}
+    asking = {
+        n for n, f in FACTS.items() if any(isinstance(rule, QuestionRule) for rule in f.rules)
+    }
 
     assert asking == {"GL4", "UC6", "CA4", "CO6"}
     assert len(FACTS) == 48

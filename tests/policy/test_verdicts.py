@@ -84,7 +84,7 @@ class TestSampleCompany:
     def test_a_selection_is_over_a_budget_that_each_part_is_within(self):
         parts = [flight(550), flight(550)]
 
-        assert {each.outcome for each in judge_offers(SAMPLE, trip(), parts)} == {ALLOWED}
+        assert {offer.outcome for offer in judge_offers(SAMPLE, trip(), parts)} == {ALLOWED}
         assert selection(SAMPLE, *parts).outcome is APPROVAL
 
     def test_an_airline_is_preferred_only_when_it_sells_every_flight(self):
@@ -106,7 +106,7 @@ def test_the_gravest_finding_decides_and_a_wanted_reason_survives_it():
 
     judged = verdict(rules, hotel())
 
-    assert [each.outcome for each in judged.findings] == [APPROVAL, REASON]
+    assert [finding.outcome for finding in judged.findings] == [APPROVAL, REASON]
     assert (judged.outcome, judged.needs_reason) == (APPROVAL, True)
 
 
@@ -119,7 +119,7 @@ def test_a_ground_excuses_only_the_rules_that_it_names():
 
     judged = verdict(rules, flight(cabin=Cabin.FIRST, carrier="NK"), trip(ground="Medical need"))
 
-    assert [each.outcome for each in judged.findings] == [HIDDEN, APPROVAL]
+    assert [finding.outcome for finding in judged.findings] == [HIDDEN, APPROVAL]
 
 
 @pytest.mark.parametrize(
@@ -184,7 +184,10 @@ class TestOverlap:
         rules = policy(CapTableRule(name="Cities", caps=caps, by_hotel_city=True))
         rooms = [hotel(200, city=city, country="GB") for city in ("London", "Slough")]
 
-        assert [v.outcome for v in judge_offers(rules, trip(LONDON), rooms)] == [ALLOWED, APPROVAL]
+        assert [offer.outcome for offer in judge_offers(rules, trip(LONDON), rooms)] == [
+            ALLOWED,
+            APPROVAL,
+        ]
 
     def test_travelers_read_only_the_rules_that_can_apply_to_them(self):
         rules = policy(CabinRule(), CabinRule(cabin=Cabin.BUSINESS, scope=EXECUTIVES))
@@ -205,7 +208,10 @@ class TestMissingData:
 
         for rules in (generous, strict):
             judged = verdict(rules, flight(cabin=Cabin.BUSINESS), trip(answers=answers))
-            assert (judged.outcome, [q.key for q in judged.questions]) == (APPROVAL, ["purpose"])
+            assert (judged.outcome, [question.key for question in judged.questions]) == (
+                APPROVAL,
+                ["purpose"],
+            )
 
     def test_the_purpose_is_asked_only_of_those_whose_rules_turn_on_it(self):
         rules = policy(CabinRule(scope=self.CUSTOMER.replace(groups=("Sales",))))

@@ -11,11 +11,12 @@ from django.utils import timezone
 
 from audit.evidence.errors import EvidenceError
 from audit.models import Event
-from bookings import desk, services, tasks
+from bookings import tasks
 from bookings.models import Absence, Booking, Case, Erasure, LegalHold, Reservation
 from bookings.privacy import erasure
 from bookings.privacy.erasure import request_erasure
 from bookings.replay import Replay
+from bookings.services import book, desk
 from policy.models import Settings
 from policy.publishing import publish
 from tests.privacy.dump import tables_holding, verify_every_chain
@@ -105,7 +106,7 @@ def test_no_table_holds_anything_of_an_erased_traveler(world, single_out, client
     assert not Session.objects.exists()
     assert not person.bookings.exists()
     assert accounts() == kept
-    assert "Same as [erased], please" in [each["text"] for each in bystander["messages"]]
+    assert "Same as [erased], please" in [message["text"] for message in bystander["messages"]]
     verify_every_chain(world)
     assert_pages_open(world, client, root, trips)
 
@@ -292,7 +293,7 @@ def test_an_erasure_that_fails_changes_nothing_and_is_tried_again(world, monkeyp
 def test_a_booking_opened_during_the_erasure_is_erased_after_it(world, single_out):
     signed_in, details = single_out("traveler")
     erase(signed_in)
-    services.open_booking(by=signed_in, text="zebrafish", channel="api")
+    book.open_booking(by=signed_in, text="zebrafish", channel="api")
     world.run()
 
     tasks.forget()
@@ -326,7 +327,7 @@ def test_erased_text_is_not_in_sqlites_files(transactional_db):
     def found():
         database = Path(connection.settings_dict["NAME"])
         files = [database, database.with_name(f"{database.name}-wal")]
-        content = b"".join(each.read_bytes() for each in files)
+        content = b"".join(file.read_bytes() for file in files)
         return [text for text in (b"zebrafish", b"traveler@example.com") if text in content]
 
     with open_world(compact=True) as world:

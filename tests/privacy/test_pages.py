@@ -87,7 +87,7 @@ def test_a_traveler_downloads_their_own_data_and_nobody_elses(world, client):
     data = response.json()
     [mine] = data["trips"]
     assert (data["profile"]["born_on"], mine["id"]) == ("1985-04-12", trip.id)
-    assert RETURN_TRIP in [each["text"] for each in mine["messages"]]
+    assert RETURN_TRIP in [message["text"] for message in mine["messages"]]
     assert mine["reservations"][0]["sent_to_supplier"][0]["phone"] == person.phone
     assert data["emails"]
     assert not any(each in response.text for each in ("zebrafish", secret, person.password))

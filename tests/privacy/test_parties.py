@@ -23,9 +23,9 @@ def test_nothing_names_them_afterwards_and_the_rest_still_see_the_trip(world, si
     assert tables_holding(*details) == {}
     assert not Reservation.objects.filter(traveler=person).exists()
     assert not PurchaseFact.objects.filter(traveler=person).exists()
-    trip.role = next(each for each in BOTH["travelers"] if each != role)
+    trip.role = next(traveler for traveler in BOTH["travelers"] if traveler != role)
     assert (trip["state"], len(trip["reservations"])) == ("cancelled", 4)
-    assert person.pk not in [each["id"] for each in trip["travelers"]]
+    assert person.pk not in [traveler["id"] for traveler in trip["travelers"]]
     verify_every_chain(world)
 
 

@@ -4,8 +4,8 @@ import pytest
 from django.utils import timezone
 
 from bookings import tasks
-from bookings.history import past_searches
 from bookings.models import LegalHold, Notice, Search
+from bookings.shopping.policy_preview import past_searches
 from tests.privacy.dump import tables_holding, verify_every_chain
 from tests.world import FLIGHT_ONLY
 
@@ -74,7 +74,7 @@ def test_search_results_expire_unless_they_can_still_be_chosen_from(world, setti
 
     after(world, 2)
     assert [str(each.paid_by_id) for each in Search.objects.all() if each.offers] == [choosing.id]
-    assert [each.trip.request.destination.city for each in past_searches(10)] == ["Boston"]
+    assert [search.trip.request.destination.city for search in past_searches(10)] == ["Boston"]
     assert booked["search_spend"] == spend
 
     after(world, 40)

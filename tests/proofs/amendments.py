@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field, replace
 
-from bookings import amendments, guard
+from bookings.engine import unit_of_work
 from bookings.saga import writes
+from bookings.services import amendments
 from tests.proofs.orders import GDS_ORDERS, ORDERS, Order, confirm
 
 VOIDABLE = ORDERS[0]
@@ -72,9 +73,9 @@ class Exchanged(Confirmed):
 
     def consent(self, trip):
         flight = trip.row.reservations.get(kind="flight")
-        with guard.locked(trip.id) as booking:
+        with unit_of_work.locked(trip.id) as booking:
             writes.ask_to_reread(flight, flight.record.id)
-            guard.request_work(booking)
+            unit_of_work.request_work(booking)
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from tests.proofs.story import Change, Part, Purchase, Story, Terms
 
 def story_of(booking, disrupted=(), accepted=False):
     quotes = list(booking.quotes.filter(consent__isnull=False))
-    rows = {each.pk: each for each in booking.reservations.all()}
+    rows = {reservation.pk: reservation for reservation in booking.reservations.all()}
     return Story(
-        purchases=[_purchase(each, rows) for each in quotes if not each.is_change],
-        changes=[_change(each, rows) for each in quotes if each.is_change],
+        purchases=[_purchase(quote, rows) for quote in quotes if not quote.is_change],
+        changes=[_change(quote, rows) for quote in quotes if quote.is_change],
         cancellations=[
             [_terms(rows[line.reservation], line.terms) for line in each.lines]
             for each in booking.cancellations.exclude(agreed_at=None)
@@ -39,7 +39,9 @@ def _part(line):
     offer = line.offer
     if offer.kind == "hotel":
         return Part(line.traveler, "hotels", line.slot, offer.name)
-    flights = ", ".join(f"{each.flight} {each.departs_at.date()}" for each in offer.segments)
+    flights = ", ".join(
+        f"{segment.flight} {segment.departs_at.date()}" for segment in offer.segments
+    )
     return Part(line.traveler, "flights", line.slot, flights)
 
 

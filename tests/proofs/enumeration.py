@@ -11,7 +11,8 @@ from dataclasses import dataclass, field
 import httpx
 from django.db import connection
 
-from bookings import guard, services
+from bookings.engine import unit_of_work
+from bookings.services import book
 from tests.proofs import person
 from tests.proofs.orders import verdict
 from tests.world import open_world
@@ -101,7 +102,7 @@ class Rig(httpx.BaseTransport):
             self.world.arm(operation, fault, **options)
         if now == script.stop_at:
             self.script = None  # The traveler's commit is no instant of the worker's.
-            services.send_message(self.trip.id, by=self.world.people[self.trip.role], text="stop")
+            book.send_message(self.trip.id, by=self.world.people[self.trip.role], text="stop")
             self.script = script
         if now == script.crash_at:
             raise Killed
@@ -124,7 +125,7 @@ class Result:
 def bench(order, *, trigger=None, **options):
     """Yields `run(script)`, which consents to the same quote afresh, with that fault armed."""
     rig = Rig()
-    guard.before_commit.connect(rig.on_commit)  # Weakly, so it ends with the rig.
+    unit_of_work.before_commit.connect(rig.on_commit)  # Weakly, so it ends with the rig.
     with open_world(compact=True, wrap=rig.wrap, **order.settings) as world:
         rig.world, rig.trip = world, order.quote(world)
         calls_before = len(world.sandbox.ledger()["calls"])
@@ -157,15 +158,18 @@ def _judge(trip, script, calls):
     if world.worker_raised:
         findings.append("the worker raised")
     named = script.crash_at is None
-    made = [next(calls) if named and e != COMMIT else {"operation": e} for e in script.events]
+    made = [
+        next(calls) if named and event != COMMIT else {"operation": event}
+        for event in script.events
+    ]
     booking = trip.row
     cases = list(booking.cases.filter(closed_at=None))
     return Result(
         events=[each["operation"] for each in made],
         suppliers=[each.get("supplier") for each in made],
         state=booking.state,
-        cases=[each.kind for each in cases],
-        needless=[each.summary for each in cases if not person.needs_a_person(each)],
+        cases=[case.kind for case in cases],
+        needless=[case.summary for case in cases if not person.needs_a_person(case)],
         violations=findings,
     )
 
@@ -184,7 +188,7 @@ def outcomes_of(operation, order):
         faults += ON_OFFERS
     if operation == "payment.authorize":
         faults.append(("authentication_required", {}))
-    return [(operation, *each) for each in faults]
+    return [(operation, *fault) for fault in faults]
 
 
 def payment_needs_a_person(script):

@@ -57,8 +57,11 @@ class Trial:
         self.state = booking["state"]
         self.records = books.records_of(ledger, booking["id"])
         self.parts = books.parts_of(self.records)
-        self.owners = {each["reference"]: each["traveler"] for each in booking["reservations"]}
-        said = (each["text"] for each in booking["messages"] if each["speaker"] == "agent")
+        self.owners = {
+            reservation["reference"]: reservation["traveler"]
+            for reservation in booking["reservations"]
+        }
+        said = (message["text"] for message in booking["messages"] if message["speaker"] == "agent")
         self.reports = [each for each in said if REPORT.match(each)]
         self.last = self.reports[-1] if self.reports else ""
         self.outcome = next((e for e in reversed(self.reports) if not e.startswith(NEWS)), "")
@@ -82,7 +85,7 @@ class Trial:
             for section in ("flights", "hotels")
             if kind in ("both", section[:-1])
         ]
-        changed = [each.part for each in self.story.changes]
+        changed = [change.part for change in self.story.changes]
         return [
             [part, *(e for e in changed if (e.traveler, e.slot) == (part.traveler, part.slot))]
             for part in parts
@@ -112,7 +115,7 @@ class Trial:
         return empty, spare
 
     def having(self, statuses):
-        return [each for each in self.parts.values() if each["status"] in statuses]
+        return [part for part in self.parts.values() if part["status"] in statuses]
 
 
 def at_rest(trial):
@@ -130,12 +133,12 @@ def nothing_twice(trial):
     for reference, count in Counter(each["our_reference"] for each in paid).items():
         if count > 1:
             yield f"duplicate purchase: {count} under {reference}"
-    consents = Counter(each.reference for each in trial.story.changes)
-    for each in trial.records["flights"]:
-        if len(each.get("payments", ())) > 1:
-            yield f"paid for twice: {each['reference']}, {each['payments']}"
-        if each["changes"] > consents[each["reference"]]:
-            yield f"changed without consent: {each['reference']}, {each['changes']} times"
+    consents = Counter(change.reference for change in trial.story.changes)
+    for flight in trial.records["flights"]:
+        if len(flight.get("payments", ())) > 1:
+            yield f"paid for twice: {flight['reference']}, {flight['payments']}"
+        if flight["changes"] > consents[flight["reference"]]:
+            yield f"changed without consent: {flight['reference']}, {flight['changes']} times"
 
 
 def nobody_stranded(trial):
@@ -159,7 +162,7 @@ def nobody_stranded(trial):
 
 
 def each_in_their_own_name(trial):
-    people = {each["id"]: each["name"] for each in trial.booking["travelers"]}
+    people = {traveler["id"]: traveler["name"] for traveler in trial.booking["travelers"]}
     for each in trial.records["flights"] if len(people) > 1 else ():
         owner = people.get(trial.owners.get(each["reference"]), "")
         for passenger in each.get("passengers", ()) if owner else ():
@@ -204,7 +207,7 @@ def cancelled_as_agreed(trial):
 
 def rooms_outlast_tickets(trial):
     story = trial.story
-    replaced = {each.reference for each in story.changes}
+    replaced = {change.reference for change in story.changes}
     for room in trial.records["hotels"]:
         reference = room["reference"]
         consents = [[e.reference for e in each] for each in story.cancellations]
@@ -244,7 +247,7 @@ def card_is_fair(trial):
 def refunds_came_back_first(trial):
     """No Case excuses this. A change can bring money back too, though never more than a fare."""
     back = sum(books.came_back(each) for each in trial.having(GONE))
-    back += sum(max(trial.story.totals) for each in trial.records["flights"] if each["changes"])
+    back += sum(max(trial.story.totals) for flight in trial.records["flights"] if flight["changes"])
     if books.refunded(trial.records) > back:
         yield f"refunded {books.refunded(trial.records)}, and only {back} came back"
 
@@ -306,14 +309,19 @@ def all_is_true(trial):
     yield from false_statements(trial.records, trial.last, disrupted=story.disrupted)
     if trial.outcome.startswith(CHANGED) and trial.state == "confirmed":
         change = story.changes[-1]
-        made = [each for each in trial.parts.values() if trial.is_one_of(each, [change.part])]
+        made = [part for part in trial.parts.values() if trial.is_one_of(part, [change.part])]
         if not any(e.get("changes", e["reference"] != change.reference) for e in made):
             yield f"false statement: {change.reference} was not changed"
     for shown in trial.booking["reservations"]:
         part = trial.parts.get(shown["reference"], {})
         if shown["status"] == part.get("status") == "ticketed" and books.has_seats(part):
-            segments = (each for way in shown["details"]["slices"] for each in way["segments"])
-            flights = [f"{e['carrier']}{e['number']} {e['departs_at'][:16]}" for e in segments]
+            segments = (
+                segment for way in shown["details"]["slices"] for segment in way["segments"]
+            )
+            flights = [
+                f"{segment['carrier']}{segment['number']} {segment['departs_at'][:16]}"
+                for segment in segments
+            ]
             if flights != part["flights"] and not trial.covered(UNKNOWN):
                 yield f"false statement: {shown['reference']} is not for {flights}"
 

@@ -50,11 +50,13 @@ def spent(records):
 
 
 def charges(records):
-    return [Decimal(each["amount"]) for each in records["payments"] if each["status"] in PAID]
+    return [
+        Decimal(payment["amount"]) for payment in records["payments"] if payment["status"] in PAID
+    ]
 
 
 def refunded(records):
-    return sum(Decimal(each["refunded"]) for each in records["payments"])
+    return sum(Decimal(payment["refunded"]) for payment in records["payments"])
 
 
 def on_the_card(records):

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 from django.conf import settings
 
-from bookings import services
 from bookings.api.serializers import BookingSerializer
-from bookings.discretion import Discretion
+from bookings.engine.visibility import Visibility
+from bookings.services import book
 from tests.plans.trips import quoted_plan
 from tests.proofs.consents import story_of
 from tests.proofs.judge import violations
@@ -114,18 +114,18 @@ def verdict(trip, *, accepted=False, rooms_cancelled=()):
     """The judge's findings, from the API's own rendering of the booking."""
     booking, sandbox = trip.row, trip.world.sandbox
     story = story_of(booking, {*disrupted_flights(sandbox), *rooms_cancelled}, accepted)
-    discretion = Discretion(trip.world.people[trip.role])
-    shown = BookingSerializer(booking, context={"discretion": discretion}).data
+    visibility = Visibility(trip.world.people[trip.role])
+    shown = BookingSerializer(booking, context={"visibility": visibility}).data
     return violations(sandbox.ledger(), shown, story, card=settings.CHARGE_CARD)
 
 
 def disrupted_flights(sandbox):
-    return {each.locator for each in sandbox._flights.orders.all() if each.airline_changes}
+    return {order.locator for order in sandbox._flights.orders.all() if order.airline_changes}
 
 
 def confirm(trip):
     booking = trip.row
-    services.confirm_quote(booking.pk, by=trip.world.people[trip.role], digest=booking.quote.digest)
+    book.confirm_quote(booking.pk, by=trip.world.people[trip.role], digest=booking.quote.digest)
 
 
 def quoted_trip(world, order, role="traveler"):

@@ -2,9 +2,9 @@
 
 from django.utils import timezone
 
-from bookings import desk
+from bookings.core.states import CaseKind, StepStatus
 from bookings.models import Case
-from bookings.states import CaseKind, StepStatus
+from bookings.services import desk
 from tests.proofs import ledger
 from travelagent.suppliers.protocols import Doubt, Status
 from travelagent.suppliers.stripe.errors import INDETERMINATE
@@ -24,7 +24,10 @@ def needs_a_person(case):
     record, last = part.record, part.steps.last()
     if case.kind == CaseKind.CAPTURE and record.status is Status.RELEASED:
         # A change landed after it was given up, and after its hold on the card was let go.
-        return any(each.is_exchange and each.record for each in part.quote.reservations.all())
+        return any(
+            reservation.is_exchange and reservation.record
+            for reservation in part.quote.reservations.all()
+        )
     if last.code == INDETERMINATE:
         return True
     undo_by = part.agreed.valid_until if part.agreed else record.free_until

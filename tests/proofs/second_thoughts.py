@@ -6,9 +6,9 @@ from datetime import date, timedelta
 
 from django.utils import timezone
 
-from bookings import amendments, services
-from bookings.errors import BookingError
-from bookings.flow import cancellation, change
+from bookings.core.errors import BookingError
+from bookings.services import amendments, book
+from bookings.servicing import cancellation, change
 from bookings.webhooks import events
 from tests.proofs import ledger
 from tests.proofs.amendments import confirm_cancellation
@@ -48,7 +48,7 @@ class SecondThoughts:
             elif options := booking.shown_options():
                 # Mostly the first, so that a change that was lost is often asked for again.
                 option = options[0] if self.random.random() < 0.5 else self.random.choice(options)
-                services.select_options(booking.pk, by=by, options=[str(option.pk)], reason="Work.")
+                book.select_options(booking.pk, by=by, options=[str(option.pk)], reason="Work.")
 
     def ask(self, booking, by):
         changeable = change.changeable_parts(booking)
@@ -76,7 +76,7 @@ class SecondThoughts:
     def approve(self, booking):
         decision = self.random.choice(["approve", "approve", "reject"])
         by, digest = booking.quote.approval.approver, booking.quote.digest
-        services.decide_approval(booking.pk, by=by, digest=digest, decision=decision)
+        book.decide_approval(booking.pk, by=by, digest=digest, decision=decision)
 
     def disrupt(self, trip):
         """Only once the trip was confirmed: until then, the faults play the suppliers' part."""
@@ -87,7 +87,7 @@ class SecondThoughts:
         if tickets and not self.fare_fell and self.random.random() < 0.3:
             self.exchange_for_less(self.random.choice(tickets))
             return
-        flights = [e for e in records["flights"] if e["supplier"] == "duffel"]
+        flights = [flight for flight in records["flights"] if flight["supplier"] == "duffel"]
         bought = [
             e for e in (*flights, *flights, *records["hotels"]) if e["status"] in ledger.BOUGHT
         ]

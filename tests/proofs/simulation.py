@@ -12,10 +12,13 @@ from datetime import timedelta
 from django.core.cache import cache
 from django.utils import timezone
 
-from bookings import adapters, desk, reconciliation, services, worker
-from bookings.errors import BookingError
+from bookings import worker
+from bookings.core.errors import BookingError
+from bookings.core.states import State
 from bookings.models import Booking, Case, Message, Step
-from bookings.states import State
+from bookings.operations import reconciliation
+from bookings.providers import registry
+from bookings.services import book, desk
 from tests.proofs import ledger, person, statements
 from tests.proofs.amendments import CONFIRMED, Confirmed
 from tests.proofs.enumeration import outcomes_of
@@ -142,7 +145,7 @@ class Simulation:
         if self.afterwards.awaits_a_poll:
             self.world.wait(days=1)
         # A day's reconciliation leaves a busy booking alone, so it may find only one thing in it.
-        for supplier in [*adapters.in_use()] * max(len(self.afterwards.rooms_cancelled), 1):
+        for supplier in [*registry.in_use()] * max(len(self.afterwards.rooms_cancelled), 1):
             assert reconciliation.reconcile(supplier)
             self.world.run()
         if self.world.worker_raised:
@@ -239,7 +242,7 @@ class Simulation:
     def traveler_stops(self):
         trip = self.random.choice(self.trips)
         with suppress(BookingError):
-            services.send_message(trip.id, by=self.world.people[trip.role], text="stop")
+            book.send_message(trip.id, by=self.world.people[trip.role], text="stop")
 
     def traveler_amends(self):
         """Whether or not the agent is busy, or a poll has the lease."""
@@ -254,11 +257,11 @@ class Simulation:
         booking = trip.row
         options = booking.shown_options()
         self.random.shuffle(options)
-        picks = {each.offer.kind: str(each.pk) for each in options}
+        picks = {option.offer.kind: str(option.pk) for option in options}
         with suppress(BookingError):
             if picks and booking.state != State.QUOTED:
                 by = self.world.people[trip.role]
-                services.select_options(booking.pk, by=by, options=picks.values())
+                book.select_options(booking.pk, by=by, options=picks.values())
             if trip.row.quote:
                 confirm(trip)
 

@@ -76,7 +76,7 @@ def false_statements(records, text, *, final_only=False, disrupted=()):
     for _, reference, rest in re.findall(TICKETED, text):
         if RETIMED in rest and reference not in disrupted and _is_duffel(trip, reference):
             findings.append(f"the airline did not retime {reference}")
-    return [f"false statement: {each}" for each in findings]
+    return [f"false statement: {finding}" for finding in findings]
 
 
 def money(text):
@@ -98,14 +98,14 @@ def _statuses(trip, text, final_only):
 
 def _payments(records, text, final_only):
     payments = records["payments"]
-    held = {(each["status"], Decimal(each["amount"])) for each in payments}
+    held = {(payment["status"], Decimal(payment["amount"])) for payment in payments}
     held |= {("captured", amount) for status, amount in held if status in PAID}
     for pattern, claimed in CLAIMS_BY_AMOUNT.items():
         for amount in re.findall(pattern, text) if claimed in FINAL or not final_only else ():
             if (claimed, money(amount)) not in held:
                 yield f"no payment of {amount} is {claimed}"
     for charge, back in re.findall(PART_REFUNDED, text):
-        alike = (each for each in payments if Decimal(each["amount"]) == money(charge))
+        alike = (payment for payment in payments if Decimal(payment["amount"]) == money(charge))
         if not any(money(back) <= Decimal(each["refunded"]) for each in alike):
             yield f"{back} of {charge} was not refunded"
     if final_only:

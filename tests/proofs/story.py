@@ -67,6 +67,6 @@ class Story:
     def terms(self):
         """The poorest that were consented to for each reference."""
         given = [each for consent in self.cancellations for each in consent]
-        given += [each.release for each in self.changes if each.release]
+        given += [change.release for change in self.changes if change.release]
         given.sort(key=lambda each: (each.refund + each.credit, each.refund), reverse=True)
         return {each.reference: each for each in given}

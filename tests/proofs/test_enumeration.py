@@ -15,7 +15,7 @@ from tests.proofs.orders import GDS_ORDERS, ORDERS, PARTY_ORDERS
 
 pytestmark = pytest.mark.django_db
 
-DISTINCT = [each for each in ORDERS if each.fare != "refundable"]
+DISTINCT = [order for order in ORDERS if order.fare != "refundable"]
 """A refundable fare is bought in the same order as a voidable one."""
 TICKET_FIRST = ORDERS[1]
 PAYMENT_LOST = ("flight.ticket", "error")
@@ -61,7 +61,7 @@ def check(runs, order, record_property, *, last_purchase_refused=False):
         if order.is_gds:
             findings += result.needless
         elif not needs_a_person(order, script, last_purchase_refused=last_purchase_refused):
-            findings += [f"needless Case: {each}" for each in result.cases]
+            findings += [f"needless Case: {case}" for case in result.cases]
         if findings:
             failures.append((script.fault, script.fault_at, script.crash_at, findings))
     record_property("runs", count)
@@ -74,7 +74,7 @@ def check(runs, order, record_property, *, last_purchase_refused=False):
 def test_purchases_are_ordered_by_what_can_be_undone(order):
     with bench(order) as run:
         result = run(Script())
-    writes = [each for each in result.events if each != COMMIT and not each.endswith(READS)]
+    writes = [event for event in result.events if event != COMMIT and not event.endswith(READS)]
     bought = [] if order.ticketing == "queue" else ["payment.capture"]
     assert writes == ["payment.authorize", *order.writes, *bought]
     first = result.events[: result.events.index("payment.authorize")]
@@ -136,7 +136,7 @@ def test_every_crash_under_every_outcome_after_a_stop_with_everything_bought(rec
     with bench(order) as run:
         stop_at = run(Script()).events.index("flight.ticket")
         events = run(Script(stop_at=stop_at)).events
-        assert [each for each in events if each in UNDOS] == list(UNDOS)
+        assert [event for event in events if event in UNDOS] == list(UNDOS)
         positions = calls(events, events.index(COMMIT, stop_at))
         check(explore(run, order, positions, stop_at=stop_at), order, record_property)
 

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.django_db
 def test_every_room_that_is_free_to_cancel_is_booked_before_any_ticket():
     with bench(PLAN) as run:
         result = run(Script())
-    writes = [each for each in result.events if each != COMMIT and not each.endswith(READS)]
+    writes = [event for event in result.events if event != COMMIT and not event.endswith(READS)]
     assert writes == ["payment.authorize", *PLAN.writes, "payment.capture"]
     assert (result.state, result.violations) == ("confirmed", [])
 

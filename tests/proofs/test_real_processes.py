@@ -92,7 +92,7 @@ def test_two_hundred_bookings_survive_kills_flushes_and_a_database_crash(tmp_pat
     assert findings == {}
     known = {each["id"] for each in final}
     records = [*ledger["flights"], *ledger["hotels"], *ledger["payments"]]
-    assert {each["booking"] for each in records} <= known
+    assert {record["booking"] for record in records} <= known
     assert sum(each["open_cases"] for each in final) == 0
     assert states["confirmed"] + states["rolled_back"] == BOOKINGS
     assert states["confirmed"] > BOOKINGS / 2

@@ -47,11 +47,11 @@ def simulate(seeds):
 
 def check(seeds, record_property):
     runs = list(simulate(seeds))
-    reach = sum((each.reach for each in runs), Counter())
+    reach = sum((run.reach for run in runs), Counter())
     record_property("order", str(order_for(seeds[0])))
-    record_property("end_states", dict(Counter(each.state for each in runs)))
+    record_property("end_states", dict(Counter(run.state for run in runs)))
     record_property("reach", dict(reach))
-    assert {each.seed: each.findings for each in runs if each.findings} == {}
+    assert {run.seed: run.findings for run in runs if run.findings} == {}
     return reach
 
 

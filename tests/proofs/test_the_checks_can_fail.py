@@ -8,8 +8,9 @@ from functools import cache, partial
 
 import pytest
 
-from bookings.jobs import Job
-from bookings.saga import decide, ordering, polling, records, writes
+from bookings.decisions import decide, ordering, polling
+from bookings.engine.jobs import Job
+from bookings.saga import records, writes
 from tests.proofs.amendments import A_DAY_LATER, A_NIGHT_MORE, FLIGHT_AT, VOID, Exchanged
 from tests.proofs.consents import story_of
 from tests.proofs.enumeration import Script, bench
@@ -116,8 +117,8 @@ class Evidence:
 
     def reword(self, old, new):
         assert old in self.booking["messages"][-1]["text"]
-        for each in self.booking["messages"]:
-            each["text"] = each["text"].replace(old, new)
+        for message in self.booking["messages"]:
+            message["text"] = message["text"].replace(old, new)
 
     def consent_to_another_hotel(self):
         [bought] = self.story.purchases

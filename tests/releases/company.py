@@ -11,10 +11,12 @@ from django.contrib.auth.models import Permission
 from django.core.management import call_command
 from django.test import Client, override_settings
 
-from bookings import desk, profiles, reconciliation, worker
+from bookings import worker
+from bookings.messaging.model_usage import count_call
 from bookings.models import Absence, Case, FaqEntry, LegalHold
+from bookings.operations import reconciliation
 from bookings.privacy.erasure import request_erasure
-from bookings.reporting.metering import count_call
+from bookings.services import desk, profiles
 from policy.models import ExchangeRate, FareFamily
 from tests.bookings.test_company_card import save_at_stripe, signed_in
 from tests.plans.trips import booked_plan

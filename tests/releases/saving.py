@@ -8,7 +8,7 @@ from django.db import connection
 from django.utils import timezone
 
 from audit.sealing import seal_all
-from bookings.states import State
+from bookings.core.states import State
 from tests.releases import company, saved
 from tests.releases.holdings import take_stock
 from tests.world import open_world
@@ -32,7 +32,7 @@ def save_release(folder, keys):
 
     empty = [model for model, rows in holdings["rows"].items() if not rows]
     assert not empty, f"Give these a row in tests/releases/company.py: {empty}"
-    lacking = set(State) - PASSING - {each["state"] for each in holdings["bookings"].values()}
+    lacking = set(State) - PASSING - {booking["state"] for booking in holdings["bookings"].values()}
     assert not lacking, f"No trip is in {lacking}"
     documents = {
         saved.EXPORT: export,

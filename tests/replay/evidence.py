@@ -29,10 +29,12 @@ class EvidenceCheck:
         faults = list(self.faults_of(download(world, trip), trip))
         self.bookings += 1
         self.sound += not faults
-        self.faults += [f"{name}: {each}" for each in faults]
+        self.faults += [f"{name}: {fault}" for fault in faults]
 
     def faults_of(self, export, trip):
-        yield from (f"not valid at {each.json_path}" for each in self.validator.iter_errors(export))
+        yield from (
+            f"not valid at {error.json_path}" for error in self.validator.iter_errors(export)
+        )
         try:
             verify([export], public_keys=[read_signer().key])
         except EvidenceError as error:
@@ -53,7 +55,7 @@ class EvidenceCheck:
             f"Evidence: {self.sound}/{self.bookings} bookings export, validate, verify and replay "
             f"to the same verdicts. Decisions replayed: {self.replayed.total():,} ({tally})."
         )
-        return "\n".join([headline, *(f"Evidence, {each}" for each in self.faults)])
+        return "\n".join([headline, *(f"Evidence, {fault}" for fault in self.faults)])
 
 
 def told_by(export):
@@ -61,7 +63,10 @@ def told_by(export):
     return (
         standing["state"],
         standing["quote"] and standing["quote"]["digest"],
-        sorted((each["reference"], each["status"]) for each in standing["reservations"]),
+        sorted(
+            (reservation["reference"], reservation["status"])
+            for reservation in standing["reservations"]
+        ),
         len(standing["steps_in_doubt"]),
         len(standing["open_cases"]),
     )
@@ -72,7 +77,11 @@ def held_by(booking):
     return (
         booking.state,
         booking.quote and booking.quote.digest,
-        sorted((each.record.reference, each.status) for each in reservations if each.record),
-        sum(each.is_in_doubt for each in reservations),
+        sorted(
+            (reservation.record.reference, reservation.status)
+            for reservation in reservations
+            if reservation.record
+        ),
+        sum(reservation.is_in_doubt for reservation in reservations),
         booking.cases.filter(closed_at=None).count(),
     )

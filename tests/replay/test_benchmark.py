@@ -2,8 +2,8 @@ from functools import partial
 
 import pytest
 
-from bookings.flow import verify_gate
 from bookings.lab.baselines.choice import baseline_for
+from bookings.shopping import verify_gate
 from tests.lab import reliability
 from tests.replay.evidence import EvidenceCheck
 

@@ -14,8 +14,10 @@ from django.utils import timezone
 
 from audit.export import export_range
 from audit.log import erase, record
-from bookings.flow import reading, terms, verify_gate
-from bookings.saga import decide
+from bookings.conversation import reading
+from bookings.decisions import decide
+from bookings.quotes import terms
+from bookings.shopping import verify_gate
 from policy import engine
 from policy.engine import Policy
 from policy.models import ExchangeRate
@@ -49,7 +51,7 @@ def replay(path, *arguments):
 
 
 def events(path, kind):
-    return [each for each in json.loads(path.read_text())["events"] if each["type"] == kind]
+    return [event for event in json.loads(path.read_text())["events"] if event["type"] == kind]
 
 
 def standing(path, seq):
@@ -157,12 +159,15 @@ def test_until_prints_how_the_booking_stood_at_that_event(world, save):
     sending = standing(path, hotel["seq"])
     assert (sending["state"], sending["consent"]["digest"]) == ("booking", digest)
     assert [each["operation"] for each in sending["steps_in_doubt"]] == ["hotel.book"]
-    assert {each["status"] for each in sending["reservations"]} == {"authorized", "ticketed"}
+    assert {reservation["status"] for reservation in sending["reservations"]} == {
+        "authorized",
+        "ticketed",
+    }
 
     last = json.loads(path.read_text())["head"]["seq"]
     end = standing(path, last)
     assert (end["state"], end["steps_in_doubt"]) == ("incomplete", [])
-    assert [each["kind"] for each in end["open_cases"]] == ["undo"]
+    assert [case["kind"] for case in end["open_cases"]] == ["undo"]
     for beyond in (0, last + 1):
         assert replay(path, f"--until={beyond}")[1].endswith(f"from 1 to {last}.")
 

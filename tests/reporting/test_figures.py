@@ -8,10 +8,10 @@ from unittest import mock
 import pytest
 from django.core.management import call_command
 
-from bookings import desk
 from bookings.models import AttemptFact, Case, ModelCall, PresenceFact, PurchaseFact, Search
 from bookings.reporting import facts
 from bookings.reporting.dashboard import PANELS
+from bookings.services import desk
 from policy.engine import Outcome
 from policy.engine.rules import AirlineRule, Stance
 from tests.bookings.money import at_suppliers, on_the_card
@@ -91,8 +91,8 @@ def test_savings_are_against_the_policy_and_the_times_of_the_day_and_survive_a_r
     """United's 08:40 is bought. American's 10:20 is cheaper, and so is United's 06:10."""
     bought = world.book("penalty", None).row.reservations.get(kind="flight")
     lowest = {
-        f"{each.segments[0].departs_at:%H:%M}": each.price.amount
-        for each in sorted(bought.search.offers, key=lambda each: -each.price.amount)
+        f"{offer.segments[0].departs_at:%H:%M}": offer.price.amount
+        for offer in sorted(bought.search.offers, key=lambda each: -each.price.amount)
     }
     assert lowest["06:10"] < lowest["10:20"] < lowest["08:40"] == bought.paid.amount
     add_rules(AirlineRule(stance=Stance.BLOCK, airlines=("AA",), action=Outcome.HIDDEN))
@@ -140,8 +140,9 @@ def test_a_rollback_costs_what_it_left_until_the_desk_has_undone_it(world):
 def test_a_fault_in_reporting_is_logged_and_holds_up_no_booking(small_world, caplog):
     with mock.patch.object(PresenceFact.objects, "bulk_create", side_effect=ValueError):
         small_world.book(room=None)
-    assert not PurchaseFact.objects.exists()
-    assert "Run rebuild_reports" in caplog.text
+        assert total(small_world, "spend") == 0
+    assert "are stale" in caplog.text
+    assert total(small_world, "spend") > 0
 
 
 def test_model_calls_are_counted_with_their_tokens_and_priced_once_a_price_is_set(

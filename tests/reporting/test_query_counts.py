@@ -48,7 +48,7 @@ def counts(clients):
 def stored_facts(booking):
     tables = (PurchaseFact, AttemptFact, PresenceFact)
     rows = (row for each in tables for row in each.objects.filter(booking=booking).values())
-    return [each | {"id": None} for each in rows]
+    return [row | {"id": None} for row in rows]
 
 
 @pytest.mark.parametrize(

@@ -77,7 +77,9 @@ class Duffel(Client):
         return page["data"] + (self.every(path, **params | {"after": after}) if after else [])
 
     def order(self, offer, changes, **body):
-        passengers = [{**PASSENGER, "id": each["id"], **changes} for each in offer["passengers"]]
+        passengers = [
+            {**PASSENGER, "id": passenger["id"], **changes} for passenger in offer["passengers"]
+        ]
         metadata = {"booking": "trip", "reference": "trip:flight"}
         return self.create(
             "/orders",
@@ -106,7 +108,7 @@ class LiteApi(Client):
 
     def offer(self, tag="RFN", **kwargs):
         offers = data(self.search(**kwargs))[0]["roomTypes"]
-        return next(each for each in offers if policy_of(each)["refundableTag"] == tag)
+        return next(offer for offer in offers if policy_of(offer)["refundableTag"] == tag)
 
     def prebook(self, offer):
         body = {"offerId": offer["offerId"], "usePaymentSdk": False}

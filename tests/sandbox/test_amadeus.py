@@ -72,7 +72,7 @@ def problem(response):
 
 
 def statuses(sandbox):
-    return [each["status"] for each in sandbox.ledger()["flights"]]
+    return [flight["status"] for flight in sandbox.ledger()["flights"]]
 
 
 def test_amadeuss_own_sdk_searches_prices_orders_and_cancels(sandbox):

@@ -178,7 +178,7 @@ def test_orders_are_found_by_offer_locator_and_age(duffel, clock):
     orders = [data(duffel.hold(duffel.offer())) for _ in range(3)]
     clock.shift(timedelta(hours=1))
     orders.append(data(duffel.hold(duffel.offer())))
-    ids = [each["id"] for each in orders]
+    ids = [order["id"] for order in orders]
 
     def found(**filters):
         return [each["id"] for each in duffel.every("/orders", limit=1, **filters)]

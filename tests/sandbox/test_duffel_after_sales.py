@@ -60,14 +60,16 @@ def test_a_change_is_confirmed_once_and_only_at_its_cost(sandbox, duffel, order)
 def test_no_change_returns_before_the_traveler_has_arrived(duffel, order):
     landed = order["slices"][0]["segments"][-1]["arriving_at"]
     offers = data(find_changes(duffel, order, OUT))["order_change_offers"]
-    assert min(each["slices"]["add"][0]["segments"][0]["departing_at"] for each in offers) > landed
+    assert (
+        min(offer["slices"]["add"][0]["segments"][0]["departing_at"] for offer in offers) > landed
+    )
     assert find_changes(duffel, order, slice_id="sli_other").status_code == 422
 
 
 def test_every_change_costs_more_after_a_rise_at_the_search(sandbox, duffel, order):
     def costs():
         offers = data(find_changes(duffel, order))["order_change_offers"]
-        return [float(each["change_total_amount"]) for each in offers]
+        return [float(offer["change_total_amount"]) for offer in offers]
 
     before = costs()
     sandbox.arm("flight.change_search", "price_up")

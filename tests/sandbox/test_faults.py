@@ -186,9 +186,9 @@ def test_a_search_can_find_nothing(sandbox, duffel, liteapi):
 def test_an_unlisted_hotel_is_offered_but_neither_registered_nor_sold(sandbox, liteapi):
     sandbox.arm("hotel.search", "unlisted_property")
     found = liteapi.search().json()
-    ids = ",".join(each["id"] for each in found["hotels"])
+    ids = ",".join(hotel["id"] for hotel in found["hotels"])
     known = data(liteapi.get("/search/v3.0/data/hotels", params={"hotelIds": ids}))
-    assert [each["name"] for each in found["hotels"]] == [
+    assert [hotel["name"] for hotel in found["hotels"]] == [
         "Tabacon Springs Eco-Lodge",
         *(each["name"] for each in known),
     ]

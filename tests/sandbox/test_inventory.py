@@ -23,7 +23,7 @@ both_sizes = pytest.mark.parametrize("compact", [False, True])
 
 
 def segments(offer):
-    return [segment for each in offer["slices"] for segment in each["segments"]]
+    return [segment for journey in offer["slices"] for segment in journey["segments"]]
 
 
 def cabin(offer):
@@ -44,7 +44,10 @@ def instant(segment, time, place):
 
 
 def summary(offers):
-    return [(price_of(each), [s["departing_at"] for s in segments(each)]) for each in offers]
+    return [
+        (price_of(offer), [segment["departing_at"] for segment in segments(offer)])
+        for offer in offers
+    ]
 
 
 @both_sizes
@@ -53,7 +56,7 @@ def test_chicago_to_san_francisco_has_fares_on_each_side_of_the_policy_on_any_da
         offers = Duffel(Sandbox(seed=seed, compact=compact)).offers(
             out=day, back=day + timedelta(days=3)
         )
-        economy = [each for each in offers if cabin(each) == "economy"]
+        economy = [offer for offer in offers if cabin(offer) == "economy"]
         usual = [each for each in economy if holdable(each) and 300 <= price_of(each) <= 500]
         assert len(usual) >= 2
         assert "UA" in map(airline, usual)
@@ -68,7 +71,7 @@ def test_every_holdable_fare_from_new_york_to_london_needs_approval_on_any_date(
     for seed, day in enumerate(DAYS):
         duffel = Duffel(Sandbox(seed=seed, compact=compact))
         offers = list(filter(holdable, duffel.offers("JFK", "LHR", day, day + timedelta(days=4))))
-        usual = [each for each in offers if 1010 <= price_of(each) <= 1080]
+        usual = [offer for offer in offers if 1010 <= price_of(offer) <= 1080]
         assert min(map(price_of, offers)) > 1000
         assert len(usual) >= 2
         assert "BA" in map(airline, usual)
@@ -138,7 +141,7 @@ def test_flights_between_any_two_airports_connect_and_fly_at_an_airliners_speed(
 
 
 def test_flights_from_new_york_land_in_london_the_next_morning(duffel):
-    arrivals = [segments(each)[0]["arriving_at"] for each in duffel.offers("JFK", "LHR")]
+    arrivals = [segments(offer)[0]["arriving_at"] for offer in duffel.offers("JFK", "LHR")]
     morning = OUT + timedelta(days=1)
     assert all(f"{morning}T05" <= each <= f"{morning}T12" for each in arrivals)
 
@@ -146,20 +149,20 @@ def test_flights_from_new_york_land_in_london_the_next_morning(duffel):
 def test_a_same_day_return_leaves_after_the_outbound_flight_lands(duffel):
     offers = duffel.offers("ORD", "LGA", OUT, OUT)
     assert offers
-    for out, back in (each["slices"] for each in offers):
+    for out, back in (offer["slices"] for offer in offers):
         assert out["segments"][-1]["arriving_at"] < back["segments"][0]["departing_at"]
 
 
 def test_a_city_code_searches_its_airports(duffel):
-    origins = {segments(each)[0]["origin"]["iata_code"] for each in duffel.offers("NYC", "LON")}
+    origins = {segments(offer)[0]["origin"]["iata_code"] for offer in duffel.offers("NYC", "LON")}
     assert origins == {"JFK", "EWR"}
 
 
 def test_a_search_can_ask_for_a_cabin_or_for_nonstops(duffel):
     assert set(map(cabin, duffel.offers(cabin_class="first"))) == {"first"}
     assert set(map(cabin, duffel.offers(cabin_class="economy"))) == {"economy"}
-    assert {len(segments(each)) for each in duffel.offers()} == {2, 4}
-    assert {len(segments(each)) for each in duffel.offers(max_connections=0)} == {2}
+    assert {len(segments(offer)) for offer in duffel.offers()} == {2, 4}
+    assert {len(segments(offer)) for offer in duffel.offers(max_connections=0)} == {2}
 
 
 def test_one_offer_has_no_brand_name(duffel):
@@ -192,8 +195,8 @@ def test_every_city_has_hotels_on_each_side_of_the_cap_on_any_date(compact):
             for hotel in data(liteapi.search(day, place={"iataCode": code}))
         ]
         assert len(hotels) in ([3] if compact else range(8, 13))
-        assert sum(each["NRFN"] < each["RFN"] < 310 for each in hotels) >= 2
-        assert any(each["NRFN"] > 350 for each in hotels)
+        assert sum(hotel["NRFN"] < hotel["RFN"] < 310 for hotel in hotels) >= 2
+        assert any(hotel["NRFN"] > 350 for hotel in hotels)
 
 
 @pytest.mark.parametrize("city", ["AKL", "LHR", "HNL"])
@@ -213,9 +216,9 @@ def test_a_flexible_rate_for_tomorrow_is_free_to_cancel_for_hours(liteapi, clock
 def test_a_city_has_the_same_hotels_however_it_is_asked_for(liteapi):
     hotels = liteapi.search().json()["hotels"]
     by_name = {"cityName": "san francisco", "countryCode": "US"}
-    by_id = {"hotelIds": [each["id"] for each in hotels], "includeHotelData": True}
-    assert {each["city_name"] for each in hotels} == {"San Francisco"}
-    assert len({each["name"] for each in hotels}) == len(hotels)
+    by_id = {"hotelIds": [hotel["id"] for hotel in hotels], "includeHotelData": True}
+    assert {hotel["city_name"] for hotel in hotels} == {"San Francisco"}
+    assert len({hotel["name"] for hotel in hotels}) == len(hotels)
     for place in (by_name, by_id):
         assert LiteApi(Sandbox()).search(place=place).json()["hotels"] == hotels
 

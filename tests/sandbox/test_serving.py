@@ -36,7 +36,7 @@ def test_faults_are_armed_and_cleared_over_http(server, control):
     assert control.delete("/faults").json() == {"faults": []}
     data(cards.authorize())
     ledger = control.get("/ledger").json()
-    assert [(each["status"], each["amount"]) for each in ledger["payments"]] == [
+    assert [(payment["status"], payment["amount"]) for payment in ledger["payments"]] == [
         ("authorized", "500.00")
     ] * 2
     assert [each["fault"] for each in ledger["calls"]] == ["lost_reply", None]
@@ -125,7 +125,7 @@ def test_offers_keys_rises_and_late_requests_outlive_the_sandbox(tmp_path, clock
     assert data(Stripe(new).authorize("key")) == intent
     assert data(Stripe(new).authorize("other"))["id"] != intent["id"]
     data(LiteApi(new).book(prebook, "prompt"))
-    assert [each["our_reference"] for each in new.ledger()["hotels"]] == ["late", "prompt"]
+    assert [hotel["our_reference"] for hotel in new.ledger()["hotels"]] == ["late", "prompt"]
     assert not any(b"sand_key" in file.read_bytes() for file in tmp_path.iterdir())
 
 
@@ -141,7 +141,7 @@ os.kill(os.getpid(), signal.SIGKILL)
     path, root = tmp_path / "sandbox.sqlite3", Path(__file__).parents[2]
     died = subprocess.run([sys.executable, "-c", program, path], cwd=root, check=False)
     assert died.returncode == -signal.SIGKILL
-    assert [each["amount"] for each in Sandbox(path).ledger()["payments"]] == ["500.00"]
+    assert [payment["amount"] for payment in Sandbox(path).ledger()["payments"]] == ["500.00"]
 
 
 def test_a_call_does_no_more_work_as_the_ledger_grows():

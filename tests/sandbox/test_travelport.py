@@ -86,7 +86,7 @@ class Travelport(Client):
 
     def reopen(self):
         receipts = self.commit(self.build())["Reservation"]["Receipt"]
-        locators = (each["Confirmation"]["Locator"] for each in receipts)
+        locators = (receipt["Confirmation"]["Locator"] for receipt in receipts)
         self.locator = next(each["value"] for each in locators if each["source"] == "1G")
         opened = self.call(f"{SESSIONS}/buildfromlocator?Locator={self.locator}")
         return opened["Identifier"]["value"], opened["Reservation"]["Offer"][0]
@@ -121,7 +121,7 @@ def code(body):
 
 
 def statuses(sandbox):
-    return [each["status"] for each in sandbox.ledger()["flights"]]
+    return [flight["status"] for flight in sandbox.ledger()["flights"]]
 
 
 def test_a_token_lasts_a_day_and_needs_an_access_group(api, clock):

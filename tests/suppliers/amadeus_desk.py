@@ -56,7 +56,7 @@ class Desk(httpx.BaseTransport):
         return [json.loads(each.content) for each in requests if each.url.path.endswith(ending)]
 
     def statuses(self):
-        return [each["status"] for each in self.sandbox.ledger()["flights"]]
+        return [flight["status"] for flight in self.sandbox.ledger()["flights"]]
 
     def count(self, operation):
         return [each["operation"] for each in self.sandbox.ledger()["calls"]].count(operation)

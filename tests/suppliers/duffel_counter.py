@@ -35,7 +35,7 @@ class Counter:
     def find(self, fare="standard", **query):
         brand, place = FARES[fare]
         offers = done(self.adapter.search(flight_query(**query)))
-        return [each for each in offers if each.slices[0].fare_family == brand][place]
+        return [offer for offer in offers if offer.slices[0].fare_family == brand][place]
 
     def buy(self, fare="standard", operation=Operation.TICKET):
         self.ticket = self.find(fare)

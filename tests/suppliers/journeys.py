@@ -45,12 +45,12 @@ def documented(offer, passport_days=900):
 
 def choose_flight(adapter, holdable=True):
     offers = done(adapter.search(flight_query()))
-    return done(adapter.price(next(each for each in offers if each.holdable is holdable)))
+    return done(adapter.price(next(offer for offer in offers if offer.holdable is holdable)))
 
 
 def choose_room(adapter, refundable=True):
     offers = done(adapter.search(hotel_query()))
-    return done(adapter.price(next(each for each in offers if each.refundable is refundable)))
+    return done(adapter.price(next(offer for offer in offers if offer.refundable is refundable)))
 
 
 def buy(operation, offer):

@@ -58,7 +58,7 @@ def ticketed(**changes):
 
 
 def orders(*replies, after=None):
-    return {"data": [each["data"] for each in replies], "meta": {"after": after}}
+    return {"data": [reply["data"] for reply in replies], "meta": {"after": after}}
 
 
 def refund_quote(**changes):

@@ -6,7 +6,7 @@ from uuid import uuid4
 
 import httpx
 
-from bookings.adapters import SANDBOX_AGENCY, connect
+from bookings.providers.registry import SANDBOX_AGENCY, connect
 from travelagent.domain.money import Money
 from travelagent.domain.people import Passenger
 from travelagent.suppliers.duffel import Duffel

@@ -32,13 +32,17 @@ def queue(sandbox):
 
 
 def segments(order):
-    return [s for each in order["flightOffers"][0]["itineraries"] for s in each["segments"]]
+    return [
+        segment
+        for itinerary in order["flightOffers"][0]["itineraries"]
+        for segment in itinerary["segments"]
+    ]
 
 
 def test_each_way_of_ticketing_declares_only_what_it_can_do(desk, queue):
     assert desk.adapter.capabilities == Capabilities(hold=True, cancel=True)
     assert queue.adapter.capabilities == Capabilities(cancel=True)
-    assert {each.holdable for each in queue.offers()} == {False}
+    assert {offer.holdable for offer in queue.offers()} == {False}
     assert queue.adapter.send(desk.order()).code == "unsupported"
     assert desk.adapter.send(queue.order()).code == "invalid_write"
     assert desk.statuses() == []

@@ -32,9 +32,11 @@ def fares(offer):
 
 def test_one_search_finds_branded_fares_with_their_terms_and_cheapest_first(desk):
     offers = desk.offers()
-    assert [each.price for each in offers] == sorted(each.price for each in offers)
-    assert len({each.id for each in offers}) == len(offers)
-    assert {(o.slices[0].fare_family, o.refundable, o.fully_refundable) for o in offers} == {
+    assert [offer.price for offer in offers] == sorted(offer.price for offer in offers)
+    assert len({offer.id for offer in offers}) == len(offers)
+    assert {
+        (offer.slices[0].fare_family, offer.refundable, offer.fully_refundable) for offer in offers
+    } == {
         ("Main Cabin", False, False),
         ("Economy Flex", True, True),
         ("Business", True, False),
@@ -44,7 +46,7 @@ def test_one_search_finds_branded_fares_with_their_terms_and_cheapest_first(desk
 
 def test_a_search_keeps_to_its_cabin(desk):
     offers = desk.offers(cabin=Cabin.BUSINESS, nonstop=True)
-    assert {s.cabin for each in offers for s in each.segments} == {Cabin.BUSINESS}
+    assert {segment.cabin for offer in offers for segment in offer.segments} == {Cabin.BUSINESS}
 
 
 def test_pricing_keeps_the_brand_and_terms_that_only_the_search_gave(desk):
@@ -55,10 +57,10 @@ def test_pricing_keeps_the_brand_and_terms_that_only_the_search_gave(desk):
 
 def test_another_fare_inherits_neither_brand_nor_terms(desk):
     def edit(priced):
-        for each in fares(priced["flightOffers"][0]):
-            each.update(fareBasis="OTHER", brandedFare="LIGHT")
+        for fare in fares(priced["flightOffers"][0]):
+            fare.update(fareBasis="OTHER", brandedFare="LIGHT")
 
-    flexible = next(each for each in desk.offers() if each.fully_refundable)
+    flexible = next(offer for offer in desk.offers() if offer.fully_refundable)
     desk.bends[PRICE] = edit
     priced = done(desk.adapter.price(flexible))
     assert (priced.slices[0].fare_family, priced.refundable) == ("Light", False)
@@ -151,15 +153,21 @@ def example(name, response):
 def test_the_published_searches_are_read(response):
     published = example(amadeus_specs.SEARCH, response)
     offers = done(connect(Script(GRANT, published)).search(flight_query()))
-    assert [each.payload["offer"] for each in offers] == published["data"]
-    assert all(s.cabin and s.duration > timedelta() for each in offers for s in each.segments)
+    assert [offer.payload["offer"] for offer in offers] == published["data"]
+    assert all(
+        segment.cabin and segment.duration > timedelta()
+        for offer in offers
+        for segment in offer.segments
+    )
 
 
 def test_the_published_price_is_read(desk):
     published = example(amadeus_specs.PRICE, "returnQuotation")
     offer = done(connect(Script(GRANT, published)).price(desk.offers()[0]))
     assert offer.price == usd("2778.98")
-    assert [each.cabin for each in offer.segments] == [Cabin.BUSINESS] * 2 + [Cabin.ECONOMY] * 2
+    assert [segment.cabin for segment in offer.segments] == [Cabin.BUSINESS] * 2 + [
+        Cabin.ECONOMY
+    ] * 2
     assert offer.segments[0].departs_at.isoformat() == "2020-03-01T23:30:00-03:00"
 
 

@@ -48,7 +48,7 @@ class Step:
 
     def ledger(self):
         entries = self.sandbox.ledger()[self.journey.section]
-        return [(each["reference"], each["status"], each["amount"]) for each in entries]
+        return [(entry["reference"], entry["status"], entry["amount"]) for entry in entries]
 
     def assert_happened_once(self, record):
         assert record.status is self.journey.result
@@ -126,7 +126,7 @@ def test_what_an_adapter_does_is_what_it_declares(step):
     assert can.hold or operation is not Operation.HOLD
     assert can.void or record.status is not Status.VOIDED
     if record.status in (Status.HELD, Status.QUEUED, Status.TICKETED):
-        sold = [each.schedule for each in step.write.offer.slices]
+        sold = [journey.schedule for journey in step.write.offer.slices]
         assert [each.schedule for each in record.itinerary] == sold
     if operation is Operation.HOLD:
         assert (record.free_until is not None) is can.void

@@ -41,7 +41,7 @@ def read_segment(**changes):
 def test_a_search_keeps_the_200_cheapest_offers_that_it_can_read():
     readable = [flight(total_amount=str(amount)) for amount in range(250, 0, -1)]
     offers = done(search(flight(total_amount="NaN"), None, flight(slices=[]), *readable))
-    assert [each.price for each in offers] == [usd(amount) for amount in range(1, 201)]
+    assert [offer.price for offer in offers] == [usd(amount) for amount in range(1, 201)]
 
 
 def test_a_search_in_which_nothing_can_be_read_is_not_sold_out():
@@ -204,7 +204,7 @@ def test_a_list_follows_pages_and_stops_at_older_orders():
     old = hold(created_at="2029-01-01T00:00:00Z")
     script = Script(orders(hold(), after="next"), orders(ticketed(), old, after="more"))
     records = done(duffel(script).list_records(datetime(2030, 1, 1, tzinfo=UTC)))
-    assert [each.status for each in records] == [Status.HELD, Status.TICKETED]
+    assert [record.status for record in records] == [Status.HELD, Status.TICKETED]
     assert script.requests[1].url.params["after"] == "next"
 
 

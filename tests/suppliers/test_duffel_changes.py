@@ -217,7 +217,7 @@ def test_an_offer_is_left_out_unless_it_settles_in_money_and_suits_the_query():
         change_offer(id="money", change_total_amount="-20"),
         nonstop=True,
     )
-    assert [each.id for each in offers] == ["money", "pays"]
+    assert [offer.id for offer in offers] == ["money", "pays"]
 
 
 @pytest.mark.parametrize(
@@ -242,7 +242,7 @@ def test_duffels_example_change_offer_is_read():
     example = published("duffel/sdk-examples/order_change_offers")["mockOrderChangeOffer"]
     [offer] = search(example, ticket=FLIGHT.replace(price=Money.of(100, "GBP")))
     amounts = (offer.price, offer.change_cost, offer.change_penalty)
-    assert [str(each) for each in amounts] == ["£130.20", "£30.20", "£10.50"]
+    assert [str(amount) for amount in amounts] == ["£130.20", "£30.20", "£10.50"]
 
 
 def test_a_disruption_a_change_and_a_credit_follow_the_specification():

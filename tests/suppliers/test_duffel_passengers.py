@@ -72,7 +72,7 @@ def test_a_name_that_cannot_be_ticketed_is_neither_sent_nor_quoted(family):
 )
 def test_the_airline_gets_the_documents_that_it_has_a_use_for(counter, route, documents, received):
     offers = one_way(counter.adapter, *route)
-    offer = next((each for each in offers if each.airline == "UA"), offers[0])
+    offer = next((offer for offer in offers if offer.airline == "UA"), offers[0])
     assert offer.needs_passport is (route == TO_BRAZIL)
     done(order(counter.adapter, offer, documents=documents))
     assert counter.entry["documents"] == received

@@ -57,7 +57,7 @@ def test_every_offer_that_duffel_publishes_is_read_and_kept_whole(name, find):
     payloads = find(published(f"duffel/{name}"))
     offers = flights(payloads)
     assert payloads
-    assert sorted((each.id, str(each.price.amount)) for each in offers) == sorted(
+    assert sorted((offer.id, str(offer.price.amount)) for offer in offers) == sorted(
         (each["id"], each["total_amount"]) for each in payloads
     )
     for offer in offers:
@@ -93,11 +93,11 @@ def test_duffels_example_payment_and_cancellation_are_read():
     hold = target(order["id"], Status.HELD, price)
 
     replies = [order | {"documents": []}, payment, paid]
-    adapter = duffel(Script(*({"data": each} for each in replies)))
+    adapter = duffel(Script(*({"data": reply} for reply in replies)))
     assert done(adapter.send(write(Operation.TICKET, price, target=hold))).status is Status.TICKETED
 
     replies = [paid, quote, quote, paid | {"cancellation": quote}]
-    adapter = duffel(Script(*({"data": each} for each in replies)))
+    adapter = duffel(Script(*({"data": reply} for reply in replies)))
     record = done(adapter.send(write(Operation.CANCEL_FLIGHT, price, target=hold)))
     assert (record.status, record.penalty) == (Status.CANCELLED, Money.of(0, "GBP"))
 
@@ -162,7 +162,7 @@ def test_liteapis_example_cancellations_report_their_fee():
         done(liteapi(Script(booking, reply)).send(cancel))
         for reply in liteapi_examples("booking", "put", "/bookings/{bookingId}")
     ]
-    assert [(each.status, each.penalty) for each in records] == [
+    assert [(record.status, record.penalty) for record in records] == [
         (Status.CANCELLED, usd(150)),
         (Status.CANCELLED, usd(25)),
     ]

@@ -79,7 +79,7 @@ def test_one_offer_priced_for_each_of_two_guests_gives_two_rooms(adapter, sandbo
         guest = TRAVELER.replace(given_name=name)
         order = buy(Operation.BOOK_HOTEL, each)
         done(adapter.send(order.replace(reference=f"trip:{name.lower()}", passengers=(guest,))))
-    assert [(each["our_reference"], each["status"]) for each in sandbox.ledger()["hotels"]] == [
+    assert [(hotel["our_reference"], hotel["status"]) for hotel in sandbox.ledger()["hotels"]] == [
         ("trip:first", "booked"),
         ("trip:second", "booked"),
     ]

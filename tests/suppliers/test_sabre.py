@@ -23,7 +23,7 @@ def office(sandbox):
 
 def hold(office, brand="Main Cabin", party=(TRAVELER,)):
     offers = office.flights(adults=len(party))
-    offer = next(each for each in offers if each.slices[0].fare_family == brand)
+    offer = next(offer for offer in offers if offer.slices[0].fare_family == brand)
     return office.order(offer, passengers=party)
 
 

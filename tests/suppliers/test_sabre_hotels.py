@@ -22,7 +22,7 @@ def office(sandbox):
 
 
 def book(office, refundable=True):
-    return office.order(next(each for each in office.rooms() if each.refundable is refundable))
+    return office.order(next(room for room in office.rooms() if room.refundable is refundable))
 
 
 def cancel(office, refundable=True):
@@ -43,7 +43,7 @@ def with_every_rate(office, **changes):
 def test_every_rate_that_is_offered_can_be_booked_at_its_price(iata_number):
     office = Office(Sandbox(), SabreHotels, iata_number=iata_number)
     offers = office.rooms()
-    assert {(each.refundable, bool(each.due_at_hotel)) for each in offers} == {
+    assert {(offer.refundable, bool(offer.due_at_hotel)) for offer in offers} == {
         (refundable, fee) for refundable in (True, False) for fee in (True, False)
     }
     for offer in offers:
@@ -87,7 +87,7 @@ def test_a_rate_is_free_to_cancel_only_until_a_deadline(office, penalties, hours
 
 def test_a_rate_is_in_the_currency_that_the_hotel_charges(office):
     offers = with_every_rate(office, CurrencyCode="GBP")
-    assert {each.price.currency for each in offers} == {"GBP"}
+    assert {offer.price.currency for offer in offers} == {"GBP"}
 
 
 def test_no_rooms_is_an_empty_result_and_a_failure_is_not(office):
@@ -102,7 +102,7 @@ def test_no_rooms_is_an_empty_result_and_a_failure_is_not(office):
 
 def test_the_register_knows_every_hotel_but_an_invented_one(office):
     office.sandbox.arm("hotel.search", "unlisted_property", name="Invented Lodge")
-    names = {each.property_id: each.name for each in office.rooms()}
+    names = {room.property_id: room.name for room in office.rooms()}
     known = {each.id: each.name for each in done(office.adapter.verify([*names, "lp1"]))}
     (invented,) = names.keys() - known.keys()
     assert names == known | {invented: "Invented Lodge"}
@@ -117,7 +117,7 @@ def test_a_recorded_list_of_hotels_is_read_as_properties_without_rates(office):
         e["HotelInfo"] for e in recorded["GetHotelAvailRS"]["HotelAvailInfos"]["HotelAvailInfo"]
     ]
     office.instead["hotellist"] = {"GetHotelListRS": {"HotelInfos": {"HotelInfo": hotels}}}
-    assert len(done(office.adapter.verify([each["HotelCode"] for each in hotels]))) == len(hotels)
+    assert len(done(office.adapter.verify([hotel["HotelCode"] for hotel in hotels]))) == len(hotels)
 
 
 @pytest.mark.parametrize(

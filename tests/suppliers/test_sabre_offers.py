@@ -69,12 +69,15 @@ def overnight(*more_pricing, **terms):
 def test_dates_are_built_from_the_leg_and_both_adjustments(office):
     office.instead["shop"] = overnight()
     (offer,) = office.flights()
-    assert [(s.departs_at.isoformat(), s.arrives_at.isoformat()) for s in offer.segments] == [
+    assert [
+        (segment.departs_at.isoformat(), segment.arrives_at.isoformat())
+        for segment in offer.segments
+    ] == [
         ("2031-01-31T23:00:00-08:00", "2031-02-01T07:30:00-05:00"),
         ("2031-02-01T19:00:00-05:00", "2031-02-02T07:00:00+00:00"),
     ]
     assert (offer.price, offer.slices[0].fare_family) == (usd("1900.10"), "Premium")
-    assert {each.cabin for each in offer.segments} == {Cabin.PREMIUM_ECONOMY}
+    assert {segment.cabin for segment in offer.segments} == {Cabin.PREMIUM_ECONOMY}
 
 
 @pytest.mark.parametrize(
@@ -114,11 +117,11 @@ def test_offers_are_the_flights_that_duffel_shows_and_price_unchanged(origin, de
     office = Office(sandbox)
     offers = office.flights(**query)
     theirs = done(duffel(LoopbackTransport(sandbox)).search(flight_query(**query)))
-    assert {(each.slices, each.price, each.refundable) for each in offers} == {
+    assert {(offer.slices, offer.price, offer.refundable) for offer in offers} == {
         (each.slices, each.price, each.refundable) for each in theirs if each.holdable
     }
-    assert len({each.id for each in offers}) == len(offers) > 0
-    assert [done(office.adapter.price(each)) for each in offers] == offers
+    assert len({offer.id for offer in offers}) == len(offers) > 0
+    assert [done(office.adapter.price(offer)) for offer in offers] == offers
 
 
 def test_a_search_passes_on_the_cabin_and_can_do_without_multiple_brands(sandbox, office):
@@ -180,9 +183,9 @@ IN_OTHER_SOURCES = {
 def fields(value, parent=""):
     """Each field's name, after its parent's."""
     if isinstance(value, list):
-        return {each for item in value for each in fields(item, parent)}
+        return {field for item in value for field in fields(item, parent)}
     if isinstance(value, dict):
-        within = {each for name, item in value.items() for each in fields(item, name)}
+        within = {field for name, item in value.items() for field in fields(item, name)}
         return within | {f"{parent}.{name}" for name in value}
     return set()
 

@@ -124,8 +124,8 @@ def test_a_hold_made_after_a_rise_shows_the_new_price(sandbox, loopback):
 
 def test_a_flight_search_passes_on_the_cabin_and_nonstop(loopback):
     offers = done(duffel(loopback).search(flight_query(cabin=Cabin.BUSINESS, nonstop=True)))
-    assert {each.cabin for offer in offers for each in offer.segments} == {Cabin.BUSINESS}
-    assert {each.stops for offer in offers for each in offer.slices} == {0}
+    assert {segment.cabin for offer in offers for segment in offer.segments} == {Cabin.BUSINESS}
+    assert {journey.stops for offer in offers for journey in offer.slices} == {0}
 
 
 def test_two_travelers_get_a_ticket_each(loopback):

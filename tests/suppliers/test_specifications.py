@@ -39,7 +39,7 @@ def recorder(loopback):
     return Recorder(loopback)
 
 
-@pytest.mark.parametrize("name", [each for each in JOURNEYS if each.startswith(DESCRIBED)])
+@pytest.mark.parametrize("name", [journey for journey in JOURNEYS if journey.startswith(DESCRIBED)])
 def test_a_write_and_the_reads_around_it_follow_the_specification(name, recorder):
     journey = JOURNEYS[name]
     adapter = journey.build(recorder)

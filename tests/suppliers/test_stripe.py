@@ -225,7 +225,7 @@ def test_a_writes_own_card_is_authorised_and_its_payment_is_found_and_listed(loo
 def test_the_accounts_other_payments_are_not_listed_unless_they_are_the_companys():
     others = [intent(id=f"pi_{n}", metadata={}, customer=f"cus_{n}") for n in ("shop", "company")]
     records = done(stripe(Script(page(*others))).list_records(AUTHORIZE.created_at))
-    assert [each.id for each in records] == ["pi_company"]
+    assert [record.id for record in records] == ["pi_company"]
 
 
 def test_with_no_card_at_all_nothing_is_sent_and_a_person_is_asked():

@@ -72,7 +72,7 @@ def test_travelers_who_cannot_be_booked_open_no_workbench(tap, adapter, people):
     assert not tap.sent(OPEN)
 
 
-@pytest.mark.parametrize("step", [*(f"POST .*workbench/.*{each}" for each in STEPS), "GET "])
+@pytest.mark.parametrize("step", [*(f"POST .*workbench/.*{step}" for step in STEPS), "GET "])
 def test_a_workbench_that_expires_at_any_step_is_rebuilt(tap, adapter, sandbox, step):
     order = hold(adapter)
     tap.before(step, lambda: sandbox.arm("flight.workbench", "expired"))

@@ -58,7 +58,10 @@ def search(*fares, legs=(OUT, BACK), adults=1):
 
 
 def journeys(outcome):
-    return [(" ".join(s.number for s in each.segments), each.price) for each in done(outcome)]
+    return [
+        (" ".join(segment.number for segment in each.segments), each.price)
+        for each in done(outcome)
+    ]
 
 
 def test_only_legs_that_share_a_code_are_offered_and_the_price_is_not_doubled():
@@ -85,7 +88,7 @@ def test_legs_that_disagree_on_the_total_or_overlap_in_time_are_not_offered():
 def test_a_search_keeps_the_200_cheapest():
     dear = [fare(leg, n, "j1", 500) for leg in (1, 2) for n in range(20)]
     offers = done(search(*dear, fare(1, 98, "j2", 100), fare(2, 99, "j2", 100)))
-    assert (len({each.id for each in offers}), offers[0].price) == (200, usd(100))
+    assert (len({offer.id for offer in offers}), offers[0].price) == (200, usd(100))
 
 
 def test_one_unreadable_fare_is_skipped_and_none_readable_is_not_sold_out():
@@ -126,18 +129,18 @@ def test_a_journey_for_two_is_as_refundable_as_its_stricter_leg(cancels, expecte
 def test_every_offer_prices_to_itself_after_one_billed_search(loopback, sandbox):
     adapter = travelport(loopback)
     offers = done(adapter.search(flight_query()))
-    assert [done(adapter.price(each)) for each in offers] == offers
-    assert {each.fully_refundable for each in offers} == {True, False}
-    assert {"Main Cabin", "Economy Flex"} <= {each.slices[0].fare_family for each in offers}
-    assert {s.origin for each in offers for s in each.segments} == {"ORD", "SFO"}
-    assert max(len(json.dumps(each.payload)) for each in offers) < 200
+    assert [done(adapter.price(offer)) for offer in offers] == offers
+    assert {offer.fully_refundable for offer in offers} == {True, False}
+    assert {"Main Cabin", "Economy Flex"} <= {offer.slices[0].fare_family for offer in offers}
+    assert {segment.origin for offer in offers for segment in offer.segments} == {"ORD", "SFO"}
+    assert max(len(json.dumps(offer.payload)) for offer in offers) < 200
     assert [each["operation"] for each in sandbox.ledger()["calls"]].count("flight.search") == 1
 
 
 def test_a_search_asks_for_the_cabin_and_for_no_stops(loopback):
     adapter = travelport(loopback)
     offers = done(adapter.search(flight_query(cabin=Cabin.BUSINESS)))
-    assert {s.cabin for each in offers for s in each.segments} == {Cabin.BUSINESS}
+    assert {segment.cabin for offer in offers for segment in offer.segments} == {Cabin.BUSINESS}
     far = flight_query(legs=(flight_query().legs[0].replace(origin="BOI", destination="FCO"),))
     assert done(adapter.search(far))
     assert not done(adapter.search(far.replace(nonstop=True)))

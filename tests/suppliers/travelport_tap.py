@@ -15,7 +15,7 @@ DISCARD = "DELETE "
 
 
 def failure(*codes, status=200, **more):
-    problems = [{"SourceCode": each, "Message": "TRAVELER/TEST"} for each in codes]
+    problems = [{"SourceCode": code, "Message": "TRAVELER/TEST"} for code in codes]
     body = {"ReservationResponse": {"Result": {"Error": problems}, **more}}
     return httpx.Response(status, json=body)
 
@@ -63,7 +63,7 @@ class Tap(httpx.BaseTransport):
 
     @property
     def statuses(self):
-        return [each["status"] for each in self.sandbox.ledger()["flights"]]
+        return [flight["status"] for flight in self.sandbox.ledger()["flights"]]
 
 
 def line(request):

@@ -128,7 +128,7 @@ def test_a_flight_is_changed_with_its_cost_shown_and_then_the_room_follows(world
     assert quote.one(class_="total").text == f"To pay now {option.offer.change_cost}"
     progress = traveler.press("Confirm the change")
     assert "Change the ticket To do" in steps(progress)
-    assert not any("Done" in each for each in steps(progress))
+    assert not any("Done" in step for step in steps(progress))
     assert len(progress.all(class_="part", within=progress.one(id="booked"))) == 2
 
     page = look(world, traveler, trip)
@@ -138,7 +138,7 @@ def test_a_flight_is_changed_with_its_cost_shown_and_then_the_room_follows(world
 
     traveler.press("Price those nights")
     page = look(world, traveler, trip)
-    room = next(each for each in trip.row.shown_options() if each.offer.refundable)
+    room = next(option for option in trip.row.shown_options() if option.offer.refundable)
     assert f"Changing costs {room.offer.price - trip.row.change.release.refund}" in page.text
     traveler.press("Review the quote", hotel=room.pk, reason="The meeting moved.")
     assert "Cancel the room To do" in steps(traveler.press("Confirm the change"))

@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 from django.core import mail
 from icalendar import Calendar
 
-from bookings.calendars import write_calendar
-from bookings.itinerary import Certainty, Entry
+from bookings.messaging.calendars import write_calendar
+from bookings.messaging.itinerary import Certainty, Entry
 from bookings.models import AirlineCredit, Booking, Notice
 from tests.bookings.money import on_the_card
 from tests.web.pages import BOTH, disrupt, link, url_of
@@ -16,7 +16,7 @@ from travelagent.domain.money import Money
 
 
 def events(text):
-    return {str(each["uid"]): each for each in Calendar.from_ical(text).events}
+    return {str(event["uid"]): event for event in Calendar.from_ical(text).events}
 
 
 def download(visitor, trip, **query):
@@ -74,7 +74,9 @@ def test_a_calendar_has_each_airports_zone_and_follows_the_trip_to_its_end(world
     calendar, first = Calendar.from_ical(response.content), events(response.content)
     flights = [each for each in first.values() if isinstance(each.start, datetime)]
     [stay] = (each for each in first.values() if not isinstance(each.start, datetime))
-    assert [(e.start, e.end) for e in flights] == [(s.departs_at, s.arrives_at) for s in segments]
+    assert [(flight.start, flight.end) for flight in flights] == [
+        (segment.departs_at, segment.arrives_at) for segment in segments
+    ]
     assert flights[0]["dtstart"].params["TZID"] == "America/Chicago"
     assert flights[-1]["dtend"].params["TZID"] == "America/Chicago"
     assert "America/Los_Angeles" in {each.tz_name for each in calendar.timezones}

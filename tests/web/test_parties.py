@@ -64,7 +64,7 @@ def test_a_companion_is_not_shown_the_references_of_the_others(world, arranger):
     trip = world.ask(**BOTH).say("Cancel my trip to San Francisco").choose().confirm()
     trip.cancel(trip.part("hotel", "traveler"))
     parts = trip.row.reservations.filter(traveler=world.people["traveler"]).exclude(kind="payment")
-    theirs = [code for each in parts for code in (each.record.reference, *each.record.tickets)]
+    theirs = [code for part in parts for code in (part.record.reference, *part.record.tickets)]
     assert len(theirs) == 3
     colleague = Visitor(world.people["colleague"])
 
@@ -100,7 +100,7 @@ def test_the_form_and_the_trips_page_name_the_travelers(world, arranger):
     arranger.press("Save the travelers")
     assert trip["state"] == "quoted"
     arranger.press("Save the travelers", travelers=ids(world, "colleague", "traveler"))
-    assert [each.pk for each in trip.row.party] == ids(world, "traveler", "colleague")
+    assert [person.pk for person in trip.row.party] == ids(world, "traveler", "colleague")
     assert trip["quote"] is None
 
 

@@ -13,7 +13,7 @@ def test_the_form_alone_is_enough_to_reach_options(world, traveler):
 
     booking = Booking.objects.get()
     assert str(booking) == "Chicago to San Francisco"
-    assert {each.offer.kind for each in booking.shown_options()} == {"flight", "hotel"}
+    assert {option.offer.kind for option in booking.shown_options()} == {"flight", "hotel"}
     assert booking.messages.first().topic == "notice"
 
 

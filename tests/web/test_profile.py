@@ -2,7 +2,7 @@
 
 import pytest
 
-from bookings import gateway
+from bookings.providers import gateway
 from travelagent.domain.names import NameLimits
 
 

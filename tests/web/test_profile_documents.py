@@ -15,8 +15,8 @@ from django.views.debug import ExceptionReporter
 from audit.export import export_chain
 from audit.models import Chain
 from audit.redaction import redact
-from bookings import profiles
 from bookings.privacy.erasure import request_erasure
+from bookings.services import profiles
 from bookings.web.forms.documents import MAX_LOYALTY_NUMBERS
 from tests.assistant.model_server import ModelServer
 from tests.privacy.dump import tables_holding

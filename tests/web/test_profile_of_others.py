@@ -4,8 +4,8 @@ import pytest
 from django.db import IntegrityError, transaction
 
 from audit.models import Event
-from bookings import profiles
 from bookings.models import Booking
+from bookings.services import profiles
 from tests.privacy.dump import tables_holding
 from tests.web.pages import Visitor
 from travelagent.accounts import guests
@@ -32,7 +32,7 @@ def add_guest(visitor, **entered):
 
 def trail(*facts):
     events = Event.objects.filter(chain=profiles.PEOPLE_CHAIN)
-    return [(each.type, *(each.payload[fact] for fact in facts)) for each in events]
+    return [(event.type, *(event.payload[fact] for fact in facts)) for event in events]
 
 
 def test_the_demos_arranger_books_for_two_people_who_have_no_tie_to_each_other(world):
@@ -113,7 +113,7 @@ def test_a_guest_can_be_booked_for_and_can_never_sign_in(world, traveler):
     assert passenger.documents.known_traveler_number == "981234567"
     assert guest.email.endswith(".invalid")
     assert not guest.has_usable_password()
-    assert [each.name for each in guest.traveler_groups.all()] == ["Guests"]
+    assert [group.name for group in guest.traveler_groups.all()] == ["Guests"]
     assert guest.approving_manager == world.people["approver"]
     for power in ("is_active", "is_staff", "is_superuser"):
         with pytest.raises(IntegrityError), transaction.atomic():

@@ -31,7 +31,7 @@ def test_a_trip_is_booked_without_javascript(world, traveler):
     world.run()
 
     itinerary = traveler.open(url_of(trip)).one(id="stage").text
-    flight, room = (each.record for each in trip.row.trip_parts())
+    flight, room = (part.record for part in trip.row.trip_parts())
     assert all(each in itinerary for each in (flight.reference, *flight.tickets, room.reference))
     assert world.statuses("payments") == ["captured"]
 

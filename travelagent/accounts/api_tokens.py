@@ -51,7 +51,7 @@ def create(
 
 @transaction.atomic
 def revoke(tokens: Iterable[ApiToken], *, by: User) -> None:
-    owners = {each.pk: each.user_id for each in tokens}
+    owners = {token.pk: token.user_id for token in tokens}
     ApiToken.objects.filter(pk__in=owners).delete()
     for owner in owners.values():
         summary = f"An API token of person {owner} was revoked"

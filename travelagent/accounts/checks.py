@@ -25,4 +25,4 @@ def check_sign_in(**kwargs: Any) -> list[CheckMessage]:
         problems.append("INVITATION_DAYS must be from 1 to 90.")
     if settings.ALLAUTH_TRUSTED_PROXY_COUNT < 0:
         problems.append("TRUSTED_PROXIES cannot be negative.")
-    return [Error(each, id="accounts.E002") for each in problems]
+    return [Error(problem, id="accounts.E002") for problem in problems]

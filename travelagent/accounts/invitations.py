@@ -76,4 +76,4 @@ def accept(invitation: Invitation, *, password: str) -> bool:
 def withdraw(people: Collection[User]) -> None:
     """Their links stop working, and e-mails that still wait to be sent never are."""
     if Invitation.objects.filter(person__in=people).delete()[0]:
-        hooks.withdraw_invitation_mail([each.email for each in people])
+        hooks.withdraw_invitation_mail([person.email for person in people])

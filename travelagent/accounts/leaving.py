@@ -18,7 +18,7 @@ from travelagent.accounts.staff import out_of_reach_of
 def check_may_deactivate(people: Collection[User], *, by: User | None) -> None:
     if by in people:
         raise AccountError(_("You cannot deactivate yourself."))
-    if out_of_reach_of(by).filter(pk__in=[each.pk for each in people]).exists():
+    if out_of_reach_of(by).filter(pk__in=[person.pk for person in people]).exists():
         raise AccountError(_("Only a superuser can deactivate a member of staff."))
 
 
@@ -26,7 +26,7 @@ def check_may_deactivate(people: Collection[User], *, by: User | None) -> None:
 def deactivate(people: Collection[User], *, by: User | None) -> list[User]:
     """Return those who were active."""
     check_may_deactivate(people, by=by)
-    active = User.objects.filter(pk__in=[each.pk for each in people], is_active=True)
+    active = User.objects.filter(pk__in=[person.pk for person in people], is_active=True)
     leavers = list(active.select_for_update(no_key=True).order_by("pk"))
     if not leavers:
         return []
@@ -44,7 +44,7 @@ def deactivate(people: Collection[User], *, by: User | None) -> list[User]:
 
 @transaction.atomic
 def reactivate(people: Collection[User], *, by: User | None) -> None:
-    if ids := [each.pk for each in people]:
+    if ids := [person.pk for person in people]:
         User.objects.filter(pk__in=ids).update(is_active=True)
         hooks.audit("people.reactivated", f"People reactivated: {len(ids)}", actor=by, people=ids)
 
@@ -58,7 +58,7 @@ def loose_ends(people: Collection[User], *, reassigned: Collection[User] = ()) -
 
 
 def _reports(people: Collection[User], reassigned: set[User]) -> list[LooseEnd]:
-    leavers = {each.pk: each for each in people}
+    leavers = {person.pk: person for person in people}
     reports = User.objects.filter(manager__in=leavers, is_active=True).order_by("email")
     text = _("%(report)s reports to them, and needs a new manager.")
     return [
@@ -69,7 +69,9 @@ def _reports(people: Collection[User], reassigned: set[User]) -> list[LooseEnd]:
 
 
 def _guests(people: Collection[User]) -> list[LooseEnd]:
-    hosts = User.objects.filter(pk__in=[each.pk for each in people]).annotate(count=Count("guests"))
+    hosts = User.objects.filter(pk__in=[person.pk for person in people]).annotate(
+        count=Count("guests")
+    )
     return [
         LooseEnd(
             host,

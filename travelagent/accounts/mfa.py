@@ -102,7 +102,7 @@ def step_owed(request: HttpRequest) -> str | None:
 
 def has_shown_second_factor(request: HttpRequest, user: User) -> bool:
     """In this session: a code from their app, or a sign-in at a provider that enforces its own."""
-    shown = {each["method"]: each["at"] for each in get_authentication_records(request, user)}
+    shown = {record["method"]: record["at"] for record in get_authentication_records(request, user)}
     if settings.OIDC_ENFORCES_MFA and "socialaccount" in shown:
         return True
     app = _app_of(user).first()

@@ -97,7 +97,7 @@ def _verified_address(sources: list[Claims]) -> str:
     address = next(filter(None, map(_address, sources)), "")
     if not address:
         raise AccountError(_("The sign-in service did not give your e-mail address."))
-    claims = (each.get("email_verified") for each in sources if _address(each) == address)
+    claims = (source.get("email_verified") for source in sources if _address(source) == address)
     # Some providers send the boolean as a string.
     verdicts = {str(each).lower() == "true" for each in claims if each is not None}
     is_trusted = address.rpartition("@")[2] in settings.OIDC_TRUSTED_DOMAINS

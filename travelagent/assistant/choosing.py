@@ -52,7 +52,7 @@ _CLAUSE = re.compile(r" and | plus |[,;+&]| with (?=the )")
 _Test = Callable[[Any], bool]
 _QUALITIES: dict[re.Pattern[str], _Test] = {
     pattern("non[ -]?stop|direct"): lambda offer: (
-        isinstance(offer, FlightOffer) and not any(each.stops for each in offer.slices)
+        isinstance(offer, FlightOffer) and not any(journey.stops for journey in offer.slices)
     ),
     pattern("non[ -]?refundable|prepaid"): lambda offer: not offer.refundable,
     pattern("refundable|flexible"): lambda offer: offer.refundable,
@@ -69,7 +69,7 @@ _SUPERLATIVES: dict[re.Pattern[str], tuple[str | None, Callable[[Any], Any]]] = 
     pattern("latest"): ("flight", lambda offer: -offer.segments[0].departs_at.timestamp()),
     pattern("fastest|quickest|shortest"): (
         "flight",
-        lambda offer: sum(each.duration.total_seconds() for each in offer.slices),
+        lambda offer: sum(journey.duration.total_seconds() for journey in offer.slices),
     ),
 }
 
@@ -98,7 +98,7 @@ def pressed_button(text: str, question: Question | None) -> Choice | None:
     if question is None or not question.choices or len(text) > _MAX_LENGTH:
         return None
     choices, plain = question.choices, Message(text).text
-    if labelled := [each for each in choices if name_key(each.label) == name_key(text)]:
+    if labelled := [choice for choice in choices if name_key(choice.label) == name_key(text)]:
         return labelled[0]
     if question.field.endswith("_airport") and _INDIFFERENT.match(plain):
         return choices[0]
@@ -115,24 +115,24 @@ def pick_options(text: str, options: Sequence[ShownOption]) -> Picks | None:
     if not options or len(text) > _MAX_LENGTH:
         return None
     message = Message(text)
-    by_name = any(name_key(each.offer.name) in name_key(text) for each in options)
+    by_name = any(name_key(option.offer.name) in name_key(text) for option in options)
     if not (by_name or _PICKING.search(message.text)) or _NOT_PICKING.search(message.text):
         return None
-    clauses = [_describe(each.strip(), options) for each in _clauses(message.text, options)]
-    descriptions = [each for each in clauses if each and (each.kind or not each.is_blank)]
+    clauses = [_describe(clause.strip(), options) for clause in _clauses(message.text, options)]
+    descriptions = [clause for clause in clauses if clause and (clause.kind or not clause.is_blank)]
     if None in clauses or all(each.is_blank for each in descriptions):
         return None
     picks = Picks()
     for description in _for_each_kind(descriptions, options):
-        taken = {each.offer.kind for each in options if each.id in picks.ids}
+        taken = {option.offer.kind for option in options if option.id in picks.ids}
         _pick(description, options, picks, taken)
     return Picks(problems=picks.problems) if picks.problems else picks
 
 
 def _clauses(text: str, options: Sequence[ShownOption]) -> list[str]:
-    for each in options:
+    for option in options:
         # The "and" of "Rose and Crown" divides nothing.
-        name = fold(each.offer.name)
+        name = fold(option.offer.name)
         text = text.replace(name, _CLAUSE.sub(" ", name))
     return _CLAUSE.split(re.sub(r"(?<=\d),(?=\d{3})", "", text))
 
@@ -143,7 +143,7 @@ def _for_each_kind(
     """Spells out "the cheapest flight and hotel", and "the cheapest" where both are shown."""
     first = descriptions[0]
     if len(descriptions) == 1 and first.least and not first.kind:
-        kinds = dict.fromkeys(each.offer.kind for each in options)
+        kinds = dict.fromkeys(option.offer.kind for option in options)
         return [_Description(kind, tests=first.tests, least=first.least) for kind in kinds]
     return [
         _Description(each.kind, first.position, least=first.least) if each.is_blank else each
@@ -179,12 +179,13 @@ def _describe_by_name(
     message: Message, description: _Description, options: Sequence[ShownOption]
 ) -> None:
     """A hotel's full name, a flight number or an airline."""
-    for offer in sorted((each.offer for each in options), key=lambda offer: -len(offer.name)):
+    for offer in sorted((option.offer for option in options), key=lambda offer: -len(offer.name)):
         if isinstance(offer, HotelOffer):
             names = [r"\W+".join(re.findall("[a-z0-9]+", _CLAUSE.sub(" ", fold(offer.name))))]
         else:
             names = [
-                f"{re.escape(s.carrier.lower())} ?{re.escape(s.number)}" for s in offer.segments
+                f"{re.escape(segment.carrier.lower())} ?{re.escape(segment.number)}"
+                for segment in offer.segments
             ]
         if all(names) and message.take(pattern("|".join(names))):
             description.kind = offer.kind
@@ -203,7 +204,7 @@ def _describe_by_words(
 ) -> None:
     """Part of a name: "the Marlowe" for Marlowe House."""
     words = set(name_words(message.free))
-    matching = [each.offer for each in options if words and words <= _name_words(each.offer)]
+    matching = [option.offer for option in options if words and words <= _name_words(option.offer)]
     if matching:
         message.take(pattern("[a-z0-9]+"))
         description.tests.append(lambda offer: offer in matching)
@@ -219,7 +220,7 @@ def _pick(
     description: _Description, options: Sequence[ShownOption], picks: Picks, taken: set[Any]
 ) -> None:
     kind = description.kind
-    pool = [each for each in options if kind in (None, each.offer.kind)]
+    pool = [option for option in options if kind in (None, option.offer.kind)]
     pool = [each for each in pool if all(test(each.offer) for test in description.tests)]
     if description.leaves:
         on_time = [each for each in pool if _leaves_at(each.offer, description.leaves)]
@@ -251,7 +252,9 @@ def _not_one(pool: list[ShownOption], noun: str) -> Problem:
 
 def _wrong_time(words: str, pool: list[ShownOption]) -> Problem:
     flights = [each.offer for each in pool if isinstance(each.offer, FlightOffer)]
-    times = "; ".join(f"the {f.airline_name} one leaves at {_leaves(f):%H:%M}" for f in flights[:5])
+    times = "; ".join(
+        f"the {flight.airline_name} one leaves at {_leaves(flight):%H:%M}" for flight in flights[:5]
+    )
     return Problem(code="no_such_option", text=f"No shown flight leaves at {words}: {times}.")
 
 

@@ -92,7 +92,7 @@ class Dialogue(Value):
         """The cities to go to, be they one or several."""
         request = self.request
         alone = (Stop(place=request.destination),) if request.destination else ()
-        doubted = next((each.visits for each in self.doubts if each.visits), ())
+        doubted = next((doubt.visits for doubt in self.doubts if doubt.visits), ())
         return doubted or tuple(map(Visit.of, request.stops or alone))
 
 

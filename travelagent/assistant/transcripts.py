@@ -48,9 +48,9 @@ def replay(transcript: Transcript) -> dict[str, Any]:
         **request.to_json(),
         "origin": _brief(request.origin),
         "destination": _brief(request.destination),
-        "stops": [each.to_json() | {"place": _brief(each.place)} for each in request.stops],
+        "stops": [stop.to_json() | {"place": _brief(stop.place)} for stop in request.stops],
         "asks": list(last.asks),
-        "problems": [each.to_json() for each in last.problems],
+        "problems": [problem.to_json() for problem in last.problems],
     }
 
 

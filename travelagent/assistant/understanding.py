@@ -71,7 +71,9 @@ def shift_dates(request: TripRequest, days: int) -> TripRequest:
     names = ("depart_date", "return_date", "check_in", "check_out")
     dates = {name: day for name in names if (day := getattr(request, name))}
     shift = timedelta(days)
-    stops = (e.replace(arrive_on=e.arrive_on and e.arrive_on + shift) for e in request.stops)
+    stops = (
+        stop.replace(arrive_on=stop.arrive_on and stop.arrive_on + shift) for stop in request.stops
+    )
     return request.replace(stops=tuple(stops), **{name: day + shift for name, day in dates.items()})
 
 
@@ -101,7 +103,7 @@ def _read(text: str, dialogue: Dialogue, model: Model | None) -> tuple[Proposal,
 def _cut_short(proposal: Proposal, text: str) -> list[str]:
     """The fields that quote the "9 February" of "before 9 February", which is another day."""
     message = Message(text)
-    bounded = [message.text[slice(*each.span)] for each in find_dates(message) if each.bound]
+    bounded = [message.text[slice(*date.span)] for date in find_dates(message) if date.bound]
     quotes = {name: getattr(proposal, name) for name in (*IS_END, "date", "arrive_date")}
     return [
         name

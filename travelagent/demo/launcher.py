@@ -97,7 +97,7 @@ def _suppliers(known: Sequence[str], text: str) -> str:
     names = text.lower().replace(",", " ").split()
     if not names or not set(names) <= set(spellings):
         raise argparse.ArgumentTypeError(f"{text!r} is not among {', '.join(known)}")
-    return ",".join(spellings[each] for each in names)
+    return ",".join(spellings[name] for name in names)
 
 
 def _switch_on(arguments: argparse.Namespace) -> None:

@@ -48,4 +48,4 @@ def all_airports() -> dict[str, Airport]:
         if "A" in each.kinds
     )
     # Where a code was reused, the busier airport wins.
-    return {each.code: each for each in sorted(airports, key=lambda each: each.traffic)}
+    return {airport.code: airport for airport in sorted(airports, key=lambda each: each.traffic)}

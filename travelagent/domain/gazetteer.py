@@ -174,7 +174,9 @@ class Gazetteer:
         namesake = self.cities.get(terminal.code)
         if namesake and namesake.code in terminal.city_codes and namesake.population > 250_000:
             return namesake
-        return next((self.cities[c] for c in terminal.city_codes if c in self.cities), None)
+        return next(
+            (self.cities[code] for code in terminal.city_codes if code in self.cities), None
+        )
 
     def key_for(self, name: str) -> str:
         """The key of a name that is being added, noting where its spaces were."""
@@ -203,7 +205,7 @@ def gazetteer() -> Gazetteer:
     regions = _add_areas(index)
     cities = [each for each in points() if "C" in each.kinds]
     _add_cities(index, cities)
-    _add_towns(index, regions, known={each.geoname_id for each in cities})
+    _add_towns(index, regions, known={city.geoname_id for city in cities})
     # Some codes, such as ZZZ, are the trade's placeholders: on no map and with no flights.
     _add_terminals(index, [p for p in points() if "A" in p.kinds and (p.traffic or p.geoname_id)])
     _add_nicknames(index)

@@ -88,7 +88,10 @@ class Slice(Value):
     @property
     def schedule(self) -> tuple[tuple[str, str, datetime, datetime], ...]:
         """Equal for the same flights at the same times."""
-        return tuple((s.flight, s.origin, s.departs_at, s.arrives_at) for s in self.segments)
+        return tuple(
+            (segment.flight, segment.origin, segment.departs_at, segment.arrives_at)
+            for segment in self.segments
+        )
 
 
 class BaseOffer(Value):
@@ -128,11 +131,11 @@ class FlightOffer(BaseOffer):
 
     @property
     def name(self) -> str:
-        return f"{self.airline_name} {', '.join(each.flight for each in self.segments)}"
+        return f"{self.airline_name} {', '.join(segment.flight for segment in self.segments)}"
 
     @property
     def segments(self) -> tuple[Segment, ...]:
-        return tuple(segment for each in self.slices for segment in each.segments)
+        return tuple(segment for journey in self.slices for segment in journey.segments)
 
     @property
     def first_day(self) -> date:
@@ -150,10 +153,12 @@ class FlightOffer(BaseOffer):
     def identity(self) -> str:
         """The same for the same seats at the same fare, in whichever search they appear."""
         flights = (
-            f"{each.flight} {each.origin} {each.departs_at:%Y-%m-%d} {each.cabin}"
-            for each in self.segments
+            f"{segment.flight} {segment.origin} {segment.departs_at:%Y-%m-%d} {segment.cabin}"
+            for segment in self.segments
         )
-        return "|".join([self.supplier, *flights, *(str(s.fare_family) for s in self.slices)])
+        return "|".join(
+            [self.supplier, *flights, *(str(journey.fare_family) for journey in self.slices)]
+        )
 
 
 class HotelOffer(BaseOffer):

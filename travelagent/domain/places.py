@@ -99,10 +99,18 @@ def look_up(text: str, *, respell: bool = True) -> Lookup:
 def look_up_from(text: str, country: str | None) -> Lookup:
     """As `look_up`, for a trip with an end in this country: from Denver, "Manchester" is two."""
     found, index, key = look_up(text), gazetteer(), name_key(text)
-    if not found or found.prominence > _WORLD_CITY or country in {e.country for e in found.places}:
+    if (
+        not found
+        or found.prominence > _WORLD_CITY
+        or country in {place.country for place in found.places}
+    ):
         return found
     entries = index.names.get(key, [])
-    local = [e for e in entries if e.city.country == country and name_key(e.city.name) == key]
+    local = [
+        entry
+        for entry in entries
+        if entry.city.country == country and name_key(entry.city.name) == key
+    ]
     towns = [each for each in local if each.city.population > 15_000]
     if len(towns) < _COMMON_NAME and not any(
         each.city.traffic
@@ -114,8 +122,8 @@ def look_up_from(text: str, country: str | None) -> Lookup:
     local = [each for each in local if each.city.traffic] or local
     near = (_place(each.city) for each in local[: _MAX_READINGS - 1])
     abroad = (
-        each.replace(qualifier=each.qualifier or index.country_names[each.country])
-        for each in found.places
+        place.replace(qualifier=place.qualifier or index.country_names[place.country])
+        for place in found.places
     )
     places = (*(each for each in near if each.airports), *abroad)
     return Lookup(places[:_MAX_READINGS], prominence=found.prominence)
@@ -304,7 +312,7 @@ def _likeliest(entries: list[Entry]) -> Lookup:
     if not entries:
         return Lookup()
     places = (_place(entry.city, entry.airport) for entry in _contenders(entries))
-    return Lookup(tuple(each for each in places if each.airports), prominence=entries[0].weight)
+    return Lookup(tuple(place for place in places if place.airports), prominence=entries[0].weight)
 
 
 def _contenders(entries: list[Entry]) -> list[Entry]:
@@ -320,7 +328,9 @@ def _contenders(entries: list[Entry]) -> list[Entry]:
 
 @cache
 def _busiest_in(areas: tuple[Area, ...]) -> Lookup:
-    cities = (c for c in gazetteer().cities.values() if any(area.holds(c) for area in areas))
+    cities = (
+        city for city in gazetteer().cities.values() if any(area.holds(city) for area in areas)
+    )
     busiest = nlargest(_MAX_READINGS, cities, key=lambda city: city.prominence * city.population)
     places = tuple(place for place in map(_place, busiest) if place.airports)
     return Lookup(places, area=areas[0].name, prominence=_AREA_PROMINENCE)

@@ -36,7 +36,7 @@ class Remedy(Value):
 
     @property
     def text(self) -> str:
-        return listed([each.text for each in self.changes])
+        return listed([change.text for change in self.changes])
 
 
 class Conflict(Value):
@@ -53,12 +53,12 @@ class Conflict(Value):
 
     @property
     def text(self) -> str:
-        names = [each.text for each in self.constraints]
+        names = [constraint.text for constraint in self.constraints]
         said = f"No plan fits {listed(names)}{' together' if len(names) > 1 else ''}."
         if not self.remedies:
             return f"{said} The search reached its limit before it found a change that works."
         lead = "The smallest change that works" if self.proven else "A change that works"
-        return f"{said} {lead}: {', or '.join(each.text for each in self.remedies)}."
+        return f"{said} {lead}: {', or '.join(remedy.text for remedy in self.remedies)}."
 
 
 class MissingLeg(Value):
@@ -112,7 +112,7 @@ class Lacking(Value):
 
     @property
     def text(self) -> str:
-        said = " ".join(each.text for each in self.gaps)
+        said = " ".join(gap.text for gap in self.gaps)
         return said or "What I found does not join up into this trip."
 
 

@@ -5,6 +5,7 @@ from math import inf
 from typing import Literal, NamedTuple
 
 from travelagent.domain.money import Money
+from travelagent.planner.activity_slots import MEALS, SIGHTS, Sittings
 from travelagent.planner.catalogue import Catalogue, Fare, Listing, Rate, Stay, Venue
 from travelagent.planner.constraints import Budget
 from travelagent.planner.measures import first_night, unit_cost
@@ -18,7 +19,6 @@ from travelagent.planner.plans import (
     in_order,
     visits_of,
 )
-from travelagent.planner.sittings import MEALS, SIGHTS, Sittings
 from travelagent.planner.trip import Objective, Trip
 
 _HEADINGS: dict[str, Literal["travel", "lodging", "meals", "sights"]] = {
@@ -75,7 +75,11 @@ def _placed(venues: tuple[Venue, ...], visits: tuple[Visit, ...], trip: Trip) ->
 def _spare_money(plan: Plan, trip: Trip, objective: Objective) -> float:
     if objective is Objective.CHEAPEST:
         return 0
-    limits = [each.limit.minor_units for each in trip.constraints if isinstance(each, Budget)]
+    limits = [
+        constraint.limit.minor_units
+        for constraint in trip.constraints
+        if isinstance(constraint, Budget)
+    ]
     return max(0, min(limits, default=inf) - plan.cost.minor_units)
 
 
@@ -112,5 +116,5 @@ def _priced(
         *(charge(each.stay, (each.check_out - each.check_in).days) for each in lodgings),
         *(charge(each.venue) for each in outings),
     )
-    cost = Money.total((each.cost for each in charges), trip.currency)
+    cost = Money.total((charge.cost for charge in charges), trip.currency)
     return Plan(fares=fares, lodgings=lodgings, outings=outings, charges=charges, cost=cost)

@@ -36,7 +36,7 @@ class _Stop(NamedTuple):
 
 def verified(plan: Plan, trip: Trip, catalogue: Catalogue) -> Plan:
     if faults := check(plan, trip, catalogue):
-        raise BrokenPlanError(" ".join(each.text for each in faults))
+        raise BrokenPlanError(" ".join(fault.text for fault in faults))
     return plan
 
 
@@ -51,7 +51,11 @@ def check(plan: Plan, trip: Trip, catalogue: Catalogue) -> list[Fault]:
         for arrival, departure in zip(legs, [*legs[1:], None], strict=True)
         if arrival.destination != trip.home
     ]
-    unmet = [each for each in trip.constraints if not _meets(each, plan, trip, legs, stops)]
+    unmet = [
+        constraint
+        for constraint in trip.constraints
+        if not _meets(constraint, plan, trip, legs, stops)
+    ]
     return [
         *_check_beds(plan, trip, stops),
         *_check_outings(plan, trip, stops),
@@ -66,8 +70,8 @@ def _items(plan: Plan) -> list[Fare | Stay | Venue]:
 
 
 def _check_items(plan: Plan, catalogue: Catalogue) -> Iterator[Fault]:
-    offered = {each.id: each for each in catalogue.items}
-    uses = Counter(each.id for each in _items(plan))
+    offered = {item.id: item for item in catalogue.items}
+    uses = Counter(item.id for item in _items(plan))
     for item in _items(plan):
         if offered.get(item.id) != item:
             yield Fault("unknown_item", f"{item.name} is not in the catalogue as shown.")
@@ -114,7 +118,7 @@ def _nights(arrival: Leg, departure: Leg | None, trip: Trip) -> list[date]:
         return _dates(arrival.day, leaves)
     lands = arrival.arrives_at.replace(tzinfo=None)
     nights = _dates(lands.date() - _DAY, leaves)
-    return [each for each in nights if lands < datetime.combine(each + _DAY, DAWN)]
+    return [night for night in nights if lands < datetime.combine(night + _DAY, DAWN)]
 
 
 def _check_beds(plan: Plan, trip: Trip, stops: list[_Stop]) -> Iterator[Fault]:
@@ -157,7 +161,7 @@ def _has_time(stop: _Stop, day: date, slot: Slot, trip: Trip) -> bool:
 
 
 def _check_outings(plan: Plan, trip: Trip, stops: list[_Stop]) -> Iterator[Fault]:
-    by_city = {each.city: each for each in stops}
+    by_city = {stop.city: stop for stop in stops}
     taken = Counter((each.venue.city, each.day, each.slot) for each in plan.outings)
     for outing in plan.outings:
         venue, day, slot = outing.venue, outing.day, outing.slot
@@ -197,7 +201,7 @@ def _costs(plan: Plan, party: int) -> dict[str, Money]:
 
 def _check_cost(plan: Plan, trip: Trip) -> Iterator[Fault]:
     costs = _costs(plan, trip.party)
-    if Counter((each.item_id, each.cost) for each in plan.charges) != Counter(costs.items()):
+    if Counter((charge.item_id, charge.cost) for charge in plan.charges) != Counter(costs.items()):
         yield Fault("charges", "The breakdown does not match what is bought.")
     if (total := Money.total(costs.values(), trip.currency)) != plan.cost:
         yield Fault("cost", f"The plan costs {total}, not {plan.cost}.")
@@ -211,21 +215,21 @@ def _meets(
         case c.Budget(limit=limit):
             return Money.total(_costs(plan, trip.party).values(), trip.currency) <= limit
         case c.NightlyBudget(limit=limit):
-            return all(each.nightly <= limit for each in stays)
+            return all(stay.nightly <= limit for stay in stays)
         case c.Room(room_type=wanted):
             unshared = {wanted, RoomType.ENTIRE, RoomType.PRIVATE}
             fitting = unshared if wanted is RoomType.NOT_SHARED else {wanted}
-            return {each.room_type for each in stays} <= fitting
+            return {stay.room_type for stay in stays} <= fitting
         case c.Allows(rule=rule):
-            return all(rule in each.allows for each in stays)
+            return all(rule in stay.allows for stay in stays)
         case c.Cuisine(cuisine=cuisine):
             return any(isinstance(x, Meal) and cuisine in x.cuisines for x in _items(plan))
         case c.Wish(unmet_by=unmet_by):
             return not any(each.id in unmet_by for each in (*plan.fares, *stays))
         case c.Order():
-            return tuple(each.city for each in stops) == trip.cities
+            return tuple(stop.city for stop in stops) == trip.cities
         case c.MinNights(city=city, nights=nights):
-            return all(len(each.nights) >= nights for each in stops if each.city == city)
+            return all(len(stop.nights) >= nights for stop in stops if stop.city == city)
     return _legs_meet(constraint, trip, legs)
 
 

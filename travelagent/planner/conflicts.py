@@ -6,8 +6,8 @@ from travelagent.planner.answers import Conflict, Remedy
 from travelagent.planner.assembly import Selection, assemble
 from travelagent.planner.checker import check, verified
 from travelagent.planner.constraints import Budget, Constraint
-from travelagent.planner.easing import ease
 from travelagent.planner.model import Model
+from travelagent.planner.relaxation import ease
 from travelagent.planner.search import NoSelection, Search, goals_for
 from travelagent.planner.trip import Objective
 
@@ -27,7 +27,7 @@ def explain(model: Model, search: Search, objective: Objective) -> Conflict:
     if not remedies:
         fewest = search.best(model, (), [LinearExpr.sum(list(model.missed.values()))])
         if isinstance(fewest, Selection):
-            eased = [each for each in constraints if each.name in fewest.missed]
+            eased = [constraint for constraint in constraints if constraint.name in fewest.missed]
             remedies = list(filter(None, [_remedy(model, search, objective, eased)]))
     return Conflict(constraints=tuple(conflict), remedies=tuple(remedies), proven=search.proven)
 
@@ -46,7 +46,7 @@ def _remedy(
     # A search that was cut short can leave slack where none is needed.
     missed = {fault.code for fault in check(plan, model.trip, model.catalogue)}
     changes = tuple(ease(each, plan, model.trip) for each in eased if each.name in missed)
-    becomes = {each.constraint.name: each.becomes for each in changes}
-    kept = (becomes.get(each.name, each) for each in model.trip.constraints)
+    becomes = {change.constraint.name: change.becomes for change in changes}
+    kept = (becomes.get(constraint.name, constraint) for constraint in model.trip.constraints)
     trip = model.trip.replace(constraints=tuple(filter(None, kept)))
     return Remedy(changes=changes, trip=trip, plan=verified(plan, trip, model.catalogue))

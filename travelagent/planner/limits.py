@@ -25,13 +25,13 @@ def refuse_unsound(trip: Trip, catalogue: Catalogue) -> None:
     _refuse_large(trip, catalogue)
     _refuse_shape(trip)
     _refuse_repeats("city", (trip.home, *trip.cities))
-    _refuse_repeats("constraint", (each.name for each in trip.constraints))
-    _refuse_repeats("item", (each.id for each in catalogue.items))
+    _refuse_repeats("constraint", (constraint.name for constraint in trip.constraints))
+    _refuse_repeats("item", (item.id for item in catalogue.items))
     for item in catalogue.items:
         _refuse_amount(f"The price of {item.name}", item.price, trip.currency)
-    for each in trip.constraints:
-        if isinstance(each, Budget | NightlyBudget):
-            _refuse_amount("The budget", each.limit, trip.currency)
+    for constraint in trip.constraints:
+        if isinstance(constraint, Budget | NightlyBudget):
+            _refuse_amount("The budget", constraint.limit, trip.currency)
 
 
 def _refuse_large(trip: Trip, catalogue: Catalogue) -> None:
@@ -59,12 +59,12 @@ def _refuse_shape(trip: Trip) -> None:
         raise PlanningError("bad_trip", f"I cannot choose {count} cities of {len(trip.cities)}.")
     if trip.stay_dates and (len(trip.cities) > 1 or trip.stay_dates[0] >= trip.stay_dates[1]):
         raise PlanningError("bad_trip", "A stay's own dates are for one city, and a night or more.")
-    for each in trip.constraints:
-        if isinstance(each, Order) and count < len(trip.cities):
+    for constraint in trip.constraints:
+        if isinstance(constraint, Order) and count < len(trip.cities):
             raise PlanningError("bad_trip", "Cities that are yet to be chosen have no order.")
-        places = (trip.home, *trip.cities) if isinstance(each, ArriveOn) else trip.cities
-        if isinstance(each, ArriveOn | MinNights) and each.city not in places:
-            raise PlanningError("bad_trip", f"The trip does not visit {each.city}.")
+        places = (trip.home, *trip.cities) if isinstance(constraint, ArriveOn) else trip.cities
+        if isinstance(constraint, ArriveOn | MinNights) and constraint.city not in places:
+            raise PlanningError("bad_trip", f"The trip does not visit {constraint.city}.")
 
 
 def _refuse_repeats(noun: str, names: Iterable[str]) -> None:

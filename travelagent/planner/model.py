@@ -19,9 +19,9 @@ from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
 from travelagent.domain.trips import Transport
 from travelagent.planner import constraints as c
 from travelagent.planner import measures
+from travelagent.planner.activity_slots import MEALS, OUTING_MINUTES, SIGHTS, Sittings
 from travelagent.planner.catalogue import Catalogue, Fare, Item, Leg, Listing, Rate, Stay, Venue
 from travelagent.planner.measures import MINUTE
-from travelagent.planner.sittings import MEALS, OUTING_MINUTES, SIGHTS, Sittings
 from travelagent.planner.trip import Beds, Trip
 
 T = TypeVar("T")
@@ -90,7 +90,9 @@ class Model:
         self.hassle = _total(self._legs, measures.hassle) + self._hurry()
         penalised = [(item.penalty, taken) for item, taken in self.items if item.penalty]
         self.penalty = _total(penalised, attrgetter("weight")) if penalised else None
-        self.slack = {each.name: self._add_constraint(each) for each in trip.constraints}
+        self.slack = {
+            constraint.name: self._add_constraint(constraint) for constraint in trip.constraints
+        }
         self.missed = {name: self._is_positive(slack) for name, slack in self.slack.items()}
 
     @property
@@ -99,7 +101,7 @@ class Model:
 
     def _choices(self, items: Iterable[ItemT]) -> Choices[ItemT]:
         """Sorted, so that the catalogue's order cannot break a tie."""
-        usable = sorted((each for each in items if not each.hidden), key=attrgetter("id"))
+        usable = sorted((item for item in items if not item.hidden), key=attrgetter("id"))
         return [(each, self.cp.new_bool_var("")) for each in usable]
 
     def _add_city(self, name: str) -> _City:
@@ -122,8 +124,8 @@ class Model:
     def _add_route(self) -> None:
         trip, cities = self.trip, self._cities.values()
         self.cp.add_exactly_one(taken for leg, taken in self._legs if leg.origin == trip.home)
-        self.cp.add(sum(each.is_last for each in cities) == int(not trip.returns))
-        self.cp.add(sum(each.visited for each in cities) == (trip.city_count or len(cities)))
+        self.cp.add(sum(city.is_last for city in cities) == int(not trip.returns))
+        self.cp.add(sum(city.visited for city in cities) == (trip.city_count or len(cities)))
         # A car that is driven out must be driven back.
         drives = self.cp.new_bool_var("")
         driven = [~taken for leg, taken in self._legs if leg.mode is Transport.DRIVING]
@@ -228,7 +230,7 @@ class Model:
         for amount, choices in by_miss.items():
             covered = self.cp.new_bool_var("")
             self.cp.add(slack >= amount * covered)
-            self.cp.add_bool_and([~each for each in choices]).only_enforce_if(~covered)
+            self.cp.add_bool_and([~choice for choice in choices]).only_enforce_if(~covered)
 
     def _is_positive(self, number: IntVar) -> IntVar:
         positive = self.cp.new_bool_var("")

@@ -24,7 +24,9 @@ def fare_of(offer: FlightOffer, item_id: str, moves: Sequence[tuple[Place, Place
         )
         for journey, (origin, destination) in zip(offer.slices, moves, strict=True)
     )
-    carriers = (code for each in offer.segments for code in (each.carrier, each.operating_carrier))
+    carriers = (
+        code for segment in offer.segments for code in (segment.carrier, segment.operating_carrier)
+    )
     return Fare(
         id=item_id,
         name=offer.name,
@@ -32,7 +34,7 @@ def fare_of(offer: FlightOffer, item_id: str, moves: Sequence[tuple[Place, Place
         legs=tuple(legs),
         airline=offer.airline,
         carriers=tuple(dict.fromkeys(filter(None, carriers))),
-        cabins=tuple(dict.fromkeys(each.cabin for each in offer.segments if each.cabin)),
+        cabins=tuple(dict.fromkeys(segment.cabin for segment in offer.segments if segment.cabin)),
     )
 
 

@@ -101,14 +101,14 @@ class Plan(Value):
         """Each kind once."""
         stays, venues = (x.stay for x in self.lodgings), (x.venue for x in self.outings)
         items: tuple[Fare | Stay | Venue, ...] = (*self.fares, *stays, *venues)
-        return tuple(dict.fromkeys(each.penalty for each in items if each.penalty))
+        return tuple(dict.fromkeys(item.penalty for item in items if item.penalty))
 
     @property
     def subtotals(self) -> dict[str, Money]:
         """By heading."""
         sums: dict[str, Money] = {}
-        for each in self.charges:
-            sums[each.heading] = sums.get(each.heading, each.cost * 0) + each.cost
+        for charge in self.charges:
+            sums[charge.heading] = sums.get(charge.heading, charge.cost * 0) + charge.cost
         return sums
 
     @property

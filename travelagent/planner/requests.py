@@ -66,10 +66,10 @@ def trip_for(
 
 def _cities(request: TripRequest, catalogue: Catalogue, home: str | None) -> list[str]:
     if request.stops:
-        return [city_of(each.place) for each in request.stops]
+        return [city_of(stop.place) for stop in request.stops]
     if request.destination:
         return [city_of(request.destination)]
-    return [each for each in catalogue.cities if each != home] if request.region else []
+    return [city for city in catalogue.cities if city != home] if request.region else []
 
 
 def _end(request: TripRequest, catalogue: Catalogue, start: date, beds: Beds) -> date:
@@ -79,7 +79,7 @@ def _end(request: TripRequest, catalogue: Catalogue, start: date, beds: Beds) ->
         raise PlanningError("incomplete", "The request has no day on which the last stay ends.")
     # One way and with no hotel, nothing limits the last visit.
     landings = (leg.arrives_at.date() for leg in catalogue.legs)
-    longest = max((each.nights or 1 for each in request.stops), default=0)
+    longest = max((stop.nights or 1 for stop in request.stops), default=0)
     return max([start, *landings]) + timedelta(longest)
 
 
@@ -94,10 +94,10 @@ def _schedule(request: TripRequest, trip: Trip) -> Iterator[c.Constraint]:
     if request.stops and not request.any_order:
         yield c.Order()
     count = trip.city_count or len(trip.cities)
-    asked = sum(each.nights or 1 for each in request.stops) or count
+    asked = sum(stop.nights or 1 for stop in request.stops) or count
     # Each of several cities gets a night, unless the dates say that some are only called at.
     has_nights = count > 1 and asked <= (trip.end - trip.start).days
-    stated = [(each.arrive_on, each.nights) for each in request.stops]
+    stated = [(stop.arrive_on, stop.nights) for stop in request.stops]
     for number, city in enumerate(trip.cities):
         day, nights = stated[number] if stated else (None, None)
         # "To London on 3 May" is the day of leaving home, and the flight lands on the 4th.
@@ -131,7 +131,7 @@ def _of_fares(request: TripRequest, catalogue: Catalogue) -> Iterator[c.Wish]:
         wording = f"flying {airline_name(airline)}"
         yield wish("airline", wording, "allow another airline", lambda f: f.airline == airline)
     if avoided := set(request.avoided_airlines):
-        names = listed([airline_name(each) for each in request.avoided_airlines])
+        names = listed([airline_name(airline) for airline in request.avoided_airlines])
         yield wish(
             "avoided_airlines",
             f"avoiding {names}",

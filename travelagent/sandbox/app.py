@@ -98,11 +98,14 @@ class Sandbox:
             ]
             return {
                 "flights": sorted(flights, key=itemgetter("created_at")),
-                "hotels": [ledger.hotel_entry(each) for each in self._hotels.reservations.all()],
+                "hotels": [
+                    ledger.hotel_entry(reservation)
+                    for reservation in self._hotels.reservations.all()
+                ],
                 "payments": [
-                    ledger.payment_entry(each, now)
-                    for each in self._cards.payments.all()
-                    if each.authorized_at
+                    ledger.payment_entry(payment, now)
+                    for payment in self._cards.payments.all()
+                    if payment.authorized_at
                 ],
                 "calls": [
                     {

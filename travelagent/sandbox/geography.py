@@ -30,7 +30,9 @@ def cities() -> dict[str, tuple[Airport, ...]]:
     for airport in sorted(all_airports().values(), key=lambda each: -each.traffic):
         served[airport.city_codes[0]].append(airport)
     return {
-        code: tuple([each for each in airports if each.traffic][:MAIN_AIRPORTS] or airports[:1])
+        code: tuple(
+            [airport for airport in airports if airport.traffic][:MAIN_AIRPORTS] or airports[:1]
+        )
         for code, airports in served.items()
     }
 
@@ -54,7 +56,7 @@ def city_near(latitude: float, longitude: float) -> str:
 @lru_cache(maxsize=1024)
 def city_named(name: str, country: str) -> str | None:
     name = name.casefold()
-    local = [each for each in all_airports().values() if each.country == country]
+    local = [airport for airport in all_airports().values() if airport.country == country]
     matches = [each for each in local if each.city.casefold() == name] or [
         each for each in local if f" {name} " in f" {each.name.casefold()} "
     ]

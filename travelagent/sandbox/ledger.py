@@ -30,9 +30,12 @@ def flight_entry(order: Order, payments: Iterable[Payment], now: datetime) -> En
         "reference": order.locator,
         "name": order.fare.name,
         "supplier": "duffel",
-        "flights": [_flight(each) for each in order.fare.flights],
-        "passengers": [f"{each['family_name']}/{each['given_name']}" for each in order.passengers],
-        "documents": [kind for each in order.passengers for kind in _documents(each)],
+        "flights": [_flight(flight) for flight in order.fare.flights],
+        "passengers": [
+            f"{passenger['family_name']}/{passenger['given_name']}"
+            for passenger in order.passengers
+        ],
+        "documents": [kind for passenger in order.passengers for kind in _documents(passenger)],
         "changes": len(order.changes),
         "credit": str((credit.amount if credit else order.price * 0).amount),
         "segments": [
@@ -88,7 +91,7 @@ def payment_entry(payment: CardPayment, now: datetime) -> Entry:
 
 def _documents(passenger: Passenger) -> list[str]:
     accounts = passenger["loyalty_programme_accounts"]
-    kinds = [each["type"] for each in passenger["identity_documents"]]
+    kinds = [document["type"] for document in passenger["identity_documents"]]
     return [*kinds, *(f"loyalty {each['airline_iata_code']}" for each in accounts)]
 
 

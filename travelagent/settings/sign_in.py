@@ -19,11 +19,11 @@ OIDC_REQUIRE_AUTH_TIME = env.bool("OIDC_REQUIRE_AUTH_TIME", True)
 # By string, since accounts cannot import the packages above them.
 PEOPLE_HOOKS = {
     "audit": "audit.log.record",
-    "queue_mail": "bookings.outbox.queue",
-    "withdraw_invitation_mail": "bookings.invitation_mail.withdraw",
-    "undelivered_invitations": "bookings.invitation_mail.undelivered",
-    "loose_ends": "bookings.leavers.loose_ends",
-    "pass_on_approvals": "bookings.leavers.pass_on_approvals",
+    "queue_mail": "bookings.messaging.outbox.queue",
+    "withdraw_invitation_mail": "bookings.messaging.invitation_mail.withdraw",
+    "undelivered_invitations": "bookings.messaging.invitation_mail.undelivered",
+    "loose_ends": "bookings.services.leavers.loose_ends",
+    "pass_on_approvals": "bookings.services.leavers.pass_on_approvals",
 }
 
 # Django

@@ -69,4 +69,4 @@ SEARCH_PATIENCE = seconds("SEARCH_PATIENCE", 15)
 SEARCH_BUDGET = env.int("SEARCH_BUDGET", 60)
 
 # The policy's preview replays a draft on these. By string, since policy cannot import bookings.
-POLICY_HISTORY = "bookings.history.past_searches"
+POLICY_HISTORY = "bookings.shopping.policy_preview.past_searches"

@@ -40,6 +40,11 @@ CELERY_BEAT_SCHEDULE = {
         "schedule": AUDIT_SEAL_INTERVAL,
         "options": {"expires": AUDIT_SEAL_INTERVAL.total_seconds()},
     },
+    "reports": {
+        "task": "bookings.tasks.refresh_reports",
+        "schedule": timedelta(minutes=1),
+        "options": {"expires": 60},
+    },
     "forget": {
         "task": "bookings.tasks.forget",
         "schedule": timedelta(hours=1),

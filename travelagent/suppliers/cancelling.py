@@ -59,7 +59,7 @@ class Tariff:
         if penalty is None:
             detail = "The hotel's policy does not say what cancelling would cost now."
             call.refuse("penalty_unknown", Recovery.PERSON, detail)
-        later = (each.starts_at for each in self.tiers if each.starts_at > now)
+        later = (tier.starts_at for tier in self.tiers if tier.starts_at > now)
         worse = min((each for each in later if self._penalty_at(each) != penalty), default=None)
         return terms_of(self.price, self.price - penalty, valid_until=worse)
 
@@ -69,7 +69,7 @@ class Tariff:
         return self.price * 0 if penalty is None else self.price - penalty
 
     def _penalty_at(self, moment: datetime) -> Money | None:
-        due = [each.penalty for each in self.tiers if each.starts_at <= moment]
+        due = [tier.penalty for tier in self.tiers if tier.starts_at <= moment]
         worst = max(filter(None, due), default=self.price * 0)
         if self.price <= worst:
             return self.price

@@ -248,7 +248,11 @@ def is_changed_or_refunded(write: Write, record: Record) -> bool:
         wanted = write.offer.slices if isinstance(write.offer, FlightOffer) else ()
         # By flight and day, since the airline may have moved the new flights already.
         theirs, ours = (
-            [(s.flight, s.departs_at.date()) for each in slices for s in each.segments]
+            [
+                (segment.flight, segment.departs_at.date())
+                for journey in slices
+                for segment in journey.segments
+            ]
             for slices in (record.itinerary, wanted)
         )
         return theirs == ours

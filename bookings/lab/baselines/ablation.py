@@ -9,11 +9,11 @@ from datetime import date
 from functools import partial
 from typing import TypeVar
 
-from bookings import timing
-from bookings.flow.search import queries
-from bookings.flow.shortlist import Candidate, shortlist
+from bookings.conversation.search import queries
+from bookings.core import timing
 from bookings.lab.baselines.desk import Desk, total_of
 from bookings.lab.traveler import AnyOffer
+from bookings.shopping.shortlist import Candidate, shortlist
 from policy import engine
 from travelagent.assistant import Context, Dialogue, understand
 from travelagent.domain.money import Money

@@ -7,12 +7,12 @@ from typing import Any, TypeVar, cast
 
 from django.utils import timezone
 
-from bookings import adapters
+from bookings.core.states import Kind
+from bookings.decisions.ordering import COMPENSATIONS
 from bookings.lab.scenarios import Scenario
 from bookings.lab.traveler import AnyOffer
 from bookings.lab.verdict import Account, Move
-from bookings.saga.ordering import COMPENSATIONS
-from bookings.states import Kind
+from bookings.providers import registry
 from travelagent.domain.money import Money
 from travelagent.domain.offers import BaseOffer
 from travelagent.domain.people import Passenger
@@ -31,7 +31,7 @@ T = TypeVar("T")
 
 NOWHERE = "http://127.0.0.1:0"
 """No socket has this port, and the loopback transport opens none."""
-SUPPLIERS = {Kind.FLIGHT: "duffel", Kind.HOTEL: "liteapi", Kind.PAYMENT: adapters.CARD}
+SUPPLIERS = {Kind.FLIGHT: "duffel", Kind.HOTEL: "liteapi", Kind.PAYMENT: registry.CARD}
 
 
 class Desk:
@@ -44,7 +44,7 @@ class Desk:
             self.sandbox.arm(**fault.to_json())
         transport = LoopbackTransport(self.sandbox)
         self._adapters: dict[str, Any] = {
-            kind: adapters.connect(name, NOWHERE, transport=transport)
+            kind: registry.connect(name, NOWHERE, transport=transport)
             for kind, name in SUPPLIERS.items()
         }
         self._traveler, self._passenger = scenario.traveler, passenger
@@ -98,7 +98,7 @@ class Desk:
 
     def show(self, offers: Sequence[AnyOffer]) -> list[AnyOffer] | None:
         """What the traveler chooses and agrees to pay for. None when they repeat their request."""
-        self.account.hotels_shown |= {each.name for each in offers if each.kind == "hotel"}
+        self.account.hotels_shown |= {offer.name for offer in offers if offer.kind == "hotel"}
         if self._repeats_left:
             self._repeats_left -= 1
             self.account.moves.append(Move("traveler", "Sent the same request again"))
@@ -130,4 +130,4 @@ class Desk:
 
 
 def total_of(offers: Sequence[AnyOffer]) -> Money:
-    return Money.total((each.price for each in offers), offers[0].price.currency)
+    return Money.total((offer.price for offer in offers), offers[0].price.currency)

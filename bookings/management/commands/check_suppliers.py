@@ -4,7 +4,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
-from bookings import adapters, gateway
+from bookings.providers import gateway, registry
 from travelagent.suppliers.outcomes import Done
 
 
@@ -16,9 +16,9 @@ class Command(BaseCommand):
         parser.add_argument("suppliers", nargs="*", help="By default, those that are switched on.")
 
     def handle(self, *args: Any, suppliers: list[str], **options: Any) -> None:
-        names = suppliers or adapters.in_use()
-        if unknown := [each for each in names if each not in adapters.SUPPLIERS]:
-            known = ", ".join(adapters.SUPPLIERS)
+        names = suppliers or registry.in_use()
+        if unknown := [name for name in names if name not in registry.SUPPLIERS]:
+            known = ", ".join(registry.SUPPLIERS)
             raise CommandError(f"There is no supplier called {unknown[0]!r}. There are: {known}.")
         if settings.SANDBOX_URL:
             self.stdout.write("SANDBOX_URL is set, so this tries the sandbox and not your keys.")
@@ -32,7 +32,7 @@ class Command(BaseCommand):
 
 
 def _problem(name: str) -> str | None:
-    if not settings.SANDBOX_URL and (missing := adapters.SUPPLIERS[name].missing_settings):
+    if not settings.SANDBOX_URL and (missing := registry.SUPPLIERS[name].missing_settings):
         return f"not set up. Set {', '.join(missing)}."
     outcome = gateway.call(name, lambda adapter: adapter.check_access(), urgent=True)
     return None if isinstance(outcome, Done) else f"failed ({outcome.code}). {outcome.detail}"

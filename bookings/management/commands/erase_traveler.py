@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from bookings.errors import BookingError
+from bookings.core.errors import BookingError
 from bookings.privacy.erasure import request_erasure
 from travelagent.accounts.models import User
 

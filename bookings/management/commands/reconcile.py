@@ -4,9 +4,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from django.utils import timezone
 
-from bookings import adapters
 from bookings.operations import hold, recovery
-from bookings.reconciliation import reconcile
+from bookings.operations.reconciliation import reconcile
+from bookings.providers import registry
 
 
 class Command(BaseCommand):
@@ -21,7 +21,7 @@ class Command(BaseCommand):
             action="append",
             default=[],
             # Never the card: without its records, a refund could be paid twice.
-            choices=[name for name in adapters.SUPPLIERS if name != adapters.CARD],
+            choices=[name for name in registry.SUPPLIERS if name != registry.CARD],
             help="Do not wait for a supplier that is down. Repeatable.",
         )
 
@@ -29,7 +29,7 @@ class Command(BaseCommand):
         if hold.is_on():
             self.recover(without)
             return
-        suppliers = [name for name in adapters.in_use() if name not in without]
+        suppliers = [name for name in registry.in_use() if name not in without]
         if failed := [name for name in suppliers if not reconcile(name)]:
             raise CommandError(f"The records of {' and '.join(failed)} could not be read.")
         self.stdout.write(f"Compared the records of {', '.join(suppliers)}.")
@@ -39,7 +39,7 @@ class Command(BaseCommand):
             report = recovery.recover(without=without)
         except recovery.UnreadableSupplierError as error:
             way_on = (
-                "" if error.supplier == adapters.CARD else f", or add --without {error.supplier}"
+                "" if error.supplier == registry.CARD else f", or add --without {error.supplier}"
             )
             raise CommandError(f"{error} Work is still held back. Try again{way_on}.") from None
         self.stdout.write(

@@ -5,7 +5,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 from django.urls import reverse
 
-from bookings import gateway
+from bookings.providers import gateway
 from travelagent.suppliers.outcomes import Done
 
 

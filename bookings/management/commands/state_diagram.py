@@ -5,8 +5,8 @@ from typing import Any
 from django.core.management.base import BaseCommand
 from django_fsm import FSMField
 
+from bookings.core.states import State
 from bookings.models.booking import PLANNING, Booking
-from bookings.states import State
 
 GROUP = "planning"
 

@@ -8,11 +8,11 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from bookings.deadlines import void_deadline
-from bookings.flow.change import open_slices
-from bookings.flow.desk_requests import MAX_NOTE_LENGTH
+from bookings.cases.deadlines import void_deadline
 from bookings.models import Booking, Reservation
 from bookings.models.cases import Wish
+from bookings.servicing.change import open_slices
+from bookings.servicing.desk_requests import MAX_NOTE_LENGTH
 from bookings.web.forms.fields import DayField
 from travelagent.domain.offers import FlightOffer, HotelOffer
 from travelagent.formats import local

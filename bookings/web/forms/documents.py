@@ -33,7 +33,7 @@ PREFILLED = ("passport_country", "passport_expires_on")
 def _countries() -> dict[str, str]:
     names = Locale("en").territories
     # Kosovo issues passports, and has no code in ISO 3166 but the customary one.
-    codes = [*(each.alpha_2 for each in pycountry.countries), "XK"]
+    codes = [*(country.alpha_2 for country in pycountry.countries), "XK"]
     return {code: names[code] for code in sorted(codes, key=lambda code: name_key(names[code]))}
 
 

@@ -24,7 +24,7 @@ SPELLINGS = {"first_name": "ticket_first_name", "last_name": "ticket_last_name"}
 @cache
 def _time_zones() -> list[tuple[str, Any]]:
     names = sorted(available_timezones())
-    return [("", _("The home airport’s")), *((each, each.replace("_", " ")) for each in names)]
+    return [("", _("The home airport’s")), *((name, name.replace("_", " ")) for name in names)]
 
 
 class ProfileForm(MergingForm, forms.ModelForm[User]):

@@ -9,7 +9,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from audit.redaction import validate_no_secret
-from bookings.labels import CABINS
+from bookings.core.labels import CABINS
 from bookings.web.forms.fields import ClockInput, DayField, PlaceInput, read_place
 from travelagent.assistant import shift_dates
 from travelagent.domain.airlines import airline_name, find_airline
@@ -190,7 +190,7 @@ def _initial(request: TripRequest) -> dict[str, Any]:
         "avoided_airlines": ", ".join(map(airline_name, request.avoided_airlines)),
     }
     if request.stops:
-        initial["destination"] = ", ".join(each.place.city for each in request.stops)
+        initial["destination"] = ", ".join(stop.place.city for stop in request.stops)
     if request.stay_follows_flights:
         initial |= {"check_in": None, "check_out": None}
     for name in BUDGETS:

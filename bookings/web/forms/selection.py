@@ -9,10 +9,10 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from bookings.flow import gatekeeper, select
+from bookings.core.states import Kind
 from bookings.models import Booking, Option
-from bookings.plans.showing import shown_plans
-from bookings.states import Kind
+from bookings.quotes import gatekeeper, selector
+from bookings.shopping.plans.showing import shown_plans
 from bookings.web.forms.words import WordsField
 from policy.engine import Outcome, Verdict
 
@@ -53,14 +53,14 @@ class SelectionForm(forms.Form):
     ) -> None:
         choices = booking.choices
         initial: dict[str, Any] = {"reason": choices.reason, "ground": choices.ground}
-        initial |= {each.offer.kind: str(each.pk) for each in options if each.picked}
+        initial |= {option.offer.kind: str(option.pk) for option in options if option.picked}
         initial |= {ANSWER + key: answer for key, answer in choices.answers.items()}
         super().__init__(data, initial=initial)
         self.booking, self.options = booking, options
         self.plans = shown_plans(booking) if options else []
         self.verdicts = self._judge_whole_selection()
-        of_plans = [each.plan.verdict for each in self.plans]
-        self._ask_about([*self.verdicts, *(each.verdict for each in options), *of_plans])
+        of_plans = [plan.plan.verdict for plan in self.plans]
+        self._ask_about([*self.verdicts, *(option.verdict for option in options), *of_plans])
 
     @property
     def chosen_plan(self) -> str:
@@ -73,7 +73,9 @@ class SelectionForm(forms.Form):
 
     @property
     def plans_invite_explanation(self) -> bool:
-        return self.is_of_plans and any(invites_explanation(e.plan.verdict) for e in self.plans)
+        return self.is_of_plans and any(
+            invites_explanation(plan.plan.verdict) for plan in self.plans
+        )
 
     @property
     def verdict(self) -> Verdict | None:
@@ -84,14 +86,14 @@ class SelectionForm(forms.Form):
     def groups(self) -> Iterator[Group]:
         for kind in (Kind.FLIGHT, Kind.HOTEL):
             value = self[kind].value()
-            shown = [each for each in self.options if each.offer.kind == kind]
+            shown = [option for option in self.options if option.offer.kind == kind]
             if shown:
                 cards = [Card(each, str(each.pk) == value) for each in shown]
                 yield Group(kind, cards, skipped=value == "")
 
     @property
     def offers_both_kinds(self) -> bool:
-        return len({each.offer.kind for each in self.options}) > 1
+        return len({option.offer.kind for option in self.options}) > 1
 
     @property
     def questions(self) -> list[forms.BoundField]:
@@ -105,9 +107,9 @@ class SelectionForm(forms.Form):
             "reason": values["reason"],
             "ground": values.get("ground") or None,
             "answers": {
-                each.name.removeprefix(ANSWER): values[each.name]
-                for each in self.questions
-                if values[each.name]
+                question.name.removeprefix(ANSWER): values[question.name]
+                for question in self.questions
+                if values[question.name]
             },
         }
 
@@ -122,10 +124,10 @@ class SelectionForm(forms.Form):
             quote = booking.standing_quote
             return [quote.verdict] if quote else []
         ids = set(self._chosen_ids())
-        chosen = [each for each in self.options if str(each.pk) in ids]
+        chosen = [option for option in self.options if str(option.pk) in ids]
         if not chosen:
             return []
-        lines, kept = select.lines_and_kept(booking, chosen)
+        lines, kept = selector.lines_and_kept(booking, chosen)
         given = {
             name.removeprefix(ANSWER): self.data[name]
             for name in self.data
@@ -139,7 +141,7 @@ class SelectionForm(forms.Form):
         ]
 
     def _ask_about(self, verdicts: list[Verdict]) -> None:
-        for question in (each for verdict in verdicts for each in verdict.questions):
+        for question in (question for verdict in verdicts for question in verdict.questions):
             self.fields[ANSWER + question.key] = forms.ChoiceField(
                 label=question.text,
                 choices=[(each, each) for each in question.answers],

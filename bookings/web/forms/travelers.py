@@ -6,7 +6,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from bookings.flow.party import MAX_PARTY
+from bookings.quotes.party import MAX_PARTY
 from bookings.web.http import require_valid
 from travelagent.accounts.models import User
 
@@ -25,7 +25,7 @@ class TravelersForm(forms.Form):
         self.present = present
         self.fields["travelers"] = forms.TypedMultipleChoiceField(
             label=_("Who is traveling?"),
-            choices=[(each.pk, _label(each, user)) for each in self.people],
+            choices=[(person.pk, _label(person, user)) for person in self.people],
             coerce=int,
             widget=forms.CheckboxSelectMultiple,
             error_messages={
@@ -39,7 +39,7 @@ class TravelersForm(forms.Form):
         return len(self.people) > 1
 
     def clean_travelers(self) -> list[User]:
-        chosen = [each for each in self.people if each.pk in self.cleaned_data["travelers"]]
+        chosen = [person for person in self.people if person.pk in self.cleaned_data["travelers"]]
         if len(chosen) > MAX_PARTY:
             raise forms.ValidationError(
                 _("A trip is for at most %(limit)d people."), params={"limit": MAX_PARTY}

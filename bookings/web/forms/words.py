@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from bookings.models import Approval
-from bookings.services import MAX_REASON_LENGTH
+from bookings.services.book import MAX_REASON_LENGTH
 from bookings.web.http import require_valid
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from bookings.core.states import DesiredState, State
 from bookings.models import Booking, Reservation
-from bookings.states import Fate, State
 from travelagent.accounts.models import User
 from travelagent.domain.offers import FlightOffer, HotelOffer, Slice
 from travelagent.domain.trips import TripRequest
@@ -15,11 +15,17 @@ def as_booked(booking: Booking, reservations: Iterable[Reservation], viewer: Use
     if booking.state not in (State.CONFIRMED, State.CHANGING):
         return request
     person = viewer if viewer in booking.party else booking.traveler
-    held = (each for each in reservations if each.traveler_id == person.pk and each.is_live)
-    offers = {each.slot: each.offer for each in held if each.fate == Fate.WANTED}.values()
-    journeys = [way for each in offers if isinstance(each, FlightOffer) for way in each.slices]
+    held = (
+        reservation
+        for reservation in reservations
+        if reservation.traveler_id == person.pk and reservation.is_live
+    )
+    offers = {
+        each.slot: each.offer for each in held if each.desired_state == DesiredState.KEEP
+    }.values()
+    journeys = [way for offer in offers if isinstance(offer, FlightOffer) for way in offer.slices]
     request = _with_flights(request, sorted(journeys, key=lambda each: each.first.departs_at))
-    return _with_rooms(request, [each for each in offers if isinstance(each, HotelOffer)])
+    return _with_rooms(request, [offer for offer in offers if isinstance(offer, HotelOffer)])
 
 
 def _with_flights(request: TripRequest, journeys: Sequence[Slice]) -> TripRequest:
@@ -42,6 +48,6 @@ def _with_rooms(request: TripRequest, rooms: Sequence[HotelOffer]) -> TripReques
     if len(rooms) != max(len(request.stops), 1):
         return request
     return request.replace(
-        check_in=min(each.check_in for each in rooms),
-        check_out=max(each.check_out for each in rooms),
+        check_in=min(room.check_in for room in rooms),
+        check_out=max(room.check_out for room in rooms),
     )

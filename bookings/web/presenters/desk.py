@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from bookings import access
-from bookings.deadlines import void_deadline
-from bookings.flow import desk_requests
+from bookings.cases.deadlines import void_deadline
+from bookings.engine import access
 from bookings.models import Booking, Message, Reservation
 from bookings.models.cases import Wish
+from bookings.servicing import desk_requests
 from travelagent.accounts.models import User
 
 

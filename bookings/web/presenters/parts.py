@@ -4,11 +4,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from bookings import itinerary
-from bookings.flow import reply
-from bookings.flow.nights import Stay
+from bookings.core.nights import Stay
+from bookings.core.states import DesiredState, Kind
+from bookings.messaging import itinerary
 from bookings.models import Reservation
-from bookings.states import Fate, Kind
+from bookings.saga import outcomes
 from bookings.web.presenters.standing import Holding, holding_of
 from travelagent.accounts.models import User
 from travelagent.domain.offers import FlightOffer, Slice
@@ -36,13 +36,15 @@ class Part:
     @property
     def stands(self) -> bool:
         reservation = self.holding.reservation
-        return reservation.fate == Fate.WANTED and (reservation.is_secured or bool(self.grounded))
+        return reservation.desired_state == DesiredState.KEEP and (
+            reservation.is_secured or bool(self.grounded)
+        )
 
     @property
     def is_in_question(self) -> bool:
         """It is meant to be part of the trip, and its supplier does not confirm it."""
         reservation = self.holding.reservation
-        return reservation.fate == Fate.WANTED and not reservation.is_secured
+        return reservation.desired_state == DesiredState.KEEP and not reservation.is_secured
 
 
 @dataclass(frozen=True)
@@ -58,9 +60,11 @@ def parts_by_traveler(
     changeable: Collection[Reservation],
     cancellable: Collection[Reservation],
 ) -> list[TravelerParts]:
-    needed = {each.room: each.needed for each in reply.misfits(reservations)}
-    groups: dict[User, list[Part]] = {each: [] for each in party}
-    for each in sorted((each for each in reservations if each.offer), key=_start):
+    needed = {each.room: each.needed for each in outcomes.misfits(reservations)}
+    groups: dict[User, list[Part]] = {person: [] for person in party}
+    for each in sorted(
+        (reservation for reservation in reservations if reservation.offer), key=_start
+    ):
         assert each.traveler is not None
         part = Part(
             holding=holding_of(each),
@@ -99,5 +103,5 @@ def _grounded(part: Reservation) -> list[Slice]:
     return [
         journey
         for journey in part.offer.slices
-        if any(itinerary.seats_on(part, each) is Seats.NONE for each in journey.segments)
+        if any(itinerary.seats_on(part, segment) is Seats.NONE for segment in journey.segments)
     ]

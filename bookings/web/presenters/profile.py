@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
-from bookings.profiles import suppliers_refusing
+from bookings.services.profiles import suppliers_refusing
 from travelagent.accounts.models import User
 from travelagent.domain.names import NO_GIVEN_NAME, TicketName, UnticketableNameError
 

@@ -9,11 +9,11 @@ from django.db.models import Max
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from bookings.core.states import BUYING, DesiredState, Kind, State, StepStatus
+from bookings.decisions.ordering import EFFECTS, can_stop, purchases, undo_order
+from bookings.decisions.snapshot import Snapshot
 from bookings.models import Booking, Reservation, Step
-from bookings.saga.ordering import EFFECTS, can_stop, purchases, undo_order
-from bookings.saga.snapshot import Snapshot
-from bookings.saga.state import take_snapshot
-from bookings.states import BUYING, Fate, Kind, State, StepStatus
+from bookings.saga.snapshots import take_snapshot
 from bookings.web.presenters.standing import latest_attempt
 from travelagent.suppliers.protocols import Operation, Status
 
@@ -54,7 +54,10 @@ def progress_of(booking: Booking, reservations: Sequence[Reservation], now: date
     amending = booking.state in (State.CHANGING, State.CANCELLING)
     reservations = reservations if amending else latest_attempt(reservations)
     snapshot = take_snapshot(booking, reservations)
-    steps = sorted((step for each in reservations for step in each.steps.all()), key=lambda s: s.pk)
+    steps = sorted(
+        (step for reservation in reservations for step in reservation.steps.all()),
+        key=lambda s: s.pk,
+    )
     if amending:
         steps = _of_amendment(booking, steps)
     # A retry takes the place of the attempt before it.
@@ -78,18 +81,18 @@ def _of_amendment(booking: Booking, steps: list[Step]) -> list[Step]:
     else:
         since, buying = booking.cancellations.aggregate(at=Max("agreed_at"))["at"], 0
     return [
-        each
-        for each in steps
-        if each.reservation.quote_id == buying
-        or (each.operation in UNDOING and each.write.created_at >= since and not each.excused)
+        step
+        for step in steps
+        if step.reservation.quote_id == buying
+        or (step.operation in UNDOING and step.write.created_at >= since and not step.excused)
     ]
 
 
 def _subjects(reservations: Sequence[Reservation]) -> dict[int, str]:
     """As much as it takes to tell each reservation from the others of its kind."""
-    parts = [each for each in reservations if each.offer]
-    several_people = len({each.traveler_id for each in parts}) > 1
-    subjects = dict.fromkeys((each.pk for each in reservations), "")
+    parts = [reservation for reservation in reservations if reservation.offer]
+    several_people = len({part.traveler_id for part in parts}) > 1
+    subjects = dict.fromkeys((reservation.pk for reservation in reservations), "")
     for part in parts:
         several = len({each.slot for each in parts if each.kind == part.kind}) > 1
         names = [str(part)] * several + [str(part.traveler)] * several_people
@@ -98,12 +101,16 @@ def _subjects(reservations: Sequence[Reservation]) -> dict[int, str]:
 
 
 def _price_check(booking: Booking, reservations: Sequence[Reservation]) -> Iterator[Row]:
-    parts = [each for each in reservations if each.kind != Kind.PAYMENT and each.quote_id]
+    parts = [
+        reservation
+        for reservation in reservations
+        if reservation.kind != Kind.PAYMENT and reservation.quote_id
+    ]
     if booking.state == State.CANCELLING:
         return
     if booking.state == State.CHANGING:
-        parts = [each for each in parts if each.quote_id == booking.quote_id]
-    if all(each.priced_at for each in parts):
+        parts = [part for part in parts if part.quote_id == booking.quote_id]
+    if all(part.priced_at for part in parts):
         yield Row(_("Check the price"), "done", _("Done"))
     elif booking.state in (State.BOOKING, State.CHANGING):
         yield Row(_("Check the price"), "running", _("In progress"))
@@ -142,10 +149,14 @@ def _planned(snapshot: Snapshot, now: datetime) -> list[tuple[int, Operation]]:
     if snapshot.state not in (*BUYING, State.CHANGING):
         return []
     buying = [(i.id, op) for i, op in purchases(snapshot, now) if i.status not in EFFECTS[op]]
-    wanted = [e for e in snapshot.items if e.fate is Fate.WANTED and e.quote == snapshot.quote]
+    wanted = [
+        item
+        for item in snapshot.items
+        if item.desired_state is DesiredState.KEEP and item.quote == snapshot.quote
+    ]
     old_rooms = [e.replaces for e in wanted if e.kind is Kind.HOTEL and e.replaces]
     return [
         *buying,
-        *((each, Operation.CANCEL_HOTEL) for each in old_rooms),
+        *((room, Operation.CANCEL_HOTEL) for room in old_rooms),
         *((each.id, Operation.CAPTURE) for each in wanted if each.kind is Kind.PAYMENT),
     ]

@@ -27,7 +27,7 @@ def group_lines(quote: Quote, party: Sequence[User]) -> list[GroupedLine]:
         alike[line.offer.identity, str(line.cost)].append(line)
     groups = []
     for lines in alike.values():
-        people = [each for each in party if any(line.traveler == each.pk for line in lines)]
+        people = [person for person in party if any(line.traveler == person.pk for line in lines)]
         only_for = people if len(people) < len(party) else []
         groups.append(GroupedLine(lines[0].offer, len(lines), only_for))
     return groups

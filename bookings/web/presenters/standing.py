@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from bookings.core.states import DesiredState, Kind
 from bookings.models import Reservation
 from bookings.models.saga import CHECKING, LOST
-from bookings.states import Fate, Kind
 from travelagent.domain.money import Money
 from travelagent.domain.seats import Seats
 from travelagent.locales import Text
@@ -48,26 +48,34 @@ class Holding:
 
 def latest_attempt(reservations: Sequence[Reservation]) -> list[Reservation]:
     """What the last attempt to book bought, what changes added, and what stands from before."""
-    changes = {each.quote_id for each in reservations if each.replaces_id}
-    latest = max((e.quote_id or 0 for e in reservations if e.quote_id not in changes), default=0)
+    changes = {reservation.quote_id for reservation in reservations if reservation.replaces_id}
+    latest = max(
+        (
+            reservation.quote_id or 0
+            for reservation in reservations
+            if reservation.quote_id not in changes
+        ),
+        default=0,
+    )
     return [
-        each
-        for each in reservations
-        if each.quote_id == latest
-        or each.is_left_over
-        or each.agreed
-        or each.fate == Fate.ACCEPTED
-        or (each.quote_id in changes and each.fate == Fate.WANTED)
+        reservation
+        for reservation in reservations
+        if reservation.quote_id == latest
+        or reservation.is_left_over
+        or reservation.agreed
+        or reservation.desired_state == DesiredState.ACCEPTED
+        or (reservation.quote_id in changes and reservation.desired_state == DesiredState.KEEP)
     ]
 
 
 def without_replaced(reservations: Sequence[Reservation]) -> list[Reservation]:
     """What gave way in a change is left to the receipt, unless something of it remains."""
-    replaced = {each.replaces_id for each in reservations if each.record}
+    replaced = {reservation.replaces_id for reservation in reservations if reservation.record}
     return [
-        each
-        for each in reservations
-        if each.status is not Status.EXCHANGED and (each.pk not in replaced or each.is_left_over)
+        reservation
+        for reservation in reservations
+        if reservation.status is not Status.EXCHANGED
+        and (reservation.pk not in replaced or reservation.is_left_over)
     ]
 
 

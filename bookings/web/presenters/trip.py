@@ -7,14 +7,17 @@ from django.conf import settings
 from django.urls import reverse
 from django.utils import timezone
 
-from bookings import access, searches
-from bookings.discretion import Discretion, Withheld
-from bookings.flow import approval, cancellation, change, route
-from bookings.flow.double_booking import Overlap, overlaps_seen_by
+from bookings.approvals import workflow
+from bookings.conversation import route
+from bookings.core.states import DesiredState, Kind, State
+from bookings.engine import access
+from bookings.engine.visibility import Visibility, Withheld
+from bookings.messaging.receipts import receipt_of
+from bookings.messaging.replies import open_buttons
 from bookings.models import Booking, Button, Case, Message, Option, Reservation
-from bookings.receipts import receipt_of
-from bookings.replies import open_buttons
-from bookings.states import Fate, Kind, State
+from bookings.quotes.double_booking import Overlap, overlaps_seen_by
+from bookings.servicing import cancellation, change
+from bookings.shopping import searches
 from bookings.web.presenters.dates import as_booked
 from bookings.web.presenters.desk import Desk, desk_for
 from bookings.web.presenters.parts import TravelerParts, parts_by_traveler
@@ -98,7 +101,7 @@ class TripPage:
 
     @property
     def can_decide(self) -> bool:
-        return self.booking.awaits_approval and approval.may_decide(self.viewer, self.booking)
+        return self.booking.awaits_approval and workflow.may_decide(self.viewer, self.booking)
 
     @property
     def can_keep(self) -> bool:
@@ -113,7 +116,7 @@ class TripPage:
     @cached_property
     def cancellable(self) -> list[Reservation]:
         parts = cancellation.cancellable_parts(self.booking)
-        return [each for each in parts if access.may_cancel(self.viewer, each)]
+        return [part for part in parts if access.may_cancel(self.viewer, part)]
 
     @property
     def pace(self) -> str | None:
@@ -158,7 +161,7 @@ class TripPage:
 
     @cached_property
     def withheld(self) -> Withheld:
-        return Discretion(self.viewer).withheld(self.booking, self._all_reservations)
+        return Visibility(self.viewer).withheld(self.booking, self._all_reservations)
 
     @property
     def wishes(self) -> list[str]:
@@ -176,10 +179,16 @@ class TripPage:
     def passengers(self) -> list[Passenger]:
         """Those for whom something is being bought."""
         change = self.booking.change
-        people = [e for e in self.booking.party if not change or e.pk == change.part.traveler_id]
+        people = [
+            person
+            for person in self.booking.party
+            if not change or person.pk == change.part.traveler_id
+        ]
         quote = self.booking.quote
         names = quote.consent.ticket_names if quote and self.booking.awaits_approval else {}
-        return [Passenger(p, self._profile_url(p), names.get(p.pk)) for p in people]
+        return [
+            Passenger(person, self._profile_url(person), names.get(person.pk)) for person in people
+        ]
 
     @cached_property
     def overlaps(self) -> list[Overlap]:
@@ -190,8 +199,8 @@ class TripPage:
         quote = self.booking.cancellation_quote
         if quote is None:
             return None
-        parts = {each.pk: each for each in self._all_reservations}
-        lines = [(parts[each.reservation], each.terms) for each in quote.lines]
+        parts = {reservation.pk: reservation for reservation in self._all_reservations}
+        lines = [(parts[line.reservation], line.terms) for line in quote.lines]
         return CancellationQuote(quote, lines, timezone.now())
 
     @cached_property
@@ -217,8 +226,8 @@ class TripPage:
 
     @property
     def needs_attention(self) -> bool:
-        parts = (part for each in self.travelers for part in each.parts)
-        return any(each.needed or each.is_in_question for each in parts)
+        parts = (part for traveler in self.travelers for part in traveler.parts)
+        return any(part.needed or part.is_in_question for part in parts)
 
     @property
     def has_receipt(self) -> bool:
@@ -284,7 +293,8 @@ class TripPage:
         return [
             each
             for each in without_replaced(latest_attempt(self._all_reservations))
-            if each.quote_id != buying or (each.is_secured and each.fate == Fate.WANTED)
+            if each.quote_id != buying
+            or (each.is_secured and each.desired_state == DesiredState.KEEP)
         ]
 
     def _profile_url(self, person: User) -> str | None:

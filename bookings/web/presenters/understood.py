@@ -8,7 +8,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
-from bookings.labels import CABINS
+from bookings.core.labels import CABINS
 from travelagent.domain.airlines import airline_name
 from travelagent.domain.trips import RoomType, Stop, TripRequest
 from travelagent.formats import brief, local
@@ -87,8 +87,8 @@ def _of_flights(request: TripRequest) -> Iterator[str]:
         yield capfirst(str(CABINS[request.cabin]))
     if request.airline:
         yield airline_name(request.airline)
-    for each in request.avoided_airlines:
-        yield _("Not %(airline)s") % {"airline": airline_name(each)}
+    for airline in request.avoided_airlines:
+        yield _("Not %(airline)s") % {"airline": airline_name(airline)}
     if request.nonstop:
         yield _("Nonstop")
     for (direction, bound), wording in TIME_LIMITS.items():

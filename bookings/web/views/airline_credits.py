@@ -9,7 +9,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from bookings.credits import credits_of, expired_credits, mark_credit, usable_credits, used_credits
+from bookings.services.airline_credits import (
+    credits_of,
+    expired_credits,
+    mark_credit,
+    usable_credits,
+    used_credits,
+)
 from bookings.web.http import PageRequest
 
 PAGE_SIZE = 20

@@ -11,13 +11,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
-from bookings import amendments
-from bookings.access import get_booking, may_amend, may_cancel
-from bookings.errors import BookingError
-from bookings.flow.change import changeable_parts
-from bookings.flow.desk_requests import requestable_parts
+from bookings.core.errors import BookingError
+from bookings.core.states import Kind
+from bookings.engine.access import get_booking, may_amend, may_cancel
 from bookings.models import Reservation
-from bookings.states import Kind
+from bookings.services import amendments
+from bookings.servicing.change import changeable_parts
+from bookings.servicing.desk_requests import requestable_parts
 from bookings.web import live
 from bookings.web.forms.amendments import (
     CancellationForm,

@@ -10,10 +10,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from bookings import services
-from bookings.access import get_booking, visible_bookings
-from bookings.errors import BookingError
+from bookings.core.errors import BookingError
+from bookings.engine.access import get_booking, visible_bookings
 from bookings.models import Approval
+from bookings.services import book
 from bookings.web.forms.words import DecisionForm
 from bookings.web.http import PageRequest, require_valid, status_of
 from bookings.web.presenters.trip import TripPage
@@ -28,7 +28,7 @@ def review(request: PageRequest, booking_id: UUID) -> HttpResponse:
     if form.is_bound:
         try:
             require_valid(form)
-            services.decide_approval(booking_id, by=request.user, **form.cleaned_data)
+            book.decide_approval(booking_id, by=request.user, **form.cleaned_data)
             return _after_deciding(request, booking_id)
         except BookingError as error:
             refusal, booking = error, get_booking(request.user, booking_id)
@@ -40,7 +40,7 @@ def review(request: PageRequest, booking_id: UUID) -> HttpResponse:
         "page": TripPage(booking, request.user),
         "booking": booking,
         "approval": approval,
-        "cleared": [each for each in booking.party if each.pk in approval.cleared],
+        "cleared": [person for person in booking.party if person.pk in approval.cleared],
         "form": form,
         "error": refusal,
     }

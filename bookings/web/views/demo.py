@@ -16,10 +16,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from bookings import calendars, services
-from bookings.access import get_booking, may_amend
-from bookings.errors import BookingError
+from bookings.core.errors import BookingError
+from bookings.engine.access import get_booking, may_amend
+from bookings.messaging import calendars
 from bookings.models import Booking, Notice
+from bookings.services import book
 from bookings.web import showcase
 from bookings.web.forms.words import read_message
 from bookings.web.http import PageRequest, calendar_response, next_url, require_allowed
@@ -60,7 +61,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
     if "text" in request.POST:
         try:
             text = read_message(request.POST)
-            return redirect(services.open_booking(by=user, text=text, channel="web"))
+            return redirect(book.open_booking(by=user, text=text, channel="web"))
         except BookingError as error:
             messages.error(request, str(error))
     if (heading := next_url(request)) and heading != "/":
@@ -72,7 +73,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
 @require_safe
 def mailbox(request: HttpRequest) -> HttpResponse:
     notices = Paginator(Notice.objects.defer("html"), PAGE_SIZE).get_page(request.GET.get("page"))
-    mails = [_read(each) for each in notices]
+    mails = [_read(notice) for notice in notices]
     context = {"notices": notices, "mails": mails, "file_name": calendars.FILE_NAME}
     return render(request, "trips/demo/mailbox.html", context)
 

@@ -10,11 +10,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from bookings.access import get_booking
-from bookings.calendars import write_calendar
-from bookings.discretion import Discretion
-from bookings.itinerary import entries_of
-from bookings.receipts import receipt_of
+from bookings.engine.access import get_booking
+from bookings.engine.visibility import Visibility
+from bookings.messaging.calendars import write_calendar
+from bookings.messaging.itinerary import entries_of
+from bookings.messaging.receipts import receipt_of
 from bookings.web.http import PageRequest, calendar_response, require_allowed
 
 
@@ -27,8 +27,8 @@ def receipt(request: PageRequest, booking_id: UUID) -> HttpResponse:
     context = {
         "booking": booking,
         "receipt": receipt_of(reservations),
-        "withheld": Discretion(request.user).withheld(booking, reservations),
-        "is_being_checked": any(each.is_in_doubt for each in reservations),
+        "withheld": Visibility(request.user).withheld(booking, reservations),
+        "is_being_checked": any(reservation.is_in_doubt for reservation in reservations),
         "now": timezone.now(),
     }
     return render(request, "trips/receipt.html", context)
@@ -42,11 +42,11 @@ def calendar(request: PageRequest, booking_id: UUID) -> HttpResponse:
     booking = get_booking(request.user, booking_id)
     usual = request.user if request.user in booking.party else booking.traveler
     named = request.GET.get("traveler", str(usual.pk))
-    person = next((each for each in booking.party if str(each.pk) == named), None)
+    person = next((person for person in booking.party if str(person.pk) == named), None)
     reservations = list(booking.reservations.all())
     entries = entries_of(reservations, person.pk) if person else []
     if person is None or not entries:
         raise Http404(_("Nothing was booked for that traveler."))
-    withheld = Discretion(request.user).withheld(booking, reservations)
+    withheld = Visibility(request.user).withheld(booking, reservations)
     require_allowed(person.pk not in withheld.people)
     return calendar_response(write_calendar(booking, person.pk, entries))

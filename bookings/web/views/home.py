@@ -8,10 +8,10 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
 from audit.disclosure import notice_text
-from bookings import services
-from bookings.access import own_bookings
-from bookings.credits import usable_credits
-from bookings.errors import BookingError
+from bookings.core.errors import BookingError
+from bookings.engine.access import own_bookings
+from bookings.services import book
+from bookings.services.airline_credits import usable_credits
 from bookings.web.forms.travelers import TravelersForm
 from bookings.web.forms.words import read_message
 from bookings.web.http import PageRequest, status_of
@@ -28,7 +28,7 @@ def my_trips(request: PageRequest) -> HttpResponse:
     if request.method == "POST":
         try:
             text, travelers = read_message(request.POST), who.travelers()
-            booking = services.open_booking(by=user, text=text, channel="web", travelers=travelers)
+            booking = book.open_booking(by=user, text=text, channel="web", travelers=travelers)
             return redirect(booking)
         except BookingError as error:
             refusal = error

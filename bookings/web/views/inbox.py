@@ -11,8 +11,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
-from bookings.access import awaiting_decision
-from bookings.approvers import record_absence
+from bookings.approvals.approvers import record_absence
+from bookings.engine.access import awaiting_decision
 from bookings.models import Absence, Booking
 from bookings.web.forms.absence import AbsenceForm
 from bookings.web.http import PageRequest

@@ -10,9 +10,9 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET, require_http_methods
 
 from audit.disclosure import notice_text
-from bookings import services
-from bookings.access import get_booking, may_act
-from bookings.errors import BookingError
+from bookings.core.errors import BookingError
+from bookings.engine.access import get_booking, may_act
+from bookings.services import book
 from bookings.web.forms.request import RequestForm
 from bookings.web.forms.travelers import TravelersForm
 from bookings.web.http import PageRequest, require_allowed, status_of
@@ -32,7 +32,7 @@ def plan_trip(request: PageRequest, booking_id: UUID | None = None) -> HttpRespo
     status = HTTPStatus.BAD_REQUEST if form.errors else HTTPStatus.OK
     if form.is_valid():
         try:
-            planned = services.submit_request(
+            planned = book.submit_request(
                 booking_id, by=request.user, request=form.trip_request(), travelers=who.travelers()
             )
             return redirect(planned)

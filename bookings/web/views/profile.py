@@ -15,9 +15,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters, sensitive_variables
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
-from bookings import profiles
-from bookings.errors import BookingError
+from bookings.core.errors import BookingError
 from bookings.privacy.own_data import export_own_data
+from bookings.services import profiles
 from bookings.web.forms.documents import DocumentsForm
 from bookings.web.forms.profile import ArrangerForm, GuestForm, ProfileForm
 from bookings.web.http import PageRequest, next_url

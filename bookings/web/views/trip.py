@@ -7,9 +7,9 @@ from django.http import HttpResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST, require_safe
 
-from bookings import services
-from bookings.access import get_booking, may_act
-from bookings.errors import BookingError
+from bookings.core.errors import BookingError
+from bookings.engine.access import get_booking, may_act
+from bookings.services import book
 from bookings.web import live
 from bookings.web.forms.selection import SelectionForm
 from bookings.web.forms.travelers import TravelersForm
@@ -37,7 +37,7 @@ def changes(request: PageRequest, booking_id: UUID) -> HttpResponse:
 def send_message(request: PageRequest, booking_id: UUID) -> HttpResponse:
     get_booking(request.user, booking_id)
     try:
-        services.send_message(booking_id, by=request.user, text=read_message(request.POST))
+        book.send_message(booking_id, by=request.user, text=read_message(request.POST))
     except BookingError as error:
         return live.answer(request, booking_id, Refusal(error, draft=request.POST.get("text", "")))
     return live.answer(request, booking_id)
@@ -50,7 +50,7 @@ def select_options(request: PageRequest, booking_id: UUID) -> HttpResponse:
     form = SelectionForm(booking, booking.shown_options(), request.POST)
     try:
         require_valid(form)
-        services.select_options(booking_id, by=request.user, **form.selection())
+        book.select_options(booking_id, by=request.user, **form.selection())
     except BookingError as error:
         return live.answer(request, booking_id, Refusal(error, selection=form))
     return live.answer(request, booking_id)
@@ -64,7 +64,7 @@ def confirm_quote(request: PageRequest, booking_id: UUID) -> HttpResponse:
     try:
         require_valid(form)
         digest, names = form.cleaned_data["digest"], form.cleaned_data["names"]
-        services.confirm_quote(booking_id, by=request.user, digest=digest, names_shown=names)
+        book.confirm_quote(booking_id, by=request.user, digest=digest, names_shown=names)
     except BookingError as error:
         if error.code != "already_confirmed":
             return live.answer(request, booking_id, Refusal(error))
@@ -79,7 +79,7 @@ def name_travelers(request: PageRequest, booking_id: UUID) -> HttpResponse:
     form = TravelersForm(request.user, request.POST, party=booking.party)
     try:
         if (travelers := form.travelers()) != booking.party:
-            services.name_travelers(booking_id, by=request.user, travelers=travelers)
+            book.name_travelers(booking_id, by=request.user, travelers=travelers)
     except BookingError as error:
         return live.answer(request, booking_id, Refusal(error))
     return live.answer(request, booking_id)

@@ -89,12 +89,12 @@ class CabinRule(FlightRule):
     def _stretches(self, leg: Slice) -> list[tuple[Segment, Segment]]:
         if self.measure is Measure.JOURNEY:
             return [(leg.first, leg.last)]
-        return [(each, each) for each in leg.segments]
+        return [(segment, segment) for segment in leg.segments]
 
     def _length(self, leg: Slice) -> str:
         if self.measure is Measure.JOURNEY:
             return f"a journey of {wording.duration(leg.duration)}"
-        return f"a flight of {wording.duration(max(each.duration for each in leg.segments))}"
+        return f"a flight of {wording.duration(max(segment.duration for segment in leg.segments))}"
 
     def _above(self, cabin: Cabin, earned: Cabin, leg: Slice) -> str:
         where = f" on {self._length(leg)}" if any(self._upgrades()) else ""

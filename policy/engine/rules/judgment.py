@@ -50,7 +50,7 @@ class QuestionRule(ProductRule, SelectionRule):
 
     def check_selection(self, offers: Sequence[AnyOffer], case: Case) -> Breach | None:
         answer = self.answer(case)
-        if answer in self.failing and any(self.is_asked(each, case) for each in offers):
+        if answer in self.failing and any(self.is_asked(offer, case) for offer in offers):
             return Breach(f"The answer to “{self.text}” is “{answer}”")
         return None
 
@@ -101,8 +101,8 @@ class GroundRule(BaseRule):
             return False
         if subject is not Subject.CABIN or self.up_to_cabin is None:
             return True
-        flights = (each for each in offers if each.kind == "flight")
-        return all(highest_cabin(each, case) <= self.up_to_cabin.rank for each in flights)
+        flights = (offer for offer in offers if offer.kind == "flight")
+        return all(highest_cabin(flight, case) <= self.up_to_cabin.rank for flight in flights)
 
 
 @lru_cache(maxsize=256)

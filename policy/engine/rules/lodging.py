@@ -107,7 +107,7 @@ class NightlyRule(HotelRule):
     def _median(self, currency: str, case: Case) -> Decimal:
         def work() -> Decimal:
             hotels = (each for each in case.market if isinstance(each, HotelOffer))
-            return median([self._night(each, currency, case) for each in hotels] or [Decimal(0)])
+            return median([self._night(hotel, currency, case) for hotel in hotels] or [Decimal(0)])
 
         return case.once((id(self), currency), work)
 
@@ -176,7 +176,9 @@ class CapTableRule(NightlyRule):
         known = all(night.is_known for night in nights)
         if not known:
             rows = self._layers(self.locality(offer, case), case)[0]
-        extents = (Extent.CITY if r.place else Extent.COUNTRY if r.country else 0 for r in rows)
+        extents = (
+            Extent.CITY if row.place else Extent.COUNTRY if row.country else 0 for row in rows
+        )
         extent = max(fit.narrowness.extent, *extents)
         return Fit(fit.narrowness._replace(extent=extent), fit.certain and known)
 

@@ -89,7 +89,7 @@ class BudgetRule(ProductRule, SelectionRule):
         return None if cost <= limit.amount else self._check_total(cost, case)
 
     def check_selection(self, offers: Sequence[AnyOffer], case: Case) -> Breach | None:
-        costs = (case.cost(each, self.limit.currency) for each in offers)
+        costs = (case.cost(offer, self.limit.currency) for offer in offers)
         return self._check_total(sum(costs, Decimal(0)), case)
 
     def _check_total(self, cost: Decimal, case: Case) -> Breach | None:
@@ -196,7 +196,7 @@ class _Rivals:
             if rule.window_hours is not None:
                 self._set_window(timedelta(hours=float(rule.window_hours)), len(offer.slices))
             if rule.same_cabin:
-                ranks = [highest_cabin(each, case) for each in self.market.offers]
+                ranks = [highest_cabin(offer, case) for offer in self.market.offers]
                 self._by_cabin = [
                     subset(r >= least for r in ranks) for least in range(len(Cabin) + 1)
                 ]
@@ -213,7 +213,7 @@ class _Rivals:
         request = self._case.trip.request
         asked = [request.outbound_times, request.return_times, *[_ANY_TIME] * directions]
         for direction, times in enumerate(asked[:directions]):
-            legs = [each.slices[direction] for each in self.market.offers]
+            legs = [offer.slices[direction] for offer in self.market.offers]
             if times == _ANY_TIME:
                 departures = (leg.segments[0].departs_at for leg in legs)
                 self._timetables.append((direction, Timetable(departures, window)))

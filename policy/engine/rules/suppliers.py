@@ -60,12 +60,17 @@ class AirlineRule(SupplierRule, FlightRule):
     def check(self, offer: FlightOffer, case: Case) -> Breach | None:
         segments = case.segments(offer)
         if self.stance is Stance.BLOCK:
-            codes = [code for s in segments for code in (s.carrier, s.operating_carrier) if code]
+            codes = [
+                code
+                for segment in segments
+                for code in (segment.carrier, segment.operating_carrier)
+                if code
+            ]
             for code in dict.fromkeys([*codes, offer.airline]):
                 if (named := self._names(code)) is not False:
                     return self._blocked(code) if named else self._stateless(code)
         elif self.stance is Stance.REQUIRE:
-            for code, segment in {each.carrier: each for each in segments}.items():
+            for code, segment in {segment.carrier: segment for segment in segments}.items():
                 if (named := self._names(code)) is None:
                     return self._stateless(code)
                 if not named:

@@ -164,9 +164,12 @@ class StayRule(SelectionRule):
     def check_selection(self, offers: Sequence[AnyOffer], case: Case) -> Breach | None:
         if len(offers) < 2:
             return None
-        flights = [each for each in offers if isinstance(each, FlightOffer)]
-        legs = sorted((s for f in flights for s in f.slices), key=lambda s: s.first.departs_at)
-        for hotel in (each for each in offers if isinstance(each, HotelOffer)):
+        flights = [offer for offer in offers if isinstance(offer, FlightOffer)]
+        legs = sorted(
+            (journey for flight in flights for journey in flight.slices),
+            key=lambda s: s.first.departs_at,
+        )
+        for hotel in (offer for offer in offers if isinstance(offer, HotelOffer)):
             if breach := self._check_stay(hotel, legs, case):
                 return breach
         return None
@@ -198,8 +201,8 @@ def _journeys_around(
         return next(iter(legs), None), legs[-1] if len(legs) > 1 else None
     airports = ends[1].airports
     return (
-        next((each for each in legs if each.last.destination in airports), None),
-        next((each for each in legs if each.first.origin in airports), None),
+        next((leg for leg in legs if leg.last.destination in airports), None),
+        next((leg for leg in legs if leg.first.origin in airports), None),
     )
 
 
@@ -226,4 +229,6 @@ def _terms(refundable: bool) -> str:
 def _goods(offer: AnyOffer) -> Hashable:
     if offer.kind == "hotel":
         return (offer.supplier, offer.property_id, offer.check_in, offer.check_out)
-    return tuple([(each.carrier, each.number, each.departs_at) for each in offer.segments])
+    return tuple(
+        [(segment.carrier, segment.number, segment.departs_at) for segment in offer.segments]
+    )

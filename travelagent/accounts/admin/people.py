@@ -167,7 +167,7 @@ class UserAdmin(BaseUserAdmin[User], ModelAdmin):  # type: ignore[misc]
             # Links that were sent to the old address must not open the account.
             invitations.withdraw([User.objects.get(pk=obj.pk)])
             EmailAddress.objects.filter(user=obj).delete()
-        columns = {each.name for each in User._meta.fields} - {"is_active", "password"}
+        columns = {field.name for field in User._meta.fields} - {"is_active", "password"}
         obj.save(update_fields=columns.intersection(form.changed_data))
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:

@@ -29,17 +29,17 @@ def import_people(
     if not plan.changes:
         return plan
     try:
-        TravelerGroup.objects.bulk_create(TravelerGroup(name=each) for each in plan.new_groups)
+        TravelerGroup.objects.bulk_create(TravelerGroup(name=group) for group in plan.new_groups)
         added = [each.pk for each in User.objects.bulk_create(map(_newcomer, plan.joiners))]
     except IntegrityError:
         raise changed_meanwhile from None
     ids = {email.lower(): pk for email, pk in User.objects.values_list("email", "pk")}
     _update(plan.changes, ids)
-    _regroup([each for each in plan.changes if each.entry.groups is not None], ids)
+    _regroup([change for change in plan.changes if change.entry.groups is not None], ids)
     # First, since bookings are locked before any audit chain.
     leaving.deactivate(plan.leavers, by=by)
     leaving.reactivate(plan.returners, by=by)
-    changed = [each.person.pk for each in plan.changes if each.person]
+    changed = [change.person.pk for change in plan.changes if change.person]
     summary = f"People imported: {len(added)} new, {len(changed)} changed"
     hooks.audit("people.imported", summary, actor=by, added=added, changed=changed)
     if invite:
@@ -67,9 +67,9 @@ def _update(changes: Sequence[Change], ids: dict[str, int]) -> None:
 def _regroup(changes: Sequence[Change], ids: dict[str, int]) -> None:
     membership = User.traveler_groups.through
     groups = dict(TravelerGroup.objects.values_list("name", "pk"))
-    membership.objects.filter(user__in=[ids[each.entry.email] for each in changes]).delete()
+    membership.objects.filter(user__in=[ids[change.entry.email] for change in changes]).delete()
     membership.objects.bulk_create(
-        membership(user_id=ids[each.entry.email], travelergroup_id=groups[name])
-        for each in changes
-        for name in each.entry.groups or ()
+        membership(user_id=ids[change.entry.email], travelergroup_id=groups[name])
+        for change in changes
+        for name in change.entry.groups or ()
     )

@@ -37,18 +37,22 @@ class Plan:
 
     @property
     def joiners(self) -> list[Change]:
-        return [each for each in self.changes if each.person is None]
+        return [change for change in self.changes if change.person is None]
 
     @property
     def leavers(self) -> list[User]:
-        return [each.person for each in self.changes if each.person and each.entry.active is False]
+        return [
+            change.person
+            for change in self.changes
+            if change.person and change.entry.active is False
+        ]
 
     @property
     def returners(self) -> list[User]:
-        return [each.person for each in self.changes if each.person and each.entry.active]
+        return [change.person for change in self.changes if change.person and change.entry.active]
 
     def loose_ends(self) -> list[LooseEnd]:
-        moved = (each.person for each in self.changes if each.entry.manager is not None)
+        moved = (change.person for change in self.changes if change.entry.manager is not None)
         return leaving.loose_ends(self.leavers, reassigned=list(filter(None, moved)))
 
     @property
@@ -64,7 +68,9 @@ class Plan:
     @property
     def digest(self) -> str:
         """So that what is applied is what was previewed."""
-        facts = [(each.entry.email, bool(each.person), each.differences) for each in self.changes]
+        facts = [
+            (change.entry.email, bool(change.person), change.differences) for change in self.changes
+        ]
         return hashlib.sha256(repr(facts).encode()).hexdigest()
 
 
@@ -141,7 +147,7 @@ def _spelled(groups: tuple[str, ...] | None, company: _Company) -> tuple[str, ..
         return None
     if whole := company.group_names.get(group_key(", ".join(groups))):
         return (whole,)
-    return tuple(company.group_names.setdefault(group_key(each), each) for each in groups)
+    return tuple(company.group_names.setdefault(group_key(group), group) for group in groups)
 
 
 def _refusal(change: Change, company: _Company, by: User | None) -> str | None:
@@ -173,7 +179,9 @@ def _manager_problems(plan: Plan, company: _Company) -> Iterator[Problem]:
     known = {email for email, person in company.people.items() if person.host_id is None}
     known |= {each.entry.email for each in plan.joiners}
     moved = {
-        each.entry.email: each.entry for each in plan.changes if each.entry.manager is not None
+        change.entry.email: change.entry
+        for change in plan.changes
+        if change.entry.manager is not None
     }
     for entry in moved.values():
         if entry.manager and entry.manager not in known:
@@ -207,8 +215,8 @@ def _describe_circle(circle: list[str]) -> str:
 
 def _managers_gone(plan: Plan, company: _Company) -> Iterator[Problem]:
     active = {email: person.is_active for email, person in company.people.items()}
-    entries = [each.entry for each in plan.changes]
-    active |= {each.email: each.active for each in entries if each.active is not None}
+    entries = [change.entry for change in plan.changes]
+    active |= {entry.email: entry.active for entry in entries if entry.active is not None}
     text = _("the manager %(email)s is deactivated, and will not be asked to approve")
     for entry in entries:
         if entry.manager and not active.get(entry.manager, True):
@@ -216,7 +224,7 @@ def _managers_gone(plan: Plan, company: _Company) -> Iterator[Problem]:
 
 
 def _new_groups(plan: Plan) -> list[str]:
-    named = {name for each in plan.changes for name in each.entry.groups or ()}
+    named = {name for change in plan.changes for name in change.entry.groups or ()}
     new = named - set(TravelerGroup.objects.values_list("name", flat=True))
     if len(new) > MAX_NEW_GROUPS:
         raise UnreadableFileError(

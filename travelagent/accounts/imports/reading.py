@@ -149,7 +149,7 @@ def _whole_name(text: str) -> dict[str, str]:
 def _groups(text: str) -> tuple[str, ...]:
     """A comma separates only where nothing stronger does, so that a name can hold one."""
     parts = re.split("[;|]" if re.search("[;|]", text) else ",", text)
-    names = {group_key(name): name for each in parts if (name := each.strip())}
+    names = {group_key(name): name for part in parts if (name := part.strip())}
     if len(names) > MAX_GROUPS:
         raise _CellError(_("a person can be in at most %(limit)d groups") % {"limit": MAX_GROUPS})
     for name in names.values():

@@ -52,7 +52,7 @@ def find_hotel_cities(
     if len(named) > _MAX_PLACES or not (statements := list(_statements(message, named))):
         return (), named
     city = {each: _city(message, each) for each in named}
-    cities = {each.city for each in held.cities if each}
+    cities = {city.city for city in held.cities if city}
     ends = {city[each] for each in named if _starts_trip(message, each, named)}
     if len({*cities, *city.values()} - ends) < 2:
         return (), named
@@ -117,7 +117,7 @@ def _is_fronted(message: Message, words: Span) -> bool:
 
 
 def _without(words: Span, places: list[Span]) -> list[tuple[int, int]]:
-    inside = [edge for each in places if each.start >= words.start for edge in each]
+    inside = [edge for place in places if place.start >= words.start for edge in place]
     edges = [words.start, *inside, words.end]
     # The space before a place stays, so that it is still a word.
     return [

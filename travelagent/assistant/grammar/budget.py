@@ -96,7 +96,7 @@ def find_budgets(message: Message, *, held: bool = False) -> list[str]:
         if any(each.search(lead) for each in leads):
             spans.append(match.span())
             message.claim(spans[-1:])
-    current = [each for each in spans if not _FORMER.search(message.before(each[0]))] or spans
+    current = [span for span in spans if not _FORMER.search(message.before(span[0]))] or spans
     by_kind: dict[bool, str] = {}
     for start, end in sorted(current, reverse=True):
         change = _CHANGE_BEFORE.search(message.before(start))

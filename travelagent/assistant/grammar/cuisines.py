@@ -49,7 +49,7 @@ def find_cuisines(message: Message) -> tuple[Wish[str], ...]:
     for spans in _lists(message):
         if _is_food(message, spans):
             wanted = stance(message, (spans[0].start, spans[-1].end)) is Stance.FOR
-            names = ((message.quote(each), _name(message, each)) for each in spans)
+            names = ((message.quote(span), _name(message, span)) for span in spans)
             wishes += [Wish[str](quote=quote, value=name, wanted=wanted) for quote, name in names]
             message.claim(spans)
     return tuple(wishes)
@@ -112,7 +112,7 @@ def _is_food(message: Message, spans: list[Span]) -> bool:
     # An "American fare" may be a ticket.
     if _DISHES_NEXT.match(after) and (len(spans) > 1 or not after.startswith(" fare")):
         return True
-    known = [m for each in spans if (m := _KNOWN.fullmatch(message.text, each.start, each.end))]
+    known = [m for span in spans if (m := _KNOWN.fullmatch(message.text, span.start, span.end))]
     if not known:
         return False
     if any(each["food"] for each in known):

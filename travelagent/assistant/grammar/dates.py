@@ -259,7 +259,7 @@ def _take_misspelt(message: Message) -> list[re.Match[str]]:
     taken = []
     for rule in _MISSPELT_RULES:
         matches = [each for each in message.find(rule) if _respelled_month(each["month"])]
-        message.claim((each.span() for each in matches), Mark.DATE)
+        message.claim((match.span() for match in matches), Mark.DATE)
         taken += matches
     return taken
 

@@ -43,7 +43,7 @@ def find_hotel_name(message: Message) -> str | None:
         if span and _is_hotel(message, span):
             names.append(span)
     message.claim(names)
-    if wanted := [each for each in names if not RULED_OUT.search(message.before(each.start))]:
+    if wanted := [name for name in names if not RULED_OUT.search(message.before(name.start))]:
         return message.quote(wanted[-1])
     match = ANY_HOTEL.search(message.text)
     return message.quote(match.span()) if match else None
@@ -87,7 +87,9 @@ def _is_hotel(message: Message, span: Span) -> bool:
         return False
     # "The Park Hotel" is a name; "Cheap Hotel" and "stay at home" are not.
     words = re.split("[ -]+", own)
-    if all(w in EVERYDAY_WORDS or (not capital and _SOME_LODGINGS.fullmatch(w)) for w in words):
+    if all(
+        word in EVERYDAY_WORDS or (not capital and _SOME_LODGINGS.fullmatch(word)) for word in words
+    ):
         return (titled and bool(kinds or introduced)) or (capital and kinds[-1:] == ["inn"])
     # "The Boston Hotel" is a name; "a Boston hotel" and "a room at Heathrow" name places.
     if set(kinds) <= {"hotel"} and (place := look_up(own, respell=False)):

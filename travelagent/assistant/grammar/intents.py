@@ -102,7 +102,9 @@ def find_intent(message: Message) -> Stated[Intent] | None:
         return Stated[Intent](quote=message.typed, value=Intent.CANCEL)
     status = message.find(_STATUS)
     plans = bool(ASKS_FOR_PLAN.search(message.text))
-    questions = [each for each in message.sentences() if _is_question(message, each, plans=plans)]
+    questions = [
+        sentence for sentence in message.sentences() if _is_question(message, sentence, plans=plans)
+    ]
     message.claim(questions)
     candidates = (
         (Intent.CANCEL, [each.span() for each in message.find(_CANCEL)]),

@@ -32,7 +32,7 @@ def find_left_out(
     if len(named) < 2 or fields.get("region"):
         return None
     quotes = [*map(fields.get, _FIELDS), *(each.quote for each in fields.get("stops", ()))]
-    used = [*held.places, *(p for quote in quotes if quote for p in look_up(quote).places)]
+    used = [*held.places, *(place for quote in quotes if quote for place in look_up(quote).places)]
     mentions = find_mentions(message, named[:_MAX_PLACES])
     for mention, following in zip(mentions, [*mentions[1:], None], strict=True):
         (start, end), found = mention.span, look_up(mention.quote, respell=False)

@@ -64,7 +64,7 @@ def find_vague_length(message: Message) -> Stated[bool] | None:
 def find_lengths(message: Message, *, expected: bool = False) -> list[Length]:
     """In the order written. Where nights are `expected`, a number alone counts them."""
     matches = message.take(_LENGTH, Mark.LENGTH)
-    if lengths := [_read(message, each) for each in matches]:
+    if lengths := [_read(message, match) for match in matches]:
         return sorted([*lengths, *_take_elliptical(message, since=lengths[0].span.end)])
     if expected and (bare := message.take(_BARE_NUMBER)):
         return [Length(Span(*bare[0].span()), number(bare[0]["count"]))]

@@ -94,7 +94,7 @@ class Message:
 
     def take(self, rule: re.Pattern[str], mark: Mark = Mark.OTHER) -> list[re.Match[str]]:
         matches = self.find(rule)
-        self.claim((each.span() for each in matches), mark)
+        self.claim((match.span() for match in matches), mark)
         return matches
 
     def take_last(self, rule: re.Pattern[str]) -> str | None:

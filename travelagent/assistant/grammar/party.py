@@ -133,7 +133,7 @@ def find_party(message: Message, *, expected: bool = False) -> Stated[int] | Non
         or (couples and couples.replace(value=2 * couples.value))
         or _last_count(message, [*_IMPLIED, *([_BARE_NUMBER] if expected else [])])
         or _last_count(message, _DESCRIBED)
-        or next(filter(None, (_fixed(message, *each) for each in _COLLECTIVES.items())), None)
+        or next(filter(None, (_fixed(message, *item) for item in _COLLECTIVES.items())), None)
         or _fixed(message, _ALONE, 1)
     )
 
@@ -195,7 +195,7 @@ def _continues(gap: str, people: list[re.Match[str]], match: re.Match[str]) -> b
 def _size(message: Message, people: list[re.Match[str]]) -> int | None:
     first = people[0]
     before, after = message.before(first.start()), message.after(people[-1].end())
-    counts = [_heads_in(each) for each in people]
+    counts = [_heads_in(person) for person in people]
     if None in counts or RULED_OUT.search(before):
         return None
     total = sum(filter(None, counts))

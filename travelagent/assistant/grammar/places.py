@@ -103,10 +103,10 @@ def _known(message: Message, *, expected: bool) -> list[Span]:
         if found and word.start < found[-1].end:
             continue
         names = _runs(message, words[index : index + _MAX_WORDS], begins_name)
-        accepted = (_accepted(message, each, expected=expected) for each in names)
+        accepted = (_accepted(message, name, expected=expected) for name in names)
         if span := next(filter(None, accepted), None):
             # Wherever Charlotte is a place, so is Charlotte Amalie.
-            longer = (each for each in names if each.end > span.end and _is_name(message, each))
+            longer = (name for name in names if name.end > span.end and _is_name(message, name))
             found.append(next(longer, span))
     return found
 
@@ -213,7 +213,7 @@ def _is_listed(message: Message, span: Span, *, expected: bool) -> bool:
     earlier = _LISTED_AFTER.search(message.typed, max(0, span.start - 40), span.start)
     later = _LISTED_BEFORE.match(message.typed, span.end)
     names = [each[1] for each in (earlier, later) if each]
-    return any(_is_plain_place(each) for each in names) or (expected and bool(names))
+    return any(_is_plain_place(name) for name in names) or (expected and bool(names))
 
 
 def _lead(message: Message, span: Span) -> str:

@@ -31,6 +31,13 @@ _CONFIRMING = pattern("confirm|verify|correct|right")
 def asked_fields(text: str) -> tuple[str, ...]:
     message = Message(text)
     sentences = (message.text[start:end] for start, end in message.sentences())
-    questions = (s for s in sentences if _ASKING.search(s) or s.endswith("?"))
-    fields = (f for s in questions if not _CONFIRMING.search(s) for f in _FIELDS.all_in(s))
+    questions = (
+        sentence for sentence in sentences if _ASKING.search(sentence) or sentence.endswith("?")
+    )
+    fields = (
+        f
+        for question in questions
+        if not _CONFIRMING.search(question)
+        for f in _FIELDS.all_in(question)
+    )
     return tuple(dict.fromkeys(fields))

@@ -47,13 +47,13 @@ def find_cities(message: Message) -> Cities | None:
     """Read before the numbers in it can be taken for anything else."""
     matches = [each for each in message.find(_CITIES) if _counts_cities(message, each)]
     matches = matches or message.find(_NUMBER_OF) or message.find(_UNCOUNTED)
-    message.claim(each.span() for each in matches)
+    message.claim(match.span() for match in matches)
     if not matches:
         return None
     # "Two cities in Ohio, with two days in one city."
     match = max(matches, key=lambda each: _count(each) or 0)
     names = _CAPITALISED.finditer(message.typed, *match.span("between"))
-    area = next((Span(*each.span()) for each in names if _is_area(each[0])), None)
+    area = next((Span(*name.span()) for name in names if _is_area(name[0])), None)
     if (code := _CODE.match(message.typed, match.end())) and find_region(code[1]):
         area = Span(*code.span(1))
         message.claim([area])
@@ -69,9 +69,9 @@ def read_region(message: Message, cities: Cities, spans: list[Span]) -> dict[str
     if cities.number == 1 and look_up(name).certain:
         return None
     others = [
-        each
-        for each in spans
-        if each != area and (is_origin(message, each) or not _same_name(message, each, area))
+        span
+        for span in spans
+        if span != area and (is_origin(message, span) or not _same_name(message, span, area))
     ]
     origin = _origin_among(message, others, name, before=min(area.start, cities.span.start))
     named = {
@@ -115,7 +115,7 @@ def _is_area(name: str) -> bool:
 
 def _area_among(message: Message, cities: Cities, spans: list[Span]) -> Span | None:
     """New York is the state in "3 cities in New York", and the city in a list of three."""
-    areas = [each for each in spans if _is_area(message.quote(each))]
+    areas = [span for span in spans if _is_area(message.quote(span))]
     for area in areas:
         follows = _WITHIN.fullmatch(message.text, cities.span.end, area.start)
         if follows and not is_origin(message, area):
@@ -128,15 +128,18 @@ def _area_among(message: Message, cities: Cities, spans: list[Span]) -> Span | N
 
 
 def _origin_among(message: Message, spans: list[Span], area: str, *, before: int) -> Span | None:
-    stated = (each for each in spans if is_origin(message, each))
-    free = [each for each in spans if cue_before(message, each.start) != "passing"]
+    stated = (span for span in spans if is_origin(message, span))
+    free = [span for span in spans if cue_before(message, span.start) != "passing"]
     implied = (e for e in free if e.start < before or not _lies_in(message.quote(e), area))
     return next(stated, None) or next(implied, None)
 
 
 def _same_name(message: Message, one: Span, other: Span) -> bool:
     names = (message.quote(each) for each in (one, other))
-    return len({name_key(region.name if (region := find_region(n)) else n) for n in names}) == 1
+    return (
+        len({name_key(region.name if (region := find_region(name)) else name) for name in names})
+        == 1
+    )
 
 
 def _lies_in(city: str, area: str) -> bool:

@@ -74,7 +74,7 @@ def assign_dates(
     if is_run := _is_run(message, dates):
         dates = [dates[0], dates[-1]]
     previous, since, opening = None, 0, 0
-    names_a_day = not all(each.is_stretch for each in dates)
+    names_a_day = not all(date.is_stretch for date in dates)
     window = _is_window(message, dates)
     for words, following in zip_longest(dates, dates[1:]):
         start, end = words.span
@@ -117,11 +117,11 @@ def drop_background(
     plans = ASKS_FOR_PLAN.search(message.text) or "cities" in message.text
     if plans and _has_calendar_range(message, dates):
         # A plan for 3 to 9 May has no use for the "in seven days" of "three cities in seven days".
-        dates = [each for each in dates if each.days_ahead is None and not each.relative_to]
+        dates = [date for date in dates if date.days_ahead is None and not date.relative_to]
     dates = [a for a, b in zip_longest(dates, dates[1:]) if not (b and _restates(message, a, b))]
     if begins_with_whereabouts(message, places):
         places = places[1:]
-    earlier = [each for each in dates if places and each.span < places[0]]
+    earlier = [date for date in dates if places and date.span < places[0]]
     if not earlier or len(earlier) == len(dates):
         return dates
     own = dates[len(earlier)].span.start
@@ -158,7 +158,7 @@ def _is_run(message: Message, dates: list[DateWords]) -> bool:
     joints = [message.text[a.span.end : b.span.start] for a, b in pairwise(dates)]
     if len(dates) < 3 or not all(map(_NEXT_IN_RUN.fullmatch, joints)):
         return False
-    days = [each.day or 0 for each in dates]
+    days = [date.day or 0 for date in dates]
     return all(b in (a + 1, 1) for a, b in pairwise(days))
 
 

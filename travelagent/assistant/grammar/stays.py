@@ -63,10 +63,12 @@ def attach_lengths(message: Message, stops: list[Mention], lengths: list[Length]
     left = []
     for length in lengths:
         start, end = length.span
-        owners = [e for e in stops if LENGTH_IN.fullmatch(message.free, end, e.span.start)]
+        owners = [stop for stop in stops if LENGTH_IN.fullmatch(message.free, end, stop.span.start)]
         if message.text.startswith(" there", end):
-            owners += [e for e in stops if e.span < length.span][-1:]
-        owners += [e for e in stops if LENGTH_OF.fullmatch(message.free, e.span.end, start)]
+            owners += [stop for stop in stops if stop.span < length.span][-1:]
+        owners += [
+            stop for stop in stops if LENGTH_OF.fullmatch(message.free, stop.span.end, start)
+        ]
         if owners and not _covers_all(message, owners[0], stops, lengths):
             owners[0].details |= _nights(message, length)
         else:
@@ -78,7 +80,7 @@ def _covers_all(
     message: Message, owner: Mention, stops: list[Mention], lengths: list[Length]
 ) -> bool:
     """As the five nights do in "Boston and Denver for five nights"."""
-    visits = [each for each in stops if each.role == "visit"]
+    visits = [stop for stop in stops if stop.role == "visit"]
     if owner.role != "visit" or len(lengths) > 1 or len(visits) < 2:
         return False
     if _nights(message, lengths[0])["at_least"]:
@@ -94,7 +96,7 @@ def attach_dates(message: Message, stops: list[Mention], dates: list[DateWords])
     """Returns those that are no one stop's."""
     left: list[DateWords] = []
     ranged: Mention | None = None
-    last = next((each for each in reversed(stops) if not each.is_detour), stops[-1])
+    last = next((stop for stop in reversed(stops) if not stop.is_detour), stops[-1])
     for index, words in enumerate(dates):
         quote, earlier = message.quote(words.span), dates[index - 1].span.end if index else 0
         if ranged and _RANGE.fullmatch(message.text, earlier, words.span.start):
@@ -127,8 +129,8 @@ def has_own_day(message: Message, mention: Mention) -> bool:
 def _is_of_trip(message: Message, words: DateWords, owner: Mention, stops: list[Mention]) -> bool:
     """As in "one more night", "8 May home" and "to Boston on 3 May, stopping in Denver"."""
     on_the_way = owner is stops[0] and any(
-        each.details.get("before") == owner.quote and not has_own_day(message, each)
-        for each in stops
+        stop.details.get("before") == owner.quote and not has_own_day(message, stop)
+        for stop in stops
     )
     return (
         on_the_way or words.relative_to == "end" or bool(_HOME.match(message.text, words.span.end))
@@ -137,8 +139,8 @@ def _is_of_trip(message: Message, words: DateWords, owner: Mention, stops: list[
 
 def _owner(message: Message, stops: list[Mention], span: Span) -> tuple[Mention | None, str]:
     text = message.free
-    before = next((each for each in reversed(stops) if each.span < span), None)
-    after = next((each for each in stops if each.span > span), None)
+    before = next((stop for stop in reversed(stops) if stop.span < span), None)
+    after = next((stop for stop in stops if stop.span > span), None)
     follows = before and _DATE_OF.fullmatch(text, before.span.end, span.start)
     leads = after and _DATE_LEADS.fullmatch(text, span.end, after.span.start)
     opens = _OPENS_CLAUSE.search(text[max(0, span.start - 30) : span.start])

@@ -107,25 +107,31 @@ def read_tour(
 ) -> Tour | None:
     """None unless the message names several cities to go to, or changes those that are held."""
     mentions = find_mentions(message, spans[:_MAX_MENTIONS])
-    if any(REPLACING.search(message.before(each.span.start)) for each in mentions):
+    if any(REPLACING.search(message.before(mention.span.start)) for mention in mentions):
         return None
     for index, mention in enumerate(mentions):
         mention.role = _role(message, mention, mentions[:index], mentions[index + 1 :], held)
     _read_against_held(message, mentions, held)
-    roles = [each.role for each in mentions]
+    roles = [mention.role for mention in mentions]
     amends = "amend" in roles or ("leave" in roles and dates)
     edits = {"add", "drop"} & set(roles) or (amends and "visit" not in roles)
     if not (edits or _names_several(message, mentions, held)):
         return None
-    stops = [each for each in mentions if each.role in ("visit", "leave", "amend", "add", "drop")]
-    for each in stops:
-        _note_position(message, each)
+    stops = [
+        mention
+        for mention in mentions
+        if mention.role in ("visit", "leave", "amend", "add", "drop")
+    ]
+    for stop in stops:
+        _note_position(message, stop)
     lengths = attach_lengths(message, stops, lengths)
     dates = attach_dates(message, stops, dates)
     fields: dict[str, Any] = {
-        "stops": tuple(_words(each) for each in stops),
-        "origin": next((each.quote for each in mentions if each.role == "origin"), None),
-        "further_stop": next((each.quote for each in mentions if each.role == "stray"), None),
+        "stops": tuple(_words(stop) for stop in stops),
+        "origin": next((mention.quote for mention in mentions if mention.role == "origin"), None),
+        "further_stop": next(
+            (mention.quote for mention in mentions if mention.role == "stray"), None
+        ),
         "any_order": _implied_order(message, stops),
     }
     return Tour(fields, dates, lengths)
@@ -259,8 +265,8 @@ def _further_role(message: Message, mention: Mention, earlier: list[Mention], jo
 
 def _read_against_held(message: Message, mentions: list[Mention], held: Held) -> None:
     """With several cities held, naming one of them says more about it, and starts no new trip."""
-    named = [each for each in mentions if each.role in ("origin", "visit", "stray")]
-    if (held.wants_cities and held.cities) or any(each.role == "drop" for each in mentions):
+    named = [mention for mention in mentions if mention.role in ("origin", "visit", "stray")]
+    if (held.wants_cities and held.cities) or any(mention.role == "drop" for mention in mentions):
         for each in named:
             each.role = "add" if each.role == "visit" else each.role
     if len(held.cities) < 2 or not named or not any(map(named[0].means, held.cities)):
@@ -292,12 +298,12 @@ def _note_position(message: Message, mention: Mention) -> None:
 
 
 def _names_several(message: Message, mentions: list[Mention], held: Held) -> bool:
-    visits = [each for each in mentions if each.role == "visit"]
+    visits = [mention for mention in mentions if mention.role == "visit"]
     if len(visits) != 2 or visits[1].in_sequence or held.wants_cities:
         return len(visits) > 1
     first, second = visits
     # "Between Denver and Boston" is a route, and so is that answer to "From where, and to where?"
-    has_origin = any(each.role == "origin" for each in mentions)
+    has_origin = any(mention.role == "origin" for mention in mentions)
     is_route = message.before(first.span.start).endswith("between ") or "origin" in held.asked
     if is_route and not has_origin:
         return False
@@ -306,11 +312,11 @@ def _names_several(message: Message, mentions: list[Mention], held: Held) -> boo
 
 
 def _implied_order(message: Message, stops: list[Mention]) -> Stated[bool] | None:
-    visits = [each for each in stops if each.role == "visit"]
+    visits = [stop for stop in stops if stop.role == "visit"]
     if len(visits) < 2:
         return None
     ordered = any(each.in_sequence for each in visits[1:]) or any(
-        each.details.keys() & {"arrive", "leave", "position", "before", "after"} for each in stops
+        stop.details.keys() & {"arrive", "leave", "position", "before", "after"} for stop in stops
     )
     return Stated[bool](quote=visits[0].quote, value=not ordered)
 

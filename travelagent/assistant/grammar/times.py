@@ -66,8 +66,10 @@ def find_clock_times(message: Message) -> list[TimeLimit]:
 
 def find_parts_of_day(message: Message) -> list[TimeLimit]:
     matches = [match for rule in _PARTS_OF_DAY for match in message.take(rule, Mark.OTHER)]
-    matches = [each for each in matches if not _PASTIME.match(message.text, each.end())]
-    return _limits(message, [m for m in matches if not RULED_OUT.search(message.before(m.start()))])
+    matches = [match for match in matches if not _PASTIME.match(message.text, match.end())]
+    return _limits(
+        message, [match for match in matches if not RULED_OUT.search(message.before(match.start()))]
+    )
 
 
 def _limits(message: Message, matches: list[re.Match[str]]) -> list[TimeLimit]:

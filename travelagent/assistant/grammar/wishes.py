@@ -185,7 +185,9 @@ def _flight_words(message: Message, hotel: Stated[bool] | None) -> str | None:
     matches = message.take(_WANTS_FLIGHT)
     if hotel:
         # "A hotel near the airport, as my flight lands late" asks for no flight.
-        matches = [m for m in matches if not _OWN_FLIGHT.search(message.before(m.start()))]
+        matches = [
+            match for match in matches if not _OWN_FLIGHT.search(message.before(match.start()))
+        ]
     else:
         matches += message.take(_TICKET)
     return message.quote(matches[0].span()) if matches else None

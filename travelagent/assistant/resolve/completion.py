@@ -35,7 +35,7 @@ def complete(draft: Draft) -> tuple[str, ...]:
     _check_amounts(draft)
     questions = list(_questions(draft))
     draft.remember(question=questions[0] if questions else None)
-    return tuple(each.field for each in questions)
+    return tuple(question.field for question in questions)
 
 
 def _use_home_airport(draft: Draft) -> None:

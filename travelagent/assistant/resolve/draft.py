@@ -40,7 +40,9 @@ class Draft:
 
     def set(self, **fields: Any) -> None:
         """Changes the request, which ends any doubt about those fields."""
-        doubts = tuple(each for each in self.dialogue.doubts if each.question.field not in fields)
+        doubts = tuple(
+            doubt for doubt in self.dialogue.doubts if doubt.question.field not in fields
+        )
         self.remember(request=self.request.replace(**fields), doubts=doubts)
 
     def remember(self, **notes: Any) -> None:
@@ -55,7 +57,7 @@ class Draft:
         self.remember(doubts=(*self.dialogue.doubts, doubt))
 
     def doubt_about(self, name: str) -> Doubt | None:
-        return next((each for each in self.dialogue.doubts if each.question.field == name), None)
+        return next((doubt for doubt in self.dialogue.doubts if doubt.question.field == name), None)
 
 
 def spoken(day: date) -> str:

@@ -18,8 +18,8 @@ def apply_hotel_cities(draft: Draft, proposal: Proposal) -> None:
     applies = pending and any(each.name in pending.question.text for each in visits)
     if proposal.hotel or wishes or len(visits) < 2 or not applies:
         _forget(draft, HOTELS)
-    only = {index_of(visits, each.quote) for each in wishes if each.wanted} - {None}
-    declined = {index_of(visits, each.quote) for each in wishes if not each.wanted}
+    only = {index_of(visits, wish.quote) for wish in wishes if wish.wanted} - {None}
+    declined = {index_of(visits, wish.quote) for wish in wishes if not wish.wanted}
     bare = [v.name for i, v in enumerate(visits) if i in declined or (only and i not in only)]
     if not (only or (bare and not draft.dialogue.hotel_declined)):
         return
@@ -62,4 +62,6 @@ def _ask(draft: Draft, question: Question) -> None:
 
 
 def _forget(draft: Draft, field: str) -> None:
-    draft.remember(doubts=tuple(e for e in draft.dialogue.doubts if e.question.field != field))
+    draft.remember(
+        doubts=tuple(doubt for doubt in draft.dialogue.doubts if doubt.question.field != field)
+    )

@@ -19,14 +19,14 @@ def with_ends(draft: Draft, proposal: Proposal, legs: list[Leg]) -> Proposal:
     if not legs:
         return proposal
     first, last = legs[0], legs[-1]
-    is_new = any(each.action == "visit" for each in proposal.stops)
+    is_new = any(stop.action == "visit" for stop in proposal.stops)
     if last.leave:
         proposal = proposal.replace(return_date=last.leave)
     elif proposal.other_date and len(legs) > 1:
         proposal = proposal.replace(return_date=proposal.return_date or proposal.other_date)
     if is_new and proposal.depart_date:
         proposal = proposal.replace(depart_date=_anchored(draft, proposal.depart_date, legs))
-    days = [proposal.depart_date, *(day for each in legs for day in (each.arrive, each.leave))]
+    days = [proposal.depart_date, *(day for leg in legs for day in (leg.arrive, leg.leave))]
     if first.arrive and (is_new or not draft.request.any_order) and not proposal.depart_date:
         proposal = proposal.replace(
             depart_date=_anchored(draft, first.arrive, legs),
@@ -200,7 +200,7 @@ def _end_after_nights(draft: Draft, proposal: Proposal, was: TripRequest) -> Non
     if proposal.return_date or proposal.nights or proposal.days:
         return
     visits, (start, end) = draft.dialogue.visits, _ends(draft.request)
-    before = tuple(Visit.of(each) for each in was.stops)
+    before = tuple(Visit.of(stop) for stop in was.stops)
     followed = end is not None and end == _last_day(before, _ends(was)[0])
     if draft.request.city_count or not (followed or (stated and end is None)):
         return

@@ -49,7 +49,7 @@ def route_problem(origin: Place | None, destination: Place | None) -> Problem | 
         return None
     if origin.is_same_city(destination):
         text = f"The trip would start and end in the same place, {origin.city}."
-    elif shared := [each for each in origin.airports if each in destination.airports]:
+    elif shared := [airport for airport in origin.airports if airport in destination.airports]:
         text = f"{origin.city} and {destination.city} are served by the same airport, {shared[0]}."
     else:
         return None

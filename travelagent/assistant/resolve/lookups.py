@@ -39,7 +39,7 @@ def look_up_for(
 
 def offered_places(draft: Draft, field: str) -> list[Place]:
     doubt = draft.doubt_about(field)
-    return [each.place for each in doubt.question.choices if each.place] if doubt else []
+    return [choice.place for choice in doubt.question.choices if choice.place] if doubt else []
 
 
 def refined(held: Place | None, new: Place) -> Place:
@@ -58,7 +58,9 @@ def which_place(field: str, quote: str, lookup: Lookup) -> Question:
     else:
         text = f"Which {quoted(quote)} do you mean?"
     choices = (Choice(label=place.full_name, place=place) for place in lookup.places)
-    return Question(field=field, text=text, choices=tuple({c.label: c for c in choices}.values()))
+    return Question(
+        field=field, text=text, choices=tuple({choice.label: choice for choice in choices}.values())
+    )
 
 
 def unknown_place(quote: str) -> Problem:

@@ -47,7 +47,7 @@ def _apply_transport(draft: Draft, proposal: Proposal) -> Proposal:
 
 
 def _updated(held: tuple[T, ...], wishes: tuple[Wish[T], ...]) -> tuple[T, ...]:
-    wanted = dict.fromkeys(held, True) | {each.value: each.wanted for each in wishes}
+    wanted = dict.fromkeys(held, True) | {wish.value: wish.wanted for wish in wishes}
     return tuple(value for value, is_wanted in wanted.items() if is_wanted)[:MAX_WISHES]
 
 
@@ -94,7 +94,7 @@ def _kind(draft: Draft, proposal: Proposal) -> TripKind | None:
 
 def _tours(proposal: Proposal) -> bool:
     """Whether the message makes it a trip through several cities."""
-    actions = [each.action for each in proposal.stops]
+    actions = [stop.action for stop in proposal.stops]
     several = proposal.region and proposal.city_count and proposal.city_count.value > 1
     return (
         bool(several) or actions.count("visit") > 1 or actions.count("add") > actions.count("drop")

@@ -11,7 +11,7 @@ IS_END = {"depart_date": False, "check_in": False, "return_date": True, "check_o
 def parse(quote: str | None) -> list[DateWords]:
     dates = find_dates(Message(quote), expected=True) if quote else []
     # "Next week, on the 5th" names one day.
-    return [each for each in dates if not each.period] or dates
+    return [date for date in dates if not date.period] or dates
 
 
 def is_anchored(words: DateWords) -> bool:
@@ -22,6 +22,6 @@ def day_first(draft: Draft, dates: list[DateWords]) -> bool | None:
     """In "03/04 to 15/04" the second date shows how to read the first."""
     orders = (*map(evident_order, dates), draft.dialogue.day_first)
     known = next((order for order in orders if order is not None), None)
-    if known is None and any(each.numeric for each in dates):
+    if known is None and any(date.numeric for date in dates):
         return writes_day_first(draft.context.locale)
     return known

@@ -70,7 +70,7 @@ def _region(draft: Draft, quote: str, *, as_country: bool) -> Region | None:
 def _which_cities(cities: Lookup, count: int | None) -> Question:
     if count in (None, 1):
         return which_place("destination", "", cities)
-    *most, last = [each.city for each in cities.places[:_EXAMPLES]] or [""]
+    *most, last = [place.city for place in cities.places[:_EXAMPLES]] or [""]
     examples = f" For example: {', '.join(most)} and {last}." if most else ""
     text = f"Which {count} cities in {cities.area} will you visit?{examples}"
     return Question(field="destination", text=text)

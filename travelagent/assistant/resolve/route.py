@@ -32,7 +32,7 @@ def apply_places(draft: Draft, proposal: Proposal, *, had_hotel: bool) -> None:
         _turn_round(draft)
     if not (draft.request.wants_flight or draft.request.goes_overland):
         quotes.pop("origin", None)
-    first_stop = next((each.quote for each in proposal.stops if each.action == "visit"), None)
+    first_stop = next((stop.quote for stop in proposal.stops if stop.action == "visit"), None)
     _apply_ends(draft, quotes, beyond=proposal.region or first_stop)
     if proposal.any_airport:
         _accept_any_airport(draft, list(quotes))
@@ -65,7 +65,7 @@ def _leave_for_area(draft: Draft, lookup: Lookup) -> None:
     _forget_stops(draft)
     if lookup.area:
         region = find_region(lookup.area)
-        is_state = region and any(each.region == region.code for each in lookup.places)
+        is_state = region and any(place.region == region.code for place in lookup.places)
         draft.set(region=region if is_state else None, city_count=None)
 
 

@@ -53,17 +53,17 @@ def as_changes(draft: Draft, proposal: Proposal) -> Proposal:
 def apply_stops(draft: Draft, proposal: Proposal) -> tuple[list[Leg], bool]:
     """The trip's cities as the message has them, and whether they were accepted."""
     held = draft.dialogue.visits
-    named = [each for each in proposal.stops if each.action == "visit"]
+    named = [stop for stop in proposal.stops if stop.action == "visit"]
     legs = [] if named else [Leg(each) for each in held]
     problems = len(draft.problems)
     if proposal.nights_each:
         draft.remember(nights_each=proposal.nights_each.nights)
-        legs = [Leg(each.visit.replace(nights=None)) for each in legs]
+        legs = [Leg(leg.visit.replace(nights=None)) for leg in legs]
     for words in proposal.stops:
         _apply(draft, legs, words, kept=() if proposal.nights_each else held)
     if proposal.reversed_route and len(legs) > 1:
         legs = _undated(legs[::-1])
-    if problem := limits.stops_problem([each.visit.place for each in legs], draft.request.origin):
+    if problem := limits.stops_problem([leg.visit.place for leg in legs], draft.request.origin):
         draft.refuse(problem)
     if problem or (len(draft.problems) > problems and not named):
         return legs, False
@@ -71,7 +71,7 @@ def apply_stops(draft: Draft, proposal: Proposal) -> tuple[list[Leg], bool]:
     if any_order and not draft.request.any_order:
         legs = _undated(legs)
     if proposal.stops or len(legs) > 1:
-        set_visits(draft, [each.visit for each in legs], any_order=any_order)
+        set_visits(draft, [leg.visit for leg in legs], any_order=any_order)
     return legs, True
 
 
@@ -114,12 +114,14 @@ def set_visits(draft: Draft, visits: list[Visit], *, any_order: bool | None = No
 def _any_order(draft: Draft, proposal: Proposal) -> bool:
     if proposal.any_order:
         return proposal.any_order.value
-    placed = any(e.before or e.after or e.position or e.leave for e in proposal.stops)
+    placed = any(
+        stop.before or stop.after or stop.position or stop.leave for stop in proposal.stops
+    )
     return (draft.request.any_order or bool(draft.request.city_count)) and not placed
 
 
 def _apply(draft: Draft, legs: list[Leg], words: StopWords, kept: tuple[Visit, ...]) -> None:
-    visits = tuple(each.visit for each in legs)
+    visits = tuple(leg.visit for leg in legs)
     if words.action in ("visit", "add"):
         leg, index = Leg(_visit(draft, words, kept, visits)), index_of(visits, words.instead_of)
         if index is None:
@@ -185,8 +187,8 @@ def _move(legs: list[Leg], leg: Leg, words: StopWords) -> None:
 
 
 def _undated(legs: list[Leg]) -> list[Leg]:
-    for each in legs:
-        each.visit = each.visit.replace(arrive_on=None)
+    for leg in legs:
+        leg.visit = leg.visit.replace(arrive_on=None)
     return legs
 
 
@@ -197,7 +199,9 @@ def index_of(visits: tuple[Visit, ...], quote: str | None) -> int | None:
     places = look_up(quote).places
     for index, each in enumerate(visits):
         held = each.place
-        if held and any(held.is_same_city(p) or p.code in held.airports for p in places):
+        if held and any(
+            held.is_same_city(place) or place.code in held.airports for place in places
+        ):
             return index
         if not held and name_key(each.words) == name_key(quote):
             return index

@@ -122,7 +122,7 @@ class ChangeDesk:
     def _choices(self, request: ChangeRequest, order: Order) -> list[tuple[Journey, ...]]:
         if request.empty or request.cabin is not order.fare.family.cabin:
             return []
-        cancelled = {each.removed for each in order.airline_changes if each.added is None}
+        cancelled = {change.removed for change in order.airline_changes if change.added is None}
         return [
             added
             for added in self._inventory.alternatives(order.fare, request.legs)

@@ -101,8 +101,8 @@ class FlightDesk:
     ) -> Order:
         """Without a payment, the order is a hold."""
         offer = self.price(offer_id, turn)
-        expected = sorted(each["id"] for each in offer.search.passengers)
-        if sorted(each["id"] for each in passengers) != expected:
+        expected = sorted(passenger["id"] for passenger in offer.search.passengers)
+        if sorted(passenger["id"] for passenger in passengers) != expected:
             message = "The passengers' ids must be those of the offer, each once."
             raise RefusedError(Reason.INVALID, message, field="passengers")
         if offer.fare.needs_passport:
@@ -344,8 +344,8 @@ def _check_passports(passengers: Sequence[Passenger], fare: Fare) -> None:
     last_day = fare.flights[-1].local_date.isoformat()
     for passenger in passengers:
         if not any(
-            each["type"] == "passport" and each.get("expires_on", "") >= last_day
-            for each in passenger["identity_documents"]
+            document["type"] == "passport" and document.get("expires_on", "") >= last_day
+            for document in passenger["identity_documents"]
         ):
             message = "Each passenger needs a passport that is valid for the whole journey."
             raise RefusedError(Reason.INVALID, message, field="identity_documents")

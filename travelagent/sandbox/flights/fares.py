@@ -102,14 +102,14 @@ class Fare:
 
     @property
     def name(self) -> str:
-        numbers = ", ".join(f"{each.airline}{each.number}" for each in self.flights)
+        numbers = ", ".join(f"{flight.airline}{flight.number}" for flight in self.flights)
         return f"{AIRLINES[self.airline].name} {numbers}"
 
     @property
     def identity(self) -> str:
         flights = (
-            f"{each.airline}{each.number} {each.origin} {each.departs_at.date()}"
-            for each in self.flights
+            f"{flight.airline}{flight.number} {flight.origin} {flight.departs_at.date()}"
+            for flight in self.flights
         )
         return " ".join([*flights, self.family.booking_class])
 
@@ -201,9 +201,9 @@ def _menu(
     airlines: list[Airline], cabin: Cabin | None, compact: bool
 ) -> Iterator[tuple[Airline, int, Family]]:
     """Each fare on sale, as an airline, one of its daily departures and a family."""
-    for airline in [each for each in airlines if each.low_cost][: 1 if compact else 2]:
+    for airline in [airline for airline in airlines if airline.low_cost][: 1 if compact else 2]:
         yield airline, 4, LOW_COST
-    networks = [each for each in airlines if not each.low_cost][: 2 if compact else 5]
+    networks = [airline for airline in airlines if not airline.low_cost][: 2 if compact else 5]
     if not networks:
         return
     first, last = networks[0], networks[-1]

@@ -38,14 +38,17 @@ class GdsDesk:
     def search(self, query: Query, turn: Turn, lifetime: timedelta = NEVER_EXPIRES) -> list[Offer]:
         """Low-cost fares, which must be paid for at once, are not sold through a GDS."""
         search = self._flights.search(query, (), turn, lifetime)
-        return [each for each in self._flights.offers(search) if each.fare.family.holdable]
+        return [offer for offer in self._flights.offers(search) if offer.fare.family.holdable]
 
     def find_offer(self, flights: Sequence[FlightKey], booking_class: str, seats: int) -> str:
         """The id of an offer for those flights. Only what some search has listed can be sold."""
         for search in self._flights.searches.scan(f"day {flights[0][3]}", newest_first=True):
             offers = self._flights.offers(search) if search.query.seats == seats else ()
             for offer in offers if not search.passengers else ():
-                keys = [(f.airline, f.number, f.origin, f.local_date) for f in offer.fare.flights]
+                keys = [
+                    (flight.airline, flight.number, flight.origin, flight.local_date)
+                    for flight in offer.fare.flights
+                ]
                 if keys == list(flights) and offer.fare.family.booking_class == booking_class:
                     return offer.id
         raise RefusedError(Reason.UNKNOWN_OFFER, "No fare is filed for those flights and class.")

@@ -154,7 +154,7 @@ class Order(Row):
     @property
     def grounded(self) -> set[int]:
         """The positions of the journeys that the airline has cancelled."""
-        unanswered = (each for each in self.airline_changes if not each.replaced_at)
+        unanswered = (change for change in self.airline_changes if not change.replaced_at)
         return {each.position for each in unanswered if each.added is None}
 
     def status(self, now: datetime) -> Literal["held", "ticketed", "voided", "cancelled"]:
@@ -184,7 +184,7 @@ class Order(Row):
 
     @property
     def fees(self) -> Money:
-        return Money.total((each.exchange.fee for each in self.changes), self.price.currency)
+        return Money.total((change.exchange.fee for change in self.changes), self.price.currency)
 
     @property
     def refund_penalty(self) -> Money | None:

@@ -223,7 +223,7 @@ class Amadeus(GdsAdapter):
         locator = identifier.upper()
         found = _find(call, f"{ORDERS}/by-reference", reference=locator, originSystemCode="GDS")
         records = filter(None, map(self._record, found or ()))
-        return next((each for each in records if each.reference == locator), None)
+        return next((record for record in records if record.reference == locator), None)
 
     def _get(self, call: Call, order_id: str, known: Record | None = None) -> Record | None:
         found = _find(call, _path(order_id))

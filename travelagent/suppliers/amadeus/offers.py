@@ -100,7 +100,7 @@ class FareRules(Camel):
 
     def allowing(self, category: str) -> list[Condition]:
         """Its conditions, or none if any of them forbids it."""
-        found = [each for each in self.rules if each.category == category]
+        found = [rule for rule in self.rules if rule.category == category]
         return [] if any(each.not_applicable for each in found) else found
 
 
@@ -117,10 +117,10 @@ class Flights(Camel):
     def read_slice(self, itinerary: Itinerary, labels: dict[str, str]) -> offers.Slice:
         segments, brands = [], []
         for segment in itinerary.segments:
-            fares = [each for each in self.fares if each.segment_id == segment.id]
-            cabins = {CABINS.get(each.cabin) for each in fares}
+            fares = [fare for fare in self.fares if fare.segment_id == segment.id]
+            cabins = {CABINS.get(fare.cabin) for fare in fares}
             segments.append(segment.read(cabins.pop() if len(cabins) == 1 else None))
-            brands += [labels.get(each.branded_fare, each.branded_fare) for each in fares] or [""]
+            brands += [labels.get(fare.branded_fare, fare.branded_fare) for fare in fares] or [""]
         family = " / ".join(dict.fromkeys(map(capwords, brands))) if all(brands) else None
         return offers.Slice(segments=tuple(segments), fare_family=family)
 
@@ -144,7 +144,7 @@ class Offer(Flights):
 
     @property
     def segments(self) -> list[Segment]:
-        return [segment for each in self.itineraries for segment in each.segments]
+        return [segment for itinerary in self.itineraries for segment in itinerary.segments]
 
     def refund_penalty(self, rules: FareRules) -> Money | None:
         """Amadeus does not say whether it is for each ticket or for all. This takes the dearer."""
@@ -189,9 +189,9 @@ def read_offer(
     if not offer.bookable:
         return None
     labels = {
-        each.branded_fare: each.branded_fare_label
-        for each in offer.fares
-        if each.branded_fare and each.branded_fare_label
+        fare.branded_fare: fare.branded_fare_label
+        for fare in offer.fares
+        if fare.branded_fare and fare.branded_fare_label
     }
     rules = offer.fare_rules or FareRules()
     if before:
@@ -210,7 +210,7 @@ def read_offer(
         },
         airline=airline,
         airline_name=airline_name(airline),
-        slices=tuple(offer.read_slice(each, labels) for each in offer.itineraries),
+        slices=tuple(offer.read_slice(itinerary, labels) for itinerary in offer.itineraries),
         holdable=holdable,
         refundable=bool(rules.allowing("REFUND")),
         refund_penalty=offer.refund_penalty(rules),
@@ -219,4 +219,4 @@ def read_offer(
 
 
 def _fare_bases(offer: Offer) -> list[str]:
-    return [each.fare_basis for each in offer.fares]
+    return [fare.fare_basis for fare in offer.fares]

@@ -80,7 +80,7 @@ class Order(Camel):
     def read(self, zone: ZoneInfo, *, queued: bool, known: Record | None = None) -> Record | None:
         """Without flights an order has no price either, and only `known` can supply one."""
         status = self._status(queued=queued)
-        prices = [each.price.money for each in self.flight_offers if each.price]
+        prices = [offer.price.money for offer in self.flight_offers if offer.price]
         if prices:
             amount = sum(prices[1:], start=prices[0])
         elif known:
@@ -89,7 +89,7 @@ class Order(Camel):
             raise ValueError("The order has no price.")
         else:
             return None
-        refunded = any(each.document_status == "REFUNDED" for each in self._tickets)
+        refunded = any(ticket.document_status == "REFUNDED" for ticket in self._tickets)
         record = Record(
             id=self.id,
             reference=self._locator,
@@ -107,16 +107,18 @@ class Order(Camel):
     def _slices(self) -> Iterator[Slice]:
         """An order gives a brand's code, and not its name."""
         for flights in map(Flights.model_validate, self.shown_offers):
-            for each in flights.itineraries:
-                yield flights.read_slice(each, {}).replace(fare_family=None)
+            for itinerary in flights.itineraries:
+                yield flights.read_slice(itinerary, {}).replace(fare_family=None)
 
     def _status(self, *, queued: bool) -> Status:
         if self._open_tickets:
-            holders = {t.traveler_id for t in self._tickets if t.document_status == "ISSUED"}
-            everyone = self.travelers and all(each.id in holders for each in self.travelers)
+            holders = {
+                ticket.traveler_id for ticket in self._tickets if ticket.document_status == "ISSUED"
+            }
+            everyone = self.travelers and all(traveler.id in holders for traveler in self.travelers)
             return Status.TICKETED if everyone else Status.PENDING
         if not self._segments:
-            voided = {each.document_status for each in self._tickets} == {"VOID"}
+            voided = {ticket.document_status for ticket in self._tickets} == {"VOID"}
             return Status.VOIDED if voided else Status.CANCELLED
         waiting = queued and not self._tickets and not self._lapses
         return Status.QUEUED if waiting else Status.HELD
@@ -124,7 +126,11 @@ class Order(Camel):
     @property
     def _locator(self) -> str:
         """The airlines' own locators are listed too, and may come first."""
-        ours = (r for r in self.associated_records if r.origin_system_code in ("GDS", "1A"))
+        ours = (
+            record
+            for record in self.associated_records
+            if record.origin_system_code in ("GDS", "1A")
+        )
         return next(ours, self.associated_records[0]).reference
 
     @property
@@ -133,26 +139,26 @@ class Order(Camel):
 
     @property
     def _segments(self) -> list[Segment]:
-        itineraries = (each for offer in self.flight_offers for each in offer.itineraries)
-        return [segment for each in itineraries for segment in each.segments]
+        itineraries = (itinerary for offer in self.flight_offers for itinerary in offer.itineraries)
+        return [segment for itinerary in itineraries for segment in itinerary.segments]
 
     @property
     def _segment_statuses(self) -> tuple[str, ...]:
-        sold = {each for each in self._remarks if each.startswith(_SOLD)}
-        codes = [_segment_status(each, sold) for each in self._segments]
+        sold = {remark for remark in self._remarks if remark.startswith(_SOLD)}
+        codes = [_segment_status(segment, sold) for segment in self._segments]
         # Before ticketing nothing has been flown, so a flight that is missing was taken away.
         missing = len(sold) - len(codes) if codes and not self._tickets else 0
         return (*codes, *["HX"] * missing)
 
     @property
     def _tickets(self) -> list[Document]:
-        return [each for each in self.tickets if each.document_type not in ("EMD", "MCO")]
+        return [ticket for ticket in self.tickets if ticket.document_type not in ("EMD", "MCO")]
 
     @property
     def _open_tickets(self) -> list[Document]:
         """One whose status we do not know counts, so that it is never issued twice."""
         closed = ("VOID", "REFUNDED", "EXCHANGED")
-        return [each for each in self._tickets if each.document_status not in closed]
+        return [ticket for ticket in self._tickets if ticket.document_status not in closed]
 
     @property
     def _lapses(self) -> bool:

@@ -74,7 +74,9 @@ def order(call: Call, write: Write, offer: FlightOffer, agency: Agency, ticketin
             for seat, person in zip(seats, write.passengers, strict=True)
         ],
         "contacts": [_contact(call, agency)],
-        "remarks": {"general": [{"subType": "GENERAL_MISCELLANEOUS", "text": t} for t in remarks]},
+        "remarks": {
+            "general": [{"subType": "GENERAL_MISCELLANEOUS", "text": remark} for remark in remarks]
+        },
     }
     return {"data": data | ticketing}
 

@@ -144,7 +144,7 @@ class Duffel(Adapter):
         if not identifier.startswith("ord_"):
             locator = identifier.upper()
             orders = _list_orders(call, booking_reference=locator)
-            return _most_current([each for each in orders if each.booking_reference == locator])
+            return _most_current([order for order in orders if order.booking_reference == locator])
         order = _find_order(call, identifier)
         return order.read() if order else None
 

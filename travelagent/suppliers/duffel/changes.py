@@ -183,4 +183,6 @@ def _require_money(call: Call, terms: Change) -> None:
 
 def _flights(slices: Iterable[Slice]) -> list[tuple[str, date]]:
     """By flight and day, since the airline may have moved their times."""
-    return [(each.flight, each.departs_at.date()) for part in slices for each in part.segments]
+    return [
+        (segment.flight, segment.departs_at.date()) for part in slices for segment in part.segments
+    ]

@@ -47,7 +47,7 @@ class Itinerary:
 
     @property
     def slices(self) -> tuple[Slice, ...]:
-        return tuple(each.slice for each in self.parts)
+        return tuple(part.slice for part in self.parts)
 
     @property
     def departs_at(self) -> datetime | None:
@@ -59,24 +59,26 @@ class Itinerary:
         if not self.cancelled:
             return None
         flights = (part for part in self.parts for _ in part.slice.segments)
-        return tuple(CANCELLED if each.cancelled else CONFIRMED for each in flights) or (CANCELLED,)
+        return tuple(CANCELLED if flight.cancelled else CONFIRMED for flight in flights) or (
+            CANCELLED,
+        )
 
 
 def read_itinerary(slices: Sequence[Any], changes: Sequence[AirlineChange]) -> Itinerary:
-    gaps = [each for each in changes if each.leaves_a_gap]
+    gaps = [change for change in changes if change.leaves_a_gap]
     try:
-        parts = _parts(slices, [lost for each in gaps for lost in each.lost()])
+        parts = _parts(slices, [lost for gap in gaps for lost in gap.lost()])
     except UNREADABLE:
         return Itinerary((), cancelled=bool(gaps))
-    return Itinerary(tuple(parts), cancelled=any(each.cancelled for each in parts))
+    return Itinerary(tuple(parts), cancelled=any(part.cancelled for part in parts))
 
 
 def _parts(slices: Sequence[Any], lost: Sequence[Slice]) -> list[Part]:
     """Duffel does not say whether an order goes on listing cancelled flights. Either will do."""
     cancelled = {each.schedule for each in lost}
-    listed = [(_read(each), each.get("id")) for each in slices]
+    listed = [(_read(journey), journey.get("id")) for journey in slices]
     parts = [Part(each, name, each.schedule in cancelled) for each, name in listed]
-    routes = {_route(each.slice) for each in parts}
+    routes = {_route(part.slice) for part in parts}
     unlisted = {_route(each): each for each in lost if _route(each) not in routes}
     if unlisted:
         parts += [Part(each, None, cancelled=True) for each in unlisted.values()]

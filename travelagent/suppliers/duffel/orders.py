@@ -50,18 +50,20 @@ class Cancellation(Wire):
         return Money.of((self.refund_amount or 0) if as_money else 0, currency)
 
     def credit_back(self, currency: str) -> Money:
-        amounts = (each.amount for each in self.credits)
-        return Money.total((each for each in amounts if each.currency == currency), currency)
+        amounts = (credit.amount for credit in self.credits)
+        return Money.total((amount for amount in amounts if amount.currency == currency), currency)
 
     def states_its_worth(self, currency: str) -> bool:
         if self.refund_to in REFUNDED_AS_CREDIT and self.credits:
-            return all(each.amount.currency == currency for each in self.credits)
+            return all(credit.amount.currency == currency for credit in self.credits)
         in_money = self.refund_to in REFUNDED_AS_MONEY and self.refund_currency == currency
         return self.refund_amount == 0 or (in_money and self.refund_amount is not None)
 
     @property
     def credits(self) -> tuple[Credit, ...]:
-        if listed := [each for each in self.airline_credits if each.amount > 0 and each.currency]:
+        if listed := [
+            credit for credit in self.airline_credits if credit.amount > 0 and credit.currency
+        ]:
             return tuple(each.read() for each in listed)
         # Duffel lists a credit only if the airline issues it at once.
         if self.refund_to in REFUNDED_AS_CREDIT and self.refund_amount and self.refund_currency:
@@ -124,7 +126,7 @@ class Order(Priced):
             status=status,
             amount=self.total,
             our_reference=self.metadata.reference,
-            tickets=tuple(each.unique_identifier for each in self._tickets),
+            tickets=tuple(ticket.unique_identifier for ticket in self._tickets),
             paid_without_ticket=self.paid and not self._tickets,
             free_until=self._free_until,
             expires_at=self.payment_status.payment_required_by if status is Status.HELD else None,
@@ -193,15 +195,15 @@ class Order(Priced):
 
     @property
     def _tickets(self) -> list[Document]:
-        tickets = (each for each in self.documents if each.type == "electronic_ticket")
-        return [each for each in tickets if each.unique_identifier]
+        tickets = (document for document in self.documents if document.type == "electronic_ticket")
+        return [ticket for ticket in tickets if ticket.unique_identifier]
 
     @property
     def _everyone_has_a_ticket(self) -> bool:
-        holders = {holder for each in self._tickets for holder in each.passenger_ids}
+        holders = {holder for ticket in self._tickets for holder in ticket.passenger_ids}
         if not holders:
             return len(self._tickets) >= len(self.passengers)
-        return all(each.id in holders for each in self.passengers)
+        return all(passenger.id in holders for passenger in self.passengers)
 
     @property
     def _refund(self) -> Cancellation | None:

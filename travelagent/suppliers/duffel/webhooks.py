@@ -92,7 +92,7 @@ def _verify(body: bytes, header: str, secret: str, now: datetime) -> None:
     if not secret:
         raise BadSignatureError("There is no secret to check the signature with.")
     parts = header.split(",") if len(header) <= MAX_HEADER_LENGTH and header.isascii() else ()
-    fields = dict(each.strip().partition("=")[::2] for each in parts)
+    fields = dict(part.strip().partition("=")[::2] for part in parts)
     signed_at, given = fields.get("t", ""), fields.get("v1", "")
     if not (given and re.fullmatch("[0-9]{1,12}", signed_at)):
         raise BadSignatureError("The signature is missing or malformed.")

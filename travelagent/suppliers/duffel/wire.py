@@ -55,7 +55,7 @@ class Segment(Wire):
 
     def read(self) -> offers.Segment:
         departs_at, arrives_at = self._times()
-        cabins = {CABINS.get(each.cabin_class) for each in self.passengers}
+        cabins = {CABINS.get(passenger.cabin_class) for passenger in self.passengers}
         return offers.Segment(
             origin=self.origin.iata_code,
             destination=self.destination.iata_code,
@@ -84,7 +84,7 @@ class Slice(Wire):
     fare_brand_name: str | None = None
 
     def read(self) -> offers.Slice:
-        segments = tuple(each.read() for each in self.segments)
+        segments = tuple(segment.read() for segment in self.segments)
         return offers.Slice(segments=segments, fare_family=self.fare_brand_name)
 
 
@@ -147,7 +147,7 @@ def read_offer(payload: Any) -> offers.FlightOffer:
         payload=payload,
         airline=offer.owner.iata_code,
         airline_name=offer.owner.name,
-        slices=tuple(each.read() for each in offer.slices),
+        slices=tuple(journey.read() for journey in offer.slices),
         holdable=not offer.payment_requirements.requires_instant_payment,
         refundable=refund.allowed,
         refund_penalty=refund.penalty(offer.total_currency),

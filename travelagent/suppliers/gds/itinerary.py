@@ -31,6 +31,9 @@ def _is_ambiguous(journey: Slice) -> bool:
     """A PNR has local times, and one of those comes twice when the clocks go back."""
     return any(
         len(set(instants_at(airport, moment))) > 1
-        for each in journey.segments
-        for airport, moment in ((each.origin, each.departs_at), (each.destination, each.arrives_at))
+        for segment in journey.segments
+        for airport, moment in (
+            (segment.origin, segment.departs_at),
+            (segment.destination, segment.arrives_at),
+        )
     )

@@ -25,7 +25,7 @@ def remark(write: Write) -> str:
 
 def our_reference(remarks: Iterable[str]) -> str | None:
     matches = filter(None, map(_REMARK.fullmatch, remarks))
-    return next((f"{each[1]}:{each[2]}".lower() for each in matches), None)
+    return next((f"{match[1]}:{match[2]}".lower() for match in matches), None)
 
 
 def time_limit(write: Write, offer: FlightOffer) -> datetime:

@@ -33,11 +33,11 @@ def documents_sent(documents: Documents, offer: FlightOffer) -> Documents:
     passport = documents.passport
     if passport and (passport.expires_on < offer.last_day or not crosses_a_border(offer)):
         passport = None
-    carriers = {each.carrier for each in offer.segments}
+    carriers = {segment.carrier for segment in offer.segments}
     loyalty = tuple(each for each in documents.loyalty if each.airline in carriers)
     return documents.replace(passport=passport, loyalty=loyalty)
 
 
 def crosses_a_border(offer: FlightOffer) -> bool:
-    codes = {code for each in offer.segments for code in (each.origin, each.destination)}
-    return len({airport.country if (airport := find_airport(c)) else c for c in codes}) > 1
+    codes = {code for segment in offer.segments for code in (segment.origin, segment.destination)}
+    return len({airport.country if (airport := find_airport(code)) else code for code in codes}) > 1

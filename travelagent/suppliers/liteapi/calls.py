@@ -124,7 +124,9 @@ class LiteApi(Adapter):
             "prebookId": prebook.prebook_id,
             "clientReference": write.reference,
             "holder": person,
-            "guests": [{"occupancyNumber": r.occupancy_number, **person} for r in prebook.rates],
+            "guests": [
+                {"occupancyNumber": rate.occupancy_number, **person} for rate in prebook.rates
+            ],
             "payment": {"method": self._payment_method},
         }
         reply = call.write("POST", "/rates/book", json=request)
@@ -133,7 +135,9 @@ class LiteApi(Adapter):
 
     def _find_created(self, call: Call, write: Write) -> Record | None:
         bookings = _list_bookings(call, "/bookings", clientReference=write.reference)
-        ours = (each.read() for each in bookings if each.client_reference == write.reference)
+        ours = (
+            booking.read() for booking in bookings if booking.client_reference == write.reference
+        )
         return max(ours, key=lambda record: record.status.live, default=None)
 
     def _retrieve(self, call: Call, identifier: str) -> Record | None:
@@ -157,7 +161,7 @@ class LiteApi(Adapter):
             bookingEndDate=str(datetime.now(UTC).date() + day),
         )
         since = since.replace(microsecond=0)
-        return [each.read() for each in bookings if (each.created_at or since) >= since]
+        return [booking.read() for booking in bookings if (booking.created_at or since) >= since]
 
 
 def _prebook(call: Call, offer: HotelOffer) -> HotelOffer:

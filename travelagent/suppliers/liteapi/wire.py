@@ -143,7 +143,7 @@ class Search(Wire):
 
 def read_search(body: Any, query: HotelQuery, now: datetime) -> list[HotelOffer]:
     search = Search.model_validate(body)
-    listings = {each.get("id"): each for each in search.hotels if isinstance(each, dict)}
+    listings = {hotel.get("id"): hotel for hotel in search.hotels if isinstance(hotel, dict)}
     payloads = [
         {"hotel": listings.get(hotel.hotel_id), "roomType": room_type}
         for hotel in reading.read_offers(search.data, HotelRates.model_validate)
@@ -204,7 +204,7 @@ def _terms(rates: Sequence[Rate], price: Money, check_in: date, now: datetime) -
     still_free = [each for each in deadlines if each and each > now]
     fees = [fee for rate in rates for fee in rate.retail_rate.taxes_and_fees or ()]
     taxes = [fee.read() for fee in fees if fee.included]
-    taxes_known = bool(taxes) and all(each.currency == price.currency for each in taxes)
+    taxes_known = bool(taxes) and all(tax.currency == price.currency for tax in taxes)
     due: defaultdict[str, Decimal] = defaultdict(Decimal)
     for fee in fees:
         if fee.amount and not fee.included:

@@ -115,9 +115,9 @@ class Hotel(Camel):
     @property
     def free_until(self) -> datetime | None:
         periods = self.refund_penalties if self.is_refundable else ()
-        starts = [each.applicable_from_date for each in periods if not each.penalty.nothing]
-        limits = starts or [each.applicable_to_date for each in periods]
-        known = [instant(each) for each in limits if each]
+        starts = [period.applicable_from_date for period in periods if not period.penalty.nothing]
+        limits = starts or [period.applicable_to_date for period in periods]
+        known = [instant(limit) for limit in limits if limit]
         return min(known) if known and len(known) == len(limits) else None
 
     def tariff(self, price: Money) -> Tariff:
@@ -125,11 +125,11 @@ class Hotel(Camel):
         if not (self.is_refundable and self.refund_penalties):
             return Tariff.flat(price, None if self.is_refundable else price)
         tiers = [
-            Tier(each.starts_at, each.penalty.of(price))
-            for each in self.refund_penalties
-            if not each.penalty.nothing
+            Tier(penalty.starts_at, penalty.penalty.of(price))
+            for penalty in self.refund_penalties
+            if not penalty.penalty.nothing
         ]
-        ends = [each.applicable_to_date for each in self.refund_penalties]
+        ends = [penalty.applicable_to_date for penalty in self.refund_penalties]
         if all(ends):
             tiers.append(Tier(max(instant(each) for each in ends if each), None))
         return Tariff(price, tuple(tiers) or (Tier(self.free_until or ALWAYS, None),))
@@ -184,7 +184,7 @@ class Booking(Camel):
             free_until=self._void_deadline(agency) if status.live else None,
             expires_at=None if self._tickets or not status.live else self._time_limit(agency),
             penalty=self.kept(amount.currency) if undone else None,
-            segment_statuses=tuple(each.flight_status_code for each in self.flights),
+            segment_statuses=tuple(flight.flight_status_code for flight in self.flights),
         )
         record = with_itinerary(record, journeys.read(self.shown_journeys, self.shown_flights))
         return record.at_unknown_cost() if undone and record.penalty is None else record
@@ -210,15 +210,17 @@ class Booking(Camel):
 
     @property
     def open_tickets(self) -> list[Ticket]:
-        return [each for each in self._tickets if each.open]
+        return [ticket for ticket in self._tickets if ticket.open]
 
     def kept(self, currency: str) -> Money | None:
         """What the airline kept of refunded tickets. None if the PNR does not say."""
-        refunded = [each.payment.money for each in self._tickets if each.ticket_status_code == "TR"]
-        lines = [each for each in self.accounting_items if each.creation_type == "Refund"]
+        refunded = [
+            ticket.payment.money for ticket in self._tickets if ticket.ticket_status_code == "TR"
+        ]
+        lines = [item for item in self.accounting_items if item.creation_type == "Refund"]
         if len(lines) != len(refunded):
             return None
-        back = sum(abs(Decimal(each.fare_amount)) + abs(Decimal(each.tax_amount)) for each in lines)
+        back = sum(abs(Decimal(line.fare_amount)) + abs(Decimal(line.tax_amount)) for line in lines)
         return max(
             Money.total(refunded, currency) - Money.of(back, currency), Money.of(0, currency)
         )
@@ -233,20 +235,22 @@ class Booking(Camel):
     @property
     def _air_status(self) -> Status:
         if tickets := self.open_tickets:
-            holders = {each.traveler_index for each in tickets if each.ticket_status_code == "TE"}
+            holders = {
+                ticket.traveler_index for ticket in tickets if ticket.ticket_status_code == "TE"
+            }
             return Status.TICKETED if len(holders) >= len(self.travelers) else Status.PENDING
         if self.flights:
             return Status.HELD
-        codes = {each.ticket_status_code for each in self._tickets}
+        codes = {ticket.ticket_status_code for ticket in self._tickets}
         return Status.VOIDED if codes == {"TV"} else Status.CANCELLED
 
     @property
     def _fare(self) -> Money | None:
         """Once there are tickets, Sabre's own total adds up the voided ones too."""
-        latest = {each.traveler_index: each for each in self._tickets}.values()
+        latest = {ticket.traveler_index: ticket for ticket in self._tickets}.values()
         for tickets in (self.open_tickets, latest):
-            if len({each.traveler_index for each in tickets}) >= len(self.travelers):
-                paid = [each.payment.money for each in tickets]
+            if len({ticket.traveler_index for ticket in tickets}) >= len(self.travelers):
+                paid = [ticket.payment.money for ticket in tickets]
                 return Money.total(paid, paid[0].currency)
         totals = [each.money for each in self.payments.flight_totals]
         stored = Money.total(totals, totals[0].currency) if totals else None
@@ -254,9 +258,9 @@ class Booking(Camel):
         return (agreed or stored) if self._tickets else (stored or agreed)
 
     def _void_deadline(self, agency: Agency) -> datetime:
-        issued = [each.issued_on for each in self.open_tickets]
+        issued = [ticket.issued_on for ticket in self.open_tickets]
         deadline = agency.void_deadline(min(issued, default=agency.today(datetime.now(UTC))))
-        return min([deadline, *(each.departs_at for each in self.flights)])
+        return min([deadline, *(flight.departs_at for flight in self.flights)])
 
     def _time_limit(self, agency: Agency) -> datetime | None:
         limit = self.future_ticketing_policy
@@ -266,8 +270,8 @@ class Booking(Camel):
 
     def _remarked(self, product: Product) -> Money | None:
         pattern = rf"{product} ([A-Z]{{3}}) ([0-9]+(?:\.[0-9]+)?)"
-        matches = filter(None, (re.fullmatch(pattern, each.text) for each in self.remarks))
-        return next((Money.of(each[2], each[1]) for each in matches), None)
+        matches = filter(None, (re.fullmatch(pattern, remark.text) for remark in self.remarks))
+        return next((Money.of(match[2], match[1]) for match in matches), None)
 
     def _record(self, status: Status, amount: Money) -> Record:
         return Record(
@@ -275,7 +279,7 @@ class Booking(Camel):
             reference=self.booking_id,
             status=status,
             amount=amount,
-            our_reference=pnr.our_reference(each.text for each in self.remarks),
+            our_reference=pnr.our_reference(remark.text for remark in self.remarks),
         )
 
 

@@ -147,7 +147,7 @@ def check(reply: Reply, *, writing: bool) -> None:
     problems = [*_booking_problems(body), *_shopping_problems(body), *_lodging_problems(body)]
     if not problems:
         return
-    unsure = [each for each in problems if not each[1] or each[1].outcome is Unknown]
+    unsure = [problem for problem in problems if not problem[1] or problem[1].outcome is Unknown]
     code, listed, field = (unsure if writing and unsure else problems)[0]
     if any(body.get(part) for part in ("voidedTickets", "refundedTickets")):
         listed = _UNCONFIRMED
@@ -176,9 +176,9 @@ def _booking_problems(body: dict[str, Any]) -> Iterator[Problem]:
 def _shopping_problems(body: dict[str, Any]) -> Iterator[Problem]:
     response = dict(body.get("groupedItineraryResponse") or {})
     messages = [dict(each) for each in response.get("messages") or ()]
-    errors = [each for each in messages if each.get("severity") == "Error"]
+    errors = [message for message in messages if message.get("severity") == "Error"]
     if errors and not response.get("itineraryGroups"):
-        said = " ".join(str(each.get("text")) for each in messages).upper()
+        said = " ".join(str(message.get("text")) for message in messages).upper()
         codes = (code for text, code in _SHOPPING_TEXTS.items() if text in said)
         code = next(codes, token(f"{errors[0].get('type')}.{errors[0].get('code')}"))
         yield code, CODES.get(code), None

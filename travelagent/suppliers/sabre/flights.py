@@ -153,7 +153,7 @@ class Sabre(office.Office):
         if booking.open_tickets:
             booking, record = self._take_back_tickets(call, booking, record, write)
         if booking.flights:
-            flights = [each.item_id for each in booking.flights]
+            flights = [flight.item_id for flight in booking.flights]
             office.cancel_items(call, record.id, "flights", flights)
             _, record = self._read(call, record.id)
         if record.status.live:
@@ -168,7 +168,7 @@ class Sabre(office.Office):
         require_refund(call, terms.refund if terms else record.amount * 0, write)
         if terms is None:
             _refuse_refund(call)
-        numbers = [each.number for each in booking.open_tickets]
+        numbers = [ticket.number for ticket in booking.open_tickets]
         request: Json = {"receivedFrom": pnr.RECEIVED_FROM, "designatePrinters": self._printers}
         if terms.void:
             action, request["tickets"] = "voidFlightTickets", numbers
@@ -196,12 +196,14 @@ class Sabre(office.Office):
 def _check_tickets(call: Call, booking: Booking, record: Record) -> CancellationTerms | None:
     """None unless every ticket can be voided, or has a firm refund."""
     tickets, paid = booking.open_tickets, record.amount
-    numbers = [{"number": each.number} for each in tickets]
+    numbers = [{"number": ticket.number} for ticket in tickets]
     reply = call.read("POST", f"{ORDERS}/checkFlightTickets", json={"tickets": numbers})
-    checked = {each.number[:13]: each for each in Eligibility.model_validate(reply.json()).tickets}
-    quotes = [checked[each.number[:13]] for each in tickets]
+    checked = {
+        ticket.number[:13]: ticket for ticket in Eligibility.model_validate(reply.json()).tickets
+    }
+    quotes = [checked[ticket.number[:13]] for ticket in tickets]
     back = paid - (booking.kept(paid.currency) or paid * 0)
-    if all(each.is_voidable for each in quotes):
+    if all(quote.is_voidable for quote in quotes):
         # Sabre may allow longer than our own deadline, which leaves out holidays.
         ahead = record.free_until is not None and datetime.now(UTC) < record.free_until
         return terms_of(paid, back, void=True, valid_until=record.free_until if ahead else None)
@@ -257,7 +259,9 @@ def _identity(traveler: Json, person: Passenger, documents: Documents) -> Json:
 
 
 def _flights(offer: FlightOffer, selling: itineraries.Selling) -> list[Json]:
-    connecting = [position > 0 for each in offer.slices for position in range(len(each.segments))]
+    connecting = [
+        position > 0 for journey in offer.slices for position in range(len(journey.segments))
+    ]
     return [
         {
             "airlineCode": segment.carrier,

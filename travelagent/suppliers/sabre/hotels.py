@@ -109,7 +109,7 @@ class SabreHotels(office.Office):
         body = call.read("POST", "/v5/hotel/pricecheck", json=request).json()
         rates = self._read([body["HotelPriceCheckRS"]["PriceCheckInfo"]], selling.query)
         # A booking key is for one rate. With several, nothing says which it would book.
-        if [each.property_id for each in rates] != [offer.property_id]:
+        if [rate.property_id for rate in rates] != [offer.property_id]:
             call.refuse("rate_gone", Recovery.DROP_OFFER, "The rate can no longer be booked.")
         described = ("id", "name", "address", "city", "country", "stars", "chain")
         return rates[0].replace(**{name: getattr(offer, name) for name in described})
@@ -163,7 +163,7 @@ def _cancel(call: Call, write: Write) -> Record:
     # Sabre cancels whatever the penalty, and does not say afterwards what it was.
     refund = booking.hotels[0].tariff(record.amount).least_refund(call)
     require_refund(call, refund, write)
-    office.cancel_items(call, known.id, "hotels", [each.item_id for each in booking.hotels])
+    office.cancel_items(call, known.id, "hotels", [hotel.item_id for hotel in booking.hotels])
     after = office.present(office.get_booking(call, known.id).room_record())
     if after.status.live:
         raise office.not_shown_yet("cancellation")

@@ -121,8 +121,8 @@ class Penalties(Camel):
     penalties: tuple[Penalty, ...] = ()
 
     def before_departure(self, kind: str) -> Penalty:
-        terms = (each for each in self.penalties if each.applicability == "Before")
-        return next((each for each in terms if each.type == kind), Penalty())
+        terms = (penalty for penalty in self.penalties if penalty.applicability == "Before")
+        return next((term for term in terms if term.type == kind), Penalty())
 
 
 class Party(Camel):
@@ -180,7 +180,7 @@ class Response(Camel):
         for group in self.itinerary_groups:
             days = [each["departureDate"] for each in group["groupDescription"]["legDescriptions"]]
             for itinerary in group["itineraries"]:
-                legs = list(zip((each["ref"] for each in itinerary["legs"]), days, strict=True))
+                legs = list(zip((leg["ref"] for leg in itinerary["legs"]), days, strict=True))
                 # A brand that is sold out is listed too, with no fare.
                 for pricing in map(dict, itinerary["pricingInformation"]):
                     if "fare" in pricing and pricing.get("distributionModel", "ATPCO") == "ATPCO":

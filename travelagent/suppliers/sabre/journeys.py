@@ -45,9 +45,9 @@ class Flight(Camel):
 
 def read(journeys: Any, flights: Any) -> Iterator[Slice]:
     """The flights are one list, and each journey says how many of them are its own."""
-    counts = [Journey.model_validate(each).number_of_flights for each in journeys]
+    counts = [Journey.model_validate(journey).number_of_flights for journey in journeys]
     if sum(counts) != len(flights):
         raise ValueError("The journeys do not add up to the flights.")
-    segments = (Flight.model_validate(each).read() for each in flights)
+    segments = (Flight.model_validate(flight).read() for flight in flights)
     for count in counts:
         yield Slice(segments=tuple(islice(segments, count)), fare_family=None)

@@ -92,7 +92,9 @@ class Rate(Pascal):
 
     def free_until(self, check_in: date, now: datetime) -> datetime | None:
         """Sabre calls a rate refundable if any of it is, so only a deadline proves it free."""
-        deadlines = [each.deadline.falls(check_in) for each in self.penalties if each.refundable]
+        deadlines = [
+            penalty.deadline.falls(check_in) for penalty in self.penalties if penalty.refundable
+        ]
         known = list(filter(None, deadlines))
         first = min(known) if known and len(known) == len(self.penalties) else None
         return first if first and first > now else None
@@ -188,7 +190,7 @@ def read_rates(
             free_until=rate.free_until(query.check_in, now),
         )
 
-    return list({each.id: each for each in read_offers(list(rates()), read) if each}.values())
+    return list({offer.id: offer for offer in read_offers(list(rates()), read) if offer}.values())
 
 
 def _stars(rating: str) -> float | None:

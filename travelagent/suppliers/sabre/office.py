@@ -73,11 +73,11 @@ class Office(GdsAdapter):
         return {
             "receivedFrom": pnr.RECEIVED_FROM,
             "agency": agency,
-            "travelers": [_traveler(call, each) for each in write.passengers],
+            "travelers": [_traveler(call, passenger) for passenger in write.passengers],
             # Sabre takes the first phone to be the agency's.
             "contactInfo": {
-                "phones": [each.phone for each in people],
-                "emails": [each.email for each in people],
+                "phones": [person.phone for person in people],
+                "emails": [person.email for person in people],
             },
             "remarks": [
                 {"type": "GENERAL", "text": text} for text in (pnr.remark(write), price_remark)

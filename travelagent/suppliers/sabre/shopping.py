@@ -36,16 +36,16 @@ def revalidation(pcc: str, offer: FlightOffer) -> Json:
     selling = Selling.model_validate(offer.payload)
     classes, brands = iter(selling.classes), iter(selling.brands)
     legs = []
-    for each in offer.slices:
-        chosen: Json = {"Flight": [_flight(segment, next(classes)) for segment in each.segments]}
+    for journey in offer.slices:
+        chosen: Json = {"Flight": [_flight(segment, next(classes)) for segment in journey.segments]}
         # One booking class can carry several brands, and Sabre would price the cheapest.
-        codes = set(islice(brands, len(each.segments)))
+        codes = set(islice(brands, len(journey.segments)))
         if len(codes) == 1 and (code := codes.pop()):
             chosen["BrandFilters"] = {"Brand": [{"Code": code, "PreferLevel": "Preferred"}]}
         legs.append(
             {
-                "DepartureDateTime": each.first.departs_at.strftime(LOCAL_TIME),
-                **_route(each.first.origin, each.last.destination),
+                "DepartureDateTime": journey.first.departs_at.strftime(LOCAL_TIME),
+                **_route(journey.first.origin, journey.last.destination),
                 "TPA_Extensions": chosen,
             }
         )

@@ -141,7 +141,7 @@ class Stripe(Adapter):
         refunds = self._list_refunds(call, payment.id)
         if (record := intent.read_for(write, refunds)) and _shows_refund(write, record):
             return record
-        if made := [each for each in refunds if each.metadata.key == write.key]:
+        if made := [refund for refund in refunds if refund.metadata.key == write.key]:
             call.may_have_acted = True
             if all(each.failed for each in made):
                 raise errors.key_spent("The refund under this key did not go through.")

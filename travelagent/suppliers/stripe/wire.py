@@ -94,7 +94,7 @@ class Intent(Wire):
             return None
         status = STATUSES[self.status]
         units = self.amount_received if status is Status.CAPTURED else self.amount
-        back = sum(each.amount for each in refunds if each.status == "succeeded")
+        back = sum(refund.amount for refund in refunds if refund.status == "succeeded")
         lapses_at = self.charge.payment_method_details.card.capture_before
         return Record(
             id=self.id,
@@ -115,7 +115,7 @@ class Intent(Wire):
         if record is None or is_changed_or_refunded(write, record):
             return record
         promised = from_units(
-            sum(each.amount for each in refunds if not each.failed), self.currency
+            sum(refund.amount for refund in refunds if not refund.failed), self.currency
         )
         on_the_way = is_changed_or_refunded(write, record.replace(refunded=promised))
         return record.replace(status=Status.PENDING) if on_the_way else record

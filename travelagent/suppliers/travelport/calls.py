@@ -153,8 +153,10 @@ class Travelport(GdsAdapter):
         selection = offers.Selection.model_validate(offer.payload)
         call.require_party(selection.adults, write)
         travelers = [
-            requests.traveler(each, name_of(call, each, NAMES), documents_for(call, each, offer))
-            for each in write.passengers
+            requests.traveler(
+                passenger, name_of(call, passenger, NAMES), documents_for(call, passenger, offer)
+            )
+            for passenger in write.passengers
         ]
         remarks = requests.notepad(pnr.remark(write), reservations.quote_remark(write.amount))
 

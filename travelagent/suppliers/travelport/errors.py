@@ -85,7 +85,7 @@ def check(reply: Reply, *, writing: bool) -> None:
 def stopped(body: dict[str, Any]) -> bool:
     """Whether a two-step commit halted at a warning, having changed nothing."""
     halted = dict(body.get("Result") or {}).get("status") == NOT_PROCESSED
-    return halted and "Reservation" in body and not any(each in CODES for each in _codes(body))
+    return halted and "Reservation" in body and not any(code in CODES for code in _codes(body))
 
 
 def _codes(body: dict[str, Any]) -> list[str]:

@@ -80,7 +80,7 @@ class References:
 
     def slice(self, leg: Product, brand: Brand | None = None) -> Slice:
         fares = [fare for each in leg.passenger_flight for fare in each.flight_product]
-        brands = filter(None, (brand, *(each.brand for each in fares)))
+        brands = filter(None, (brand, *(fare.brand for fare in fares)))
         ordered = sorted(leg.flight_segment, key=lambda each: each.sequence)
         return Slice(
             segments=tuple(self._segment(each, fares) for each in ordered),
@@ -93,7 +93,9 @@ class References:
     def _segment(self, segment: FlightSegment, fares: Sequence[FlightProduct]) -> Segment:
         listed = self.items.get(("Flight", segment.flight.get("FlightRef", "")))
         flight = Flight.model_validate(listed or segment.flight)
-        cabins = {CABINS.get(f.cabin) for f in fares if segment.sequence in f.segment_sequence}
+        cabins = {
+            CABINS.get(fare.cabin) for fare in fares if segment.sequence in fare.segment_sequence
+        }
         departs_at, arrives_at = flight.times()
         return Segment(
             origin=flight.departure.location,
@@ -170,7 +172,7 @@ def read_search(
             continue
         selection = Selection(
             catalog=catalog.identifier.value,
-            products=tuple(each.ids for each in legs),
+            products=tuple(leg.ids for leg in legs),
             adults=query.adults,
         )
         offer = _offer(selection, legs, expires_at)
@@ -217,11 +219,11 @@ def _offer(selection: Selection, legs: Sequence[Choice], expires_at: datetime) -
         payload=selection.model_dump(mode="json"),
         airline=airline,
         airline_name=airline_name(airline),
-        slices=tuple(each.slice for each in legs),
+        slices=tuple(leg.slice for leg in legs),
         holdable=True,
         refundable=False,
     )
-    return terms.apply(offer, [each.terms.penalties for each in legs], selection.adults)
+    return terms.apply(offer, [leg.terms.penalties for leg in legs], selection.adults)
 
 
 class Booked(Part):
@@ -233,7 +235,7 @@ def read_booked(offers: Any) -> Iterator[Slice]:
     references = References({})
     for offer in map(Booked.model_validate, offers):
         legs = (each for each in offer.product if each.get("FlightSegment"))
-        yield from (references.slice(Product.model_validate(each)) for each in legs)
+        yield from (references.slice(Product.model_validate(leg)) for leg in legs)
 
 
 class PricedOffer(Part):
@@ -250,6 +252,8 @@ def read_price(body: dict[str, Any], offer: FlightOffer) -> FlightOffer:
         same = (leg.fare_family or "").casefold() in ("", (searched.fare_family or "").casefold())
         slices.append(leg.replace(fare_family=searched.fare_family) if same else leg)
     offer = offer.replace(price=priced.price.total, slices=tuple(slices))
-    if penalties := [p for each in priced.terms_and_conditions_full for p in each.penalties]:
+    if penalties := [
+        penalty for each in priced.terms_and_conditions_full for penalty in each.penalties
+    ]:
         return terms.apply(offer, [penalties], Selection.model_validate(offer.payload).adults)
     return offer

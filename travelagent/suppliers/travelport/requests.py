@@ -96,7 +96,7 @@ def traveler(person: Passenger, name: TicketName, documents: Documents) -> Json:
         "PersonName": person_name,
         "Telephone": [_mobile(person)],
         "Email": [{"value": person.email}],
-        "TravelDocument": [holder | each for each in _travel_documents(documents)],
+        "TravelDocument": [holder | document for document in _travel_documents(documents)],
         "CustomerLoyalty": [
             {"supplier": each.airline, "value": each.number} for each in documents.loyalty
         ],
@@ -158,7 +158,7 @@ def notepad(*remarks: str) -> Json:
         "@type": "ReservationComment",
         "commentSource": "Agency",
         "shareWith": "Agency",
-        "Comment": [{"name": NOTEPAD_QUALIFIER, "value": each} for each in remarks],
+        "Comment": [{"name": NOTEPAD_QUALIFIER, "value": remark} for remark in remarks],
     }
     return {"ReservationCommentListRequest": {"ReservationCommentID": [comments]}}
 
@@ -208,5 +208,5 @@ def tickets_of(locator: str) -> Json:
 
 
 def void(locator: str, tickets: Sequence[str]) -> Json:
-    documents = [{"documentType": "Ticket", "number": [each]} for each in tickets]
+    documents = [{"documentType": "Ticket", "number": [ticket]} for ticket in tickets]
     return {"locator": {"value": locator}, "documentVoid": documents}

@@ -127,7 +127,7 @@ class Reservation(Part):
         """`issued_on` is the day of its live tickets, or else today."""
         status = self.status
         amount = self.price or self._paid_up_to(last_known) or self._quoted or NO_PRICE
-        departure = [each.departure.instants()[0] for each in self._flights[:1]]
+        departure = [flight.departure.instants()[0] for flight in self._flights[:1]]
         deadlines = self._time_limits(agency) if status is Status.HELD else []
         record = Record(
             id=locator,
@@ -135,7 +135,7 @@ class Reservation(Part):
             status=status,
             amount=amount,
             our_reference=pnr.our_reference(self._remarks),
-            tickets=self.live_tickets or tuple(each.number for each in self._tickets),
+            tickets=self.live_tickets or tuple(ticket.number for ticket in self._tickets),
             free_until=min([agency.void_deadline(issued_on), *departure]) if status.live else None,
             expires_at=min(deadlines + departure) if deadlines else None,
             penalty=None if status.live else amount * 0,
@@ -143,7 +143,7 @@ class Reservation(Part):
         )
         record = with_itinerary(record, read_booked(self.shown_offers))
         # Travelport shows that a ticket was refunded, and not for how much.
-        refunded = any(each.kind == REFUNDED for each in self._tickets)
+        refunded = any(ticket.kind == REFUNDED for ticket in self._tickets)
         return record.at_unknown_cost() if refunded and not self.live_tickets else record
 
     @property
@@ -152,7 +152,7 @@ class Reservation(Part):
             return Status.TICKETED if self._everyone_has_a_ticket else Status.PENDING
         if self.segment_statuses:
             return Status.HELD
-        voided = {each.kind for each in self._tickets} == {VOID}
+        voided = {ticket.kind for ticket in self._tickets} == {VOID}
         return Status.VOIDED if voided else Status.CANCELLED
 
     @property
@@ -163,7 +163,7 @@ class Reservation(Part):
             for status in receipt.confirmation.offer_status.status_air
             for flight in status.flight_refs
         }
-        statuses = [codes.get(each.id, NO_STATUS) for each in self._flights]
+        statuses = [codes.get(flight.id, NO_STATUS) for flight in self._flights]
         if self.unpriced_segments:
             statuses.append(NO_STATUS)
         return () if set(statuses) == {REMOVED} else tuple(statuses)
@@ -175,12 +175,12 @@ class Reservation(Part):
 
     @property
     def price(self) -> Money | None:
-        totals = [each.price.total for each in self.air_offers if each.price]
+        totals = [offer.price.total for offer in self.air_offers if offer.price]
         return Money.total(totals, totals[0].currency) if totals else None
 
     @property
     def live_tickets(self) -> tuple[str, ...]:
-        return tuple(each.number for each in self._tickets if each.kind in LIVE)
+        return tuple(ticket.number for ticket in self._tickets if ticket.kind in LIVE)
 
     @property
     def created_on(self) -> date | None:
@@ -194,12 +194,16 @@ class Reservation(Part):
     @property
     def _tickets(self) -> list[Document]:
         documents = (each for receipt in self.receipt for each in receipt.document)
-        current = (each for each in documents if each.number and not each.historic_ind)
+        current = (
+            document for document in documents if document.number and not document.historic_ind
+        )
         return [each for each in current if each.kind in (*LIVE, VOID, REFUNDED)]
 
     @property
     def _everyone_has_a_ticket(self) -> bool:
-        holders = [each.traveler_identifier_ref.id for each in self._tickets if each.kind in LIVE]
+        holders = [
+            ticket.traveler_identifier_ref.id for ticket in self._tickets if ticket.kind in LIVE
+        ]
         if not any(holders):
             return len(holders) >= len(self.traveler)
         return all(each.id in holders for each in self.traveler)
@@ -211,14 +215,16 @@ class Reservation(Part):
     @property
     def _quoted(self) -> Money | None:
         matches = filter(None, map(_QUOTE.fullmatch, self._remarks))
-        return next((Money.of(each[2], each[1]) for each in matches), None)
+        return next((Money.of(match[2], match[1]) for match in matches), None)
 
     @property
     def _paid(self) -> Money | None:
         """A ticket's total comes without its currency, which is that of the quote."""
         if (quoted := self._quoted) is None:
             return None
-        totals = {each.traveler_identifier_ref.id or each.number: each for each in self._tickets}
+        totals = {
+            ticket.traveler_identifier_ref.id or ticket.number: ticket for ticket in self._tickets
+        }
         return Money.of(sum(each.amount.total or 0 for each in totals.values()), quoted.currency)
 
     def _paid_up_to(self, last_known: Money | None) -> Money | None:
@@ -230,11 +236,11 @@ class Reservation(Part):
 
     def _time_limits(self, agency: Agency) -> list[datetime]:
         terms = (each for offer in self.air_offers for each in offer.terms_and_conditions_full)
-        limits = [each.payment_time_limit for each in terms if each.payment_time_limit]
+        limits = [term.payment_time_limit for term in terms if term.payment_time_limit]
         if self.notification_date:
             limits.append(datetime.combine(self.notification_date, time(23, 59)))
         # The airline's limit ends in Z, and is documented as local to the point of sale.
-        return [each.replace(tzinfo=agency.zone) for each in limits]
+        return [limit.replace(tzinfo=agency.zone) for limit in limits]
 
 
 class AgencyInfo(Part):
@@ -248,4 +254,6 @@ class Ticket(Part):
 
 def read_day_of_issue(body: dict[str, Any], numbers: tuple[str, ...]) -> date:
     tickets = map(Ticket.model_validate, body.get("TicketID") or body["Ticket"])
-    return min(e.agency_info.ticketed_date for e in tickets if e.identifier.value in numbers)
+    return min(
+        ticket.agency_info.ticketed_date for ticket in tickets if ticket.identifier.value in numbers
+    )

@@ -72,9 +72,9 @@ def _refund(
     stated = [each.charges(offer, adults) for leg in legs for each in leg]
     charges = [charge for each in stated for charge in each if charge]
     # A fare with no refund is "CancelPermitted" too, at a penalty of 100%.
-    if any(each.currency == offer.price.currency and offer.price <= each for each in charges):
+    if any(charge.currency == offer.price.currency and offer.price <= charge for charge in charges):
         return False, None
-    if not all(stated) or len({each.currency for each in charges}) > 1:
+    if not all(stated) or len({charge.currency for charge in charges}) > 1:
         return True, None
     return True, max(charges, default=offer.price * 0)
 

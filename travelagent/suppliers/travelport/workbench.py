@@ -93,8 +93,8 @@ def _commit(bench: Workbench, request: Json, *, creating: bool) -> Any:
 
 def _why_stopped(reservation: Any) -> tuple[str, Recovery, str]:
     offers = [dict(each) for each in dict(reservation).get("Offer") or ()]
-    if any(each.get("scheduleChangeInd") for each in offers):
+    if any(offer.get("scheduleChangeInd") for offer in offers):
         return "schedule_changed", Recovery.REPLACE_OFFER, "The flights' times have changed."
-    if any(each.get("priceUpdatedInd") for each in offers):
+    if any(offer.get("priceUpdatedInd") for offer in offers):
         return "price_changed", Recovery.REPRICE, "The price changed at the commit."
     return "commit_stopped", Recovery.DROP_OFFER, "Travelport warned against the flights."

@@ -179,7 +179,7 @@ class Amadeus(Api):
     def _order(self, request: Request, turn: Turn) -> Reply:
         body = self.read_json(Envelope[requests.CreateOrder], request).data
         returned = ReturnedOffer.read(body.flight_offers[0])
-        if sorted(each.id for each in body.travelers) != [
+        if sorted(traveler.id for traveler in body.travelers) != [
             str(n + 1) for n in range(returned.seats)
         ]:
             message = "The travelers' ids must be those of the offer, each once."
@@ -189,7 +189,9 @@ class Amadeus(Api):
         if offer.price != returned.price:
             message = f"The total is {offer.price.amount}, not {returned.price.amount}."
             raise RefusedError(Reason.PRICE_CHANGED, message)
-        if payloads.requirements(offer.fare) and not all(each.documents for each in body.travelers):
+        if payloads.requirements(offer.fare) and not all(
+            traveler.documents for traveler in body.travelers
+        ):
             message, field = "A document is needed.", "data/travelers/documents"
             raise RefusedError(Reason.INVALID, message, field=field, code="missing")
         details = body.model_dump(

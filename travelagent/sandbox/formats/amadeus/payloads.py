@@ -71,7 +71,7 @@ def offer(offer_id: str, fare: Fare, price: Money, view: View) -> Json:
 
 def requirements(fare: Fare) -> Json:
     """Crossing a border takes a document."""
-    airports = {code for each in fare.flights for code in (each.origin, each.destination)}
+    airports = {code for flight in fare.flights for code in (flight.origin, flight.destination)}
     if len({all_airports()[code].country for code in airports}) == 1:
         return {}
     each_seat = [{"travelerId": str(n + 1), "documentRequired": True} for n in range(fare.seats)]
@@ -81,7 +81,7 @@ def requirements(fare: Fare) -> Json:
 def order(pnr: Pnr, now: datetime | None = None) -> Json:
     """Only an order that is retrieved, at `now`, shows how its segments stand."""
     shown = offer("1", pnr.fare, pnr.price, View(priced=True))
-    segments = [segment for each in shown["itineraries"] for segment in each["segments"]]
+    segments = [segment for itinerary in shown["itineraries"] for segment in itinerary["segments"]]
     for position, code in enumerate(pnr.segment_statuses(now) if now else ()):
         segment = segments[position]
         segment |= _segment(segment["id"], pnr.fare.flights[position], pnr.delay(position))
@@ -95,7 +95,7 @@ def order(pnr: Pnr, now: datetime | None = None) -> Json:
             "documentNumber": f"{number[:3]}-{number[3:]}",
             "documentStatus": "ISSUED",
             "travelerId": str(seat),
-            "segmentIds": [each["id"] for each in segments],
+            "segmentIds": [segment["id"] for segment in segments],
         }
         for seat, number in enumerate(pnr.tickets, 1)
     ]

@@ -25,7 +25,9 @@ class ReturnedOffer:
     @classmethod
     def read(cls, sent: Json) -> Self:
         try:
-            segments = [segment for each in sent["itineraries"] for segment in each["segments"]]
+            segments = [
+                segment for itinerary in sent["itineraries"] for segment in itinerary["segments"]
+            ]
             fare = sent["travelerPricings"][0]["fareDetailsBySegment"][0]
             return cls(
                 sent=sent,

@@ -139,11 +139,13 @@ class Duffel(Api):
         options = self.read_query(requests.SearchOptions, request)
         body = self.read_json(Envelope[requests.CreateOfferRequest], request).data
         legs = tuple(
-            Leg(each.origin, each.destination, each.departure_date) for each in body.slices
+            Leg(journey.origin, journey.destination, journey.departure_date)
+            for journey in body.slices
         )
         query = Query(legs, len(body.passengers), body.cabin_class, body.max_connections)
         passengers = [
-            {"id": f"pas_{self._store.new_id()}", **each.model_dump()} for each in body.passengers
+            {"id": f"pas_{self._store.new_id()}", **passenger.model_dump()}
+            for passenger in body.passengers
         ]
         search = self._desk.search(query, passengers, turn)
         offers = self._desk.offers(search) if options.return_offers else None
@@ -175,11 +177,11 @@ class Duffel(Api):
 
     def _order(self, request: Request, turn: Turn) -> Reply:
         body = self.read_json(Envelope[requests.CreateOrder], request).data
-        if any(each.born_on > turn.now.date() for each in body.passengers):
+        if any(passenger.born_on > turn.now.date() for passenger in body.passengers):
             raise RefusedError(Reason.INVALID, "A birth date is in the future.", field="born_on")
         order = self._desk.order(
             _bare("off_", body.selected_offers[0]),
-            [each.model_dump(mode="json", exclude_none=True) for each in body.passengers],
+            [passenger.model_dump(mode="json", exclude_none=True) for passenger in body.passengers],
             body.metadata,
             body.payments[0].money if body.payments else None,
             turn,
@@ -304,7 +306,7 @@ def _total_amount(offer: Offer) -> float:
 
 
 def _total_duration(offer: Offer) -> float:
-    spans = (each[-1].arrives_at - each[0].departs_at for each in offer.fare.journeys)
+    spans = (journey[-1].arrives_at - journey[0].departs_at for journey in offer.fare.journeys)
     return sum(span.total_seconds() for span in spans)
 
 

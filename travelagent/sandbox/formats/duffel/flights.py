@@ -45,7 +45,8 @@ def priced(
         **amount("tax", tax),
         "owner": _airline(fare.airline),
         "passengers": [
-            {name: each[name] for name in each if name not in DOCUMENTS} for each in passengers
+            {name: passenger[name] for name in passenger if name not in DOCUMENTS}
+            for passenger in passengers
         ],
         "conditions": {
             "change_before_departure": _change_condition(fare),

@@ -152,12 +152,12 @@ class LiteApi(Api):
             until=_timestamp(asked.booking_end_date, time.max),
         )
         rows = [
-            payloads.booking_row(each)
-            for each in reservations
-            if each.supplier == self.name
-            and each.offer.rate.stay.check_out >= (asked.start_date or date.min)
-            and each.offer.rate.stay.check_in <= (asked.end_date or date.max)
-            and asked.status in (None, payloads.status(each))
+            payloads.booking_row(reservation)
+            for reservation in reservations
+            if reservation.supplier == self.name
+            and reservation.offer.rate.stay.check_out >= (asked.start_date or date.min)
+            and reservation.offer.rate.stay.check_in <= (asked.end_date or date.max)
+            and asked.status in (None, payloads.status(reservation))
         ]
         return Reply.json(200, {"count": len(rows), "data": rows})
 

@@ -42,7 +42,7 @@ def coded(usual: str, **by_reason: str) -> Iterator[None]:
 
 def details_of(body: CreateBooking) -> Json:
     """What a PNR keeps of its request, once that has all that Sabre needs to end it."""
-    names = [(each.given_name.upper(), each.surname.upper()) for each in body.travelers]
+    names = [(traveler.given_name.upper(), traveler.surname.upper()) for traveler in body.travelers]
     if body.agency.address is None:
         raise bad_request("AGENCY_ADDRESS_MISSING", "The agency's address is needed.")
     if not body.contact_info.phones:
@@ -53,7 +53,7 @@ def details_of(body: CreateBooking) -> Json:
         raise bad_request("UNABLE_TO_ADD_TRAVELER_NAME_TOO_LONG", "A name is too long.")
     if len(set(names)) < len(names):
         raise bad_request("UNABLE_TO_END_TRANSACTION_DUPLICATE_NAMES", "Two names are the same.")
-    if any(len(each.text) > LONGEST_REMARK for each in body.remarks):
+    if any(len(remark.text) > LONGEST_REMARK for remark in body.remarks):
         raise bad_request("UNABLE_TO_ADD_REMARKS_CHECK_TEXT", "A remark is too long.")
     kept = {"travelers", "contact_info", "remarks"}
     return body.model_dump(mode="json", by_alias=True, include=kept, exclude_none=True)

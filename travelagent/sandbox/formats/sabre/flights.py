@@ -47,8 +47,8 @@ class Flights:
     def revalidate(self, body: shopping.Revalidation, turn: Turn) -> Json:
         legs, travelers = body.shop.origin_destination_information, body.shop.traveler_info_summary
         flights = [flight for leg in legs for flight in leg.extensions.flight]
-        keys = [each.key for each in flights]
-        classes = {each.class_of_service for each in flights}
+        keys = [flight.key for flight in flights]
+        classes = {flight.class_of_service for flight in flights}
         try:
             offer = self._price(keys, classes, travelers.party.quantity, turn)
         except RefusedError as refusal:
@@ -62,17 +62,22 @@ class Flights:
     ) -> Json:
         details, limit = bookings.details_of(body), _time_limit(body.agency, turn)
         keys = [
-            (each.airline_code, each.flight_number, each.from_airport_code, each.departure_date)
-            for each in wanted.flights
+            (
+                flight.airline_code,
+                flight.flight_number,
+                flight.from_airport_code,
+                flight.departure_date,
+            )
+            for flight in wanted.flights
         ]
-        classes = {each.booking_class for each in wanted.flights}
+        classes = {flight.booking_class for flight in wanted.flights}
         with coded(NO_FARE, OFFER_GONE=NO_SEAT):
             offer = self._price(keys, classes, len(body.travelers), turn)
         answer = turn.suffers(Kind.SEGMENT_STATUS)
         if answer and answer.code in wanted.halt_on_flight_status_codes:
             raise failure(NO_SEAT, f"A segment came back {answer.code}.")
         _check_pricing(wanted.flight_pricing[0], offer)
-        remarks = [each.text for each in body.remarks]
+        remarks = [remark.text for remark in body.remarks]
         pnr = self._desk.sell(
             SYSTEM, offer, turn, remarks=remarks, time_limit=limit, details=details
         )
@@ -90,7 +95,7 @@ class Flights:
             raise bad_request("PAYMENT_INDEX_OUT_OF_BOUNDS", "There is no such form of payment.")
         if not body.designate_printers:
             raise failure("PRINTER_NOT_ASSIGNED", "No ticket printer is designated.")
-        if not all(each["identityDocuments"] for each in pnr.details["travelers"]):
+        if not all(traveler["identityDocuments"] for traveler in pnr.details["travelers"]):
             raise failure("SECURE_FLIGHT_PASSENGER_DATA_MISSING", "Secure Flight data is missing.")
         with coded(
             "AIR_TICKET_VALIDATING_AIRLINE_MISSING",
@@ -102,8 +107,8 @@ class Flights:
         shown = ("number", "date", "payment", "ticketStatusName", "ticketStatusCode")
         reply: Json = {
             "tickets": [
-                {"isCommitted": True, **{name: each[name] for name in shown}}
-                for each in bookings.tickets(ticketed)
+                {"isCommitted": True, **{name: ticket[name] for name in shown}}
+                for ticket in bookings.tickets(ticketed)
             ]
         }
         if ticketed.price != pnr.price:
@@ -118,7 +123,7 @@ class Flights:
         return reply
 
     def check(self, body: requests.CheckTickets, turn: Turn) -> Json:
-        pnr = self._holder(body.confirmation_id, [each.number for each in body.tickets])
+        pnr = self._holder(body.confirmation_id, [ticket.number for ticket in body.tickets])
         with coded("UNABLE_TO_CHECK_TICKET"):
             turn.refuse_if_armed(Reason.NOT_CANCELLABLE, "The ticket could not be checked.")
         quote = self._desk.refund_quote(pnr) if pnr.ticket_status == "issued" else None
@@ -139,14 +144,14 @@ class Flights:
             return {"voidedTickets": self._desk.void(pnr, turn).tickets}
 
     def refund(self, body: requests.RefundTickets, turn: Turn) -> Json:
-        pnr = self._holder(body.confirmation_id, [each.number for each in body.tickets])
+        pnr = self._holder(body.confirmation_id, [ticket.number for ticket in body.tickets])
         with coded("UNABLE_TO_REFUND_TICKET"):
             return {"refundedTickets": self._desk.refund(pnr, turn).tickets}
 
     def cancel(self, body: requests.CancelBooking, turn: Turn) -> Json:
         """It does nothing about tickets, which stay paid for."""
         pnr = self._desk.retrieve(SYSTEM, body.confirmation_id)
-        named = [each.item_id for each in body.flights]
+        named = [flight.item_id for flight in body.flights]
         if body.hotels or not (body.cancel_all or sorted(named) == bookings.item_ids(pnr)):
             raise bad_request("INVALID_VALUE", "The sandbox cancels all of the flights or none.")
         with coded("UNABLE_TO_CANCEL", ALREADY_CANCELLED="SEGMENT_NOT_FOUND"):
@@ -191,7 +196,7 @@ def _time_limit(agency: requests.Agency, turn: Turn) -> datetime | None:
 def _check_pricing(pricing: requests.Pricing, offer: Offer) -> None:
     """With no comparison, any price is stored."""
     brand = itineraries.brand_code(offer.fare.family)
-    if any(each.brand_code != brand for each in pricing.qualifiers.branded_fares):
+    if any(fare.brand_code != brand for fare in pricing.qualifiers.branded_fares):
         raise bad_request("UNABLE_TO_PRICE_FLIGHTS_BRAND_ISSUE", "The fare has another brand.")
     for guard in pricing.price_comparisons:
         rise = offer.price.amount - Decimal(guard.desired_amount)

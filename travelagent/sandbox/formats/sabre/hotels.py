@@ -90,7 +90,7 @@ class Hotels:
                 turn,
                 supplier=SYSTEM,
                 locator=self._new_locator(),
-                remarks=[each.text for each in body.remarks],
+                remarks=[remark.text for remark in body.remarks],
             )
         return {"confirmationId": reservation.id, "booking": rates.booking(reservation)}
 
@@ -99,7 +99,7 @@ class Hotels:
 
     def cancel(self, body: requests.CancelBooking, turn: Turn) -> Json:
         """Whatever the penalty, and without a word about it."""
-        named = {each.item_id for each in body.hotels}
+        named = {hotel.item_id for hotel in body.hotels}
         if body.flights or named - {str(bookings.FIRST_ITEM_ID)}:
             raise failure("SEGMENT_NOT_FOUND", "There is no such segment.")
         with coded("UNABLE_TO_CANCEL", ALREADY_CANCELLED="SEGMENT_NOT_FOUND"):

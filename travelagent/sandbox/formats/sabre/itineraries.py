@@ -57,7 +57,7 @@ def grouped(offers: Sequence[Offer], travelers: Travelers) -> Json:
             {
                 "id": number,
                 "pricingSource": "ADVJR1",
-                "legs": [tables.leg(each) for each in journeys],
+                "legs": [tables.leg(journey) for journey in journeys],
                 "pricingInformation": [tables.pricing(each) for each in priced[:shown]],
             }
         )

@@ -255,7 +255,8 @@ class Travelport(Api):
         return {
             "Result": {"@type": "Result", "status": "Complete"},
             "documentStatus": [
-                {"documentType": "Ticket", "number": each, "status": status} for each in pnr.tickets
+                {"documentType": "Ticket", "number": ticket, "status": status}
+                for ticket in pnr.tickets
             ],
         }
 

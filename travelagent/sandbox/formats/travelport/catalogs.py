@@ -47,7 +47,7 @@ class Catalogs:
             id=self._store.new_id(),
             created_at=turn.now,
             legs=len(criteria.legs),
-            offers=tuple(each.id for each in offers),
+            offers=tuple(offer.id for offer in offers),
         )
         return payloads.catalog(self._kept.add(catalog).id, offers)
 
@@ -62,7 +62,8 @@ class Catalogs:
             for leg in range(catalog.legs)
         }
         ids = [
-            (e.offering.identifier.value, e.products[0].identifier.value) for e in selection.legs
+            (leg.offering.identifier.value, leg.products[0].identifier.value)
+            for leg in selection.legs
         ]
         if not all(each in listed for each in ids):
             raise RefusedError(Reason.UNKNOWN_OFFER, "There is no such offering or product.")

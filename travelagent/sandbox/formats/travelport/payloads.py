@@ -240,7 +240,7 @@ def _ticket_receipts(pnr: Pnr) -> list[Json]:
         }
         for number, ticket in enumerate(pnr.tickets, 1)
     )
-    return [{"@type": "ReceiptPayment", "Document": [each]} for each in documents]
+    return [{"@type": "ReceiptPayment", "Document": [document]} for document in documents]
 
 
 def _confirmation(locator: Json) -> Json:

@@ -96,7 +96,7 @@ class Workbenches:
         return {"@type": "Traveler", "Identifier": traveler["Identifier"]}
 
     def add_contact(self, bench: Workbench, traveler_id: str, contact: Json) -> None:
-        if all(each["Identifier"]["value"] != traveler_id for each in bench.travelers):
+        if all(traveler["Identifier"]["value"] != traveler_id for traveler in bench.travelers):
             raise _out_of_sequence("The workbench has no such traveler.")
         self.rows.update(bench, contacts=(*bench.contacts, contact))
 
@@ -125,7 +125,7 @@ class Workbenches:
     def _create(self, bench: Workbench, options: requests.CommitOptions, turn: Turn) -> Json:
         if not (bench.offer_id and bench.price):
             raise _out_of_sequence("The workbench has no offer.")
-        if not (bench.agency or any(each.get("Telephone") for each in bench.travelers)):
+        if not (bench.agency or any(traveler.get("Telephone") for traveler in bench.travelers)):
             raise _out_of_sequence("The workbench has no telephone number.")
         turn.refuse_if_armed(Reason.NOT_CONFIRMED, "AIR SEGMENTS CANNOT BE BOOKED")
         offer = self._desk.price(bench.offer_id, turn)

@@ -1,0 +1,1 @@
+"""Cases: the work that only a person at the travel desk can do."""

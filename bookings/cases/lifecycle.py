@@ -1,0 +1,127 @@
+"""Opening and closing Cases. Each has a deadline and a named person, who is e-mailed."""
+
+from django.conf import settings
+from django.db.models import Count, Q
+from django.urls import reverse
+from django.utils import timezone
+
+from audit.log import record
+from bookings.cases.deadlines import deadline_of
+from bookings.core.states import CaseKind
+from bookings.decisions.escalations import DERIVED_KINDS
+from bookings.messaging import outbox
+from bookings.messaging.replies import say, write
+from bookings.models import Booking, Case, Reservation
+from bookings.models.cases import Wish
+from travelagent.accounts.models import User
+from travelagent.accounts.roles import Role
+from travelagent.suppliers.gds import pnr
+from travelagent.suppliers.protocols import Doubt, Record
+
+DESK_CHAIN = "desk"
+"""Holds the events of Cases that belong to no booking."""
+
+
+def open_case(
+    booking: Booking | None,
+    kind: CaseKind,
+    *,
+    reservation: Reservation | None = None,
+    supplier: str = "",
+    found: Record | None = None,
+    code: str = "",
+    wish: str = "",
+    note: str = "",
+) -> Case:
+    case = Case(
+        kind=kind,
+        booking=booking,
+        reservation=reservation,
+        supplier=reservation.supplier if reservation else supplier,
+        record=found,
+        record_id=found.id if found else "",
+        assignee=_assignee(booking),
+        wish=wish,
+    )
+    case.deadline = deadline_of(case)
+    step = reservation.steps.last() if reservation else None
+    remark = pnr.remark(step.write) if step and step.doubt == Doubt.PERSON else None
+    case.summary = write(
+        "cases/summary.txt", case=case, step=step, code=code, remark=remark, note=note
+    )
+    case.save()
+    audit_case(case, "case.opened", f"{case} was opened. {case.summary}", assignee=case.assignee_id)
+    email_desk(case)
+    return case
+
+
+def email_desk(case: Case) -> None:
+    recipients = {settings.TRAVEL_DESK_EMAIL, case.assignee.email if case.assignee else ""}
+    for address in sorted(recipients - {""}):
+        outbox.queue(
+            case.booking,
+            to=address,
+            subject=f"{case}, due {timezone.localtime(case.deadline):%d %b %H:%M %Z}",
+            body=write("cases/email.txt", case=case),
+            link=reverse("admin:bookings_case_change", args=[case.pk]),
+            link_label="Open the Case",
+            about_case=case,
+        )
+
+
+def close_case(case: Case, resolution: str, *, actor: User | None = None) -> None:
+    case.closed_at, case.resolution = timezone.now(), resolution
+    case.save(update_fields=["closed_at", "resolution"])
+    audit_case(case, "case.closed", f"{case} was closed. {resolution}", actor=actor)
+
+
+def match_escalations(
+    booking: Booking,
+    cases_needed: set[tuple[int, CaseKind]],
+    reservations: dict[int, Reservation],
+    *,
+    may_close: bool,
+) -> None:
+    """Leave exactly one open Case for each of the saga's cases_needed."""
+    if not cases_needed and not may_close:
+        return
+    cases = booking.cases.filter(closed_at=None)
+    opened = {
+        (case.reservation_id, case.kind): case for case in cases if case.kind in DERIVED_KINDS
+    }
+    # The desk was asked to cancel these, so a record that differs is its own doing.
+    expected = {
+        (case.reservation_id, CaseKind.MISMATCH) for case in cases if case.wish == Wish.CANCEL
+    }
+    for reservation, kind in sorted(cases_needed):
+        if opened.pop((reservation, kind), None) is None and (reservation, kind) not in expected:
+            open_case(booking, kind, reservation=reservations[reservation])
+    for case in opened.values() if may_close else ():
+        close_case(case, "What it was opened for no longer holds.")
+
+
+def report_stall(booking: Booking) -> None:
+    say(booking, "stalled", case=open_case(booking, CaseKind.STALLED))
+
+
+def close_stall(booking: Booking) -> None:
+    for case in booking.cases.filter(closed_at=None, kind=CaseKind.STALLED):
+        close_case(case, "The booking is moving again.")
+
+
+def audit_case(
+    case: Case, event: str, summary: str, *, actor: User | None = None, **payload: object
+) -> None:
+    chain = case.booking.chain if case.booking else DESK_CHAIN
+    details = {"summary": summary, "case": case.pk, "kind": case.kind, **payload}
+    record(chain, event, details, actor=actor)
+
+
+def _assignee(booking: Booking | None) -> User | None:
+    """Whoever already has this booking, else the travel manager with the least to do."""
+    managers = User.objects.with_role(Role.TRAVEL_MANAGER)
+    if booking and (known := managers.filter(cases__booking=booking).first()):
+        return known
+    load = Count("cases", filter=Q(cases__closed_at=None))
+    administrators = User.objects.filter(is_active=True, is_superuser=True).order_by("pk")
+    return managers.annotate(load=load).order_by("load", "pk").first() or administrators.first()

@@ -1,0 +1,1 @@
+"""Acts on a traveler's messages: routes them, collects the request, and answers questions."""

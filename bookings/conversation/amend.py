@@ -1,0 +1,112 @@
+"""What words do to a trip that is booked. They can ask for a quote, and never accept one."""
+
+from datetime import date
+
+from bookings.conversation import cancel_words, parts_named, phrases
+from bookings.core.errors import BookingError
+from bookings.core.nights import Stay
+from bookings.core.states import Kind, State
+from bookings.messaging.replies import say
+from bookings.models import Booking, Reservation
+from bookings.models.cases import Wish
+from bookings.saga import endings
+from bookings.saga.desk_cancellations import open_requests
+from bookings.servicing import cancellation, change, desk_requests
+from travelagent.assistant import Understanding
+from travelagent.domain.offers import FlightOffer, HotelOffer
+
+
+def keep(booking: Booking) -> None:
+    """Withdraw whatever was being considered, unless the saga has begun on it."""
+    if booking.state not in cancellation.CANCELLABLE:
+        say(booking, "next_move")
+        return
+    endings.drop_change(booking)
+    endings.drop_cancellation(booking)
+    say(booking, "kept", requests=open_requests(booking))
+
+
+def cancel(booking: Booking, text: str) -> None:
+    wish = cancel_words.read(text)
+    parts = parts_named.to_cancel(wish, booking.request, cancellation.cancellable_parts(booking))
+    if (booking.change and not phrases.kind_named(text)) or phrases.means_never_mind(text):
+        keep(booking)
+    elif parts is None:
+        say(booking, "cancel_which")
+    elif parts:
+        if wish.names_a_piece and (wholes := list(filter(_has_pieces, parts))):
+            say(booking, "only_whole", kinds={each.kind for each in wholes})
+        cancellation.ask(booking, parts)
+    else:
+        standing = (
+            [] if booking.state == State.CHANGING else desk_requests.requestable_parts(booking)
+        )
+        meant = parts_named.to_cancel(wish, booking.request, standing) or []
+        kind = phrases.kind_named(wish.going)
+        desk_requests.offer(booking, "cannot_cancel", Wish.CANCEL, meant, kind=kind)
+
+
+def decline_change(booking: Booking, text: str) -> None:
+    """Only the travel desk changes a trip that is incomplete, or that it has settled."""
+    with_desk = booking.state in (State.INCOMPLETE, State.SETTLED)
+    standing = desk_requests.requestable_parts(booking) if with_desk else []
+    meant = parts_named.singled_out(text, booking.request, standing) or standing
+    desk_requests.offer(booking, "cannot_change", Wish.CHANGE, meant)
+
+
+def is_asked_for_a_quote(booking: Booking, text: str, *, is_question: bool) -> bool:
+    """Only the supplier knows today's cost. A change under consideration is not dropped for it."""
+    is_booked = booking.state == State.CONFIRMED and not booking.change
+    asks_cost = is_question and cancel_words.asks_cost(text)
+    return is_booked and (asks_cost or cancel_words.asks_for_the_other(text))
+
+
+def _has_pieces(part: Reservation) -> bool:
+    if isinstance(part.offer, FlightOffer):
+        return len(part.offer.slices) > 1
+    return part.offer is not None and part.offer.nights > 1
+
+
+def change_dates(booking: Booking, text: str, understood: Understanding) -> None:
+    if booking.request.stops:
+        say(booking, "cannot_change")
+        return
+    if understood.problems:
+        say(booking, "problems", problems=understood.problems, kept=True)
+        return
+    old, new = booking.request, understood.dialogue.request
+    flights = {
+        at: after
+        for at, (before, after) in enumerate(
+            [(old.depart_date, new.depart_date), (old.return_date, new.return_date)]
+        )
+        if after and after != before
+    }
+    nights_moved = (new.check_in, new.check_out) != (old.check_in, old.check_out)
+    kind = phrases.kind_named(text) or (Kind.FLIGHT if flights else Kind.HOTEL)
+    live = [part for part in booking.trip_parts() if part.kind == kind and part.is_live]
+    parts = parts_named.singled_out(text, old, live) or live
+    same_places = (new.origin, new.destination, new.stops) == (old.origin, old.destination, ())
+    if len(parts) != 1 or not same_places or not (flights or nights_moved):
+        say(booking, "cannot_change")
+        return
+    try:
+        _ask(booking, parts[0], flights, new.check_in, new.check_out)
+    except BookingError as error:
+        for_desk = parts if error.code in ("cannot_change", "no_such_flight") else []
+        desk_requests.offer(booking, "cannot_change", Wish.CHANGE, for_desk, obstacle=str(error))
+
+
+def _ask(
+    booking: Booking,
+    part: Reservation,
+    flights: dict[int, date],
+    check_in: date | None,
+    check_out: date | None,
+) -> None:
+    room = part.offer
+    if isinstance(room, HotelOffer):
+        stay = Stay(check_in or room.check_in, check_out or room.check_out)
+        change.ask_for_nights(booking, part, stay)
+    else:
+        change.ask_for_flights(booking, part, flights)

@@ -1,0 +1,84 @@
+"""Reads one message, outside the lock."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from bookings.conversation import phrases
+from travelagent.assistant import Context, Dialogue, Intent, Model, Understanding, understand
+
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
+
+
+@dataclass(frozen=True)
+class Reading:
+    understood: Understanding
+    afresh: bool = False
+    """It asks for another trip, which inherits nothing from the one under way."""
+    question: str = ""
+    """Asked in the same breath as a request."""
+    doubted: bool = False
+    """Only the model takes it for a cancellation."""
+
+    def facts(self) -> dict[str, Any]:
+        """What was read, as JSON, whoever read it."""
+        understood = self.understood.model_dump(mode="json", exclude={"reader"})
+        return understood | {"afresh": self.afresh, "question": self.question}
+
+
+def circumstances(dialogue: Dialogue, context: Context, *, planned: bool) -> dict[str, Any]:
+    """All that `read` is given besides the words and a model, as JSON."""
+    payloads = {"options": {"__all__": {"offer": {"payload"}}}}
+    return {
+        "dialogue": dialogue.to_json(),
+        "context": context.model_dump(mode="json", exclude=payloads),
+        "planned": planned,
+    }
+
+
+def read(
+    text: str, dialogue: Dialogue, context: Context, model: Model | None, *, planned: bool
+) -> Reading:
+    """`planned` says that a complete trip is under way."""
+    plain = understand(text, dialogue, context)
+    request, question = _split(text, context)
+    afresh = planned and _is_another_trip(request, dialogue, context)
+    if afresh:
+        dialogue, context = Dialogue(day_first=dialogue.day_first), context.replace(options=())
+    if not (model or afresh or question):
+        return Reading(plain)
+    understood = understand(request, dialogue, context, model)
+    doubted = understood.intent is Intent.CANCEL and plain.intent is not Intent.CANCEL
+    return Reading(understood, afresh, question, doubted)
+
+
+def _alone(text: str, context: Context) -> Understanding:
+    return understand(text, Dialogue(), context.replace(options=()))
+
+
+def _split(text: str, context: Context) -> tuple[str, str]:
+    """Divide "Boston, 3 to 5 March. Can I fly business?", so that neither half is lost."""
+    sentences = _SENTENCE_END.split(text)
+    request = " ".join(sentence for sentence in sentences if not sentence.endswith("?"))
+    question = " ".join(sentence for sentence in sentences if sentence.endswith("?"))
+    if not (request and question) or _alone(question, context).intent is not Intent.QUESTION:
+        return text, ""
+    # "My aunt in Boston is ill. Can I claim the fare?" mentions a city, and asks for no trip.
+    asked = _alone(request, context).dialogue.request
+    is_request = asked.destination and (asked.depart_date or asked.check_in)
+    return (request, question) if is_request else (text, "")
+
+
+def _is_another_trip(text: str, dialogue: Dialogue, context: Context) -> bool:
+    """Another city with its own dates, unless it is worded as a correction or a further stop."""
+    alone = _alone(text, context)
+    new, old = alone.dialogue.request, dialogue.request.destination
+    if alone.intent is not Intent.BOOK or new.destination is None or old is None:
+        return False
+    if phrases.starts_over(text):
+        return True
+    going_home = dialogue.request.origin and new.destination.is_same_city(dialogue.request.origin)
+    visited = [old, *(stop.place for stop in dialogue.request.stops)]
+    elsewhere = not (any(map(new.destination.is_same_city, visited)) or going_home)
+    is_amendment = phrases.corrects(text) or phrases.extends(text)
+    return elsewhere and bool(new.depart_date or new.check_in) and not is_amendment

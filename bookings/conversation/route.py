@@ -1,0 +1,267 @@
+"""Reads the traveler's next message, and sends it to the node that it concerns."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+
+from bookings.conversation import amend, answer, cancel, collect, phrases
+from bookings.conversation.phrases import Phrase
+from bookings.conversation.reading import Reading, circumstances, read
+from bookings.core import timing
+from bookings.core.states import State
+from bookings.engine.jobs import Continue, Job, Next
+from bookings.engine.unit_of_work import audit_decision
+from bookings.messaging import rewording
+from bookings.messaging.replies import open_buttons, say
+from bookings.models import Booking, Button, Message
+from bookings.models.booking import PLANNING
+from bookings.quotes import selector
+from bookings.servicing import cancellation, desk_requests
+from bookings.shopping import flexible_dates, policy_gate, refine, summarize
+from bookings.shopping.plans import relaxation
+from bookings.shopping.plans.showing import ShownPlan, shown_plans
+from travelagent.assistant import Intent, Reader
+from travelagent.planner import Objective
+
+BUTTON_ACTIONS: dict[str, Callable[[Booking, Button], None]] = {
+    flexible_dates.ACTION: collect.try_other_dates,
+    relaxation.ACTION: collect.apply_remedy,
+    policy_gate.ANSWER: collect.take_answer,
+    policy_gate.EXCEPTION: collect.ask_for_exception,
+    summarize.NIGHT_BEFORE.action: collect.add_night_before,
+}
+# A model that has just failed to answer is not kept waiting for again.
+_UNRESPONSIVE = ("time-out", "unreachable", "rate limit")
+
+
+def next_step(booking: Booking) -> Next | None:
+    if wording := rewording.next_step(booking):
+        return wording
+    message = booking.messages.filter(unread=True).first()
+    if message is None:
+        return None
+    booking.may_draft = False
+    phrase = phrases.recognize(message.text)
+    if button := _pressed(booking, message, phrase):
+        _take(booking, message, button.action)
+        _press(booking, button)
+        return Continue()
+    if plan := _plan_named(booking, message.text):
+        _take(booking, message, "plan")
+        selector.pick_plan(booking, plan)
+        return Continue()
+    # "Yes" may answer the question that is open, which only the parser can tell.
+    if phrase and not (phrase is Phrase.AGREEMENT and booking.dialogue.question):
+        _take(booking, message, phrase, reader=Reader().to_json())
+        _follow(booking, phrase, message.text)
+        return Continue()
+    return _read(booking, message, typed=not (phrase or _is_click(booking, message)))
+
+
+def set_aside(booking: Booking) -> None:
+    """Messages come before the saga, so one that cannot be handled must not block it for ever."""
+    if message := booking.messages.filter(unread=True).first():
+        _take(booking, message, "set aside")
+        say(booking, "set_aside")
+
+
+def can_plan(booking: Booking) -> bool:
+    return booking.state in PLANNING and not booking.quote_keeps
+
+
+def _pressed(booking: Booking, message: Message, phrase: Phrase | None) -> Button | None:
+    """A bare "yes" presses only a button that was offered by a question of yes or no."""
+    for button in open_buttons(booking, before=message):
+        is_question = button == flexible_dates.OFFER or button.action == desk_requests.ACTION
+        agreed = phrase is Phrase.AGREEMENT and is_question
+        if button.action and (agreed or button.label.casefold() == message.text.casefold()):
+            return button
+    return desk_requests.earlier_offer(booking, message)
+
+
+def _plan_named(booking: Booking, text: str) -> ShownPlan | None:
+    named = phrases.plan_named(text, only_plans=bool(booking.request.stops))
+    if named is None:
+        return None
+    plans = shown_plans(booking)
+    if isinstance(named, int):
+        return plans[named] if named < len(plans) else None
+    cheapest = named is Objective.CHEAPEST
+    return next(
+        (plan for plan in plans if (plan.plan.cheapest if cheapest else plan.plan.convenient)), None
+    )
+
+
+def _is_click(booking: Booking, message: Message) -> bool:
+    """Of an earlier button too: a second click arrives after the first has closed it."""
+    recent = booking.messages.filter(pk__lt=message.pk).reverse()[:20]
+    return any(button.label == message.text for each in recent for button in each.buttons)
+
+
+def _press(booking: Booking, button: Button) -> None:
+    if button == cancel.WHOLE_TRIP:
+        cancel.cancel(booking)
+    elif button == cancellation.KEEP:
+        amend.keep(booking)
+    elif button.action == desk_requests.ACTION:
+        desk_requests.take_offer(booking, button)
+    elif can_plan(booking):
+        BUTTON_ACTIONS[button.action](booking, button)
+    else:
+        say(booking, "cannot_change")
+
+
+def _follow(booking: Booking, phrase: Phrase, text: str) -> None:
+    match phrase:
+        case Phrase.IDENTITY:
+            answer.repeat_notice(booking, text)
+        case Phrase.OUTCOME:
+            answer.tell_outcome(booking, text)
+        case Phrase.PERSON | Phrase.HELP:
+            say(booking, "desk" if phrase is Phrase.PERSON else "help")
+        case Phrase.AGREEMENT | Phrase.PLEASANTRY:
+            return _prompt(booking, agreed=phrase is Phrase.AGREEMENT)
+        case _ if not can_plan(booking):
+            say(booking, "cannot_change")
+        case _:
+            return _steer(booking, phrase)
+    collect.repeat_question(booking)
+    return None
+
+
+def _steer(booking: Booking, phrase: Phrase) -> None:
+    complete = booking.request.destination and not booking.dialogue.question
+    if phrase is Phrase.START_OVER:
+        collect.start_over(booking)
+        _prompt(booking)
+    elif phrase is Phrase.SEARCH_AGAIN and complete:
+        collect.search_again(booking)
+    elif phrase is Phrase.EXCEPTION and complete:
+        collect.ask_for_exception(booking, summarize.EXCEPTION)
+    elif booking.request.stops and booking.shown_options():
+        say(booking, "next_move", whole_plans=True)
+    elif phrase is Phrase.NIGHT_BEFORE and complete:
+        collect.add_night_before(booking, summarize.NIGHT_BEFORE)
+    elif phrase is Phrase.FIRST_OPTIONS and booking.shown_options():
+        refine.show_first_options(booking)
+    else:
+        _prompt(booking)
+
+
+def _read(booking: Booking, message: Message, *, typed: bool) -> Job[Reading]:
+    """No model once money may move: "stop" must not wait for one, and neither must the saga."""
+    model = rewording.configured_model() if typed and can_plan(booking) else None
+    capped = model is not None and not rewording.take_call(booking)
+    model = None if capped else model
+    planned = can_plan(booking) and booking.state != State.COLLECTING
+    context = collect.context(booking)
+    given = circumstances(booking.dialogue, context, planned=planned)
+    return Job(
+        call=partial(read, message.text, booking.dialogue, context, model, planned=planned),
+        record=partial(
+            _record, message, given=given, typed=typed, counted=model is not None, capped=capped
+        ),
+        lease=timing.lease() + settings.MODEL_TIMEOUT if model else timing.lease(),
+    )
+
+
+def _record(
+    message: Message,
+    booking: Booking,
+    reading: Reading,
+    *,
+    given: dict[str, object],
+    typed: bool,
+    counted: bool,
+    capped: bool,
+) -> None:
+    reader = reading.understood.reader
+    if counted and reader.prompt_hash is None:
+        booking.model_calls -= 1
+    if capped:
+        reader = reader.replace(fallback=rewording.CALL_LIMIT)
+    details = {"reader": reader.to_json(), "circumstances": given, "reading": reading.facts()}
+    _take(booking, message, reading.understood.intent, **details)
+    booking.may_draft = typed and reader.fallback not in _UNRESPONSIVE
+    _act(booking, message.text, reading)
+
+
+def _act(booking: Booking, text: str, reading: Reading) -> None:
+    intent = reading.understood.intent
+    if reading.question:
+        _answer(booking, reading.question)
+    if intent is Intent.CANCEL:
+        cancel.consider(booking, text, doubted=reading.doubted)
+    elif amend.is_asked_for_a_quote(booking, text, is_question=intent is Intent.QUESTION):
+        amend.cancel(booking, text)
+    elif intent is Intent.STATUS:
+        answer.tell_status(booking, text)
+        collect.repeat_question(booking)
+    elif intent is Intent.QUESTION:
+        _answer(booking, text)
+        collect.repeat_question(booking)
+    elif intent is Intent.CHANGE and _means_another_booking(booking, text):
+        trips = answer.named_trips(booking, text) or answer.other_trips(booking)
+        answer.list_trips(booking, text, trips, declined="change")
+    else:
+        _plan(booking, text, reading)
+
+
+def _plan(booking: Booking, text: str, reading: Reading) -> None:
+    understood = reading.understood
+    idle = not (understood.problems or collect.changes_trip(booking, understood.dialogue))
+    if idle and understood.chosen:
+        selector.pick(booking, understood.chosen)
+    elif idle and understood.refinement and booking.shown_options() and not booking.change:
+        kind, way_back = phrases.kind_named(text), phrases.means_way_back(text)
+        refine.refine(booking, understood.refinement, kind=kind, way_back=way_back)
+    elif idle and (sources := answer.find(booking, text)):
+        answer.give(booking, text, sources)
+        collect.repeat_question(booking)
+    elif understood.intent is Intent.OTHER and not (can_plan(booking) and understood.asks):
+        _prompt(booking, puzzled=True)
+    elif booking.state == State.CONFIRMED and not reading.afresh:
+        amend.change_dates(booking, text, understood)
+    elif not can_plan(booking):
+        amend.decline_change(booking, text)
+    elif idle and booking.state != State.COLLECTING:
+        _prompt(booking, changing=understood.intent is Intent.CHANGE)
+    else:
+        if reading.afresh and not understood.problems:
+            collect.start_over(booking)
+        collect.collect(booking, understood, given=text, may_draft=booking.may_draft)
+
+
+def _answer(booking: Booking, question: str) -> None:
+    if phrases.asks_identity(question):
+        answer.repeat_notice(booking, question)
+    else:
+        answer.give(booking, question, answer.find(booking, question))
+
+
+def _means_another_booking(booking: Booking, text: str) -> bool:
+    return booking.request.destination is None or bool(
+        can_plan(booking) and answer.named_trips(booking, text)
+    )
+
+
+def _prompt(booking: Booking, **mood: Any) -> None:
+    """Words that change nothing cost neither a quote nor a search."""
+    if not collect.repeat_question(booking):
+        say(booking, "next_move", **mood)
+
+
+def _take(booking: Booking, message: Message, route: str, **more: object) -> None:
+    message.unread = False
+    message.save(update_fields=["unread"])
+    audit_decision(
+        booking,
+        "route",
+        f"The message was routed as: {route}",
+        given={"text": message.text, "state": booking.state},
+        rule="A button does what it says. Words are read for their intent.",
+        verdict=route,
+        **more,
+    )

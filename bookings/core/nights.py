@@ -1,0 +1,134 @@
+"""Which hotel nights a flight calls for, by the clocks where it lands and leaves. Pure."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime, time, timedelta
+from itertools import zip_longest
+from typing import NamedTuple
+
+from travelagent.domain.offers import FlightOffer, HotelOffer, Slice
+from travelagent.domain.trips import DAWN
+
+DEAD_OF_NIGHT = time(2)
+MORNING = time(10)
+"""Whoever lands before this waits hours for a room, and may want the earlier night."""
+DAY = timedelta(days=1)
+
+
+class Stay(NamedTuple):
+    check_in: date
+    check_out: date
+
+
+def landing(flight: FlightOffer) -> datetime:
+    return flight.slices[0].last.arrives_at
+
+
+def lands_at_night(flight: FlightOffer) -> bool:
+    return landing(flight).time() < DAWN
+
+
+def waits_for_room(flight: FlightOffer, check_in: date) -> bool:
+    return landing(flight).date() == check_in and _lands_sleepless(flight.slices[0])
+
+
+def _lands_sleepless(journey: Slice) -> bool:
+    """Early, after a night in the air. Whoever flies out at dawn has slept at home."""
+    lands = journey.last.arrives_at
+    flew_by_night = lands - journey.duration < lands.replace(hour=DEAD_OF_NIGHT.hour, minute=0)
+    return lands.time() < MORNING and flew_by_night
+
+
+def first_night(flight: FlightOffer) -> date:
+    return _night_of(flight.slices[0])
+
+
+def stay_for(flight: FlightOffer, planned: Stay) -> Stay:
+    """The planned stay stands if the flights leave no night between them."""
+    stay = Stay(first_night(flight), _leaving(flight) or planned.check_out)
+    return stay if stay.check_in < stay.check_out else planned
+
+
+def usual_stay(flights: Sequence[FlightOffer], planned: Stay) -> Stay:
+    """The one that most of the flights call for. A tie goes to the first."""
+    stays = Counter(stay_for(flight, planned) for flight in flights)
+    return max(stays, key=stays.__getitem__, default=planned)
+
+
+def pair(offers: Sequence[FlightOffer | HotelOffer]) -> tuple[FlightOffer, HotelOffer] | None:
+    flight = next((offer for offer in offers if isinstance(offer, FlightOffer)), None)
+    room = next((offer for offer in offers if isinstance(offer, HotelOffer)), None)
+    return (flight, room) if flight and room else None
+
+
+def remarks(offers: Sequence[FlightOffer | HotelOffer]) -> list[str]:
+    """What one traveler must know about how their rooms meet their flights."""
+    return [text for room, came, goes in _meetings(offers) for text in _remarks(room, came, goes)]
+
+
+def misfits(offers: Sequence[FlightOffer | HotelOffer]) -> list[tuple[HotelOffer, Stay]]:
+    """Each room whose nights are not those that the flights call for, with those that are."""
+    found = []
+    for room, came, goes in _meetings(offers):
+        needed = Stay(_night_of(came), goes.first.departs_at.date() if goes else room.check_out)
+        # The night before an early landing is one that people book on purpose.
+        early = _lands_sleepless(came) and room.check_in == needed.check_in - DAY
+        if room.check_out != needed.check_out or not (room.check_in == needed.check_in or early):
+            found.append((room, needed))
+    return found
+
+
+def _meetings(
+    offers: Sequence[FlightOffer | HotelOffer],
+) -> Iterator[tuple[HotelOffer, Slice, Slice | None]]:
+    """Each room, with the journey that leads to it and the one that leads away."""
+    flights = [offer for offer in offers if isinstance(offer, FlightOffer)]
+    journeys = sorted(
+        (journey for flight in flights for journey in flight.slices),
+        key=lambda s: s.first.departs_at,
+    )
+    rooms = sorted(
+        (offer for offer in offers if isinstance(offer, HotelOffer)), key=lambda e: e.check_in
+    )
+    pairs = list(zip_longest(journeys, journeys[1:]))
+    if len(pairs) > max(len(rooms), 1):
+        pairs.pop()  # The way home.
+    for position, room in enumerate(rooms if pairs else ()):
+        nearest = min(pairs, key=lambda pair: abs(_night_of(pair[0]) - room.check_in))
+        yield room, *(pairs[position] if len(pairs) == len(rooms) else nearest)
+
+
+def _remarks(room: HotelOffer, came: Slice, goes: Slice | None) -> Iterator[str]:
+    needed, arrival = _night_of(came), came.last.arrives_at
+    lands = f"The flight lands on {spoken(arrival)} at {arrival:%H:%M}"
+    if room.check_in > needed:
+        yield f"{lands}, and you have no room until {spoken(room.check_in)}."
+    elif room.check_in < arrival.date():
+        why = "so" if room.check_in == needed else "but"
+        yield (
+            f"{lands}, {why} the room is paid for from the night of {spoken(room.check_in)}. "
+            "Tell the hotel when you will arrive, or it may give the room away."
+        )
+    if goes and room.check_out != (leaves := goes.first.departs_at.date()):
+        which = "home" if goes.last.destination == came.first.origin else "onward"
+        yield (
+            f"The stay ends on {spoken(room.check_out)}, "
+            f"but the flight {which} leaves on {spoken(leaves)}."
+        )
+
+
+def _night_of(journey: Slice) -> date:
+    arrival = journey.last.arrives_at
+    return arrival.date() - DAY * (arrival.time() < DAWN)
+
+
+def _leaving(flight: FlightOffer) -> date | None:
+    return flight.slices[-1].first.departs_at.date() if len(flight.slices) > 1 else None
+
+
+def spoken_landing(flight: FlightOffer) -> str:
+    return f"{spoken(landing(flight))} at {landing(flight):%H:%M}"
+
+
+def spoken(day: date) -> str:
+    return f"{day:%A} {day.day} {day:%B}"

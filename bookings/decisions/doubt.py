@@ -1,0 +1,101 @@
+"""What a supplier's answer says about a write. Pure."""
+
+from datetime import datetime, timedelta
+from enum import StrEnum
+
+from bookings.decisions.ordering import EFFECTS
+from travelagent.domain.offers import FlightOffer
+from travelagent.suppliers.outcomes import Done, Outcome
+from travelagent.suppliers.protocols import (
+    Operation,
+    PaymentState,
+    Record,
+    Status,
+    Write,
+    is_changed_or_refunded,
+)
+
+LOOKS_BEFORE_HANDING_OVER = 8
+WATCH = timedelta(hours=24)
+"""How long a write that was given up for lost is still looked for. Reconciliation follows."""
+SAME_FLIGHT = timedelta(hours=12)
+"""An airline can move a flight past midnight. Further than this, it is another day's."""
+
+_PROGRESS = (
+    {Status.HELD, Status.AUTHORIZED},
+    {Status.QUEUED},
+    {Status.PENDING},
+    {Status.TICKETED, Status.BOOKED, Status.CAPTURED},
+    {Status.VOIDED, Status.CANCELLED, Status.RELEASED, Status.REFUNDED},
+    {Status.EXCHANGED},
+)
+
+
+class Finding(StrEnum):
+    LANDED = "landed"
+    ABSENT = "absent"
+    FAILED = "failed"
+    OPEN = "open"
+
+
+def took_effect(write: Write, record: Record | None) -> bool:
+    if record is None or record.status is Status.PENDING:
+        return False
+    if write.target is None:
+        # An instant order that exists but is unpaid has not done what was asked.
+        return not (write.operation is Operation.TICKET and record.status is Status.HELD)
+    if write.operation is Operation.CHANGE_FLIGHT:
+        return isinstance(write.offer, FlightOffer) and flies(record, write.offer)
+    if write.operation is Operation.REFUND:
+        return is_changed_or_refunded(write, record)
+    paid_then_undone = write.operation is Operation.TICKET and record.was_paid
+    return record.status in EFFECTS[write.operation] or paid_then_undone
+
+
+def flies(record: Record, ticket: FlightOffer) -> bool:
+    """Whether an order is for these flights, which the airline may have retimed since."""
+    flown = [segment for each in record.itinerary for segment in each.segments]
+    return [e.flight for e in flown] == [segment.flight for segment in ticket.segments] and all(
+        now.departs_at.date() == sold.departs_at.date()
+        or abs(now.departs_at - sold.departs_at) < SAME_FLIGHT
+        for now, sold in zip(flown, ticket.segments, strict=True)
+    )
+
+
+def judge_look(
+    write: Write, outcome: Outcome[Record | None], *, asked_at: datetime, lands_by: datetime
+) -> Finding:
+    """`asked_at` is when the look-up began: one that began too early proves nothing."""
+    if not isinstance(outcome, Done):
+        return Finding.OPEN
+    record = outcome.value
+    if took_effect(write, record):
+        return Finding.LANDED
+    unreadable = record is None and write.target is not None
+    if unreadable or (record and record.status is Status.PENDING):
+        return Finding.OPEN
+    if record and record.payment is PaymentState.PENDING:
+        return Finding.OPEN
+    if record and record.payment is PaymentState.FAILED and write.operation is Operation.TICKET:
+        return Finding.FAILED
+    return Finding.ABSENT if asked_at >= lands_by else Finding.OPEN
+
+
+def is_older(record: Record, than: Record) -> bool:
+    """A record only ever moves forward, so a step back is a stalled worker's stale news."""
+    return (_progress(record), _refunded(record)) < (_progress(than), _refunded(than))
+
+
+def next_watch(sent_at: datetime, now: datetime) -> datetime:
+    """Each look comes when the write is three times as old as at the last."""
+    return now + min(2 * (now - sent_at), WATCH / 4)
+
+
+def _refunded(record: Record) -> int:
+    return record.refunded.minor_units if record.refunded else 0
+
+
+def _progress(record: Record) -> float:
+    if record.status is Status.HELD and record.tickets:
+        return len(_PROGRESS) - 2.5  # Voided, with only the seats left to release.
+    return next(rank for rank, statuses in enumerate(_PROGRESS) if record.status in statuses)

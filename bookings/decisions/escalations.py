@@ -1,0 +1,65 @@
+"""Which reservations need a person, and why. Pure: Cases are opened and closed to match."""
+
+from collections.abc import Iterator
+
+from bookings.core.states import CaseKind, DesiredState, Kind, State
+from bookings.decisions.card import amount_owed, refund_due
+from bookings.decisions.ordering import COMPENSATIONS
+from bookings.decisions.retries import final_failure
+from bookings.decisions.snapshot import Item, Snapshot, exceeds
+from travelagent.domain.seats import Seats
+from travelagent.suppliers.protocols import Operation, Status
+
+DERIVED_KINDS = (
+    CaseKind.DOUBT,
+    CaseKind.UNDO,
+    CaseKind.CAPTURE,
+    CaseKind.REFUND,
+    CaseKind.MISMATCH,
+)
+BOOKED = (State.CONFIRMED, State.CHANGING, State.CANCELLING)
+
+
+def cases_needed(snapshot: Snapshot) -> set[tuple[int, CaseKind]]:
+    return {(item.id, kind) for item in snapshot.items for kind in _cases_for(item, snapshot)}
+
+
+def _cases_for(item: Item, snapshot: Snapshot) -> Iterator[CaseKind]:
+    if item.in_doubt:
+        if item.in_doubt.handed_over:
+            yield CaseKind.DOUBT
+    elif item.desired_state is DesiredState.ACCEPTED or item.status is None:
+        return
+    elif item.kind is Kind.PAYMENT:
+        yield from _card_cases(item, snapshot)
+    elif item.desired_state is DesiredState.CANCEL:
+        stuck = any(final_failure(item, undo) for undo in set(COMPENSATIONS.values()))
+        if exceeds(item.penalty, item.agreed) or (item.live and stuck):
+            yield CaseKind.UNDO
+    elif _is_booked(item, snapshot) and not (item.bought and item.seats is Seats.CONFIRMED):
+        yield CaseKind.MISMATCH
+
+
+def _is_booked(item: Item, snapshot: Snapshot) -> bool:
+    if snapshot.state is State.CHANGING and item.quote == snapshot.quote and item.replaces:
+        return snapshot.item(item.replaces).desired_state is DesiredState.CANCEL
+    return snapshot.state in BOOKED
+
+
+def _card_cases(card: Item, snapshot: Snapshot) -> Iterator[CaseKind]:
+    if card.status is Status.CAPTURED:
+        if refund_due(card, snapshot) and final_failure(card, Operation.REFUND):
+            yield CaseKind.REFUND
+        return
+    owed = amount_owed(card, snapshot)
+    if owed is None:
+        return
+    if card.status is Status.AUTHORIZED:
+        if final_failure(card, Operation.CAPTURE if owed else Operation.RELEASE):
+            yield CaseKind.CAPTURE if owed else CaseKind.UNDO
+    elif card.live and not owed and snapshot.state not in BOOKED:
+        yield CaseKind.UNDO
+    elif (
+        card.status is Status.RELEASED and owed and (snapshot.state in BOOKED or snapshot.cancelled)
+    ):
+        yield CaseKind.CAPTURE

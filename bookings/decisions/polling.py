@@ -1,0 +1,30 @@
+"""When to read a booked part again, in case its supplier has changed it and not said so. Pure."""
+
+from datetime import datetime, timedelta
+
+from bookings.core.states import Kind
+from bookings.decisions.snapshot import Item
+
+PAUSES = {
+    Kind.FLIGHT: (timedelta(minutes=20), timedelta(days=1)),
+    Kind.HOTEL: (timedelta(hours=12), timedelta(days=7)),
+}
+"""The shortest and the longest. Between them, a pause is a third of the time that is left."""
+FIRST_LOOK_FOR_A_NUMBER = timedelta(seconds=10)
+NUMBER_PATIENCE = timedelta(hours=24)
+"""A ticket number that is later than this is left to the ordinary reads."""
+
+
+def next_poll(item: Item) -> datetime | None:
+    """None once its last journey or its stay has begun, unless a webhook has asked for a look."""
+    if not item.live:
+        return None
+    moments = [item.nudged_at] if item.nudged_at else []
+    last = max(item.read_at or item.ordered_at, item.ordered_at)
+    start = next((each for each in item.starts if each > last), None)
+    if start and item.bought:
+        shortest, longest = PAUSES[item.kind]
+        moments.append(last + min(max((start - last) / 3, shortest), longest))
+    if item.lacks_ticket_number and (age := last - item.ordered_at) < NUMBER_PATIENCE:
+        moments.append(last + max(age, FIRST_LOOK_FOR_A_NUMBER))
+    return min(moments, default=None)

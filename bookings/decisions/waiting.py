@@ -1,0 +1,52 @@
+"""How long to wait when the next move is an airline's or a consolidator's. Pure."""
+
+from datetime import datetime, timedelta
+
+from bookings.core.states import Kind
+from bookings.decisions.ordering import UNDO_MARGIN, safely_undoable
+from bookings.decisions.snapshot import Item, Snapshot
+from travelagent.domain.seats import Seats
+from travelagent.suppliers.protocols import Status
+
+SEAT_PATIENCE = timedelta(minutes=2)
+TICKET_PATIENCE = timedelta(hours=24)
+"""Well inside the seven days for which a card's authorisation lasts."""
+BEFORE_DEPARTURE = timedelta(hours=3)
+"""What a traveler whose ticket never came needs, to find another flight."""
+PAUSES = (timedelta(seconds=2), timedelta(minutes=15))
+LAST_READ_TRIES = (timedelta(minutes=1), timedelta(minutes=10))
+"""If the read at the deadline fails: how often it is tried again, and for how long."""
+
+
+def is_awaited(item: Item) -> bool:
+    return item.status is Status.QUEUED or (item.live and item.seats is Seats.REQUESTED)
+
+
+def is_overdue(item: Item, snapshot: Snapshot) -> bool:
+    """Only the supplier's own answer, at or after the deadline, shows that."""
+    return item.seen_at is not None and item.seen_at >= _deadline(item, snapshot)
+
+
+def next_read(item: Item, snapshot: Snapshot) -> datetime | None:
+    """None once there is no more point in asking."""
+    began, deadline = item.ordered_at, _deadline(item, snapshot)
+    last = max(item.read_at or began, began)
+    if last < deadline:
+        shortest, longest = PAUSES
+        return min(last + min(max((last - began) / 2, shortest), longest), deadline)
+    pause, limit = LAST_READ_TRIES
+    return None if is_overdue(item, snapshot) or last >= deadline + limit else last + pause
+
+
+def _deadline(item: Item, snapshot: Snapshot) -> datetime:
+    began = item.ordered_at
+    if item.seats is Seats.REQUESTED or item.departs_at is None:
+        return began + SEAT_PATIENCE
+    rooms = (each.free_until for each in snapshot.quoted_with(item) if each.kind is Kind.HOTEL)
+    limits = [
+        began + TICKET_PATIENCE,
+        item.departs_at - BEFORE_DEPARTURE,
+        # Giving up must still be free.
+        *(room - UNDO_MARGIN for room in rooms if room and safely_undoable(room, began)),
+    ]
+    return max(min(limits), began + SEAT_PATIENCE)

@@ -1,0 +1,93 @@
+"""Who may see which booking, and who may act on it. Every page and route goes through here."""
+
+from collections.abc import Iterable
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from bookings.core.errors import NotAllowedError
+from bookings.core.states import State
+from bookings.models import Approval, Booking, Reservation
+from travelagent.accounts.models import User
+
+_Companions = Booking.companions.through
+
+
+def visible_bookings(user: User) -> QuerySet[Booking]:
+    bookings = Booking.objects.select_related("traveler")
+    if user.has_perm("bookings.view_booking"):
+        return bookings
+    reports = User.objects.filter(Q(manager=user) | Q(host__manager=user))
+    people = _ids(user.people_to_book_for()) | _ids(reports)
+    if not user.may_answer_approval_requests:
+        return bookings.filter(pk__in=_trips_of(people))
+    asked_to_approve = Approval.objects.filter(approver=user).values("quote__booking")
+    return bookings.filter(pk__in=_trips_of(people).union(asked_to_approve))
+
+
+def own_bookings(user: User) -> QuerySet[Booking]:
+    """The trips of this person, and of those they book for."""
+    trips = _trips_of(_ids(user.people_to_book_for()))
+    return Booking.objects.select_related("traveler").filter(pk__in=trips)
+
+
+def awaiting_decision(approver: User) -> QuerySet[Booking]:
+    """The approver's inbox, the most urgent first."""
+    asked = Q(quote__approval__approver=approver) | Q(quote__approval__traveler__manager=approver)
+    return (
+        Booking.objects.filter(asked, quote__approval__decision="")
+        .filter(state__in=[State.AWAITING_APPROVAL, State.CONFIRMED])
+        .exclude(traveler=approver)
+        .exclude(companions=approver)
+        .select_related("traveler", "quote__approval")
+        .order_by("quote__approval__deadline")
+    )
+
+
+def get_booking(user: User, booking_id: UUID) -> Booking:
+    """Raises Http404 for someone else's booking, exactly as for one that does not exist."""
+    return get_object_or_404(visible_bookings(user), pk=booking_id)
+
+
+def may_act_for(user: User, people: Iterable[User]) -> bool:
+    others = {person.pk for person in people} - {user.pk}
+    return not others or others <= _ids(user.people_to_book_for())
+
+
+def may_act(user: User, booking: Booking) -> bool:
+    """Words and quotes spend on everyone in the party, so they take a mandate from each."""
+    return may_act_for(user, booking.party)
+
+
+def may_choose(user: User, booking: Booking) -> bool:
+    """A change concerns one person alone."""
+    change = booking.change
+    return may_amend(user, change.part) if change else may_act(user, booking)
+
+
+def may_amend(user: User, part: Reservation) -> bool:
+    return part.traveler is not None and may_act_for(user, [part.traveler])
+
+
+def may_cancel(user: User, part: Reservation) -> bool:
+    """The travel desk also cancels for someone who has left, or for their guest."""
+    owner = part.traveler and (part.traveler.host or part.traveler)
+    left = owner is not None and not owner.is_active
+    return may_amend(user, part) or (left and user.has_perm("bookings.change_booking"))
+
+
+def require(allowed: bool) -> None:
+    if not allowed:
+        raise NotAllowedError("not_traveler", _("Only the traveler or their arranger can do that."))
+
+
+def _ids(people: QuerySet[User]) -> set[int]:
+    return set(people.values_list("pk", flat=True))
+
+
+def _trips_of(people: set[int]) -> QuerySet[Booking, dict[str, UUID]]:
+    """A union, since a database uses each index for that, and none for an OR of subqueries."""
+    led = Booking.objects.filter(traveler__in=people).order_by().values("pk")
+    return led.union(_Companions.objects.filter(user__in=people).values("booking"))  # type: ignore[return-value]

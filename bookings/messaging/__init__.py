@@ -1,0 +1,1 @@
+"""What people are told: replies, e-mail, calendars and receipts."""

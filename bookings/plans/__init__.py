@@ -1,1 +1,0 @@
-"""Whole trips: which searches to make for one, what to ask the planner, and what to offer."""

@@ -1,0 +1,1 @@
+"""The suppliers that are switched on, and the one way in which they are called."""

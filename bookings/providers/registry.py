@@ -1,0 +1,193 @@
+"""Each supplier that can be switched on, and the settings that its adapter is built from."""
+
+from dataclasses import dataclass, field
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+from django.utils.module_loading import import_string
+
+from bookings.core.states import Kind
+from travelagent.suppliers.gds.agency import Agency
+from travelagent.suppliers.protocols import Supplier
+
+CARD = "stripe"
+
+AGENCY_SETTINGS = {
+    "name": "AGENCY_NAME",
+    "email": "TRAVEL_DESK_EMAIL",
+    "phone": "AGENCY_PHONE",
+    "street": "AGENCY_STREET",
+    "city": "AGENCY_CITY",
+    "postal_code": "AGENCY_POSTAL_CODE",
+    "country": "AGENCY_COUNTRY",
+}
+SANDBOX_AGENCY = Agency(
+    name="Sample Company Travel",
+    email="travel-desk@example.com",
+    phone="+13125550199",
+    street="1 Example Street",
+    city="Chicago",
+    region="IL",
+    postal_code="60601",
+    country="US",
+    zone=ZoneInfo("America/Chicago"),
+)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """The dictionaries are keyed by the adapter's arguments."""
+
+    label: str
+    kind: Kind
+    adapter: str
+    required: dict[str, str]
+    """The settings that hold its credentials."""
+    sandbox: dict[str, str]
+    """What is passed in place of those, where `{}` is the sandbox's address."""
+    optional: dict[str, str] = field(default_factory=dict)
+    """Settings that, left empty, leave the adapter's default."""
+    is_gds: bool = False
+
+    @property
+    def missing_settings(self) -> list[str]:
+        agency = [*AGENCY_SETTINGS.values(), "AGENCY_TIME_ZONE"] if self.is_gds else []
+        return [name for name in (*self.required.values(), *agency) if not getattr(settings, name)]
+
+
+_SABRE: dict[str, Any] = {
+    "label": "Sabre",
+    "required": {"user": "SABRE_USER", "password": "SABRE_PASSWORD", "pcc": "SABRE_PCC"},
+    "sandbox": {"user": "sandbox", "password": "sandbox", "pcc": "SBOX", "base_url": "{}/sabre"},
+    "is_gds": True,
+}
+_SABRE_OFFICE = {"base_url": "SABRE_URL", "customer_number": "SABRE_CUSTOMER_NUMBER"}
+SUPPLIERS = {
+    "duffel": Entry(
+        "Duffel",
+        Kind.FLIGHT,
+        "duffel.Duffel",
+        required={"token": "DUFFEL_TOKEN"},
+        sandbox={"token": "duffel_test_sandbox", "base_url": "{}/duffel"},
+    ),
+    "sabre": Entry(
+        kind=Kind.FLIGHT,
+        adapter="sabre.Sabre",
+        optional=_SABRE_OFFICE
+        | {
+            "multiple_brands": "SABRE_MULTIPLE_BRANDS",
+            "printer_profile": "SABRE_PRINTER_PROFILE",
+            "commission_percent": "SABRE_COMMISSION_PERCENT",
+        },
+        **_SABRE,
+    ),
+    "amadeus": Entry(
+        "Amadeus",
+        Kind.FLIGHT,
+        "amadeus.Amadeus",
+        required={"client_id": "AMADEUS_CLIENT_ID", "client_secret": "AMADEUS_CLIENT_SECRET"},
+        optional={
+            "base_url": "AMADEUS_URL",
+            "ticketing": "AMADEUS_TICKETING",
+            "queuing_office": "AMADEUS_QUEUING_OFFICE",
+            "currency": "COMPANY_CURRENCY",
+        },
+        sandbox={"client_id": "sandbox", "client_secret": "sandbox", "base_url": "{}/amadeus"},
+        is_gds=True,
+    ),
+    "travelport": Entry(
+        "Travelport",
+        Kind.FLIGHT,
+        "travelport.Travelport",
+        required={
+            "client_id": "TRAVELPORT_CLIENT_ID",
+            "client_secret": "TRAVELPORT_CLIENT_SECRET",
+            "access_group": "TRAVELPORT_ACCESS_GROUP",
+        },
+        optional={
+            "username": "TRAVELPORT_USERNAME",
+            "password": "TRAVELPORT_PASSWORD",
+            "base_url": "TRAVELPORT_URL",
+            "token_url": "TRAVELPORT_TOKEN_URL",
+        },
+        sandbox={
+            "client_id": "sandbox",
+            "client_secret": "sandbox",
+            "access_group": "sandbox",
+            "username": "sandbox",
+            "password": "sandbox",
+            "base_url": "{}/travelport/11",
+            "token_url": "{}/travelport/oauth/token",
+        },
+        is_gds=True,
+    ),
+    "liteapi": Entry(
+        "LiteAPI",
+        Kind.HOTEL,
+        "liteapi.LiteApi",
+        required={"key": "LITEAPI_KEY"},
+        optional={"payment_method": "LITEAPI_PAYMENT_METHOD"},
+        sandbox={
+            "key": "sand_sandbox",
+            "search_url": "{}/liteapi/search/v3.0",
+            "booking_url": "{}/liteapi/book/v3.0",
+        },
+    ),
+    "sabre_hotels": Entry(
+        kind=Kind.HOTEL,
+        adapter="sabre.SabreHotels",
+        optional=_SABRE_OFFICE | {"iata_number": "AGENCY_IATA_NUMBER"},
+        **_SABRE,
+    ),
+    CARD: Entry(
+        "Stripe",
+        Kind.PAYMENT,
+        "stripe.Stripe",
+        required={"key": "STRIPE_KEY"},
+        optional={"customer": "STRIPE_CUSTOMER", "payment_method": "STRIPE_PAYMENT_METHOD"},
+        sandbox={
+            "key": "sk_test_sandbox",
+            "customer": "cus_sandbox",
+            "payment_method": "pm_card_visa",
+            "base_url": "{}/stripe",
+        },
+    ),
+}
+
+
+def switched_on(kind: str) -> list[str]:
+    """In the company's order of preference."""
+    if kind == Kind.PAYMENT:
+        return [CARD] if settings.CHARGE_CARD else []
+    names = settings.FLIGHT_SUPPLIERS if kind == Kind.FLIGHT else settings.HOTEL_SUPPLIERS
+    return list(dict.fromkeys(names))
+
+
+def in_use() -> list[str]:
+    return [name for kind in Kind for name in switched_on(kind)]
+
+
+def connect(name: str, sandbox: str, **overrides: Any) -> Supplier:
+    """With a sandbox's address, the real keys are never used."""
+    entry = SUPPLIERS[name]
+    options = {key: value for key, value in _read(entry.optional).items() if value != ""}
+    options["timeout"] = settings.SUPPLIER_TIMEOUT.total_seconds()
+    if sandbox:
+        options |= {key: value.format(sandbox) for key, value in entry.sandbox.items()}
+    else:
+        options |= _read(entry.required)
+    if entry.is_gds:
+        options["agency"] = SANDBOX_AGENCY if sandbox else _agency()
+    build = import_string(f"travelagent.suppliers.{entry.adapter}")
+    adapter: Supplier = build(**options | overrides)
+    return adapter
+
+
+def _agency() -> Agency:
+    zone = ZoneInfo(settings.AGENCY_TIME_ZONE)
+    return Agency(**_read(AGENCY_SETTINGS), region=settings.AGENCY_REGION, zone=zone)
+
+
+def _read(names: dict[str, str]) -> dict[str, Any]:
+    return {argument: getattr(settings, name) for argument, name in names.items()}

@@ -1,0 +1,1 @@
+"""From a traveler's choice to a quote that can be confirmed."""

@@ -1,0 +1,79 @@
+"""What people have already booked, are booking, or are waiting to have approved."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from django.db.models import Max, Min
+
+from bookings.core.states import DesiredState, Kind, State
+from bookings.models import Booking, Line, Reservation
+from travelagent.domain.offers import FlightOffer, HotelOffer, Segment
+from travelagent.domain.seats import Seats, seats_of
+from travelagent.suppliers.protocols import Status
+
+TIME_ZONE_MARGIN = timedelta(days=2)
+"""Days are stored by local clocks, and those can be more than a day apart."""
+_PURCHASE_UNDER_WAY = (State.BOOKING, State.AWAITING_TICKET, State.CHANGING, State.INCOMPLETE)
+
+
+@dataclass(frozen=True)
+class Commitment:
+    """One flight ticket or hotel room of one person."""
+
+    booking: Booking
+    traveler_id: int
+    offer: FlightOffer | HotelOffer
+    seats_held: Sequence[Segment] = ()
+    """The flights that the person has, or is about to have, a seat on."""
+
+
+def around(lines: Collection[Line]) -> list[Commitment]:
+    """The commitments of these lines' travelers, on every trip that comes near their days."""
+    people = {line.traveler for line in lines}
+    first_day = min(line.offer.first_day for line in lines) - TIME_ZONE_MARGIN
+    last_day = max(line.offer.last_day for line in lines) + TIME_ZONE_MARGIN
+    return [*_reserved(people, first_day, last_day), *_awaiting_approval(people)]
+
+
+def _reserved(people: set[int], first_day: date, last_day: date) -> Iterable[Commitment]:
+    theirs = Reservation.objects.filter(traveler__in=people).exclude(kind=Kind.PAYMENT)
+    trips = theirs.values("booking").annotate(begins=Min("first_day"), ends=Max("last_day"))
+    near = trips.filter(begins__lte=last_day, ends__gte=first_day).values("booking")
+    parts = theirs.filter(booking__in=near).select_related("booking").prefetch_related("steps")
+    for part in parts:
+        if part.offer and part.traveler_id and _stands_or_may_stand(part):
+            yield Commitment(part.booking, part.traveler_id, part.offer, _seats_held(part))
+
+
+def _awaiting_approval(people: set[int]) -> Iterable[Commitment]:
+    waiting = Booking.objects.filter(state=State.AWAITING_APPROVAL).select_related("quote")
+    theirs = waiting.filter(traveler__in=people) | waiting.filter(companions__in=people)
+    for booking in set(theirs):
+        for line in booking.quote.lines if booking.quote else ():
+            yield Commitment(booking, line.traveler, line.offer)
+
+
+def _stands_or_may_stand(part: Reservation) -> bool:
+    """A ticket that would not cancel counts. An unpaid hold that is being released does not."""
+    if part.is_in_doubt:
+        return True
+    if part.status in (None, Status.HELD):
+        return part.desired_state == DesiredState.KEEP and part.booking.state in _PURCHASE_UNDER_WAY
+    return part.is_live
+
+
+def _seats_held(part: Reservation) -> Sequence[Segment]:
+    """A flight on which the airline has withdrawn the seat may be bought again."""
+    if not isinstance(part.offer, FlightOffer):
+        return ()
+    segments, statuses = part.offer.segments, part.record and part.record.segment_statuses
+    if part.shown_seats is not Seats.NONE:
+        return segments
+    if not statuses or len(statuses) != len(segments):
+        return ()
+    return [
+        segment
+        for segment, status in zip(segments, statuses, strict=True)
+        if seats_of([status]) is not Seats.NONE
+    ]

@@ -1,0 +1,187 @@
+"""Judges a whole selection against the policy of the moment, and issues its quote."""
+
+import hashlib
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import rfc8785
+from django.conf import settings
+from django.utils import timezone
+from django.utils.translation import gettext
+
+from bookings.core.errors import ConflictError, InvalidInputError
+from bookings.engine.unit_of_work import audit, audit_decision
+from bookings.models import Booking, Choices, Line, Quote, Reservation
+from bookings.quotes import omitted_documents
+from bookings.quotes.terms import change_terms, terms_of
+from bookings.shopping import policy_gate
+from bookings.shopping.eligibility import comparable
+from bookings.shopping.plans.slots import stop_in
+from policy.engine import ExchangeRate, Outcome, Trip, Verdict, judge_selection, strictest
+from policy.selectors import policy_for_today
+from travelagent.accounts.models import User
+from travelagent.domain.money import Money
+from travelagent.domain.offers import FlightOffer, HotelOffer
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """Of one person's whole trip, by the rules that apply to them."""
+
+    traveler: User
+    trip: Trip
+    selected: Sequence[FlightOffer | HotelOffer]
+    comparables: Sequence[FlightOffer | HotelOffer]
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Assessment:
+    lines: Sequence[Line]
+    kept: Sequence[Reservation]
+    choices: Choices
+    rates: Sequence[ExchangeRate]
+    judgements: Sequence[Judgement]
+
+    @property
+    def verdict(self) -> Verdict:
+        return strictest([judgement.verdict for judgement in self.judgements])
+
+    @property
+    def approval_for(self) -> list[int]:
+        needy = (
+            judgement
+            for judgement in self.judgements
+            if judgement.verdict.outcome is Outcome.NEEDS_APPROVAL
+        )
+        return [each.traveler.pk for each in needy]
+
+    @property
+    def explanation(self) -> str:
+        return _explain(self.verdict)
+
+    def require_quotable(self) -> None:
+        verdict = self.verdict
+        if verdict.outcome is Outcome.HIDDEN:
+            raise ConflictError(
+                "out_of_policy",
+                gettext("Policy does not allow it: %(explanation)s.")
+                % {"explanation": self.explanation},
+            )
+        if verdict.questions:
+            asked = "; ".join(
+                f"{question.text} ({question.key}: {' or '.join(question.answers)})"
+                for question in verdict.questions
+            )
+            raise InvalidInputError(
+                "answer_required", gettext("Policy needs an answer: %(asked)s") % {"asked": asked}
+            )
+        if verdict.needs_reason and not self.choices.reason:
+            raise InvalidInputError(
+                "reason_required",
+                gettext("Give a reason: %(explanation)s.") % {"explanation": self.explanation},
+            )
+
+    def demands_more_than(self, earlier: Quote) -> bool:
+        """Whether the traveler or the approver would now be asked something new."""
+
+        def demands(verdict: Verdict) -> set[tuple[str, Outcome]]:
+            mild = (Outcome.ALLOWED, Outcome.WARNING)
+            return {
+                (finding.rule, finding.outcome)
+                for finding in verdict.findings
+                if finding.outcome not in mild
+            }
+
+        more_approvers = set(self.approval_for) - set(earlier.approval_for)
+        more_rules = demands(self.verdict) - demands(earlier.verdict)
+        return bool(self.verdict.questions or more_rules or more_approvers)
+
+
+def assess(
+    booking: Booking, lines: Sequence[Line], kept: Sequence[Reservation], choices: Choices
+) -> Assessment:
+    policy = policy_for_today()
+    market = {search: comparable(booking, search) for search in {line.search for line in lines}}
+    beside = [*kept, *(booking.change.other_parts() if booking.change else ())]
+    judgements = []
+    for person in booking.party:
+        theirs = [line for line in lines if line.traveler == person.pk]
+        held = [(e.offer, e.slot) for e in beside if e.offer and e.traveler_id == person.pk]
+        if theirs:
+            chosen = [*((each.offer, each.slot) for each in theirs), *held]
+            rivals = [(offer, each.slot) for each in theirs for offer in market[each.search]]
+            stops = ((offer, stop_in(slot)) for offer, slot in (*rivals, *chosen))
+            trip = policy_gate.trip_of(booking, person, choices).with_hotels(stops)
+            selected, comparables = [each for each, _ in chosen], [each for each, _ in rivals]
+            verdict = judge_selection(policy, trip, selected, comparables)
+            judgements.append(Judgement(person, trip, selected, comparables, verdict))
+    return Assessment(lines, kept, choices, policy.rates, judgements)
+
+
+def note_verdict(booking: Booking, assessment: Assessment) -> None:
+    for judgement in assessment.judgements:
+        verdict = judgement.verdict
+        audit_decision(
+            booking,
+            "gatekeeper",
+            f"{_explain(verdict) or 'No rule objects'}: {verdict.outcome.label}",
+            given={
+                "trip": judgement.trip.to_json(),
+                "selected": [offer.facts() for offer in judgement.selected],
+                "comparables": [offer.facts() for offer in judgement.comparables],
+                "rates": [rate.to_json() for rate in assessment.rates],
+            },
+            rule=f"Version {verdict.version} of the travel policy.",
+            verdict=verdict.to_json(),
+            policy_version=verdict.version,
+            traveler=judgement.traveler.pk,
+        )
+
+
+def issue_quote(booking: Booking, assessment: Assessment) -> None:
+    note_verdict(booking, assessment)
+    lines, nothing = assessment.lines, Money.of(0, settings.COMPANY_CURRENCY)
+    total = max(Money.total((line.cost for line in lines), nothing.currency), nothing)
+    content: dict[str, Any] = {
+        "booking": str(booking.pk),
+        # Choosing the same options again makes a new quote, which old consent does not cover.
+        "nonce": secrets.token_hex(8),
+        "offers": [line.offer.facts() for line in lines],
+        "travelers": [line.traveler for line in lines],
+        "total": total.to_json(),
+        "terms": [*_terms(booking, assessment), *omitted_documents.warnings(booking, lines)],
+        "verdict": assessment.verdict.to_json(),
+        "choices": assessment.choices.to_json(),
+    }
+    booking.quote = Quote.objects.create(
+        booking=booking,
+        digest=digest_of(content),
+        lines=tuple(lines),
+        keeps=[each.pk for each in assessment.kept],
+        total=total,
+        terms=content["terms"],
+        verdict=assessment.verdict,
+        approval_for=assessment.approval_for,
+        choices=assessment.choices,
+    )
+    audit(booking, "quote.issued", f"Quoted {total}", digest=booking.quote.digest, **content)
+
+
+def digest_of(content: dict[str, Any]) -> str:
+    return hashlib.sha256(rfc8785.dumps(content)).hexdigest()
+
+
+def _terms(booking: Booking, assessment: Assessment) -> list[str]:
+    offers, change = [line.offer for line in assessment.lines], booking.change
+    if change and change.part.offer:
+        whole = assessment.judgements[0].selected
+        return change_terms(change.part.offer, offers[0], change.release, whole)
+    kept = [each.offer for each in assessment.kept if each.offer]
+    return terms_of(offers, kept, booking.request, timezone.now(), people=len(booking.party))
+
+
+def _explain(verdict: Verdict) -> str:
+    return "; ".join(finding.explanation.rstrip(".") for finding in verdict.findings)

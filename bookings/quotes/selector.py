@@ -1,0 +1,213 @@
+"""Turns the traveler's choice into a quote. Only an option that is on screen can be chosen."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from bookings.core import nights
+from bookings.core.errors import BookingError, ConflictError, InvalidInputError
+from bookings.core.states import DesiredState, State
+from bookings.engine.unit_of_work import audit_decision, transition
+from bookings.messaging.replies import say
+from bookings.models import Booking, Choices, Line, Listing, Option, Reservation
+from bookings.quotes import double_booking, gatekeeper, no_policy, omitted_documents, party
+from bookings.shopping import stay, summarize
+from bookings.shopping.plans.showing import ShownPlan, plan_of
+from bookings.shopping.plans.slots import slot_of
+from travelagent.domain.offers import FlightOffer, HotelOffer
+
+
+def select(booking: Booking, option_ids: Collection[str], choices: Choices) -> None:
+    options = _resolve(booking, option_ids)
+    if plan := plan_of(booking, option_ids):
+        _quote_plan(booking, plan, choices)
+        return
+    if booking.offers_only_plans:
+        raise InvalidInputError("not_a_plan", "Choose all the options of one plan, and no others.")
+    if len({option.offer.kind for option in options}) < len(options):
+        raise InvalidInputError("too_many_options", "Choose at most one flight and one hotel.")
+    if booking.change:
+        _quote_change(booking, options, choices)
+        return
+    lines, kept = lines_and_kept(booking, options)
+    require_buyable(booking, lines)
+    offers = [option.offer for option in options]
+    both = nights.pair(offers)
+    movable = both and booking.state != State.INCOMPLETE and not booking.quote_keeps
+    needed = stay.needed_instead(booking, *both) if both and movable else None
+    # The two are not judged together until the room has the nights that will be quoted.
+    apart = [[line for line in lines if line.slot == offer.kind] for offer in offers]
+    parts = apart if needed else [lines]
+    assessments = [gatekeeper.assess(booking, part, kept, choices) for part in parts]
+    _require_quotable(assessments, choices)
+    _note_choice(booking, options, choices)
+    if needed:
+        stay.refit(booking, needed, "the chosen flight")
+        return
+    gatekeeper.issue_quote(booking, assessments[0])
+    transition(booking, booking.present_quote)
+    early = bool(both and movable and nights.waits_for_room(both[0], both[1].check_in))
+    _say_quote(
+        booking,
+        "quote",
+        remarks=nights.remarks(assessments[0].judgements[0].selected),
+        early=early,
+        buttons=[summarize.NIGHT_BEFORE] if early else [],
+    )
+
+
+def _quote_plan(booking: Booking, shown: ShownPlan, choices: Choices) -> None:
+    lines, kept = lines_and_kept(booking, shown.options)
+    places = {(person.pk, part.slot) for person in booking.party for part in shown.plan.parts}
+    if {line.place for line in lines} | {each.place for each in kept} != places:
+        raise ConflictError("stale_option", "What is booked has changed since that plan was made.")
+    require_buyable(booking, lines)
+    assessment = gatekeeper.assess(booking, lines, kept, choices)
+    _require_quotable([assessment], choices)
+    _note_choice(booking, shown.options, choices)
+    gatekeeper.issue_quote(booking, assessment)
+    transition(booking, booking.present_quote)
+    remarks = nights.remarks(assessment.judgements[0].selected)
+    _say_quote(booking, "quote", remarks=remarks, plan=shown.plan)
+
+
+def _quote_change(booking: Booking, options: list[Option], choices: Choices) -> None:
+    lines, kept = lines_and_kept(booking, options)
+    require_buyable(booking, lines)
+    assessment = gatekeeper.assess(booking, lines, kept, choices)
+    _require_quotable([assessment], choices)
+    _note_choice(booking, options, choices)
+    gatekeeper.issue_quote(booking, assessment)
+    _say_quote(booking, "change_quote")
+
+
+def require_buyable(booking: Booking, lines: Sequence[Line]) -> None:
+    """What is checked before a quote and again at its confirmation, since it can change between."""
+    no_policy.require_published()
+    party.require_details(booking, lines)
+    double_booking.require_no_second_ticket(booking, lines)
+
+
+def _say_quote(booking: Booking, topic: str, **context: Any) -> None:
+    overlaps = double_booking.overlaps_of([booking])[booking.pk]
+    people = list(dict.fromkeys(str(overlap.traveler) for overlap in overlaps))
+    omitted = omitted_documents.warnings(booking, booking.quote.lines if booking.quote else ())
+    say(booking, topic, quote=booking.quote, overlaps=people, omitted=omitted, **context)
+
+
+def _require_quotable(assessments: list[gatekeeper.Assessment], choices: Choices) -> None:
+    if choices.ground and not any(
+        choices.ground in assessment.verdict.grounds for assessment in assessments
+    ):
+        raise InvalidInputError("unknown_ground", "That ground does not apply to these options.")
+    for assessment in assessments:
+        assessment.require_quotable()
+
+
+def _note_choice(booking: Booking, options: list[Option], choices: Choices) -> None:
+    audit_decision(
+        booking,
+        "select",
+        f"Selected {' and '.join(str(option) for option in options)}",
+        given=sorted(str(option.pk) for option in options),
+        rule="A choice must name options that are on screen: a plan's, or one of each kind.",
+        verdict=[option.offer.id for option in options],
+    )
+    _mark_picked(booking, options)
+    booking.choices = choices
+
+
+def lines_and_kept(booking: Booking, options: list[Option]) -> tuple[list[Line], list[Reservation]]:
+    """What would be bought, and what an earlier attempt left that it would complete."""
+    if booking.change:
+        (traveler, slot), old = booking.change.part.place, booking.change.part_id
+        return [
+            Line(
+                offer=option.offer,
+                search=option.search_id,
+                traveler=traveler,
+                slot=slot,
+                replaces=old,
+            )
+            for option in options
+        ], []
+    earlier = booking.reservations.filter(
+        desired_state__in=[DesiredState.CANCEL, DesiredState.ACCEPTED]
+    )
+    left = {part.place: part for part in earlier if part.is_secured and part.quote_id}
+    lines = []
+    for option in options:
+        slot = slot_of(booking.request, option.listing.query)
+        line = Line(offer=option.offer, search=option.search_id, traveler=0, slot=slot)
+        theirs = [line.replace(traveler=person.pk) for person in booking.party]
+        # Where everyone has one already, the choice is of another in its place.
+        lines += [each for each in theirs if each.place not in left] or theirs
+    bought = {line.place for line in lines}
+    return lines, [each for place, each in left.items() if place not in bought]
+
+
+def finish_refit(booking: Booking, flights: Listing, hotels: Listing) -> None:
+    """Find the chosen room among the rates for the new nights, and quote it."""
+    flight, before = stay.picked(flights), stay.picked(stay.earlier_hotels(booking))
+    room = before.offer if before and isinstance(before.offer, HotelOffer) else None
+    judged = summarize.candidates(booking, hotels)
+    rates = (each.offer for each in judged if isinstance(each.offer, HotelOffer))
+    same = {rate.identity for rate in rates if room and stay.is_same_rate(room, rate)}
+    shown = summarize.fill(booking, hotels, judged, same)
+    chosen = flight.offer if flight and isinstance(flight.offer, FlightOffer) else None
+    new = stay.stay_of(hotels)
+    follows = chosen is not None and nights.stay_for(chosen, new) == new
+    stay.adopt(booking, hotels, follows=follows and booking.request.stay_follows_flights)
+    transition(booking, booking.offer)
+    found = stay.picked(hotels)
+    say(
+        booking,
+        "other_nights",
+        landing=chosen and follows and nights.spoken_landing(chosen),
+        room=room,
+        found=found,
+        barred=bool(same),
+        each=shown,
+    )
+    if found:
+        pick(booking, [str(found.pk)])
+
+
+def pick(booking: Booking, option_ids: Collection[str]) -> None:
+    """A choice in words, which may be of one kind and leave the other for later."""
+    shown = booking.shown_options()
+    named = [each for each in shown if str(each.pk) in option_ids]
+    picks = {each.offer.kind: each for each in [*(o for o in shown if o.picked), *named]}
+    _mark_picked(booking, list(picks.values()))
+    if lacking := {each.offer.kind for each in shown} - picks.keys():
+        say(booking, "picked", options=named, lacking=sorted(lacking))
+        return
+    try:
+        select(booking, [str(each.pk) for each in picks.values()], booking.choices)
+    except BookingError as error:
+        say(booking, "picked", options=named, obstacle=str(error))
+
+
+def pick_plan(booking: Booking, shown: ShownPlan) -> None:
+    _mark_picked(booking, shown.options)
+    try:
+        select(booking, shown.option_ids, booking.choices)
+    except BookingError as error:
+        say(booking, "picked", options=[f"the {shown.plan.label} plan"], obstacle=str(error))
+
+
+def _resolve(booking: Booking, option_ids: Collection[str]) -> list[Option]:
+    options = [option for option in booking.shown_options() if str(option.pk) in option_ids]
+    if unknown := set(option_ids) - {str(option.pk) for option in options}:
+        earlier = Option.objects.filter(listing__booking=booking).values_list("pk", flat=True)
+        if unknown <= {str(each) for each in earlier}:
+            raise ConflictError("stale_option", "That option is no longer on offer. Choose again.")
+        raise InvalidInputError("unknown_option", "That is not one of this trip's options.")
+    if not options:
+        raise InvalidInputError("nothing_selected", "Choose an option first.")
+    return options
+
+
+def _mark_picked(booking: Booking, options: list[Option]) -> None:
+    shown = Option.objects.filter(pk__in=[option.pk for option in booking.shown_options()])
+    shown.filter(picked=True).update(picked=False)
+    shown.filter(pk__in=[option.pk for option in options]).update(picked=True)

@@ -1,0 +1,101 @@
+"""How a change or a cancellation comes to rest, whichever way it went."""
+
+from django.utils.translation import gettext_lazy as _
+
+from bookings.core.states import DesiredState, State, StepStatus
+from bookings.decisions.retries import PURCHASES
+from bookings.engine.unit_of_work import audit, transition
+from bookings.models import Booking, Step
+from bookings.models.booking import CANCELLED
+from bookings.models.conditions import keeps_a_part, no_part_left
+from bookings.saga import outcomes
+from bookings.saga.snapshots import agreed_parts, is_called_off
+from travelagent.accounts.models import User
+from travelagent.suppliers.protocols import Status
+
+
+def drop_change(booking: Booking, *, made: bool = False) -> None:
+    """The trip is its own quote's again."""
+    if change := booking.change:
+        booking.quote, booking.change = change.quote_before, None
+        summary = "The change is made" if made else "The change is not made"
+        audit(booking, "change.closed", summary, change=change.pk, made=made)
+
+
+def drop_cancellation(booking: Booking) -> None:
+    if cancellation := booking.cancellation:
+        booking.cancellation = None
+        summary = "The cancellation has ended" if cancellation.agreed_at else "Nothing is cancelled"
+        audit(booking, "cancellation.closed", summary, digest=cancellation.digest)
+
+
+def finish_change(booking: Booking) -> None:
+    change = booking.change
+    assert change is not None
+    new = booking.reservations.get(quote=booking.quote, replaces__isnull=False)
+    changed = new.desired_state != DesiredState.CANCEL
+    if not changed:
+        booking.reservations.filter(pk=change.part_id).update(agreed=None)
+    elif len(booking.party) == 1 and not new.is_exchange:
+        dates = change.request.model_dump(include={"check_in", "check_out", "stay_follows_flights"})
+        booking.dialogue = booking.dialogue.replace(request=booking.request.replace(**dates))
+    drop_change(booking, made=changed)
+    transition(booking, booking.stand)
+    topic = "changed" if changed else "not_changed"
+    outcomes.tell_amendment(booking, topic, _("changed") if changed else _("not changed"))
+    booking.failure = None
+
+
+def begin_cancelling(booking: Booking, *, by: User | None = None) -> None:
+    """Hand the parts that were just given up to the saga."""
+    wanted = booking.trip_parts()
+    # What a supplier has cancelled already must not keep an emptied trip confirmed.
+    if not any(part.is_live for part in wanted):
+        booking.reservations.filter(pk__in=[part.pk for part in wanted]).update(
+            desired_state=DesiredState.CANCEL
+        )
+    if booking.state != State.CONFIRMED:
+        booking.failure = CANCELLED
+    booking.listings.update(current=False)
+    transition(booking, booking.cancel, actor=by)
+
+
+def call_off_cancellation(booking: Booking) -> None:
+    """What has gone is gone. The rest is kept, and quoted again at what it would cost now."""
+    parts = agreed_parts(booking, booking.all_reservations())
+    standing = [part for part in parts if part.is_live and not part.is_in_doubt]
+    for part in standing:
+        if parts[part] != DesiredState.CANCEL and part.status is not Status.HELD:
+            part.desired_state, part.agreed = parts[part], None
+            part.save(update_fields=["desired_state", "agreed"])
+    ids = [each.pk for each in standing]
+    audit(booking, "cancellation.called_off", "What still stands is quoted again", parts=ids)
+    booking.cancellation = booking.cancellations.create(parts=ids)
+
+
+def finish_cancellation(booking: Booking) -> None:
+    called_off = is_called_off(booking)
+    if not called_off:
+        drop_cancellation(booking)
+    parts = agreed_parts(booking, booking.all_reservations())
+    stuck = any(part.is_live or part.is_in_doubt for part in parts)
+    # Calling off can bring back a trip that the travel desk already had.
+    if booking.trip_parts() or (booking.failure is None and keeps_a_part(booking)):
+        booking.failure = None
+        transition(booking, booking.stand)
+    elif not no_part_left(booking):
+        booking.failure = CANCELLED
+        transition(booking, booking.hand_over)
+    else:
+        booking.failure = CANCELLED
+        transition(
+            booking, booking.stay_settled if keeps_a_part(booking) else booking.finish_cancellation
+        )
+    subject = _("not all cancelled") if stuck or called_off else _("cancellation")
+    outcomes.tell_amendment(booking, "cancelled", subject, stuck=stuck, called_off=called_off)
+
+
+def excuse_earlier_undos(part_id: int) -> None:
+    """They were refused on other terms, or given up, and count against no new attempt."""
+    undos = Step.objects.filter(reservation=part_id).exclude(operation__in=PURCHASES)
+    undos.exclude(status=StepStatus.IN_DOUBT).update(excused=True)

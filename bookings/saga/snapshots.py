@@ -1,0 +1,134 @@
+"""Reads the rows that the saga's decisions depend on into a Snapshot."""
+
+from collections.abc import Collection, Iterable
+from datetime import UTC, datetime, time
+
+from bookings.core.states import DesiredState, State, StepStatus
+from bookings.decisions.snapshot import Attempt, Item, Snapshot
+from bookings.models import Booking, Reservation, Step
+from bookings.models.booking import CANCELLED
+from bookings.providers import gateway
+from travelagent.domain.money import Money
+from travelagent.domain.offers import FlightOffer, HotelOffer
+from travelagent.domain.seats import Seats
+from travelagent.suppliers.protocols import KEY_SPENT, Capabilities, Operation, Status, Write
+
+
+def take_snapshot(booking: Booking, reservations: Collection[Reservation]) -> Snapshot:
+    quoted = booking.state in (State.QUOTED, State.AWAITING_APPROVAL)
+    under_way = booking.state == State.CANCELLING and not is_called_off(booking)
+    return Snapshot(
+        state=State(booking.state),
+        quote=booking.quote_id,
+        keeps=tuple(booking.quote_keeps) if quoted else (),
+        abandoned=booking.failure is not None,
+        cancelled=booking.failure == CANCELLED,
+        cancelling=tuple(part.pk for part in agreed_parts(booking, reservations))
+        if under_way
+        else (),
+        items=tuple(_item(reservation) for reservation in reservations),
+    )
+
+
+def is_called_off(booking: Booking) -> bool:
+    """While a booking is cancelling, only calling that off opens a new quote."""
+    return booking.cancellation is not None and booking.cancellation.agreed_at is None
+
+
+def agreed_parts(
+    booking: Booking, reservations: Iterable[Reservation]
+) -> dict[Reservation, DesiredState]:
+    """Those of the latest cancellation that was consented to, each with its state before."""
+    latest = booking.cancellations.exclude(agreed_at=None).last()
+    desired_states = (
+        {line.reservation: line.desired_state for line in latest.lines} if latest else {}
+    )
+    parts = {}
+    for reservation in reservations:
+        # A change that lands late takes the ticket's place in it.
+        quoted_as = (
+            reservation.replaces_id
+            if reservation.is_exchange and reservation.pk not in desired_states
+            else reservation.pk
+        )
+        if reservation.agreed and quoted_as in desired_states:
+            parts[reservation] = desired_states[quoted_as]
+    return parts
+
+
+def unfinished_refund(card: Reservation) -> Write | None:
+    """Under a new key, it and a request that was only slow could both be paid."""
+    refunds = [step for step in card.steps.all() if step.operation == Operation.REFUND]
+    if not refunds or refunds[-1].status not in (StepStatus.ABSENT, StepStatus.NOT_SENT):
+        return None
+    last = refunds[-1]
+    before, now = last.write.target, card.record
+    unpaid = before and now and before.refunded == now.refunded
+    return last.write if unpaid and last.code != KEY_SPENT else None
+
+
+def _item(reservation: Reservation) -> Item:
+    offer, record = reservation.offer, reservation.record
+    can = gateway.supplier(reservation.supplier).capabilities if offer else Capabilities()
+    departs_at = offer.segments[0].departs_at if isinstance(offer, FlightOffer) else None
+    refund = unfinished_refund(reservation)
+    return Item.model_validate(
+        {
+            "id": reservation.pk,
+            "kind": reservation.kind,
+            "quote": reservation.quote_id,
+            "desired_state": reservation.desired_state,
+            "amount": reservation.amount,
+            "priced_at": reservation.priced_at,
+            "reread": bool(reservation.reread),
+            "due_at": reservation.due_at,
+            "holdable": offer is not None and offer.holdable and can.hold,
+            "free_until": _free_until(reservation, can),
+            "status": reservation.status,
+            "supplier_amount": reservation.paid if record else None,
+            "penalty": record.penalty if record else None,
+            "seats": record.seats if record else Seats.CONFIRMED,
+            "read_at": reservation.read_at,
+            "seen_at": reservation.seen_at,
+            "departs_at": departs_at,
+            "traveler": reservation.traveler_id,
+            "replaces": reservation.replaces_id,
+            "change_cost": offer.change_cost if isinstance(offer, FlightOffer) else None,
+            "returned": _returned(reservation),
+            "refund_tried": refund.amount if refund else None,
+            "agreed": reservation.agreed,
+            "starts": _starts(offer) if offer else (),
+            "nudged_at": reservation.nudged_at,
+            "lacks_ticket_number": record is not None and record.paid_without_ticket,
+            "attempts": [_attempt(step) for step in reservation.steps.all()],
+        }
+    )
+
+
+def _returned(reservation: Reservation) -> Money | None:
+    if reservation.is_exchange and reservation.status in (Status.VOIDED, Status.CANCELLED):
+        return reservation.returned
+    return reservation.record.refunded if reservation.record else None
+
+
+def _starts(offer: FlightOffer | HotelOffer) -> tuple[datetime, ...]:
+    if isinstance(offer, FlightOffer):
+        return tuple(journey.first.departs_at for journey in offer.slices)
+    return (datetime.combine(offer.check_in, time(12), UTC),)
+
+
+def _free_until(reservation: Reservation, can: Capabilities) -> datetime | None:
+    """Whatever a fare or a rate allows, it is undone only if the supplier's API can do that."""
+    offer, record = reservation.offer, reservation.record
+    if not isinstance(offer, FlightOffer):
+        source = record or offer
+        return source.free_until if source and can.cancel else None
+    if record:
+        return record.free_until if can.void or can.refund else None
+    return offer.segments[0].departs_at if offer.fully_refundable and can.refund else None
+
+
+def _attempt(step: Step) -> Attempt:
+    fields = {name: getattr(step, name) for name in Attempt.model_fields}
+    optional = {"compensation": step.compensation or None, "recovery": step.recovery or None}
+    return Attempt.model_validate(fields | optional)

@@ -1,0 +1,1 @@
+"""Changing and cancelling a trip that is booked."""

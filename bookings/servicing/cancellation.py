@@ -1,0 +1,182 @@
+"""Cancels what was booked: the suppliers' terms first, then consent, then the saga."""
+
+import secrets
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from bookings.core import timing
+from bookings.core.errors import ConflictError
+from bookings.core.states import DesiredState, Kind, State
+from bookings.engine.jobs import Continue, Job, Next, Sleep
+from bookings.engine.unit_of_work import audit
+from bookings.messaging.replies import say
+from bookings.models import Booking, Button, Cancellation, CancellationLine, Reservation
+from bookings.models.cases import Wish
+from bookings.models.shopping import RetriedRead
+from bookings.providers import gateway, rate_limits
+from bookings.quotes.gatekeeper import digest_of
+from bookings.quotes.terms import what_comes_back
+from bookings.saga import endings
+from bookings.servicing import desk_requests
+from travelagent.accounts.models import User
+from travelagent.suppliers.outcomes import Done, Outcome, Refused
+from travelagent.suppliers.protocols import CancellationTerms
+
+KEEP = Button(label="Keep the trip as it is", action="keep")
+CANCELLABLE = (State.CONFIRMED, State.INCOMPLETE, State.SETTLED)
+
+Quoted = Outcome[CancellationTerms]
+
+
+def cancellable_parts(booking: Booking) -> list[Reservation]:
+    """None while any write is in doubt: a cancellation could overtake it."""
+    reservations = booking.all_reservations()
+    paused = booking.state == State.INCOMPLETE and booking.failure is None
+    if (
+        booking.state not in CANCELLABLE
+        or paused
+        or any(reservation.is_in_doubt for reservation in reservations)
+    ):
+        return []
+    return [reservation for reservation in reservations if reservation.can_be_cancelled]
+
+
+def ask(booking: Booking, parts: Sequence[Reservation], *, by: User | None = None) -> None:
+    endings.drop_change(booking)
+    ids = [part.pk for part in parts]
+    booking.cancellation = booking.cancellations.create(parts=ids)
+    audit(
+        booking, "cancellation.requested", "Asked what cancelling would cost", actor=by, parts=ids
+    )
+
+
+def next_step(booking: Booking, cancellation: Cancellation) -> Next:
+    """Every part is asked about, so that all which need the travel desk are offered to it."""
+    asked = {line.reservation for line in cancellation.lines}
+    asked |= {*cancellation.refused, *cancellation.unanswered}
+    if part := booking.reservations.filter(pk__in=set(cancellation.parts) - asked).first():
+        return ask_for_terms(part, cancellation, partial(_record, cancellation.pk, part))
+    if cancellation.refused or cancellation.unanswered:
+        _offer_the_desk(booking, cancellation)
+    else:
+        _present(booking, cancellation)
+    return Continue()
+
+
+def ask_for_terms(
+    part: Reservation, asker: RetriedRead, record: Callable[[Booking, Quoted], None]
+) -> Job[Quoted] | Sleep:
+    if asker.due_at > timezone.now():
+        return Sleep(asker.due_at, busy=True)
+    if turn := rate_limits.admit(part.supplier):
+        return Sleep(turn, busy=True)
+    call = partial(
+        gateway.call,
+        part.supplier,
+        lambda adapter: adapter.quote_cancellation(part.record, part.offer),
+    )
+    return Job(call, record)
+
+
+def gives_up(asker: RetriedRead, part: Reservation, quoted: Quoted) -> bool:
+    """Count a failure. Terms in another currency could be put to nobody, and are one too."""
+    if isinstance(quoted, Done) and quoted.value.refund.currency == part.amount.currency:
+        return False
+    if isinstance(quoted, Refused) and part.record:  # The supplier may have cancelled it already.
+        Reservation.objects.filter(pk=part.pk).update(reread=part.record.id)
+    asker.count_failure(final=isinstance(quoted, Done | Refused))
+    return asker.failures >= timing.READ_ATTEMPTS
+
+
+def agree(booking: Booking, cancellation: Cancellation, *, by: User) -> None:
+    parts = {part.pk: part for part in cancellable_parts(booking)}
+    for line in cancellation.lines:
+        lapsed = line.terms.valid_until and line.terms.valid_until <= timezone.now()
+        if lapsed or line.reservation not in parts:
+            raise ConflictError(
+                "stale_quote", _("These terms no longer hold. Ask for a new quote.")
+            )
+    cancellation.agreed_by, cancellation.agreed_at = by, timezone.now()
+    cancellation.save(update_fields=["agreed_by", "agreed_at"])
+    summary = f"Consented to cancel, for a refund of {cancellation.refund}"
+    audit(booking, "cancellation.agreed", summary, actor=by, digest=cancellation.digest)
+    for line in cancellation.lines:
+        part = parts[line.reservation]
+        part.desired_state, part.agreed = DesiredState.CANCEL, line.terms
+        part.save(update_fields=["desired_state", "agreed"])
+        endings.excuse_earlier_undos(part.pk)
+    endings.begin_cancelling(booking, by=by)
+
+
+def _record(pk: int, part: Reservation, booking: Booking, quoted: Quoted) -> None:
+    cancellation = booking.cancellation
+    if cancellation is None or cancellation.pk != pk:
+        return
+    if gives_up(cancellation, part, quoted):
+        final = isinstance(quoted, Done | Refused)
+        (cancellation.refused if final else cancellation.unanswered).append(part.pk)
+        cancellation.failures = 0
+        cancellation.save(update_fields=["refused", "unanswered", "failures"])
+    elif isinstance(quoted, Done):
+        line = CancellationLine(
+            reservation=part.pk,
+            name=str(part),
+            terms=quoted.value,
+            desired_state=DesiredState(part.desired_state),
+        )
+        cancellation.lines += (line,)
+        cancellation.failures = 0
+        cancellation.save(update_fields=["lines", "failures"])
+
+
+def _offer_the_desk(booking: Booking, cancellation: Cancellation) -> None:
+    endings.drop_cancellation(booking)
+    refused = list(booking.reservations.filter(pk__in=cancellation.refused))
+    unanswered = list(booking.reservations.filter(pk__in=cancellation.unanswered))
+    desk_requests.offer(
+        booking,
+        "no_terms",
+        Wish.CANCEL,
+        [*refused, *unanswered],
+        refused=refused,
+        unanswered=unanswered,
+        others=bool(cancellation.lines),
+    )
+
+
+def _present(booking: Booking, cancellation: Cancellation) -> None:
+    standing = {
+        reservation.pk: reservation
+        for reservation in booking.all_reservations()
+        if reservation.offer
+    }
+    named = len(booking.party) > 1
+
+    def name(part: Reservation) -> str:
+        return f"{part} for {part.traveler}" if named else str(part)
+
+    going = [standing[line.reservation] for line in cancellation.lines]
+    staying = [each for each in standing.values() if each.is_live and each not in going]
+    remarks = [f"{name(each)} stays booked." for each in staying]
+    for person in {each.traveler_id for each in going if each.kind == Kind.HOTEL}:
+        if any(each.kind == Kind.FLIGHT and each.traveler_id == person for each in staying):
+            remarks.append("A flight stays booked, with no room for those nights.")
+    content: dict[str, Any] = {
+        "booking": str(booking.pk),
+        "nonce": secrets.token_hex(8),
+        "lines": [line.to_json() for line in cancellation.lines],
+        "remarks": list(dict.fromkeys(remarks)),
+    }
+    cancellation.remarks, cancellation.digest = content["remarks"], digest_of(content)
+    cancellation.save(update_fields=["remarks", "digest"])
+    summary = f"Cancelling would refund {cancellation.refund}, and lose {cancellation.penalty}"
+    audit(booking, "cancellation.quoted", summary, digest=cancellation.digest, **content)
+    lines = [
+        (name(standing[line.reservation]), what_comes_back(line.terms))
+        for line in cancellation.lines
+    ]
+    say(booking, "cancellation_quote", cancellation=cancellation, lines=lines, buttons=[KEEP])

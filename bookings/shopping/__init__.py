@@ -1,0 +1,1 @@
+"""Searching the suppliers, and choosing which offers a traveler is shown."""

@@ -1,0 +1,201 @@
+"""A request and its judged offers, as a question for the planner. Pure."""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+from functools import cached_property
+from typing import NamedTuple
+
+from bookings.decisions.ordering import safely_undoable
+from bookings.shopping.plans import slots
+from bookings.shopping.searches import Query
+from bookings.shopping.shortlist import AnyOffer, Candidate, is_named
+from policy.engine import Outcome
+from travelagent import planner
+from travelagent.domain.money import Money
+from travelagent.domain.offers import FlightOffer, HotelOffer
+from travelagent.domain.trips import TimeWindow, Transport, TripRequest
+from travelagent.planner.constraints import Constraint, Wish
+from travelagent.suppliers.protocols import FlightQuery, HotelQuery
+
+MAX_OFFERS_A_QUERY = 140
+"""The cheapest, of those that differ in more than price. It keeps a catalogue within its limits."""
+
+PENALTIES = {
+    Outcome.NEEDS_REASON: planner.Penalty(name="needs a reason", weight=1),
+    Outcome.NEEDS_APPROVAL: planner.Penalty(name="needs approval", weight=10),
+}
+UNDOABLE = Wish(
+    subject="undoable",
+    wording="rooms that are free to cancel",
+    waiver="allow prepaid rooms",
+    unmet_by=(),
+)
+"""Of two prepaid rooms, the first would stay booked if the second failed."""
+
+_HOME = "Home"
+
+
+class Shelf(NamedTuple):
+    """What one query found."""
+
+    query: Query
+    candidates: Sequence[Candidate]
+
+
+class Item(NamedTuple):
+    query: Query
+    slot: str
+    candidate: Candidate
+
+    @property
+    def offer(self) -> AnyOffer:
+        return self.candidate.offer
+
+
+@dataclass(frozen=True)
+class Problem:
+    request: TripRequest
+    shelves: Sequence[Shelf]
+    party: int
+    eased: Mapping[str, Constraint | None]
+    currency: str
+    now: datetime
+
+    @cached_property
+    def items(self) -> dict[str, Item]:
+        """By the identity of the offer, which is also its id in the catalogue."""
+        return {
+            each.offer.identity: Item(shelf.query, slots.slot_of(self.request, shelf.query), each)
+            for shelf in self.shelves
+            for each in self._worth_trying(shelf.candidates)
+        }
+
+    @cached_property
+    def catalogue(self) -> planner.Catalogue:
+        made = [self._as_item(item) for item in self.items.values()]
+        fares = (each for each in made if isinstance(each, planner.Fare))
+        return planner.Catalogue(
+            fares=tuple(fares if self.request.wants_flight else self._own_ways()),
+            stays=tuple(each for each in made if isinstance(each, planner.Rate)),
+        )
+
+    @cached_property
+    def trip(self) -> planner.Trip:
+        """Raises PlanningError for a request that cannot be planned."""
+        home = None if self.request.wants_flight else _HOME
+        trip = planner.trip_for(
+            self._applicable(), self.catalogue, currency=self.currency, home=home
+        )
+        stated = {each.name: each for each in (*trip.constraints, *self._wishes())}
+        return trip.replace(constraints=tuple(filter(None, {**stated, **self.eased}.values())))
+
+    @property
+    def leaves_out_prepaid(self) -> bool:
+        allowed = (item.offer for item in self.items.values() if not item.candidate.hidden)
+        return self._wants_undoable and any(map(self._is_prepaid, allowed))
+
+    @property
+    def _wants_undoable(self) -> bool:
+        return bool(self.request.stops) and UNDOABLE.name not in self.eased
+
+    def _applicable(self) -> TripRequest:
+        """Without what no offer can be checked against. The reply names those wishes."""
+        request = self.request
+        budget, nightly = (
+            each if each and each.currency == self.currency else None
+            for each in (request.budget, request.nightly_budget)
+        )
+        if not request.wants_flight:
+            request = request.replace(outbound_times=TimeWindow(), return_times=TimeWindow())
+        return request.replace(
+            passengers=self.party,
+            budget=budget,
+            nightly_budget=nightly and nightly * self.party,
+            room_type=None,
+            house_rules=(),
+            banned_transport=(),
+        )
+
+    def _wishes(self) -> Iterator[Wish]:
+        rooms = {key: each for key, each in self.items.items() if each.offer.kind == "hotel"}
+        if self._wants_undoable:
+            prepaid = (key for key, each in rooms.items() if self._is_prepaid(each.offer))
+            yield UNDOABLE.replace(unmet_by=tuple(prepaid))
+        if rooms and (name := self.request.hotel_name):
+            named = {key for key, each in rooms.items() if is_named(each.offer, name)}
+            slot = min(rooms[key].slot for key in named or rooms)
+            others = (key for key, each in rooms.items() if each.slot == slot and key not in named)
+            yield Wish(
+                subject="hotel_name",
+                wording=f"staying at “{name}”",
+                waiver="allow another hotel",
+                unmet_by=tuple(others),
+            )
+
+    def _is_prepaid(self, offer: AnyOffer) -> bool:
+        return isinstance(offer, HotelOffer) and not safely_undoable(offer.free_until, self.now)
+
+    def _worth_trying(self, candidates: Sequence[Candidate]) -> list[Candidate]:
+        """Of offers that the planner could tell apart only by price, the cheapest."""
+        best: dict[Hashable, Candidate] = {}
+        seen = set()
+        for candidate in sorted(candidates, key=lambda each: (each.hidden, all_in(each.offer))):
+            if candidate.offer.identity not in seen:
+                seen.add(candidate.offer.identity)
+                traits = (
+                    candidate.hidden,
+                    PENALTIES.get(candidate.verdict.outcome),
+                    self._traits(candidate.offer),
+                )
+                best.setdefault(traits, candidate)
+        return list(best.values())[:MAX_OFFERS_A_QUERY]
+
+    def _traits(self, offer: AnyOffer) -> Hashable:
+        if isinstance(offer, HotelOffer):
+            return self._is_prepaid(offer), is_named(offer, self.request.hotel_name or "")
+        flown = ((segment.operating_carrier, segment.cabin) for segment in offer.segments)
+        return offer.airline, *flown, *(journey.schedule for journey in offer.slices)
+
+    def _as_item(self, item: Item) -> planner.Fare | planner.Rate:
+        offer, query, verdict = item.offer, item.query, item.candidate.verdict
+        judged = {"hidden": item.candidate.hidden, "penalty": PENALTIES.get(verdict.outcome)}
+        if isinstance(offer, FlightOffer):
+            assert isinstance(query, FlightQuery)
+            fare = planner.fare_of(offer, offer.identity, slots.moves_of(self.request, query))
+            return fare.replace(seats=1, **judged)
+        assert isinstance(query, HotelQuery)
+        rate = planner.rate_of(offer, offer.identity, slots.place_of(self.request, query))
+        return rate.replace(price=all_in(offer) * self.party, **judged)
+
+    def _own_ways(self) -> Iterator[planner.Fare]:
+        """With no flights, the traveler gets from each stay to any that begins as it ends."""
+        request = self.request
+        stays = [
+            (planner.city_of(slots.place_of(request, query)), query.check_in, query.check_out)
+            for query, _ in self.shelves
+            if isinstance(query, HotelQuery)
+        ]
+        ways = {(_HOME, city, day, 8) for city, day, _ in stays if day == request.check_in}
+        ways |= {(city, _HOME, day, 18) for city, _, day in stays if day == request.check_out}
+        ways |= {(a, b, day, 12) for a, _, day in stays for b, on, _ in stays if on == day}
+        for origin, destination, day, hour in sorted(ways):
+            if origin != destination:
+                yield self._own_way(origin, destination, day, hour)
+
+    def _own_way(self, origin: str, destination: str, day: date, hour: int) -> planner.Fare:
+        leaves, name = datetime.combine(day, time(hour), UTC), f"{origin} to {destination} on {day}"
+        leg = planner.Leg(
+            origin=origin,
+            destination=destination,
+            departs_at=leaves,
+            arrives_at=leaves + timedelta(minutes=1),
+            mode=Transport.DRIVING,
+        )
+        return planner.Fare(id=name, name=name, price=Money.of(0, self.currency), legs=(leg,))
+
+
+def all_in(offer: AnyOffer) -> Money:
+    """With what a hotel collects at its desk, as far as that is in the same currency."""
+    fees = offer.due_at_hotel if isinstance(offer, HotelOffer) else ()
+    return sum((fee for fee in fees if fee.currency == offer.price.currency), offer.price)

@@ -1,0 +1,103 @@
+"""Judges every offer of a search, by each traveler's policy. Hidden ones never become options."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from django.conf import settings
+
+from bookings.core.states import Kind
+from bookings.engine.unit_of_work import audit_decision
+from bookings.models import Booking, Choices, Listing
+from bookings.shopping.plans.slots import slot_of, stop_in
+from bookings.shopping.shortlist import AnyOffer, Candidate
+from policy.engine import (
+    Policy,
+    PolicyQuestion,
+    Trip,
+    Verdict,
+    judge_offers,
+    questions_before_search,
+    strictest,
+)
+from policy.selectors import policy_for_today
+from travelagent.accounts.models import User
+
+ANSWER = "answer"
+EXCEPTION = "exception"
+
+
+def trip_of(booking: Booking, person: User, choices: Choices) -> Trip:
+    request = booking.change.request if booking.change else booking.request
+    return Trip.model_validate(
+        {
+            "today": booking.traveler.today,
+            # Offers are priced for one, whatever party was asked for, and caps are for each person.
+            "request": request.replace(passengers=None),
+            "groups": sorted(person.traveler_groups.values_list("name", flat=True)),
+            "home_country": settings.COMPANY_COUNTRY,
+            "answers": choices.answers,
+            "ground": choices.ground,
+            "exception_requested": choices.exception_requested,
+        }
+    )
+
+
+def distinct_trips(booking: Booking, choices: Choices) -> list[Trip]:
+    """One for each set of traveler groups among those whom the offers are for."""
+    changer = booking.change.part.traveler if booking.change else None
+    trips = (trip_of(booking, each, choices) for each in ([changer] if changer else booking.party))
+    return list({each.groups: each for each in trips}.values())
+
+
+def open_question(booking: Booking) -> PolicyQuestion | None:
+    policy, trips = policy_for_today(), distinct_trips(booking, booking.choices)
+    return next((each for trip in trips for each in questions_before_search(policy, trip)), None)
+
+
+def judge(booking: Booking, listing: Listing, offers: Sequence[AnyOffer]) -> list[Candidate]:
+    slot = slot_of(booking.request, listing.query) if listing.kind == Kind.HOTEL else ""
+    policy, trips = policy_for_today(), _trips_to(booking, booking.choices, offers, slot)
+    listing.trip = trips[0]
+    listing.save(update_fields=["trip"])
+    return _combine(offers, [_judge(booking, listing, policy, trip, offers) for trip in trips])
+
+
+def preview(
+    booking: Booking, offers: Sequence[AnyOffer], choices: Choices, slot: str = ""
+) -> list[Candidate]:
+    """As `judge`, but nothing is recorded."""
+    policy, trips = policy_for_today(), _trips_to(booking, choices, offers, slot)
+    return _combine(offers, [judge_offers(policy, trip, offers) for trip in trips])
+
+
+def _trips_to(
+    booking: Booking, choices: Choices, offers: Sequence[AnyOffer], slot: str
+) -> list[Trip]:
+    found = [(offer, stop_in(slot)) for offer in offers]
+    return [each.with_hotels(found) for each in distinct_trips(booking, choices)]
+
+
+def _combine(offers: Sequence[AnyOffer], judged: list[Sequence[Verdict]]) -> list[Candidate]:
+    return [Candidate(offer, strictest(each)) for offer, *each in zip(offers, *judged, strict=True)]
+
+
+def _judge(
+    booking: Booking, listing: Listing, policy: Policy, trip: Trip, offers: Sequence[AnyOffer]
+) -> Sequence[Verdict]:
+    verdicts = judge_offers(policy, trip, offers)
+    counts = Counter(verdict.outcome.replace("_", " ") for verdict in verdicts)
+    tally = ", ".join(f"{count} {outcome}" for outcome, count in counts.most_common())
+    audit_decision(
+        booking,
+        "policy_gate",
+        f"{len(offers)} {listing.kind} offers: {tally or 'none to judge'}",
+        given={
+            "trip": trip.to_json(),
+            "offers": [offer.facts() for offer in offers],
+            "rates": [rate.to_json() for rate in policy.rates],
+        },
+        rule=f"Version {policy.version} of the travel policy.",
+        verdict=[verdict.to_json() for verdict in verdicts],
+        policy_version=policy.version,
+    )
+    return verdicts

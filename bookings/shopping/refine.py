@@ -1,0 +1,59 @@
+"""Shows cheaper, earlier, later or simply more results, without searching again."""
+
+from bookings.core.states import Kind
+from bookings.messaging.replies import say
+from bookings.models import Booking, Listing, Option
+from bookings.shopping import shortlist, summarize
+from bookings.shopping.shortlist import AnyOffer
+from travelagent.assistant import Refinement
+from travelagent.domain.airlines import airline_name
+
+
+def refine(booking: Booking, refinement: Refinement, *, kind: Kind | None, way_back: bool) -> None:
+    if booking.request.stops:
+        say(booking, "next_move", whole_plans=True)
+        return
+    if refinement in (Refinement.EARLIER, Refinement.LATER):
+        kind = Kind.FLIGHT
+    leg = -1 if way_back else 0
+    shown, exhausted = [], []
+    for old in _listings(booking, kind):
+        than = _point_of_comparison(booking, old, refinement)
+        further = shortlist.refined(summarize.candidates(booking, old), than, refinement, leg)
+        if any(not each.hidden for each in further):
+            shown.append(summarize.fill(booking, old.renew(), further))
+        else:
+            best = min(than, key=lambda o: shortlist.distance(o, refinement, leg), default=None)
+            exhausted.append({"kind": old.kind, "best": best, "hidden": len(further)})
+    airline = booking.request.airline and airline_name(booking.request.airline)
+    say(
+        booking, "refined", refinement=refinement, shown=shown, exhausted=exhausted, airline=airline
+    )
+
+
+def show_first_options(booking: Booking) -> None:
+    quote = booking.standing_quote
+    picked = {line.offer.identity for line in quote.lines} if quote else set()
+    picked |= {
+        option.offer.identity for option in booking.shown_options() if option.picked and not quote
+    }
+    for old in _listings(booking, None):
+        listing = old.renew()
+        summarize.fill(booking, listing, summarize.candidates(booking, listing), picked)
+    say(booking, "first_options")
+
+
+def _listings(booking: Booking, kind: Kind | None) -> list[Listing]:
+    current = booking.listings.filter(current=True)
+    return [each for each in current if kind in (None, each.kind)]
+
+
+def _point_of_comparison(booking: Booking, old: Listing, refinement: Refinement) -> list[AnyOffer]:
+    """Later means later than the flight that was chosen, or else than any on screen."""
+    if refinement is Refinement.MORE:
+        ever = Option.objects.filter(listing__booking=booking, listing__query=old.query)
+        return [each.offer for each in ever]
+    options = list(old.options.all())
+    return [option.offer for option in options if option.picked] or [
+        option.offer for option in options
+    ]

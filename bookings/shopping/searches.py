@@ -1,0 +1,174 @@
+"""Billed searches: sharing them, counting them, and keeping each traveler within a budget."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+
+from django.conf import settings
+from django.db import IntegrityError, transaction
+from django.db.models import Prefetch, QuerySet
+from django.utils import timezone
+
+from bookings.core import timing
+from bookings.core.states import Kind
+from bookings.engine.queues import ADVANCE
+from bookings.engine.unit_of_work import audit, wake_after_commit
+from bookings.models import Booking, Search
+from bookings.providers import gateway, registry
+from travelagent.accounts.models import User
+from travelagent.domain.money import Money
+from travelagent.domain.offers import FlightOffer, HotelOffer
+from travelagent.domain.trips import Place
+from travelagent.suppliers.outcomes import Done, NotSent, Outcome
+from travelagent.suppliers.protocols import FlightQuery, HotelQuery
+
+BUDGET_PERIOD = timedelta(days=1)
+
+Query = FlightQuery | HotelQuery
+Found = Outcome[Sequence[FlightOffer | HotelOffer]]
+
+
+@dataclass(frozen=True)
+class OverBudget:
+    until: datetime
+
+
+@dataclass(frozen=True)
+class Spend:
+    flight_searches: int
+    hotel_searches: int
+    cost: Money
+
+    def __str__(self) -> str:
+        return (
+            f"{self.cost} (flight searches: {self.flight_searches}, hotel: {self.hotel_searches})"
+        )
+
+
+def hotel_query(place: Place, check_in: date, check_out: date) -> HotelQuery:
+    return HotelQuery(
+        city=place.city,
+        country=place.country,
+        latitude=place.latitude,
+        longitude=place.longitude,
+        check_in=check_in,
+        check_out=check_out,
+        currency=settings.COMPANY_CURRENCY,
+        nationality=settings.COMPANY_COUNTRY,
+    )
+
+
+def find_shared(supplier: str, query: Query) -> Search | None:
+    """An identical search that is under way or recent, and not used up."""
+    search = Search.objects.filter(key=_key(supplier, query), shared=True).first()
+    if search and search.expires_at <= timezone.now():
+        Search.objects.filter(pk=search.pk, expires_at=search.expires_at).update(shared=False)
+        return None
+    return search
+
+
+def is_alive(search: Search) -> bool:
+    """Whether it has results, or may still get them."""
+    waiting = search.status == Search.Status.PENDING and search.expires_at > timezone.now()
+    return waiting or search.status == Search.Status.DONE
+
+
+def start(booking: Booking, supplier: str, query: Query, *, shared: bool) -> Search | None:
+    """None when another booking began the same search first."""
+    kind = Kind(query.kind)
+    try:
+        with transaction.atomic():
+            return booking.searches.create(
+                kind=kind,
+                supplier=supplier,
+                query=query,
+                key=_key(supplier, query),
+                shared=shared,
+                fee=settings.SEARCH_FEE if kind is Kind.FLIGHT else 0,
+                expires_at=timezone.now() + timing.lease(),
+            )
+    except IntegrityError:
+        return None
+
+
+def call(search: Search) -> Found:
+    return gateway.call(search.supplier, lambda adapter: adapter.search(search.query))
+
+
+def finish(booking: Booking, search: Search, result: Found) -> None:
+    search.billed = not isinstance(result, NotSent)
+    changed = ["status", "billed"]
+    if isinstance(result, Done):
+        search.status, search.offers = Search.Status.DONE, tuple(result.value)
+        expiries = (offer.expires_at for offer in search.offers if offer.expires_at)
+        search.expires_at = min([timezone.now() + settings.SEARCH_CACHE, *expiries])
+        changed += ["offers", "expires_at"]
+    else:
+        search.status, search.shared = Search.Status.FAILED, False
+        changed.append("shared")
+    search.save(update_fields=changed)
+    outcome = f"{len(search.offers)} offers" if isinstance(result, Done) else result.code
+    audit(
+        booking,
+        "spend.search",
+        f"A {search}, {'billed' if search.billed else 'not billed'}: {outcome}",
+        search=search.pk,
+        kind=search.kind,
+        billed=search.billed,
+        fee=str(search.fee),
+    )
+    others = search.inquiries.exclude(listing__booking=booking)
+    for waiting in others.values_list("listing__booking", flat=True):
+        wake_after_commit(ADVANCE, str(waiting))
+
+
+def stop_sharing(search_id: int) -> None:
+    Search.objects.filter(pk=search_id).update(shared=False)
+
+
+def check_budget(traveler: User) -> OverBudget | None:
+    times = _recent(traveler).order_by("-created_at").values_list("created_at", flat=True)
+    oldest = times[_allowance() - 1 : _allowance()]
+    return OverBudget(oldest[0] + BUDGET_PERIOD) if oldest else None
+
+
+def left_for(traveler: User) -> int:
+    return max(_allowance() - _recent(traveler).count(), 0)
+
+
+def count_unshared(query: Query) -> int:
+    """How many searches it would take to put a query to every supplier."""
+    return sum(find_shared(each, query) is None for each in registry.switched_on(query.kind))
+
+
+def _allowance() -> int:
+    return max(int(settings.SEARCH_BUDGET), 1)
+
+
+def _recent(traveler: User) -> QuerySet[Search]:
+    since = timezone.now() - BUDGET_PERIOD
+    return Search.objects.filter(paid_by__traveler=traveler, billed=True, created_at__gt=since)
+
+
+def spend_of(booking: Booking) -> Spend:
+    billed = getattr(booking, "billed_searches", None)
+    if billed is None:
+        billed = _billed().filter(paid_by=booking)
+    kinds = Counter(each.kind for each in billed)
+    cost = Money.of(sum(each.fee for each in billed), settings.COMPANY_CURRENCY)
+    return Spend(kinds[Kind.FLIGHT], kinds[Kind.HOTEL], cost)
+
+
+def prefetch_spend() -> "Prefetch[str]":
+    """Lets `spend_of` answer for a whole page of bookings from one query."""
+    return Prefetch("searches", _billed(), to_attr="billed_searches")
+
+
+def _billed() -> QuerySet[Search]:
+    return Search.objects.filter(billed=True).only("paid_by", "kind", "fee")
+
+
+def _key(supplier: str, query: Query) -> str:
+    return hashlib.sha256(f"{supplier} {query.model_dump_json()}".encode()).hexdigest()

@@ -1,0 +1,204 @@
+"""Passes a search's offers through the gates, and puts the best of them before the traveler."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from bookings.core import nights
+from bookings.core.states import Kind
+from bookings.engine.unit_of_work import audit_decision, transition
+from bookings.messaging import rewording
+from bookings.messaging.replies import say
+from bookings.models import Advice, Booking, Button, Listing, Option
+from bookings.providers import registry
+from bookings.shopping import policy_gate, verify_gate
+from bookings.shopping.eligibility import eligible
+from bookings.shopping.plans.showing import planned_offers
+from bookings.shopping.shortlist import (
+    AnyOffer,
+    Candidate,
+    Shortlist,
+    including,
+    shortlist,
+    why_hidden,
+)
+from travelagent.assistant.wording import Brief, Task
+from travelagent.domain.airlines import airline_name
+from travelagent.domain.money import Money
+from travelagent.domain.offers import FlightOffer
+from travelagent.formats import money
+
+NO_ADVICE = Advice()
+AGAIN = Button(label="Search again")
+EXCEPTION = Button(label="Ask for an exception", action=policy_gate.EXCEPTION)
+NIGHT_BEFORE = Button(label="Add the night before", action="night_before")
+
+
+@dataclass(frozen=True)
+class Shown:
+    """What one listing came to, for the reply."""
+
+    kind: str
+    shortlist: Shortlist
+    hidden: int
+    all_hidden_because: str
+    unheard: list[str]
+    """The suppliers whose answers are missing."""
+
+    @property
+    def offers(self) -> list[AnyOffer]:
+        return [each.offer for each in self.shortlist.picks]
+
+    @property
+    def lowest(self) -> Money:
+        return min(offer.price for offer in self.offers)
+
+    @property
+    def phrase(self) -> str:
+        count, is_flight = len(self.offers), self.kind == Kind.FLIGHT
+        if count <= 1:
+            text = _("1 flight at %(price)s") if is_flight else _("1 hotel rate at %(price)s")
+        elif is_flight:
+            text = ngettext("%(n)d flight from %(price)s", "%(n)d flights from %(price)s", count)
+        else:
+            text = ngettext(
+                "%(n)d hotel rate from %(price)s", "%(n)d hotel rates from %(price)s", count
+            )
+        return text % {"n": count, "price": money(self.lowest)}
+
+
+def present(
+    booking: Booking,
+    listings: Sequence[Listing],
+    judged: Sequence[list[Candidate]],
+    *,
+    shifted: bool,
+    advice: Advice = NO_ADVICE,
+) -> None:
+    shown = [fill(booking, *each) for each in zip(listings, judged, strict=True)]
+    blocked = any(each.all_hidden_because or each.shortlist.blocked for each in shown)
+    buttons = [EXCEPTION] if blocked and not booking.choices.exception_requested else []
+    if not shown[0].offers:
+        booking.listings.update(current=False)
+        transition(booking, booking.collect)
+        say(booking, "no_options", shown=shown, buttons=buttons)
+        return
+    transition(booking, booking.offer)
+    request, filled = booking.request, [each for each in shown if each.offers]
+    flights = [offer for offer in shown[0].offers if isinstance(offer, FlightOffer)]
+    check_in = request.check_in if len(filled) > 1 and request.stay_follows_flights else None
+    early = check_in and any(nights.waits_for_room(flight, check_in) for flight in flights)
+    buttons = list(dict.fromkeys([*advice.buttons, *buttons]))
+    rewording.say_in_own_words(
+        booking,
+        "options",
+        _brief(booking, filled),
+        buttons=[*buttons, NIGHT_BEFORE] if early else buttons,
+        shown=shown,
+        phrases=[each.phrase for each in filled],
+        advice=advice.text.splitlines(),
+        shifted=shifted,
+        other_nights=check_in and check_in != request.depart_date,
+        at_night=check_in and any(map(nights.lands_at_night, flights)),
+        early=early,
+        airline=request.airline and airline_name(request.airline),
+        **_budget_notes(booking, filled),
+    )
+
+
+def preview(booking: Booking, listing: Listing) -> list[AnyOffer]:
+    """What `present` would show of a listing. Nothing is recorded."""
+    judged = policy_gate.preview(booking, eligible(booking, listing.searches), booking.choices)
+    return [each.offer for each in shortlist(judged, booking.request).picks]
+
+
+def offer_alternatives(booking: Booking, kinds: Collection[str] = ()) -> bool:
+    """List the stored results again, less what failed to sell. Return whether there are any.
+
+    This costs no search. An offer that has since been used up is found again before it is bought.
+    """
+    latest = {
+        listing.kind: listing for listing in booking.listings.exclude(trip=None).order_by("pk")
+    }
+    booking.listings.update(current=False)
+    before = {line.offer.identity for line in booking.quote.lines} if booking.quote else set()
+    found = []
+    for kind in sorted(kinds):
+        listing = latest[kind].renew()
+        found.append(fill(booking, listing, candidates(booking, listing), before).offers)
+    return bool(found) and all(found)
+
+
+def candidates(booking: Booking, listing: Listing) -> list[Candidate]:
+    for search in listing.searches if listing.kind == Kind.HOTEL else ():
+        verify_gate.note_verdict(booking, search)
+    return policy_gate.judge(booking, listing, eligible(booking, listing.searches))
+
+
+def fill(
+    booking: Booking, listing: Listing, judged: list[Candidate], picked: Collection[str] = ()
+) -> Shown:
+    best = including(shortlist(judged, booking.request, picked), judged, planned_offers(booking))
+    options = Option.objects.bulk_create(
+        Option(
+            listing=listing,
+            position=position,
+            offer=each.offer,
+            verdict=each.verdict,
+            picked=each.offer.identity in picked,
+        )
+        for position, each in enumerate(best.picks)
+    )
+    audit_decision(
+        booking,
+        "summarize",
+        f"Showed {len(options)} of {len(judged)} {listing.kind} offers",
+        given={"searches": [search.pk for search in listing.searches]},
+        rule="Any in a plan, and the best five: preferred suppliers first, then policy and price.",
+        verdict={
+            "options": [
+                {"id": str(option.pk), "offer": option.offer.id, "name": option.offer.name}
+                for option in options
+            ],
+            "unmet": best.unmet,
+        },
+    )
+    hidden = [each for each in judged if each.hidden]
+    because = why_hidden(hidden) if hidden and not best.picks else ""
+    unheard = [registry.SUPPLIERS[each.supplier].label for each in listing.asked if each.given_up]
+    return Shown(listing.kind, best, len(hidden), because, unheard)
+
+
+def _budget_notes(booking: Booking, shown: list[Shown]) -> dict[str, Money | None]:
+    """A flight and a room may each fit a budget that the two together do not."""
+    request, currency = booking.request, settings.COMPANY_CURRENCY
+    budgets = (each for each in (request.budget, request.nightly_budget) if each)
+    if foreign := next((budget for budget in budgets if budget.currency != currency), None):
+        return {"foreign_budget": foreign}
+    least = Money.total((each.lowest for each in shown), currency) * len(booking.party)
+    over = (
+        len(shown) * len(booking.party) > 1
+        and request.budget is not None
+        and request.budget < least
+    )
+    return {"least_total": least if over else None}
+
+
+def _brief(booking: Booking, shown: list[Shown]) -> Brief:
+    request = booking.request
+    assert request.destination is not None
+    flying = request.wants_flight
+    days = (
+        (request.depart_date, request.return_date)
+        if flying
+        else (request.check_in, request.check_out)
+    )
+    facts = {
+        "destination": request.destination.city,
+        "dates": " to ".join(nights.spoken(day) for day in days if day),
+        **{f"{each.kind}s": each.phrase for each in shown},
+    }
+    return Brief(task=Task.SUMMARY, facts=facts, about=" and ".join(each.kind for each in shown))

@@ -1,0 +1,76 @@
+"""A hotel is shown only once the reservation system's register has confirmed its property id."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+from bookings.engine.jobs import Job, Next, Sleep
+from bookings.engine.unit_of_work import audit_decision
+from bookings.models import Booking, Inquiry, Listing, Search
+from bookings.providers import gateway, rate_limits
+from travelagent.domain.offers import FlightOffer, HotelOffer
+from travelagent.suppliers.outcomes import Done, Outcome, Refused
+from travelagent.suppliers.protocols import Property
+
+
+def next_step(listings: list[Listing]) -> Next | None:
+    """One answer does for every search that found no other hotels, as for other nights."""
+    waiting = [
+        (each, each.search)
+        for listing in listings
+        for each in listing.asked
+        if each.offers and each.search and each.search.register is None and _claimed(each.search)
+    ]
+    if not waiting:
+        return None
+    supplier, ids = waiting[0][1].supplier, _claimed(waiting[0][1])
+    if turn := rate_limits.admit(supplier):
+        return Sleep(turn, busy=True)
+    alike = [(each, s) for each, s in waiting if s.supplier == supplier and _claimed(s) <= ids]
+    return Job(partial(_ask, supplier, sorted(ids)), partial(_record, alike))
+
+
+def _ask(supplier: str, ids: list[str]) -> Outcome[Sequence[Property]]:
+    return gateway.call(supplier, lambda adapter: adapter.verify(ids))
+
+
+def _record(
+    asked: list[tuple[Inquiry, Search]], booking: Booking, outcome: Outcome[Sequence[Property]]
+) -> None:
+    for inquiry, search in asked:
+        if isinstance(outcome, Done):
+            search.register = {each.id: each.name for each in outcome.value}
+            search.save(update_fields=["register"])
+        else:
+            inquiry.count_failure(final=isinstance(outcome, Refused))
+
+
+def rejected(claimed: Iterable[str], register: Iterable[str]) -> list[str]:
+    """The gate's decision. Pure."""
+    return sorted(set(claimed) - set(register))
+
+
+def verified(search: Search) -> list[FlightOffer | HotelOffer]:
+    """Hotels take the register's name, whatever the search called them."""
+    register = search.register or {}
+    unknown = set(rejected(_claimed(search), register))
+    return [
+        offer.replace(name=register[offer.property_id]) if isinstance(offer, HotelOffer) else offer
+        for offer in search.offers
+        if isinstance(offer, FlightOffer) or offer.property_id not in unknown
+    ]
+
+
+def note_verdict(booking: Booking, search: Search) -> None:
+    claimed, known = _claimed(search), set(search.register or ())
+    audit_decision(
+        booking,
+        "verify_gate",
+        f"The reservation system knows {len(claimed & known)} of {len(claimed)} properties",
+        given={"claimed": sorted(claimed), "register": sorted(known)},
+        rule="A hotel is shown only if the reservation system knows its property id.",
+        verdict={"rejected": rejected(claimed, known)},
+    )
+
+
+def _claimed(search: Search) -> set[str]:
+    return {offer.property_id for offer in search.offers if isinstance(offer, HotelOffer)}
