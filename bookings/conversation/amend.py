@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from bookings.conversation import cancel_words, parts_named, phrases
+from bookings.conversation import named_reservations
 from bookings.core.errors import BookingError
 from bookings.core.nights import Stay
 from bookings.core.states import Kind, State
@@ -12,7 +12,7 @@ from bookings.models.cases import Wish
 from bookings.saga import endings
 from bookings.saga.desk_cancellations import open_requests
 from bookings.servicing import cancellation, change, desk_requests
-from travelagent.assistant import Understanding
+from travelagent.assistant import Understanding, cancel_words, phrases
 from travelagent.domain.offers import FlightOffer, HotelOffer
 
 
@@ -28,20 +28,22 @@ def keep(booking: Booking) -> None:
 
 def cancel(booking: Booking, text: str) -> None:
     wish = cancel_words.read(text)
-    parts = parts_named.to_cancel(wish, booking.request, cancellation.cancellable_parts(booking))
+    parts = named_reservations.to_cancel(
+        wish, booking.request, cancellation.cancellable_parts(booking)
+    )
     if (booking.change and not phrases.kind_named(text)) or phrases.means_never_mind(text):
         keep(booking)
     elif parts is None:
         say(booking, "cancel_which")
     elif parts:
         if wish.names_a_piece and (wholes := list(filter(_has_pieces, parts))):
-            say(booking, "only_whole", kinds={each.kind for each in wholes})
+            say(booking, "only_whole", kinds={part.kind for part in wholes})
         cancellation.ask(booking, parts)
     else:
         standing = (
             [] if booking.state == State.CHANGING else desk_requests.requestable_parts(booking)
         )
-        meant = parts_named.to_cancel(wish, booking.request, standing) or []
+        meant = named_reservations.to_cancel(wish, booking.request, standing) or []
         kind = phrases.kind_named(wish.going)
         desk_requests.offer(booking, "cannot_cancel", Wish.CANCEL, meant, kind=kind)
 
@@ -50,7 +52,7 @@ def decline_change(booking: Booking, text: str) -> None:
     """Only the travel desk changes a trip that is incomplete, or that it has settled."""
     with_desk = booking.state in (State.INCOMPLETE, State.SETTLED)
     standing = desk_requests.requestable_parts(booking) if with_desk else []
-    meant = parts_named.singled_out(text, booking.request, standing) or standing
+    meant = named_reservations.singled_out(text, booking.request, standing) or standing
     desk_requests.offer(booking, "cannot_change", Wish.CHANGE, meant)
 
 
@@ -85,7 +87,7 @@ def change_dates(booking: Booking, text: str, understood: Understanding) -> None
     nights_moved = (new.check_in, new.check_out) != (old.check_in, old.check_out)
     kind = phrases.kind_named(text) or (Kind.FLIGHT if flights else Kind.HOTEL)
     live = [part for part in booking.trip_parts() if part.kind == kind and part.is_live]
-    parts = parts_named.singled_out(text, old, live) or live
+    parts = named_reservations.singled_out(text, old, live) or live
     same_places = (new.origin, new.destination, new.stops) == (old.origin, old.destination, ())
     if len(parts) != 1 or not same_places or not (flights or nights_moved):
         say(booking, "cannot_change")

@@ -1,6 +1,5 @@
 """Answers a question by quoting a source and naming it, or says that it does not know."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
@@ -14,15 +13,11 @@ from bookings.saga import outcomes
 from bookings.shopping.plans.showing import shown_plans
 from bookings.shopping.plans.slots import places_of
 from policy.selectors import published_policy
-from travelagent.assistant import ShownOption
+from travelagent.assistant import ShownOption, questions
 from travelagent.assistant.choosing import pick_options
 from travelagent.domain.spelling import name_key
 
 MAX_TRIPS_LISTED = 5
-
-_AN_OPTION = re.compile(
-    r"\bthe (?:[\w:]+ ){1,2}?(?:one|option|flight|hotel)\b|\b(?:option|flight|hotel) \d\b", re.I
-)
 
 
 @dataclass(frozen=True)
@@ -32,7 +27,7 @@ class Source:
 
 
 def find(booking: Booking, question: str, *, offers_only: bool = False) -> list[Source]:
-    if len(question) > retrieval.MAX_QUESTION_LENGTH:
+    if len(question) > questions.MAX_QUESTION_LENGTH:
         return []
     found = _from_offers(booking, question)
     if not offers_only:
@@ -126,7 +121,7 @@ def _from_faq(question: str) -> list[Source]:
     return [
         Source(f"The travel desk’s FAQ, “{each.question}”", each.answer.splitlines())
         for each in FaqEntry.objects.filter(published=True)
-        if retrieval.answers_faq(question, each.wordings, each.answer)
+        if questions.answers_faq(question, each.wordings, each.answer)
     ]
 
 
@@ -157,19 +152,19 @@ def _from_offers(booking: Booking, question: str) -> list[Source]:
     shown = [
         ShownOption(id=str(option.pk), offer=option.offer) for option in booking.shown_options()
     ]
-    if (words := _AN_OPTION.search(question)) and (picks := pick_options(words[0], shown)):
+    if (words := questions.option_named(question)) and (picks := pick_options(words, shown)):
         named = [each.offer for each in shown if each.id in picks.ids]
-        rest = question.replace(words[0], "it")
+        rest = question.replace(words, "it")
         return [Source("The offer’s own terms", retrieval.from_offers(rest, named))]
     if quote is None:
         passages = retrieval.from_offers(question, [each.offer for each in shown])
-        plans = shown_plans(booking) if retrieval.asks_for_total(question) else []
+        plans = shown_plans(booking) if questions.asks_for_total(question) else []
         totals = [f"{plan.plan} costs {plan.plan.total}." for plan in plans]
         return [Source("The offers’ own terms", [*totals, *passages])]
-    if retrieval.asks_who_approves(question) and hasattr(quote, "approval"):
+    if questions.asks_who_approves(question) and hasattr(quote, "approval"):
         return [Source("This trip", [f"Approval was asked of {quote.approval.approver}."])]
     passages = retrieval.from_offers(question, [line.offer for line in quote.lines])
-    if retrieval.asks_for_total(question):
+    if questions.asks_for_total(question):
         passages.insert(0, f"The total is {quote.total}.")
     return [Source("This trip’s quote", passages)]
 

@@ -1,16 +1,20 @@
 """What "cancel" does in each state, and how sure the agent must be of it."""
 
-from bookings.conversation import amend, answer, cancel_words
-from bookings.core.states import BUYING, Kind, State
+from bookings.conversation import amend, answer
+from bookings.core.states import BUYING, State
 from bookings.engine.unit_of_work import transition
 from bookings.messaging.replies import say
 from bookings.models import Booking, Button
 from bookings.models.booking import PLANNING
 from bookings.saga import rollback
+from travelagent.assistant import cancel_words
 from travelagent.domain.trips import TripKind
 
 WHOLE_TRIP = Button(label="Close this request", action="close")
-_WITHOUT = {Kind.HOTEL: Button(label="Flight only"), Kind.FLIGHT: Button(label="Hotel only")}
+_WITHOUT = {
+    TripKind.HOTEL: Button(label="Flight only"),
+    TripKind.FLIGHT: Button(label="Hotel only"),
+}
 _CLOSABLE = (*PLANNING, State.AWAITING_APPROVAL)
 
 

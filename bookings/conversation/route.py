@@ -6,9 +6,7 @@ from typing import Any
 
 from django.conf import settings
 
-from bookings.conversation import amend, answer, cancel, collect, phrases
-from bookings.conversation.phrases import Phrase
-from bookings.conversation.reading import Reading, circumstances, read
+from bookings.conversation import amend, answer, cancel, collect
 from bookings.core import timing
 from bookings.core.states import State
 from bookings.engine.jobs import Continue, Job, Next
@@ -22,8 +20,9 @@ from bookings.servicing import cancellation, desk_requests
 from bookings.shopping import flexible_dates, policy_gate, refine, summarize
 from bookings.shopping.plans import relaxation
 from bookings.shopping.plans.showing import ShownPlan, shown_plans
-from travelagent.assistant import Intent, Reader
-from travelagent.planner import Objective
+from travelagent.assistant import Intent, Reader, phrases
+from travelagent.assistant.phrases import Phrase
+from travelagent.assistant.reading import Reading, circumstances, read
 
 BUTTON_ACTIONS: dict[str, Callable[[Booking, Button], None]] = {
     flexible_dates.ACTION: collect.try_other_dates,
@@ -88,7 +87,7 @@ def _plan_named(booking: Booking, text: str) -> ShownPlan | None:
     plans = shown_plans(booking)
     if isinstance(named, int):
         return plans[named] if named < len(plans) else None
-    cheapest = named is Objective.CHEAPEST
+    cheapest = named == "cheapest"
     return next(
         (plan for plan in plans if (plan.plan.cheapest if cheapest else plan.plan.convenient)), None
     )

@@ -8,7 +8,6 @@ from typing import Any
 
 from audit.evidence.report import Json
 from audit.redaction import REMOVED
-from bookings.conversation import phrases, reading
 from bookings.decisions import decide
 from bookings.decisions.actions import Send, Turn, verdict_of
 from bookings.decisions.snapshot import Snapshot
@@ -16,7 +15,7 @@ from bookings.quotes import terms
 from bookings.shopping import verify_gate
 from policy import engine
 from policy.engine import ExchangeRate, Policy, Trip
-from travelagent.assistant import Context, Dialogue, Reader
+from travelagent.assistant import Context, Dialogue, Reader, phrases, reading
 from travelagent.domain.offers import Offer
 from travelagent.domain.value import Value
 

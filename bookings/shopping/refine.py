@@ -9,7 +9,7 @@ from travelagent.assistant import Refinement
 from travelagent.domain.airlines import airline_name
 
 
-def refine(booking: Booking, refinement: Refinement, *, kind: Kind | None, way_back: bool) -> None:
+def refine(booking: Booking, refinement: Refinement, *, kind: str | None, way_back: bool) -> None:
     if booking.request.stops:
         say(booking, "next_move", whole_plans=True)
         return
@@ -43,9 +43,9 @@ def show_first_options(booking: Booking) -> None:
     say(booking, "first_options")
 
 
-def _listings(booking: Booking, kind: Kind | None) -> list[Listing]:
+def _listings(booking: Booking, kind: str | None) -> list[Listing]:
     current = booking.listings.filter(current=True)
-    return [each for each in current if kind in (None, each.kind)]
+    return [listing for listing in current if kind in (None, listing.kind)]
 
 
 def _point_of_comparison(booking: Booking, old: Listing, refinement: Refinement) -> list[AnyOffer]:

@@ -14,7 +14,6 @@ from django.utils import timezone
 
 from audit.export import export_range
 from audit.log import erase, record
-from bookings.conversation import reading
 from bookings.decisions import decide
 from bookings.quotes import terms
 from bookings.shopping import verify_gate
@@ -23,6 +22,7 @@ from policy.engine import Policy
 from policy.models import ExchangeRate
 from tests.replay.evidence import download
 from tests.world import NEEDS_APPROVAL, RETURN_TRIP
+from travelagent.assistant import reading
 
 
 @pytest.fixture

@@ -1,10 +1,10 @@
-"""Messages about the conversation itself, which need no reader and describe no trip. Pure."""
+"""Recognizes fixed phrases, such as "start over", that steer the conversation."""
 
 import re
 from enum import StrEnum
+from typing import Literal
 
-from bookings.core.states import Kind
-from travelagent.planner import Objective
+from travelagent.domain.trips import TripKind
 
 
 class Phrase(StrEnum):
@@ -66,8 +66,8 @@ _A_PLAN = re.compile(
     re.VERBOSE,
 )
 _KINDS = {
-    Kind.FLIGHT: re.compile(r"\b(?:flights?|fares?|tickets?|airline|plane|airfare)\b"),
-    Kind.HOTEL: re.compile(r"\b(?:hotels?|rooms?|stay|accommodations?|lodging)\b"),
+    TripKind.FLIGHT: re.compile(r"\b(?:flights?|fares?|tickets?|airline|plane|airfare)\b"),
+    TripKind.HOTEL: re.compile(r"\b(?:hotels?|rooms?|stay|accommodations?|lodging)\b"),
 }
 _WAY_BACK = re.compile(r"\b(?:return(?:ing)?|back|home|inbound)\b")
 _NEVER_MIND = re.compile(
@@ -89,22 +89,25 @@ def recognize(text: str) -> Phrase | None:
     return next((phrase for phrase, rule in _RULES.items() if rule.fullmatch(words)), None)
 
 
-def plan_named(text: str, *, only_plans: bool) -> Objective | int | None:
-    """By its merit, or its position from 0. Beside lists, "the first one" may be an option."""
+def plan_named(text: str, *, only_plans: bool) -> Literal["cheapest", "convenient"] | int | None:
+    """The plan that a message picks, by its merit or its position from 0.
+
+    Unless only plans are on screen, "the first one" may mean an option instead.
+    """
     match = _A_PLAN.fullmatch(plain(text)) if len(text) <= _MAX_LENGTH else None
     if match is None or (match["ordinal"] and not only_plans and match["noun"] != "plan"):
         return None
     if position := match["ordinal"] or match["number"]:
         return int(position in ("second", "2", "two"))
-    return Objective.CHEAPEST if match["cheapest"] else Objective.CONVENIENT
+    return "cheapest" if match["cheapest"] else "convenient"
 
 
 def asks_identity(text: str) -> bool:
     """At the end of any sentence: "is this a real hotel?" asks something else."""
-    return any(_ASKS_IDENTITY.search(plain(each)) for each in re.split("[.!?]", text))
+    return any(_ASKS_IDENTITY.search(plain(sentence)) for sentence in re.split("[.!?]", text))
 
 
-def kind_named(text: str) -> Kind | None:
+def kind_named(text: str) -> TripKind | None:
     """None when it names both kinds, or neither."""
     named = [kind for kind, rule in _KINDS.items() if rule.search(plain(text))]
     return named[0] if len(named) == 1 else None

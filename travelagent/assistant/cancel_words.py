@@ -1,10 +1,10 @@
-"""Divides a request to cancel into what is to go and what is to be spared. Pure."""
+"""Divides a request to cancel into what is to go and what is to be spared."""
 
 import re
 from typing import NamedTuple
 
-from bookings.conversation.phrases import kind_named, means_never_mind, plain
-from bookings.core.states import Kind
+from travelagent.assistant.phrases import kind_named, means_never_mind, plain
+from travelagent.domain.trips import TripKind
 
 _CLAUSE_END = re.compile(
     r"""[,.;!?]|\b(?:but|though|because|since|as(?![ ]well)|so)\b|
@@ -37,14 +37,15 @@ _THE_OTHER = re.compile(
 _CANCELLING = re.compile(r"\b(?:cancel(?:l?ing|l?ed|lation)?|call off)\b")
 
 
-class Wish(NamedTuple):
+class CancelRequest(NamedTuple):
     going: str
+    """The words that name what is to be cancelled."""
     spared: list[str]
 
     @property
-    def kind(self) -> Kind | None:
-        """The one that goes: it is named, or the other is spared."""
-        others = {Kind.FLIGHT: Kind.HOTEL, Kind.HOTEL: Kind.FLIGHT}
+    def kind(self) -> TripKind | None:
+        """The kind to cancel: the one that is named, or else the one that is not spared."""
+        others = {TripKind.FLIGHT: TripKind.HOTEL, TripKind.HOTEL: TripKind.FLIGHT}
         kept = kind_named(" ".join(self.spared))
         return kind_named(self.going) or (others[kept] if kept else None)
 
@@ -54,7 +55,7 @@ class Wish(NamedTuple):
         return bool(_A_PIECE.search(self.going))
 
 
-def read(text: str) -> Wish:
+def read(text: str) -> CancelRequest:
     words = re.sub("['’](s\\b)?", lambda mark: " s" if mark[1] else "", text.casefold())
     words = _THE_OTHER.sub(r"\1, ", _ALL_BUT.sub(r"\1 except", words))
     asked, spared = [], []
@@ -70,8 +71,8 @@ def read(text: str) -> Wish:
     going = " and ".join(_without_reasons(asked))
     if kind_named(going):
         # "The hotel, not the whole trip" spares only what it does not name.
-        spared = [each for each in spared if not _ALL_OF_IT.fullmatch(each)]
-    return Wish(going, spared)
+        spared = [clause for clause in spared if not _ALL_OF_IT.fullmatch(clause)]
+    return CancelRequest(going, spared)
 
 
 def asks_cost(text: str) -> bool:

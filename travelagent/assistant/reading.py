@@ -1,11 +1,14 @@
-"""Reads one message, outside the lock."""
+"""Reads one message of a conversation, which may hold a request, a question or a new trip."""
 
 import re
 from dataclasses import dataclass
 from typing import Any
 
-from bookings.conversation import phrases
-from travelagent.assistant import Context, Dialogue, Intent, Model, Understanding, understand
+from travelagent.assistant import phrases
+from travelagent.assistant.dialogue import Context, Dialogue, Understanding
+from travelagent.assistant.model import Model
+from travelagent.assistant.proposal import Intent
+from travelagent.assistant.understanding import understand
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 
