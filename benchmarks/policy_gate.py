@@ -20,7 +20,7 @@ import django
 
 from policy.engine import ExchangeRate, Outcome, Reach, Scope, Trip, judge_offers, rules
 from policy.engine.caps import Cap
-from policy.engine.case import AnyOffer
+from policy.engine.context import AnyOffer
 from policy.imports.hotel_caps import read_hotel_caps
 from travelagent.domain.money import Money
 from travelagent.domain.offers import Cabin, FlightOffer, HotelOffer, Segment, Slice

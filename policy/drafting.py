@@ -13,7 +13,7 @@ from policy.publishing import lock_draft
 
 @transaction.atomic
 def save_rule(rule: AnyRule) -> Rule:
-    """Adds it to the draft, or replaces the rule that has its id."""
+    """Adds the rule to the draft, or replaces the rule that has the same id."""
     lock_draft()
     row = Rule.holding(rule)
     row.save()
@@ -22,7 +22,7 @@ def save_rule(rule: AnyRule) -> Rule:
 
 @transaction.atomic
 def import_caps(file: CapFile, *, name: str) -> Rule:
-    """Into the draft's table of that name, or into a new one whose breaches need approval."""
+    """Updates the draft's table of that name, or adds one whose breaches need approval."""
     lock_draft()
     for row in Rule.cap_tables(name):
         if isinstance(table := row.value, CapTableRule):

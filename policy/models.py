@@ -24,7 +24,7 @@ _HOURS = [MinValueValidator(1), MaxValueValidator(24 * 30)]
 
 
 class Rule(models.Model):
-    """A rule of the draft. The engine's own type for its kind says what the definition holds."""
+    """A rule of the draft. `definition` holds one of the engine's rule types as JSON."""
 
     definition = models.JSONField(editable=False)
 
@@ -54,7 +54,7 @@ class Rule(models.Model):
 
 
 class FareFamily(models.Model):
-    """A brand name whose words do not tell what it is, or mislead."""
+    """Classifies a fare brand whose name does not show its cabin and type, or misleads."""
 
     name = models.CharField(
         max_length=80,
@@ -63,12 +63,12 @@ class FareFamily(models.Model):
     )
     cabin = models.CharField(
         max_length=20,
-        choices=[(each.value, each.label.capitalize()) for each in Cabin],
+        choices=[(cabin.value, cabin.label.capitalize()) for cabin in Cabin],
         default=Cabin.ECONOMY.value,
     )
     type = models.CharField(
         max_length=20,
-        choices=[(each.value, each.capitalize()) for each in fares.FareType],
+        choices=[(fare_type.value, fare_type.capitalize()) for fare_type in fares.FareType],
         default=fares.FareType.STANDARD.value,
     )
 
@@ -164,7 +164,7 @@ class Version(models.Model):
 
     number = models.PositiveIntegerField(primary_key=True)
     token = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
-    """Keys the parsed policy in each process. A number could return, after a restored backup."""
+    """The key under which processes cache this version. A number can recur after a restore."""
     content = models.JSONField(editable=False)
     note = models.CharField(max_length=200, blank=True)
     restores = models.PositiveIntegerField(null=True, blank=True)
@@ -194,7 +194,7 @@ class Version(models.Model):
 
 
 class ExchangeRate(models.Model):
-    """Applies from its day without being published. Each verdict keeps the rates that it used."""
+    """Applies from its day, with no publishing. Each verdict keeps the rates that it used."""
 
     base = models.CharField("one unit of", max_length=3, validators=[validate_currency])
     rate = models.DecimalField(

@@ -54,7 +54,7 @@ def discard_draft() -> None:
 
 
 def lock_draft() -> None:
-    """Until the transaction ends."""
+    """Locks the draft until the transaction ends."""
     Settings.objects.select_for_update().get_or_create(pk=1)
 
 

@@ -1,4 +1,4 @@
-"""Lays a policy out for reading, and points at what a travel manager should look into."""
+"""Groups a policy's rules for display, and lists problems for the travel manager to fix."""
 
 from collections.abc import Iterable, Iterator
 from datetime import date, timedelta

@@ -28,22 +28,23 @@ def published_policy() -> Policy:
 
 def draft_policy() -> Policy:
     settings = Settings.objects.first() or Settings()
+    families = [row.value for row in FareFamily.objects.all()]
     return Policy(
         rules=[row.value for row in Rule.objects.all()],
-        fare_families=sorted((row.value for row in FareFamily.objects.all()), key=lambda f: f.name),
+        fare_families=sorted(families, key=lambda family: family.name),
         approvals=settings.approvals,
         rate_max_age_days=settings.rate_max_age_days,
     )
 
 
 def rates_in_force() -> tuple[engine.ExchangeRate, ...]:
-    """The latest of each pair. None is read that is older than a policy may accept."""
+    """The latest rate of each currency pair, leaving out those too old for any policy."""
     return tuple(row.value for row in _latest_rates(timezone.localdate()).all())
 
 
 @lru_cache(maxsize=1)
 def _latest_rates(today: date) -> QuerySet[ExchangeRate]:
-    """The query is kept, since it takes longer to build than to run. Its rows are not."""
+    """Caches the query, which takes longer to build than to run. Its rows are not cached."""
     rows = ExchangeRate.objects.filter(day__range=(today - timedelta(Settings.LONGEST_RATE), today))
     newer = rows.filter(base=OuterRef("base"), quote=OuterRef("quote"), day__gt=OuterRef("day"))
     return rows.exclude(Exists(newer))

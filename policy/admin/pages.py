@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from policy import publishing
 from policy.engine import Policy
-from policy.engine.changes import Change, compare
+from policy.engine.changes import Difference, compare
 from travelagent.accounts.authentication import actor
 from travelagent.accounts.models import User
 
@@ -41,14 +41,13 @@ def publish(request: HttpRequest, *, note: str = "", reviewed: str | None = None
         messages.success(request, f"{version} is published, and applies from the next search.")
 
 
-def changes(old: Policy, new: Policy) -> list[Change]:
-    """The engine's comparison, and the one change that it has no names for."""
+def changes(old: Policy, new: Policy) -> list[Difference]:
+    """Compares two policies, and adds the fallback approver, whom the engine knows only by id."""
     found = compare(old, new)
-    ids = [each.approvals.fallback_approver for each in (old, new)]
+    ids = [policy.approvals.fallback_approver for policy in (old, new)]
     if ids[0] != ids[1]:
         people = User.objects.in_bulk(filter(None, ids))
         names = (people.get(pk, "a deleted account") if pk else "nobody" for pk in ids)
-        found.append(
-            Change(*(_("The fallback approver is %(name)s.") % {"name": name} for name in names))
-        )
+        sentence = _("The fallback approver is %(name)s.")
+        found.append(Difference(*(sentence % {"name": name} for name in names)))
     return found

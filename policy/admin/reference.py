@@ -15,7 +15,7 @@ from policy.models import ExchangeRate, FareFamily, Settings
 
 
 class DraftAdmin(ModelAdmin):  # type: ignore[misc]
-    """A part of the draft: saving leads to the page that publishes it."""
+    """Edits a part of the draft. Saving leads to the page where the draft is published."""
 
     change_form_template = "admin/policy/draft_part.html"
 

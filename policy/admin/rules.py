@@ -59,7 +59,8 @@ class RuleAdmin(ModelAdmin):  # type: ignore[misc]
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         require(self.has_view_or_change_permission(request))
         rates = rates_in_force()
-        published, draft = (p.replace(rates=rates) for p in (published_policy(), draft_policy()))
+        published = published_policy().replace(rates=rates)
+        draft = draft_policy().replace(rates=rates)
         changes = pages.changes(published, draft)
         return page(
             self,
@@ -147,7 +148,7 @@ class RuleAdmin(ModelAdmin):  # type: ignore[misc]
     @transaction.atomic
     def _save(self, request: HttpRequest, form: RuleForm) -> HttpResponseBase:
         publishing.lock_draft()
-        # Publishing takes in the whole draft, so it must be the one that the form showed.
+        # Publishing covers the whole draft, so the draft must still be what the form showed.
         shown = request.POST.get("reviewed")
         stale = shown if shown != fingerprint(draft_policy()) else None
         row = save_rule(form.build())
@@ -169,7 +170,8 @@ def _preview(published: engine.Policy, draft: engine.Policy) -> engine.Preview:
 def _catalog() -> dict[str, list[dict[str, str]]]:
     return {
         str(heading): [
-            {"kind": f.kind(), "title": str(f.title), "example": str(f.example)} for f in forms
+            {"kind": form.kind(), "title": str(form.title), "example": str(form.example)}
+            for form in forms
         ]
         for heading, forms in CATALOG.items()
     }

@@ -1,4 +1,4 @@
-"""Decides what a policy makes of offers. Pure: the same inputs always give the same verdicts."""
+"""Judges offers against a policy. Pure: the same inputs always give the same verdicts."""
 
 from policy.engine.exchange import ExchangeRate
 from policy.engine.judge import judge_offers, judge_selection, questions_before_search

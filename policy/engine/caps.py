@@ -45,7 +45,7 @@ class Cap(Value):
     """The season returns every year, and may run across New Year."""
     limit: Money
     also: tuple[Locality, ...] = ()
-    """Cities that the row takes in without naming them."""
+    """Other cities that the row covers, such as the rest of a county."""
     except_regions: tuple[str, ...] = ()
 
     @property
@@ -59,7 +59,7 @@ class Cap(Value):
         return wording.territory("-".join(filter(None, [self.country, self.region])))
 
     def succeeds(self, expired_on: date) -> bool:
-        """Whether its own dates show that it was written for the nights after a rate's last."""
+        """Whether this row's dates show that it is meant to follow a rate that expired then."""
         return not self.yearly and (self.end is not None or (self.start or date.min) > expired_on)
 
     def holds(self, night: date) -> bool:
@@ -73,7 +73,7 @@ class Cap(Value):
 
 @lru_cache(maxsize=8192)
 def city_key(name: str) -> str:
-    """The same for "New York" and "New York City"."""
+    """A key for comparing names, equal for "New York" and "New York City"."""
     return name_key(name).removesuffix("city")
 
 
@@ -91,7 +91,7 @@ class CapIndex:
                 self._by_city[city_key(city.city)].append((city, cap))
 
     def layers(self, where: Locality) -> list[list[Cap]]:
-        """The rows for a place, closest first: its own, its state's, its country's, the rest."""
+        """The rows for a place, narrowest first: city, state, country, then the default."""
         named = [
             cap
             for entry, cap in self._by_city.get(city_key(where.city), ())
@@ -117,7 +117,7 @@ class Night(NamedTuple):
     day: date
     rows: list[Cap]
     expired_on: date | None = None
-    """Where there are none because the place's rate has run out."""
+    """Set when there are no rows because the place's rate has expired."""
 
     @property
     def is_known(self) -> bool:
@@ -125,7 +125,7 @@ class Night(NamedTuple):
 
 
 def night_in(layers: list[list[Cap]], day: date) -> Night:
-    """A rate that has run out does not give way to a default that merely never ends."""
+    """Finds a night's rows. An expired rate is not replaced by an open-ended default."""
     expired_on = None
     for layer in layers:
         if rows := [cap for cap in layer if cap.holds(day)]:
@@ -138,13 +138,13 @@ def night_in(layers: list[list[Cap]], day: date) -> Night:
 
 
 def last_night(caps: Iterable[Cap]) -> date | None:
-    """None when some row has no end."""
+    """The last night that the rows cover, or None when one of them has no end."""
     last = max(date.max if cap.yearly else cap.end or date.max for cap in caps)
     return None if last == date.max else last
 
 
 def lapses(caps: Sequence[Cap], *, before: date) -> str:
-    """Lists the places whose rates run out sooner than their table, with nothing to follow."""
+    """Lists the places whose rates expire before their table does, with no later rate."""
     index, before = CapIndex(caps), min(before, last_night(caps) or date.max)
     found = {}
     for cap in caps:

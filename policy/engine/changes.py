@@ -9,7 +9,7 @@ from policy.engine.policy import Policy
 from policy.engine.rules import AnyRule, CapTableRule
 
 
-class Change(NamedTuple):
+class Difference(NamedTuple):
     """An addition has no `before`, and a removal no `after`."""
 
     before: str | None
@@ -18,20 +18,20 @@ class Change(NamedTuple):
 
 
 def fingerprint(policy: Policy) -> str:
-    """The same for two policies that say the same, whatever their versions and rates."""
+    """A hash of the policy's content, ignoring its version number and exchange rates."""
     content = policy.model_dump_json(exclude={"version", "rates"})
     return hashlib.sha256(content.encode()).hexdigest()
 
 
-def compare(old: Policy, new: Policy) -> list[Change]:
+def compare(old: Policy, new: Policy) -> list[Difference]:
     return [*_rules(old, new), *_fare_families(old, new), *_settings(old, new)]
 
 
-def _rules(old: Policy, new: Policy) -> list[Change]:
-    before, after = ({rule.id: rule for rule in each.rules} for each in (old, new))
+def _rules(old: Policy, new: Policy) -> list[Difference]:
+    before, after = ({rule.id: rule for rule in policy.rules} for policy in (old, new))
     pairs = ((before.get(key), after.get(key)) for key in {**before, **after})
     return [
-        Change(was.sentence if was else None, now.sentence if now else None, _rates(was, now))
+        Difference(was.sentence if was else None, now.sentence if now else None, _rates(was, now))
         for was, now in pairs
         if was != now
     ]
@@ -57,18 +57,16 @@ def _some(caps: list[Cap], shown: int = 5) -> str:
     return wording.listed(names + [f"{len(caps) - shown} more"] * (len(caps) > shown), "and")
 
 
-def _fare_families(old: Policy, new: Policy) -> list[Change]:
+def _fare_families(old: Policy, new: Policy) -> list[Difference]:
     before, after = (
-        {family.name: family.sentence for family in each.fare_families} for each in (old, new)
+        {family.name: family.sentence for family in policy.fare_families} for policy in (old, new)
     )
-    changes = (Change(before.get(name), after.get(name)) for name in {**before, **after})
+    changes = (Difference(before.get(name), after.get(name)) for name in {**before, **after})
     return [change for change in changes if change.before != change.after]
 
 
-def _settings(old: Policy, new: Policy) -> list[Change]:
-    changes = [Change(old.approvals.sentence, new.approvals.sentence)]
-    lasts = (
-        f"An exchange rate lasts {wording.counted(p.rate_max_age_days, 'day')}." for p in (old, new)
-    )
-    changes.append(Change(next(lasts), next(lasts)))
+def _settings(old: Policy, new: Policy) -> list[Difference]:
+    ages = (wording.counted(policy.rate_max_age_days, "day") for policy in (old, new))
+    changes = [Difference(old.approvals.sentence, new.approvals.sentence)]
+    changes.append(Difference(*(f"An exchange rate lasts {age}." for age in ages)))
     return [change for change in changes if change.before != change.after]

@@ -1,4 +1,4 @@
-"""The only way in which two currencies are compared."""
+"""Currency conversion. Every comparison between currencies goes through this module."""
 
 from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
@@ -27,7 +27,7 @@ class ExchangeRate(Value):
         return f"1 {self.base} = {wording.plain(self.rate)} {self.quote} on {wording.day(self.day)}"
 
     def convert(self, amount: Decimal, currency: str) -> Decimal:
-        """From either of its currencies into the other, unrounded."""
+        """Converts from either of the rate's currencies into the other, without rounding."""
         return amount * self.rate if currency == self.base else amount / self.rate
 
     def other(self, currency: str) -> str | None:
@@ -41,7 +41,7 @@ class MissingRateError(LookupError):
 class Conversion(NamedTuple):
     rate: ExchangeRate
     sources: tuple[ExchangeRate, ...]
-    """The rate itself, or the two through a third currency from which it was worked out."""
+    """The stated rate, or the two stated rates from which a cross rate was computed."""
 
 
 class Exchange:
@@ -50,7 +50,7 @@ class Exchange:
     def __init__(self, rates: Iterable[ExchangeRate], today: date, max_age_days: int) -> None:
         self.used: list[Conversion] = []
         # Sorted, so that a replay from a verdict's own rates breaks ties as the first run did.
-        self._rates = sorted(rates, key=lambda each: (each.day, each.base, each.quote))
+        self._rates = sorted(rates, key=lambda rate: (rate.day, rate.base, rate.quote))
         self._oldest = today - timedelta(max_age_days)
         self._max_age_days = max_age_days
         self._best: dict[tuple[str, str], Conversion | None] = {}
@@ -60,7 +60,7 @@ class Exchange:
             return amount
         pair = (currency, into)
         if pair not in self._best:
-            self._best[pair] = max(self._between(*pair), key=lambda c: c.rate.day, default=None)
+            self._best[pair] = max(self._between(*pair), key=lambda way: way.rate.day, default=None)
         conversion = self._best[pair]
         if conversion is None:
             raise MissingRateError(f"There is no exchange rate from {currency} to {into}")
@@ -74,9 +74,9 @@ class Exchange:
         return rate.convert(amount, currency)
 
     def _between(self, currency: str, into: str) -> Iterator[Conversion]:
-        """Stated rates first, then those through a third currency, as the ECB's all are."""
+        """Yields direct rates, then cross rates, which the ECB's euro-only rates require."""
         leaving = [rate for rate in self._rates if rate.other(currency)]
-        yield from (Conversion(each, (each,)) for each in leaving if each.other(currency) == into)
+        yield from (Conversion(rate, (rate,)) for rate in leaving if rate.other(currency) == into)
         arriving = {via: rate for rate in self._rates if (via := rate.other(into))}
         for first in leaving:
             if (via := first.other(currency)) and (second := arriving.get(via)):

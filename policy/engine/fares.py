@@ -48,15 +48,15 @@ _TYPES = {
 
 
 def fare_key(name: str) -> str:
-    """The same for "Comfort+" and "COMFORT PLUS"."""
+    """A key for comparing names, equal for "Comfort+" and "COMFORT PLUS"."""
     return " ".join(re.findall(r"[^\W_]+", fold(name).replace("+", " plus")))
 
 
 @lru_cache(maxsize=1024)
 def class_by_words(name: str) -> FareFamily | None:
     key = fare_key(name)
-    cabin = next((each for each, words in _CABINS.items() if words.search(key)), None)
-    kind = next((each for each, words in _TYPES.items() if words.search(key)), None)
+    cabin = next((cabin for cabin, words in _CABINS.items() if words.search(key)), None)
+    kind = next((fare_type for fare_type, words in _TYPES.items() if words.search(key)), None)
     if not (cabin or kind):
         return None
     return FareFamily(name=name, cabin=cabin or Cabin.ECONOMY, type=kind or FareType.STANDARD)

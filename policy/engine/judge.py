@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from policy.engine.case import AnyOffer, Case
+from policy.engine.context import AnyOffer, RuleContext
 from policy.engine.exchange import Conversion, Exchange, ExchangeRate, MissingRateError
 from policy.engine.policy import Policy
 from policy.engine.rules import BudgetRule, GroundRule, QuestionRule, Stance, Subject
@@ -17,7 +17,7 @@ _PRICES = (Subject.FLIGHT_PRICE, Subject.HOTEL_PRICE)
 
 
 def questions_before_search(policy: Policy, trip: Trip) -> tuple[PolicyQuestion, ...]:
-    """The trip's purpose and funding, where still unanswered and some rule turns on them."""
+    """Asks for the trip's purpose and funding, if a rule depends on them and they are unknown."""
     trip = _with_recognized_answers(policy, trip)
     request = trip.request
     unwanted = {"flight": not request.wants_flight, "hotel": request.kind == "flight"}
@@ -39,12 +39,12 @@ def questions_before_search(policy: Policy, trip: Trip) -> tuple[PolicyQuestion,
 
 
 def judge_offers(policy: Policy, trip: Trip, offers: Sequence[AnyOffer]) -> list[Verdict]:
-    """One verdict each, in order. The offers are one search's, so each other's comparables."""
+    """A verdict for each offer of one search, in order. Offers are compared with each other."""
     judge = _Judge(policy, trip)
-    files = judge.survey(offers)
-    for file in files:
-        judge.check(file, file.plan.comparing)
-    return [judge.weigh(file) for file in files]
+    tallies = judge.survey(offers)
+    for tally in tallies:
+        judge.check(tally, tally.ruleset.comparing)
+    return [judge.verdict_on(tally) for tally in tallies]
 
 
 def judge_selection(
@@ -52,25 +52,24 @@ def judge_selection(
 ) -> Verdict:
     """One verdict on everything that is to be booked together."""
     judge = _Judge(policy, trip)
-    plans = [judge.plan_for(offer) for offer in selected]
-    whole = _File(
-        selected, _Plan.of({id(rule): rule for plan in plans for rule in plan.rules}.values())
-    )
-    if whole.plan.comparing:
-        # A repriced offer takes the place of what the search said of it.
-        chosen = {(each.supplier, each.id) for each in selected}
-        rivals = (each for each in comparables if (each.supplier, each.id) not in chosen)
-        for file in judge.survey([*selected, *rivals]):
-            whole.conversions += file.conversions
-    for offer, plan in zip(selected, plans, strict=True):
-        part = _File((offer,), plan, whole.breaches, whole.conversions)
-        judge.check(part, [rule for rule in plan.rules if not isinstance(rule, SelectionRule)])
+    rulesets = [judge.rules_for(offer) for offer in selected]
+    in_force = {id(rule): rule for ruleset in rulesets for rule in ruleset.rules}
+    whole = _Tally(selected, _RuleSet.of(in_force.values()))
+    if whole.ruleset.comparing:
+        # A repriced offer replaces its older copy in the search results.
+        chosen = {(offer.supplier, offer.id) for offer in selected}
+        rivals = (offer for offer in comparables if (offer.supplier, offer.id) not in chosen)
+        for tally in judge.survey([*selected, *rivals]):
+            whole.conversions += tally.conversions
+    for offer, ruleset in zip(selected, rulesets, strict=True):
+        part = _Tally((offer,), ruleset, whole.breaches, whole.conversions)
+        judge.check(part, [rule for rule in ruleset.rules if not isinstance(rule, SelectionRule)])
     judge.check_together(whole)
-    return judge.weigh(whole)
+    return judge.verdict_on(whole)
 
 
-class _Plan(NamedTuple):
-    """The rules in force, by the part that they play."""
+class _RuleSet(NamedTuple):
+    """The rules in force, grouped by how they are applied."""
 
     rules: list[BaseRule]
     outright: list[BaseRule]
@@ -80,33 +79,35 @@ class _Plan(NamedTuple):
     grounds: list[GroundRule]
 
     @classmethod
-    def of(cls, in_force: Iterable[BaseRule]) -> "_Plan":
-        plan = cls(list(in_force), [], [], [], [], [])
-        for rule in plan.rules:
+    def of(cls, in_force: Iterable[BaseRule]) -> "_RuleSet":
+        ruleset = cls(list(in_force), [], [], [], [], [])
+        for rule in ruleset.rules:
             if isinstance(rule, GroundRule):
-                plan.grounds.append(rule)
+                ruleset.grounds.append(rule)
             elif isinstance(rule, SupplierRule) and rule.stance is Stance.PREFER:
-                plan.preferring.append(rule)
+                ruleset.preferring.append(rule)
             else:
-                (plan.comparing if rule.compares else plan.outright).append(rule)
+                (ruleset.comparing if rule.compares else ruleset.outright).append(rule)
             if isinstance(rule, QuestionRule):
-                plan.questions.append(rule)
-        return plan
+                ruleset.questions.append(rule)
+        return ruleset
 
 
 @dataclass(slots=True)
-class _File:
-    """What has been found so far against an offer, or a selection."""
+class _Tally:
+    """The breaches found so far in an offer or a selection."""
 
     offers: Sequence[AnyOffer]
-    plan: _Plan
+    ruleset: _RuleSet
     breaches: list[tuple[BaseRule, Breach, ExchangeRate | None]] = field(default_factory=list)
     conversions: list[Conversion] = field(default_factory=list)
 
     @property
     def is_hidden(self) -> bool:
-        """Before any exception is claimed."""
-        return any(r.action is b.ceiling is Outcome.HIDDEN for r, b, _ in self.breaches)
+        """Whether a breach hides the offer, ignoring any exception that is claimed."""
+        return any(
+            rule.action is breach.ceiling is Outcome.HIDDEN for rule, breach, _ in self.breaches
+        )
 
 
 class _Ruling(NamedTuple):
@@ -119,76 +120,80 @@ class _Judge:
         self.policy = policy
         self.trip = _with_recognized_answers(policy, trip)
         exchange = Exchange(policy.rates, trip.today, policy.rate_max_age_days)
-        self.case = Case(self.trip, exchange, policy.fare_families)
+        self.context = RuleContext(self.trip, exchange, policy.fare_families)
         self._unanswered = questions_before_search(policy, trip)
-        self._legs: dict[Ends, Case] = {}
-        self._plans: dict[Hashable, _Plan] = {}
+        self._legs: dict[Ends, RuleContext] = {}
+        self._rulesets: dict[Hashable, _RuleSet] = {}
         self._rulings: dict[Hashable, _Ruling] = {}
 
-    def plan_for(self, offer: AnyOffer) -> _Plan:
-        case = self._case_for(offer)
-        key: Hashable = id(case)
+    def rules_for(self, offer: AnyOffer) -> _RuleSet:
+        context = self._context_for(offer)
+        key: Hashable = id(context)
         if offer.kind == "hotel":
             key = (key, offer.city, offer.country, offer.check_in, offer.check_out)
-        if key not in self._plans:
-            fits = (
-                (rule, rule.fit(offer, self.case if isinstance(rule, SelectionRule) else case))
-                for rule in self.policy.rules
-            )
-            self._plans[key] = _Plan.of(_in_force([(rule, fit) for rule, fit in fits if fit]))
-        return self._plans[key]
+        if key not in self._rulesets:
+            fits = []
+            for rule in self.policy.rules:
+                where = self.context if isinstance(rule, SelectionRule) else context
+                if fit := rule.fit(offer, where):
+                    fits.append((rule, fit))
+            self._rulesets[key] = _RuleSet.of(_in_force(fits))
+        return self._rulesets[key]
 
-    def survey(self, offers: Sequence[AnyOffer]) -> list[_File]:
-        """Check what needs no comparison. Whatever that does not hide makes up the market."""
-        files = [_File((offer,), self.plan_for(offer)) for offer in offers]
-        for file in files:
-            self.check(file, file.plan.outright)
-        self.case.market = [file.offers[0] for file in files if not file.is_hidden]
-        for case in self._legs.values():
-            case.market = [each for each in self.case.market if self._case_for(each) is case]
-        return files
+    def survey(self, offers: Sequence[AnyOffer]) -> list[_Tally]:
+        """Applies the rules that need no comparison. The offers left visible form the market."""
+        tallies = [_Tally((offer,), self.rules_for(offer)) for offer in offers]
+        for tally in tallies:
+            self.check(tally, tally.ruleset.outright)
+        self.context.market = [tally.offers[0] for tally in tallies if not tally.is_hidden]
+        for context in self._legs.values():
+            context.market = [
+                offer for offer in self.context.market if self._context_for(offer) is context
+            ]
+        return tallies
 
-    def _case_for(self, offer: AnyOffer) -> Case:
-        """Through several cities, each leg and each stay is a trip, with a market of its own."""
+    def _context_for(self, offer: AnyOffer) -> RuleContext:
+        """In a multi-city trip, each leg and stay is judged as a trip with its own market."""
         ends = self.trip.ends_of(offer)
         if ends is None:
-            return self.case
+            return self.context
         if ends not in self._legs:
             trip, families = self.trip.leg(ends), self.policy.fare_families
-            self._legs[ends] = Case(trip, self.case.exchange, families)
+            self._legs[ends] = RuleContext(trip, self.context.exchange, families)
         return self._legs[ends]
 
-    def check(self, file: _File, rules: Iterable[BaseRule]) -> None:
-        offer, used = file.offers[0], self.case.exchange.used
-        case = self._case_for(offer)
+    def check(self, tally: _Tally, rules: Iterable[BaseRule]) -> None:
+        offer, used = tally.offers[0], self.context.exchange.used
+        context = self._context_for(offer)
         for rule in rules:
             try:
-                breach = rule.check(offer, case)
+                breach = rule.check(offer, context)
             except MissingRateError as error:
                 breach = _incomparable(error)
             if breach or used:
-                self._note(file, rule, breach)
+                self._note(tally, rule, breach)
 
-    def check_together(self, file: _File) -> None:
-        for rule in file.plan.rules:
+    def check_together(self, tally: _Tally) -> None:
+        for rule in tally.ruleset.rules:
             if isinstance(rule, SelectionRule):
+                covered = list(filter(rule.covers, tally.offers))
                 try:
-                    breach = rule.check_selection(list(filter(rule.covers, file.offers)), self.case)
+                    breach = rule.check_selection(covered, self.context)
                 except MissingRateError as error:
                     breach = _incomparable(error)
-                self._note(file, rule, breach)
-        for rule in self._open_questions(file):
-            # Never hidden for it: the traveler must be left something to answer about.
+                self._note(tally, rule, breach)
+        for rule in self._open_questions(tally):
+            # An unanswered question hides nothing, or there would be no offer to ask about.
             unanswered = Breach(f"“{rule.text}” has not been answered", Outcome.NEEDS_APPROVAL)
-            self._note(file, rule, unanswered)
+            self._note(tally, rule, unanswered)
 
-    def weigh(self, file: _File) -> Verdict:
-        case, plan = self.case, file.plan
+    def verdict_on(self, tally: _Tally) -> Verdict:
+        context, ruleset = self.context, tally.ruleset
         findings, grounds, needs_reason = [], {}, False
-        for rule, breach, rate in file.breaches:
+        for rule, breach, rate in tally.breaches:
             claimed = None
-            for ground in plan.grounds:
-                if ground.can_excuse(rule.subject, file.offers, case):
+            for ground in ruleset.grounds:
+                if ground.can_excuse(rule.subject, tally.offers, context):
                     grounds[ground.name] = True
                     claimed = ground if ground.name == self.trip.ground else claimed
             key = (id(rule), breach, id(rate), id(claimed))
@@ -198,62 +203,59 @@ class _Judge:
             findings.append(ruling.finding)
             needs_reason |= ruling.needs_reason
         if len(findings) > 1:
-            findings.sort(key=_gravity, reverse=True)
+            findings.sort(key=lambda finding: RANKS[finding.outcome], reverse=True)
+        rates = {id(rate): rate for used in tally.conversions for rate in used.sources}
         return Verdict(
             outcome=findings[0].outcome if findings else Outcome.ALLOWED,
             findings=findings,
-            preferred=self._is_preferred(file),
+            preferred=self._is_preferred(tally),
             version=self.policy.version,
             grounds=tuple(grounds),
             questions=[
                 *self._unanswered,
-                *[question.question for question in self._open_questions(file)],
+                *[question.question for question in self._open_questions(tally)],
             ],
             needs_reason=needs_reason,
-            rates=list(
-                {
-                    id(source): source for each in file.conversions for source in each.sources
-                }.values()
-            ),
+            rates=list(rates.values()),
         )
 
-    def _is_preferred(self, file: _File) -> bool:
-        for rule in file.plan.preferring:
-            for offer in file.offers:
-                if rule.covers(offer) and rule.prefers(offer):
-                    return True
-        return False
+    def _is_preferred(self, tally: _Tally) -> bool:
+        return any(
+            rule.covers(offer) and rule.prefers(offer)
+            for rule in tally.ruleset.preferring
+            for offer in tally.offers
+        )
 
-    def _note(self, file: _File, rule: BaseRule, breach: Breach | None) -> None:
-        used = self.case.exchange.used
+    def _note(self, tally: _Tally, rule: BaseRule, breach: Breach | None) -> None:
+        used = self.context.exchange.used
         if breach:
-            file.breaches.append((rule, breach, used[0].rate if used else None))
-        file.conversions += used
+            tally.breaches.append((rule, breach, used[0].rate if used else None))
+        tally.conversions += used
         used.clear()
 
-    def _open_questions(self, file: _File) -> list[QuestionRule]:
+    def _open_questions(self, tally: _Tally) -> list[QuestionRule]:
         return [
             rule
-            for rule in file.plan.questions
-            if rule.answer(self.case) is None
-            and any(rule.covers(offer) and rule.is_asked(offer, self.case) for offer in file.offers)
+            for rule in tally.ruleset.questions
+            if rule.answer(self.context) is None
+            and any(
+                rule.covers(offer) and rule.is_asked(offer, self.context) for offer in tally.offers
+            )
         ]
 
     def _rule_on(
         self, rule: BaseRule, breach: Breach, rate: ExchangeRate | None, ground: GroundRule | None
     ) -> _Ruling:
         outcome = rule.action.at_most(breach.ceiling)
-        with_reason, notes = (
-            rule.with_reason,
-            [self.case.once(id(rate), lambda: f"at {rate}")] if rate else [],
-        )
+        with_reason = rule.with_reason
+        notes = [self.context.cached(id(rate), lambda: f"at {rate}")] if rate else []
         if ground:
             outcome, with_reason = outcome.at_most(ground.action), ground.with_reason
             notes.append(ground.claim)
         if outcome is Outcome.HIDDEN and self.trip.exception_requested:
             outcome, with_reason = Outcome.NEEDS_APPROVAL, True
         finding = Finding(
-            rule=self.case.once((id(rule), "sentence"), lambda: rule.sentence),
+            rule=self.context.cached((id(rule), "sentence"), lambda: rule.sentence),
             outcome=outcome,
             explanation=breach.explanation + (f" ({'; '.join(notes)})" if notes else ""),
             rate=rate,
@@ -273,18 +275,16 @@ def _in_force(fitting: list[tuple[BaseRule, Fit]]) -> list[BaseRule]:
         for rule, fit in fitting
         if rule.topic not in narrowest or fit.narrowness >= narrowest[rule.topic]
     ]
-    lifted = any(isinstance(r, BudgetRule) and r.lifts_caps and f.certain for r, f in standing)
+    lifted = any(
+        isinstance(rule, BudgetRule) and rule.lifts_caps and fit.certain for rule, fit in standing
+    )
     return [
         rule
         for rule, fit in standing
         if not (lifted and rule.subject in _PRICES)
-        # A ground is a favour, so it is not granted on a doubt.
+        # A ground for an exception relaxes the policy, so it must apply for certain.
         and (fit.certain or not isinstance(rule, GroundRule))
     ]
-
-
-def _gravity(finding: Finding) -> int:
-    return RANKS[finding.outcome]
 
 
 def _incomparable(error: MissingRateError) -> Breach:
@@ -292,7 +292,7 @@ def _incomparable(error: MissingRateError) -> Breach:
 
 
 def _with_recognized_answers(policy: Policy, trip: Trip) -> Trip:
-    """A purpose or funding source that was not on offer must not slip past the rules for one."""
+    """Drops an unlisted purpose or funding source, which would otherwise evade scoped rules."""
     answers = dict(trip.answers)
     for question in policy.scope_questions:
         if answer := question.recognize(answers.pop(question.key, None)):

@@ -12,13 +12,13 @@ T = TypeVar("T")
 
 
 class Market(Generic[T]):
-    """Offers in order of price. A subset is an integer with one bit for each.
+    """Offers sorted by price. A subset of them is a bit mask, with one bit for each offer.
 
-    Every flight has a time window of its own, so lists would make a search quadratic.
+    Every flight has its own time window, so filtering lists would make a search quadratic.
     """
 
     def __init__(self, priced: Iterable[tuple[Decimal, T]]) -> None:
-        ordered = sorted(priced, key=lambda each: each[0])
+        ordered = sorted(priced, key=lambda pair: pair[0])
         self.prices = [price for price, _ in ordered]
         self.offers = [offer for _, offer in ordered]
         self.everything = (1 << len(ordered)) - 1
@@ -37,7 +37,7 @@ class Market(Generic[T]):
         return self._medians[among]
 
 
-class Timetable:
+class DepartureIndex:
     """Which of a market's offers leave within `window` of a given time."""
 
     def __init__(self, departures: Iterable[datetime], window: timedelta) -> None:

@@ -53,7 +53,7 @@ class Policy(Value):
     approvals: ApprovalTerms = ApprovalTerms()
     rate_max_age_days: int = 31
     rates: tuple[ExchangeRate, ...] = ()
-    """Those in force. They change daily, so they belong to no version: verdicts record them."""
+    """The rates in force. They change daily, so verdicts record them and versions do not."""
 
     @property
     def scope_questions(self) -> tuple[PolicyQuestion, PolicyQuestion]:
@@ -65,7 +65,7 @@ class Policy(Value):
         )
 
     def rules_for(self, groups: Iterable[str]) -> list[AnyRule]:
-        """Those that can apply to such a traveler: not one that their group's always displaces."""
+        """The rules for a traveler in these groups, less those that a group rule overrides."""
         names = frozenset(groups)
         rules = [rule for rule in self.rules if rule.scope.includes(names)]
         theirs = [rule for rule in rules if rule.topic and _is_for_every_trip_of_a_group(rule)]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from decimal import Decimal
 
-from policy.engine.case import AnyOffer
+from policy.engine.context import AnyOffer
 from policy.engine.exchange import Exchange, MissingRateError
 from policy.engine.judge import judge_offers, judge_selection
 from policy.engine.policy import Policy
@@ -24,7 +24,7 @@ class PastSearch(Value):
 
 
 class Shift(Value):
-    """So many offers would move from one outcome to another."""
+    """How many offers would move from one outcome to another."""
 
     before: Outcome
     after: Outcome
@@ -38,9 +38,9 @@ class BookingChange(Value):
     after: Outcome
     explanation: str
     spend: tuple[Money, ...] = ()
-    """The change, had the traveler taken the cheapest offer left in place of a hidden one."""
+    """The change in cost if the cheapest visible offer had replaced each hidden one."""
     stranded: bool = False
-    """Some part had nothing comparable left to book."""
+    """True when some part of the trip had no comparable offer left to book."""
 
 
 class Preview(Value):
@@ -54,7 +54,7 @@ class Preview(Value):
 
     @property
     def newly_hidden(self) -> int:
-        return sum(each.offers for each in self.shifts if each.after is Outcome.HIDDEN)
+        return sum(shift.offers for shift in self.shifts if shift.after is Outcome.HIDDEN)
 
     @property
     def newly_for_approval(self) -> int:
@@ -62,7 +62,7 @@ class Preview(Value):
 
     @property
     def spend(self) -> tuple[Money, ...]:
-        """The change in each currency. Below zero is a saving."""
+        """The change in cost, by currency. A negative amount is a saving."""
         return _by_currency(money for booking in self.changed_bookings for money in booking.spend)
 
 
@@ -82,7 +82,8 @@ def preview(published: Policy, draft: Policy, history: Iterable[PastSearch]) -> 
                 counts[move] += 1
                 examples.setdefault(move, f"{offer.name}: {_why(old, new)}")
         left = _shown(search, after)
-        if {_part(search, e) for e in _shown(search, before)} - {_part(search, e) for e in left}:
+        parts_left = {_part(search, offer) for offer in left}
+        if any(_part(search, offer) not in parts_left for offer in _shown(search, before)):
             emptied.append(search.label)
         if search.booked and (change := _rebook(published, draft, search, left)):
             changes.append(change)
@@ -111,19 +112,19 @@ def _rebook(
         return None
     differences = []
     if new.outcome is Outcome.HIDDEN:
-        hidden = [each for each in search.booked if judge(draft, each).outcome is Outcome.HIDDEN]
+        hidden = [offer for offer in search.booked if judge(draft, offer).outcome is Outcome.HIDDEN]
         exchange = Exchange(draft.rates, search.trip.today, draft.rate_max_age_days)
-        # When no part is hidden alone, it is their total that is too much.
+        # If no single part is hidden, the total broke a rule, so every part is replaced.
         for booked in hidden or search.booked:
-            instead = [each for each in left if _part(search, each) == _part(search, booked)]
+            instead = [offer for offer in left if _part(search, offer) == _part(search, booked)]
             differences.append(_difference(booked, instead, exchange))
     return BookingChange(
         label=search.label,
         before=old.outcome,
         after=new.outcome,
         explanation=_why(old, new),
-        spend=_by_currency(each for each in differences if each is not None),
-        stranded=any(each is None for each in differences),
+        spend=_by_currency(change for change in differences if change is not None),
+        stranded=any(change is None for change in differences),
     )
 
 
@@ -139,7 +140,7 @@ def _difference(booked: AnyOffer, left: list[AnyOffer], exchange: Exchange) -> M
 
 
 def _part(search: PastSearch, offer: AnyOffer) -> Hashable:
-    """Equal for offers of which one could take the other's place."""
+    """A key that is equal for offers that can replace each other."""
     return offer.kind, search.trip.ends_of(offer)
 
 

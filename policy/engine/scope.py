@@ -27,13 +27,13 @@ class Trip(Value):
     groups: Annotated[frozenset[str], PlainSerializer(sorted, when_used="json")] = frozenset()
     home_country: str
     answers: dict[str, str] = Field(default_factory=dict)
-    """By `PolicyQuestion.key`."""
+    """The traveler's answers, by `PolicyQuestion.key`."""
     ground: str | None = None
-    """On which the traveler claims an exception."""
+    """The name of the ground on which the traveler claims an exception."""
     exception_requested: bool = False
-    """What would be hidden needs a reason and approval instead."""
+    """If true, an offer that would be hidden needs a reason and approval instead."""
     hotel_stops: dict[str, int] = Field(default_factory=dict)
-    """For which of the request's stops each hotel was found. Its own address may be a suburb's."""
+    """The index of the stop that each hotel was found for, since its address may name a suburb."""
 
     @property
     def travelers(self) -> int:
@@ -54,29 +54,34 @@ class Trip(Value):
 
     @property
     def possible_legs(self) -> list[Self]:
-        """Of a trip through several cities, in any order."""
+        """Every leg that a multi-city trip could have, whatever the order of its stops."""
         places = [self.request.origin, *self.destinations] if self.request.stops else []
         return [self.leg(ends) for ends in permutations(places, 2) if ends[1]]
 
     def with_hotels(self, found: Iterable[tuple[FlightOffer | HotelOffer, int | None]]) -> Self:
-        """Each offer with the position of its stop, if it has one. A later one overrules."""
-        stops = {_key(e): at for e, at in found if isinstance(e, HotelOffer) and at is not None}
+        """Records each hotel's stop, from (offer, stop index) pairs. A later pair wins."""
+        stops = {
+            _key(offer): at
+            for offer, at in found
+            if isinstance(offer, HotelOffer) and at is not None
+        }
         return self.replace(hotel_stops=self.hotel_stops | stops)
 
     def ends_of(self, offer: FlightOffer | HotelOffer) -> Ends | None:
-        """Where an offer belongs in a trip through several cities. None in any other trip."""
+        """The origin and destination of an offer's leg. None unless the trip is multi-city."""
         request = self.request
         if not request.stops:
             return None
         if isinstance(offer, HotelOffer):
             at = self.hotel_stops.get(_key(offer))
             return request.origin, None if at is None else request.stops[at].place
-        served = {code: e for e in (request.origin, *self.destinations) if e for code in e.airports}
+        ends = filter(None, (request.origin, *self.destinations))
+        served = {code: end for end in ends for code in end.airports}
         journey = offer.slices[0]
         return served.get(journey.first.origin), served.get(journey.last.destination)
 
     def leg(self, ends: Ends) -> Self:
-        """As a trip of its own. The way home counts as a trip to the city that it leaves."""
+        """One leg as a trip. The way home counts as a trip to the city that it leaves."""
         request, (origin, destination) = self.request, ends
         times = request.outbound_times if origin == request.origin else TimeWindow()
         if destination and destination == request.origin:
@@ -106,7 +111,7 @@ class Extent(IntEnum):
 
 
 class Narrowness(NamedTuple):
-    """Of two rules that set the same limit, the greater of these wins."""
+    """How specific a rule is. Of two rules that set the same limit, the narrower wins."""
 
     groups: bool = False
     funding: bool = False
@@ -117,7 +122,7 @@ class Narrowness(NamedTuple):
 class Fit(NamedTuple):
     narrowness: Narrowness
     certain: bool
-    """False when a fact is missing. The rule then applies, but displaces no other."""
+    """False when a fact about the trip is unknown. The rule then applies, but overrides none."""
 
 
 class Scope(Value):
@@ -126,7 +131,7 @@ class Scope(Value):
     groups: tuple[str, ...] = ()
     reach: Reach | None = None
     countries: tuple[str, ...] = ()
-    """Of the destination: countries ("GB") or states ("US-HI")."""
+    """Destinations, as countries ("GB") or states ("US-HI")."""
     except_countries: tuple[str, ...] = ()
     purposes: tuple[str, ...] = ()
     funding: tuple[str, ...] = ()
@@ -154,10 +159,10 @@ class Scope(Value):
             abroad = trip.international
             yield None if abroad is None else abroad == (self.reach is Reach.INTERNATIONAL)
         if self.countries:
-            yield _any({_lies_in(each, self.countries) for each in trip.destinations})
+            yield _any({_lies_in(place, self.countries) for place in trip.destinations})
         if self.except_countries:
-            excepted = (_lies_in(each, self.except_countries) for each in trip.destinations)
-            yield _any({None if each is None else not each for each in excepted})
+            excepted = (_lies_in(place, self.except_countries) for place in trip.destinations)
+            yield _any({None if inside is None else not inside for inside in excepted})
         for key, names in ((PURPOSE, self.purposes), (FUNDING, self.funding)):
             if names:
                 answer = trip.answers.get(key)
@@ -189,5 +194,5 @@ def _lies_in(place: Place | None, territories: tuple[str, ...]) -> bool | None:
         return None
     if place.country in territories or f"{place.country}-{place.region}" in territories:
         return True
-    names_a_state = any(each.startswith(f"{place.country}-") for each in territories)
+    names_a_state = any(code.startswith(f"{place.country}-") for code in territories)
     return None if names_a_state and place.region is None else False

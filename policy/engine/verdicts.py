@@ -8,7 +8,7 @@ from travelagent.domain.value import Value
 
 
 class Outcome(StrEnum):
-    """In rising order. Compare by `rank`: as strings they sort by spelling."""
+    """From mildest to strictest. Compare by `rank`, since strings sort alphabetically."""
 
     ALLOWED = "allowed"
     WARNING = "warning"
@@ -46,19 +46,19 @@ class PolicyQuestion(Value):
     answers: tuple[str, ...]
 
     def recognize(self, reply: str | None) -> str | None:
-        """The answer that a reply stands for. Anything but a listed answer is no answer."""
+        """The listed answer that a reply matches, ignoring case, or None."""
         wanted = (reply or "").strip().casefold()
-        return next((each for each in self.answers if each.casefold() == wanted), None)
+        return next((answer for answer in self.answers if answer.casefold() == wanted), None)
 
 
 class Verdict(Value):
     outcome: Outcome
     findings: tuple[Finding, ...] = ()
-    """The gravest first."""
+    """The strictest first."""
     preferred: bool = False
     version: int
     grounds: tuple[str, ...] = ()
-    """On which an exception to a finding may be claimed."""
+    """The names of the grounds on which the traveler may claim an exception."""
     questions: tuple[PolicyQuestion, ...] = ()
     """What the traveler must still answer before a quote."""
     needs_reason: bool = False
@@ -67,13 +67,13 @@ class Verdict(Value):
 
 
 def strictest(verdicts: Sequence[Verdict]) -> Verdict:
-    """One verdict for a party, which asks for all that anyone's policy asks for."""
+    """Merges a party's verdicts into one that requires everything that any of them does."""
     if len(verdicts) == 1:
         return verdicts[0]
     findings = dict.fromkeys(finding for verdict in verdicts for finding in verdict.findings)
     return Verdict(
         outcome=max((verdict.outcome for verdict in verdicts), key=RANKS.__getitem__),
-        findings=tuple(sorted(findings, key=lambda each: -each.outcome.rank)),
+        findings=tuple(sorted(findings, key=lambda finding: -finding.outcome.rank)),
         preferred=all(verdict.preferred for verdict in verdicts),
         version=verdicts[0].version,
         grounds=tuple(dict.fromkeys(ground for verdict in verdicts for ground in verdict.grounds)),

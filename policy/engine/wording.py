@@ -24,7 +24,7 @@ def counted(number: float | Decimal, noun: str) -> str:
 
 
 def plain(number: int | float | Decimal) -> str:
-    """Without trailing zeros or an exponent."""
+    """Formats a number without trailing zeros or an exponent."""
     return f"{Decimal(str(number)).normalize():f}"
 
 
@@ -42,7 +42,7 @@ def duration(length: timedelta) -> str:
 
 
 def price(amount: Decimal, currency: str) -> str:
-    """As `Money.brief` writes it, but quick enough for every offer of a search.
+    """Formats like `Money.brief`, but fast enough for every offer of a search.
 
     It rounds up, so that an amount just above a cap never reads as equal to it.
     """
@@ -59,7 +59,7 @@ def _notation(currency: str) -> tuple[str, Decimal]:
 
 @cache
 def territory(code: str) -> str:
-    """The name of a country ("GB") or of one of its states ("US-HI"), as a sentence has it."""
+    """The name of a country ("GB") or state ("US-HI"), with "the" where English needs it."""
     if "-" in code:
         state = pycountry.subdivisions.get(code=code)  # type: ignore[no-untyped-call]
         return str(state.name) if state else code

@@ -13,8 +13,8 @@ from travelagent.accounts.models import TravelerGroup
 from travelagent.domain.offers import Cabin
 from travelagent.locales import Text
 
-CABINS = [(each.value, each.label.capitalize()) for each in Cabin]
-PRODUCTS = [(each.value, each.plural.capitalize()) for each in Product]
+CABINS = [(cabin.value, cabin.label.capitalize()) for cabin in Cabin]
+PRODUCTS = [(product.value, product.plural.capitalize()) for product in Product]
 REASON_AND_APPROVAL = "reason_and_approval"
 ACTIONS = [
     (Outcome.WARNING.value, gettext_lazy("Show a warning")),
@@ -26,7 +26,7 @@ ACTIONS = [
 
 
 class RuleForm(forms.Form):
-    """Its fields are named for those of the rule and its scope."""
+    """Edits one kind of rule. Field names match those of the rule and its scope."""
 
     rule_type: ClassVar[type[BaseRule]]
     title: ClassVar[Text]
@@ -40,7 +40,7 @@ class RuleForm(forms.Form):
         gettext_lazy("Trips"),
         [
             ("", gettext_lazy("Domestic and international")),
-            *((each.value, each.capitalize()) for each in Reach),
+            *((reach.value, reach.capitalize()) for reach in Reach),
         ],
         required=False,
         help_text=gettext_lazy("A domestic trip begins and ends in the company’s country."),
@@ -66,7 +66,7 @@ class RuleForm(forms.Form):
     def __init__(self, data: Any = None, files: Any = None, *, rule: AnyRule | None = None) -> None:
         self.rule = rule
         super().__init__(data, files, initial=self._initial())
-        # A group that was renamed or deleted stays on offer, or saving would widen the rule.
+        # A renamed or deleted group stays a choice, or saving would widen the rule's scope.
         names = {*TravelerGroup.objects.values_list("name", flat=True), *self.initial["groups"]}
         groups = cast(forms.MultipleChoiceField, self.fields["groups"])
         groups.choices = [(name, name) for name in sorted(names)]
@@ -104,7 +104,7 @@ class RuleForm(forms.Form):
         return data
 
     def check(self, data: dict[str, Any]) -> None:
-        """What must hold between this kind's fields, once each is valid by itself."""
+        """Validates fields against each other, once each is valid by itself."""
 
     def build(self, **values: Any) -> AnyRule:
         data = {**self.cleaned_data, **values, "id": self.rule.id if self.rule else 0}
@@ -113,8 +113,9 @@ class RuleForm(forms.Form):
         return cast(AnyRule, self.rule_type.model_validate({**data, "scope": Scope(**data)}))
 
     def _initial(self) -> dict[str, Any]:
-        defaults = self.rule_type.model_fields.items()
-        values = dict(self.rule or {n: f.default for n, f in defaults if not f.is_required()})
+        declared = self.rule_type.model_fields.items()
+        defaults = {name: field.default for name, field in declared if not field.is_required()}
+        values = dict(self.rule or defaults)
         if values["with_reason"]:
             values["action"] = REASON_AND_APPROVAL
         return {**values, **dict(values["scope"])}

@@ -1,4 +1,4 @@
-"""Fields that read what a travel manager types into the engine's values."""
+"""Form fields that parse a travel manager's input into the engine's values."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -26,7 +26,7 @@ MAX_ITEM_LENGTH = 80
 
 
 def choice(label: Text, choices: Iterable[tuple[str, Text]], **options: Any) -> forms.Field:
-    """Left empty, it is None."""
+    """A drop-down list whose empty value is None."""
     return forms.TypedChoiceField(
         label=label,
         choices=list(choices),
@@ -131,7 +131,7 @@ class ListField(forms.Field):
         return self.separator.join(map(self.write, value)) if isinstance(value, tuple) else value
 
     def to_python(self, value: str | None) -> tuple[Any, ...]:
-        names = [name for each in self.splitter.split(value or "") if (name := each.strip())]
+        names = [name for part in self.splitter.split(value or "") if (name := part.strip())]
         if len(names) > MAX_ITEMS or any(len(name) > MAX_ITEM_LENGTH for name in names):
             raise ValidationError(
                 _("List up to %(limit)s, of up to %(other_limit)s characters.")
@@ -142,7 +142,7 @@ class ListField(forms.Field):
         return tuple(dict.fromkeys(map(self.read, names)))
 
 
-class AnswersField(ListField):
+class SemicolonListField(ListField):
     separator = "; "
     splitter = re.compile(r"[;\n]")
 
@@ -189,10 +189,7 @@ class TerritoriesField(CountriesField):
         return super().read(name)
 
 
-class CitiesField(ListField):
-    separator = "; "
-    splitter = re.compile(r"[;\n]")
-
+class CitiesField(SemicolonListField):
     def read(self, name: str) -> Locality:
         match find_cities(name):
             case [city]:

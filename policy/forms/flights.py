@@ -84,7 +84,7 @@ class FareTypeForm(RuleForm):
     example = gettext_lazy("No basic fares, or no fully flexible ones.")
 
     barred = fields.checkboxes(
-        gettext_lazy("Fares to avoid"), [(t.value, t.capitalize()) for t in FareType]
+        gettext_lazy("Fares to avoid"), [(fare.value, fare.capitalize()) for fare in FareType]
     )
 
 

@@ -57,7 +57,7 @@ class HotelCapForm(NightlyForm):
 
 
 class CapTableForm(NightlyForm):
-    """A file is never saved at once: it comes back as a preview, and then in `checked`."""
+    """An upload is first shown as a preview, and saved when `checked` posts its rates back."""
 
     rule_type = rules.CapTableRule
     title = gettext_lazy("Table of hotel caps")

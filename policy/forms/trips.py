@@ -20,7 +20,7 @@ class MarginForm(RuleForm):
     product = fields.choice(gettext_lazy("Applies to"), PRODUCTS[:2])
     benchmark = fields.choice(
         gettext_lazy("Compared with"),
-        [(each.value, f"The {each} price") for each in rules.Benchmark],
+        [(benchmark.value, f"The {benchmark} price") for benchmark in rules.Benchmark],
         help_text=gettext_lazy(
             "Among the search’s offers for the same dates that no other rule hides."
         ),
@@ -123,12 +123,12 @@ class QuestionForm(RuleForm):
     example = gettext_lazy("“Could you go by train?” The answer is recorded.")
 
     text = fields.text(gettext_lazy("Question"), max_length=200)
-    passing = fields.AnswersField(
+    passing = fields.SemicolonListField(
         gettext_lazy("Answers within policy"),
         required=True,
         help_text=gettext_lazy("Separated by semicolons."),
     )
-    failing = fields.AnswersField(gettext_lazy("Answers outside policy"))
+    failing = fields.SemicolonListField(gettext_lazy("Answers outside policy"))
     product = fields.choice(gettext_lazy("Asked before booking"), PRODUCTS)
     from_cabin = fields.choice(
         gettext_lazy("Only from this cabin up"),
@@ -156,7 +156,7 @@ class GroundForm(RuleForm):
     )
     excuses = fields.checkboxes(
         gettext_lazy("Excuses the rules on"),
-        [(each.value, each.label.capitalize()) for each in rules.Subject],
+        [(subject.value, subject.label.capitalize()) for subject in rules.Subject],
     )
     up_to_cabin = fields.choice(
         gettext_lazy("Up to this cabin"),

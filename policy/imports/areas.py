@@ -48,19 +48,19 @@ def is_default(name: str) -> bool:
 
 
 def has_airport_codes(names: Iterable[str]) -> bool:
-    """In such a table, PHL is as likely Philadelphia as the Philippines."""
+    """Whether a table uses airport codes, so that PHL may mean Philadelphia or the Philippines."""
     return any(_is_busy_airport(name) and not find_country(name) for name in set(names))
 
 
 def read_area(
     place: str, region: str | None, country: str | None, *, among_airports: bool
 ) -> tuple[dict[str, Any], list[str]]:
-    """The fields of a `Cap` that say where it holds, and what the manager should know of them."""
+    """Returns the location fields of a `Cap`, and notes for the manager on how they were read."""
     if match := _REST_OF.fullmatch(place) or _STATE.fullmatch(place):
         name = match[match.lastindex or 0]
         areas = _areas(name, region, country)
         if match.re is _STATE:
-            areas = [each for each in areas if each.region]
+            areas = [area for area in areas if area.region]
         if len(areas) > 1:
             raise _ambiguity(name, areas, [])
         if areas:
@@ -69,7 +69,7 @@ def read_area(
             within = f" in {wording.territory(country)}" if country else ""
             raise CellError(f"“{name}” is not a country or a state{within}. List its places")
 
-    names = [each.strip() for each in place.split("/")]
+    names = [name.strip() for name in place.split("/")]
     cities: list[Locality] = []
     notes: list[str] = []
     for name in names:
@@ -117,7 +117,7 @@ def _meaning(
 
 
 def _areas(name: str, region: str | None, country: str | None) -> list[Area]:
-    """Those of that name which the row's other columns allow."""
+    """The countries and states of that name that agree with the row's other columns."""
     whole, state = find_country(name), find_state(name, country)
     if state and state[0] == "US" and state[1] in _US_TERRITORIES:
         whole, state, country = state[1], None, None

@@ -37,7 +37,7 @@ class Day(NamedTuple):
 
 
 def read_currency(text: str, *, likely: str) -> str:
-    """A code or a symbol. A symbol that several currencies share stands for the likely one."""
+    """Reads a currency code or symbol. A shared symbol ($, ¥) means `likely`, if that uses it."""
     if is_currency(text.upper()):
         return text.upper()
     if text in "$¥" and get_currency_symbol(likely, "en_US").endswith(text):
@@ -95,7 +95,7 @@ def _amount(text: str, places: int) -> Decimal:
 
 
 def day_comes_first(cells: Iterable[Cell]) -> bool | None:
-    """What a file's unmistakable dates, such as 30/09/2026, say of its others."""
+    """Infers the order of day and month from a file's unambiguous dates, such as 30/09/2026."""
     matches = (_YEAR_LAST.fullmatch(_TIME.sub("", cell)) for cell in cells if isinstance(cell, str))
     pairs = [(int(match[1]), int(match[2])) for match in matches if match]
     orders = {first > 12 for first, second in pairs if (first > 12) != (second > 12)}
@@ -124,7 +124,7 @@ def read_day(cell: Cell, *, day_first: bool | None) -> Day:
 
 
 def with_leap_day(end: date) -> date:
-    """A season that ends with February does so in a leap year too."""
+    """Moves a season's end from 28 to 29 February in a leap year."""
     leaps = (end.month, end.day) == (2, 28) and calendar.isleap(end.year)
     return end.replace(day=29) if leaps else end
 

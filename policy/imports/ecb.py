@@ -26,13 +26,14 @@ SOURCE = "ECB"
 MAX_XML_TAGS = 500_000
 """About twice the ECB's whole history."""
 _NO_RATE = {"", "N/A", "NA", "-"}
+_DECIMAL_COMMA = re.compile(r"0,\d+|\d+,(\d\d?|\d{4,})")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,' ’])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+")
 _Days = list[tuple[str, date, dict[str, Cell]]]
 """Each day's place in the file, its date and its rates."""
 
 
 def read_ecb_rates(data: bytes) -> list[ExchangeRate]:
-    """Those of the file's latest day. No history is needed: verdicts keep their own rates."""
+    """Reads the file's latest day only. No history is needed: verdicts keep their own rates."""
     check_size(data)
     data = _unzipped(data)
     is_xml = not data.startswith((b"PK", b"\xd0\xcf")) and decode(data).lstrip().startswith("<")
@@ -42,16 +43,16 @@ def read_ecb_rates(data: bytes) -> list[ExchangeRate]:
     if any(cells != entries[0][2] for _, _, cells in entries):
         raise UnreadableFileError(f"{entries[-1][0]}: this day already has other rates.")
     rates, problems = [], []
-    earlier = max((day for day in days if day[1] != latest), key=lambda e: e[1], default=None)
+    earlier = max((day for day in days if day[1] != latest), key=lambda day: day[1], default=None)
     for where, day, cells in entries[:1]:
-        # The ECB writes N/A when it drops a currency, so a cell that has gone blank was lost.
+        # The ECB writes N/A when it drops a currency, so a newly blank cell is lost data.
         problems += [
             f"{where}: the rate for {code} is missing. Write N/A if there is none."
             for code, cell in cells.items()
             if cell == "" and earlier and str(earlier[2].get(code, "")).upper() not in _NO_RATE
         ]
         quoted = {code: cell for code, cell in cells.items() if str(cell).upper() not in _NO_RATE}
-        commas = any(re.fullmatch(r"0,\d+|\d+,(\d\d?|\d{4,})", str(c)) for c in quoted.values())
+        commas = any(_DECIMAL_COMMA.fullmatch(str(cell)) for cell in quoted.values())
         for code, cell in quoted.items():
             try:
                 rates.append(_rate(code, cell, day, decimal_comma=commas))
@@ -100,7 +101,7 @@ def _from_table(data: bytes) -> _Days:
         return "DATE" in names and any(map(is_currency, names))
 
     table = read_table(data, is_header, "“Date” and a column for each currency, as the ECB has it")
-    header = [each.upper() for each in table.header]
+    header = [heading.upper() for heading in table.header]
     codes = [name for name in header if re.fullmatch("[A-Z]{3}", name)]
     if twice := sorted({code for code in codes if codes.count(code) > 1}):
         raise UnreadableFileError(f"There are two columns for {wording.listed(twice, 'and')}.")
@@ -133,7 +134,7 @@ def _from_xml(text: str) -> _Days:
         (
             f"The day {when}",
             _date("The XML", when, None),
-            {each.get("currency", "").strip(): each.get("rate", "").strip() for each in cube},
+            {row.get("currency", "").strip(): row.get("rate", "").strip() for row in cube},
         )
         for cube in root.iterfind(".//{*}Cube[@time]")
         if (when := cube.get("time", "").strip())

@@ -22,13 +22,13 @@ def find_country(name: str) -> str | None:
 
 
 def find_state(name: str, country: str | None = None) -> tuple[str, str] | None:
-    """The country and code of a US state or a Canadian province, where travelers name those."""
+    """The (country, state) codes for the name of a US state or a Canadian province."""
     found = _states().get(name_key(name))
     return found if found and country in (None, found[0]) else None
 
 
 def find_cities(name: str, region: str | None = None, country: str | None = None) -> list[Locality]:
-    """What the name can mean, as searches will spell it. Never a guess at a misspelling."""
+    """The cities that a name can mean, spelled as in searches. Misspellings are not corrected."""
     for qualifier in dict.fromkeys([region, country]) if region or country else [None]:
         found = look_up(f"{name}, {qualifier}" if qualifier else name, respell=False)
         cities = [
@@ -44,7 +44,7 @@ def find_cities(name: str, region: str | None = None, country: str | None = None
 
 
 def cities_of_county(state: str, county: str) -> list[str]:
-    """Those that Open Travel Data lists: the ones with an airport, a heliport or a station."""
+    """A county's cities in Open Travel Data: those with an airport, a heliport or a station."""
     return _counties().get((state, _county_key(county)), [])
 
 
@@ -71,8 +71,8 @@ def _countries() -> dict[str, str]:
     for country in pycountry.countries:
         code = country.alpha_2
         spellings = (code, country.alpha_3, country.name, english.get(code, code))
-        others = (getattr(country, each, code) for each in ("official_name", "common_name"))
-        names |= {name_key(each): code for each in (*spellings, *others)}
+        others = (getattr(country, field, code) for field in ("official_name", "common_name"))
+        names |= {name_key(name): code for name in (*spellings, *others)}
     return names | {f"the{key}": code for key, code in names.items()}
 
 

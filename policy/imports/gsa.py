@@ -16,7 +16,7 @@ _LIST = re.compile(r"(cities|counties) of (.+?)(?=,? and the |,? in [A-Z]|$)")
 
 
 def fiscal_year(table: Table) -> int | None:
-    """None for a table that is not GSA's."""
+    """The fiscal year of a GSA table, or None for any other table."""
     header = " ".join(table.header).replace("_", " ").lower()
     if not all(word in header for word in ("state", "destination", "season", "lodging")):
         return None
@@ -28,7 +28,7 @@ def fiscal_year(table: Table) -> int | None:
 
 
 def season(year: int, start: Day | None, end: Day | None) -> tuple[date, date]:
-    """A fiscal year runs from October. A year in a cell is ignored: Excel adds the current one."""
+    """Dates a season in the fiscal year from October, ignoring the year that Excel fills in."""
 
     def in_year(day: date) -> date:
         leap_day = (day.month, day.day) == (2, 29)
@@ -42,7 +42,7 @@ def season(year: int, start: Day | None, end: Day | None) -> tuple[date, date]:
 
 
 def with_counties(rows: list[tuple[Cap, str]]) -> list[Cap]:
-    """Rates follow counties, so each row also takes in its counties' cities that have no row."""
+    """GSA sets rates by county, so each row also covers its counties' unlisted cities."""
     named = {(city_key(name), cap.region) for cap, _ in rows for name in cap.place.split("/")}
     caps = []
     for cap, counties in rows:

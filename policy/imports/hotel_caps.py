@@ -46,7 +46,7 @@ class CapFile(Value):
     caps: tuple[Cap, ...]
     from_gsa: bool = False
     notes: tuple[str, ...] = ()
-    """What the manager should know, though the file can be imported."""
+    """Remarks for the manager that do not prevent the import."""
 
     def warnings(self, today: date) -> list[str]:
         found = []
@@ -59,9 +59,10 @@ class CapFile(Value):
         return [*found, *self.notes]
 
     def added_to(self, existing: tuple[Cap, ...]) -> tuple[Cap, ...]:
-        """The file replaces a table's rows, except those dated wholly outside its own period."""
-        first, last = zip(*map(_period, self.caps), strict=True)
-        kept = (c for c in existing if _period(c)[1] < min(first) or _period(c)[0] > max(last))
+        """Merges the file into a table, keeping only old rows dated wholly outside its period."""
+        starts, ends = zip(*map(_period, self.caps), strict=True)
+        first, last = min(starts), max(ends)
+        kept = (cap for cap in existing if _period(cap)[1] < first or _period(cap)[0] > last)
         return (*kept, *self.caps)
 
 
@@ -74,7 +75,7 @@ def read_hotel_caps(data: bytes, *, currency: str) -> CapFile:
 
 
 def describe(cap: Cap) -> dict[str, Any]:
-    """As a dry run prints it. A season without a year is written as ISO 8601 has it: --06-01."""
+    """A cap as a dry run prints it. A yearly season uses ISO 8601's form: --06-01."""
 
     def day(when: date | None) -> str | None:
         if when is None:
@@ -140,7 +141,7 @@ class _Reader:
 
     def _season(self, row: Row) -> dict[str, Any]:
         start, end = self._day(row, "start"), self._day(row, "end")
-        first, last = (each and each.date for each in (start, end))
+        first, last = (day and day.date for day in (start, end))
         if self.year:
             first, last = gsa.season(self.year, start, end)
         elif (start and start.yearless) or (end and end.yearless):
@@ -179,7 +180,7 @@ class _Reader:
         return area
 
     def _names(self, row: Row) -> list[str]:
-        return [self._text(row, each) for each in ("place", "region", "country")]
+        return [self._text(row, column) for column in ("place", "region", "country")]
 
     def _territory(self, row: Row) -> tuple[str | None, str | None]:
         _, region, name = ("" if is_default(name) else name for name in self._names(row))
@@ -215,7 +216,7 @@ def _split(heading: str) -> tuple[str, str]:
 
 
 def _candidates(header: list[str]) -> dict[str, list[int]]:
-    names = [_split(each[:80])[0] for each in header]
+    names = [_split(heading[:80])[0] for heading in header]
     return {
         column: found
         for column, pattern in _COLUMNS.items()
@@ -248,14 +249,15 @@ def _check_season(cap: Cap, others: list[tuple[int, Cap]]) -> None:
 
 def _overlap(one: Cap, other: Cap) -> bool:
     """A season may lie inside an all-year rate, which it overrides, but in no other season."""
-    all_year = [not (each.start or each.end) for each in (one, other)]
+    all_year = [not (cap.start or cap.end) for cap in (one, other)]
     if any(all_year):
         return all(all_year)
     if one.yearly == other.yearly:
         return one.holds(other.start or date.min) or other.holds(one.start or date.min)
     yearly, dated = (one, other) if one.yearly else (other, one)
-    first, last = (each.toordinal() for each in _period(dated))
-    return any(yearly.holds(date.fromordinal(n)) for n in range(first, min(last, first + 366) + 1))
+    first, last = (day.toordinal() for day in _period(dated))
+    ordinals = range(first, min(last, first + 366) + 1)
+    return any(yearly.holds(date.fromordinal(ordinal)) for ordinal in ordinals)
 
 
 def _period(cap: Cap) -> tuple[date, date]:

@@ -1,4 +1,4 @@
-"""Every kind of rule. Each holds its settings, says itself in a sentence and checks an offer."""
+"""Every kind of rule. Each holds its settings, words itself as a sentence and checks offers."""
 
 from typing import Annotated
 

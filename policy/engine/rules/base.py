@@ -3,7 +3,7 @@ from enum import StrEnum
 from typing import Any, ClassVar, NamedTuple
 
 from policy.engine import wording
-from policy.engine.case import AnyOffer, Case
+from policy.engine.context import AnyOffer, RuleContext
 from policy.engine.scope import Fit, Scope
 from policy.engine.verdicts import Outcome
 from travelagent.domain.value import Value
@@ -20,7 +20,7 @@ class Product(StrEnum):
 
 
 class Subject(StrEnum):
-    """What a rule is about, and so what a ground for an exception can excuse."""
+    """What a rule is about. A ground for an exception lists the subjects that it excuses."""
 
     CABIN = "cabin"
     FLIGHT_PRICE = "flight_price"
@@ -39,7 +39,7 @@ class Subject(StrEnum):
 class Breach(NamedTuple):
     explanation: str
     ceiling: Outcome = Outcome.HIDDEN
-    """Softens the rule's action for this breach."""
+    """The strictest outcome that this breach can have, whatever the rule's action."""
 
 
 _CONSEQUENCES = {
@@ -57,7 +57,7 @@ class BaseRule(Value):
     scope: Scope = Scope()
     action: Outcome = Outcome.NEEDS_APPROVAL
     with_reason: bool = False
-    """The approver wants the traveler's reason too."""
+    """Whether the traveler must give a reason as well as get approval."""
 
     about: ClassVar[Subject] = Subject.OTHER
     limit_name: ClassVar[str | None] = None
@@ -73,12 +73,12 @@ class BaseRule(Value):
 
     @property
     def topic(self) -> str | None:
-        """Rules with one topic set the same limit, and the narrowest wins. With none, all apply."""
+        """Of rules with the same topic, only the narrowest applies. With no topic, all apply."""
         return self.limit_name
 
     @property
     def compares(self) -> bool:
-        """Whether it needs `Case.market`, and so waits until the other rules have had their say."""
+        """Whether the rule needs `RuleContext.market`, and so runs after the rules that do not."""
         return False
 
     @property
@@ -105,11 +105,11 @@ class BaseRule(Value):
     def covers(self, offer: AnyOffer) -> bool:
         return self.judges in (Product.BOTH, offer.kind)
 
-    def fit(self, offer: AnyOffer, case: Case) -> Fit | None:
-        """May depend on the offer's kind and a hotel's city and dates, and on nothing else."""
-        return self.scope.fit(case.trip) if self.covers(offer) else None
+    def fit(self, offer: AnyOffer, context: RuleContext) -> Fit | None:
+        """Cached, so it may depend only on the offer's kind and a hotel's city and dates."""
+        return self.scope.fit(context.trip) if self.covers(offer) else None
 
-    def check(self, offer: Any, case: Case) -> Breach | None:
+    def check(self, offer: Any, context: RuleContext) -> Breach | None:
         """Called only with an offer that the rule covers."""
         return None
 
@@ -120,10 +120,10 @@ class BaseRule(Value):
 class SelectionRule(BaseRule):
     """Judges what was selected as a whole. In a search, each offer is a selection of one."""
 
-    def check(self, offer: AnyOffer, case: Case) -> Breach | None:
-        return self.check_selection((offer,), case)
+    def check(self, offer: AnyOffer, context: RuleContext) -> Breach | None:
+        return self.check_selection((offer,), context)
 
-    def check_selection(self, offers: Sequence[AnyOffer], case: Case) -> Breach | None:
+    def check_selection(self, offers: Sequence[AnyOffer], context: RuleContext) -> Breach | None:
         raise NotImplementedError
 
 

@@ -1,4 +1,4 @@
-"""Where the traveler sits, and on what kind of fare."""
+"""Rules on cabins and fare types."""
 
 from collections.abc import Iterator
 from datetime import timedelta
@@ -9,7 +9,7 @@ from typing import Literal
 from pydantic import Field
 
 from policy.engine import wording
-from policy.engine.case import Case
+from policy.engine.context import RuleContext
 from policy.engine.fares import FareType
 from policy.engine.rules.base import Breach, FlightRule, Subject
 from policy.engine.verdicts import Outcome
@@ -25,7 +25,7 @@ class Measure(StrEnum):
 
 
 class CabinRule(FlightRule):
-    """Each direction is judged by itself. A threshold is passed only by a longer flight."""
+    """Judges each direction separately. An upgrade needs a flight longer than its threshold."""
 
     kind: Literal["cabin"] = "cabin"
     cabin: Cabin = Cabin.ECONOMY
@@ -51,10 +51,10 @@ class CabinRule(FlightRule):
         base = "economy" if self.cabin is Cabin.ECONOMY else f"{self.cabin.label} or below"
         return f"fly {base}{''.join(upgrades)}{approval}"
 
-    def check(self, offer: FlightOffer, case: Case) -> Breach | None:
+    def check(self, offer: FlightOffer, context: RuleContext) -> Breach | None:
         upgraded = None
         for leg in offer.slices:
-            cabin = cabin_of(leg, case)
+            cabin = cabin_of(leg, context)
             if isinstance(cabin, Breach):
                 return cabin
             if _RANKS[cabin] <= _RANKS[self.cabin]:
@@ -115,9 +115,9 @@ class FareTypeRule(FlightRule):
     def demand(self) -> str:
         return f"avoid {wording.listed(self.barred, 'and')} fares"
 
-    def check(self, offer: FlightOffer, case: Case) -> Breach | None:
+    def check(self, offer: FlightOffer, context: RuleContext) -> Breach | None:
         for leg in offer.slices:
-            family = case.fare_family(leg.fare_family)
+            family = context.fare_family(leg.fare_family)
             if family is None:
                 return _unknown_family(leg)
             if family.type in self.barred:
@@ -127,9 +127,9 @@ class FareTypeRule(FlightRule):
         return None
 
 
-def cabin_of(leg: Slice, case: Case) -> Cabin | Breach:
-    """The highest that a segment or the fare's name claims, or else why it cannot be told."""
-    family = case.fare_family(leg.fare_family)
+def cabin_of(leg: Slice, context: RuleContext) -> Cabin | Breach:
+    """The highest cabin in the segments or the fare's name, or a breach if one is unknown."""
+    family = context.fare_family(leg.fare_family)
     if family is None:
         return _unknown_family(leg)
     highest = family.cabin
@@ -141,10 +141,10 @@ def cabin_of(leg: Slice, case: Case) -> Cabin | Breach:
     return highest
 
 
-def highest_cabin(offer: FlightOffer, case: Case) -> int:
-    """As a rank. An unknown cabin ranks above them all."""
-    cabins = [cabin_of(leg, case) for leg in offer.slices]
-    return max(len(Cabin) if isinstance(each, Breach) else _RANKS[each] for each in cabins)
+def highest_cabin(offer: FlightOffer, context: RuleContext) -> int:
+    """The rank of the offer's highest cabin. An unknown cabin ranks above all others."""
+    cabins = [cabin_of(leg, context) for leg in offer.slices]
+    return max(len(Cabin) if isinstance(cabin, Breach) else _RANKS[cabin] for cabin in cabins)
 
 
 def _unknown_family(leg: Slice) -> Breach:
@@ -154,7 +154,7 @@ def _unknown_family(leg: Slice) -> Breach:
 
 
 def _overnight(first: Segment, last: Segment) -> bool:
-    """Whether it is under way at 2 a.m., by the clock of either end."""
+    """Whether the journey is under way at 2 a.m., local time at either end."""
     for zone in (first.departs_at.tzinfo, last.arrives_at.tzinfo):
         leaves = first.departs_at.astimezone(zone) - _DEAD_OF_NIGHT
         lands = last.arrives_at.astimezone(zone) - _DEAD_OF_NIGHT

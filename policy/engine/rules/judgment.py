@@ -1,4 +1,4 @@
-"""What a person says or decides, where an offer's facts cannot."""
+"""Rules that depend on a person's answer or decision: questions, approvals and exceptions."""
 
 import hashlib
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from typing import Literal
 from pydantic import Field
 
 from policy.engine import wording
-from policy.engine.case import AnyOffer, Case
+from policy.engine.context import AnyOffer, RuleContext
 from policy.engine.rules.base import BaseRule, Breach, Product, ProductRule, SelectionRule, Subject
 from policy.engine.rules.cabins import highest_cabin
 from policy.engine.verdicts import PolicyQuestion
@@ -33,24 +33,24 @@ class QuestionRule(ProductRule, SelectionRule):
         asking = f"before booking {what}, the traveler is asked “{self.text}”"
         if not self.failing:
             return f"{asking} and the answer is recorded"
-        answers = wording.listed(f"“{each}”" for each in self.failing)
+        answers = wording.listed(f"“{answer}”" for answer in self.failing)
         return f"{asking} With the answer {answers}, the booking {self.consequence}"
 
-    def is_asked(self, offer: AnyOffer, case: Case) -> bool:
+    def is_asked(self, offer: AnyOffer, context: RuleContext) -> bool:
         if self.from_cabin is None:
             return True
-        return offer.kind == "flight" and highest_cabin(offer, case) >= self.from_cabin.rank
+        return offer.kind == "flight" and highest_cabin(offer, context) >= self.from_cabin.rank
 
-    def answer(self, case: Case) -> str | None:
+    def answer(self, context: RuleContext) -> str | None:
         def recognize() -> str | None:
             question = self.question
-            return question.recognize(case.trip.answers.get(question.key))
+            return question.recognize(context.trip.answers.get(question.key))
 
-        return case.once(id(self), recognize)
+        return context.cached(id(self), recognize)
 
-    def check_selection(self, offers: Sequence[AnyOffer], case: Case) -> Breach | None:
-        answer = self.answer(case)
-        if answer in self.failing and any(self.is_asked(offer, case) for offer in offers):
+    def check_selection(self, offers: Sequence[AnyOffer], context: RuleContext) -> Breach | None:
+        answer = self.answer(context)
+        if answer in self.failing and any(self.is_asked(offer, context) for offer in offers):
             return Breach(f"The answer to “{self.text}” is “{answer}”")
         return None
 
@@ -60,16 +60,15 @@ class EveryBookingRule(ProductRule, SelectionRule):
 
     @property
     def statement(self) -> str:
-        return f"every {'booking' if self.product is Product.BOTH else self.product} " + (
-            self.consequence
-        )
+        what = "booking" if self.product is Product.BOTH else self.product
+        return f"every {what} {self.consequence}"
 
-    def check_selection(self, offers: Sequence[AnyOffer], case: Case) -> Breach:
-        return case.once(id(self), lambda: Breach(self.sentence.removesuffix(".")))
+    def check_selection(self, offers: Sequence[AnyOffer], context: RuleContext) -> Breach:
+        return context.cached(id(self), lambda: Breach(self.sentence.removesuffix(".")))
 
 
 class GroundRule(BaseRule):
-    """A named ground for an exception. Its action replaces a graver one that it excuses."""
+    """A named ground for an exception. Its action replaces an excused rule's stricter one."""
 
     kind: Literal["ground"] = "ground"
     name: str
@@ -83,7 +82,7 @@ class GroundRule(BaseRule):
 
     @property
     def statement(self) -> str:
-        subjects = wording.listed((each.label for each in self.excuses), "and")
+        subjects = wording.listed((subject.label for subject in self.excuses), "and")
         cabin = f", up to {self.up_to_cabin.label}" if self.up_to_cabin else ""
         evidence = f", with {self.evidence} as evidence" if self.evidence else ""
         return (
@@ -96,17 +95,19 @@ class GroundRule(BaseRule):
         evidence = f", to be shown by {self.evidence}" if self.evidence else ""
         return f"exception claimed: {self.name}{evidence}"
 
-    def can_excuse(self, subject: Subject, offers: Sequence[AnyOffer], case: Case) -> bool:
+    def can_excuse(
+        self, subject: Subject, offers: Sequence[AnyOffer], context: RuleContext
+    ) -> bool:
         if subject not in self.excuses:
             return False
         if subject is not Subject.CABIN or self.up_to_cabin is None:
             return True
         flights = (offer for offer in offers if offer.kind == "flight")
-        return all(highest_cabin(flight, case) <= self.up_to_cabin.rank for flight in flights)
+        return all(highest_cabin(flight, context) <= self.up_to_cabin.rank for flight in flights)
 
 
 @lru_cache(maxsize=256)
 def _question(text: str, answers: tuple[str, ...]) -> PolicyQuestion:
-    # Keyed by its words, so that an answer never carries over to a reworded question.
+    # The key is a hash of the text, so that an answer never carries over to a reworded question.
     key = hashlib.sha256(text.encode()).hexdigest()[:12]
     return PolicyQuestion(key=key, text=text, answers=answers)

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from policy.engine import wording
 from policy.engine.caps import Cap, CapIndex, Locality, Night, city_key, last_night, night_in
-from policy.engine.case import AnyOffer, Case
+from policy.engine.context import AnyOffer, RuleContext
 from policy.engine.rules.base import Breach, HotelRule, Subject
 from policy.engine.scope import Extent, Fit, Narrowness
 from travelagent.domain.money import Money
@@ -19,7 +19,7 @@ from travelagent.domain.offers import HotelOffer
 class Limit(NamedTuple):
     money: Money
     where: str
-    """Ends the words "the $350 cap for"."""
+    """The place as a breach names it, after the words "the $350 cap for"."""
 
 
 class NightlyRule(HotelRule):
@@ -30,9 +30,9 @@ class NightlyRule(HotelRule):
     breakfast_value: Money | None = None
     """Added to a rate without breakfast, or taken off one with it, to match the cap."""
     by_hotel_city: bool = False
-    """Otherwise the cap is that of the trip's destination, wherever the hotel stands."""
+    """Use the cap of the hotel's own city, instead of that of the trip's destination."""
     market_lifts: bool = False
-    """Where the search's median night costs more than the cap, it is the cap."""
+    """Raise the cap to the search's median nightly rate, when that is higher."""
 
     about = Subject.HOTEL_PRICE
     limit_name = "hotel_cap"
@@ -54,22 +54,22 @@ class NightlyRule(HotelRule):
             basis += ", by the hotel’s own city"
         return basis + (", or the median rate if that is higher" if self.market_lifts else "")
 
-    def limits(self, offer: HotelOffer, case: Case) -> list[Limit] | Breach:
-        """Every cap that a night of the stay falls under, or else why one cannot be told."""
+    def limits(self, offer: HotelOffer, context: RuleContext) -> list[Limit] | Breach:
+        """Every cap that applies to a night of the stay, or a breach if one is unknown."""
         raise NotImplementedError
 
-    def check(self, offer: HotelOffer, case: Case) -> Breach | None:
+    def check(self, offer: HotelOffer, context: RuleContext) -> Breach | None:
         stay = (id(self), offer.city, offer.country, offer.check_in, offer.check_out)
-        limits = case.once(stay, lambda: self.limits(offer, case))
+        limits = context.cached(stay, lambda: self.limits(offer, context))
         if isinstance(limits, Breach):
             return limits
         for limit, where in limits:
             cap, currency = limit.amount, limit.currency
-            cost = self._night(offer, currency, case)
+            cost = self._night(offer, currency, context)
             if cost <= cap:
                 continue
             name = "cap"
-            if self.market_lifts and (usual := self._median(currency, case)) > cap:
+            if self.market_lifts and (usual := self._median(currency, context)) > cap:
                 cap, name = usual, "median rate"
             if cost > cap:
                 return Breach(
@@ -78,22 +78,19 @@ class NightlyRule(HotelRule):
                 )
         return None
 
-    def locality(self, offer: HotelOffer, case: Case) -> Locality:
-        place = case.trip.request.destination
+    def locality(self, offer: HotelOffer, context: RuleContext) -> Locality:
+        place = context.trip.request.destination
         if place and not self.by_hotel_city:
             return Locality(city=place.city, region=place.region, country=place.country)
         # Suppliers give no state, so it is known only for the city that the traveler named.
-        same = place and (city_key(place.city), place.country) == (
-            city_key(offer.city),
-            offer.country,
-        )
-        region = place.region if place and same else None
+        same_name = place and city_key(place.city) == city_key(offer.city)
+        region = place.region if place and same_name and place.country == offer.country else None
         return Locality(city=offer.city, region=region, country=offer.country)
 
-    def _night(self, offer: HotelOffer, currency: str, case: Case) -> Decimal:
-        convert = case.exchange.convert
+    def _night(self, offer: HotelOffer, currency: str, context: RuleContext) -> Decimal:
+        convert = context.exchange.convert
         if self.with_tax:
-            cost = case.cost(offer, currency)
+            cost = context.cost(offer, currency)
         else:
             cost = convert(offer.price.amount, offer.price.currency, currency)
             if offer.taxes is not None:
@@ -104,12 +101,13 @@ class NightlyRule(HotelRule):
             cost += breakfast if self.with_breakfast else -breakfast
         return cost
 
-    def _median(self, currency: str, case: Case) -> Decimal:
+    def _median(self, currency: str, context: RuleContext) -> Decimal:
         def work() -> Decimal:
-            hotels = (each for each in case.market if isinstance(each, HotelOffer))
-            return median([self._night(hotel, currency, case) for hotel in hotels] or [Decimal(0)])
+            hotels = (offer for offer in context.market if isinstance(offer, HotelOffer))
+            nights = [self._night(hotel, currency, context) for hotel in hotels]
+            return median(nights or [Decimal(0)])
 
-        return case.once((id(self), currency), work)
+        return context.cached((id(self), currency), work)
 
     def _caveat(self, offer: HotelOffer) -> str:
         notes = []
@@ -132,17 +130,17 @@ class HotelCapRule(NightlyRule):
         where = f" in {wording.listed(map(str, self.cities))}" if self.cities else ""
         return f"a hotel{where} may cost up to {self.limit.brief} a night, {self.basis}"
 
-    def fit(self, offer: AnyOffer, case: Case) -> Fit | None:
-        fit = super().fit(offer, case)
+    def fit(self, offer: AnyOffer, context: RuleContext) -> Fit | None:
+        fit = super().fit(offer, context)
         if not (fit and self.cities and isinstance(offer, HotelOffer)):
             return fit
-        where = self.locality(offer, case)
+        where = self.locality(offer, context)
         if not any(city.may_be(where) for city in self.cities):
             return None
         return fit._replace(narrowness=fit.narrowness._replace(extent=Extent.CITY))
 
-    def limits(self, offer: HotelOffer, case: Case) -> list[Limit]:
-        return [Limit(self.limit, self.locality(offer, case).city)]
+    def limits(self, offer: HotelOffer, context: RuleContext) -> list[Limit]:
+        return [Limit(self.limit, self.locality(offer, context).city)]
 
 
 class CapTableRule(NightlyRule):
@@ -152,7 +150,7 @@ class CapTableRule(NightlyRule):
 
     @property
     def last_night(self) -> date | None:
-        """After which the table has expired. None when some row has no end."""
+        """The last night before the table expires, or None when a row has no end."""
         return last_night(self.caps)
 
     @property
@@ -164,26 +162,26 @@ class CapTableRule(NightlyRule):
             f"({size}{until}), {self.basis}"
         )
 
-    def fit(self, offer: AnyOffer, case: Case) -> Fit | None:
-        fit = super().fit(offer, case)
+    def fit(self, offer: AnyOffer, context: RuleContext) -> Fit | None:
+        fit = super().fit(offer, context)
         if not (fit and isinstance(offer, HotelOffer)):
             return fit
-        nights = self._nights(offer, case)
+        nights = self._nights(offer, context)
         if not nights:
-            # Any other cap wins. With none, the check reports the gap.
+            # The table omits this place, so any other cap wins. Failing that, `check` says so.
             return Fit(Narrowness(extent=-1), fit.certain)
         rows = [row for night in nights for row in night.rows]
         known = all(night.is_known for night in nights)
         if not known:
-            rows = self._layers(self.locality(offer, case), case)[0]
+            rows = self._layers(self.locality(offer, context), context)[0]
         extents = (
             Extent.CITY if row.place else Extent.COUNTRY if row.country else 0 for row in rows
         )
         extent = max(fit.narrowness.extent, *extents)
         return Fit(fit.narrowness._replace(extent=extent), fit.certain and known)
 
-    def limits(self, offer: HotelOffer, case: Case) -> list[Limit] | Breach:
-        where, nights = self.locality(offer, case), self._nights(offer, case)
+    def limits(self, offer: HotelOffer, context: RuleContext) -> list[Limit] | Breach:
+        where, nights = self.locality(offer, context), self._nights(offer, context)
         if not nights:
             return Breach(f"The table “{self.name}” has no cap for {where}")
         first_nights: dict[Money, tuple[date, Cap]] = {}
@@ -191,7 +189,7 @@ class CapTableRule(NightlyRule):
             if not night.is_known:
                 return self._ambiguity(where, night.rows) if night.rows else self._gap(where, night)
             # A season overrides the same place's all-year rate.
-            row = max(night.rows, key=lambda each: each.start is not None or each.end is not None)
+            row = max(night.rows, key=lambda cap: cap.start is not None or cap.end is not None)
             first_nights.setdefault(row.limit, (night.day, row))
         dated = len(first_nights) > 1
         return [
@@ -201,17 +199,17 @@ class CapTableRule(NightlyRule):
                 + (f" on {wording.day(night)}" if dated else "")
                 + ("" if row.place else ", by the table’s default rate"),
             )
-            for limit, (night, row) in sorted(first_nights.items(), key=lambda e: e[0].amount)
+            for limit, (night, row) in sorted(first_nights.items(), key=lambda pair: pair[0].amount)
         ]
 
-    def _nights(self, offer: HotelOffer, case: Case) -> list[Night]:
+    def _nights(self, offer: HotelOffer, context: RuleContext) -> list[Night]:
         """Empty where the table has no row for the place."""
-        layers = self._layers(self.locality(offer, case), case)
+        layers = self._layers(self.locality(offer, context), context)
         days = (offer.check_in + timedelta(days) for days in range(offer.nights))
         return [night_in(layers, day) for day in days] if layers else []
 
-    def _layers(self, where: Locality, case: Case) -> list[list[Cap]]:
-        return case.once((id(self), "index"), lambda: CapIndex(self.caps)).layers(where)
+    def _layers(self, where: Locality, context: RuleContext) -> list[list[Cap]]:
+        return context.cached((id(self), "index"), lambda: CapIndex(self.caps)).layers(where)
 
     def _gap(self, where: Locality, night: Night) -> Breach:
         last = self.last_night

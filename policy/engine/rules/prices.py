@@ -7,8 +7,8 @@ from enum import StrEnum
 from typing import Any, Literal
 
 from policy.engine import wording
-from policy.engine.case import AnyOffer, Case
-from policy.engine.market import Market, Timetable, subset
+from policy.engine.context import AnyOffer, RuleContext
+from policy.engine.market import DepartureIndex, Market, subset
 from policy.engine.rules.base import (
     Breach,
     FlightRule,
@@ -31,7 +31,7 @@ class FareBasis(StrEnum):
 
 
 class FareCapRule(FlightRule):
-    """For each traveler. Airlines price the whole ticket, so a segment costs an equal share."""
+    """A cap for each traveler. Airlines price the whole ticket, so segments share it equally."""
 
     kind: Literal["fare_cap"] = "fare_cap"
     limit: Money
@@ -48,13 +48,13 @@ class FareCapRule(FlightRule):
     def demand(self) -> str:
         return f"flights may cost up to {self.limit.brief} a {self.per}"
 
-    def check(self, offer: FlightOffer, case: Case) -> Breach | None:
-        cap, currency, shares = self.limit.amount, self.limit.currency, case.travelers
-        cost = case.cost(offer, currency)
+    def check(self, offer: FlightOffer, context: RuleContext) -> Breach | None:
+        cap, currency, shares = self.limit.amount, self.limit.currency, context.travelers
+        cost = context.cost(offer, currency)
         if cost <= cap:
             return None
         if self.per is FareBasis.SEGMENT:
-            shares *= len(case.segments(offer))
+            shares *= len(context.segments(offer))
         if cost <= cap * shares:
             return None
         return Breach(
@@ -68,7 +68,7 @@ class BudgetRule(ProductRule, SelectionRule):
     limit: Money
     per_traveler: bool = False
     lifts_caps: bool = False
-    """Where it applies, the rules on flight and hotel prices do not."""
+    """Where this budget applies, the rules on flight and hotel prices do not."""
 
     about = Subject.BUDGET
     otherwise = "anything more"
@@ -83,18 +83,18 @@ class BudgetRule(ProductRule, SelectionRule):
         instead = ", in place of other price limits" if self.lifts_caps else ""
         return f"a trip’s {self.product.plural} may total {self.limit.brief}{each}{instead}"
 
-    def check(self, offer: AnyOffer, case: Case) -> Breach | None:
+    def check(self, offer: AnyOffer, context: RuleContext) -> Breach | None:
         limit = self.limit
-        cost = case.cost(offer, limit.currency)
-        return None if cost <= limit.amount else self._check_total(cost, case)
+        cost = context.cost(offer, limit.currency)
+        return None if cost <= limit.amount else self._check_total(cost, context)
 
-    def check_selection(self, offers: Sequence[AnyOffer], case: Case) -> Breach | None:
-        costs = (case.cost(offer, self.limit.currency) for offer in offers)
-        return self._check_total(sum(costs, Decimal(0)), case)
+    def check_selection(self, offers: Sequence[AnyOffer], context: RuleContext) -> Breach | None:
+        costs = (context.cost(offer, self.limit.currency) for offer in offers)
+        return self._check_total(sum(costs, Decimal(0)), context)
 
-    def _check_total(self, cost: Decimal, case: Case) -> Breach | None:
+    def _check_total(self, cost: Decimal, context: RuleContext) -> Breach | None:
         currency = self.limit.currency
-        shares = case.travelers if self.per_traveler else 1
+        shares = context.travelers if self.per_traveler else 1
         if cost <= self.limit.amount * shares:
             return None
         what = "travel" if self.product is Product.BOTH else self.product.plural
@@ -117,9 +117,9 @@ class MarginRule(ProductRule):
     benchmark: Benchmark = Benchmark.LOWEST
     percent: Decimal | None = None
     amount: Money | None = None
-    """For each traveler's ticket, or each night. With a percentage too, the larger margin holds."""
+    """For each ticket or night. If `percent` is set too, the larger margin applies."""
     window_hours: Decimal | None = None
-    """Around the times that the traveler asked for, or else around the flight's own."""
+    """Compare only flights this close to the requested times, or else to the flight's own."""
     same_cabin: bool = False
 
     otherwise = "anything more"
@@ -146,26 +146,28 @@ class MarginRule(ProductRule):
         margin = f"up to {margin} above" if (margin := self._margin()) else "no more than"
         return f"a {self.product} may cost {margin} {reference}"
 
-    def check(self, offer: AnyOffer, case: Case) -> Breach | None:
+    def check(self, offer: AnyOffer, context: RuleContext) -> Breach | None:
         currency = offer.price.currency
-        rivals = case.once((id(self), currency, _dates(offer)), lambda: _Rivals(self, offer, case))
+        rivals = context.cached(
+            (id(self), currency, _dates(offer)), lambda: _Comparables(self, offer, context)
+        )
         market, among = rivals.market, rivals.of(offer)
         if not among:
             return None
         lowest = self.benchmark is Benchmark.LOWEST
         reference = market.lowest(among) if lowest else market.median(among)
         shares, unit = (
-            (offer.nights, " a night") if isinstance(offer, HotelOffer) else (case.travelers, "")
+            (offer.nights, " a night") if isinstance(offer, HotelOffer) else (context.travelers, "")
         )
-        cost = case.cost(offer, currency)
+        cost = context.cost(offer, currency)
         excess = cost - reference
         if excess * 100 <= reference * (self.percent or 0):
             return None
         if (margin := self.amount) and (
-            case.exchange.convert(excess, currency, margin.currency) <= margin.amount * shares
+            context.exchange.convert(excess, currency, margin.currency) <= margin.amount * shares
         ):
             return None
-        allowed = case.once((id(self), "margin"), self._margin)
+        allowed = context.cached((id(self), "margin"), self._margin)
         return Breach(
             f"{wording.price(cost / shares, currency)}{unit} is "
             f"{f'more than {allowed} ' if allowed else ''}above the {self.benchmark} "
@@ -181,42 +183,45 @@ class MarginRule(ProductRule):
         return " or ".join(margins)
 
 
-class _Rivals:
+class _Comparables:
     """The market for one set of dates, and which part of it each offer is measured against."""
 
-    def __init__(self, rule: MarginRule, offer: AnyOffer, case: Case) -> None:
+    def __init__(self, rule: MarginRule, offer: AnyOffer, context: RuleContext) -> None:
         dates, currency = _dates(offer), offer.price.currency
-        rivals = (each for each in case.market if each.kind == offer.kind and _dates(each) == dates)
-        self.market: Market[Any] = Market((case.cost(each, currency), each) for each in rivals)
-        self._case = case
+        self.market: Market[Any] = Market(
+            (context.cost(rival, currency), rival)
+            for rival in context.market
+            if rival.kind == offer.kind and _dates(rival) == dates
+        )
+        self._context = context
         self._in_time = self.market.everything
-        self._timetables: list[tuple[int, Timetable]] = []
+        self._departures: list[tuple[int, DepartureIndex]] = []
         self._by_cabin: list[int] = []
         if isinstance(offer, FlightOffer):
             if rule.window_hours is not None:
                 self._set_window(timedelta(hours=float(rule.window_hours)), len(offer.slices))
             if rule.same_cabin:
-                ranks = [highest_cabin(offer, case) for offer in self.market.offers]
+                ranks = [highest_cabin(offer, context) for offer in self.market.offers]
                 self._by_cabin = [
-                    subset(r >= least for r in ranks) for least in range(len(Cabin) + 1)
+                    subset(rank >= least for rank in ranks) for least in range(len(Cabin) + 1)
                 ]
 
     def of(self, offer: Any) -> int:
         rivals = self._in_time
-        for direction, timetable in self._timetables:
-            rivals &= timetable.near(offer.slices[direction].segments[0].departs_at)
+        for direction, index in self._departures:
+            rivals &= index.near(offer.slices[direction].segments[0].departs_at)
         if self._by_cabin:
-            rivals &= self._by_cabin[highest_cabin(offer, self._case)]
+            rivals &= self._by_cabin[highest_cabin(offer, self._context)]
         return rivals
 
     def _set_window(self, window: timedelta, directions: int) -> None:
-        request = self._case.trip.request
+        request = self._context.trip.request
         asked = [request.outbound_times, request.return_times, *[_ANY_TIME] * directions]
         for direction, times in enumerate(asked[:directions]):
             legs = [offer.slices[direction] for offer in self.market.offers]
             if times == _ANY_TIME:
                 departures = (leg.segments[0].departs_at for leg in legs)
-                self._timetables.append((direction, Timetable(departures, window)))
+                self._departures.append((direction, DepartureIndex(departures, window)))
             else:
                 self._in_time &= subset(_meets(leg, times, window) for leg in legs)
 

@@ -1,4 +1,4 @@
-"""Who the company buys from."""
+"""Rules that prefer, require or block airlines and hotel chains."""
 
 from enum import StrEnum
 from typing import Literal
@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from policy.engine import wording
-from policy.engine.case import Case
+from policy.engine.context import RuleContext
 from policy.engine.rules.base import BaseRule, Breach, FlightRule, HotelRule, Subject
 from policy.engine.rules.terms import mention
 from travelagent.domain.airlines import airline_country, airline_name
@@ -41,7 +41,7 @@ class SupplierRule(BaseRule):
 
 
 class AirlineRule(SupplierRule, FlightRule):
-    """The flight number on the ticket decides, but no codeshare gets around a block."""
+    """Goes by the marketing carrier. A block also covers the operating and ticketing carriers."""
 
     kind: Literal["airline"] = "airline"
     airlines: tuple[str, ...] = ()
@@ -49,16 +49,16 @@ class AirlineRule(SupplierRule, FlightRule):
 
     @property
     def suppliers(self) -> list[str]:
-        flags = (f"an airline of {wording.territory(each)}" for each in self.nationalities)
+        flags = (f"an airline of {wording.territory(code)}" for code in self.nationalities)
         return [*map(airline_name, self.airlines), *flags]
 
     def prefers(self, offer: FlightOffer) -> bool:
         return self.stance is Stance.PREFER and all(
-            self._names(segment.carrier) for leg in offer.slices for segment in leg.segments
+            self._is_listed(segment.carrier) for leg in offer.slices for segment in leg.segments
         )
 
-    def check(self, offer: FlightOffer, case: Case) -> Breach | None:
-        segments = case.segments(offer)
+    def check(self, offer: FlightOffer, context: RuleContext) -> Breach | None:
+        segments = context.segments(offer)
         if self.stance is Stance.BLOCK:
             codes = [
                 code
@@ -67,20 +67,20 @@ class AirlineRule(SupplierRule, FlightRule):
                 if code
             ]
             for code in dict.fromkeys([*codes, offer.airline]):
-                if (named := self._names(code)) is not False:
-                    return self._blocked(code) if named else self._stateless(code)
+                if (named := self._is_listed(code)) is not False:
+                    return self._blocked(code) if named else self._unknown_nationality(code)
         elif self.stance is Stance.REQUIRE:
             for code, segment in {segment.carrier: segment for segment in segments}.items():
-                if (named := self._names(code)) is None:
-                    return self._stateless(code)
+                if (named := self._is_listed(code)) is None:
+                    return self._unknown_nationality(code)
                 if not named:
-                    wanted = case.once(id(self), lambda: wording.listed(self.suppliers))
+                    wanted = context.cached(id(self), lambda: wording.listed(self.suppliers))
                     return Breach(
                         f"{segment.flight} is sold by {segment.carrier_name}, not {wanted}"
                     )
         return None
 
-    def _names(self, code: str) -> bool | None:
+    def _is_listed(self, code: str) -> bool | None:
         if code in self.airlines:
             return True
         if not self.nationalities:
@@ -91,7 +91,7 @@ class AirlineRule(SupplierRule, FlightRule):
     def _blocked(self, code: str) -> Breach:
         return Breach(f"{airline_name(code)} is a blocked airline")
 
-    def _stateless(self, code: str) -> Breach:
+    def _unknown_nationality(self, code: str) -> Breach:
         return Breach(f"The nationality of the airline {code} is not known")
 
 
@@ -107,7 +107,7 @@ class HotelChainRule(SupplierRule, HotelRule):
     def prefers(self, offer: HotelOffer) -> bool:
         return self.stance is Stance.PREFER and self._named(offer) is not None
 
-    def check(self, offer: HotelOffer, case: Case) -> Breach | None:
+    def check(self, offer: HotelOffer, context: RuleContext) -> Breach | None:
         if self.stance is Stance.BLOCK and (name := self._named(offer)):
             return Breach(f"{name} is a blocked hotel or chain")
         if self.stance is Stance.REQUIRE and not self._named(offer):

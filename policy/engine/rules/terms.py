@@ -1,4 +1,4 @@
-"""What is booked, and when."""
+"""Rules on advance purchase, refunds, rooms, stars and the dates of a stay."""
 
 import re
 from collections.abc import Hashable, Sequence
@@ -9,7 +9,7 @@ from typing import Literal
 from pydantic import Field
 
 from policy.engine import wording
-from policy.engine.case import AnyOffer, Case
+from policy.engine.context import AnyOffer, RuleContext
 from policy.engine.rules.base import (
     Breach,
     HotelRule,
@@ -36,12 +36,12 @@ class AdvanceRule(ProductRule):
     def demand(self) -> str:
         return f"book {self.product.plural} at least {wording.counted(self.days, 'day')} ahead"
 
-    def check(self, offer: AnyOffer, case: Case) -> Breach | None:
+    def check(self, offer: AnyOffer, context: RuleContext) -> Breach | None:
         if offer.kind == "hotel":
             start = offer.check_in
         else:
             start = offer.slices[0].segments[0].departs_at.date()
-        ahead = max((start - case.trip.today).days, 0)
+        ahead = max((start - context.trip.today).days, 0)
         if ahead >= self.days:
             return None
         days = "day" if ahead == 1 else "days"
@@ -52,7 +52,7 @@ class RefundRule(ProductRule):
     kind: Literal["refund"] = "refund"
     refundable: bool = True
     where_available: bool = False
-    """Only when the same flights, or the same hotel, can be had on the wanted terms."""
+    """Apply only when the same flights or hotel are also offered on the required terms."""
 
     about = Subject.TERMS
     limit_name = "refund"
@@ -66,23 +66,27 @@ class RefundRule(ProductRule):
         where = " where there is a choice" if self.where_available else ""
         return f"book {_terms(self.refundable)} {self.product.plural}{where}"
 
-    def check(self, offer: AnyOffer, case: Case) -> Breach | None:
+    def check(self, offer: AnyOffer, context: RuleContext) -> Breach | None:
         if offer.refundable == self.refundable:
             return None
         fact = f"This {'rate' if offer.kind == 'hotel' else 'fare'} is {_terms(offer.refundable)}"
         if not self.where_available:
             return Breach(fact)
-        choices = case.once(
+        choices = context.cached(
             ("refundable", self.refundable),
-            lambda: {_goods(each) for each in case.market if each.refundable == self.refundable},
+            lambda: {
+                _product_key(offer)
+                for offer in context.market
+                if offer.refundable == self.refundable
+            },
         )
-        if _goods(offer) in choices:
+        if _product_key(offer) in choices:
             return Breach(f"{fact}, and a {_terms(self.refundable)} one is on offer")
         return None
 
 
 class RoomRule(HotelRule):
-    """Suppliers describe rooms and properties in words alone, so the rule is made of words."""
+    """Matches words, because suppliers describe rooms and properties only in free text."""
 
     kind: Literal["room"] = "room"
     required: tuple[str, ...] = ()
@@ -105,7 +109,7 @@ class RoomRule(HotelRule):
         ]
         return ", and ".join(parts)
 
-    def check(self, offer: HotelOffer, case: Case) -> Breach | None:
+    def check(self, offer: HotelOffer, context: RuleContext) -> Breach | None:
         if (self.required or self.barred) and not offer.room.strip():
             return Breach("The hotel did not describe the room")
         if word := mention(self.barred, offer.room):
@@ -131,7 +135,7 @@ class StarsRule(HotelRule):
         limits = (f"{word} {wording.counted(stars, 'star')}" for word, stars in bounds if stars)
         return f"a hotel has {' and '.join(limits)}"
 
-    def check(self, offer: HotelOffer, case: Case) -> Breach | None:
+    def check(self, offer: HotelOffer, context: RuleContext) -> Breach | None:
         if offer.stars is None:
             return Breach(f"The star rating of {offer.name} is not known")
         if self.most and offer.stars > self.most:
@@ -142,7 +146,7 @@ class StarsRule(HotelRule):
 
 
 class StayRule(SelectionRule):
-    """Says nothing of a hotel that is booked without a flight."""
+    """Keeps hotel nights between the flights. Ignores a hotel booked without a flight."""
 
     kind: Literal["stay"] = "stay"
     night_before: bool = True
@@ -161,21 +165,23 @@ class StayRule(SelectionRule):
         early = ", or from the night before when landing before 6 a.m." if self.night_before else ""
         return f"hotel nights fall between the flights{early}"
 
-    def check_selection(self, offers: Sequence[AnyOffer], case: Case) -> Breach | None:
+    def check_selection(self, offers: Sequence[AnyOffer], context: RuleContext) -> Breach | None:
         if len(offers) < 2:
             return None
         flights = [offer for offer in offers if isinstance(offer, FlightOffer)]
         legs = sorted(
             (journey for flight in flights for journey in flight.slices),
-            key=lambda s: s.first.departs_at,
+            key=lambda leg: leg.first.departs_at,
         )
         for hotel in (offer for offer in offers if isinstance(offer, HotelOffer)):
-            if breach := self._check_stay(hotel, legs, case):
+            if breach := self._check_stay(hotel, legs, context):
                 return breach
         return None
 
-    def _check_stay(self, hotel: HotelOffer, legs: Sequence[Slice], case: Case) -> Breach | None:
-        came, goes = _journeys_around(hotel, legs, case)
+    def _check_stay(
+        self, hotel: HotelOffer, legs: Sequence[Slice], context: RuleContext
+    ) -> Breach | None:
+        came, goes = _journeys_around(hotel, legs, context)
         if came:
             lands = came.last.arrives_at
             if hotel.check_in < (lands - _SMALL_HOURS if self.night_before else lands).date():
@@ -184,7 +190,7 @@ class StayRule(SelectionRule):
                     f"and the flight lands on {wording.day(lands)}"
                 )
         if goes and hotel.check_out > (leaves := goes.first.departs_at.date()):
-            way = "onward" if case.trip.request.stops else "home"
+            way = "onward" if context.trip.request.stops else "home"
             return Breach(
                 f"The stay ends on {wording.day(hotel.check_out)}, "
                 f"and the flight {way} leaves on {wording.day(leaves)}"
@@ -193,10 +199,10 @@ class StayRule(SelectionRule):
 
 
 def _journeys_around(
-    hotel: HotelOffer, legs: Sequence[Slice], case: Case
+    hotel: HotelOffer, legs: Sequence[Slice], context: RuleContext
 ) -> tuple[Slice | None, Slice | None]:
-    """The one that leads to the hotel's city, and the one that leads away."""
-    ends = case.trip.ends_of(hotel)
+    """The journey that arrives in the hotel's city, and the one that leaves it."""
+    ends = context.trip.ends_of(hotel)
     if ends is None or ends[1] is None:
         return next(iter(legs), None), legs[-1] if len(legs) > 1 else None
     airports = ends[1].airports
@@ -210,23 +216,23 @@ def _journeys_around(
 def mention(phrases: tuple[str, ...], text: str) -> str | None:
     """The first phrase that the text holds as whole words, in the singular or the plural."""
     words = _words(text)
-    return next((each for each in phrases if _words(each) in words), None)
+    return next((phrase for phrase in phrases if _words(phrase) in words), None)
 
 
 def _words(text: str) -> str:
-    words = (each.removesuffix("s") for each in re.findall(r"[^\W_]+", fold(text)))
+    words = (word.removesuffix("s") for word in re.findall(r"[^\W_]+", fold(text)))
     return f" {' '.join(words)} "
 
 
 def _quoted(phrases: tuple[str, ...]) -> str:
-    return wording.listed([f"“{each}”" for each in phrases])
+    return wording.listed([f"“{phrase}”" for phrase in phrases])
 
 
 def _terms(refundable: bool) -> str:
     return "refundable" if refundable else "non-refundable"
 
 
-def _goods(offer: AnyOffer) -> Hashable:
+def _product_key(offer: AnyOffer) -> Hashable:
     if offer.kind == "hotel":
         return (offer.supplier, offer.property_id, offer.check_in, offer.check_out)
     return tuple(

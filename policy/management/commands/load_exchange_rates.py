@@ -24,7 +24,7 @@ class Command(BaseCommand):
         except UnreadableFileError as error:
             raise CommandError(f"No rate was loaded.\n{error}") from error
         if options["dry_run"]:
-            for rate in sorted(rates, key=lambda each: each.quote):
+            for rate in sorted(rates, key=lambda rate: rate.quote):
                 self.stdout.write(str(rate))
             return
         save_rates(rates)

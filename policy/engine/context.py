@@ -13,7 +13,7 @@ AnyOffer = FlightOffer | HotelOffer
 T = TypeVar("T")
 
 
-class Case:
+class RuleContext:
     def __init__(self, trip: Trip, exchange: Exchange, fare_families: Sequence[FareFamily]) -> None:
         self.trip = trip
         self.travelers = trip.travelers
@@ -37,17 +37,17 @@ class Case:
         return cost
 
     def segments(self, offer: FlightOffer) -> tuple[Segment, ...]:
-        """`offer.segments`, worked out once and not for each rule."""
+        """`offer.segments`, cached so that it is not computed again for each rule."""
         return self._segments.get(id(offer)) or self._segments.setdefault(id(offer), offer.segments)
 
     def fare_family(self, name: str | None) -> FareFamily | None:
-        """As the travel manager classed it, or else by its words."""
+        """The travel manager's classification of a fare, or else a guess from its name."""
         if name is not None and name not in self._families:
             self._families[name] = self._classed.get(fare_key(name)) or class_by_words(name)
         return self._families[name]
 
-    def once(self, key: Hashable, work: Callable[[], T]) -> T:
-        """Share a result between offers. Each of them still records the rates behind it."""
+    def cached(self, key: Hashable, work: Callable[[], T]) -> T:
+        """Caches a result across offers. Each offer still records the exchange rates used."""
         used = self.exchange.used
         if known := self._results.get(key):
             used += known[1]
@@ -57,7 +57,8 @@ class Case:
                 outcome: T | MissingRateError = work()
             except MissingRateError as error:
                 outcome = error
-            known = self._results[key] = (outcome, list({id(c): c for c in used[start:]}.values()))
+            distinct = {id(conversion): conversion for conversion in used[start:]}
+            known = self._results[key] = (outcome, list(distinct.values()))
         if isinstance(known[0], MissingRateError):
             raise known[0].with_traceback(None)
         result: T = known[0]
