@@ -31,6 +31,7 @@ from django.utils import timezone
 from bookings.core.states import State
 from bookings.models import Approval, Booking, Case, ModelCall, Notice, Option, Reservation, Search
 from bookings.models.fields import ValueField
+from bookings.reporting import facts
 from bookings.services import desk
 from tests.world import NEEDS_APPROVAL, Trip, World
 from travelagent.accounts.models import TravelerGroup, User
@@ -112,7 +113,9 @@ def record_samples(world: World, stories: Iterable[str] = STORIES) -> list[Sampl
     samples, people = [], {person.pk: role for role, person in world.people.items()}
     for weight, story in (STORIES[name] for name in stories):
         with world.rewinding():
-            booking = story(world).row
+            trip = story(world)
+            facts.refresh_stale()
+            booking = trip.row
             days = [
                 reservation.offer.last_day
                 for reservation in booking.all_reservations()

@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from bookings.admin import dashboard
 from bookings.admin.parts import link
 from bookings.models import Booking, Cancellation, Change, Reservation
-from bookings.reporting.facts import is_change_made
+from bookings.reporting.facts import current_purchases, is_change_made
 from bookings.shopping import searches
 from travelagent.domain.money import Money
 from travelagent.formats import local
@@ -70,8 +70,8 @@ class BookingAdmin(LongListAdmin):
     @admin.display(description=_("Net spend"))
     def spend(self, booking: Booking) -> str:
         costs: Counter[str] = Counter()
-        for each in booking.purchase_facts.all():
-            costs[each.currency] += each.cost
+        for purchase in current_purchases(booking):
+            costs[purchase.currency] += purchase.cost
         return " + ".join(str(Money.from_minor_units(cost, code)) for code, cost in costs.items())
 
     @admin.display(description=_("Search spend"))
@@ -84,7 +84,7 @@ class BookingAdmin(LongListAdmin):
         shown = (
             reservation for reservation in booking.all_reservations() if reservation.shown_status
         )
-        return _lines(_holding(each, names.get(each.traveler_id or 0)) for each in shown)
+        return _lines(_holding(part, names.get(part.traveler_id or 0)) for part in shown)
 
     @admin.display(description=_("Changes"))
     def changes_asked(self, booking: Booking) -> str:
@@ -94,7 +94,7 @@ class BookingAdmin(LongListAdmin):
         made = (
             reservation for reservation in booking.reservations.all() if is_change_made(reservation)
         )
-        successors = {last.get(each.replaces_id or 0): each for each in made}
+        successors = {last.get(part.replaces_id or 0): part for part in made}
         return _lines(_change(change, booking, successors.get(change)) for change in changes)
 
     @admin.display(description=_("Cancellations"))

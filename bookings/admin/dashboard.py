@@ -1,5 +1,6 @@
 """The admin's front page, and its downloads."""
 
+from http import HTTPStatus
 from typing import Any
 
 from django.contrib.auth.decorators import permission_required
@@ -15,13 +16,15 @@ from travelagent.accounts.authentication import actor
 
 PERMISSION = "bookings.view_booking"
 FEATURED = ("spend", "policy", "cases", "whereabouts")
+MAX_REFRESHED = 50
+"""Bookings whose facts one request brings up to date. The scheduled task has no limit."""
 
 
 def add_dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
     """Unfold's callback. Anyone else keeps the plain index."""
     if not request.user.has_perm(PERMISSION):
         return context
-    facts.refresh_stale()
+    facts.refresh_stale(MAX_REFRESHED)
     form = PeriodForm(request.GET)
     period = form.period if form.is_valid() else recent()
     panels = {name: make(period) for name, make in PANELS.items()}
@@ -30,6 +33,7 @@ def add_dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, An
         "period": period,
         "presets": presets(period.on),
         "complaint": form.complaint,
+        "stale": facts.count_stale(),
         "panels": panels,
         "featured": {name: panels[name] for name in FEATURED},
     }
@@ -43,7 +47,15 @@ def download(request: HttpRequest) -> HttpResponse:
         raise Http404(_("There is no such panel."))
     if not form.is_valid():
         return HttpResponseBadRequest(form.complaint, content_type="text/plain; charset=utf-8")
-    facts.refresh_stale()
+    is_behind = facts.count_stale() > MAX_REFRESHED
+    facts.refresh_stale(MAX_REFRESHED)
+    if is_behind:  # A file has no place for a warning.
+        return HttpResponse(
+            _("The figures are still being brought up to date. Try again in a minute."),
+            content_type="text/plain; charset=utf-8",
+            status=HTTPStatus.SERVICE_UNAVAILABLE,
+            headers={"Retry-After": "60"},
+        )
     period = form.period
     days = period.on if name == "whereabouts" else f"{period.first}-to-{period.last}"
     return HttpResponse(

@@ -5,7 +5,7 @@ import logging
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.models import Session
 from django.db import models, transaction
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -72,7 +72,7 @@ def _attempt(erasure_id: int) -> None:
     person, actor = erasure.person, erasure.requested_by
     bookings = Booking.objects.select_for_update(no_key=True).order_by("pk")
     theirs = list(bookings.filter(Q(traveler=person) | Q(pk__in=person.shared_bookings.all())))
-    own = [each for each in theirs if len(each.party) == 1]
+    own = [booking for booking in theirs if len(booking.party) == 1]
     reasons = obstacles.why_held(theirs, person) + obstacles.why_needed(person)
     reasons += filter(None, map(obstacles.why_live, theirs))
     if not reasons:
@@ -88,6 +88,9 @@ def _attempt(erasure_id: int) -> None:
             if person in booking.party:
                 remove_from_party(booking, person)
         mentions.erase(others, reason=ANOTHERS, actor=actor)
+        # As `locked` would: open pages, and workers that hold one of these, must read it again.
+        changed = [booking.pk for booking in (*own, *others)]
+        Booking.objects.filter(pk__in=changed).update(version=F("version") + 1)
         _erase_account(person)
         # Nobody else can keep their guests' details right, or has a use for them.
         for guest in person.guests.all():

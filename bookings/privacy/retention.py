@@ -14,6 +14,7 @@ from bookings.engine.unit_of_work import locked
 from bookings.models import Booking, LegalHold, Listing, Notice, Reservation, Search
 from bookings.privacy import obstacles
 from bookings.privacy.trips import erase_trip
+from bookings.reporting import facts
 from travelagent.accounts.models import User
 from travelagent.suppliers.protocols import FlightQuery
 
@@ -43,6 +44,7 @@ def _expire_bookings(cutoff: datetime) -> None:
 
 def _expire_search_results(cutoff: datetime) -> None:
     """The policy compares a choice with its search, so results stay while they can be chosen."""
+    facts.refresh_stale()  # The lowest fare is measured from these results.
     old = Search.objects.filter(created_at__lt=cutoff).exclude(offers=()).defer("offers")
     held = obstacles.bookings_involving(_held_people())
     old = old.exclude(paid_by__in=held)

@@ -34,6 +34,7 @@ AnyOffer = TypeVar("AnyOffer", bound=BaseOffer)
 
 def erase_trip(booking: Booking, *, reason: str, actor: User | None = None) -> None:
     """The caller holds the booking's lock, and has found no obstacle."""
+    facts.refresh_if_stale(booking)  # The lowest fare is measured from what is about to go.
     if booking.state != State.ROLLED_BACK and can_proceed(booking.close):
         transition(booking, booking.close, actor=actor)
     drop_change(booking)
@@ -60,7 +61,8 @@ def erase_trip(booking: Booking, *, reason: str, actor: User | None = None) -> N
 
 def remove_from_party(booking: Booking, person: User) -> None:
     """The trip is other people's too. They keep it, with this person's parts as nobody's."""
-    others = [each for each in booking.party if each != person]
+    facts.refresh_if_stale(booking)
+    others = [traveler for traveler in booking.party if traveler != person]
     booking.traveler = others[0]
     booking.companions.set(others[1:])
     del booking.party

@@ -2,9 +2,10 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 
+from django.db import transaction
 from django.utils import timezone
 
 from bookings.core.states import BUYING, DesiredState, State
@@ -24,19 +25,38 @@ logger = logging.getLogger(__name__)
 MAX_VENDOR_LENGTH = 200
 
 
-def refresh_stale() -> None:
+def count_stale() -> int:
+    return Booking.objects.filter(facts_are_stale=True).count()
+
+
+def refresh_stale(limit: int | None = None) -> None:
     """The saga only marks a booking, so a fault or a delay here never holds up a trip."""
-    for booking_id in Booking.objects.filter(facts_are_stale=True).values_list("pk", flat=True):
+    stale = Booking.objects.filter(facts_are_stale=True).values_list("pk", flat=True)
+    for booking_id in stale[:limit]:
+        with locked(booking_id) as booking:
+            refresh_if_stale(booking)
+
+
+def refresh_if_stale(booking: Booking) -> None:
+    """The caller holds the lock. After a fault the booking stays marked, and the caller goes on."""
+    if booking.facts_are_stale:
         try:
-            with locked(booking_id) as booking:
+            with transaction.atomic():
                 refresh(booking, booking.all_reservations())
         except Exception:
-            logger.exception("The facts of booking %s are stale.", booking_id)
+            logger.exception("The facts of booking %s are stale.", booking.pk)
+
+
+def current_purchases(booking: Booking) -> Iterable[PurchaseFact]:
+    if not booking.facts_are_stale:
+        return booking.purchase_facts.all()
+    with locked(booking.pk) as current:
+        refresh_if_stale(current)
+        return list(current.purchase_facts.all())
 
 
 def refresh(booking: Booking, reservations: Sequence[Reservation]) -> None:
     """Replace the locked booking's facts."""
-    booking.facts_are_stale = False
     purchases = list(_purchases(booking, reservations))
     booking.purchase_facts.all().delete()
     booking.attempt_facts.all().delete()
@@ -44,6 +64,7 @@ def refresh(booking: Booking, reservations: Sequence[Reservation]) -> None:
     PurchaseFact.objects.bulk_create(purchases)
     AttemptFact.objects.bulk_create(_attempts(booking, reservations))
     PresenceFact.objects.bulk_create(_presences(booking, reservations))
+    booking.facts_are_stale = False
 
 
 def unlink(reservations: Sequence[Reservation]) -> None:
