@@ -1,4 +1,4 @@
-"""What every adapter does alike: keep one deadline, and know whether its write may have landed."""
+"""The base of every adapter: one deadline for each call, and whether a write may have landed."""
 
 import logging
 import time
@@ -43,7 +43,7 @@ MAX_PAGES = 50
 
 class Check(Protocol):
     def __call__(self, reply: Reply, *, writing: bool) -> None:
-        """Raise the `CallError` that the reply amounts to, if it is an error."""
+        """Raise the matching `CallError` if the reply is an error."""
 
 
 class Call:
@@ -68,7 +68,7 @@ class Call:
         return reply
 
     def write(self, method: str, url: str, **parts: Any) -> Reply:
-        """If it fails after an earlier write of this call succeeded, the call is in doubt."""
+        """A request with an effect. If it fails after an earlier write, the outcome is unknown."""
         acted_before, self.may_have_acted = self.may_have_acted, True
         try:
             reply = self._fetch(method, url, parts)
@@ -80,7 +80,7 @@ class Call:
         return reply
 
     def refuse(self, code: str, recovery: Recovery, detail: str) -> NoReturn:
-        """End the call, knowing that it changed nothing."""
+        """End the call with a refusal. Use it only when the supplier has changed nothing."""
         self.may_have_acted = False
         raise CallError(Refused(code, recovery, detail))
 
@@ -89,7 +89,7 @@ class Call:
         raise CallError(Refused("too_many_pages", Recovery.PERSON, detail))
 
     def require(self, part: T | None, name: str) -> T:
-        """A part of the Write that its operation cannot do without."""
+        """Return a required field of the Write, or refuse if it is missing."""
         if part is None:
             self.refuse("invalid_write", Recovery.PERSON, f"The write has no {name}.")
         return part
@@ -114,7 +114,7 @@ Writer = Callable[[Call, Write], Record]
 
 
 class Adapter(ABC):
-    """Subclasses make requests through a `Call` and raise; this turns that into outcomes."""
+    """Subclasses make requests through a `Call` and raise. This class turns that into outcomes."""
 
     name: str
     capabilities: Capabilities
@@ -130,7 +130,7 @@ class Adapter(ABC):
     def send(self, write: Write) -> Outcome[Record]:
         call = self._begin()
         outcome = self._run(call, lambda call: self._send(call, write))
-        # A failed read says nothing of the write: only whether it came before or after does.
+        # If a read failed, the outcome depends only on whether it came before or after the write.
         match outcome:
             case Unknown() if not call.may_have_acted:
                 return NotSent(outcome.code, detail=outcome.detail)
@@ -211,7 +211,7 @@ class Adapter(ABC):
         except UNREADABLE as error:
             return Unknown("unreadable", describe(error))
         except Exception as error:
-            # Raising would lose the one thing that the saga needs: whether the write left.
+            # An exception would not tell the saga whether the write was sent.
             logger.exception("The %s adapter failed", self.name)
             return Unknown("adapter_error", describe(error))
 

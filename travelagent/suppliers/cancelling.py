@@ -1,4 +1,4 @@
-"""What cancelling comes to at suppliers that return money or nothing, and never a credit."""
+"""Cancellation terms at suppliers that refund money or nothing, and never give a credit."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -21,14 +21,14 @@ def terms_of(
 
 
 def require_live(call: Call, record: Record | None) -> Record:
-    """Only what still stands can be quoted."""
+    """Refuse to quote for a reservation that is missing or already cancelled."""
     if record is None or not record.status.live:
         call.refuse("nothing_to_cancel", Recovery.PERSON, "The reservation no longer stands.")
     return record
 
 
 def require_refund(call: Call, refund: Money, write: Write) -> None:
-    """Credit that the write demands has to come back as money too."""
+    """These suppliers give no credit, so the refund must cover the write's credit too."""
     least = write.amount + write.credit if write.credit else write.amount
     if least and (refund.currency != least.currency or refund < least):
         detail = f"Cancelling would return {refund} in money, not {least}."
@@ -39,18 +39,18 @@ def require_refund(call: Call, refund: Money, write: Write) -> None:
 class Tier:
     starts_at: datetime
     penalty: Money | None
-    """None when the policy does not say, or not in terms that we can work out."""
+    """None when the policy states no penalty, or one that we cannot compute."""
 
 
 @dataclass(frozen=True)
-class Tariff:
+class CancellationPolicy:
     """A room's cancellation policy. No hotel API gives a quote, or refuses to cancel at a cost."""
 
     price: Money
     tiers: tuple[Tier, ...]
 
     @classmethod
-    def flat(cls, price: Money, penalty: Money | None) -> "Tariff":
+    def flat(cls, price: Money, penalty: Money | None) -> "CancellationPolicy":
         return cls(price, (Tier(ALWAYS, penalty),))
 
     def quote(self, call: Call) -> CancellationTerms:
@@ -60,11 +60,11 @@ class Tariff:
             detail = "The hotel's policy does not say what cancelling would cost now."
             call.refuse("penalty_unknown", Recovery.PERSON, detail)
         later = (tier.starts_at for tier in self.tiers if tier.starts_at > now)
-        worse = min((each for each in later if self._penalty_at(each) != penalty), default=None)
+        worse = min((start for start in later if self._penalty_at(start) != penalty), default=None)
         return terms_of(self.price, self.price - penalty, valid_until=worse)
 
     def least_refund(self, call: Call) -> Money:
-        """Judged at the latest moment at which a request of this call could arrive."""
+        """The refund if our request arrives as late as this call's deadline allows."""
         penalty = self._penalty_at(datetime.now(UTC) + timedelta(seconds=call.seconds_left))
         return self.price * 0 if penalty is None else self.price - penalty
 

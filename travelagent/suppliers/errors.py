@@ -1,4 +1,4 @@
-"""The rows of each adapter's error table, and the exception that carries a failure out of it."""
+"""Rules that map a supplier's errors to outcomes, and the exception that carries a failure."""
 
 import re
 from dataclasses import dataclass
@@ -18,14 +18,14 @@ class CallError(Exception):
 
 @dataclass(frozen=True)
 class Rule:
-    """What one of a supplier's errors comes to."""
+    """The outcome and the recovery for one of a supplier's errors."""
 
     outcome: type[Failure]
     recovery: Recovery
     meaning: str
     """Our own words. A supplier's message can quote a name, a card or a key."""
     look_first: bool = False
-    """The write may already have taken effect. The rule holds only if a look-up says not."""
+    """The write may have taken effect. The rule applies only if a look-up shows that it has not."""
 
     def error(
         self, code: str, evidence: str = "", retry_after: timedelta | None = None
@@ -58,12 +58,12 @@ def choose_rule(status: int, listed: Rule | None, *, writing: bool) -> Rule:
 
 
 def token(value: object) -> str:
-    """A code, field name or request id from a reply; empty if it could be anything more."""
+    """A code, field name or request id from a reply. Empty if it looks like free text."""
     text = str(value) if isinstance(value, str | int) else ""
     return text if re.fullmatch(r"[\w./\[\]-]{1,64}", text, re.ASCII) else ""
 
 
 def evidence(status: int, *, field: object = None, request: object = None) -> str:
-    """What a supplier's support desk will ask for."""
+    """The details that a supplier's support desk will ask for."""
     parts = {"HTTP": status, "field": field, "request": request}
     return ", ".join(f"{name} {token(value)}" for name, value in parts.items() if token(value))

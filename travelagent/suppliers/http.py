@@ -1,4 +1,4 @@
-"""One HTTP request, bounded in time and size, that says whether it may have arrived."""
+"""Sends one HTTP request, bounded in time and size. A failure says whether it may have arrived."""
 
 import json
 import time
@@ -42,7 +42,7 @@ class Reply:
 
     @property
     def retry_after(self) -> timedelta:
-        """How long a rate limit binds, measured on the supplier's clock where it sends one."""
+        """How long to wait after a rate limit, by the supplier's clock if it sends the time."""
         now = _moment(self.headers.get("date", "")) or datetime.now(UTC)
         for name in ("retry-after", "ratelimit-reset"):
             value = self.headers.get(name, "")
@@ -84,7 +84,7 @@ def fetch(client: httpx.Client, method: str, url: str, *, deadline: float, **par
         response = client.request(method, url, timeout=seconds, **parts)
     except ReplyTooLargeError as error:
         raise CallError(Unknown("too_large", str(error))) from error
-    # Only the class is named: httpx's messages can quote headers, and so keys.
+    # Report only the exception's class: httpx's messages can quote headers, and so API keys.
     except _NEVER_LEFT as error:
         raise CallError(NotSent("unreachable", detail=type(error).__name__)) from error
     except httpx.TimeoutException as error:

@@ -1,4 +1,4 @@
-"""What a call to a supplier came to. Adapters return these and never raise."""
+"""The outcomes of a call to a supplier. Adapters return these and never raise."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -16,7 +16,7 @@ class Recovery(StrEnum):
     DROP_OFFER = "drop_offer"
     """The offer cannot be sold. Show others, and never this one again."""
     REPLACE_OFFER = "replace_offer"
-    """The airline gave no seat, so what else it offered is stale too. Drop it, and search anew."""
+    """The airline gave no seat, so its other offers are stale too. Drop it and search again."""
     AWAIT_SEATS = "await_seats"
     """The airline has not answered for a segment yet. Ask again, and then replace the offer."""
     REPRICE = "reprice"
@@ -50,7 +50,7 @@ class NotSent:
     recovery: Recovery = Recovery.WAIT
     detail: str = ""
     retry_after: timedelta | None = None
-    """Set when the supplier's rate limit was hit, which binds every worker."""
+    """Set when the supplier's rate limit was hit. Every worker then waits this long."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Unknown:
     code: str
     detail: str = ""
     pending_for: timedelta | None = None
-    """Set when the supplier accepted the request and may take this long over it."""
+    """Set when the supplier accepted the request and may take this long to finish it."""
     recovery: Recovery = Recovery.LOOK_UP
 
 

@@ -24,14 +24,14 @@ class Leg(Value):
 
 
 class Exchange(Value):
-    """Makes a search one for changes to a ticket."""
+    """Turns a flight search into a search for changes to an existing ticket."""
 
     order: str
     """The `Record.id`."""
     ticket: FlightOffer
-    """The journey as it stands, at all that it has cost so far."""
+    """The current journey. Its price is the total paid so far."""
     replaced: tuple[int, ...]
-    """The positions of the slices that go. The query has one leg for each."""
+    """The positions of the slices to replace. The query has one leg for each."""
 
 
 class FlightQuery(Value):
@@ -57,7 +57,7 @@ class HotelQuery(Value):
 
 
 class Property(Value):
-    """A hotel as the reservation system's own register has it."""
+    """A hotel's entry in the reservation system's own register."""
 
     id: str
     name: str
@@ -79,7 +79,7 @@ class Operation(StrEnum):
     CAPTURE = "payment.capture"
     RELEASE = "payment.release"
     REFUND = "payment.refund"
-    """Of the write's amount, which may be one of several parts of the payment."""
+    """Refunds the write's amount, which may be only part of the payment."""
 
 
 REFUND_TOO_SMALL = "refund_too_small"
@@ -87,7 +87,7 @@ REFUND_TOO_SMALL = "refund_too_small"
 PAYMENT_FAILED = "payment_failed"
 """The code of a payment that the supplier itself lists as failed."""
 KEY_SPENT = "key_spent"
-"""The code of a failure that the supplier has stored under the key, where a new key is safe."""
+"""The code of a failure that the supplier replays for this idempotency key. A new key is safe."""
 
 
 class Status(StrEnum):
@@ -98,7 +98,7 @@ class Status(StrEnum):
     TICKETED = "ticketed"
     VOIDED = "voided"
     EXCHANGED = "exchanged"
-    """Our own word for a ticket that a change has moved to another reservation."""
+    """Set by us, not by a supplier: a change has moved the ticket to another reservation."""
     BOOKED = "booked"
     CANCELLED = "cancelled"
     AUTHORIZED = "authorized"
@@ -117,7 +117,7 @@ class Status(StrEnum):
 
 
 class PaymentState(StrEnum):
-    """Of a payment that a supplier lists, and that has bought nothing so far."""
+    """The state of a payment that a supplier lists, and that has not yet bought a ticket."""
 
     PENDING = "pending"
     """Money has moved or still may, and the order does not show it."""
@@ -135,10 +135,10 @@ class Credit(Value):
 
 
 class CancellationTerms(Value):
-    """What cancelling would come to now. The three amounts add up to the record's."""
+    """The result of cancelling now. The three amounts add up to the record's amount."""
 
     refund: Money
-    """As money."""
+    """The part that comes back as money."""
     credit: Money
     penalty: Money
     void: bool = False
@@ -151,7 +151,7 @@ class CancellationTerms(Value):
         return self.refund + self.credit + self.penalty
 
     def out_of(self, paid: Money) -> Self:
-        """A supplier quotes on today's price. Whatever was paid above that is lost too."""
+        """A supplier quotes on today's price. Add whatever was paid above that to the penalty."""
         if paid.currency != self.total.currency or paid <= self.total:
             return self
         return self.replace(penalty=self.penalty + paid - self.total)
@@ -161,7 +161,7 @@ class Record(Value):
     """An order, a stay or a payment, as the supplier holds it now."""
 
     id: str
-    """What the supplier's API calls it."""
+    """The identifier that the supplier's API uses."""
     reference: str
     """What a person quotes to the supplier, such as an airline's locator."""
     status: Status
@@ -174,7 +174,7 @@ class Record(Value):
     """Some airlines never give a ticket number, and others give it late."""
     payment: PaymentState | None = None
     free_until: AwareDatetime | None = None
-    """Until when a purchase can be undone at no cost. On a hold: what its ticket would get."""
+    """The deadline for undoing a purchase at no cost. On a hold, the one its ticket would have."""
     expires_at: AwareDatetime | None = None
     """When a hold or an authorisation lapses by itself."""
     penalty: Money | None = None
@@ -230,11 +230,11 @@ class Write(Value):
     booking: str
     created_at: AwareDatetime
     amount: Money
-    """The most that may be spent; for a cancellation, the least that must come back as money."""
+    """The most that may be spent; for a cancellation, the smallest acceptable cash refund."""
     credit: Money | None = None
-    """For a cancellation: the least that must come back as airline credit, or as more money."""
+    """For a cancellation: the smallest acceptable airline credit. Extra cash counts towards it."""
     offer: Offer | None = None
-    """As `price` last returned it."""
+    """The offer as `price` last returned it."""
     passengers: tuple[Passenger, ...] = ()
     card: SavedCard | None = None
     """The card to authorise, in place of the one that the adapter was built with."""
@@ -242,20 +242,17 @@ class Write(Value):
     """The record that it acts on. None when it creates one."""
 
 
+def flight_days(slices: Sequence[Slice]) -> list[tuple[str, date]]:
+    """Identifies flights by number and day, since the airline may have retimed them."""
+    segments = (segment for journey in slices for segment in journey.segments)
+    return [(segment.flight, segment.departs_at.date()) for segment in segments]
+
+
 def is_changed_or_refunded(write: Write, record: Record) -> bool:
-    """Whether a record shows one of the two writes that leave its status as it was."""
+    """Whether the record shows a flight change or a refund. Its status alone may show neither."""
     if write.operation is Operation.CHANGE_FLIGHT:
         wanted = write.offer.slices if isinstance(write.offer, FlightOffer) else ()
-        # By flight and day, since the airline may have moved the new flights already.
-        theirs, ours = (
-            [
-                (segment.flight, segment.departs_at.date())
-                for journey in slices
-                for segment in journey.segments
-            ]
-            for slices in (record.itinerary, wanted)
-        )
-        return theirs == ours
+        return flight_days(record.itinerary) == flight_days(wanted)
     nothing = write.amount * 0
     before = write.target.refunded if write.target else None
     return (before or nothing) + write.amount <= (record.refunded or nothing)
@@ -271,7 +268,7 @@ class Doubt(StrEnum):
     LOOK_UP_ONLY = "look_up_only"
     """Poll, but the supplier forbids a second attempt."""
     ASK_IF_ABSENT = "ask_if_absent"
-    """As LOOK_UP_ONLY, but once the supplier has had it, only its staff can say that it failed."""
+    """Like LOOK_UP_ONLY, but if the request arrived, only the supplier's staff can rule it out."""
     PERSON = "person"
     """No key and no look-up. Never resend."""
 
@@ -289,7 +286,7 @@ class Capabilities(Value):
     change: bool = False
     """Search with an `Exchange`, and move a ticket to one of the offers."""
     find_lost: bool = False
-    """Find a record that we never learned the id of, and so list its records too."""
+    """Find a record whose id we never received, and list all records."""
     single_use_searches: bool = False
     """One order uses up every offer of the search that it came from."""
     names: NameLimits = NameLimits()
@@ -307,7 +304,7 @@ class Supplier(Protocol):
     def doubt(self, write: Write) -> Doubt: ...
 
     def send(self, write: Write) -> Outcome[Record]:
-        """Make the write. `Done` carries the record as it then stands."""
+        """Make the write. `Done` carries the record as it is afterwards."""
 
     def look_up(self, write: Write) -> Outcome[Record | None]:
         """Read the record that the write acts on or would have created. Changes nothing."""
@@ -318,7 +315,7 @@ class Supplier(Protocol):
     def quote_cancellation(
         self, record: Record, offer: FlightOffer | HotelOffer
     ) -> Outcome[CancellationTerms]:
-        """Changes nothing. Refused if the API cannot cancel it, or cannot say at what cost."""
+        """Changes nothing. Refused if the API cannot cancel the record, or state the cost."""
 
     def list_records(self, since: datetime) -> Outcome[Sequence[Record]]:
         """Every record created since then, for reconciliation."""
@@ -332,7 +329,7 @@ class FlightSupplier(Supplier, Protocol):
         """The offer as it can be bought now."""
 
     def documents_sent(self, documents: Documents, offer: FlightOffer) -> Documents:
-        """Those of a traveler's documents that an order of this offer carries. Makes no call."""
+        """The traveler's documents that an order for this offer would include. Makes no call."""
 
 
 class HotelSupplier(Supplier, Protocol):
@@ -340,7 +337,7 @@ class HotelSupplier(Supplier, Protocol):
         """Make exactly one billed search."""
 
     def verify(self, property_ids: Sequence[str]) -> Outcome[Sequence[Property]]:
-        """Those of the properties that the reservation system's register knows."""
+        """The given properties that are in the reservation system's register."""
 
     def price(self, offer: HotelOffer) -> Outcome[HotelOffer]:
         """The offer as it can be bought now, which may be another rate than was asked for."""

@@ -1,8 +1,11 @@
-"""What the adapters share in reading suppliers' JSON."""
+"""Base models and helpers for parsing suppliers' JSON."""
 
 import logging
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta, timezone
+from functools import reduce
+from itertools import product
+from operator import getitem
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -10,6 +13,7 @@ from pydantic.alias_generators import to_camel
 
 from travelagent.domain.airports import all_airports
 from travelagent.suppliers.errors import CallError
+from travelagent.suppliers.http import Reply
 from travelagent.suppliers.outcomes import Unknown
 
 logger = logging.getLogger(__name__)
@@ -17,7 +21,7 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 UNREADABLE = (ValueError, LookupError, TypeError, ArithmeticError, RecursionError)
-"""What reading JSON of the wrong shape raises."""
+"""The exceptions that parsing JSON of the wrong shape can raise."""
 
 
 class Wire(BaseModel):
@@ -46,7 +50,7 @@ def describe(error: Exception) -> str:
 
 
 def read_offers(items: Sequence[Any], read: Callable[[Any], T]) -> list[T]:
-    """The offers that can be read. If there are some and none can, that is not "sold out"."""
+    """Parse offers and skip unreadable ones. If all are unreadable, fail: it is not "sold out"."""
     offers, problems = [], []
     for item in items:
         try:
@@ -60,11 +64,27 @@ def read_offers(items: Sequence[Any], read: Callable[[Any], T]) -> list[T]:
     return offers
 
 
+def error_body(reply: Reply, *path: str | int) -> dict[str, Any]:
+    """The JSON object at `path` in an error reply. Empty if the reply has none there."""
+    try:
+        return dict(reduce(getitem, path, reply.json()))
+    except UNREADABLE:
+        return {}
+
+
+def flight_times(
+    departures: Sequence[datetime], arrivals: Sequence[datetime], duration: timedelta | None
+) -> tuple[datetime, datetime]:
+    """When clocks go back an hour happens twice, and only the duration tells which is meant."""
+    pairs = list(product(departures, arrivals))
+    return next(((start, end) for start, end in pairs if end - start == duration), pairs[0])
+
+
 def instants_at(airport: str, local: datetime) -> list[datetime]:
-    """Both readings of a local time, which differ only in the hour when clocks go back.
+    """The two instants a local time may mean. They differ only in the hour when clocks go back.
 
     The offsets are fixed, since Python subtracts times in one zone by their wall clocks.
     """
     zone = all_airports()[airport].zone
     offsets = (zone.utcoffset(local.replace(fold=fold, tzinfo=None)) for fold in (0, 1))
-    return [local.replace(tzinfo=timezone(each or timedelta())) for each in offsets]
+    return [local.replace(tzinfo=timezone(offset or timedelta())) for offset in offsets]

@@ -14,7 +14,7 @@ from travelagent.domain.offers import FlightOffer, HotelOffer
 from travelagent.suppliers.adapter import Call, Writer
 from travelagent.suppliers.amadeus import errors, requests
 from travelagent.suppliers.amadeus.offers import NAME, Payload, Requirements, read_offer
-from travelagent.suppliers.amadeus.orders import Order, after_it_vanished
+from travelagent.suppliers.amadeus.orders import Order, infer_missing_order
 from travelagent.suppliers.cancelling import require_live
 from travelagent.suppliers.errors import CallError
 from travelagent.suppliers.gds import pnr
@@ -36,7 +36,7 @@ from travelagent.suppliers.reading import UNREADABLE, read_offers
 
 ORDERS = "/v1/booking/flight-orders"
 _BODY = {"Content-Type": "application/vnd.amadeus+json"}
-_QUESTION = _BODY | {"X-HTTP-Method-Override": "GET"}
+_READ_BY_POST = _BODY | {"X-HTTP-Method-Override": "GET"}
 _LOCATOR = re.compile("[A-Za-z0-9]{6}")
 _ISSUED = (Status.TICKETED, Status.PENDING)
 _NO_UNDOING = "Amadeus's API can neither void nor refund a ticket."
@@ -81,7 +81,7 @@ class Amadeus(GdsAdapter):
         return call.read("POST", "/v1/security/oauth2/token", data=form)
 
     def _probe(self, call: Call) -> None:
-        """Amadeus documents no other call as free. A token from earlier would prove nothing."""
+        """Sign in again, the only call documented as free. A cached token would prove nothing."""
         del call.headers["Authorization"]
         self._grant_for(call)
 
@@ -101,7 +101,7 @@ class Amadeus(GdsAdapter):
 
     def _search(self, call: Call, query: FlightQuery) -> Sequence[FlightOffer]:
         body = requests.search(query, self._currency)
-        reply = call.read("POST", "/v2/shopping/flight-offers", json=body, headers=_QUESTION)
+        reply = call.read("POST", "/v2/shopping/flight-offers", json=body, headers=_READ_BY_POST)
         offers = read_offers(_data(reply), partial(read_offer, holdable=not self._queued))
         by_price = sorted(filter(None, offers), key=lambda offer: offer.price.amount)
         return by_price[: requests.MAX_OFFERS]
@@ -114,10 +114,10 @@ class Amadeus(GdsAdapter):
                 # Otherwise it may price another booking class.
                 params={"forceClass": "true"},
                 json=requests.pricing(offer),
-                headers=_QUESTION,
+                headers=_READ_BY_POST,
             )
         except CallError as error:
-            # The offer is Amadeus's own, unchanged, so if it is invalid it has gone stale.
+            # We send Amadeus's offer back unchanged, so "invalid" means that it is stale.
             if error.failure.code == errors.INVALID_DATA and _is_refusal(error):
                 call.refuse(errors.INVALID_DATA, Recovery.SEARCH_AGAIN, "No fare applies now.")
             raise
@@ -127,7 +127,7 @@ class Amadeus(GdsAdapter):
             detail = "The offer needs a card, a ticket at once, or several PNRs."
             call.refuse("not_bookable", Recovery.DROP_OFFER, detail)
         required = Requirements.model_validate(data.get("bookingRequirements") or {})
-        # It does not say which document. Within one country, it need not be a passport.
+        # Amadeus does not say which document. On a domestic trip it need not be a passport.
         return priced.replace(needs_passport=required.document and crosses_a_border(priced))
 
     def _order(self, call: Call, write: Write) -> Record:
@@ -143,7 +143,7 @@ class Amadeus(GdsAdapter):
         created = self._record(_data(call.write("POST", ORDERS, json=body, headers=_BODY)))
         if created is None:
             raise CallError(Unknown("no_flights", "Amadeus made an order without flights."))
-        # Only a read gives the segments' statuses. If it fails, the id must not be lost with it.
+        # Only a read gives the segments' statuses. If it fails, still return the new order's id.
         with suppress(CallError, *UNREADABLE):
             return self._get(call, created.id, created) or created
         return created
@@ -157,7 +157,7 @@ class Amadeus(GdsAdapter):
         except CallError as error:
             if error.failure.code not in (errors.TICKETING_FAILED, errors.NOT_FOUND):
                 raise
-            # The code names no cause, and one of them is that there is a ticket already.
+            # The error gives no cause. One possible cause is that a ticket already exists.
             call.may_have_acted = True
             if issued := self._issued_or_ready(call, write):
                 return issued
@@ -175,7 +175,7 @@ class Amadeus(GdsAdapter):
             return record
         pnr.require_seats(call, record)
         call.require_price(record.amount, write)
-        # Issuance takes no price to keep to, so pricing again is the only guard there is.
+        # Issuance accepts no expected price, so pricing again is the only guard against a rise.
         today = self._price(call, _offer_of(call, write)).price
         call.require_price(today, write, or_less=True)
         return None
@@ -191,7 +191,7 @@ class Amadeus(GdsAdapter):
         except CallError as error:
             if not _is_absence(error):
                 raise
-        after = self._get(call, record.id, record) or after_it_vanished(record)
+        after = self._get(call, record.id, record) or infer_missing_order(record)
         if after is None or after.status.live:
             raise CallError(Unknown("not_shown_yet", "The order does not show the cancellation."))
         return after
@@ -214,7 +214,7 @@ class Amadeus(GdsAdapter):
 
     def _look_up(self, call: Call, write: Write) -> Record | None:
         if known := write.target:
-            return self._get(call, known.id, known) or after_it_vanished(known)
+            return self._get(call, known.id, known) or infer_missing_order(known)
         return self._find_created(call, write)
 
     def _retrieve(self, call: Call, identifier: str) -> Record | None:
@@ -261,7 +261,7 @@ def _offer_of(call: Call, write: Write) -> FlightOffer:
 
 
 def _data(reply: Reply) -> Any:
-    """Not `Reply.json`, which turns fractions into text: an offer must go back as it came."""
+    """Avoids `Reply.json`, which turns fractions into text: offers must be sent back unchanged."""
     data = json.loads(reply.content)["data"]
     if not isinstance(data, dict | list):
         raise TypeError("The reply has no data.")

@@ -1,4 +1,4 @@
-"""What each of Amadeus's errors comes to."""
+"""Maps Amadeus's errors to outcomes."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ from travelagent.suppliers.errors import (
 )
 from travelagent.suppliers.http import LONGEST_WAIT, Reply
 from travelagent.suppliers.outcomes import Recovery, Refused, Unknown
-from travelagent.suppliers.reading import UNREADABLE
+from travelagent.suppliers.reading import error_body
 
 NOT_FOUND = "1797"
 INVALID_DATA = "4926"
@@ -49,12 +49,12 @@ def check(reply: Reply, *, writing: bool) -> None:
     succeeded = 200 <= reply.status < 300
     if succeeded and b'"errors"' not in reply.content:
         return
-    body = _body(reply)
-    # Errors beside an order do not undo it, and whoever gets it must learn its id.
+    body = error_body(reply)
+    # An order that comes with errors still exists, and the caller needs its id.
     if succeeded and (body.get("data") or not body.get("errors")):
         return
-    rules = [(_rule(reply.status, each, writing=writing), each) for each in _issues(body)]
-    # One error that leaves doubt outweighs any number that do not.
+    rules = [(_rule(reply.status, issue, writing=writing), issue) for issue in _issues(body)]
+    # If any one error has an unknown outcome, so does the whole reply.
     rule, issue = max(rules, key=lambda pair: pair[0].outcome is Unknown)
     code, source = token(issue.get("code")), issue.get("source")
     field = (source.get("pointer") or source.get("parameter")) if isinstance(source, dict) else None
@@ -73,16 +73,9 @@ def _rule(status: int, issue: dict[str, Any], *, writing: bool) -> Rule:
     return choose_rule(status, listed if trusted else None, writing=writing)
 
 
-def _body(reply: Reply) -> dict[str, Any]:
-    try:
-        return dict(reply.json())
-    except UNREADABLE:
-        return {}
-
-
 def _issues(body: dict[str, Any]) -> list[dict[str, Any]]:
     """The token endpoint has no list: its body is the one error."""
     listed = body.get("errors")
     if not (listed and isinstance(listed, list)):
         return [body]
-    return [each if isinstance(each, dict) else {} for each in listed]
+    return [issue if isinstance(issue, dict) else {} for issue in listed]

@@ -1,8 +1,7 @@
-"""Amadeus's flight offers, read into ours."""
+"""Parses Amadeus's flight offers into `FlightOffer`s."""
 
 from datetime import datetime, timedelta
 from decimal import Decimal
-from itertools import product
 from string import capwords
 from typing import Any
 
@@ -12,7 +11,7 @@ from travelagent.domain import offers
 from travelagent.domain.airlines import airline_name
 from travelagent.domain.money import Money
 from travelagent.suppliers.gds.itinerary import flight_number
-from travelagent.suppliers.reading import Camel, instants_at
+from travelagent.suppliers.reading import Camel, flight_times, instants_at
 
 NAME = "amadeus"
 CABINS = {cabin.name: cabin for cabin in offers.Cabin}
@@ -43,9 +42,9 @@ class Segment(Camel):
     segment_type: str = "ACTIVE"
 
     def read(self, cabin: offers.Cabin | None) -> offers.Segment:
-        readings = list(product(self.departure.instants(), self.arrival.instants()))
-        fitting = ((start, end) for start, end in readings if end - start == self.duration)
-        departs_at, arrives_at = next(fitting, readings[0])
+        departs_at, arrives_at = flight_times(
+            self.departure.instants(), self.arrival.instants(), self.duration
+        )
         return offers.Segment(
             origin=self.departure.iata_code,
             destination=self.arrival.iata_code,
@@ -99,20 +98,22 @@ class FareRules(Camel):
     rules: tuple[Condition, ...] = ()
 
     def allowing(self, category: str) -> list[Condition]:
-        """Its conditions, or none if any of them forbids it."""
+        """The conditions for a category such as REFUND. Empty if any of them forbids it."""
         found = [rule for rule in self.rules if rule.category == category]
-        return [] if any(each.not_applicable for each in found) else found
+        return [] if any(rule.not_applicable for rule in found) else found
 
 
 class Flights(Camel):
-    """What an offer and an order show alike."""
+    """The fields that offers and orders share."""
 
     itineraries: tuple[Itinerary, ...]
     traveler_pricings: tuple[TravelerPricing, ...] = ()
 
     @property
     def fares(self) -> list[FareDetails]:
-        return [fare for each in self.traveler_pricings for fare in each.fare_details_by_segment]
+        return [
+            fare for pricing in self.traveler_pricings for fare in pricing.fare_details_by_segment
+        ]
 
     def read_slice(self, itinerary: Itinerary, labels: dict[str, str]) -> offers.Slice:
         segments, brands = [], []
@@ -147,14 +148,14 @@ class Offer(Flights):
         return [segment for itinerary in self.itineraries for segment in itinerary.segments]
 
     def refund_penalty(self, rules: FareRules) -> Money | None:
-        """Amadeus does not say whether it is for each ticket or for all. This takes the dearer."""
-        amounts = [each.max_penalty_amount for each in rules.allowing("REFUND")]
+        """Amadeus does not say if the penalty is per ticket or in total. Assume per ticket."""
+        amounts = [rule.max_penalty_amount for rule in rules.allowing("REFUND")]
         if not amounts or None in amounts:
             return None
-        each = Money.of(
+        per_ticket = Money.of(
             max(filter(None, amounts), default=0), rules.currency or self.price.currency
         )
-        return each * len(self.traveler_pricings)
+        return per_ticket * len(self.traveler_pricings)
 
 
 class TravelerRequirement(Camel):
@@ -162,20 +163,20 @@ class TravelerRequirement(Camel):
 
 
 class Requirements(Camel):
-    """What pricing says that an order must have."""
+    """What an order must include, according to the pricing reply."""
 
     traveler_requirements: tuple[TravelerRequirement, ...] = ()
 
     @property
     def document(self) -> bool:
-        return any(each.document_required for each in self.traveler_requirements)
+        return any(traveler.document_required for traveler in self.traveler_requirements)
 
 
 class Payload(Camel):
-    """What we keep of an offer."""
+    """The contents of `FlightOffer.payload`."""
 
     offer: Offer
-    """Stored exactly as it came, since it must go back so."""
+    """Stored unchanged, since Amadeus requires it back exactly as it was sent."""
     labels: dict[str, str] = Field(default_factory=dict)
     """The names of brands, by code. Only a search gives these and the rules."""
     rules: FareRules = Field(default_factory=FareRules)

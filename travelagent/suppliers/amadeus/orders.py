@@ -1,4 +1,4 @@
-"""Amadeus's flight orders, read into records."""
+"""Parses Amadeus's flight orders into `Record`s."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -22,7 +22,7 @@ SEGMENT_STATUSES = {
     "CANCELLED": "HX",
     None: "SS",
 }
-"""The API hides the airline's code behind a word, so each word gets a code of that meaning."""
+"""The API gives a word in place of the airline's status code. This maps each back to a code."""
 _SOLD = "SOLD "
 
 
@@ -78,7 +78,7 @@ class Order(Camel):
     ticketing_agreement: Agreement = Field(default_factory=Agreement)
 
     def read(self, zone: ZoneInfo, *, queued: bool, known: Record | None = None) -> Record | None:
-        """Without flights an order has no price either, and only `known` can supply one."""
+        """An order without flights has no price, so the price then comes from `known`."""
         status = self._status(queued=queued)
         prices = [offer.price.money for offer in self.flight_offers if offer.price]
         if prices:
@@ -96,7 +96,7 @@ class Order(Camel):
             status=status,
             amount=amount,
             our_reference=pnr.our_reference(self._remarks),
-            tickets=tuple(each.document_number for each in self._open_tickets or self._tickets),
+            tickets=tuple(ticket.document_number for ticket in self._open_tickets or self._tickets),
             expires_at=self._time_limit(zone) if status is Status.HELD else None,
             penalty=None if status.live else amount * 0,
             segment_statuses=self._segment_statuses,
@@ -135,7 +135,7 @@ class Order(Camel):
 
     @property
     def _remarks(self) -> list[str]:
-        return [each.text for each in self.remarks.general]
+        return [remark.text for remark in self.remarks.general]
 
     @property
     def _segments(self) -> list[Segment]:
@@ -156,7 +156,7 @@ class Order(Camel):
 
     @property
     def _open_tickets(self) -> list[Document]:
-        """One whose status we do not know counts, so that it is never issued twice."""
+        """A ticket with an unknown status counts as open, so that it is never issued twice."""
         closed = ("VOID", "REFUNDED", "EXCHANGED")
         return [ticket for ticket in self._tickets if ticket.document_status not in closed]
 
@@ -178,8 +178,8 @@ def _segment_status(segment: Segment, sold: set[str]) -> str:
     return "TK" if code == "HK" and sold and schedule_remark(segment) not in sold else code
 
 
-def after_it_vanished(known: Record) -> Record | None:
-    """Amadeus forgets a cancelled or lapsed order. That says nothing of a ticket that it had."""
+def infer_missing_order(known: Record) -> Record | None:
+    """Amadeus forgets a cancelled or lapsed order. None if it may still have a live ticket."""
     if known.status in (Status.TICKETED, Status.PENDING):
         return None
     if not known.status.live:

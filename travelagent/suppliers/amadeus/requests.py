@@ -20,9 +20,9 @@ Json = dict[str, Any]
 
 MAX_OFFERS = 200
 DEARER_FARES = 4
-"""For each itinerary. Unasked, Amadeus gives only the cheapest, which policy may forbid."""
+"""Per itinerary. By default Amadeus gives only the cheapest fare, which policy may forbid."""
 
-# No calling code begins another (ITU-T E.164), and all but these have three digits.
+# No calling code is a prefix of another (ITU-T E.164). Those not listed have three digits.
 _PHONE = re.compile(
     r"\+([17]|2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0-58]|[2-9][0-9]{2})([0-9]{4,14})"
 )
@@ -63,7 +63,7 @@ def pricing(offer: FlightOffer) -> Json:
 def order(call: Call, write: Write, offer: FlightOffer, agency: Agency, ticketing: Json) -> Json:
     """`ticketing` is `hold(…)` or `queue(…)`."""
     priced = Payload.model_validate(offer.payload).offer
-    seats = [each.traveler_id for each in priced.traveler_pricings]
+    seats = [traveler.traveler_id for traveler in priced.traveler_pricings]
     call.require_party(len(seats), write)
     remarks = [pnr.remark(write), *map(schedule_remark, priced.segments)]
     data = {
@@ -113,7 +113,7 @@ def _traveler(call: Call, seat: str, person: Passenger, documents: Documents) ->
         "contact": {"emailAddress": person.email, "phones": [_phone(call, person.phone, "MOBILE")]},
         "documents": list(_identity_documents(documents)),
         "loyaltyPrograms": [
-            {"programOwner": each.airline, "id": each.number} for each in documents.loyalty
+            {"programOwner": account.airline, "id": account.number} for account in documents.loyalty
         ],
     }
     return {field: part for field, part in details.items() if part}

@@ -13,8 +13,8 @@ from travelagent.suppliers.adapter import Adapter, Call, Writer
 from travelagent.suppliers.duffel import changes, errors, passengers, payments, webhooks, wire
 from travelagent.suppliers.duffel.orders import Cancellation, Order
 from travelagent.suppliers.duffel.requests import (
-    ask_about_offer,
     data,
+    fetch_offer,
     get_order,
     list_all,
     payment,
@@ -89,8 +89,8 @@ class Duffel(Adapter):
     def register_webhook(self, url: str, *, replace: bool = False) -> Outcome[str]:
         """Have events sent to `url`, and return the new secret that they are signed with.
 
-        An account has one webhook, whose secret is shown once. So one at the same address is made
-        anew, and one at another address is left alone unless it is to be replaced.
+        An account has one webhook, whose secret is shown once. One at the same address is therefore
+        recreated. One at another address is left alone unless `replace` is set.
         """
         return self._ask(lambda call: _register_webhook(call, url, replace=replace))
 
@@ -119,7 +119,7 @@ class Duffel(Adapter):
         if not order.status.live:
             call.refuse("already_cancelled", Recovery.PERSON, "The order is already cancelled.")
         order, quote = _quote(call, order)
-        if order.paid and not quote.states_its_worth(order.total_currency):
+        if order.paid and not quote.states_amount_in(order.total_currency):
             detail = f"The airline does not say what it would give back in {order.total_currency}."
             call.refuse("refund_unknown", Recovery.PERSON, detail)
         return order.terms(quote)
@@ -164,7 +164,7 @@ def _find_order(call: Call, order_id: str) -> Order | None:
 
 
 def _read_for(call: Call, write: Write, order: Order) -> Record:
-    """The order, with any payment that it may have had and does not show."""
+    """Read the order, including any payment that the order itself does not show yet."""
     target = call.require(write.target, "order")
     if not target.was_paid or target.payment is PaymentState.PENDING:
         return payments.read_with_payments(call, order)
@@ -202,7 +202,7 @@ def _search(call: Call, query: FlightQuery) -> Sequence[FlightOffer]:
 
 
 def _price(call: Call, offer: FlightOffer) -> FlightOffer:
-    return wire.read_offer(ask_about_offer(call, "GET", f"/air/offers/{path_segment(offer.id)}"))
+    return wire.read_offer(fetch_offer(call, "GET", f"/air/offers/{path_segment(offer.id)}"))
 
 
 def _create_order(call: Call, write: Write) -> Record:
@@ -273,16 +273,16 @@ def _list_orders(call: Call, **filters: str) -> Iterator[Order]:
 
 
 def _most_current(orders: Sequence[Order]) -> Record | None:
-    order = max(orders, key=lambda each: (each.status.live, each.created_at), default=None)
+    order = max(orders, key=lambda order: (order.status.live, order.created_at), default=None)
     return order.read() if order else None
 
 
 def _register_webhook(call: Call, url: str, *, replace: bool) -> str:
-    for each in data(call.read("GET", "/air/webhooks")):
-        if each["url"] != url and not replace:
+    for webhook in data(call.read("GET", "/air/webhooks")):
+        if webhook["url"] != url and not replace:
             detail = "The Duffel account already sends its events to another address."
             call.refuse("webhook_taken", Recovery.PERSON, detail)
-        call.write("DELETE", f"/air/webhooks/{path_segment(each['id'])}")
+        call.write("DELETE", f"/air/webhooks/{path_segment(webhook['id'])}")
     request = {"url": url, "events": list(webhooks.SUBSCRIBED)}
     reply = call.write("POST", "/air/webhooks", json={"data": request})
     return webhooks.Registration.model_validate(data(reply)).secret

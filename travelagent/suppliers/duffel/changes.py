@@ -1,8 +1,8 @@
-"""Moving a ticket to other flights."""
+"""Changing a ticket to other flights."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from datetime import date, timedelta
+from datetime import timedelta
 from decimal import Decimal
 from functools import partial
 from typing import Any
@@ -13,7 +13,7 @@ from travelagent.domain.money import Money
 from travelagent.domain.offers import Cabin, FlightOffer, Slice
 from travelagent.suppliers.adapter import Call
 from travelagent.suppliers.duffel import errors, wire
-from travelagent.suppliers.duffel.requests import ask_about_offer, data, get_order, payment
+from travelagent.suppliers.duffel.requests import data, fetch_offer, get_order, payment
 from travelagent.suppliers.errors import CallError
 from travelagent.suppliers.http import path_segment
 from travelagent.suppliers.outcomes import Recovery, Unknown
@@ -22,19 +22,20 @@ from travelagent.suppliers.protocols import (
     FlightQuery,
     Record,
     Write,
+    flight_days,
     is_changed_or_refunded,
 )
 from travelagent.suppliers.reading import Wire, read_offers
 
 ACCEPTED_CHANGE_TAKES = timedelta(hours=6)
-"""Duffel gives no limit, so a change that it took is waited for as long as such an order."""
+"""Duffel gives no time limit, so we wait as long as for an order that it has accepted."""
 
 
 class ChangedSlices(Wire):
     add: tuple[wire.Slice, ...]
 
 
-class Change(Wire):
+class OrderChange(Wire):
     """An offer to change an order, or the pending change that is made from one."""
 
     id: str
@@ -55,7 +56,7 @@ class Change(Wire):
 
     @property
     def added(self) -> list[Slice]:
-        return [each.read() for each in self.slices.add]
+        return [journey.read() for journey in self.slices.add]
 
     @property
     def cost(self) -> Money:
@@ -101,15 +102,15 @@ def search(call: Call, query: FlightQuery, exchange: Exchange) -> Sequence[Fligh
     offers = [
         offer
         for offer in filter(None, found)
-        if _flights(offer.slices) != _flights(journey)
+        if flight_days(offer.slices) != flight_days(journey)
         and not (query.nonstop and any(offer.slices[at].stops for at in replaced))
     ]
     return sorted(offers, key=lambda offer: offer.price.amount)[: wire.MAX_OFFERS]
 
 
 def price(call: Call, offer: FlightOffer) -> FlightOffer:
-    payload = ask_about_offer(call, "GET", f"/air/order_change_offers/{path_segment(offer.id)}")
-    terms = Change.model_validate(payload)
+    payload = fetch_offer(call, "GET", f"/air/order_change_offers/{path_segment(offer.id)}")
+    terms = OrderChange.model_validate(payload)
     _require_money(call, terms)
     paid_so_far = offer.price - call.require(offer.change_cost, "cost of the change")
     return _at_cost(offer, terms, paid_so_far).replace(payload=payload)
@@ -123,12 +124,12 @@ def change(call: Call, write: Write) -> Record:
     if is_changed_or_refunded(write, before):
         return before
     request = {"selected_order_change_offer": offer.id}
-    reply = ask_about_offer(call, "POST", "/air/order_changes", json={"data": request})
-    pending = Change.model_validate(reply)
+    reply = fetch_offer(call, "POST", "/air/order_changes", json={"data": request})
+    pending = OrderChange.model_validate(reply)
     if pending.order_id != before.id:
         call.refuse("invalid_write", Recovery.PERSON, "The offer is to change another order.")
-    added, wanted = set(_flights(pending.added)), set(_flights(offer.slices))
-    if not added <= wanted <= added.union(_flights(before.itinerary)):
+    added, wanted = set(flight_days(pending.added)), set(flight_days(offer.slices))
+    if not added <= wanted <= added.union(flight_days(before.itinerary)):
         detail = "The flights have changed since the offer was made."
         call.refuse("offer_expired", Recovery.SEARCH_AGAIN, detail)
     _require_money(call, pending)
@@ -145,7 +146,7 @@ def change(call: Call, write: Write) -> Record:
 
 
 def _offer(exchange: Exchange, journey: Sequence[Slice], payload: Any) -> FlightOffer | None:
-    terms, ticket = Change.model_validate(payload), exchange.ticket
+    terms, ticket = OrderChange.model_validate(payload), exchange.ticket
     if not terms.settles_in_money:
         return None
     new = dict(zip(sorted(exchange.replaced), terms.added, strict=True))
@@ -159,7 +160,7 @@ def _offer(exchange: Exchange, journey: Sequence[Slice], payload: Any) -> Flight
     return _at_cost(offer, terms, ticket.price)
 
 
-def _at_cost(offer: FlightOffer, terms: Change, paid_so_far: Money) -> FlightOffer:
+def _at_cost(offer: FlightOffer, terms: OrderChange, paid_so_far: Money) -> FlightOffer:
     if terms.conditions:
         refund = terms.conditions.refund_before_departure
         offer = offer.replace(
@@ -175,14 +176,7 @@ def _at_cost(offer: FlightOffer, terms: Change, paid_so_far: Money) -> FlightOff
     )
 
 
-def _require_money(call: Call, terms: Change) -> None:
+def _require_money(call: Call, terms: OrderChange) -> None:
     if not terms.settles_in_money:
         detail = "The difference would not come back as money."
         call.refuse("refund_not_money", Recovery.DROP_OFFER, detail)
-
-
-def _flights(slices: Iterable[Slice]) -> list[tuple[str, date]]:
-    """By flight and day, since the airline may have moved their times."""
-    return [
-        (segment.flight, segment.departs_at.date()) for part in slices for segment in part.segments
-    ]

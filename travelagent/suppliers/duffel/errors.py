@@ -1,4 +1,4 @@
-"""What each of Duffel's errors comes to."""
+"""Maps Duffel's errors to outcomes."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ from travelagent.suppliers.errors import (
 )
 from travelagent.suppliers.http import Reply
 from travelagent.suppliers.outcomes import NotSent, Recovery, Refused, Unknown
-from travelagent.suppliers.reading import UNREADABLE
+from travelagent.suppliers.reading import error_body
 
 CODES = {
     "offer_expired": Rule(Refused, Recovery.SEARCH_AGAIN, "The offer has expired."),
@@ -68,7 +68,7 @@ UNAVAILABLE = Rule(NotSent, Recovery.WAIT, "Duffel is unavailable, and did nothi
 def check(reply: Reply, *, writing: bool) -> None:
     if 200 <= reply.status < 300:
         return
-    error = _first_error(reply)
+    error = error_body(reply, "errors", 0)
     code = token(error.get("code"))
     rule = choose_rule(reply.status, _listed(reply.status, code, error), writing=writing)
     source = error.get("source")
@@ -91,10 +91,3 @@ def _listed(status: int, code: str, error: dict[str, Any]) -> Rule | None:
         return rule or TYPES.get(token(error.get("type")))
     # Of the other server errors, only this one guarantees that there is no order.
     return rule if rule and (rule.outcome is Unknown or code == "order_not_created") else None
-
-
-def _first_error(reply: Reply) -> dict[str, Any]:
-    try:
-        return dict(reply.json()["errors"][0])
-    except UNREADABLE:
-        return {}

@@ -1,4 +1,4 @@
-"""An order's flights as they stand, after whatever the airline has done to them."""
+"""An order's current flights, after any schedule change or cancellation by the airline."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from travelagent.domain.offers import Slice
 from travelagent.suppliers.duffel import wire
 from travelagent.suppliers.reading import UNREADABLE, Wire
 
-# Duffel has no segment statuses. These are a GDS's words for the same things.
+# Duffel has no segment statuses, so we use the equivalent GDS codes.
 CONFIRMED = "HK"
 CANCELLED = "UN"
 
@@ -21,16 +21,16 @@ class AirlineChange(Wire):
 
     @property
     def leaves_a_gap(self) -> bool:
-        """The airline took away more than it gave, and nobody has rebooked."""
+        """The airline removed more slices than it added, and nobody has rebooked."""
         return len(self.added) < len(self.removed) and self.action_taken != "changed"
 
     def lost(self) -> list[Slice]:
-        kept = {_route(_read(each)) for each in self.added}
-        return [each for each in map(_read, self.removed) if _route(each) not in kept]
+        kept = {_route(_read(journey)) for journey in self.added}
+        return [journey for journey in map(_read, self.removed) if _route(journey) not in kept]
 
 
 @dataclass(frozen=True)
-class Part:
+class OrderSlice:
     slice: Slice
     id: str | None
     """None for cancelled flights that the order no longer lists."""
@@ -39,9 +39,9 @@ class Part:
 
 @dataclass(frozen=True)
 class Itinerary:
-    """Cancelled flights keep their place, so that positions mean what they did on the offer."""
+    """Cancelled flights keep their place, so that slice positions match the offer's."""
 
-    parts: tuple[Part, ...]
+    parts: tuple[OrderSlice, ...]
     """Empty unless every flight could be read."""
     cancelled: bool
 
@@ -58,10 +58,8 @@ class Itinerary:
         """One for each flight, and only if some were cancelled."""
         if not self.cancelled:
             return None
-        flights = (part for part in self.parts for _ in part.slice.segments)
-        return tuple(CANCELLED if flight.cancelled else CONFIRMED for flight in flights) or (
-            CANCELLED,
-        )
+        flights = (part.cancelled for part in self.parts for _ in part.slice.segments)
+        return tuple(CANCELLED if cancelled else CONFIRMED for cancelled in flights) or (CANCELLED,)
 
 
 def read_itinerary(slices: Sequence[Any], changes: Sequence[AirlineChange]) -> Itinerary:
@@ -73,16 +71,18 @@ def read_itinerary(slices: Sequence[Any], changes: Sequence[AirlineChange]) -> I
     return Itinerary(tuple(parts), cancelled=any(part.cancelled for part in parts))
 
 
-def _parts(slices: Sequence[Any], lost: Sequence[Slice]) -> list[Part]:
-    """Duffel does not say whether an order goes on listing cancelled flights. Either will do."""
-    cancelled = {each.schedule for each in lost}
+def _parts(slices: Sequence[Any], lost: Sequence[Slice]) -> list[OrderSlice]:
+    """Works whether or not an order still lists cancelled flights. Duffel does not say which."""
+    cancelled = {journey.schedule for journey in lost}
     listed = [(_read(journey), journey.get("id")) for journey in slices]
-    parts = [Part(each, name, each.schedule in cancelled) for each, name in listed]
+    parts = [
+        OrderSlice(journey, slice_id, journey.schedule in cancelled) for journey, slice_id in listed
+    ]
     routes = {_route(part.slice) for part in parts}
-    unlisted = {_route(each): each for each in lost if _route(each) not in routes}
+    unlisted = {_route(journey): journey for journey in lost if _route(journey) not in routes}
     if unlisted:
-        parts += [Part(each, None, cancelled=True) for each in unlisted.values()]
-        parts.sort(key=lambda each: each.slice.first.departs_at)
+        parts += [OrderSlice(journey, None, cancelled=True) for journey in unlisted.values()]
+        parts.sort(key=lambda part: part.slice.first.departs_at)
     return parts
 
 

@@ -1,4 +1,4 @@
-"""Duffel's orders and cancellations, read into ours."""
+"""Parses Duffel's orders and cancellations into `Record`s and `CancellationTerms`."""
 
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -45,7 +45,7 @@ class Cancellation(Wire):
     airline_credits: tuple[AirlineCredit, ...] = ()
 
     def money_back(self, currency: str) -> Money:
-        """Credits, vouchers and an amount that the airline has yet to name count as nothing."""
+        """The cash refund. Credits, vouchers and an amount not yet stated count as zero."""
         as_money = self.refund_to in REFUNDED_AS_MONEY and self.refund_currency == currency
         return Money.of((self.refund_amount or 0) if as_money else 0, currency)
 
@@ -53,7 +53,7 @@ class Cancellation(Wire):
         amounts = (credit.amount for credit in self.credits)
         return Money.total((amount for amount in amounts if amount.currency == currency), currency)
 
-    def states_its_worth(self, currency: str) -> bool:
+    def states_amount_in(self, currency: str) -> bool:
         if self.refund_to in REFUNDED_AS_CREDIT and self.credits:
             return all(credit.amount.currency == currency for credit in self.credits)
         in_money = self.refund_to in REFUNDED_AS_MONEY and self.refund_currency == currency
@@ -64,7 +64,7 @@ class Cancellation(Wire):
         if listed := [
             credit for credit in self.airline_credits if credit.amount > 0 and credit.currency
         ]:
-            return tuple(each.read() for each in listed)
+            return tuple(credit.read() for credit in listed)
         # Duffel lists a credit only if the airline issues it at once.
         if self.refund_to in REFUNDED_AS_CREDIT and self.refund_amount and self.refund_currency:
             amount = Money.of(self.refund_amount, self.refund_currency)
@@ -72,7 +72,7 @@ class Cancellation(Wire):
         return ()
 
 
-class Change(Wire):
+class ChangeCost(Wire):
     confirmed_at: AwareDatetime | None = None
     change_total_amount: Decimal = Decimal(0)
     change_total_currency: str = ""
@@ -107,9 +107,9 @@ class Order(Priced):
     type: str = ""
     offer_id: str | None = None
     slices: tuple[Any, ...] = ()
-    """Left unread, so that a flight which cannot be read does not hide the order."""
+    """Parsed separately, so that an unreadable flight does not make the order unreadable."""
     airline_initiated_changes: tuple[AirlineChange, ...] = ()
-    changes: tuple[Change, ...] = ()
+    changes: tuple[ChangeCost, ...] = ()
     documents: tuple[Document, ...] = ()
     metadata: Metadata = Field(default_factory=Metadata)
     available_actions: tuple[str, ...] | None = None
@@ -119,7 +119,7 @@ class Order(Priced):
 
     def read(self) -> Record:
         status, refund = self.status, self._refund
-        shown = refund is not None and refund.states_its_worth(self.total_currency)
+        shown = refund is not None and refund.states_amount_in(self.total_currency)
         return Record(
             id=self.id,
             reference=self.booking_reference,
@@ -146,8 +146,8 @@ class Order(Priced):
         refund = min(quote.money_back(total.currency), total)
         credit = min(quote.credit_back(total.currency), total - refund)
         deadlines = [self._free_until if refund == total else None, self.itinerary.departs_at]
-        ahead = [each for each in deadlines if each and each > now]
-        # Nothing is known to end a refund for flights that the airline itself cancelled.
+        ahead = [deadline for deadline in deadlines if deadline and deadline > now]
+        # No deadline is known for a refund of flights that the airline itself cancelled.
         can_worsen = bool(refund + credit) and not self.itinerary.cancelled
         return CancellationTerms(
             refund=refund,
@@ -207,7 +207,7 @@ class Order(Priced):
 
     @property
     def _refund(self) -> Cancellation | None:
-        """The cancellation, once it is more than a quote."""
+        """The confirmed cancellation. An unconfirmed one is only a quote."""
         return self.cancellation if self.cancellation and self.cancellation.confirmed_at else None
 
     @property
@@ -234,5 +234,5 @@ class Cursor(Wire):
 
 class Page(Wire):
     data: list[Any]
-    """Left unread, so that a list can stop before the entries that it does not need."""
+    """Parsed lazily, so that a caller can stop before the entries that it does not need."""
     meta: Cursor = Field(default_factory=Cursor)

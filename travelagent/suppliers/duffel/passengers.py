@@ -1,4 +1,4 @@
-"""Travelers, their names and their documents, as an order takes them."""
+"""Travelers' names and documents, in the form that a Duffel order requires."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -15,14 +15,14 @@ from travelagent.suppliers.protocols import Record, Write
 
 NAMES = NameLimits(longest_part=20)
 SHORTEST_SCRUBBED = 4
-"""Anything shorter is no real document's number, and would match parts of our own codes."""
+"""No real document number is shorter, and a shorter one would match parts of our error codes."""
 
 
 def describe(call: Call, write: Write, offer: FlightOffer) -> list[dict[str, Any]]:
     terms = wire.Offer.model_validate(offer.payload)
     call.require_party(len(terms.passengers), write)
     return [
-        {"id": seat.id, **_person(call, person), **_papers(call, person, offer)}
+        {"id": seat.id, **_person(call, person), **_documents(call, person, offer)}
         for seat, person in zip(terms.passengers, write.passengers, strict=True)
     ]
 
@@ -48,13 +48,13 @@ def documents_sent(documents: Documents, offer: FlightOffer) -> Documents:
 def without_document_numbers(
     outcome: Outcome[Record], people: Sequence[Passenger]
 ) -> Outcome[Record]:
-    """A failure repeats no message, but it does repeat a code and a field's name."""
-    numbers = [each for person in people for each in _numbers(person.documents)]
-    patterns = [re.escape(each) for each in numbers if len(each) >= SHORTEST_SCRUBBED]
+    """Mask document numbers in a failure, which quotes Duffel's error code and field name."""
+    numbers = [number for person in people for number in _numbers(person.documents)]
+    patterns = [re.escape(number) for number in numbers if len(number) >= SHORTEST_SCRUBBED]
     if isinstance(outcome, Done) or not patterns:
         return outcome
     quoted = re.compile("|".join(sorted(patterns, key=len, reverse=True)), re.IGNORECASE)
-    code, detail = (quoted.sub("[document]", each) for each in (outcome.code, outcome.detail))
+    code, detail = (quoted.sub("[document]", text) for text in (outcome.code, outcome.detail))
     return replace(outcome, code=code, detail=detail)
 
 
@@ -75,7 +75,7 @@ def _person(call: Call, person: Passenger) -> dict[str, str]:
     }
 
 
-def _papers(call: Call, person: Passenger, offer: FlightOffer) -> dict[str, Any]:
+def _documents(call: Call, person: Passenger, offer: FlightOffer) -> dict[str, Any]:
     documents = documents_sent(person.documents, offer)
     if offer.needs_passport and documents.passport is None:
         detail = "The airline needs a passport that is valid for the whole journey."
@@ -110,4 +110,4 @@ def _numbers(documents: Documents) -> Iterator[str]:
     if documents.passport:
         yield documents.passport.number
     yield documents.known_traveler_number
-    yield from (each.number for each in documents.loyalty)
+    yield from (account.number for account in documents.loyalty)

@@ -1,4 +1,4 @@
-"""Paying for a hold, and learning what became of a payment that its order does not show."""
+"""Paying for a hold, and finding the state of a payment that its order does not show."""
 
 from travelagent.suppliers.adapter import Call
 from travelagent.suppliers.duffel.orders import Order, PaymentStatus
@@ -12,7 +12,7 @@ from travelagent.suppliers.reading import Wire
 class Payment(Wire):
     id: str
     status: str = "succeeded"
-    """Duffel's older payments have none, and were listed only once they had succeeded."""
+    """Older payments have no status. Duffel listed them only once they had succeeded."""
 
     @property
     def failed(self) -> bool:
@@ -43,7 +43,7 @@ def pay(call: Call, write: Write, order_id: str) -> Record:
 
 
 def read_with_payments(call: Call, order: Order) -> Record:
-    """For an order that was a hold when last seen. Only a ticket needs no further proof."""
+    """Read an order last seen as a hold. Unless it has a ticket, check its payments too."""
     record = order.read()
     return record if record.tickets else _read(order, _payments_for(call, order.id))
 

@@ -1,4 +1,4 @@
-"""What several of Duffel's operations ask alike."""
+"""Requests that several Duffel operations share."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -32,8 +32,8 @@ def list_all(call: Call, url: str, **filters: str) -> Iterator[Any]:
     call.refuse_more_pages()
 
 
-def ask_about_offer(call: Call, method: str, url: str, **parts: Any) -> Any:
-    """A read in which what Duffel cannot find is an offer, and so not a matter for a person."""
+def fetch_offer(call: Call, method: str, url: str, **parts: Any) -> Any:
+    """A request about an offer. Here "not found" means search again, and needs no person."""
     try:
         return data(call.read(method, url, **parts))
     except CallError as error:

@@ -25,7 +25,7 @@ _ORDER_ID = re.compile(r"ord_\w{1,60}", re.ASCII)
 
 
 class WebhookError(ValueError):
-    """Its message never quotes the request."""
+    """An event was rejected. The message never quotes the request."""
 
     code: ClassVar[str]
 
@@ -70,9 +70,11 @@ class _Body(Wire):
     def order_id(self) -> str | None:
         """Published events have their subject in `data`, or in `data.object`."""
         outer = self.data if isinstance(self.data, dict) else {}
-        subjects = [each for each in (outer.get("object"), outer) if isinstance(each, dict)]
-        ids = [each.get(name) for each in subjects for name in ("order_id", "id")]
-        texts = (each for each in (*ids, self.idempotency_key) if isinstance(each, str))
+        subjects = [
+            subject for subject in (outer.get("object"), outer) if isinstance(subject, dict)
+        ]
+        ids = [subject.get(name) for subject in subjects for name in ("order_id", "id")]
+        texts = (value for value in (*ids, self.idempotency_key) if isinstance(value, str))
         return next(filter(_ORDER_ID.fullmatch, texts), None)
 
 

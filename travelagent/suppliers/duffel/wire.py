@@ -1,4 +1,4 @@
-"""Duffel's offers, read into ours."""
+"""Parses Duffel's offers into `FlightOffer`s."""
 
 from datetime import datetime, timedelta, timezone
 from decimal import Decimal
@@ -10,7 +10,7 @@ from pydantic import AwareDatetime, Field
 from travelagent.domain import offers
 from travelagent.domain.airports import all_airports
 from travelagent.domain.money import Money
-from travelagent.suppliers.reading import Wire
+from travelagent.suppliers.reading import Wire, flight_times
 
 NAME = "duffel"
 MAX_OFFERS = 200
@@ -23,7 +23,7 @@ class Airport(Wire):
     time_zone: str = ""
 
     def instant(self, local: datetime, fold: int = 0) -> datetime:
-        """With a fixed offset: Python subtracts times in one zone by their wall clocks."""
+        """Uses a fixed offset, since Python subtracts times in one zone by their wall clocks."""
         zone = ZoneInfo(self.time_zone or all_airports()[self.iata_code].time_zone)
         zoned = local.astimezone(zone) if local.tzinfo else local.replace(tzinfo=zone, fold=fold)
         return zoned.replace(tzinfo=timezone(zoned.utcoffset() or timedelta()), fold=0)
@@ -69,14 +69,9 @@ class Segment(Wire):
         )
 
     def _times(self) -> tuple[datetime, datetime]:
-        # When clocks go back an hour happens twice, and only the duration tells which is meant.
         departures = [self.origin.instant(self.departing_at, fold) for fold in (0, 1)]
         arrivals = [self.destination.instant(self.arriving_at, fold) for fold in (0, 1)]
-        for departure in departures:
-            for arrival in arrivals:
-                if arrival - departure == self.duration:
-                    return departure, arrival
-        return departures[0], arrivals[0]
+        return flight_times(departures, arrivals, self.duration)
 
 
 class Slice(Wire):

@@ -23,7 +23,7 @@ from travelagent.suppliers.reading import Wire
 T = TypeVar("T")
 
 RENEW_EARLY = timedelta(minutes=5)
-"""So that a token does not run out between the requests of one write."""
+"""Renew this long before expiry, so that a token outlasts all the requests of one write."""
 
 
 class Grant(Wire):

@@ -1,4 +1,4 @@
-"""The travel agency in whose name reservations are made, and the deadlines on its clock."""
+"""The travel agency in whose name reservations are made, and its void deadline."""
 
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta

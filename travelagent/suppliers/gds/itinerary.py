@@ -1,4 +1,4 @@
-"""The flights that a PNR shows. They inform the traveler, so they may never cost us the record."""
+"""Reads a PNR's flights. They are only informative, so a failure here never fails the record."""
 
 from collections.abc import Iterable
 
@@ -14,9 +14,9 @@ def flight_number(shown: str) -> str:
 
 
 def with_itinerary(record: Record, slices: Iterable[Slice]) -> Record:
-    """`slices` is read lazily. What might wrongly pass for a schedule change is left out.
+    """Add the flights, unless they could be mistaken for a schedule change. Reads `slices` lazily.
 
-    A flight without a seat stays in the PNR beside the one that replaces it.
+    For example, a flight without a seat stays in the PNR beside the one that replaces it.
     """
     if record.seats is Seats.NONE:
         return record
@@ -28,7 +28,7 @@ def with_itinerary(record: Record, slices: Iterable[Slice]) -> Record:
 
 
 def _is_ambiguous(journey: Slice) -> bool:
-    """A PNR has local times, and one of those comes twice when the clocks go back."""
+    """A PNR has only local times, which are ambiguous in the hour when the clocks go back."""
     return any(
         len(set(instants_at(airport, moment))) > 1
         for segment in journey.segments

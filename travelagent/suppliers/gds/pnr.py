@@ -29,12 +29,12 @@ def our_reference(remarks: Iterable[str]) -> str | None:
 
 
 def time_limit(write: Write, offer: FlightOffer) -> datetime:
-    """When an unticketed PNR lapses, so that one which we never hear of holds no seats for long."""
+    """When an unticketed PNR lapses, so that one whose locator we lose soon frees its seats."""
     return min(write.created_at + TIME_LIMIT, offer.segments[0].departs_at)
 
 
 def quote_release(call: Call, record: Record) -> CancellationTerms:
-    """Seats with no ticket have cost nothing."""
+    """The terms for releasing unticketed seats, which is free."""
     if record.tickets:
         detail = "Its tickets were already voided or refunded, for an amount that is not shown."
         call.refuse("unsupported", Recovery.PERSON, detail)
@@ -42,7 +42,7 @@ def quote_release(call: Call, record: Record) -> CancellationTerms:
 
 
 def require_seats(call: Call, record: Record) -> None:
-    """Just before ticketing. A locator does not prove a seat."""
+    """Refuse to ticket unless every seat is confirmed. A locator does not prove a seat."""
     detail = f"The segments are {', '.join(record.segment_statuses or ()) or 'gone'}."
     if not record.status.live:
         call.refuse("hold_gone", Recovery.DROP_OFFER, "The hold has lapsed or was cancelled.")

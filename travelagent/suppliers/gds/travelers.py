@@ -1,4 +1,4 @@
-"""What a PNR is told of a traveler."""
+"""A traveler's name and documents, as they are entered in a PNR."""
 
 from travelagent.domain.airports import find_airport
 from travelagent.domain.names import NameLimits, TicketName, UnticketableNameError, ticket_name
@@ -8,7 +8,7 @@ from travelagent.suppliers.adapter import Call
 from travelagent.suppliers.outcomes import Recovery
 
 KNOWN_TRAVELER_COUNTRY = "US"
-"""The number is the TSA's."""
+"""Known Traveler Numbers are issued for the TSA, in the United States."""
 
 
 def name_of(call: Call, passenger: Passenger, limits: NameLimits) -> TicketName:
@@ -29,12 +29,12 @@ def documents_for(call: Call, passenger: Passenger, offer: FlightOffer) -> Docum
 
 
 def documents_sent(documents: Documents, offer: FlightOffer) -> Documents:
-    """Only what these flights have a use for. Another airline's programme can fail the order."""
+    """Only the documents these flights need. Another airline's loyalty number can fail an order."""
     passport = documents.passport
     if passport and (passport.expires_on < offer.last_day or not crosses_a_border(offer)):
         passport = None
     carriers = {segment.carrier for segment in offer.segments}
-    loyalty = tuple(each for each in documents.loyalty if each.airline in carriers)
+    loyalty = tuple(account for account in documents.loyalty if account.airline in carriers)
     return documents.replace(passport=passport, loyalty=loyalty)
 
 

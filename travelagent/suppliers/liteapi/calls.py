@@ -29,9 +29,9 @@ RADIUS_METRES = 15_000
 MAX_HOTELS = 100
 RATES_ASKED_FOR = 25
 RATES_KEPT = 4
-"""For each hotel, of each kind: the cheapest rates are nearly all prepaid."""
+"""Per hotel, for refundable and prepaid rates separately: the cheapest are nearly all prepaid."""
 MAX_PROPERTY_IDS = 500
-"""They travel in one URL."""
+"""The ids must all fit in one URL."""
 
 
 class LiteApi(Adapter):
@@ -89,9 +89,9 @@ class LiteApi(Adapter):
             "limit": MAX_HOTELS,
             "maxRatesPerHotel": RATES_ASKED_FOR,
             "includeHotelData": True,
-            "timeout": _patience(call, at_most=10),
+            "timeout": _supplier_timeout(call, at_most=10),
         }
-        body = _read_if_there(call, "POST", f"{self._search_url}/hotels/rates", json=request)
+        body = _read_or_none(call, "POST", f"{self._search_url}/hotels/rates", json=request)
         return [] if body is None else _cheapest(wire.read_search(body, query, datetime.now(UTC)))
 
     def _verify(self, call: Call, property_ids: list[str]) -> Sequence[Property]:
@@ -99,10 +99,10 @@ class LiteApi(Adapter):
             detail = f"At most {MAX_PROPERTY_IDS} hotels can be verified at once."
             call.refuse("too_many_properties", Recovery.PERSON, detail)
         params = {"hotelIds": ",".join(property_ids), "limit": len(property_ids)}
-        body = _read_if_there(call, "GET", f"{self._search_url}/data/hotels", params=params)
+        body = _read_or_none(call, "GET", f"{self._search_url}/data/hotels", params=params)
         return [
             Property(id=hotel.id, name=hotel.name)
-            for hotel in (() if body is None else wire.Register.model_validate(body).data)
+            for hotel in (() if body is None else wire.HotelRegister.model_validate(body).data)
             if hotel.id in property_ids and not hotel.deleted_at
         ]
 
@@ -141,7 +141,7 @@ class LiteApi(Adapter):
         return max(ours, key=lambda record: record.status.live, default=None)
 
     def _retrieve(self, call: Call, identifier: str) -> Record | None:
-        body = _read_if_there(call, "GET", _booking_url(identifier))
+        body = _read_or_none(call, "GET", _booking_url(identifier))
         return None if body is None else wire.Booking.model_validate(body["data"]).read()
 
     def _quote_cancellation(
@@ -149,7 +149,7 @@ class LiteApi(Adapter):
     ) -> CancellationTerms:
         booking = _get_booking(call, record.id)
         require_live(call, booking.read())
-        return booking.tariff.quote(call)
+        return booking.cancellation_policy.quote(call)
 
     def _list_records(self, call: Call, since: datetime) -> Sequence[Record]:
         # The filter takes days in an unstated zone, so ask for one more at each end.
@@ -168,7 +168,7 @@ def _prebook(call: Call, offer: HotelOffer) -> HotelOffer:
     reply = call.read(
         "POST",
         "/rates/prebook",
-        params={"timeout": _patience(call, at_most=60)},
+        params={"timeout": _supplier_timeout(call, at_most=60)},
         json={"offerId": offer.id, "usePaymentSdk": False},
     )
     priced = wire.read_prebook(reply.json()["data"], offer, datetime.now(UTC))
@@ -181,7 +181,7 @@ def _cancel(call: Call, write: Write) -> Record:
     booking = _get_booking(call, call.require(write.target, "booking").id)
     if not (record := booking.read()).status.live:
         return record
-    require_refund(call, booking.tariff.least_refund(call), write)
+    require_refund(call, booking.cancellation_policy.least_refund(call), write)
     reply = call.write("PUT", _booking_url(booking.id))
     record = wire.Cancellation.model_validate(reply.json()["data"]).applied_to(booking)
     if record.status.live:
@@ -194,17 +194,17 @@ def _get_booking(call: Call, booking_id: str) -> wire.Booking:
 
 
 def _list_bookings(call: Call, url: str, **params: str) -> list[wire.Booking]:
-    body = _read_if_there(call, "GET", url, params=params)
+    body = _read_or_none(call, "GET", url, params=params)
     rows = [] if body is None else wire.Bookings.model_validate(body).data
     return [wire.Booking.model_validate(row) for row in rows]
 
 
-def _read_if_there(call: Call, method: str, url: str, **parts: Any) -> Any:
-    """The body, or None where LiteAPI says that there is nothing."""
+def _read_or_none(call: Call, method: str, url: str, **parts: Any) -> Any:
+    """The body, or None if LiteAPI reports no such booking or no availability."""
     try:
         return dict(call.read(method, url, **parts).json())
     except CallError as error:
-        if error.failure.code in errors.NOT_THERE:
+        if error.failure.code in errors.FOUND_NOTHING:
             return None
         raise
 
@@ -219,7 +219,7 @@ def _cheapest(offers: Sequence[HotelOffer]) -> list[HotelOffer]:
     return kept
 
 
-def _patience(call: Call, *, at_most: int) -> int:
+def _supplier_timeout(call: Call, *, at_most: int) -> int:
     """How many seconds LiteAPI may wait for hotels and still answer before our deadline."""
     return min(max(int(call.seconds_left / 2), 1), at_most)
 

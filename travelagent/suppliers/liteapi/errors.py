@@ -1,4 +1,4 @@
-"""What each of LiteAPI's errors comes to. The HTTP status says little: 5000 comes as a 400."""
+"""Maps LiteAPI's errors to outcomes. The HTTP status says little: 5000 comes as a 400."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ from travelagent.suppliers.errors import (
 )
 from travelagent.suppliers.http import Reply
 from travelagent.suppliers.outcomes import NotSent, Recovery, Refused, Unknown
-from travelagent.suppliers.reading import UNREADABLE
+from travelagent.suppliers.reading import error_body
 
 STALE = Rule(Refused, Recovery.SEARCH_AGAIN, "The rate is out of date.")
 
@@ -35,18 +35,19 @@ CODES = {
     "5000": Rule(Unknown, Recovery.LOOK_UP, "LiteAPI or its payment failed."),
 }
 
-NOT_THERE = ("204", "2001")
-"""How a read is told that there is no such booking, or no availability."""
+FOUND_NOTHING = ("204", "2001")
+"""The codes for no such booking, and for no availability."""
 
 
 def check(reply: Reply, *, writing: bool) -> None:
-    error = _error(reply)
+    # Checking the bytes first avoids parsing a large search reply twice.
+    error = error_body(reply, "error") if b'"error"' in reply.content else {}
     # 204 and 304 are failures here, and HTTP lets neither carry the body that the spec gives it.
     bodiless = reply.status in (204, 304)
     if 200 <= reply.status < 300 and not bodiless and not error:
         return
     code = str(reply.status) if bodiless else token(error.get("code"))
-    # The spec says what they mean for a cancellation, but not for a booking.
+    # The spec says what 204 and 304 mean for a cancellation, but not for a booking.
     undocumented = bodiless and writing and reply.method != "PUT"
     listed = None if undocumented else _listed(reply.status, code, error)
     rule = choose_rule(reply.status, listed, writing=writing)
@@ -63,13 +64,3 @@ def _listed(status: int, code: str, error: dict[str, Any]) -> Rule | None:
         return STALE
     rule = CODES.get(code)
     return rule if rule and (status < 500 or rule.outcome is Unknown) else None
-
-
-def _error(reply: Reply) -> dict[str, Any]:
-    # Looking before parsing saves reading a large search twice.
-    if b'"error"' not in reply.content:
-        return {}
-    try:
-        return dict(reply.json()["error"])
-    except UNREADABLE:
-        return {}

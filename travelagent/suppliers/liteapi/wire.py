@@ -1,4 +1,4 @@
-"""LiteAPI's rates and bookings, read into ours."""
+"""Parses LiteAPI's rates and bookings into `HotelOffer`s and `Record`s."""
 
 import json
 import re
@@ -9,12 +9,11 @@ from decimal import Decimal
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, AliasChoices, ConfigDict, Field, field_validator
-from pydantic.alias_generators import to_camel
 
 from travelagent.domain.money import Money
 from travelagent.domain.offers import HotelOffer
 from travelagent.suppliers import reading
-from travelagent.suppliers.cancelling import Tariff, Tier
+from travelagent.suppliers.cancelling import CancellationPolicy, Tier
 from travelagent.suppliers.protocols import HotelQuery, Record, Status
 
 NAME = "liteapi"
@@ -32,8 +31,8 @@ Instant = Annotated[
 """LiteAPI's times are GMT, even where they do not say so."""
 
 
-class Wire(reading.Wire):
-    model_config = ConfigDict(alias_generator=to_camel, populate_by_name=True)
+class Wire(reading.Camel):
+    model_config = ConfigDict(populate_by_name=True)
 
 
 class Amount(Wire):
@@ -49,7 +48,7 @@ class Fee(Amount):
 
 
 class Penalty(Wire):
-    """What is kept of a booking that is cancelled after `cancel_time`."""
+    """The fee for cancelling after `cancel_time`."""
 
     cancel_time: Instant
     amount: Decimal
@@ -75,7 +74,7 @@ class Policy(Wire):
     def free_until(self, check_in: date) -> datetime | None:
         if self.prepaid:
             return None
-        starts = (each.cancel_time for each in self.cancel_policy_infos if each.amount)
+        starts = (penalty.cancel_time for penalty in self.cancel_policy_infos if penalty.amount)
         return min(starts, default=datetime.combine(check_in, time(), UTC))
 
 
@@ -183,7 +182,7 @@ class Prebook(Wire):
 
     @property
     def rates(self) -> list[Rate]:
-        return [rate for each in self.room_types for rate in each.rates]
+        return [rate for room_type in self.room_types for rate in room_type.rates]
 
 
 def read_prebook(data: Any, searched: HotelOffer, now: datetime) -> HotelOffer:
@@ -201,7 +200,7 @@ def read_prebook(data: Any, searched: HotelOffer, now: datetime) -> HotelOffer:
 
 def _terms(rates: Sequence[Rate], price: Money, check_in: date, now: datetime) -> dict[str, Any]:
     deadlines = [rate.cancellation_policies.free_until(check_in) for rate in rates]
-    still_free = [each for each in deadlines if each and each > now]
+    still_free = [deadline for deadline in deadlines if deadline and deadline > now]
     fees = [fee for rate in rates for fee in rate.retail_rate.taxes_and_fees or ()]
     taxes = [fee.read() for fee in fees if fee.included]
     taxes_known = bool(taxes) and all(tax.currency == price.currency for tax in taxes)
@@ -219,18 +218,18 @@ def _terms(rates: Sequence[Rate], price: Money, check_in: date, now: datetime) -
     }
 
 
-class Registered(Wire):
+class RegisteredHotel(Wire):
     id: str
     name: str
     deleted_at: str = ""
 
 
-class Register(Wire):
-    data: tuple[Registered, ...]
+class HotelRegister(Wire):
+    data: tuple[RegisteredHotel, ...]
 
 
 class Booking(Wire):
-    """The list of all bookings spells these fields its own way."""
+    """The aliases are the names that the list of all bookings uses for the same fields."""
 
     id: str = Field(validation_alias=AliasChoices("bookingId", "booking_Id"))
     status: str
@@ -272,18 +271,20 @@ class Booking(Wire):
             amount=self.total,
             our_reference=self.client_reference or None,
             free_until=self.free_until,
-            penalty=None if status.live else self._kept,
+            penalty=None if status.live else self._penalty,
         )
 
     @property
-    def tariff(self) -> Tariff:
+    def cancellation_policy(self) -> CancellationPolicy:
         if self.free_until is None:
-            return Tariff.flat(self.total, self.total if self.policy.refundable_tag else None)
-        tiers = [each.tier(self.total) for each in self.policy.cancel_policy_infos if each.amount]
-        return Tariff(self.total, tuple(tiers) or (Tier(self.free_until, None),))
+            return CancellationPolicy.flat(
+                self.total, self.total if self.policy.refundable_tag else None
+            )
+        tiers = [fee.tier(self.total) for fee in self.policy.cancel_policy_infos if fee.amount]
+        return CancellationPolicy(self.total, tuple(tiers) or (Tier(self.free_until, None),))
 
     @property
-    def _kept(self) -> Money:
+    def _penalty(self) -> Money:
         # A free cancellation can show nothing refunded, as when nothing had been collected yet.
         if self.amount_refunded or self.status.upper() == "CANCELLED_WITH_CHARGES":
             return Money.of(max(self.price - self.amount_refunded, Decimal(0)), self.currency)

@@ -1,4 +1,4 @@
-"""A passenger name record as getBooking shows it, read into our records."""
+"""Parses the passenger name record (PNR) that getBooking returns into `Record`s."""
 
 import re
 from datetime import UTC, date, datetime, time, timedelta, timezone
@@ -9,7 +9,7 @@ from pydantic import AliasPath, Field, model_validator
 
 from travelagent.domain.airports import find_airport
 from travelagent.domain.money import Money
-from travelagent.suppliers.cancelling import ALWAYS, Tariff, Tier
+from travelagent.suppliers.cancelling import ALWAYS, CancellationPolicy, Tier
 from travelagent.suppliers.gds import pnr
 from travelagent.suppliers.gds.agency import Agency
 from travelagent.suppliers.gds.itinerary import with_itinerary
@@ -19,13 +19,13 @@ from travelagent.suppliers.sabre import journeys
 
 LOCATOR = re.compile(r"[A-Z0-9]{6,14}")
 EARLIEST_ZONE = timezone(timedelta(hours=14))
-"""A local time in no known zone is taken to be here, so that a deadline is never too late."""
+"""Assumed for a local time with no known zone, so that a deadline is never too late."""
 
 Product = Literal["FARE", "ROOM"]
 
 
 def price_remark(product: Product, price: Money) -> str:
-    """Cancelling takes a segment out of the PNR, and can take its price with it."""
+    """A remark keeps the price, since cancelling a segment can remove its price from the PNR."""
     return f"{product} {price.currency} {price.amount:f}"
 
 
@@ -66,7 +66,7 @@ class Ticket(Camel):
 
     @property
     def open(self) -> bool:
-        """Neither voided nor refunded. A status that we do not know may still be money."""
+        """Neither voided nor refunded. A ticket with an unknown status may still have value."""
         return self.ticket_status_code not in ("TV", "TR")
 
 
@@ -83,12 +83,12 @@ class Penalty(Camel):
     number_of_nights: int | None = None
 
     @property
-    def nothing(self) -> bool:
+    def is_zero(self) -> bool:
         stated = (self.number_of_nights, self.percentage, self.amount)
-        return next((each == 0 for each in stated if each is not None), False)
+        return next((value == 0 for value in stated if value is not None), False)
 
     def of(self, price: Money) -> Money | None:
-        """Nights alone are no amount, since each night can have its own rate."""
+        """None for a penalty given only in nights, since each night can have its own rate."""
         if self.amount and self.currency_code == price.currency:
             return Money.of(self.amount, price.currency)
         return price * self.percentage / 100 if self.percentage else None
@@ -115,24 +115,24 @@ class Hotel(Camel):
     @property
     def free_until(self) -> datetime | None:
         periods = self.refund_penalties if self.is_refundable else ()
-        starts = [period.applicable_from_date for period in periods if not period.penalty.nothing]
+        starts = [period.applicable_from_date for period in periods if not period.penalty.is_zero]
         limits = starts or [period.applicable_to_date for period in periods]
         known = [instant(limit) for limit in limits if limit]
         return min(known) if known and len(known) == len(limits) else None
 
-    def tariff(self, price: Money) -> Tariff:
-        """Beyond its last period, a policy says nothing."""
+    def cancellation_policy(self, price: Money) -> CancellationPolicy:
+        """The penalty after the policy's last period is unknown."""
         if not (self.is_refundable and self.refund_penalties):
-            return Tariff.flat(price, None if self.is_refundable else price)
+            return CancellationPolicy.flat(price, None if self.is_refundable else price)
         tiers = [
-            Tier(penalty.starts_at, penalty.penalty.of(price))
-            for penalty in self.refund_penalties
-            if not penalty.penalty.nothing
+            Tier(period.starts_at, period.penalty.of(price))
+            for period in self.refund_penalties
+            if not period.penalty.is_zero
         ]
-        ends = [penalty.applicable_to_date for penalty in self.refund_penalties]
+        ends = [period.applicable_to_date for period in self.refund_penalties]
         if all(ends):
-            tiers.append(Tier(max(instant(each) for each in ends if each), None))
-        return Tariff(price, tuple(tiers) or (Tier(self.free_until or ALWAYS, None),))
+            tiers.append(Tier(max(instant(end) for end in ends if end), None))
+        return CancellationPolicy(price, tuple(tiers) or (Tier(self.free_until or ALWAYS, None),))
 
 
 class Remark(Camel):
@@ -163,8 +163,8 @@ class Booking(Camel):
     shown_flights: Any = Field(default=(), validation_alias=AliasPath("flights"))
 
     @model_validator(mode="after")
-    def _show_its_tickets(self) -> Self:
-        # Sabre leaves out, with a mere warning, what it cannot fetch. That is no unticketed PNR.
+    def _require_tickets(self) -> Self:
+        # Sabre omits what it cannot fetch, with only a warning. The PNR must not look unticketed.
         if self.is_ticketed and not self.flight_tickets:
             raise ValueError("The tickets are missing.")
         return self
@@ -180,7 +180,7 @@ class Booking(Camel):
         # Seats can stay held after their tickets were refunded, for less than was paid.
         undone = not status.live or (status is Status.HELD and bool(self._tickets))
         record = self._record(status, amount).replace(
-            tickets=tuple(each.number for each in self.open_tickets or self._tickets),
+            tickets=tuple(ticket.number for ticket in self.open_tickets or self._tickets),
             free_until=self._void_deadline(agency) if status.live else None,
             expires_at=None if self._tickets or not status.live else self._time_limit(agency),
             penalty=self.kept(amount.currency) if undone else None,
@@ -228,9 +228,11 @@ class Booking(Camel):
     @property
     def _tickets(self) -> list[Ticket]:
         """A refunded conjunctive ticket is listed twice, once as if it were still issued."""
-        open_first = sorted(self.flight_tickets, key=lambda each: not each.open)
-        by_number = {each.number[:13]: each for each in open_first}
-        return sorted(by_number.values(), key=lambda each: (each.traveler_index, each.issued_on))
+        open_first = sorted(self.flight_tickets, key=lambda ticket: not ticket.open)
+        by_number = {ticket.number[:13]: ticket for ticket in open_first}
+        return sorted(
+            by_number.values(), key=lambda ticket: (ticket.traveler_index, ticket.issued_on)
+        )
 
     @property
     def _air_status(self) -> Status:
@@ -246,13 +248,13 @@ class Booking(Camel):
 
     @property
     def _fare(self) -> Money | None:
-        """Once there are tickets, Sabre's own total adds up the voided ones too."""
+        """Prefers the tickets' own amounts, since Sabre's total includes voided tickets."""
         latest = {ticket.traveler_index: ticket for ticket in self._tickets}.values()
         for tickets in (self.open_tickets, latest):
             if len({ticket.traveler_index for ticket in tickets}) >= len(self.travelers):
                 paid = [ticket.payment.money for ticket in tickets]
                 return Money.total(paid, paid[0].currency)
-        totals = [each.money for each in self.payments.flight_totals]
+        totals = [total.money for total in self.payments.flight_totals]
         stored = Money.total(totals, totals[0].currency) if totals else None
         agreed = self._remarked("FARE")
         return (agreed or stored) if self._tickets else (stored or agreed)

@@ -1,4 +1,4 @@
-"""What each of Sabre's errors comes to. Most of them arrive inside a 200."""
+"""Maps Sabre's errors to outcomes. Most of them arrive inside a 200."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -15,7 +15,7 @@ from travelagent.suppliers.errors import (
 )
 from travelagent.suppliers.http import Reply
 from travelagent.suppliers.outcomes import NotSent, Recovery, Refused, Unknown
-from travelagent.suppliers.reading import UNREADABLE
+from travelagent.suppliers.reading import error_body
 
 _NO_SEAT = Rule(Refused, Recovery.REPLACE_OFFER, "The airline did not confirm a segment.")
 _NO_FARE = Rule(Refused, Recovery.SEARCH_AGAIN, "The fare is no longer filed.")
@@ -28,9 +28,9 @@ _LOYALTY = Rule(Refused, Recovery.PERSON, "The airline did not accept a loyalty 
 _DOWNLINE = Rule(Unknown, Recovery.LOOK_UP, "A system behind Sabre failed or did not answer.")
 _UNCONFIRMED = Rule(Unknown, Recovery.LOOK_UP, "Sabre could not confirm what it did.")
 _DONE_BEFORE = Rule(Unknown, Recovery.LOOK_UP, "That was already done.", look_first=True)
-_KEPT = Rule(Refused, Recovery.PERSON, "Sabre would not take it back.")
+_CANNOT_UNDO = Rule(Refused, Recovery.PERSON, "Sabre would not take it back.")
 _LATER = Rule(NotSent, Recovery.WAIT, "Sabre cannot do that at the moment.")
-_NOTHING = Rule(Refused, Recovery.DROP_OFFER, "Nothing is available.")
+_UNAVAILABLE = Rule(Refused, Recovery.DROP_OFFER, "Nothing is available.")
 
 CODES = {
     "ERR.2SG.SEC.INVALID_CREDENTIALS": UNAUTHORIZED,
@@ -49,7 +49,7 @@ CODES = {
     "TRAVELER_NAME_INVALID": INVALID,
     "BOOKING_NOT_FOUND": Rule(Refused, Recovery.PERSON, "Sabre has no such reservation."),
     # Shopping for flights
-    "NO_JOURNEY": _NOTHING,
+    "NO_JOURNEY": _UNAVAILABLE,
     "NO_FARE": _NO_FARE,
     "MIP.PROCESS": Rule(
         Refused, Recovery.PERSON, "Sabre could not price. The office may lack multiple brands."
@@ -84,10 +84,10 @@ CODES = {
     "PARTIAL_FULFILLMENT": _UNCONFIRMED,
     "PRICE_CHANGE": _UNCONFIRMED,
     # Undoing
-    "UNABLE_TO_CHECK_TICKET": _KEPT,
-    "UNABLE_TO_VOID_TICKET": _KEPT,
-    "UNABLE_TO_REFUND_TICKET": _KEPT,
-    "UNABLE_TO_CANCEL": _KEPT,
+    "UNABLE_TO_CHECK_TICKET": _CANNOT_UNDO,
+    "UNABLE_TO_VOID_TICKET": _CANNOT_UNDO,
+    "UNABLE_TO_REFUND_TICKET": _CANNOT_UNDO,
+    "UNABLE_TO_CANCEL": _CANNOT_UNDO,
     "AUTOMATED_REFUNDS_INACTIVE": _OFFICE,
     "NO_TICKETS_VOIDED": _UNCONFIRMED,
     "CHECK_RETRY_FAILED": _LATER,
@@ -103,7 +103,7 @@ CODES = {
     "ERR.0249": _STALE_RATE,
     **dict.fromkeys(
         ("ERR.0263", "ERR.0322", "ERR.0392", "ERR.0424", "ERR.0775", "ERR.0790", "ERR.5311"),
-        _NOTHING,
+        _UNAVAILABLE,
     ),
     # Booking a room
     "UNABLE_TO_BOOK_HOTEL_EXPIRED_BOOKING_KEY": _REPRICE,
@@ -119,8 +119,8 @@ CODES = {
     "UNABLE_TO_BOOK_HOTEL_CONFIRMATION_NUMBER_MISSING": _UNCONFIRMED,
     "UNABLE_TO_BOOK_HOTEL_WRONG_STATUS_CODE": _UNCONFIRMED,
 }
-FOUND_NOTHING = frozenset(code for code, rule in CODES.items() if rule in (_NOTHING, _NO_FARE))
-"""To a search, these are an empty result."""
+FOUND_NOTHING = frozenset(code for code, rule in CODES.items() if rule in (_UNAVAILABLE, _NO_FARE))
+"""For a search, these codes mean an empty result."""
 
 _SHOPPING_TEXTS = {
     "NO FARE FOR CLASS USED": "NO_FARE",
@@ -136,7 +136,8 @@ Problem = tuple[str, Rule | None, object]
 
 def check(reply: Reply, *, writing: bool) -> None:
     if not 200 <= reply.status < 300:
-        code = _gateway_code(reply)
+        gateway = error_body(reply)
+        code = token(gateway.get("errorCode") or gateway.get("error"))
         rule = choose_rule(reply.status, CODES.get(code), writing=writing)
         wait = reply.retry_after if rule is RATE_LIMITED else None
         raise rule.error(code or f"http_{reply.status}", evidence(reply.status), wait)
@@ -154,16 +155,8 @@ def check(reply: Reply, *, writing: bool) -> None:
     raise (listed or UNRECOGNISED).error(code or "error", evidence(reply.status, field=field))
 
 
-def _gateway_code(reply: Reply) -> str:
-    try:
-        body = dict(reply.json())
-    except UNREADABLE:
-        return ""
-    return token(body.get("errorCode") or body.get("error"))
-
-
 def _booking_problems(body: dict[str, Any]) -> Iterator[Problem]:
-    """Warnings share the list. They are passed over, since every write is read back."""
+    """Warnings are in the same list. They are skipped, since every write is read back."""
     for error in map(dict, body.get("errors") or ()):
         code, category = token(error.get("type")), error.get("category")
         if category == "RESOURCE_RESTRICTED":
@@ -175,7 +168,7 @@ def _booking_problems(body: dict[str, Any]) -> Iterator[Problem]:
 
 def _shopping_problems(body: dict[str, Any]) -> Iterator[Problem]:
     response = dict(body.get("groupedItineraryResponse") or {})
-    messages = [dict(each) for each in response.get("messages") or ()]
+    messages = [dict(message) for message in response.get("messages") or ()]
     errors = [message for message in messages if message.get("severity") == "Error"]
     if errors and not response.get("itineraryGroups"):
         said = " ".join(str(message.get("text")) for message in messages).upper()
@@ -185,7 +178,7 @@ def _shopping_problems(body: dict[str, Any]) -> Iterator[Problem]:
 
 
 def _lodging_problems(body: dict[str, Any]) -> Iterator[Problem]:
-    """With nothing else in the reply, even a warning is the reason why."""
+    """If a hotel reply has no results, even a warning is taken as the cause."""
     for response in (dict(part) for name, part in body.items() if name.endswith("RS")):
         if any(
             response[name] for name in response.keys() - {"ApplicationResults", "TPAExtensions"}

@@ -77,17 +77,17 @@ class Sabre(office.Office):
 
     def _search(self, call: Call, query: FlightQuery) -> Sequence[FlightOffer]:
         request = shopping.search(self._pcc, query, multiple_brands=self._multiple_brands)
-        body = office.look_for(call, "/v5/offers/shop", request)
+        body = office.search(call, "/v5/offers/shop", request)
         return [] if body is None else itineraries.read(body, query.adults)[:MAX_OFFERS]
 
     def _price(self, call: Call, offer: FlightOffer) -> FlightOffer:
         request = shopping.revalidation(self._pcc, offer)
         reply = call.read("POST", "/v5/shop/flights/revalidate", json=request)
-        adults = itineraries.Selling.model_validate(offer.payload).adults
+        adults = itineraries.Payload.model_validate(offer.payload).adults
         same = [
-            each
-            for each in itineraries.read(reply.json(), adults)
-            if each.identity == offer.identity
+            fare
+            for fare in itineraries.read(reply.json(), adults)
+            if fare.identity == offer.identity
         ]
         if not same:
             call.refuse("fare_gone", Recovery.DROP_OFFER, "Those flights no longer have that fare.")
@@ -96,8 +96,8 @@ class Sabre(office.Office):
     def _hold(self, call: Call, write: Write) -> Record:
         offer = write.offer if isinstance(write.offer, FlightOffer) else None
         offer = call.require(offer, "offer")
-        selling = itineraries.Selling.model_validate(offer.payload)
-        call.require_party(selling.adults, write)
+        payload = itineraries.Payload.model_validate(offer.payload)
+        call.require_party(payload.adults, write)
         call.require_price(offer.price, write)
         limit = pnr.time_limit(write, offer).astimezone(self._agency.zone)
         request = self._new_pnr(call, write, price_remark("FARE", write.amount))
@@ -111,12 +111,14 @@ class Sabre(office.Office):
         for traveler, person in zip(request["travelers"], write.passengers, strict=True):
             traveler |= _identity(traveler, person, documents_for(call, person, offer))
         request["flightDetails"] = {
-            "flights": _flights(offer, selling),
-            "flightPricing": [_pricing(offer, selling)],
+            "flights": _flights(offer, payload),
+            "flightPricing": [_pricing(offer, payload)],
         }
         requested = ("NN",) * len(offer.segments)
-        unread = office.unnamed(Status.HELD, offer.price, write).replace(segment_statuses=requested)
-        return office.create(call, request, lambda new: new.air_record(self._agency), unread)
+        fallback = office.requested_record(Status.HELD, offer.price, write).replace(
+            segment_statuses=requested
+        )
+        return office.create(call, request, lambda new: new.air_record(self._agency), fallback)
 
     def _ticket(self, call: Call, write: Write) -> Record:
         _, record = self._read(call, call.require(write.target, "hold").id)
@@ -151,7 +153,7 @@ class Sabre(office.Office):
     def _cancel(self, call: Call, write: Write) -> Record:
         booking, record = self._read(call, call.require(write.target, "reservation").id)
         if booking.open_tickets:
-            booking, record = self._take_back_tickets(call, booking, record, write)
+            booking, record = self._void_or_refund(call, booking, record, write)
         if booking.flights:
             flights = [flight.item_id for flight in booking.flights]
             office.cancel_items(call, record.id, "flights", flights)
@@ -160,10 +162,10 @@ class Sabre(office.Office):
             raise office.not_shown_yet("cancellation")
         return record
 
-    def _take_back_tickets(
+    def _void_or_refund(
         self, call: Call, booking: Booking, record: Record, write: Write
     ) -> tuple[Booking, Record]:
-        """Seats are released only once no ticket is left, so that no paid ticket loses them."""
+        """Raises if any ticket is still open afterwards, so that a paid ticket keeps its seats."""
         terms = _check_tickets(call, booking, record)
         require_refund(call, terms.refund if terms else record.amount * 0, write)
         if terms is None:
@@ -173,12 +175,15 @@ class Sabre(office.Office):
         if terms.void:
             action, request["tickets"] = "voidFlightTickets", numbers
         else:
-            action, request["tickets"] = "refundFlightTickets", [{"number": n} for n in numbers]
+            action, request["tickets"] = (
+                "refundFlightTickets",
+                [{"number": number} for number in numbers],
+            )
         failure = office.not_shown_yet("void or refund")
         try:
             call.write("POST", f"{ORDERS}/{action}", json=request)
         except CallError as error:
-            # An earlier attempt that landed just now is refused in the same words as a late one.
+            # Sabre refuses in the same words whether we are too late or an earlier try succeeded.
             if not isinstance(error.failure, Refused):
                 raise
             failure = error
@@ -190,7 +195,7 @@ class Sabre(office.Office):
 
     def _read(self, call: Call, locator: str) -> tuple[Booking, Record]:
         booking = office.get_booking(call, locator)
-        return booking, office.present(booking.air_record(self._agency))
+        return booking, office.require_record(booking.air_record(self._agency))
 
 
 def _check_tickets(call: Call, booking: Booking, record: Record) -> CancellationTerms | None:
@@ -249,16 +254,16 @@ def _identity(traveler: Json, person: Passenger, documents: Documents) -> Json:
         details["loyaltyPrograms"] = [
             {
                 "programType": "FREQUENT_FLYER",
-                "programNumber": each.number,
-                "supplierCode": each.airline,
-                "receiverCode": each.airline,
+                "programNumber": account.number,
+                "supplierCode": account.airline,
+                "receiverCode": account.airline,
             }
-            for each in documents.loyalty
+            for account in documents.loyalty
         ]
     return details
 
 
-def _flights(offer: FlightOffer, selling: itineraries.Selling) -> list[Json]:
+def _flights(offer: FlightOffer, payload: itineraries.Payload) -> list[Json]:
     connecting = [
         position > 0 for journey in offer.slices for position in range(len(journey.segments))
     ]
@@ -275,21 +280,21 @@ def _flights(offer: FlightOffer, selling: itineraries.Selling) -> list[Json]:
             "flightStatusCode": "NN",
         }
         for segment, booking_class, married in zip(
-            offer.segments, selling.classes, connecting, strict=True
+            offer.segments, payload.classes, connecting, strict=True
         )
     ]
 
 
-def _pricing(offer: FlightOffer, selling: itineraries.Selling) -> Json:
-    """Guarded both ways: a lower price can be a poorer fare than the one that was agreed."""
+def _pricing(offer: FlightOffer, payload: itineraries.Payload) -> Json:
+    """Rejects a lower price too, since it can mean a poorer fare than the one agreed."""
     qualifiers: Json = {
-        "passengersPricing": [{"passengerCode": "ADT", "numberOfpassengers": selling.adults}],
+        "passengersPricing": [{"passengerCode": "ADT", "numberOfpassengers": payload.adults}],
         "validatingAirlineCode": offer.airline,
     }
-    if all(selling.brands):
+    if all(payload.brands):
         qualifiers["brandedFares"] = [
             {"brandCode": code, "flightIndices": [index]}
-            for index, code in enumerate(selling.brands, 1)
+            for index, code in enumerate(payload.brands, 1)
         ]
     guards = [
         {"desiredAmount": f"{offer.price.amount:f}", "comparisonType": change, "amount": "0.00"}

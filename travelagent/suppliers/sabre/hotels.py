@@ -24,7 +24,7 @@ from travelagent.suppliers.sabre.office import Json
 
 RADIUS_KM = 15
 MAX_HOTELS = 40
-"""Beyond these, the rates come from a cache."""
+"""Sabre serves the rates of any further hotels from a cache."""
 MAX_OFFERS = 200
 MAX_PROPERTY_IDS = 5_000
 
@@ -50,7 +50,7 @@ class SabreHotels(office.Office):
     def verify(self, property_ids: Sequence[str]) -> Outcome[Sequence[Property]]:
         # Sabre's codes are numbers, and one that is not would fail the whole request.
         codes = [
-            each for each in dict.fromkeys(property_ids) if each.isascii() and each.isdecimal()
+            code for code in dict.fromkeys(property_ids) if code.isascii() and code.isdecimal()
         ]
         return self._ask(lambda call: _verify(call, codes)) if codes else Done([])
 
@@ -73,7 +73,7 @@ class SabreHotels(office.Office):
     ) -> CancellationTerms:
         booking = office.get_booking(call, record.id)
         room = require_live(call, booking.room_record())
-        return booking.hotels[0].tariff(room.amount).quote(call)
+        return booking.hotels[0].cancellation_policy(room.amount).quote(call)
 
     def _search(self, call: Call, query: HotelQuery) -> Sequence[HotelOffer]:
         centre = {"Latitude": query.latitude, "Longitude": query.longitude}
@@ -96,7 +96,7 @@ class SabreHotels(office.Office):
             },
         }
         request = {"GetHotelAvailRQ": {"SearchCriteria": criteria}}
-        body = office.look_for(call, "/v5/get/hotelavail", request)
+        body = office.search(call, "/v5/get/hotelavail", request)
         if body is None:
             return []
         found = lodging.Availability.model_validate(body["GetHotelAvailRS"]["HotelAvailInfos"])
@@ -104,10 +104,10 @@ class SabreHotels(office.Office):
         return sorted(offers, key=lambda offer: offer.price.amount)[:MAX_OFFERS]
 
     def _price(self, call: Call, offer: HotelOffer) -> HotelOffer:
-        selling = lodging.Selling.model_validate(offer.payload)
-        request = {"HotelPriceCheckRQ": {"RateInfoRef": {"RateKey": selling.rate_key}}}
+        payload = lodging.Payload.model_validate(offer.payload)
+        request = {"HotelPriceCheckRQ": {"RateInfoRef": {"RateKey": payload.rate_key}}}
         body = call.read("POST", "/v5/hotel/pricecheck", json=request).json()
-        rates = self._read([body["HotelPriceCheckRS"]["PriceCheckInfo"]], selling.query)
+        rates = self._read([body["HotelPriceCheckRS"]["PriceCheckInfo"]], payload.query)
         # A booking key is for one rate. With several, nothing says which it would book.
         if [rate.property_id for rate in rates] != [offer.property_id]:
             call.refuse("rate_gone", Recovery.DROP_OFFER, "The rate can no longer be booked.")
@@ -119,22 +119,22 @@ class SabreHotels(office.Office):
 
     def _book(self, call: Call, write: Write) -> Record:
         offer = call.require(write.offer, "offer")
-        selling = lodging.Selling.model_validate(offer.payload)
-        if selling.booking_key is None or selling.guarantee not in self._guarantees:
+        payload = lodging.Payload.model_validate(offer.payload)
+        if payload.booking_key is None or payload.guarantee not in self._guarantees:
             call.refuse("not_priced", Recovery.REPRICE, "The rate has not been priced.")
         # The request names no amount: the booking key stands for the price that was checked.
         call.require_price(offer.price, write, or_less=True)
-        call.require_party(selling.query.adults, write)
+        call.require_party(payload.query.adults, write)
         request = self._new_pnr(call, write, price_remark("ROOM", offer.price))
         request["hotel"] = {
-            "bookingKey": selling.booking_key,
+            "bookingKey": payload.booking_key,
             "rooms": [{"travelerIndices": list(range(1, len(write.passengers) + 1))}],
-            "paymentPolicy": selling.policy,
+            "paymentPolicy": payload.policy,
             "formOfPayment": 1,
         }
-        request["payment"] = {"formsOfPayment": [self._guarantees[selling.guarantee]]}
-        unread = office.unnamed(Status.PENDING, offer.price, write)
-        return office.create(call, request, Booking.room_record, unread)
+        request["payment"] = {"formsOfPayment": [self._guarantees[payload.guarantee]]}
+        fallback = office.requested_record(Status.PENDING, offer.price, write)
+        return office.create(call, request, Booking.room_record, fallback)
 
 
 def _verify(call: Call, codes: list[str]) -> Sequence[Property]:
@@ -143,10 +143,10 @@ def _verify(call: Call, codes: list[str]) -> Sequence[Property]:
         call.refuse("too_many_properties", Recovery.PERSON, detail)
     references = [{"HotelCode": code, "CodeContext": "GLOBAL"} for code in codes]
     request = {"GetHotelListRQ": {"HotelRefs": {"HotelRef": references}}}
-    body = office.look_for(call, "/v4.1.0/get/hotellist", request)
+    body = office.search(call, "/v4.1.0/get/hotellist", request)
     if body is None:
         return []
-    register = lodging.Register.model_validate(body["GetHotelListRS"]["HotelInfos"])
+    register = lodging.HotelRegister.model_validate(body["GetHotelListRS"]["HotelInfos"])
     return [
         Property(id=hotel.hotel_code, name=hotel.hotel_name)
         for hotel in register.hotel_info
@@ -157,14 +157,14 @@ def _verify(call: Call, codes: list[str]) -> Sequence[Property]:
 def _cancel(call: Call, write: Write) -> Record:
     known = call.require(write.target, "reservation")
     booking = office.get_booking(call, known.id)
-    record = office.present(booking.room_record())
+    record = office.require_record(booking.room_record())
     if not record.status.live:
         return _with_cost(record, known)
     # Sabre cancels whatever the penalty, and does not say afterwards what it was.
-    refund = booking.hotels[0].tariff(record.amount).least_refund(call)
+    refund = booking.hotels[0].cancellation_policy(record.amount).least_refund(call)
     require_refund(call, refund, write)
     office.cancel_items(call, known.id, "hotels", [hotel.item_id for hotel in booking.hotels])
-    after = office.present(office.get_booking(call, known.id).room_record())
+    after = office.require_record(office.get_booking(call, known.id).room_record())
     if after.status.live:
         raise office.not_shown_yet("cancellation")
     penalty = record.amount - refund
@@ -172,7 +172,7 @@ def _cancel(call: Call, write: Write) -> Record:
 
 
 def _with_cost(record: Record, before: Record) -> Record:
-    """A room that is seen cancelled before its deadline was cancelled for nothing."""
+    """Fill in the penalty: a room that we see cancelled before its deadline cost nothing."""
     if record.status.live:
         return record
     if not before.status.live:

@@ -1,4 +1,4 @@
-"""Bargain Finder Max's grouped itineraries, in which everything refers to a table, as offers."""
+"""Parses Bargain Finder Max's grouped itineraries, which refer to shared tables, into offers."""
 
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta, timezone
@@ -28,8 +28,8 @@ CABINS = {
 }
 
 
-class Selling(Wire):
-    """An offer's payload: what selling it takes beyond its flights. One entry for each flight."""
+class Payload(Wire):
+    """What booking an offer needs besides its flights. The lists have one entry for each flight."""
 
     adults: int
     classes: list[str]
@@ -151,7 +151,7 @@ Priced = tuple[list[tuple[int, str]], Any]
 
 
 class Response(Camel):
-    """Its tables are read row by row, so that a bad row costs only the offers that use it."""
+    """The tables are parsed row by row, so that a bad row loses only the offers that use it."""
 
     statistics: dict[str, Any]
     schedule_descs: tuple[dict[str, Any], ...] = ()
@@ -160,10 +160,10 @@ class Response(Camel):
     itinerary_groups: tuple[dict[str, Any], ...] = ()
 
     def offers(self, adults: int) -> list[FlightOffer]:
-        """Cheapest first, and each once."""
+        """Cheapest first, without duplicates."""
         offers: dict[str, FlightOffer] = {}
-        found = read_offers(list(self._fares()), lambda each: self._offer(each, adults))
-        for offer in sorted(found, key=lambda each: each.price.amount):
+        found = read_offers(list(self._fares()), lambda priced: self._offer(priced, adults))
+        for offer in sorted(found, key=lambda offer: offer.price.amount):
             offers.setdefault(offer.id, offer)
         return list(offers.values())
 
@@ -178,7 +178,7 @@ class Response(Camel):
 
     def _fares(self) -> Iterator[Priced]:
         for group in self.itinerary_groups:
-            days = [each["departureDate"] for each in group["groupDescription"]["legDescriptions"]]
+            days = [leg["departureDate"] for leg in group["groupDescription"]["legDescriptions"]]
             for itinerary in group["itineraries"]:
                 legs = list(zip((leg["ref"] for leg in itinerary["legs"]), days, strict=True))
                 # A brand that is sold out is listed too, with no fare.
@@ -190,16 +190,16 @@ class Response(Camel):
         fare = Fare.model_validate(priced[1])
         party = fare.passenger_info_list[0].passenger_info
         seats = [
-            (sector.segment, Component.model_validate(self._rows[Component, each.ref]).brand)
-            for each in party.fare_components
-            for sector in each.segments
+            (sector.segment, Component.model_validate(self._rows[Component, component.ref]).brand)
+            for component in party.fare_components
+            for sector in component.segments
             if sector.segment
         ]
         remaining = iter(seats)
         slices = tuple(self._slice(leg, day, remaining) for leg, day in priced[0])
         if next(remaining, None):
             raise ValueError("The fare is for more flights than the itinerary has.")
-        selling = Selling(
+        payload = Payload(
             adults=adults,
             classes=[seat.booking_code for seat, _ in seats],
             brands=[brand.code for _, brand in seats],
@@ -215,7 +215,7 @@ class Response(Camel):
             supplier=NAME,
             id="",
             price=Money.of(fare.total_fare.total_price, fare.total_fare.currency),
-            payload=selling.model_dump(),
+            payload=payload.model_dump(),
             airline=airline,
             airline_name=airline_name(airline),
             slices=slices,

@@ -1,4 +1,4 @@
-"""A booking's flights, read into our slices."""
+"""Parses a booking's flights into `Slice`s."""
 
 from collections.abc import Iterator
 from datetime import date, datetime, time

@@ -1,4 +1,4 @@
-"""Content Services for Lodging's properties and rates, read into our offers."""
+"""Parses the properties and rates of Content Services for Lodging into `HotelOffer`s."""
 
 from collections.abc import Collection, Iterator
 from datetime import date, datetime, time, timedelta
@@ -22,8 +22,8 @@ POLICIES: dict[str, Literal["GUARANTEE", "DEPOSIT"]] = {"GUAR": "GUARANTEE", "DE
 NOTICE_UNITS = {"Hour": timedelta(hours=1), "Day": timedelta(days=1)}
 
 
-class Selling(Wire):
-    """An offer's payload."""
+class Payload(Wire):
+    """The contents of `HotelOffer.payload`."""
 
     query: HotelQuery
     rate_key: str
@@ -56,7 +56,7 @@ class Deadline(Pascal):
     offset_unit_multiplier: int | None = None
     offset_drop_time: str = ""
 
-    def falls(self, check_in: date) -> datetime | None:
+    def instant_for(self, check_in: date) -> datetime | None:
         """Notice is counted back from the first moment of the day of arrival."""
         if self.absolute_deadline:
             return instant(self.absolute_deadline)
@@ -73,7 +73,7 @@ class CancelPenalty(Pascal):
     deadline: Deadline = Field(default_factory=Deadline)
 
 
-class Accepted(Pascal):
+class AcceptedGuarantee(Pascal):
     guarantee_type_code: int | None = None
 
 
@@ -86,14 +86,16 @@ class Rate(Pascal):
     fees_currency: str | None = _at("Fees", "CurrencyCode")
     penalties: tuple[CancelPenalty, ...] = _at("CancelPenalties", "CancelPenalty", default=())
     guarantee_type: str = _at("Guarantee", "GuaranteeType", default="")
-    accepted: tuple[Accepted, ...] = _at(
+    accepted: tuple[AcceptedGuarantee, ...] = _at(
         "Guarantee", "GuaranteesAccepted", "GuaranteeAccepted", default=()
     )
 
     def free_until(self, check_in: date, now: datetime) -> datetime | None:
-        """Sabre calls a rate refundable if any of it is, so only a deadline proves it free."""
+        """Sabre calls a partly refundable rate refundable, so only a deadline proves it free."""
         deadlines = [
-            penalty.deadline.falls(check_in) for penalty in self.penalties if penalty.refundable
+            penalty.deadline.instant_for(check_in)
+            for penalty in self.penalties
+            if penalty.refundable
         ]
         known = list(filter(None, deadlines))
         first = min(known) if known and len(known) == len(self.penalties) else None
@@ -101,7 +103,7 @@ class Rate(Pascal):
 
     def guarantee(self, ours: Collection[int]) -> int | None:
         """An IATA number can guarantee a room, but cannot stand for a deposit."""
-        usable = {each.guarantee_type_code for each in self.accepted}
+        usable = {form.guarantee_type_code for form in self.accepted}
         if self.guarantee_type != "GUAR":
             usable &= {AGENCY_NAME} if self.guarantee_type == "DEP" else set()
         return next((code for code in ours if code in usable), None)
@@ -143,14 +145,14 @@ class Availability(Pascal):
     hotel_avail_info: tuple[Any, ...] = ()
 
 
-class Register(Pascal):
+class HotelRegister(Pascal):
     hotel_info: tuple[Hotel, ...] = ()
 
 
 def read_rates(
     listings: Collection[Any], query: HotelQuery, ours: Collection[int], now: datetime
 ) -> list[HotelOffer]:
-    """Only the rates that take one of our guarantees, which are in order of preference."""
+    """The rates that accept one of `ours`, our guarantee types in order of preference."""
 
     def rates() -> Iterator[tuple[Listing, Room, Any]]:
         for listing in read_offers(list(listings), Listing.model_validate):
@@ -161,7 +163,7 @@ def read_rates(
         hotel, rate = listing.hotel_info, plan.rate_info
         if (guarantee := rate.guarantee(ours)) is None:
             return None
-        selling = Selling(
+        payload = Payload(
             query=query,
             rate_key=plan.rate_key,
             policy=POLICIES[rate.guarantee_type],
@@ -173,7 +175,7 @@ def read_rates(
             # A rate key runs to a thousand characters and more.
             id=blake2b(plan.rate_key.encode(), digest_size=12).hexdigest(),
             price=Money.of(rate.amount_after_tax, rate.currency_code),
-            payload=selling.model_dump(mode="json"),
+            payload=payload.model_dump(mode="json"),
             property_id=hotel.hotel_code,
             name=hotel.hotel_name,
             address=hotel.street,

@@ -102,9 +102,9 @@ def create(
     call: Call,
     request: Json,
     read: Callable[[Booking], Record | None],
-    unread: Record,
+    fallback: Record,
 ) -> Record:
-    """Nothing finds a PNR but its locator, so one that cannot be read is still reported."""
+    """Only its locator can find a PNR, so an unreadable one is still returned, as `fallback`."""
     body = call.write("POST", f"{ORDERS}/createBooking", json=request).json()
     locator = body["confirmationId"]
     if not LOCATOR.fullmatch(locator):
@@ -115,15 +115,15 @@ def create(
         record = read(booking)
     except (CallError, *UNREADABLE):
         record = None
-    return (record or unread).replace(id=locator, reference=locator)
+    return (record or fallback).replace(id=locator, reference=locator)
 
 
-def unnamed(status: Status, amount: Money, write: Write) -> Record:
+def requested_record(status: Status, amount: Money, write: Write) -> Record:
     """What is known of a new PNR from its request alone."""
     return Record(id="", reference="", status=status, amount=amount, our_reference=write.reference)
 
 
-def look_for(call: Call, url: str, request: Json) -> Any:
+def search(call: Call, url: str, request: Json) -> Any:
     """None when there is nothing to find, which Sabre reports as an error."""
     try:
         return call.read("POST", url, json=request).json()
@@ -153,14 +153,14 @@ def cancel_items(call: Call, locator: str, kind: str, item_ids: list[str]) -> No
     """By item, so that whatever an agent has added to the PNR stays."""
     request = {
         "confirmationId": locator,
-        kind: [{"itemId": each} for each in item_ids],
+        kind: [{"itemId": item_id} for item_id in item_ids],
         "errorHandlingPolicy": "HALT_ON_ERROR",
         "receivedFrom": pnr.RECEIVED_FROM,
     }
     call.write("POST", f"{ORDERS}/cancelBooking", json=request)
 
 
-def present(record: Record | None) -> Record:
+def require_record(record: Record | None) -> Record:
     if record is None:
         raise errors.CODES["BOOKING_NOT_FOUND"].error("BOOKING_NOT_FOUND")
     return record

@@ -4,7 +4,7 @@ from itertools import islice
 
 from travelagent.domain.offers import Cabin, FlightOffer, Segment
 from travelagent.suppliers.protocols import FlightQuery
-from travelagent.suppliers.sabre.itineraries import Selling
+from travelagent.suppliers.sabre.itineraries import Payload
 from travelagent.suppliers.sabre.office import Json
 
 CABIN_CODES = {
@@ -33,8 +33,8 @@ def search(pcc: str, query: FlightQuery, *, multiple_brands: bool) -> Json:
 
 
 def revalidation(pcc: str, offer: FlightOffer) -> Json:
-    selling = Selling.model_validate(offer.payload)
-    classes, brands = iter(selling.classes), iter(selling.brands)
+    payload = Payload.model_validate(offer.payload)
+    classes, brands = iter(payload.classes), iter(payload.brands)
     legs = []
     for journey in offer.slices:
         chosen: Json = {"Flight": [_flight(segment, next(classes)) for segment in journey.segments]}
@@ -50,7 +50,7 @@ def revalidation(pcc: str, offer: FlightOffer) -> Json:
             }
         )
     in_these_classes = {"TPA_Extensions": {"VerificationItinCallLogic": {"Value": "M"}}}
-    return _envelope(pcc, legs, in_these_classes, selling.adults, {"SingleBrandedFare": True})
+    return _envelope(pcc, legs, in_these_classes, payload.adults, {"SingleBrandedFare": True})
 
 
 def _envelope(pcc: str, legs: list[Json], preferences: Json, adults: int, brands: Json) -> Json:

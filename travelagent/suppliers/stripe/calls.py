@@ -29,12 +29,12 @@ if TYPE_CHECKING:
 
 PAGE_SIZE = 100
 CLOCK_SKEW = timedelta(minutes=10)
-KEYS_LAST = timedelta(hours=23)
+KEY_LIFETIME = timedelta(hours=23)
 """Stripe may forget a key after 24 hours, and would then run the request again."""
 
 
 class Stripe(Adapter):
-    """Authorises a saved card with the cardholder absent, and captures by hand."""
+    """Authorises a saved card with the cardholder absent, and captures in a separate call."""
 
     name = "stripe"
     capabilities = Capabilities(cancel=True, refund=True, find_lost=True)
@@ -49,7 +49,7 @@ class Stripe(Adapter):
         timeout: float,
         transport: httpx.BaseTransport | None = None,
     ) -> None:
-        # Here rather than at first use, where the import would eat into a call's deadline.
+        # Imported here rather than at first use, where it would eat into a call's deadline.
         from travelagent.suppliers.stripe.library import open_client
 
         super().__init__(connect(base_url, {}, transport), errors.check, timeout)
@@ -68,7 +68,7 @@ class Stripe(Adapter):
         return outcome
 
     def begin_card_setup(self, *, owner: str, success_url: str, cancel_url: str) -> Outcome[str]:
-        """The address of a hosted page. One that nobody finishes lapses by itself."""
+        """The URL of Stripe's page for saving a card. An unfinished session lapses by itself."""
         begin = partial(checkout.begin, owner=owner, success_url=success_url, cancel_url=cancel_url)
         return self._ask(lambda call: begin(self._api(call)))
 
@@ -113,7 +113,7 @@ class Stripe(Adapter):
             },
             _options(write),
         )
-        intent = self._as_it_stands(call, reply)
+        intent = self._current_intent(call, reply)
         record = self._record(call, intent)
         if record is None:
             declined = intent.status == "requires_payment_method"
@@ -127,7 +127,7 @@ class Stripe(Adapter):
             {"amount_to_capture": wire.to_units(write.amount), "expand": ["latest_charge"]},
             _options(write),
         )
-        return _settled(self._record(call, self._as_it_stands(call, reply)))
+        return _settled(self._record(call, self._current_intent(call, reply)))
 
     def _release(self, call: Call, write: Write) -> Record:
         payment = call.require(write.target, "payment")
@@ -143,7 +143,7 @@ class Stripe(Adapter):
             return record
         if made := [refund for refund in refunds if refund.metadata.key == write.key]:
             call.may_have_acted = True
-            if all(each.failed for each in made):
+            if all(refund.failed for refund in made):
                 raise errors.key_spent("The refund under this key did not go through.")
             raise _not_shown_yet()
         if self._create_refund(call, payment, write).failed:
@@ -166,7 +166,8 @@ class Stripe(Adapter):
         except errors.ReplayedError as error:
             call.may_have_acted = True
             detail = f"Stripe replays {error.failure.code} for this key."
-            # Stripe may yet carry out what it answered with a 500, but never beyond the payment.
+            # A refund that got a 500 may still be made. Stripe never refunds more than was paid,
+            # so a new key is safe only for a refund of all that is left.
             if isinstance(error.failure, Unknown) and write.amount < payment.net_of_refunds:
                 raise CallError(Unknown(errors.INDETERMINATE, detail)) from error
             raise errors.key_spent(detail) from error
@@ -181,7 +182,7 @@ class Stripe(Adapter):
     def _find_created(self, call: Call, write: Write) -> Record | None:
         card = write.card or self._fallback
         filters = {"customer": card.customer} if card else {}
-        # Not Search: it lags, so it cannot show that something is absent.
+        # Stripe's Search API lags, so it cannot prove that a payment is absent.
         for intent in self._list_intents(call, write.created_at - CLOCK_SKEW, filters):
             if intent.metadata.key == write.key and (record := self._record(call, intent)):
                 return record
@@ -201,9 +202,9 @@ class Stripe(Adapter):
             return True
         return self._fallback is not None and intent.customer == self._fallback.customer
 
-    def _as_it_stands(self, call: Call, reply: "PaymentIntent") -> wire.Intent:
+    def _current_intent(self, call: Call, reply: "PaymentIntent") -> wire.Intent:
         intent = wire.Intent.model_validate(reply.to_dict())
-        # A replay is the first answer over again, however the payment has moved on since.
+        # A replay repeats the first answer, even if the payment has changed since.
         if reply.last_response and reply.last_response.headers.get(errors.REPLAYED):
             return self._get_intent(call, intent.id)
         return intent
@@ -211,7 +212,7 @@ class Stripe(Adapter):
     def _record(self, call: Call, intent: wire.Intent) -> Record | None:
         if intent.status != "succeeded" or not intent.charge.amount_refunded:
             return intent.read()
-        # The charge's total does not tell a refund that was asked for from one that was paid.
+        # The charge's refunded total does not tell a requested refund from a paid one.
         return intent.read(self._list_refunds(call, intent.id))
 
     def _find_intent(self, call: Call, identifier: str) -> wire.Intent | None:
@@ -253,7 +254,7 @@ def _pages(call: Call, get: Callable[[Any], Any], filters: dict[str, Any]) -> It
 
 
 def _payment_in_currency(call: Call, write: Write) -> Record:
-    """Captures and refunds name no currency, so Stripe would take the number in its own."""
+    """Captures and refunds name no currency, so Stripe would assume the payment's."""
     payment = call.require(write.target, "payment")
     if payment.amount.currency != write.amount.currency:
         detail = f"The payment is in {payment.amount.currency}, not {write.amount.currency}."
@@ -262,8 +263,8 @@ def _payment_in_currency(call: Call, write: Write) -> Record:
 
 
 def _key_is_old(write: Write) -> bool:
-    """A write this old is a resend, so the first may have landed, and its key is no guard."""
-    return datetime.now(UTC) - write.created_at >= KEYS_LAST
+    """A write this old is a resend, and Stripe may have forgotten its idempotency key."""
+    return datetime.now(UTC) - write.created_at >= KEY_LIFETIME
 
 
 def _shows_refund(write: Write, record: Record) -> bool:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from stripe import StripeClient
 
 SESSION_PLACEHOLDER = "{CHECKOUT_SESSION_ID}"
-"""Stripe puts the session's id in its place, in the address that it returns to."""
+"""Stripe replaces this with the session's id in the return URL."""
 
 _SESSION_ID = re.compile(r"cs_\w{1,252}", re.ASCII)
 
@@ -22,7 +22,7 @@ _SESSION_ID = re.compile(r"cs_\w{1,252}", re.ASCII)
 @dataclass(frozen=True)
 class CardSetup:
     owner: str
-    """As it was given when the setup began."""
+    """The `owner` that was passed to `begin`."""
     card: SavedCard | None
     """None until a card has been saved."""
 

@@ -1,6 +1,4 @@
-"""What each of Stripe's errors comes to."""
-
-from typing import Any
+"""Maps Stripe's errors to outcomes."""
 
 from travelagent.suppliers.errors import (
     INVALID,
@@ -14,7 +12,7 @@ from travelagent.suppliers.errors import (
 from travelagent.suppliers.http import Reply
 from travelagent.suppliers.outcomes import Recovery, Refused, Unknown
 from travelagent.suppliers.protocols import KEY_SPENT
-from travelagent.suppliers.reading import UNREADABLE
+from travelagent.suppliers.reading import error_body
 
 REPLAYED = "idempotent-replayed"
 INDETERMINATE = "refund_indeterminate"
@@ -65,7 +63,7 @@ def key_spent(detail: str) -> CallError:
 def check(reply: Reply, *, writing: bool) -> None:
     if 200 <= reply.status < 300:
         return
-    error = _error(reply)
+    error = error_body(reply, "error")
     code, kind = token(error.get("code")), token(error.get("type"))
     if error.get("decline_code") == "authentication_required":
         code = "authentication_required"
@@ -79,10 +77,3 @@ def check(reply: Reply, *, writing: bool) -> None:
     if reply.headers.get(REPLAYED):
         raise ReplayedError(found.failure, look_first=found.look_first)
     raise found
-
-
-def _error(reply: Reply) -> dict[str, Any]:
-    try:
-        return dict(reply.json()["error"])
-    except UNREADABLE:
-        return {}

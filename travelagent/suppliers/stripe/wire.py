@@ -1,4 +1,4 @@
-"""Stripe's amounts and payments, read into ours."""
+"""Converts Stripe's amounts and payments to `Money` and `Record`s."""
 
 from collections.abc import Sequence
 from decimal import Decimal
@@ -107,7 +107,7 @@ class Intent(Wire):
         )
 
     def read_for(self, write: Write, refunds: Sequence[Refund]) -> Record | None:
-        """As a refund's own write sees it: pending while its money is on the way.
+        """Read the payment for a refund's write: PENDING while that refund is on its way.
 
         The refund may be under an earlier key, whose stored error hid that it had been made.
         """

@@ -39,7 +39,7 @@ from travelagent.suppliers.travelport.workbench import Workbench
 
 logger = logging.getLogger(__name__)
 
-RESULTS_LAST = timedelta(minutes=12)
+RESULTS_LIFETIME = timedelta(minutes=12)
 MAX_DISCARD_SECONDS = 2.0
 LOCATOR = re.compile("[A-Z0-9]{6}")
 NAMES = NameLimits(shortest_family=2)
@@ -93,7 +93,7 @@ class Travelport(GdsAdapter):
         return call.read("POST", self._token_url, data=self._grant)
 
     def _probe(self, call: Call) -> None:
-        """A token says nothing of the access group, and any answer about a locator does."""
+        """Retrieve a dummy locator, which tests the access group. A token alone does not."""
         self._retrieve(call, "000000")
 
     def _writers(self) -> Mapping[Operation, Writer]:
@@ -141,7 +141,7 @@ class Travelport(GdsAdapter):
     def _record(self, call: Call, locator: str, found: Any, last_known: Money | None) -> Record:
         reservation = Reservation.model_validate(found)
         day = self._agency.today(datetime.now(UTC))
-        # A PNR does not date its tickets, but one that was made today had them today.
+        # A PNR does not date its tickets. Unless it was created today, ask for their date.
         if reservation.live_tickets and reservation.created_on != day:
             path = "/air/ticket/tickets/getbylocator"
             tickets = wire.contents(call.read("POST", path, json=requests.tickets_of(locator)))
@@ -168,7 +168,7 @@ class Travelport(GdsAdapter):
                 bench.add(workbench.CONTACT, requests.contact(person, traveler_id))
             bench.add(workbench.AGENCY, requests.agency_details(self._agency))
             bench.add(workbench.REMARKS, remarks)
-            # The commit's own guard sees only a change since the offer was added.
+            # The commit's own price check sees only a change since the offer was added.
             _require_price(call, bench.read().price, write)
 
         created = workbench.build_and_commit(
@@ -180,7 +180,7 @@ class Travelport(GdsAdapter):
         )
         if (locator := wire.host_locator(created)) is None:
             raise CallError(Unknown("no_locator", "The commit's reply has no locator."))
-        # The airline may have answered since. But no failure of that read may lose the locator.
+        # Read again for the airline's answer, but keep the locator if that read fails.
         with suppress(CallError, *UNREADABLE):
             return self._get(call, locator, write.amount)
         with suppress(*UNREADABLE):
@@ -234,7 +234,7 @@ class Travelport(GdsAdapter):
         """Tried even after our own deadline, which leaves out holidays. Travelport decides."""
         require_refund(call, record.amount, write)
         reply = call.write("POST", "/documents/void", json=requests.void(record.id, record.tickets))
-        statuses = [dict(each).get("status") for each in wire.contents(reply)["documentStatus"]]
+        statuses = [dict(result).get("status") for result in wire.contents(reply)["documentStatus"]]
         after = self._get(call, record.id, record.amount)
         if after.status not in (Status.TICKETED, Status.PENDING):
             return after
@@ -246,7 +246,7 @@ class Travelport(GdsAdapter):
         raise CallError(Unknown("not_shown_yet", "The PNR still shows a ticket."))
 
     def _discard(self, call: Call, path: str) -> None:
-        """Left alone, a workbench lasts 30 minutes and may stand in the way of the next."""
+        """Delete a workbench, which would otherwise last 30 minutes and may block the next one."""
         seconds = self._discard_seconds + min(call.seconds_left, 0)
         try:
             Call(self._client, self._check, seconds).read("DELETE", path, headers=call.headers)
@@ -256,7 +256,7 @@ class Travelport(GdsAdapter):
 
 
 def _search(call: Call, query: FlightQuery) -> Sequence[FlightOffer]:
-    expires_at = datetime.now(UTC) + RESULTS_LAST
+    expires_at = datetime.now(UTC) + RESULTS_LIFETIME
     path = "/air/catalog/search/catalogproductofferings"
     try:
         reply = call.read("POST", path, json=requests.search(query))

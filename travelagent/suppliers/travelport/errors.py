@@ -1,4 +1,4 @@
-"""What each of Travelport's errors comes to. Most of them arrive inside a 200."""
+"""Maps Travelport's errors to outcomes. Most of them arrive inside a 200."""
 
 from typing import Any
 
@@ -54,7 +54,7 @@ SAME_AS = {
 
 UNAVAILABLE = Rule(NotSent, Recovery.WAIT, "Travelport is unavailable.")
 GONE_AT_COMMIT = Rule(Unknown, Recovery.LOOK_UP, "The workbench was unusable at its commit.")
-"""It was in use a moment earlier, and a commit that succeeds ends it too."""
+"""The workbench worked a moment earlier, and a successful commit would have ended it too."""
 
 
 def check(reply: Reply, *, writing: bool) -> None:
@@ -70,11 +70,11 @@ def check(reply: Reply, *, writing: bool) -> None:
         body, codes = {}, []
     if succeeded and not codes:
         return
-    # Whatever else such a reply says, the PNR or the stopped commit in it is the caller's to read.
+    # A reply with a PNR or a stopped commit goes to the caller, whatever errors it also has.
     if writing and succeeded and (stopped(body) or wire.host_locator(body.get("Reservation"))):
         return
     rules = {code: _rule(reply.status, code, writing=writing) for code in codes or [""]}
-    code = max(rules, key=lambda each: (writing and rules[each].outcome is Unknown, each in CODES))
+    code = max(rules, key=lambda code: (writing and rules[code].outcome is Unknown, code in CODES))
     raise rules[code].error(
         code or f"http_{reply.status}",
         evidence(reply.status, request=body.get("transactionId")),
@@ -89,7 +89,7 @@ def stopped(body: dict[str, Any]) -> bool:
 
 
 def _codes(body: dict[str, Any]) -> list[str]:
-    return [_code(dict(each)) for each in dict(body.get("Result") or {}).get("Error") or ()]
+    return [_code(dict(error)) for error in dict(body.get("Result") or {}).get("Error") or ()]
 
 
 def _code(problem: dict[str, Any]) -> str:

@@ -1,4 +1,4 @@
-"""Travelport's searches and prices, read into our offers."""
+"""Parses Travelport's search and price replies into `FlightOffer`s."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -15,13 +15,13 @@ from travelagent.domain.offers import Cabin, FlightOffer, Segment, Slice
 from travelagent.domain.value import Value
 from travelagent.suppliers.gds.itinerary import flight_number
 from travelagent.suppliers.protocols import FlightQuery
-from travelagent.suppliers.reading import read_offers
+from travelagent.suppliers.reading import flight_times, read_offers
 from travelagent.suppliers.travelport import terms
 from travelagent.suppliers.travelport.wire import NAME, Flight, Part, Price, Text
 
 MAX_OFFERS = 200
 MAX_COMBINATIONS = 20_000
-"""Of legs, looked at in one search. Their number is a product, so it has to stop somewhere."""
+"""The most combinations of legs examined in one search. Their number multiplies with each leg."""
 
 CABINS = {
     "Economy": Cabin.ECONOMY,
@@ -59,7 +59,7 @@ class PassengerFlight(Part):
 class FlightSegment(Part):
     sequence: int
     flight: dict[str, Any]
-    """A price spells it out, and a search refers to its list of flights."""
+    """The whole flight in a price reply. In a search reply, a reference to the list of flights."""
 
 
 class Product(Part):
@@ -79,11 +79,11 @@ class References:
         }
 
     def slice(self, leg: Product, brand: Brand | None = None) -> Slice:
-        fares = [fare for each in leg.passenger_flight for fare in each.flight_product]
+        fares = [fare for passenger in leg.passenger_flight for fare in passenger.flight_product]
         brands = filter(None, (brand, *(fare.brand for fare in fares)))
-        ordered = sorted(leg.flight_segment, key=lambda each: each.sequence)
+        ordered = sorted(leg.flight_segment, key=lambda segment: segment.sequence)
         return Slice(
-            segments=tuple(self._segment(each, fares) for each in ordered),
+            segments=tuple(self._segment(segment, fares) for segment in ordered),
             fare_family=next(filter(None, map(self._name, brands)), None),
         )
 
@@ -96,7 +96,9 @@ class References:
         cabins = {
             CABINS.get(fare.cabin) for fare in fares if segment.sequence in fare.segment_sequence
         }
-        departs_at, arrives_at = flight.times()
+        departs_at, arrives_at = flight_times(
+            flight.departure.instants(), flight.arrival.instants(), flight.duration
+        )
         return Segment(
             origin=flight.departure.location,
             destination=flight.arrival.location,
@@ -151,7 +153,7 @@ class Choice:
     terms: terms.Terms
     codes: tuple[str, ...]
     total: Money
-    """Of the whole journey, when every other leg is one that shares a code with this."""
+    """The price of the whole journey, if every other leg shares one of `codes` with this one."""
 
 
 def read_search(
@@ -160,15 +162,18 @@ def read_search(
     catalog = Catalog.model_validate(body["CatalogProductOfferings"])
     references = References(body)
     listed = [
-        (offering, each)
+        (offering, fare)
         for offering in catalog.catalog_product_offering
         for options in offering.product_brand_options
-        for each in options.product_brand_offering
+        for fare in options.product_brand_offering
     ]
     choices = read_offers(listed, lambda pair: _read_choice(references, *pair))
     offers: dict[str, FlightOffer] = {}
     for legs in islice(_combine(choices, len(query.legs)), MAX_COMBINATIONS):
-        if any(a.slice.last.arrives_at >= b.slice.first.departs_at for a, b in pairwise(legs)):
+        if any(
+            leg.slice.last.arrives_at >= onward.slice.first.departs_at
+            for leg, onward in pairwise(legs)
+        ):
             continue
         selection = Selection(
             catalog=catalog.identifier.value,
@@ -205,15 +210,19 @@ def _combine(choices: Sequence[Choice], legs: int) -> Iterator[tuple[Choice, ...
         for code in choice.codes if legs > 1 else ("",):
             groups[choice.total, code].append(choice)
     for key in sorted(groups, key=lambda key: key[0].amount):
-        yield from product(*([c for c in groups[key] if c.leg == n + 1] for n in range(legs)))
+        yield from product(
+            *([choice for choice in groups[key] if choice.leg == n + 1] for n in range(legs))
+        )
 
 
 def _offer(selection: Selection, legs: Sequence[Choice], expires_at: datetime) -> FlightOffer:
-    validating = (each.validating_airline for leg in legs for each in leg.terms.validating_airline)
+    validating = (
+        carrier.validating_airline for leg in legs for carrier in leg.terms.validating_airline
+    )
     airline = next(validating, legs[0].slice.first.carrier)
     offer = FlightOffer(
         supplier=NAME,
-        id=":".join([selection.catalog, *(each for ids in selection.products for each in ids)]),
+        id=":".join([selection.catalog, *(part for ids in selection.products for part in ids)]),
         price=legs[0].total,
         expires_at=expires_at,
         payload=selection.model_dump(mode="json"),
@@ -234,7 +243,7 @@ def read_booked(offers: Any) -> Iterator[Slice]:
     """A reservation's flights. A hotel or a car that someone added is a product too."""
     references = References({})
     for offer in map(Booked.model_validate, offers):
-        legs = (each for each in offer.product if each.get("FlightSegment"))
+        legs = (leg for leg in offer.product if leg.get("FlightSegment"))
         yield from (references.slice(Product.model_validate(leg)) for leg in legs)
 
 
@@ -245,7 +254,7 @@ class PricedOffer(Part):
 
 
 def read_price(body: dict[str, Any], offer: FlightOffer) -> FlightOffer:
-    """The search's brand and conditions stand wherever the price says nothing else."""
+    """The repriced offer, with the search's brand and conditions unless the reply has others."""
     priced, references = PricedOffer.model_validate(body["OfferID"][0]), References(body)
     slices = []
     for leg, searched in zip(map(references.slice, priced.product), offer.slices, strict=True):
@@ -253,7 +262,7 @@ def read_price(body: dict[str, Any], offer: FlightOffer) -> FlightOffer:
         slices.append(leg.replace(fare_family=searched.fare_family) if same else leg)
     offer = offer.replace(price=priced.price.total, slices=tuple(slices))
     if penalties := [
-        penalty for each in priced.terms_and_conditions_full for penalty in each.penalties
+        penalty for rules in priced.terms_and_conditions_full for penalty in rules.penalties
     ]:
         return terms.apply(offer, [penalties], Selection.model_validate(offer.payload).adults)
     return offer

@@ -98,7 +98,7 @@ def traveler(person: Passenger, name: TicketName, documents: Documents) -> Json:
         "Email": [{"value": person.email}],
         "TravelDocument": [holder | document for document in _travel_documents(documents)],
         "CustomerLoyalty": [
-            {"supplier": each.airline, "value": each.number} for each in documents.loyalty
+            {"supplier": account.airline, "value": account.number} for account in documents.loyalty
         ],
     }
     return {"Traveler": {name: part for name, part in details.items() if part}}
@@ -177,12 +177,12 @@ def payment(amount: Money, offers: Sequence[Offer]) -> Json:
             "FormOfPaymentIdentifier": _CASH,
             "OfferIdentifier": [
                 {
-                    "id": each.id,
-                    "offerRef": each.id,
-                    "Identifier": {"authority": "Travelport", "value": each.identifier.value},
+                    "id": held.id,
+                    "offerRef": held.id,
+                    "Identifier": {"authority": "Travelport", "value": held.identifier.value},
                 }
-                for each in offers
-                if each.identifier
+                for held in offers
+                if held.identifier
             ],
         }
     }

@@ -1,4 +1,4 @@
-"""Travelport's reservations, read into our records."""
+"""Parses Travelport's reservations into `Record`s."""
 
 import re
 from datetime import date, datetime, time
@@ -29,7 +29,7 @@ _QUOTE = re.compile(r"QUOTED ([A-Z]{3}) (\d{1,16}(?:\.\d+)?)")
 
 
 def quote_remark(price: Money) -> str:
-    """A PNR loses its price with its flights, and keeps its remarks."""
+    """Records the price in a remark, since cancelling the flights removes it from the PNR."""
     return f"QUOTED {price.currency} {price.amount:f}"
 
 
@@ -54,7 +54,7 @@ class Offer(Part):
 
     @property
     def flights(self) -> list[Flight]:
-        return [each.flight for leg in self.product for each in leg.flight_segment]
+        return [segment.flight for leg in self.product for segment in leg.flight_segment]
 
 
 class StatusAir(Part):
@@ -124,7 +124,7 @@ class Reservation(Part):
         issued_on: date,
         last_known: Money | None = None,
     ) -> Record:
-        """`issued_on` is the day of its live tickets, or else today."""
+        """`issued_on` is the day when the live tickets were issued, or today if there are none."""
         status = self.status
         amount = self.price or self._paid_up_to(last_known) or self._quoted or NO_PRICE
         departure = [flight.departure.instants()[0] for flight in self._flights[:1]]
@@ -171,7 +171,7 @@ class Reservation(Part):
     @property
     def air_offers(self) -> list[Offer]:
         """A paid seat, a hotel or a car that someone added is an offer too."""
-        return [each for each in self.offer if each.flights]
+        return [offer for offer in self.offer if offer.flights]
 
     @property
     def price(self) -> Money | None:
@@ -184,20 +184,20 @@ class Reservation(Part):
 
     @property
     def created_on(self) -> date | None:
-        locators = (each.confirmation.locator for each in self.receipt)
-        return next((each.creation_date for each in locators if each.source == HOST), None)
+        locators = (receipt.confirmation.locator for receipt in self.receipt)
+        return next((locator.creation_date for locator in locators if locator.source == HOST), None)
 
     @property
     def _flights(self) -> list[Flight]:
-        return [flight for each in self.offer for flight in each.flights]
+        return [flight for offer in self.offer for flight in offer.flights]
 
     @property
     def _tickets(self) -> list[Document]:
-        documents = (each for receipt in self.receipt for each in receipt.document)
+        documents = (document for receipt in self.receipt for document in receipt.document)
         current = (
             document for document in documents if document.number and not document.historic_ind
         )
-        return [each for each in current if each.kind in (*LIVE, VOID, REFUNDED)]
+        return [document for document in current if document.kind in (*LIVE, VOID, REFUNDED)]
 
     @property
     def _everyone_has_a_ticket(self) -> bool:
@@ -206,11 +206,11 @@ class Reservation(Part):
         ]
         if not any(holders):
             return len(holders) >= len(self.traveler)
-        return all(each.id in holders for each in self.traveler)
+        return all(traveler.id in holders for traveler in self.traveler)
 
     @property
     def _remarks(self) -> list[str]:
-        return [each.value for group in self.reservation_comment for each in group.comment]
+        return [comment.value for group in self.reservation_comment for comment in group.comment]
 
     @property
     def _quoted(self) -> Money | None:
@@ -225,7 +225,9 @@ class Reservation(Part):
         totals = {
             ticket.traveler_identifier_ref.id or ticket.number: ticket for ticket in self._tickets
         }
-        return Money.of(sum(each.amount.total or 0 for each in totals.values()), quoted.currency)
+        return Money.of(
+            sum(ticket.amount.total or 0 for ticket in totals.values()), quoted.currency
+        )
 
     def _paid_up_to(self, last_known: Money | None) -> Money | None:
         """After an exchange, a ticket's total can include a balance that its price did not."""
@@ -235,7 +237,7 @@ class Reservation(Part):
         return paid or last_known
 
     def _time_limits(self, agency: Agency) -> list[datetime]:
-        terms = (each for offer in self.air_offers for each in offer.terms_and_conditions_full)
+        terms = (term for offer in self.air_offers for term in offer.terms_and_conditions_full)
         limits = [term.payment_time_limit for term in terms if term.payment_time_limit]
         if self.notification_date:
             limits.append(datetime.combine(self.notification_date, time(23, 59)))

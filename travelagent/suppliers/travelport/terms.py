@@ -32,12 +32,12 @@ class Condition(Part):
             "PerCoupon": len(offer.segments),
         }.get(self.penalty_applies_to, 1)
         charges = []
-        for each in self.penalty:
-            if each.percent is not None:
-                charges.append(offer.price * (each.percent / 100))
-            elif each.amount:
-                currency = each.amount.code or offer.price.currency
-                charges.append(Money.of(each.amount.value, currency) * (adults * times))
+        for penalty in self.penalty:
+            if penalty.percent is not None:
+                charges.append(offer.price * (penalty.percent / 100))
+            elif penalty.amount:
+                currency = penalty.amount.code or offer.price.currency
+                charges.append(Money.of(penalty.amount.value, currency) * (adults * times))
         return charges
 
 
@@ -57,8 +57,8 @@ class Terms(Part):
 
 def apply(offer: FlightOffer, legs: Sequence[Sequence[Penalties]], adults: int) -> FlightOffer:
     """The offer with the strictest conditions of any of its legs."""
-    cancels = [_early(c for each in leg for c in each.cancel) for leg in legs]
-    changes = [_early(c for each in leg for c in each.change) for leg in legs]
+    cancels = [_before_departure(rule for terms in leg for rule in terms.cancel) for leg in legs]
+    changes = [_before_departure(rule for terms in leg for rule in terms.change) for leg in legs]
     refundable, penalty = _refund(offer, cancels, adults)
     changeable = all(_permitted(leg, "ChangePermitted") for leg in changes)
     return offer.replace(refundable=refundable, refund_penalty=penalty, changeable=changeable)
@@ -69,8 +69,8 @@ def _refund(
 ) -> tuple[bool, Money | None]:
     if not all(_permitted(leg, "CancelPermitted") for leg in legs):
         return False, None
-    stated = [each.charges(offer, adults) for leg in legs for each in leg]
-    charges = [charge for each in stated for charge in each if charge]
+    stated = [condition.charges(offer, adults) for leg in legs for condition in leg]
+    charges = [charge for listed in stated for charge in listed if charge]
     # A fare with no refund is "CancelPermitted" too, at a penalty of 100%.
     if any(charge.currency == offer.price.currency and offer.price <= charge for charge in charges):
         return False, None
@@ -79,9 +79,13 @@ def _refund(
     return True, max(charges, default=offer.price * 0)
 
 
-def _early(conditions: Iterable[Condition]) -> list[Condition]:
-    return [c for c in conditions if not c.penalty_types or c.penalty_types & BEFORE_DEPARTURE]
+def _before_departure(conditions: Iterable[Condition]) -> list[Condition]:
+    return [
+        rule
+        for rule in conditions
+        if not rule.penalty_types or rule.penalty_types & BEFORE_DEPARTURE
+    ]
 
 
 def _permitted(conditions: Sequence[Condition], kind: str) -> bool:
-    return bool(conditions) and all(each.kind == kind for each in conditions)
+    return bool(conditions) and all(condition.kind == kind for condition in conditions)

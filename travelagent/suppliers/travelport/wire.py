@@ -59,10 +59,6 @@ class Flight(Part):
     departure: Stop
     arrival: Stop
 
-    def times(self) -> tuple[datetime, datetime]:
-        pairs = [(a, b) for a in self.departure.instants() for b in self.arrival.instants()]
-        return next((pair for pair in pairs if pair[1] - pair[0] == self.duration), pairs[0])
-
 
 def contents(reply: Reply) -> dict[str, Any]:
     """What is inside the reply's one envelope, which is named after the operation."""
@@ -71,7 +67,7 @@ def contents(reply: Reply) -> dict[str, Any]:
 
 
 def host_locator(reservation: Any) -> str | None:
-    """Asks as little as it can of the rest: a locator that is lost cannot be found again."""
+    """Find the locator without validating anything else: a lost locator cannot be recovered."""
     match reservation:
         case {"Receipt": list(receipts)}:
             for receipt in receipts:

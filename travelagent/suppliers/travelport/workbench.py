@@ -1,4 +1,4 @@
-"""The session in which a reservation or a payment is put together. Only its commit counts."""
+"""The session in which a reservation or payment is built. Nothing takes effect until its commit."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ class Workbench:
     call: Call
     id: str
     opened_with: Any
-    """The reservation as it stood. Empty for a new one."""
+    """The reservation when the workbench was opened. Empty for a new one."""
 
     def add(self, path: str, body: Json) -> Json:
         return wire.contents(self.call.read("POST", path.format(path_segment(self.id)), json=body))
@@ -48,7 +48,7 @@ def build_and_commit(
     commit: Json,
     discard: Callable[[str], None],
 ) -> Any:
-    """The reservation as the one commit left it. Without a locator, it is a new one."""
+    """Fill a workbench, commit it once, and return the reservation. No locator makes a new one."""
     builds_left = MAX_BUILDS
     while True:
         builds_left -= 1
@@ -92,7 +92,7 @@ def _commit(bench: Workbench, request: Json, *, creating: bool) -> Any:
 
 
 def _why_stopped(reservation: Any) -> tuple[str, Recovery, str]:
-    offers = [dict(each) for each in dict(reservation).get("Offer") or ()]
+    offers = [dict(offer) for offer in dict(reservation).get("Offer") or ()]
     if any(offer.get("scheduleChangeInd") for offer in offers):
         return "schedule_changed", Recovery.REPLACE_OFFER, "The flights' times have changed."
     if any(offer.get("priceUpdatedInd") for offer in offers):
