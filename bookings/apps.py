@@ -10,6 +10,18 @@ class BookingsConfig(AppConfig):
 
     def ready(self) -> None:
         from bookings.api.throttling import check_limits
+        from bookings.messaging import invitation_mail, outbox
+        from bookings.services import leavers
+        from bookings.shopping.policy_preview import past_searches
+        from policy.signals import list_past_searches
+        from travelagent.accounts import hooks
+
+        hooks.mail_requested.connect(lambda mail, **_: outbox.queue(None, **mail), weak=False)
+        hooks.invitations_withdrawn.connect(invitation_mail.withdraw)
+        hooks.list_undelivered_invitations.connect(invitation_mail.undelivered)
+        hooks.list_loose_ends.connect(leavers.loose_ends)
+        hooks.people_deactivated.connect(leavers.pass_on_approvals)
+        list_past_searches.connect(past_searches)
 
         checks.register(check_limits)
         checks.register(check_production, deploy=True)

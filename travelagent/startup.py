@@ -5,6 +5,8 @@ from django.dispatch import Signal
 
 process_starting = Signal()
 """For what is worth a line in the log, but is no reason to leave travelers without a server."""
+sample_company_loaded = Signal()
+"""Sent by the demo once its people exist, so that each app can add its own samples."""
 
 
 def announce_start() -> None:

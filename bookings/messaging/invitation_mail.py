@@ -1,6 +1,7 @@
 """Invitations in the outbox. The link in one is as good as a password until it is used."""
 
 from collections.abc import Collection
+from typing import Any
 
 from django.conf import settings
 from django.db.models import QuerySet
@@ -9,12 +10,12 @@ from django.urls import reverse
 from bookings.models import Notice
 
 
-def undelivered() -> list[str]:
+def undelivered(**signal: Any) -> list[str]:
     tried = _invitations().filter(sent_at=None, attempts__gt=0)
     return sorted(tried.values_list("recipient", flat=True))
 
 
-def withdraw(addresses: Collection[str]) -> None:
+def withdraw(addresses: Collection[str], **signal: Any) -> None:
     _invitations().filter(recipient__in=addresses, sent_at=None).delete()
 
 

@@ -1,15 +1,21 @@
 """Each supplier that can be switched on, and the settings that its adapter is built from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
-from django.utils.module_loading import import_string
 
 from bookings.core.states import Kind
+from travelagent.suppliers.amadeus import Amadeus
+from travelagent.suppliers.duffel import Duffel
 from travelagent.suppliers.gds.agency import Agency
+from travelagent.suppliers.liteapi import LiteApi
 from travelagent.suppliers.protocols import Supplier
+from travelagent.suppliers.sabre import Sabre, SabreHotels
+from travelagent.suppliers.stripe import Stripe
+from travelagent.suppliers.travelport import Travelport
 
 CARD = "stripe"
 
@@ -41,7 +47,7 @@ class Entry:
 
     label: str
     kind: Kind
-    adapter: str
+    adapter: Callable[..., Supplier]
     required: dict[str, str]
     """The settings that hold its credentials."""
     sandbox: dict[str, str]
@@ -67,13 +73,13 @@ SUPPLIERS = {
     "duffel": Entry(
         "Duffel",
         Kind.FLIGHT,
-        "duffel.Duffel",
+        Duffel,
         required={"token": "DUFFEL_TOKEN"},
         sandbox={"token": "duffel_test_sandbox", "base_url": "{}/duffel"},
     ),
     "sabre": Entry(
         kind=Kind.FLIGHT,
-        adapter="sabre.Sabre",
+        adapter=Sabre,
         optional=_SABRE_OFFICE
         | {
             "multiple_brands": "SABRE_MULTIPLE_BRANDS",
@@ -85,7 +91,7 @@ SUPPLIERS = {
     "amadeus": Entry(
         "Amadeus",
         Kind.FLIGHT,
-        "amadeus.Amadeus",
+        Amadeus,
         required={"client_id": "AMADEUS_CLIENT_ID", "client_secret": "AMADEUS_CLIENT_SECRET"},
         optional={
             "base_url": "AMADEUS_URL",
@@ -99,7 +105,7 @@ SUPPLIERS = {
     "travelport": Entry(
         "Travelport",
         Kind.FLIGHT,
-        "travelport.Travelport",
+        Travelport,
         required={
             "client_id": "TRAVELPORT_CLIENT_ID",
             "client_secret": "TRAVELPORT_CLIENT_SECRET",
@@ -125,7 +131,7 @@ SUPPLIERS = {
     "liteapi": Entry(
         "LiteAPI",
         Kind.HOTEL,
-        "liteapi.LiteApi",
+        LiteApi,
         required={"key": "LITEAPI_KEY"},
         optional={"payment_method": "LITEAPI_PAYMENT_METHOD"},
         sandbox={
@@ -136,14 +142,14 @@ SUPPLIERS = {
     ),
     "sabre_hotels": Entry(
         kind=Kind.HOTEL,
-        adapter="sabre.SabreHotels",
+        adapter=SabreHotels,
         optional=_SABRE_OFFICE | {"iata_number": "AGENCY_IATA_NUMBER"},
         **_SABRE,
     ),
     CARD: Entry(
         "Stripe",
         Kind.PAYMENT,
-        "stripe.Stripe",
+        Stripe,
         required={"key": "STRIPE_KEY"},
         optional={"customer": "STRIPE_CUSTOMER", "payment_method": "STRIPE_PAYMENT_METHOD"},
         sandbox={
@@ -179,9 +185,7 @@ def connect(name: str, sandbox: str, **overrides: Any) -> Supplier:
         options |= _read(entry.required)
     if entry.is_gds:
         options["agency"] = SANDBOX_AGENCY if sandbox else _agency()
-    build = import_string(f"travelagent.suppliers.{entry.adapter}")
-    adapter: Supplier = build(**options | overrides)
-    return adapter
+    return entry.adapter(**options | overrides)
 
 
 def _agency() -> Agency:

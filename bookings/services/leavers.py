@@ -1,6 +1,7 @@
 """What a deactivated person leaves behind among bookings. Nothing here cancels a trip."""
 
 from collections.abc import Collection, Iterator
+from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.urls import reverse
@@ -20,13 +21,13 @@ Leavers = dict[int, User]
 NOTHING_BOUGHT = (State.COLLECTING, State.SEARCHING, State.OFFERED, State.CLOSED)
 
 
-def loose_ends(people: Collection[User]) -> list[LooseEnd]:
+def loose_ends(people: Collection[User], **signal: Any) -> list[LooseEnd]:
     """The same just before a deactivation as just after it."""
     leavers = {person.pk: person for person in people}
     return [*_trips(leavers), *_approvals(leavers), *_cases(leavers), *_fallback(leavers)]
 
 
-def pass_on_approvals(people: Collection[User]) -> None:
+def pass_on_approvals(people: Collection[User], **signal: Any) -> None:
     """Requests that wait for them are looked at again, and so move to whoever is next in line."""
     _waiting_for([person.pk for person in people]).update(next_run_at=timezone.now())
 

@@ -1,6 +1,7 @@
 """Past searches, on which the policy's preview replays a draft."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from django.db.models import Exists, OuterRef
 
@@ -12,7 +13,7 @@ from bookings.shopping.verify_gate import verified
 from policy.engine import PastSearch
 
 
-def past_searches(limit: int) -> Iterator[PastSearch]:
+def past_searches(limit: int, **signal: Any) -> Iterator[PastSearch]:
     """Each trip's latest flights and hotels, together, the newest trip first."""
     judged = Listing.objects.exclude(trip=None)
     searched = Booking.objects.filter(Exists(judged.filter(booking=OuterRef("pk"))))

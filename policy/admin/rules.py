@@ -3,14 +3,12 @@
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.contrib import admin, messages
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import URLPattern, path
 from django.utils import timezone, translation
-from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
@@ -31,6 +29,7 @@ from policy.imports.hotel_caps import describe
 from policy.models import Rule, Version
 from policy.review import by_heading, concerns
 from policy.selectors import draft_policy, published_policy, rates_in_force
+from policy.signals import list_past_searches
 
 PREVIEWED_SEARCHES = 200
 
@@ -163,8 +162,8 @@ class RuleAdmin(ModelAdmin):  # type: ignore[misc]
 
 
 def _preview(published: engine.Policy, draft: engine.Policy) -> engine.Preview:
-    history = import_string(settings.POLICY_HISTORY)
-    return engine.preview(published, draft, history(PREVIEWED_SEARCHES))
+    answers = list_past_searches.send(None, limit=PREVIEWED_SEARCHES)
+    return engine.preview(published, draft, (search for _, found in answers for search in found))
 
 
 def _catalog() -> dict[str, list[dict[str, str]]]:

@@ -17,6 +17,7 @@ from policy.forms import FORMS
 from policy.models import Rule, Version
 from policy.sample import load_sample_policy
 from policy.selectors import draft_policy, policy_for_today
+from policy.signals import list_past_searches
 from tests.policy.builders import gbp, hotel, trip, verdict
 from tests.policy.real_policies import FACTS
 from tests.policy.test_imports import OWN, gsa
@@ -27,15 +28,17 @@ pytestmark = pytest.mark.django_db
 DRAFT = "/admin/policy/rule/"
 
 
-def history(limit):
+def history(limit, **signal):
     dear = hotel(320)
     return [PastSearch(label="To New York", trip=trip(), offers=[hotel(200), dear], booked=[dear])]
 
 
 @pytest.fixture(autouse=True)
-def sample_company(settings):
-    settings.POLICY_HISTORY = f"{__name__}.history"
+def sample_company():
     load_sample_policy()
+    list_past_searches.connect(history)
+    yield
+    list_past_searches.disconnect(history)
 
 
 def signed_in(name, role=None):

@@ -1,18 +1,23 @@
-"""What accounts need of the packages above them, which they cannot import.
-
-`settings.PEOPLE_HOOKS` names each function.
-"""
+"""Signals through which accounts reach the packages above them, which they cannot import."""
 
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from django.conf import settings
-from django.utils.module_loading import import_string
+from django.dispatch import Signal
 
 from travelagent.accounts.models import User
 
 PEOPLE_CHAIN = "people"
 """It knows people by id alone, so it never has to be erased."""
+
+audit_event = Signal()
+mail_requested = Signal()
+invitations_withdrawn = Signal()
+people_deactivated = Signal()
+list_undelivered_invitations = Signal()
+"""Receivers return the addresses of invitations that the mail server has not yet accepted."""
+list_loose_ends = Signal()
+"""Receivers return a list of `LooseEnd` for `people`."""
 
 
 class LooseEnd(NamedTuple):
@@ -24,29 +29,25 @@ class LooseEnd(NamedTuple):
 
 
 def audit(event: str, summary: str, *, actor: User | None, **payload: Any) -> None:
-    _call("audit", PEOPLE_CHAIN, event, {"summary": summary, **payload}, actor=actor)
+    audit_event.send(User, event=event, payload={"summary": summary, **payload}, actor=actor)
 
 
 def queue_mail(*, to: str, subject: str, body: str, link: str, link_label: str) -> None:
-    _call("queue_mail", None, to=to, subject=subject, body=body, link=link, link_label=link_label)
+    mail = {"to": to, "subject": subject, "body": body, "link": link, "link_label": link_label}
+    mail_requested.send(User, mail=mail)
 
 
 def withdraw_invitation_mail(addresses: Collection[str]) -> None:
-    _call("withdraw_invitation_mail", addresses)
-
-
-def undelivered_invitations() -> list[str]:
-    """The addresses of invitations that the mail server was offered, and has not taken."""
-    return list(_call("undelivered_invitations"))
-
-
-def loose_ends(people: Collection[User]) -> list[LooseEnd]:
-    return list(_call("loose_ends", people))
+    invitations_withdrawn.send(User, addresses=addresses)
 
 
 def pass_on_approvals(people: Collection[User]) -> None:
-    _call("pass_on_approvals", people)
+    people_deactivated.send(User, people=people)
 
 
-def _call(hook: str, /, *args: Any, **kwargs: Any) -> Any:
-    return import_string(settings.PEOPLE_HOOKS[hook])(*args, **kwargs)
+def undelivered_invitations() -> list[str]:
+    return [address for _, found in list_undelivered_invitations.send(User) for address in found]
+
+
+def loose_ends(people: Collection[User]) -> list[LooseEnd]:
+    return [end for _, found in list_loose_ends.send(User, people=people) for end in found]

@@ -6,11 +6,11 @@ from datetime import date
 from django.conf import settings
 from django.contrib.auth.models import Group
 from django.db import transaction
-from django.utils.module_loading import import_string
 
 from travelagent.accounts.models import ApiToken, User
 from travelagent.accounts.roles import Role
 from travelagent.demo.people import PEOPLE
+from travelagent.startup import sample_company_loaded
 
 STAFF = {"travel_manager": Role.TRAVEL_MANAGER, "compliance": Role.COMPLIANCE}
 ARRANGED_FOR = ("traveler", "colleague")
@@ -27,7 +27,7 @@ def load_sample_company() -> dict[str, User]:
     approver = _person("approver", manager=None)
     arranger = _person("arranger", manager=approver)
     people = {role: _person(role, manager=approver, arranger=arranger) for role in PEOPLE}
-    import_string("policy.sample.load_sample_policy")()
+    sample_company_loaded.send(None)
     return people
 
 

@@ -16,16 +16,6 @@ OIDC_TRUSTED_DOMAINS = names("OIDC_TRUSTED_DOMAINS", "")
 OIDC_ENFORCES_MFA = env.bool("OIDC_ENFORCES_MFA", False)
 OIDC_REQUIRE_AUTH_TIME = env.bool("OIDC_REQUIRE_AUTH_TIME", True)
 
-# By string, since accounts cannot import the packages above them.
-PEOPLE_HOOKS = {
-    "audit": "audit.log.record",
-    "queue_mail": "bookings.messaging.outbox.queue",
-    "withdraw_invitation_mail": "bookings.messaging.invitation_mail.withdraw",
-    "undelivered_invitations": "bookings.messaging.invitation_mail.undelivered",
-    "loose_ends": "bookings.services.leavers.loose_ends",
-    "pass_on_approvals": "bookings.services.leavers.pass_on_approvals",
-}
-
 # Django
 
 SIGN_IN_APPS = [

@@ -67,6 +67,3 @@ SEARCH_CACHE = seconds("SEARCH_CACHE", 900)
 # How long a supplier is waited for, when another has offers.
 SEARCH_PATIENCE = seconds("SEARCH_PATIENCE", 15)
 SEARCH_BUDGET = env.int("SEARCH_BUDGET", 60)
-
-# The policy's preview replays a draft on these. By string, since policy cannot import bookings.
-POLICY_HISTORY = "bookings.shopping.policy_preview.past_searches"
