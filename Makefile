@@ -1,9 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 UV := $(BIN)/uv
-PARALLEL := $(BIN)/pytest --numprocesses auto --maxprocesses 4
+PARALLEL := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 QUICK_OR_LONG := not (browser or slow or processes or live_model)
 LOCK := $(UV) pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate pyproject.toml
+
+# Each worker and each process that a test starts would otherwise compile the source afresh.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: install demo test test-postgres test-browser test-slow test-processes test-model speed release-fixtures lint lock
 

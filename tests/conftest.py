@@ -1,14 +1,9 @@
-import gc
-
 import pytest
 from django.core.cache import cache
 
 from tests.world import open_world
 
-pytest_plugins = ["tests.audit.plugin"]
-
-# A full collection walks the whole gazetteer, and by default there is one every few tests.
-gc.set_threshold(20_000, 20, 100)
+pytest_plugins = ["tests.audit.plugin", "tests.interpreter"]
 
 
 @pytest.fixture

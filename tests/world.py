@@ -1,5 +1,6 @@
 """The whole product against an in-process sandbox, on a clock that tests move."""
 
+import json
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import partial
@@ -7,7 +8,8 @@ from unittest import mock
 
 import time_machine
 from django.core.cache import cache
-from django.db import transaction
+from django.core.signals import setting_changed
+from django.db import connection, transaction
 from django.test import override_settings
 from django.utils import timezone
 from rest_framework.test import APIClient
@@ -45,6 +47,7 @@ FARES = {
 def open_world(*, compact=False, seed=0, start=START, wrap=lambda transport: transport, **settings):
     sandbox = Sandbox(compact=compact, seed=seed)
     connect = partial(gateway.connect, transport=wrap(LoopbackTransport(sandbox)))
+    answers = Answers()
     gateway.supplier.cache_clear()
     cache.clear()
     try:
@@ -53,15 +56,41 @@ def open_world(*, compact=False, seed=0, start=START, wrap=lambda transport: tra
             time_machine.travel(start, tick=False) as clock,
             mock.patch.object(gateway, "connect", connect),
             mock.patch.object(worker.logger, "exception", wraps=worker.logger.exception) as raised,
+            connection.execute_wrapper(answers.forget_on_write),
         ):
-            yield World(sandbox, clock, raised)
+            yield World(sandbox, clock, raised, answers)
     finally:
         gateway.supplier.cache_clear()
 
 
+class Answers:
+    """What the API last said of each trip, kept until a row, a setting or the time changes."""
+
+    def __init__(self):
+        self._bodies = {}
+        setting_changed.connect(self.forget)  # Weakly, so it ends with this object.
+
+    def keep(self, trip, body):
+        # Outside a test's own transaction, another connection could write unseen.
+        if connection.in_atomic_block:
+            self._bodies[trip.id, trip.role, timezone.now()] = body
+
+    def about(self, trip):
+        body = self._bodies.get((trip.id, trip.role, timezone.now()))
+        return body and json.loads(body)
+
+    def forget(self, **signal):
+        self._bodies.clear()
+
+    def forget_on_write(self, execute, sql, *arguments):
+        if not sql.startswith("SELECT"):
+            self.forget()
+        return execute(sql, *arguments)
+
+
 class World:
-    def __init__(self, sandbox, clock, raised):
-        self.sandbox, self.clock, self._raised = sandbox, clock, raised
+    def __init__(self, sandbox, clock, raised, answers):
+        self.sandbox, self.clock, self._raised, self.answers = sandbox, clock, raised, answers
         self.people = load_sample_company()
         self.arm = sandbox.arm
 
@@ -166,10 +195,13 @@ class Trip:
         self.world, self.id, self.role = world, booking_id, role
 
     def __getitem__(self, field):
-        return self.read()[field]
+        return (self.world.answers.about(self) or self.read())[field]
 
     def read(self):
-        return self.world.client(self.role).get(f"/api/v1/bookings/{self.id}/").json()
+        """Always a new request, where `trip[field]` makes one only if something has changed."""
+        response = self.world.client(self.role).get(f"/api/v1/bookings/{self.id}/")
+        self.world.answers.keep(self, response.content)
+        return response.json()
 
     def post(self, route, body, *, role=None, **extra):
         client = self.world.client(role or self.role)
