@@ -14,7 +14,7 @@ from bookings.privacy.erasure import request_erasure
 from tests.accounts.office import Admin, audited, code_of, is_signed_in, sign_in
 from tests.privacy.dump import tables_holding
 from tests.web.pages import Visitor, link
-from travelagent.accounts.models import ApiToken, User
+from travelagent.accounts.models import ApiToken, Invitation, User
 
 pytestmark = pytest.mark.usefixtures("office")
 
@@ -78,13 +78,22 @@ def test_whoever_lacks_the_second_factor_cannot_claim_the_account(enter):
     assert not is_signed_in(slower)
 
 
-def test_nor_is_it_inherited_through_a_password_reset(enter):
-    enter(FIRST, User.objects.create_user("sso@example.com").email)
+@pytest.mark.parametrize("password", [None, "a long password of their own"])
+def test_nor_is_it_inherited_through_a_password_reset(enter, password):
+    enter(FIRST, User.objects.create_user("sso@example.com", password=password).email)
     heir = Visitor()
     heir.open("/accounts/password/reset/")
 
     assert "gets no link" in heir.press("Reset", email="sso@example.com").text
     assert mail.outbox == []
+
+
+def test_someone_bound_who_forgot_their_password_can_be_invited(office, enter):
+    enter(FIRST)
+
+    Admin(office.travel_manager).act("invite", office.traveler)
+
+    assert Invitation.objects.get().person == office.traveler
 
 
 def test_a_superuser_unbinds_on_the_record_and_the_old_identity_is_out(office, enter):

@@ -21,12 +21,12 @@ from travelagent.accounts.models.tokens import digest_of
 @transaction.atomic
 @sensitive_variables()
 def invite(people: QuerySet[User], *, by: User | None) -> list[User]:
-    """Return those who were invited: not guests, the deactivated or anyone with a password."""
+    """Return those invited: not guests, the deactivated or anyone who can reset a password."""
     active = User.objects.filter(pk__in=people.values("pk"), is_active=True, host=None)
     invited = [
-        each
-        for each in active.select_for_update(no_key=True).order_by("pk")
-        if not (settings.PASSWORD_SIGN_IN and each.has_usable_password())
+        person
+        for person in active.select_for_update(no_key=True).order_by("pk")
+        if person.sso_subject or not (settings.PASSWORD_SIGN_IN and person.has_usable_password())
     ]
     if not invited:
         return []
@@ -47,7 +47,7 @@ def invite(people: QuerySet[User], *, by: User | None) -> list[User]:
             link=reverse("invitation", args=[key]),
             link_label=_("Accept the invitation"),
         )
-    ids = [each.pk for each in invited]
+    ids = [person.pk for person in invited]
     hooks.audit("people.invited", f"People invited: {len(ids)}", actor=by, people=ids)
     return invited
 

@@ -109,20 +109,16 @@ class ResetForm(ResetPasswordForm):  # type: ignore[misc]
     def clean_email(self) -> str:
         """allauth remembers the addresses that it has written to. Only the present one counts.
 
-        Someone who has only ever used single sign-on gets no link, since it would open their
-        account to whoever is given their address next.
+        An account that is bound to single sign-on gets no link, since it would open the account
+        to whoever is given its address next.
         """
         email: str = super().clean_email()
         self.users: list[User] = [
             person
             for person in self.users
-            if person.email == email.lower() and not _uses_only_sso(person)
+            if person.email == email.lower() and not (settings.OIDC_ISSUER and person.sso_subject)
         ]
         return email
-
-
-def _uses_only_sso(person: User) -> bool:
-    return bool(settings.OIDC_ISSUER and person.sso_subject and not person.has_usable_password())
 
 
 def passwords_only(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:

@@ -229,8 +229,8 @@ class UserAdmin(BaseUserAdmin[User], ModelAdmin):  # type: ignore[misc]
             messages.success(request, text % {"n": invited})
         if selected > invited:
             text = gettext(
-                "Not invited: %(n)d. Guests, deactivated people and those who have a password "
-                "are left out, and only a superuser can invite staff."
+                "Not invited: %(n)d. Guests, deactivated people and those who can reset their "
+                "password are left out, and only a superuser can invite staff."
             )
             messages.warning(request, text % {"n": selected - invited})
 
