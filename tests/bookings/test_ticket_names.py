@@ -64,3 +64,13 @@ def test_a_page_that_shows_an_older_name_cannot_confirm(world):
     client.post(url, {"digest": digest, "names": "RENAMED/DEMO"})
     world.run()
     assert (trip["state"], names_sent()) == ("confirmed", {"RENAMED"})
+
+
+def test_the_approver_is_told_that_approving_an_edited_name_books_nothing(world):
+    trip, client = world.ask(NEEDS_APPROVAL).choose().confirm(), signed_in(world, "approver")
+    url, warning = reverse("bookings:approval", args=[trip.id]), "only sends the quote back"
+    assert warning not in client.get(url).text
+
+    rename(world)
+
+    assert warning in client.get(url).text
