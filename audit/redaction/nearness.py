@@ -37,7 +37,8 @@ _USUALLY_HARMLESS = re.compile(
     r"""(?:1[ .-])?\d{3}[ .-]\d{3}[ .-]\d{4} | \d{3}[ .-]\d{4}  # A phone number, or a postcode.
     | 0\d{1,4}(?:[ ./-]\d{2,8}){1,4} | 0\d{9,10} | \d{5}-\d{4}
     | (?:[A-Z]{2}[ ])\d{5}(?:-\d{4})? | \d{3}-?\d{10}  # A state and its ZIP code, or a ticket.
-    | 20[2-4]\d[01]\d[0-3]\d | [0-2]\d[0-5]\d[ -]{1,3}[0-2]\d[0-5]\d  # A date, or two times.
+    | 20[2-4]\d[01]\d[0-3]\d | (?:[01]\d[0-3]\d|[0-3]\d[01]\d)20[2-4]\d  # A date.
+    | [0-2]\d[0-5]\d[ -]{1,3}[0-2]\d[0-5]\d  # Two times.
     | [A-Z]{2,4}-.* | .*[a-z]{5}.*  # A cost code.""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -47,6 +48,10 @@ _JOINED_TO_NUMBERS = (
     vocabulary.SECURITY_CODE,
     vocabulary.CARD,
     vocabulary.HARMLESS,
+)
+_AIRLINE_CODE = re.compile(r"\b(?:[A-Z][A-Z\d]|\d[A-Z])\b")
+_INTERJECTION = re.compile(
+    r"(?:,|\.{3}| -)[a-z' ]{1,40}(?:,|\.{3}|- )|\bi (?:think|believe|guess)|maybe|probably", re.I
 )
 _LIST = re.compile(r"\s{0,3}(?:,|/|&|and|or|,\s?and)\s{0,3}", re.IGNORECASE)
 _SAYS_WHAT_IT_IS = re.compile(r"\s{0,3}(?:\(|-\s|=|is\b|as\b|ist\b|,?\s?(?:that|which|it)\b)", re.I)
@@ -151,15 +156,16 @@ class _Text:
                 yield number
 
     def is_labelled(self, number: Span) -> bool:
-        length, digits = self._measure(number)
-        is_long = (length >= 7 and digits >= 1) or (length == 6 and digits >= 4)
-        return is_long and (self._documents.introduce(number) or self._documents.explain(number))
+        return self._is_long(number) and (
+            self._documents.introduce(number) or self._documents.explain(number)
+        )
 
     def is_secret(self, number: Span, *, announced: bool) -> bool:
         if self.is_labelled(number) or self._is_security_code(number):
             return True
         length, digits = self._measure(number)
-        if not (digits >= 7 or (length >= 7 and digits >= 5) or (length >= 8 and digits >= 2)):
+        is_longer = digits >= 7 or (length >= 7 and digits >= 5) or (length >= 8 and digits >= 2)
+        if not (is_longer or self._follows_label_and_issuer(number)):
             return False
         is_issued = self._issuers.introduce(number) or self._issuers.explain(number)
         if _USUALLY_HARMLESS.fullmatch(self._text, *number):
@@ -194,6 +200,17 @@ class _Text:
             and (not self._text[slice(*number)].replace(" ", "").isdigit())
         )
 
+    def _follows_label_and_issuer(self, number: Span) -> bool:
+        """As in "FF: AA 7XK42M8"."""
+        gap = self._documents.gap_before(number, BESIDE)
+        if gap is None or not self._is_long(number):
+            return False
+        return bool(FILLER.fullmatch(vocabulary.ISSUER.sub("", _AIRLINE_CODE.sub("", gap))))
+
+    def _is_long(self, number: Span) -> bool:
+        length, digits = self._measure(number)
+        return (length >= 7 and digits >= 1) or (length == 6 and digits >= 4)
+
     def _is_security_code(self, number: Span) -> bool:
         length, digits = self._measure(number)
         if not 3 <= digits == length <= 8:
@@ -202,7 +219,9 @@ class _Text:
             return True
         # The first number in the same sentence, as in "the cvv of the company card is 123".
         gap = self._codes.gap_before(number, BESIDE)
-        follows = gap is not None and not re.search(r"[\d\[.?!,;]", gap)
+        follows = gap is not None and (
+            not re.search(r"[\d\[.?!,;]", gap) or bool(FILLER.fullmatch(_INTERJECTION.sub("", gap)))
+        )
         return length <= 4 and (follows or self._codes.gap_after(number, 1) == " ")
 
     def _measure(self, number: Span) -> tuple[int, int]:

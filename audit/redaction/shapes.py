@@ -63,7 +63,8 @@ _PRINTED_GROUPINGS = {
 }
 _ISSUED = re.compile(r"3[47]\d{13}|(?:[456]\d|2[2-7]|35)\d{14}")
 _CODE_AFTER_CARD = re.compile(
-    r"""[\s,;|/]{1,4} (?:(?:exp\w{0,7}[.:]?\s{0,2})? \d\d?\s?[/-]\s?(?:20)?\d\d [\s,;|/]{1,4})?
+    r"""(?:\s{1,2}[a-z .'-]{2,40}(?=\r?\n))?  # The holder's name, on a line of its own.
+    [\s,;|/]{1,4} (?:(?:exp\w{0,7}[.:]?\s{0,2})? \d\d?\s?[/-]\s?(?:20)?\d\d [\s,;|/]{1,4})?
     (?:(?:cid|code):?\s{1,2})? (\d{3,4}) (?=\s{0,4}(?:$|\n|[,;.](?!\d)|and\b|thanks|please))""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -45,9 +45,10 @@ ISSUER = _words(
 CARD = _words(r"(?:credit|debit)?card|visa|master[ ]?card|amex|(?:kredit)?karte|carte|tarjeta")
 
 SECURITY_CODE = _words(
-    r"""cv[vcn]2?|ccv|csc|cv2|otp|pin(?![ ]?code\W{0,3}(?:is[ ])?\d{6})
+    r"""c[ .-]{0,2}v[ .-]{0,2}[vcn]2?|ccv|csc|cv2|otp|pin(?![ ]?code\W{0,3}(?:is[ ])?\d{6})
     |(?:security|sec|verification|card|one[ -]time|2fa|mfa|authenticator)[ ](?:code|value|digits)
-    |(?:digits|code|numbers?)[ ]on[ ]the[ ]back|[34][ -]digit[ ]code|sicherheitscode|prüfnummer
+    |(?:digits|code|numbers?)[ ](?:on|from)[ ]the[ ](?:back|reverse|front(?![ ](?:desk|door)))
+    |(?:[34]|three|four)[ -]digit[ ]code|sicherheitscode|prüfnummer
     |cryptogramme|c[oó]digo[ ]de[ ]seguridad"""
 )
 
