@@ -137,10 +137,13 @@ def _parser(payload: Json, policies: Policies) -> Decision | None:
     if "reading" not in payload:
         return Decision("parser", payload["verdict"], lambda: phrases.recognize(text))
     turn = _Turn.model_validate(payload["circumstances"])
+    context = turn.context.replace(
+        skips_document_dates="skips_document_dates" in payload["circumstances"]["context"]
+    )
     return Decision(
         "parser",
         payload["reading"],
-        lambda: reading.read(text, turn.dialogue, turn.context, None, planned=turn.planned).facts(),
+        lambda: reading.read(text, turn.dialogue, context, None, planned=turn.planned).facts(),
     )
 
 

@@ -109,6 +109,8 @@ class Context(Value):
     currency: str = "USD"
     options: tuple[ShownOption, ...] = ()
     """In display order: flights, then hotels."""
+    skips_document_dates: bool = True
+    """False only in the replay of a message that version 0.1.0 read."""
 
 
 class Problem(Value):

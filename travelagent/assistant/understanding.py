@@ -13,6 +13,7 @@ from travelagent.assistant.dialogue import (
     Understanding,
 )
 from travelagent.assistant.grammar.dates import find_dates
+from travelagent.assistant.grammar.document_dates import without_document_dates
 from travelagent.assistant.grammar.intents import is_plain_stop
 from travelagent.assistant.grammar.message import Message, tidy
 from travelagent.assistant.grammar.prompts import asked_fields
@@ -47,6 +48,8 @@ def understand(
     if picks := pick_options(text, () if question else context.options):
         return _conclude(draft, Intent.BOOK, picks)
 
+    if context.skips_document_dates:
+        text = without_document_dates(text)
     proposal, reader = _read(text, dialogue, model)
     intent = _intent(proposal)
     if intent not in (Intent.BOOK, Intent.CHANGE):

@@ -23,9 +23,6 @@ _ASIDES = [
         # Marriott Bonvoy [removed], my Hilton number is [removed]: a programme, and no wish
         r"""(?:(?:marriott )?bonvoy|hilton h?honou?rs|world of hyatt|ihg(?: one)? rewards|
             [a-z]{2,20} (?:rewards|number|account))(?=(?: number)?(?: is)?[ :#]{1,3}\[removed\])""",
-        # [removed] exp 12/28, [removed] 12/28 cvv: when a card expires
-        r"""(?:(?<=\[removed\] )|(?<=\[removed\], ))
-            (?:exp[a-z]{0,7}[.:]? \d\d?/\d{2,4}|\d\d?/\d{2,4}(?=,? (?:cv[vc]|\[removed\])))""",
         # 2 may be enough
         r"(?:(?<=^\d )|(?<=[,.] \d ))may (?:be|do|work|have|need|not)",
     )
