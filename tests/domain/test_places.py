@@ -60,7 +60,7 @@ def test_an_unknown_name_is_not_bent_into_a_known_one(text):
 
 
 def test_every_served_airports_label_reads_back():
-    served = [each.code for each in gazetteer().terminals.values() if each.traffic]
+    served = [airport.code for airport in gazetteer().airports.values() if airport.traffic]
     assert len(served) > 3000
     assert set(served) <= set(all_airports())
     places = map(place_of_airport, served)

@@ -13,14 +13,14 @@ from bookings.webhooks import events
 from tests.proofs import ledger
 from tests.proofs.amendments import confirm_cancellation
 from tests.proofs.orders import confirm
-from travelagent.sandbox.faults import Turn
+from travelagent.sandbox.faults import Context
 
 OUT, BACK = date(2027, 2, 9), date(2027, 2, 12)
 
 
 def cancel_at_the_hotel(sandbox, room):
     with sandbox._store.transaction():
-        sandbox._hotels.cancel(room["supplier"], room["id"], Turn(timezone.now()))
+        sandbox._hotels.cancel(room["supplier"], room["id"], Context(timezone.now()))
 
 
 class SecondThoughts:

@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 from tests.sandbox.clients import BACK, OUT, data, refusal
-from travelagent.sandbox import LoopbackTransport, Sandbox, courier, serve
+from travelagent.sandbox import LoopbackTransport, Sandbox, serve, webhook_sender
 from travelagent.sandbox.formats.duffel.webhooks import AIRLINE_CHANGE, MAX_ATTEMPTS
 
 PASSPORT = {"type": "passport", "unique_identifier": "X1", "issuing_country_code": "US"}
@@ -145,7 +145,7 @@ def test_an_event_that_is_never_accepted_is_given_up(sandbox, duffel, disrupt):
 def test_a_served_sandbox_posts_an_event_until_it_is_accepted(
     sandbox, duffel, disrupt, monkeypatch
 ):
-    monkeypatch.setattr(courier, "SECONDS_BETWEEN_ROUNDS", 0.01)
+    monkeypatch.setattr(webhook_sender, "SECONDS_BETWEEN_ROUNDS", 0.01)
     statuses, received = [500, 204], []
 
     class Receiver(BaseHTTPRequestHandler):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from operator import attrgetter
 from zoneinfo import ZoneInfo
 
 from travelagent.domain.geodata import points
@@ -34,18 +35,18 @@ def find_airport(code: str) -> Airport | None:
 def all_airports() -> dict[str, Airport]:
     airports = (
         Airport(
-            code=each.code,
-            name=each.name,
-            city=each.city_name,
-            city_codes=each.city_codes,
-            country=each.country,
-            latitude=each.latitude,
-            longitude=each.longitude,
-            time_zone=each.time_zone,
-            traffic=each.traffic,
+            code=point.code,
+            name=point.name,
+            city=point.city_name,
+            city_codes=point.city_codes,
+            country=point.country,
+            latitude=point.latitude,
+            longitude=point.longitude,
+            time_zone=point.time_zone,
+            traffic=point.traffic,
         )
-        for each in points()
-        if "A" in each.kinds
+        for point in points()
+        if "A" in point.kinds
     )
     # Where a code was reused, the busier airport wins.
-    return {airport.code: airport for airport in sorted(airports, key=lambda each: each.traffic)}
+    return {airport.code: airport for airport in sorted(airports, key=attrgetter("traffic"))}

@@ -115,7 +115,7 @@ class City:
 
 
 @dataclass(slots=True, eq=False)
-class Terminal:
+class IndexedAirport:
     """An airport, with the cities that it serves, the main one first."""
 
     code: str
@@ -156,30 +156,28 @@ class Gazetteer:
     phrases: set[str] = field(default_factory=set)
     """The names of several words, with their spaces."""
     openings: set[str] = field(default_factory=set)
-    """The first words of those: "salt" and "salt lake"."""
+    """The leading words of those names, such as "salt" and "salt lake"."""
     areas: dict[str, list[Area]] = field(default_factory=dict)
     area_codes: dict[str, list[Area]] = field(default_factory=dict)
     """Such as "il" and "fr", which mean an area only after a city."""
     well_known: dict[str, list[str]] = field(default_factory=dict)
-    """The keys worth guessing at, by their first letter, which people seldom get wrong."""
+    """The keys that a misspelling may match, by first letter, which people seldom get wrong."""
     country_names: dict[str, str] = field(default_factory=dict)
     cities: dict[str, City] = field(default_factory=dict)
     """By IATA city code."""
-    terminals: dict[str, Terminal] = field(default_factory=dict)
-    serving: dict[str, list[Terminal]] = field(default_factory=lambda: defaultdict(list))
+    airports: dict[str, IndexedAirport] = field(default_factory=dict)
+    serving: dict[str, list[IndexedAirport]] = field(default_factory=lambda: defaultdict(list))
     """The airports with flights, by the code of each city that they serve."""
 
-    def city_of(self, terminal: Terminal) -> City | None:
+    def city_of(self, airport: IndexedAirport) -> City | None:
         # BWI's main city is Washington, but it is Baltimore's airport.
-        namesake = self.cities.get(terminal.code)
-        if namesake and namesake.code in terminal.city_codes and namesake.population > 250_000:
+        namesake = self.cities.get(airport.code)
+        if namesake and namesake.code in airport.city_codes and namesake.population > 250_000:
             return namesake
-        return next(
-            (self.cities[code] for code in terminal.city_codes if code in self.cities), None
-        )
+        return next((self.cities[code] for code in airport.city_codes if code in self.cities), None)
 
     def key_for(self, name: str) -> str:
-        """The key of a name that is being added, noting where its spaces were."""
+        """Return a new name's key, and record its words in `phrases` and `openings`."""
         words = name_words(name)
         if len(words) > 1:
             self.phrases.add(" ".join(words))
@@ -189,7 +187,7 @@ class Gazetteer:
     def add_name(self, name: str, entry: Entry) -> None:
         if key := self.key_for(name):
             entries = self.names.setdefault(key, [])
-            if not any(each.city is entry.city for each in entries):
+            if not any(known.city is entry.city for known in entries):
                 entries.append(entry)
 
     def add_area(self, area: Area, *nicknames: str) -> None:
@@ -203,14 +201,15 @@ class Gazetteer:
 def gazetteer() -> Gazetteer:
     index = Gazetteer()
     regions = _add_areas(index)
-    cities = [each for each in points() if "C" in each.kinds]
+    cities = [point for point in points() if "C" in point.kinds]
     _add_cities(index, cities)
     _add_towns(index, regions, known={city.geoname_id for city in cities})
     # Some codes, such as ZZZ, are the trade's placeholders: on no map and with no flights.
-    _add_terminals(index, [p for p in points() if "A" in p.kinds and (p.traffic or p.geoname_id)])
+    airports = (point for point in points() if "A" in point.kinds)
+    _add_airports(index, [point for point in airports if point.traffic or point.geoname_id])
     _add_nicknames(index)
     for entries in index.names.values():
-        entries.sort(key=lambda each: -each.weight)
+        entries.sort(key=lambda entry: -entry.weight)
     _add_well_known(index)
     return index
 
@@ -232,7 +231,7 @@ def _add_areas(index: Gazetteer) -> dict[tuple[str, str], str]:
 
 def _add_cities(index: Gazetteer, cities: list[Point]) -> None:
     # Of several cities with one code (Raleigh and Durham), the largest is added last and keeps it.
-    for point in sorted(cities, key=lambda each: each.population):
+    for point in sorted(cities, key=lambda point: point.population):
         city = City(
             name=_USUAL_NAMES.get(point.name) or point.name,
             region=point.region or None,
@@ -253,7 +252,7 @@ def _add_cities(index: Gazetteer, cities: list[Point]) -> None:
 
 
 def _add_towns(index: Gazetteer, regions: dict[tuple[str, str], str], known: set[int]) -> None:
-    for town in sorted(towns(), key=lambda each: -each.population):
+    for town in sorted(towns(), key=lambda town: -town.population):
         if town.geoname_id in known or town.country not in index.country_names:
             continue
         city = City(
@@ -265,20 +264,20 @@ def _add_towns(index: Gazetteer, regions: dict[tuple[str, str], str], known: set
             time_zone=town.time_zone,
             population=town.population,
         )
-        if not any(_alike(city, each.city) for each in index.names.get(name_key(city.name), ())):
+        if not any(_alike(city, entry.city) for entry in index.names.get(name_key(city.name), ())):
             index.add_name(city.name, Entry(city, city.prominence))
 
 
 def _alike(town: City, other: City) -> bool:
-    """Whether no label could tell the two apart."""
+    """Whether two towns of one name would get the same label."""
     if town.country != other.country:
         return False
     return town.country not in ("US", "CA") or town.region == other.region
 
 
-def _add_terminals(index: Gazetteer, airports: list[Point]) -> None:
-    for point in sorted(airports, key=lambda each: -each.traffic):
-        terminal = Terminal(
+def _add_airports(index: Gazetteer, found: list[Point]) -> None:
+    for point in sorted(found, key=lambda point: -point.traffic):
+        airport = IndexedAirport(
             code=point.code,
             name=point.name,
             city_codes=point.city_codes,
@@ -287,33 +286,33 @@ def _add_terminals(index: Gazetteer, airports: list[Point]) -> None:
             longitude=point.longitude,
             traffic=0.0 if point.code in _NO_AIRLINES else point.traffic,
         )
-        city = index.city_of(terminal)
-        if city is None or terminal.code in index.terminals:
+        city = index.city_of(airport)
+        if city is None or airport.code in index.airports:
             continue
-        index.terminals[terminal.code] = terminal
-        if terminal.traffic:
-            for code in terminal.city_codes:
-                index.serving[code].append(terminal)
-            for name in _airport_names(terminal, city, point.english_names):
+        index.airports[airport.code] = airport
+        if airport.traffic:
+            for code in airport.city_codes:
+                index.serving[code].append(airport)
+            for name in _airport_names(airport, city, point.english_names):
                 if not _is_neighbour(index, name, city):
-                    index.add_name(name, Entry(city, terminal.traffic / 20, terminal.code))
+                    index.add_name(name, Entry(city, airport.traffic / 20, airport.code))
 
 
 def _is_neighbour(index: Gazetteer, name: str, city: City) -> bool:
-    """The Tacoma of "Seattle-Tacoma" is a city in its own right."""
+    """Whether part of an airport's name is another city, like Tacoma in "Seattle-Tacoma"."""
     return any(
-        (each.city.country, each.city.region) == (city.country, city.region)
-        and each.city.population > 100_000
-        for each in index.names.get(name_key(name), ())
+        (entry.city.country, entry.city.region) == (city.country, city.region)
+        and entry.city.population > 100_000
+        for entry in index.names.get(name_key(name), ())
     )
 
 
-def _airport_names(terminal: Terminal, city: City, others: tuple[str, ...]) -> Iterator[str]:
+def _airport_names(airport: IndexedAirport, city: City, others: tuple[str, ...]) -> Iterator[str]:
     """Such as "London Heathrow Airport", then "London Heathrow" and "Heathrow"."""
-    yield terminal.name
-    if terminal.traffic < BUSY:
+    yield airport.name
+    if airport.traffic < BUSY:
         return
-    for name in (terminal.name, *others):
+    for name in (airport.name, *others):
         short = _AIRPORT_WORDS.sub("", name)
         own = short.replace(city.name, "")
         yield from (name, short)
@@ -336,9 +335,9 @@ def _add_nicknames(index: Gazetteer) -> None:
     of_cities = (*_NICKNAMES.items(), *_NATIVE_NAMES.items())
     meanings = [(names, Entry(index.cities[code], 1.0)) for code, names in of_cities]
     for code, names in _AIRPORT_NICKNAMES.items():
-        if city := index.city_of(index.terminals[code]):
+        if city := index.city_of(index.airports[code]):
             meanings.append((names, Entry(city, 1.0, code)))
     for names, entry in meanings:
         for key in map(index.key_for, names):
-            others = [each for each in index.names.get(key, ()) if each.city is not entry.city]
+            others = [other for other in index.names.get(key, ()) if other.city is not entry.city]
             index.names[key] = [entry, *others]

@@ -17,7 +17,7 @@ _precision = cache(get_currency_precision)
 
 
 class CurrencyMismatchError(ValueError):
-    """Two currencies met without an exchange rate."""
+    """Amounts in different currencies were combined without an exchange rate."""
 
 
 class Money(Value):
@@ -72,7 +72,7 @@ class Money(Value):
         return bool(self.amount)
 
     def __str__(self) -> str:
-        """The same for every reader, since digests and the audit log hold it."""
+        """Independent of the user's locale, since digests and the audit log hold it."""
         return self.written("en_US")
 
     @property

@@ -1,4 +1,4 @@
-"""A name as it stands on a ticket: capitals from A to Z, and spaces."""
+"""A name as it is printed on a ticket: capitals from A to Z, and spaces."""
 
 import re
 import unicodedata
@@ -17,7 +17,7 @@ _DROPPED = re.compile(r"['’‘`´ʼʻ.,\-‐‑–\u00ad\u200b-\u200f\u202a-\u
 
 
 class UnticketableNameError(ValueError):
-    """Its message never quotes the name."""
+    """The name cannot be put on a ticket. The message never quotes the name."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def spell(name: str) -> str:
     """One part of a name. Raises UnticketableNameError."""
     capitals = unicodedata.normalize("NFC", _DROPPED.sub("", name)).upper().translate(_SPELLED_OUT)
     letters = unicodedata.normalize("NFKD", capitals)
-    spelled = " ".join("".join(each for each in letters if not unicodedata.combining(each)).split())
+    spelled = " ".join("".join(char for char in letters if not unicodedata.combining(char)).split())
     if not re.fullmatch("[A-Z ]*", spelled):
         raise UnticketableNameError("The name needs the Latin letters of the passport.")
     return spelled

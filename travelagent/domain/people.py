@@ -37,12 +37,12 @@ class Documents(_Confidential):
     loyalty: tuple[Loyalty, ...] = ()
 
     def masked(self) -> "Documents":
-        """For showing: the same documents, with only the end of each number."""
+        """For display: the same documents, with only the end of each number."""
         passport, known = self.passport, self.known_traveler_number
         return Documents(
             passport=passport and passport.replace(number=mask(passport.number)),
             known_traveler_number=known and mask(known),
-            loyalty=tuple(each.replace(number=mask(each.number)) for each in self.loyalty),
+            loyalty=tuple(card.replace(number=mask(card.number)) for card in self.loyalty),
         )
 
 

@@ -1,4 +1,4 @@
-"""From what a traveler calls a place to a city and its airports."""
+"""Resolves a traveler's name for a place to a city and its airports."""
 
 import math
 import re
@@ -18,7 +18,7 @@ from travelagent.domain.gazetteer import (
     Area,
     City,
     Entry,
-    Terminal,
+    IndexedAirport,
     gazetteer,
 )
 from travelagent.domain.spelling import name_key, name_words
@@ -26,7 +26,8 @@ from travelagent.domain.trips import Place, Region
 
 MAX_NAME_LENGTH = 120
 _MAX_READINGS = 5
-# London is meant 30 times as often as London, Ontario; Portland, Oregon only 3 times Maine's.
+# A reading wins outright if it is this many times likelier. London is 30 times likelier than
+# London, Ontario; Portland, Oregon is only 3 times likelier than Portland, Maine.
 _DOMINANCE = 4
 # Set against a city abroad, a town in the trip's own country needs far less to be worth a question.
 _DOMINANCE_ABROAD = 50
@@ -50,7 +51,7 @@ _AIRPORTS_BY_CITY = {
     "THR": ("IKA", "THR"),
 }
 # Small towns have these names, but whoever types one without a country does not mean the town.
-_LEGENDS = {"atlantis", "eden", "eldorado", "paradise", "shangrila"}
+_MYTHS = {"atlantis", "eden", "eldorado", "paradise", "shangrila"}
 _STATE_OF = re.compile(r"^(?:the )?(?:state|province) of | state$", re.I)
 _LABEL = re.compile(r"(?P<name>.+)\((?:(?P<airport>[a-z]{3})|any airport)\)", re.I)
 
@@ -68,7 +69,7 @@ class Lookup:
     """The state or country that was named. `places` are then its busiest cities."""
     respelled: bool = False
     prominence: float = 0.0
-    """Of the likeliest: about 1 for a world city, 0.005 for a town of 100,000."""
+    """The likeliest place's prominence: about 1 for a world city, 0.005 for a town of 100,000."""
 
     def __bool__(self) -> bool:
         return bool(self.places)
@@ -79,7 +80,7 @@ class Lookup:
 
 
 def find_places(text: str) -> list[Place]:
-    """The places that a name, code or label can mean, best first. Several call for a question."""
+    """The places that a name, code or label can mean, best first. If several, ask which."""
     return list(look_up(text).places)
 
 
@@ -88,16 +89,16 @@ def look_up(text: str, *, respell: bool = True) -> Lookup:
     if len(text) > MAX_NAME_LENGTH:
         return Lookup()
     if label := _LABEL.fullmatch(text):
-        return _labelled(label["name"], label["airport"])
-    found = _coded(text) if text.isupper() else Lookup()
-    found = found or _named(name_key(text)) or _coded(text.upper()) or _qualified(text)
+        return _by_label(label["name"], label["airport"])
+    found = _by_code(text) if text.isupper() else Lookup()
+    found = found or _by_name(name_key(text)) or _by_code(text.upper()) or _qualified(text)
     if not respell:
         return found
     return _with_near_miss(found, name_key(text)) if found else _respelled(name_key(text))
 
 
 def look_up_from(text: str, country: str | None) -> Lookup:
-    """As `look_up`, for a trip with an end in this country: from Denver, "Manchester" is two."""
+    """Like `look_up`, adding namesakes in `country`: from Denver, "Manchester" is ambiguous."""
     found, index, key = look_up(text), gazetteer(), name_key(text)
     if (
         not found
@@ -111,21 +112,21 @@ def look_up_from(text: str, country: str | None) -> Lookup:
         for entry in entries
         if entry.city.country == country and name_key(entry.city.name) == key
     ]
-    towns = [each for each in local if each.city.population > 15_000]
+    towns = [entry for entry in local if entry.city.population > 15_000]
     if len(towns) < _COMMON_NAME and not any(
-        each.city.traffic
-        and each.city.population > _SIZEABLE
-        and each.weight * _DOMINANCE_ABROAD > found.prominence
-        for each in local
+        entry.city.traffic
+        and entry.city.population > _SIZEABLE
+        and entry.weight * _DOMINANCE_ABROAD > found.prominence
+        for entry in local
     ):
         return found
-    local = [each for each in local if each.city.traffic] or local
-    near = (_place(each.city) for each in local[: _MAX_READINGS - 1])
+    local = [entry for entry in local if entry.city.traffic] or local
+    near = (_place(entry.city) for entry in local[: _MAX_READINGS - 1])
     abroad = (
         place.replace(qualifier=place.qualifier or index.country_names[place.country])
         for place in found.places
     )
-    places = (*(each for each in near if each.airports), *abroad)
+    places = (*(place for place in near if place.airports), *abroad)
     return Lookup(places[:_MAX_READINGS], prominence=found.prominence)
 
 
@@ -133,14 +134,18 @@ def find_region(text: str) -> Region | None:
     """The state or province with this name or code, even if a city or a country shares it."""
     index, key = gazetteer(), name_key(_STATE_OF.sub("", text))
     areas = index.areas.get(key) or (index.area_codes.get(key, []) if text.isupper() else [])
-    regions = [Region(name=a.name, code=a.region, country=a.country) for a in areas if a.region]
+    regions = [
+        Region(name=area.name, code=area.region, country=area.country)
+        for area in areas
+        if area.region
+    ]
     # WA is also Western Australia, whose people write it out for anyone abroad.
-    return min(regions, key=lambda each: each.country != "US", default=None)
+    return min(regions, key=lambda region: region.country != "US", default=None)
 
 
 def find_country(text: str) -> Lookup:
     """The busiest cities of the country with this name, even if a state shares it."""
-    areas = tuple(each for each in gazetteer().areas.get(name_key(text), ()) if not each.region)
+    areas = tuple(area for area in gazetteer().areas.get(name_key(text), ()) if not area.region)
     return _busiest_in(areas) if areas else Lookup()
 
 
@@ -172,8 +177,8 @@ def begins_name(words: str) -> bool:
 def code_prominence(code: str) -> float | None:
     """None unless an airport, or a city with flights, has this IATA code."""
     index = gazetteer()
-    traffic = [each.traffic for each in (index.terminals.get(code), index.cities.get(code)) if each]
-    return max(traffic) if code in index.terminals or any(traffic) else None
+    traffic = [hit.traffic for hit in (index.airports.get(code), index.cities.get(code)) if hit]
+    return max(traffic) if code in index.airports or any(traffic) else None
 
 
 def is_area(text: str) -> bool:
@@ -184,15 +189,15 @@ def is_area(text: str) -> bool:
 
 def place_of_airport(code: str) -> Place:
     index = gazetteer()
-    terminal = index.terminals.get(code.upper())
-    city = terminal and index.city_of(terminal)
-    if not (terminal and city):
+    airport = index.airports.get(code.upper())
+    city = airport and index.city_of(airport)
+    if not (airport and city):
         raise UnknownAirportError(f"No airport has the code {code!r}.")
-    return _place(city, terminal.code)
+    return _place(city, airport.code)
 
 
 def airport_name(code: str) -> str:
-    return gazetteer().terminals[code].name
+    return gazetteer().airports[code].name
 
 
 def suggest_places(prefix: str, limit: int = 8) -> list[Place]:
@@ -202,61 +207,62 @@ def suggest_places(prefix: str, limit: int = 8) -> list[Place]:
         return []
     keys = _sorted_keys()
     matching = keys[bisect_left(keys, key) : bisect_left(keys, key + "\uffff")]
-    entries = (entry for each in matching for entry in gazetteer().names[each])
+    entries = (entry for name in matching for entry in gazetteer().names[name])
     best = nlargest(limit * 3, entries, key=lambda entry: entry.weight)
-    places = [*_coded(prefix.strip().upper()).places, *(_place(e.city, e.airport) for e in best)]
+    by_name = (_place(entry.city, entry.airport) for entry in best)
+    places = [*_by_code(prefix.strip().upper()).places, *by_name]
     # Three letters that begin a big city's name ("chi", "san") seldom mean a small airport.
-    if best and not prefix.isupper() and _coded(key.upper()).prominence < best[0].weight:
+    if best and not prefix.isupper() and _by_code(key.upper()).prominence < best[0].weight:
         places = places[-len(best) :]
     suggestions = (
-        each
+        choice
         for place in places or find_places(prefix)
         if place.airports
-        for each in (place.at_any_airport(), *map(place.at, place.airports))
+        for choice in (place.at_any_airport(), *map(place.at, place.airports))
     )
     return list(dict.fromkeys(suggestions))[:limit]
 
 
-def _labelled(name: str, airport: str | None) -> Lookup:
-    if airport is None:
+def _by_label(name: str, code: str | None) -> Lookup:
+    if code is None:
         return Lookup(tuple(place.at_any_airport() for place in look_up(name).places), prominence=1)
-    terminal = gazetteer().terminals.get(airport.upper())
-    if terminal is None:
+    airport = gazetteer().airports.get(code.upper())
+    if airport is None:
         return Lookup()
-    if (home := place_of_airport(terminal.code)).full_name == name.strip():
+    if (home := place_of_airport(airport.code)).full_name == name.strip():
         return Lookup((home,), prominence=1)
     city_name, _, area = name.partition(",")
     entries = gazetteer().names.get(name_key(name)) or _entries_in(city_name, area)
     places = (
-        _place(entry.city, terminal.code)
+        _place(entry.city, airport.code)
         for entry in entries
-        if _kilometres(entry.city, terminal) < _MAX_DRIVE_KM
+        if _kilometres(entry.city, airport) < _MAX_DRIVE_KM
     )
     return Lookup(tuple(islice(places, 1)), prominence=1)
 
 
-def _coded(code: str) -> Lookup:
+def _by_code(code: str) -> Lookup:
     index = gazetteer()
-    terminal, city = index.terminals.get(code), index.cities.get(code)
+    airport, city = index.airports.get(code), index.cities.get(code)
     # Where a code is both (HOU, IST), it means the airport.
-    if terminal and (terminal.traffic or not (city and city.traffic)):
-        return Lookup((place_of_airport(code),), prominence=terminal.traffic)
+    if airport and (airport.traffic or not (city and city.traffic)):
+        return Lookup((place_of_airport(code),), prominence=airport.traffic)
     if city and city.traffic and (place := _place(city)).airports:
         return Lookup((place,), prominence=city.traffic)
     return Lookup()
 
 
-def _named(key: str) -> Lookup:
+def _by_name(key: str) -> Lookup:
     index = gazetteer()
-    entries = [] if key in _LEGENDS else index.names.get(key, [])
+    entries = [] if key in _MYTHS else index.names.get(key, [])
     areas = index.areas.get(key, [])
     # Singapore, New York and Washington are cities; Mexico and Georgia are not.
-    if areas and not (entries and _outshines(entries[0], areas)):
+    if areas and not (entries and _city_beats_area(entries[0], areas)):
         return _busiest_in(tuple(areas))
     return _likeliest(entries)
 
 
-def _outshines(entry: Entry, areas: list[Area]) -> bool:
+def _city_beats_area(entry: Entry, areas: list[Area]) -> bool:
     return entry.weight >= BUSY and any(area.country == entry.city.country for area in areas)
 
 
@@ -282,24 +288,24 @@ def _entries_in(name: str, area_name: str) -> list[Entry]:
 
 
 def _respelled(key: str) -> Lookup:
-    """A slip of one letter in a well-known name, or of two in a long one."""
+    """Match a well-known name with one wrong letter, or two if the name is long."""
     if len(key) < MIN_RESPELLED_LENGTH:
         return Lookup()
     candidates = gazetteer().well_known.get(key[0], [])
     slips = 1 if len(key) < 9 else 2
     matches = process.extract(key, candidates, scorer=OSA.distance, score_cutoff=slips)
-    closest = [_named(name) for name, distance, _ in matches if distance == matches[0][1]]
-    if key in _LEGENDS or not closest:
+    closest = [_by_name(name) for name, distance, _ in matches if distance == matches[0][1]]
+    if key in _MYTHS or not closest:
         return Lookup()
-    closest.sort(key=lambda each: -each.prominence)
+    closest.sort(key=lambda match: -match.prominence)
     best = closest[0]
-    rivals = [each for each in closest if each.prominence * _DOMINANCE > best.prominence]
-    places = tuple(dict.fromkeys(place for each in rivals for place in each.places))
+    rivals = [match for match in closest if match.prominence * _DOMINANCE > best.prominence]
+    places = tuple(dict.fromkeys(place for rival in rivals for place in rival.places))
     return Lookup(places[:_MAX_READINGS], best.area, respelled=True, prominence=best.prominence)
 
 
 def _with_near_miss(found: Lookup, key: str) -> Lookup:
-    """Whoever is asked "Which Pittsburg?" most likely meant Pittsburgh."""
+    """Offer a well-known near spelling first: "Pittsburg" most likely means Pittsburgh."""
     if found.certain or found.area or found.prominence >= BUSY / 3:
         return found
     meant = _respelled(key).certain
@@ -355,9 +361,9 @@ def _place(city: City, airport: str | None = None) -> Place:
 def _qualifier(city: City) -> str | None:
     index, key = gazetteer(), name_key(city.name)
     entries = index.names.get(key)
-    if entries and key not in _LEGENDS and [each.city for each in _contenders(entries)] == [city]:
+    if entries and key not in _MYTHS and [rival.city for rival in _contenders(entries)] == [city]:
         areas = index.areas.get(key)
-        if not areas or _outshines(entries[0], areas):
+        if not areas or _city_beats_area(entries[0], areas):
             return None
     if city.country in ("US", "CA") and city.region:
         return city.region
@@ -369,34 +375,34 @@ def _airports_of(city: City) -> tuple[str, ...]:
         return _AIRPORTS_BY_CITY[city.code]
     serving = gazetteer().serving.get(city.code or "", [])
     # Fort Lauderdale's airport also serves Miami, which has one of its own.
-    own = [each for each in serving if each.city_codes[0] == city.code and each.traffic >= BUSY]
-    if busy := own or [each for each in serving[:1] if each.traffic >= BUSY]:
-        return (busy[0].code, *(each.code for each in busy[1:] if each.traffic >= _MAJOR))
+    own = [hub for hub in serving if hub.city_codes[0] == city.code and hub.traffic >= BUSY]
+    if busy := own or [airport for airport in serving[:1] if airport.traffic >= BUSY]:
+        return (busy[0].code, *(airport.code for airport in busy[1:] if airport.traffic >= _MAJOR))
     return _nearest_airport(city, serving)
 
 
-def _nearest_airport(city: City, own: list[Terminal]) -> tuple[str, ...]:
-    """The airport with the most pull: a hub an hour away beats an airfield in town."""
-    distances = {each: _kilometres(city, each) for each in _terminals_in(city.country)}
-    within_reach = [each for each, km in distances.items() if km < _MAX_DRIVE_KM]
-    hubs = [each for each in within_reach if each.traffic >= BUSY and distances[each] < 100]
-    next_door = [each for each in hubs if each.traffic >= _MAJOR and distances[each] < 65]
+def _nearest_airport(city: City, own: list[IndexedAirport]) -> tuple[str, ...]:
+    """Weighs traffic against distance: a hub an hour away beats an airfield in town."""
+    distances = {airport: _kilometres(city, airport) for airport in _airports_in(city.country)}
+    within_reach = [airport for airport, km in distances.items() if km < _MAX_DRIVE_KM]
+    hubs = [hub for hub in within_reach if hub.traffic >= BUSY and distances[hub] < 100]
+    next_door = [hub for hub in hubs if hub.traffic >= _MAJOR and distances[hub] < 65]
     candidates = next_door or [*own, *hubs] or within_reach
-    best = nlargest(1, candidates, key=lambda t: t.traffic / (_kilometres(city, t) + 25) ** 3)
-    return tuple(each.code for each in best)
+    best = nlargest(1, candidates, key=lambda hub: hub.traffic / (_kilometres(city, hub) + 25) ** 3)
+    return tuple(airport.code for airport in best)
 
 
-def _kilometres(city: City, terminal: Terminal) -> float:
+def _kilometres(city: City, airport: IndexedAirport) -> float:
     """On a flat map, which is close enough within a day's drive."""
-    east = (city.longitude - terminal.longitude) * math.cos(math.radians(city.latitude))
-    return 111 * math.hypot(city.latitude - terminal.latitude, east)
+    east = (city.longitude - airport.longitude) * math.cos(math.radians(city.latitude))
+    return 111 * math.hypot(city.latitude - airport.latitude, east)
 
 
 @cache
-def _terminals_in(country: str) -> list[Terminal]:
-    """Or abroad, for a country with none, such as Monaco."""
-    served = [each for each in gazetteer().terminals.values() if each.traffic]
-    return [each for each in served if each.country == country] or served
+def _airports_in(country: str) -> list[IndexedAirport]:
+    """The country's airports with flights. All airports if it has none, such as Monaco."""
+    served = [airport for airport in gazetteer().airports.values() if airport.traffic]
+    return [airport for airport in served if airport.country == country] or served
 
 
 @cache

@@ -14,7 +14,7 @@ def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     letters = unicodedata.normalize("NFKD", text.casefold().translate(_LETTERS))
-    return "".join(each for each in letters if not unicodedata.combining(each))
+    return "".join(char for char in letters if not unicodedata.combining(char))
 
 
 def name_key(name: str) -> str:

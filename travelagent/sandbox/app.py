@@ -14,7 +14,7 @@ from pydantic import ConfigDict
 
 from travelagent.sandbox import ledger
 from travelagent.sandbox.disruptions import Disruption
-from travelagent.sandbox.faults import Fault, FaultQueue, Kind, Operation, Turn
+from travelagent.sandbox.faults import Context, Fault, FaultQueue, Kind, Operation
 from travelagent.sandbox.flights.changes import ChangeDesk
 from travelagent.sandbox.flights.desk import FlightDesk
 from travelagent.sandbox.flights.fares import FlightInventory
@@ -34,7 +34,7 @@ from travelagent.sandbox.refusals import Reason, RefusedError, internal_error
 from travelagent.sandbox.store import Row, Store, Table
 from travelagent.sandbox.wire import MAX_BODY_BYTES, Api, Call, Reply, Request
 
-TURNED_AWAY = {
+REJECTIONS = {
     Kind.RATE_LIMIT: (Reason.RATE_LIMITED, "Too many requests."),
     Kind.UNREACHABLE: (Reason.UNAVAILABLE, "The service is unavailable."),
     Kind.EXPIRED_TOKEN: (Reason.UNAUTHORIZED, "The access token has expired."),
@@ -48,7 +48,7 @@ class LoggedCall(Row):
 
 
 class LateRequest(Row):
-    """Still on its way to the supplier, where it arrives at `created_at`."""
+    """A delayed request, which reaches the supplier at `created_at`."""
 
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 
@@ -83,7 +83,7 @@ class Sandbox:
                 store, self._flights, ChangeDesk(store, inventory, self._flights), self._webhooks
             ),
             Sabre(store, self._gds, self._hotels),
-            Amadeus(store, self._gds),
+            Amadeus(self._gds),
             Travelport(store, self._gds),
             LiteApi(self._hotels),
             Stripe(store, self._cards),
@@ -91,10 +91,10 @@ class Sandbox:
 
     def ledger(self) -> dict[str, list[Entry]]:
         with self._store.transaction():
-            now = self._catch_up()
+            now = self._run_due_work()
             flights = [
                 *(self._flight_entry(order, now) for order in self._flights.orders.all()),
-                *(ledger.pnr_entry(each, now) for each in self._gds.pnrs.all()),
+                *(ledger.pnr_entry(pnr, now) for pnr in self._gds.pnrs.all()),
             ]
             return {
                 "flights": sorted(flights, key=itemgetter("created_at")),
@@ -109,12 +109,12 @@ class Sandbox:
                 ],
                 "calls": [
                     {
-                        "operation": each.operation.value,
-                        "supplier": each.supplier,
-                        "fault": each.fault.value if each.fault else None,
-                        "at": each.created_at.isoformat(),
+                        "operation": call.operation.value,
+                        "supplier": call.supplier,
+                        "fault": call.fault.value if call.fault else None,
+                        "at": call.created_at.isoformat(),
                     }
-                    for each in self._calls.all()
+                    for call in self._calls.all()
                 ],
             }
 
@@ -136,21 +136,21 @@ class Sandbox:
         return self._disrupt({"reference": reference, **options})
 
     def take_webhooks(self) -> list[Delivery]:
-        """The signed events that have not been delivered, which then count as delivered."""
+        """Return the undelivered signed events, and mark them as delivered."""
         with self._store.transaction():
             deliveries = self._webhooks.waiting(datetime.now(UTC))
-            for each in deliveries:
-                self._webhooks.settle(each, arrived=True)
+            for delivery in deliveries:
+                self._webhooks.settle(delivery, arrived=True)
         return deliveries
 
     def deliver_webhooks(self, post: Callable[[Delivery], bool]) -> None:
         """Try each undelivered event once. It is kept unless `post` says that it arrived."""
         with self._store.transaction():
             deliveries = self._webhooks.waiting(datetime.now(UTC))
-        for each in deliveries:
-            arrived = post(each)
+        for delivery in deliveries:
+            arrived = post(delivery)
             with self._store.transaction():
-                self._webhooks.settle(each, arrived=arrived)
+                self._webhooks.settle(delivery, arrived=arrived)
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         incoming = werkzeug.Request(environ)
@@ -200,12 +200,12 @@ class Sandbox:
         return next((api for api in self._apis if api.serves(request.path)), None)
 
     def _receive(self, api: Api, request: Request) -> tuple[Reply, Fault | None]:
-        now = self._catch_up()
+        now = self._run_due_work()
         try:
             api.authenticate(request)
             call = api.route(request)
         except RefusedError as refusal:
-            return api.error(refusal, request, Turn(now)), None
+            return api.error(refusal, request, Context(now)), None
         fault = self._faults.take(call.operation, api.name)
         number = str(self._store.increment("calls"))
         self._calls.add(
@@ -217,28 +217,28 @@ class Sandbox:
                 fault=fault.kind if fault else None,
             )
         )
-        return self._act(api, call, Turn(now, fault), number), fault
+        return self._act(api, call, Context(now, fault), number), fault
 
-    def _act(self, api: Api, call: Call, turn: Turn, number: str) -> Reply:
-        if turn.fault and turn.fault.kind in TURNED_AWAY:
-            return api.error(RefusedError(*TURNED_AWAY[turn.fault.kind]), call.request, turn)
-        if late := turn.suffers(Kind.LATE):
-            arrives_at = turn.now + late.duration
+    def _act(self, api: Api, call: Call, ctx: Context, number: str) -> Reply:
+        if ctx.fault and ctx.fault.kind in REJECTIONS:
+            return api.error(RefusedError(*REJECTIONS[ctx.fault.kind]), call.request, ctx)
+        if late := ctx.injected(Kind.LATE):
+            arrives_at = ctx.now + late.duration
             request = call.request.without_credentials()
             self._late.add(LateRequest(id=number, created_at=arrives_at, request=request))
             return Reply(HTTPStatus.ACCEPTED)
-        reply = api.perform(call, turn)
-        if turn.suffers(Kind.ERROR_AFTER_ACTING):
-            return api.error(internal_error(), call.request, turn)
+        reply = api.perform(call, ctx)
+        if ctx.injected(Kind.ERROR_AFTER_ACTING):
+            return api.error(internal_error(), call.request, ctx)
         return reply
 
-    def _catch_up(self) -> datetime:
-        """Carry out each late request that has arrived, as of its arrival. Returns the time."""
+    def _run_due_work(self) -> datetime:
+        """Apply the late requests, queued tickets and payments that are due. Returns the time."""
         now = datetime.now(UTC)
         for late in list(self._late.scan(until=now.timestamp())):
             self._late.remove(late)
             if api := self._api_for(late.request):
-                api.perform(api.route(late.request), Turn(late.created_at))
+                api.perform(api.route(late.request), Context(late.created_at))
         self._gds.work_queue(now)
         self._flights.settle_payments(now)
         return now
@@ -251,13 +251,13 @@ class Sandbox:
     def _disrupt(self, description: bytes | dict[str, object]) -> Entry:
         disruption = Disruption.parse(description)
         with self._store.transaction():
-            now = self._catch_up()
+            now = self._run_due_work()
             if fall := disruption.fare_falls_by:
                 if pnr := self._gds.pnrs.get(disruption.reference.upper()):
                     return ledger.pnr_entry(self._gds.exchange_for_less(pnr, fall), now)
                 order = self._flights.exchange_for_less(disruption.reference, fall, now)
                 return self._flight_entry(order, now)
-            order = self._flights.disrupt(disruption, Turn(now))
+            order = self._flights.disrupt(disruption, Context(now))
             if not disruption.silent:
                 self._webhooks.announce(order, disruption.times)
             return self._flight_entry(order, now)

@@ -35,13 +35,13 @@ def token(length: int, *key: object, alphabet: str = ALPHANUMERIC) -> str:
     return "".join(letters)
 
 
-def seal(parent: str, position: int) -> str:
-    """An id for an item of a list, with check letters so that an altered id names nothing."""
+def item_id(parent: str, position: int) -> str:
+    """An id for an item of a list, with check letters so that an altered id is rejected."""
     return f"{parent}{position:04d}{token(5, parent, position)}"
 
 
-def unseal(identifier: str) -> tuple[str, int] | None:
+def parse_item_id(identifier: str) -> tuple[str, int] | None:
     parent, digits = identifier[:-9], identifier[-9:-5]
-    if digits.isdecimal() and seal(parent, int(digits)) == identifier:
+    if digits.isdecimal() and item_id(parent, int(digits)) == identifier:
         return parent, int(digits)
     return None

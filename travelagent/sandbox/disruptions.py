@@ -1,4 +1,4 @@
-"""What an airline can be made to do to an order of its own accord."""
+"""Changes that a simulated airline can make to an order unasked."""
 
 from decimal import Decimal
 from typing import Self
@@ -20,12 +20,12 @@ class Disruption(Instruction):
     fare_falls_by: Decimal | None = Field(default=None, gt=0, max_digits=12)
     """The ticket is exchanged for one that costs this much less, and nothing is paid back."""
     times: int = Field(default=1, strict=True, ge=1, le=MAX_COPIES)
-    """How often its one event is delivered."""
+    """How many times the same webhook event is delivered."""
     silent: bool = Field(default=False, strict=True)
     """Send no event, so that only polling finds it."""
 
     @model_validator(mode="after")
-    def _do_one_thing(self) -> Self:
+    def _require_one_kind(self) -> Self:
         if sum(map(bool, (self.minutes, self.cancelled, self.fare_falls_by))) != 1:
             raise ValueError("a disruption needs either minutes or cancelled, or fare_falls_by")
         return self

@@ -1,4 +1,4 @@
-"""What can be made to go wrong, and on which calls."""
+"""The faults that can be injected, and the calls that each applies to."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -82,7 +82,7 @@ _ON_AN_OFFER = (
 ONLY_ON = {
     Kind.PRICE_UP: (*_ON_AN_OFFER, Operation.FLIGHT_CHANGE_SEARCH),
     Kind.EXPIRED: (*_ON_AN_OFFER, Operation.FLIGHT_WORKBENCH),
-    Kind.LATE: tuple(each for each in Operation if each is not Operation.SIGN_IN),
+    Kind.LATE: tuple(operation for operation in Operation if operation is not Operation.SIGN_IN),
     Kind.SEGMENT_STATUS: (Operation.FLIGHT_HOLD, Operation.FLIGHT_TICKET, Operation.FLIGHT_LOOK_UP),
     Kind.NEVER_TICKETED: (Operation.FLIGHT_TICKET,),
     Kind.NO_TICKET_NUMBER: (Operation.FLIGHT_TICKET,),
@@ -104,7 +104,7 @@ ONLY_ON = {
     Kind.SHORT_VOID_WINDOW: (Operation.FLIGHT_TICKET,),
 }
 TIMED = (Kind.DELAY, Kind.LATE, Kind.SHORT_VOID_WINDOW, Kind.PAYMENT_PENDING)
-WITHOUT_A_REFUSAL_OF_THEIR_OWN = (
+GENERICALLY_REFUSED = (
     Operation.WEBHOOK,
     Operation.FLIGHT_SEARCH,
     Operation.FLIGHT_OFFERS,
@@ -118,7 +118,7 @@ WITHOUT_A_REFUSAL_OF_THEIR_OWN = (
 
 
 class Instruction(BaseModel):
-    """The body of one of the sandbox's controls."""
+    """The body of a request to /faults or /disruptions."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -131,8 +131,8 @@ class Instruction(BaseModel):
             return cls.model_validate(description)
         except ValidationError as error:
             causes = (
-                ": ".join([*map(str, each["loc"]), each["msg"].removeprefix("Value error, ")])
-                for each in error.errors()
+                ": ".join([*map(str, issue["loc"]), issue["msg"].removeprefix("Value error, ")])
+                for issue in error.errors()
             )
             raise ValueError("; ".join(causes)) from None
 
@@ -145,14 +145,14 @@ class Fault(Instruction):
     name: str = Field(default="Tabacon Springs Eco-Lodge", min_length=1, max_length=200)
     code: str = Field(default="UC", pattern="^[A-Z]{2}$")
     then: Literal["succeeded", "failed"] = "succeeded"
-    """What a pending payment comes to."""
+    """How a pending payment ends."""
     error: bool = Field(default=False, strict=True)
     """Whether a pending payment is answered with a 500."""
     supplier: Supplier | None = None
-    """Left out, it is whichever makes the call."""
+    """If omitted, the fault applies to any supplier."""
 
     @model_validator(mode="after")
-    def _make_sense(self) -> Self:
+    def _check_combination(self) -> Self:
         if self.kind in ONLY_ON and self.operation not in ONLY_ON[self.kind]:
             allowed = ", ".join(ONLY_ON[self.kind])
             raise ValueError(f"{self.kind} does not apply to {self.operation}, only to {allowed}")
@@ -166,7 +166,7 @@ class Fault(Instruction):
 
 
 class FaultQueue:
-    """A call suffers at most one fault: the oldest that is armed for its operation."""
+    """A call gets at most one fault: the oldest that is armed for its operation."""
 
     def __init__(self) -> None:
         self.armed: list[Fault] = []
@@ -187,15 +187,15 @@ class FaultQueue:
 
 
 @dataclass(frozen=True, slots=True)
-class Turn:
-    """The circumstances of one call: its instant, and the fault that it drew."""
+class Context:
+    """The time of one call, and the fault that was injected into it, if any."""
 
     now: datetime
     fault: Fault | None = None
 
-    def suffers(self, kind: Kind) -> Fault | None:
+    def injected(self, kind: Kind) -> Fault | None:
         return self.fault if self.fault and self.fault.kind is kind else None
 
     def refuse_if_armed(self, reason: Reason, message: str) -> None:
-        if self.suffers(Kind.REFUSE):
+        if self.injected(Kind.REFUSE):
             raise RefusedError(reason, message)

@@ -1,6 +1,7 @@
 """Distances, and the cities that airports serve."""
 
 from collections import defaultdict
+from datetime import datetime
 from functools import cache, lru_cache
 
 from travelagent.domain.airports import Airport, all_airports, find_airport
@@ -23,11 +24,15 @@ def eastward(origin: Airport, destination: Airport) -> float:
     return (destination.longitude - origin.longitude + 180) % 360 - 180
 
 
+def local_time(moment: datetime, airport: str) -> datetime:
+    return moment.astimezone(all_airports()[airport].zone)
+
+
 @cache
 def cities() -> dict[str, tuple[Airport, ...]]:
     """Each IATA city code with its main airports, busiest first."""
     served = defaultdict(list)
-    for airport in sorted(all_airports().values(), key=lambda each: -each.traffic):
+    for airport in sorted(all_airports().values(), key=lambda airport: -airport.traffic):
         served[airport.city_codes[0]].append(airport)
     return {
         code: tuple(
@@ -45,10 +50,10 @@ def airports_at(code: str) -> tuple[Airport, ...]:
 
 @lru_cache(maxsize=1024)
 def city_near(latitude: float, longitude: float) -> str:
-    """A busy airport draws from further away than an airstrip does."""
+    """The nearest city, weighted so that a busy airport beats a closer airstrip."""
     nearest = min(
         all_airports().values(),
-        key=lambda each: _kilometres(latitude, longitude, each) / (each.traffic + 1e-6) ** 0.3,
+        key=lambda port: _kilometres(latitude, longitude, port) / (port.traffic + 1e-6) ** 0.3,
     )
     return nearest.city_codes[0]
 
@@ -57,7 +62,7 @@ def city_near(latitude: float, longitude: float) -> str:
 def city_named(name: str, country: str) -> str | None:
     name = name.casefold()
     local = [airport for airport in all_airports().values() if airport.country == country]
-    matches = [each for each in local if each.city.casefold() == name] or [
-        each for each in local if f" {name} " in f" {each.name.casefold()} "
+    matches = [airport for airport in local if airport.city.casefold() == name] or [
+        airport for airport in local if f" {name} " in f" {airport.name.casefold()} "
     ]
-    return max(matches, key=lambda each: each.traffic).city_codes[0] if matches else None
+    return max(matches, key=lambda airport: airport.traffic).city_codes[0] if matches else None

@@ -52,7 +52,7 @@ def pnr_entry(pnr: Pnr, now: datetime) -> Entry:
         "tickets": list(pnr.tickets),
         "name": pnr.fare.name,
         "supplier": pnr.system,
-        "flights": [_flight(each.moved(pnr.delay(at))) for at, each in enumerate(pnr.fare.flights)],
+        "flights": [_flight(leg.moved(pnr.delay(at))) for at, leg in enumerate(pnr.fare.flights)],
         "changes": 0,
         "credit": str((pnr.price * 0).amount),
         "segments": pnr.segment_statuses(now),
@@ -60,7 +60,7 @@ def pnr_entry(pnr: Pnr, now: datetime) -> Entry:
 
 
 def names_in(remarks: Iterable[str]) -> dict[str, str]:
-    """The booking that a PNR's remarks name, as a person who found it would read them."""
+    """The booking and the reference that a PNR's remarks name."""
     for match in filter(None, map(REMARK.fullmatch, remarks)):
         return {"booking": match[1].lower(), "reference": f"{match[1]}:{match[2]}".lower()}
     return {}
@@ -92,7 +92,7 @@ def payment_entry(payment: CardPayment, now: datetime) -> Entry:
 def _documents(passenger: Passenger) -> list[str]:
     accounts = passenger["loyalty_programme_accounts"]
     kinds = [document["type"] for document in passenger["identity_documents"]]
-    return [*kinds, *(f"loyalty {each['airline_iata_code']}" for each in accounts)]
+    return [*kinds, *(f"loyalty {account['airline_iata_code']}" for account in accounts)]
 
 
 def _flight(flight: Flight) -> str:

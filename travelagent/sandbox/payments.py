@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any
 
-from travelagent.sandbox.faults import Kind, Turn
+from travelagent.sandbox.faults import Context, Kind
 from travelagent.sandbox.refusals import Reason, RefusedError
 from travelagent.sandbox.store import Row, Store, Table
 
@@ -36,7 +36,7 @@ class CardPayment(Row):
     customer: str | None
     metadata: dict[str, str]
     details: dict[str, Any]
-    """Whatever else the wire format wants back."""
+    """Any other fields that the wire format returns."""
     state: State = State.NEW
     card: Card | None = None
     """How the card last answered."""
@@ -54,7 +54,7 @@ class CardPayment(Row):
         return self.authorized_at + AUTHORIZATION_LIFETIME if self.authorized_at else None
 
     def at(self, now: datetime) -> "CardPayment":
-        """As it stands then: an authorisation lapses by itself."""
+        """The payment at that time, since an authorisation lapses by itself."""
         if self.state is State.AUTHORIZED and self.capture_before and now >= self.capture_before:
             return self.replace(state=State.RELEASED, released_at=self.capture_before)
         return self
@@ -77,46 +77,46 @@ class PaymentDesk:
         self.payments = Table(store, "card payment", CardPayment)
         self.refunds = Table(store, "card refund", Refund)
 
-    def retrieve(self, payment_id: str, turn: Turn) -> CardPayment:
+    def retrieve(self, payment_id: str, ctx: Context) -> CardPayment:
         if payment := self.payments.get(payment_id):
-            return payment.at(turn.now)
+            return payment.at(ctx.now)
         raise RefusedError(Reason.NOT_FOUND, f"No such payment: '{payment_id}'")
 
     def authorize(
-        self, payment: CardPayment, card: Card, turn: Turn, *, attended: bool
+        self, payment: CardPayment, card: Card, ctx: Context, *, attended: bool
     ) -> CardPayment:
         """A decline is a state and not a refusal, because the attempt stays on record."""
         _require(payment, "confirmed", State.NEW, State.DECLINED, State.AWAITING_CARDHOLDER)
-        if turn.suffers(Kind.REFUSE):
+        if ctx.injected(Kind.REFUSE):
             card = Card.DECLINED
-        elif turn.suffers(Kind.AUTHENTICATION_REQUIRED):
+        elif ctx.injected(Kind.AUTHENTICATION_REQUIRED):
             card = Card.NEEDS_AUTHENTICATION
         if card is Card.GOOD:
             return self.payments.update(
-                payment, card=card, state=State.AUTHORIZED, authorized_at=turn.now
+                payment, card=card, state=State.AUTHORIZED, authorized_at=ctx.now
             )
         can_ask = attended and card is Card.NEEDS_AUTHENTICATION
         state = State.AWAITING_CARDHOLDER if can_ask else State.DECLINED
         return self.payments.update(payment, card=card, state=state)
 
-    def capture(self, payment: CardPayment, amount: int | None, turn: Turn) -> CardPayment:
-        """There is one capture. Whatever it leaves is released."""
+    def capture(self, payment: CardPayment, amount: int | None, ctx: Context) -> CardPayment:
+        """A payment can be captured once. Any remainder is released."""
         _require(payment, "captured", State.AUTHORIZED)
         if amount and amount > payment.amount:
             message = f"The amount to capture is more than the {payment.amount} authorized."
             raise RefusedError(Reason.WRONG_AMOUNT, message, field="amount_to_capture")
-        turn.refuse_if_armed(Reason.DECLINED, "Your card was declined.")
+        ctx.refuse_if_armed(Reason.DECLINED, "Your card was declined.")
         return self.payments.update(
             payment, state=State.CAPTURED, captured=amount or payment.amount
         )
 
-    def release(self, payment: CardPayment, turn: Turn) -> CardPayment:
+    def release(self, payment: CardPayment, ctx: Context) -> CardPayment:
         _require(payment, "canceled", *set(State) - {State.CAPTURED, State.RELEASED})
-        turn.refuse_if_armed(Reason.WRONG_STATE, "This payment cannot be canceled.")
-        return self.payments.update(payment, state=State.RELEASED, released_at=turn.now)
+        ctx.refuse_if_armed(Reason.WRONG_STATE, "This payment cannot be canceled.")
+        return self.payments.update(payment, state=State.RELEASED, released_at=ctx.now)
 
     def refund(
-        self, payment: CardPayment, amount: int | None, details: dict[str, Any], turn: Turn
+        self, payment: CardPayment, amount: int | None, details: dict[str, Any], ctx: Context
     ) -> Refund:
         _require(payment, "refunded", State.CAPTURED)
         left = payment.captured - payment.refunded
@@ -125,10 +125,10 @@ class PaymentDesk:
         if amount and amount > left:
             message = f"The refund is greater than the {left} left on the charge."
             raise RefusedError(Reason.WRONG_AMOUNT, message, field="amount")
-        turn.refuse_if_armed(Reason.NOT_REFUNDABLE, "The charge has been disputed.")
+        ctx.refuse_if_armed(Reason.NOT_REFUNDABLE, "The charge has been disputed.")
         refund = Refund(
             id=f"re_{self._store.new_id(24)}",
-            created_at=turn.now,
+            created_at=ctx.now,
             payment_id=payment.id,
             amount=amount or left,
             currency=payment.currency,

@@ -1,9 +1,9 @@
-"""Exchange rates, taxes, and the price rises that faults leave behind."""
+"""Exchange rates, taxes, and injected price rises."""
 
 from decimal import Decimal
 
 from travelagent.domain.money import Money
-from travelagent.sandbox.faults import Kind, Turn
+from travelagent.sandbox.faults import Context, Kind
 from travelagent.sandbox.store import Store
 
 RISE = Decimal("1.1")
@@ -33,7 +33,7 @@ def tax_in_rate(price: Money) -> Money:
 
 
 class Market:
-    """Rises belong to what is sold and not to an offer's id, so later searches show them too."""
+    """A rise applies to the fare or rate, not to one offer, so later searches show it too."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -43,12 +43,12 @@ class Market:
             listed = risen(listed)
         return listed
 
-    def rise_if_armed(self, identity: str, turn: Turn) -> bool:
-        if armed := bool(turn.suffers(Kind.PRICE_UP)):
+    def rise_if_armed(self, identity: str, ctx: Context) -> bool:
+        if armed := bool(ctx.injected(Kind.PRICE_UP)):
             self._store.increment(f"rises {identity}")
         return armed
 
 
 def risen(price: Money) -> Money:
-    """Compounding stops short of what an amount can hold."""
+    """The price after one rise. Rises stop before the amount outgrows `Money`."""
     return price * RISE if price.amount.adjusted() < 12 else price

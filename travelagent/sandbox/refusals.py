@@ -39,7 +39,7 @@ class Reason(Enum):
 
 
 class RefusedError(Exception):
-    """What was written before it was raised is kept: a price can rise and refuse a payment."""
+    """Does not roll back earlier writes: a price can rise, and then a payment be refused."""
 
     def __init__(
         self, reason: Reason, message: str, *, field: str | None = None, code: str | None = None

@@ -7,13 +7,13 @@ from typing import Any, Self
 from wsgiref.simple_server import WSGIRequestHandler, WSGIServer
 
 from travelagent.sandbox.app import Sandbox
-from travelagent.sandbox.courier import Courier
+from travelagent.sandbox.webhook_sender import WebhookSender
 
 HOST = "127.0.0.1"
 
 
 class _Handler(WSGIRequestHandler):
-    """wsgiref hangs up without a word when the application raises ConnectionAbortedError."""
+    """wsgiref closes the connection silently if the application raises ConnectionAbortedError."""
 
     disable_nagle_algorithm = True
     timeout = 60
@@ -46,11 +46,11 @@ class Server:
         Thread(
             target=self._listener.serve_forever, args=(0.05,), name="sandbox", daemon=True
         ).start()
-        self._courier = Courier(sandbox)
+        self._webhook_sender = WebhookSender(sandbox)
 
     def close(self) -> None:
         """Free the port at once, without waiting for delayed replies."""
-        self._courier.stop()
+        self._webhook_sender.stop()
         self._listener.shutdown()
         self._listener.server_close()
 

@@ -1,4 +1,4 @@
-"""The suppliers' memory: JSON rows in SQLite, on disk or in memory."""
+"""The simulated suppliers' storage: JSON rows in SQLite, on disk or in memory."""
 
 import sqlite3
 import weakref

@@ -8,9 +8,10 @@ from typing import Annotated, Any, ClassVar, TypeVar
 from urllib.parse import parse_qsl
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic.alias_generators import to_camel
 from pydantic_core import ErrorDetails, to_json
 
-from travelagent.sandbox.faults import WITHOUT_A_REFUSAL_OF_THEIR_OWN, Kind, Operation, Turn
+from travelagent.sandbox.faults import GENERICALLY_REFUSED, Context, Kind, Operation
 from travelagent.sandbox.refusals import Reason, RefusedError, internal_error
 
 MAX_BODY_BYTES = 256 * 1024
@@ -19,7 +20,7 @@ CREDENTIALS = ("authorization", "x-api-key")
 Json = dict[str, Any]
 Email = Annotated[str, Field(max_length=254, pattern=r"^[^@\s]+@[^@\s]+\.[^@\s]+$")]
 DocumentNumber = Annotated[str, Field(min_length=1, exclude=True, repr=False)]
-"""Checked and then dropped: someone may have typed a real one into the demo."""
+"""Validated but never stored: someone may have typed a real number into the demo."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,14 +62,14 @@ class Reply:
 class Route:
     method: str
     pattern: str
-    """Its groups are passed to the handler, after the request and the turn."""
+    """Its groups are passed to the handler, after the request and the context."""
     operation: Operation | Callable[[Request], Operation]
     handler: Callable[..., Reply]
 
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    """A request that has found its route."""
+    """A request that has been matched to a route."""
 
     request: Request
     operation: Operation
@@ -80,6 +81,10 @@ class Parameters(BaseModel):
     """A part of a request. Whatever it does not declare is refused."""
 
     model_config = ConfigDict(extra="forbid", defer_build=True)
+
+
+class Camel(Parameters):
+    model_config = ConfigDict(alias_generator=to_camel)
 
 
 P = TypeVar("P", bound=Parameters)
@@ -100,10 +105,10 @@ class Api(ABC):
 
     @abstractmethod
     def authenticate(self, request: Request) -> None:
-        """Raise `RefusedError` unless the request's headers admit it."""
+        """Raise `RefusedError` unless the request's headers are valid."""
 
     @abstractmethod
-    def error(self, refusal: RefusedError, request: Request, turn: Turn) -> Reply: ...
+    def error(self, refusal: RefusedError, request: Request, ctx: Context) -> Reply: ...
 
     def invalid(self, problem: ErrorDetails) -> RefusedError:
         where = "/".join(map(str, problem["loc"]))
@@ -119,15 +124,15 @@ class Api(ABC):
         message = f"The sandbox does not serve {request.method} {request.path}."
         raise RefusedError(Reason.NOT_FOUND, message, code="unknown_route")
 
-    def perform(self, call: Call, turn: Turn) -> Reply:
+    def perform(self, call: Call, ctx: Context) -> Reply:
         try:
-            if turn.suffers(Kind.ERROR):
+            if ctx.injected(Kind.ERROR):
                 raise internal_error()
-            if call.operation in WITHOUT_A_REFUSAL_OF_THEIR_OWN:
-                turn.refuse_if_armed(Reason.INVALID, "The request was refused.")
-            return call.handler(call.request, turn, *call.arguments)
+            if call.operation in GENERICALLY_REFUSED:
+                ctx.refuse_if_armed(Reason.INVALID, "The request was refused.")
+            return call.handler(call.request, ctx, *call.arguments)
         except RefusedError as refusal:
-            return self.error(refusal, call.request, turn)
+            return self.error(refusal, call.request, ctx)
 
     def read_json(self, model: type[P], request: Request) -> P:
         if not request.headers.get("content-type", "").startswith("application/json"):

@@ -1,4 +1,4 @@
-"""Moves a ticket to other flights: ask what there is, choose one, then confirm and pay."""
+"""Changes a ticket to other flights: search, choose an offer, then confirm and pay."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,14 +8,14 @@ from itertools import pairwise
 from travelagent.domain.money import Money
 from travelagent.domain.offers import Cabin
 from travelagent.sandbox import chance
-from travelagent.sandbox.faults import Kind, Turn
+from travelagent.sandbox.faults import Context, Kind
 from travelagent.sandbox.flights.desk import SALES_CLOSE, FlightDesk, check_legs, check_payment
 from travelagent.sandbox.flights.fares import SHORTEST_STAY, FlightInventory, Leg
 from travelagent.sandbox.flights.orders import (
     OFFER_LIFETIME,
-    Change,
     Exchange,
     Order,
+    OrderChange,
     change_fee,
 )
 from travelagent.sandbox.flights.timetable import Journey
@@ -27,7 +27,7 @@ from travelagent.sandbox.store import Row, Store, Table
 class ChangeRequest(Row):
     order_id: str
     revision: int
-    """The order's, when this was asked. Its offers are good for no other."""
+    """The order's revision at the time of the request. The offers are valid only for that one."""
     replaced: tuple[int, ...]
     legs: tuple[Leg, ...]
     cabin: Cabin
@@ -48,52 +48,52 @@ class ChangeDesk:
         self._store, self._inventory, self._desk = store, inventory, desk
         self._market = Market(store)
         self._requests = Table(store, "flight change request", ChangeRequest)
-        self._changes = Table(store, "flight change", Change)
+        self._changes = Table(store, "flight change", OrderChange)
 
     def search(
-        self, order: Order, replaced: Sequence[int], legs: Sequence[Leg], cabin: Cabin, turn: Turn
+        self, order: Order, replaced: Sequence[int], legs: Sequence[Leg], cabin: Cabin, ctx: Context
     ) -> tuple[ChangeRequest, list[ChangeOffer]]:
-        if turn.suffers(Kind.REFUSE) or not all(order.changeable(at, turn.now) for at in replaced):
+        if ctx.injected(Kind.REFUSE) or not all(order.changeable(at, ctx.now) for at in replaced):
             raise RefusedError(Reason.NOT_CHANGEABLE, "The airline will not change this order.")
-        check_legs(legs, turn)
+        check_legs(legs, ctx)
         request = ChangeRequest(
             id=self._store.new_id(14),
-            created_at=turn.now,
+            created_at=ctx.now,
             order_id=order.id,
             revision=order.revision,
             replaced=tuple(sorted(replaced)),
             legs=tuple(legs),
             cabin=cabin,
-            expires_at=turn.now + OFFER_LIFETIME,
-            empty=bool(turn.suffers(Kind.NO_RESULTS)),
+            expires_at=ctx.now + OFFER_LIFETIME,
+            empty=bool(ctx.injected(Kind.NO_RESULTS)),
         )
         self._requests.add(request)
         positions = range(len(self._choices(request, order)))
-        return request, [self._offer(request, order, each, turn) for each in positions]
+        return request, [self._offer(request, order, position, ctx) for position in positions]
 
-    def price(self, offer_id: str, turn: Turn) -> ChangeOffer:
-        request_id, position = chance.unseal(offer_id) or ("", 0)
+    def price(self, offer_id: str, ctx: Context) -> ChangeOffer:
+        request_id, position = chance.parse_item_id(offer_id) or ("", 0)
         request = self._requests.get(request_id)
         if request is None:
             raise RefusedError(Reason.UNKNOWN_OFFER, "There is no such offer.")
-        if turn.suffers(Kind.EXPIRED):
-            request = self._requests.update(request, expires_at=turn.now)
+        if ctx.injected(Kind.EXPIRED):
+            request = self._requests.update(request, expires_at=ctx.now)
         order = self._desk.retrieve(request.order_id)
-        open_to_change = all(order.changeable(at, turn.now) for at in request.replaced)
-        if turn.now >= request.expires_at or order.revision != request.revision:
+        open_to_change = all(order.changeable(at, ctx.now) for at in request.replaced)
+        if ctx.now >= request.expires_at or order.revision != request.revision:
             raise RefusedError(Reason.OFFER_EXPIRED, "The offer is out of date. Search again.")
         if not open_to_change:
             raise RefusedError(Reason.OFFER_EXPIRED, "The order can no longer be changed.")
         if position >= len(self._choices(request, order)):
             raise RefusedError(Reason.UNKNOWN_OFFER, "There is no such offer.")
-        turn.refuse_if_armed(Reason.OFFER_GONE, "The offer is no longer available.")
-        return self._offer(request, order, position, turn)
+        ctx.refuse_if_armed(Reason.OFFER_GONE, "The offer is no longer available.")
+        return self._offer(request, order, position, ctx)
 
-    def choose(self, offer_id: str, turn: Turn) -> Change:
-        offer = self.price(offer_id, turn)
-        change = Change(
+    def choose(self, offer_id: str, ctx: Context) -> OrderChange:
+        offer = self.price(offer_id, ctx)
+        change = OrderChange(
             id=f"oce_{self._store.new_id()}",
-            created_at=turn.now,
+            created_at=ctx.now,
             order_id=offer.order.id,
             offer_id=offer.id,
             exchange=offer.exchange,
@@ -101,13 +101,13 @@ class ChangeDesk:
         )
         return self._changes.add(change)
 
-    def confirm(self, change_id: str, payment: Money | None, turn: Turn) -> Change:
+    def confirm(self, change_id: str, payment: Money | None, ctx: Context) -> OrderChange:
         change = self._changes.get(change_id)
         if change is None:
             raise RefusedError(Reason.NOT_FOUND, "There is no such change.")
         if change.confirmed_at:
             raise RefusedError(Reason.ALREADY_CHANGED, "The change has already been confirmed.")
-        offer, cost = self.price(change.offer_id, turn), change.exchange.cost
+        offer, cost = self.price(change.offer_id, ctx), change.exchange.cost
         if offer.exchange.cost != cost:
             raise RefusedError(Reason.PRICE_CHANGED, "The cost of the change has changed.")
         if (payment is not None) != (cost.amount > 0):
@@ -115,7 +115,7 @@ class ChangeDesk:
             raise RefusedError(Reason.INVALID, message, field="payment")
         if payment is not None:
             check_payment(payment, cost)
-        change = self._changes.update(change, confirmed_at=turn.now)
+        change = self._changes.update(change, confirmed_at=ctx.now)
         self._desk.reissue(offer.order, change)
         return change
 
@@ -132,13 +132,13 @@ class ChangeDesk:
         ]
 
     def _offer(
-        self, request: ChangeRequest, order: Order, position: int, turn: Turn
+        self, request: ChangeRequest, order: Order, position: int, ctx: Context
     ) -> ChangeOffer:
         fare, added = order.fare, self._choices(request, order)[position]
         removed = tuple(fare.journeys[at] for at in request.replaced)
-        old, new = (self._inventory.value(fare, each) for each in (removed, added))
+        old, new = (self._inventory.value(fare, journeys) for journeys in (removed, added))
         identity = f"change to {replace(fare, journeys=added).identity}"
-        self._market.rise_if_armed(identity, turn)
+        self._market.rise_if_armed(identity, ctx)
         rise = self._market.price(identity, new) - new
         # Only a refundable fare gives the difference back.
         difference = max(new - old, new * 0) if fare.family.refund_penalty is None else new - old
@@ -151,7 +151,7 @@ class ChangeDesk:
             fee=fee,
             new_total=order.price + difference + rise,
         )
-        return ChangeOffer(chance.seal(request.id, position), request, order, exchange)
+        return ChangeOffer(chance.item_id(request.id, position), request, order, exchange)
 
 
 def _can_be_flown(journeys: Sequence[Journey]) -> bool:

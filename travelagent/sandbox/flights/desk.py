@@ -1,4 +1,4 @@
-"""Sells flights: search, price, hold, pay and cancel, in that order or not at all."""
+"""Sells flights. Search, price, hold, pay and cancel are refused out of order."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -8,17 +8,17 @@ from string import digits
 from travelagent.domain.money import Money
 from travelagent.sandbox import chance
 from travelagent.sandbox.disruptions import Disruption
-from travelagent.sandbox.faults import Kind, Turn
+from travelagent.sandbox.faults import Context, Kind
 from travelagent.sandbox.flights.fares import Fare, FlightInventory, Leg, Query
 from travelagent.sandbox.flights.orders import (
     CREDIT_LIFETIME,
     OFFER_LIFETIME,
     AirlineChange,
     Cancellation,
-    Change,
     Credit,
     Offer,
     Order,
+    OrderChange,
     Passenger,
     Payment,
     PaymentStatus,
@@ -54,17 +54,17 @@ class FlightDesk:
         self,
         query: Query,
         passengers: Sequence[Passenger],
-        turn: Turn,
+        ctx: Context,
         lifetime: timedelta = OFFER_LIFETIME,
     ) -> Search:
-        check_legs(query.legs, turn)
+        check_legs(query.legs, ctx)
         search = Search(
             id=self._store.new_id(14),
-            created_at=turn.now,
+            created_at=ctx.now,
             query=query,
             passengers=tuple(passengers),
-            expires_at=turn.now + lifetime,
-            empty=bool(turn.suffers(Kind.NO_RESULTS)),
+            expires_at=ctx.now + lifetime,
+            empty=bool(ctx.injected(Kind.NO_RESULTS)),
         )
         return self.searches.add(search)
 
@@ -76,19 +76,19 @@ class FlightDesk:
             if fare.departs_at > search.created_at + SALES_CLOSE
         ]
 
-    def price(self, offer_id: str, turn: Turn) -> Offer:
-        search_id, position = chance.unseal(offer_id) or ("", 0)
+    def price(self, offer_id: str, ctx: Context) -> Offer:
+        search_id, position = chance.parse_item_id(offer_id) or ("", 0)
         search = self.searches.get(search_id)
         if search is None or position >= len(self._inventory.fares(search.query)):
             raise RefusedError(Reason.UNKNOWN_OFFER, "There is no such offer.")
-        if turn.suffers(Kind.EXPIRED):
+        if ctx.injected(Kind.EXPIRED):
             search = self.searches.update(search, expired_offers=(*search.expired_offers, offer_id))
         if search.booked:
             raise RefusedError(Reason.DUPLICATE, "An offer from this search is already booked.")
-        if turn.now >= search.expires_at or offer_id in search.expired_offers:
+        if ctx.now >= search.expires_at or offer_id in search.expired_offers:
             raise RefusedError(Reason.OFFER_EXPIRED, "The offer has expired. Search again.")
-        turn.refuse_if_armed(Reason.OFFER_GONE, "The offer is no longer available.")
-        self._market.rise_if_armed(self._inventory.fares(search.query)[position].identity, turn)
+        ctx.refuse_if_armed(Reason.OFFER_GONE, "The offer is no longer available.")
+        self._market.rise_if_armed(self._inventory.fares(search.query)[position].identity, ctx)
         return self._offer(search, position)
 
     def order(
@@ -97,10 +97,10 @@ class FlightDesk:
         passengers: Sequence[Passenger],
         metadata: dict[str, str],
         payment: Money | None,
-        turn: Turn,
+        ctx: Context,
     ) -> Order:
         """Without a payment, the order is a hold."""
-        offer = self.price(offer_id, turn)
+        offer = self.price(offer_id, ctx)
         expected = sorted(passenger["id"] for passenger in offer.search.passengers)
         if sorted(passenger["id"] for passenger in passengers) != expected:
             message = "The passengers' ids must be those of the offer, each once."
@@ -114,20 +114,20 @@ class FlightDesk:
         self.searches.update(offer.search, booked=True)
         order = Order(
             id=f"ord_{self._store.new_id()}",
-            created_at=turn.now,
+            created_at=ctx.now,
             locator=self._new_locator(),
             offer_id=offer.id,
             fare=offer.fare,
             price=offer.price,
             passengers=tuple(passengers),
             metadata=metadata,
-            pay_by=hold_deadline(offer.fare, turn.now) if payment is None else None,
+            pay_by=hold_deadline(offer.fare, ctx.now) if payment is None else None,
         )
         self.orders.add(order)
         if payment is None:
             return order
-        order = self._issue(order, turn)
-        self._add_payment(order, turn, "succeeded")
+        order = self._issue(order, ctx)
+        self._add_payment(order, ctx, "succeeded")
         return order
 
     def retrieve(self, order_id: str) -> Order:
@@ -135,34 +135,34 @@ class FlightDesk:
             return order
         raise RefusedError(Reason.NOT_FOUND, "There is no such order.")
 
-    def pay(self, order_id: str, payment: Money, turn: Turn) -> Payment:
+    def pay(self, order_id: str, payment: Money, ctx: Context) -> Payment:
         order = self.retrieve(order_id)
         if order.cancellation:
             raise RefusedError(Reason.ALREADY_CANCELLED, "The order has been cancelled.")
         if order.paid_at:
             raise RefusedError(Reason.ALREADY_PAID, "The order has already been paid for.")
-        if turn.suffers(Kind.EXPIRED):
-            order = self.orders.update(order, pay_by=turn.now)
-        if order.status(turn.now) != "held":
+        if ctx.injected(Kind.EXPIRED):
+            order = self.orders.update(order, pay_by=ctx.now)
+        if order.status(ctx.now) != "held":
             raise RefusedError(Reason.HOLD_LAPSED, "The time to pay for the order has passed.")
-        if order.airline_changes or turn.suffers(Kind.REFUSE):
+        if order.airline_changes or ctx.injected(Kind.REFUSE):
             raise RefusedError(Reason.SCHEDULE_CHANGED, "The airline has changed the schedule.")
-        if self._market.rise_if_armed(order.fare.identity, turn):
+        if self._market.rise_if_armed(order.fare.identity, ctx):
             order = self.orders.update(order, price=risen(order.price))
         check_payment(payment, order.price)
-        if turn.suffers(Kind.PAYMENT_UNRECORDED):
-            self._add_payment(order, turn, "unrecorded")
+        if ctx.injected(Kind.PAYMENT_UNRECORDED):
+            self._add_payment(order, ctx, "unrecorded")
             raise internal_error()
-        if fault := turn.suffers(Kind.PAYMENT_PENDING):
-            pending = self._add_payment(order, turn, "pending")
-            settles_at = turn.now + fault.duration
+        if fault := ctx.injected(Kind.PAYMENT_PENDING):
+            pending = self._add_payment(order, ctx, "pending")
+            settles_at = ctx.now + fault.duration
             self._settlements.add(
                 Settlement(id=pending.id, created_at=settles_at, status=fault.then)
             )
             if fault.error:
                 raise internal_error()
             return pending
-        return self._add_payment(self._issue(order, turn), turn, "succeeded")
+        return self._add_payment(self._issue(order, ctx), ctx, "succeeded")
 
     def settle_payments(self, now: datetime) -> None:
         """A payment succeeds even if its order was cancelled or paid for in the meantime."""
@@ -172,36 +172,36 @@ class FlightDesk:
                 self.payments.update(payment, status=due.status)
                 order = self.retrieve(payment.order_id)
                 if due.status == "succeeded" and not (order.paid_at or order.cancellation):
-                    self._issue(order, Turn(due.created_at))
+                    self._issue(order, Context(due.created_at))
 
-    def quote_cancellation(self, order_id: str, turn: Turn) -> Cancellation:
-        order = self._cancellable(order_id, turn)
+    def quote_cancellation(self, order_id: str, ctx: Context) -> Cancellation:
+        order = self._cancellable(order_id, ctx)
         quote = Cancellation(
             id=f"ore_{self._store.new_id()}",
-            created_at=turn.now,
+            created_at=ctx.now,
             order_id=order.id,
-            refund=order.refund(turn.now),
-            credit=self._credit(order, turn),
+            refund=order.refund(ctx.now),
+            credit=self._credit(order, ctx),
             of_a_hold=not order.paid_at,
-            expires_at=turn.now + QUOTE_LIFETIME,
+            expires_at=ctx.now + QUOTE_LIFETIME,
         )
-        if order.void_until and order.voidable(turn.now):
+        if order.void_until and order.voidable(ctx.now):
             quote = quote.replace(expires_at=min(quote.expires_at, order.void_until))
         self.orders.update(order, latest_quote=quote.id)
         return self.cancellations.add(quote)
 
-    def cancel(self, quote_id: str, turn: Turn) -> Cancellation:
+    def cancel(self, quote_id: str, ctx: Context) -> Cancellation:
         quote = self.cancellations.get(quote_id)
         if quote is None:
             raise RefusedError(Reason.NOT_FOUND, "There is no such cancellation.")
-        order = self._cancellable(quote.order_id, turn)
-        if order.latest_quote != quote.id or turn.now >= quote.expires_at:
+        order = self._cancellable(quote.order_id, ctx)
+        if order.latest_quote != quote.id or ctx.now >= quote.expires_at:
             raise RefusedError(Reason.STALE_QUOTE, "The quote is out of date. Ask for another.")
-        quote = self.cancellations.update(quote, confirmed_at=turn.now)
+        quote = self.cancellations.update(quote, confirmed_at=ctx.now)
         self.orders.update(order, cancellation=quote)
         return quote
 
-    def reissue(self, order: Order, change: Change) -> None:
+    def reissue(self, order: Order, change: OrderChange) -> None:
         """Put a confirmed change into effect."""
         exchange = change.exchange
         self.orders.update(
@@ -212,27 +212,27 @@ class FlightDesk:
             latest_quote=None,
             changes=(*order.changes, change),
             airline_changes=tuple(
-                each.replace(replaced_at=each.replaced_at or change.confirmed_at)
-                if each.position in exchange.replaced
-                else each
-                for each in order.airline_changes
+                earlier.replace(replaced_at=earlier.replaced_at or change.confirmed_at)
+                if earlier.position in exchange.replaced
+                else earlier
+                for earlier in order.airline_changes
             ),
         )
 
-    def disrupt(self, disruption: Disruption, turn: Turn) -> Order:
+    def disrupt(self, disruption: Disruption, ctx: Context) -> Order:
         """Raises ValueError, naming the cause."""
-        order, position = self._named(disruption.reference), disruption.slice
-        if (status := order.status(turn.now)) not in ("held", "ticketed"):
+        order, position = self._find_order(disruption.reference), disruption.slice
+        if (status := order.status(ctx.now)) not in ("held", "ticketed"):
             raise ValueError(f"reference: the order is {status}")
         if position >= len(order.fare.journeys):
             raise ValueError(f"slice: the order's last is {len(order.fare.journeys) - 1}")
         if position in order.grounded:
             raise ValueError("slice: its flights are already cancelled")
         before = order.fare.journeys[position]
-        after = tuple(each.moved(timedelta(minutes=disruption.minutes)) for each in before)
+        after = tuple(flight.moved(timedelta(minutes=disruption.minutes)) for flight in before)
         change = AirlineChange(
             id=f"aic_{self._store.new_id()}",
-            created_at=turn.now,
+            created_at=ctx.now,
             position=position,
             removed=before,
             added=None if disruption.cancelled else after,
@@ -245,8 +245,8 @@ class FlightDesk:
         )
 
     def exchange_for_less(self, reference: str, fall: Decimal, now: datetime) -> Order:
-        """As the airline's own staff do it. Raises ValueError, naming the cause."""
-        order = self._named(reference)
+        """Exchange for a cheaper ticket, as airline staff would. Raises ValueError."""
+        order = self._find_order(reference)
         if (status := order.status(now)) != "ticketed":
             raise ValueError(f"reference: the order is {status}")
         lower = lower_fare(order.price, order.forfeited, fall)
@@ -258,14 +258,14 @@ class FlightDesk:
             **lower,
         )
 
-    def _named(self, reference: str) -> Order:
+    def _find_order(self, reference: str) -> Order:
         by_locator = self.orders.scan(f"locator {reference.upper()}")
         if order := self.orders.get(reference) or next(by_locator, None):
             return order
         raise ValueError("reference: Duffel has no such order")
 
-    def _credit(self, order: Order, turn: Turn) -> Credit | None:
-        amount = order.credit(turn.now)
+    def _credit(self, order: Order, ctx: Context) -> Credit | None:
+        amount = order.credit(ctx.now)
         if not (amount and order.paid_at):
             return None
         return Credit(
@@ -282,7 +282,7 @@ class FlightDesk:
     def _offer(self, search: Search, position: int) -> Offer:
         fare = self._inventory.fares(search.query)[position]
         price = self._market.price(fare.identity, fare.listed)
-        return Offer(chance.seal(search.id, position), search, fare, price)
+        return Offer(chance.item_id(search.id, position), search, fare, price)
 
     def _new_locator(self) -> str:
         while True:
@@ -290,39 +290,39 @@ class FlightDesk:
             if not any(self.orders.scan(f"locator {locator}")):
                 return locator
 
-    def _issue(self, order: Order, turn: Turn) -> Order:
-        short = turn.suffers(Kind.SHORT_VOID_WINDOW)
-        if fault := turn.suffers(Kind.NO_TICKET_NUMBER):
+    def _issue(self, order: Order, ctx: Context) -> Order:
+        short = ctx.injected(Kind.SHORT_VOID_WINDOW)
+        if fault := ctx.injected(Kind.NO_TICKET_NUMBER):
             never = fault.seconds is None
-            order = order.replace(ticketless=never, tickets_shown_at=turn.now + fault.duration)
+            order = order.replace(ticketless=never, tickets_shown_at=ctx.now + fault.duration)
         return self.orders.update(
             order,
-            paid_at=turn.now,
+            paid_at=ctx.now,
             tickets=self._new_tickets(order),
-            void_until=turn.now + short.duration if short else void_deadline(order.fare, turn.now),
+            void_until=ctx.now + short.duration if short else void_deadline(order.fare, ctx.now),
             latest_quote=None,
         )
 
-    def _add_payment(self, order: Order, turn: Turn, status: PaymentStatus) -> Payment:
+    def _add_payment(self, order: Order, ctx: Context, status: PaymentStatus) -> Payment:
         payment = Payment(
             id=f"pay_{self._store.new_id()}",
-            created_at=turn.now,
+            created_at=ctx.now,
             order_id=order.id,
             amount=order.price,
             status=status,
         )
         return self.payments.add(payment)
 
-    def _cancellable(self, order_id: str, turn: Turn) -> Order:
+    def _cancellable(self, order_id: str, ctx: Context) -> Order:
         order = self.retrieve(order_id)
-        if order.status(turn.now) in ("voided", "cancelled"):
+        if order.status(ctx.now) in ("voided", "cancelled"):
             raise RefusedError(Reason.ALREADY_CANCELLED, "The order has already been cancelled.")
-        if not order.cancellable(turn.now) or turn.suffers(Kind.REFUSE):
+        if not order.cancellable(ctx.now) or ctx.injected(Kind.REFUSE):
             raise RefusedError(Reason.NOT_CANCELLABLE, "The airline will not cancel this order.")
         return order
 
 
-def check_legs(legs: Sequence[Leg], turn: Turn) -> None:
+def check_legs(legs: Sequence[Leg], ctx: Context) -> None:
     earliest = None
     for leg in legs:
         for field, code in (("origin", leg.origin), ("destination", leg.destination)):
@@ -332,7 +332,7 @@ def check_legs(legs: Sequence[Leg], turn: Turn) -> None:
         if set(airports_at(leg.origin)) & set(airports_at(leg.destination)):
             message = "The destination must differ from the origin."
             raise RefusedError(Reason.INVALID, message, field="destination")
-        today = turn.now.astimezone(airports_at(leg.origin)[0].zone).date()
+        today = ctx.now.astimezone(airports_at(leg.origin)[0].zone).date()
         earliest = earliest or today
         if not earliest <= leg.day <= today + SALES_OPEN:
             message = f"The departure date must be from {earliest} to {today + SALES_OPEN}."

@@ -1,4 +1,4 @@
-"""What a flight search finds. The same search always finds the same."""
+"""The fares that a flight search finds. The same search always gives the same result."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -47,7 +47,7 @@ class Family:
     brand: str | None
     booking_class: str
     multiple: float
-    """Of the standard economy fare."""
+    """The price as a multiple of the standard economy fare."""
     cabin: Cabin = Cabin.ECONOMY
     holdable: bool = True
     voidable: bool = True
@@ -80,7 +80,7 @@ UPPER_CABINS = {family.cabin: family for family in (PREMIUM, BUSINESS, FIRST)}
 # relies on a return between these cities costing a little over the $1,000 that needs approval.
 FIXED_MARKETS = {frozenset({"NYC", "LON"}): (506.0, 0.06)}
 PASSPORT_COUNTRY = "BR"
-"""Journeys to and from it need a passport. No other does, so that the demo's routes need none."""
+"""The one country for which a passport is required, so that the demo's routes need none."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,11 +90,11 @@ class Fare:
     family: Family
     seats: int
     listed: Money
-    """For every seat, before any rise."""
+    """The total for all seats, before any injected price rise."""
 
     @property
     def flights(self) -> list[Flight]:
-        return [flight for each in self.journeys for flight in each]
+        return [flight for flights in self.journeys for flight in flights]
 
     @property
     def departs_at(self) -> datetime:
@@ -120,7 +120,7 @@ class Fare:
 
     @property
     def needs_passport(self) -> bool:
-        ends = (code for each in self.journeys for code in (each[0].origin, each[-1].destination))
+        ends = (code for way in self.journeys for code in (way[0].origin, way[-1].destination))
         countries = {all_airports()[code].country for code in ends}
         return PASSPORT_COUNTRY in countries and len(countries) > 1
 
@@ -140,16 +140,16 @@ class FlightInventory:
         return _fares(self, query)
 
     def alternatives(self, fare: Fare, legs: tuple[Leg, ...]) -> list[tuple[Journey, ...]]:
-        """The ways that a ticket's own airline flies those legs."""
+        """The flights on which a ticket's own airline serves those legs."""
         if not _are_flown(legs):
             return []
         airline = AIRLINES[fare.airline]
-        ways = (_journeys(airline, legs, each, self.seed) for each in range(DAILY_DEPARTURES))
-        return [each for each in ways if each]
+        ways = (_journeys(airline, legs, slot, self.seed) for slot in range(DAILY_DEPARTURES))
+        return [way for way in ways if way]
 
     def value(self, fare: Fare, journeys: Sequence[Journey]) -> Money:
         """What some journeys cost on the same terms as a fare."""
-        legs = [Leg(each[0].origin, each[-1].destination, each[0].local_date) for each in journeys]
+        legs = [Leg(way[0].origin, way[-1].destination, way[0].local_date) for way in journeys]
         return _price(self, legs, journeys, fare.family, fare.seats)
 
 
@@ -167,7 +167,7 @@ def _fares(inventory: FlightInventory, query: Query) -> tuple[Fare, ...]:
         )
     ]
     fares = []
-    for airline, departure, family in _menu(airlines, query.cabin, inventory.compact):
+    for airline, departure, family in _fares_on_sale(airlines, query.cabin, inventory.compact):
         journeys = _journeys(airline, legs, departure, seed)
         if not journeys or query.cabin not in (None, family.cabin):
             continue
@@ -197,7 +197,7 @@ def _price(
     return from_dollars(round(dollars, 1) * seats, inventory.currency)
 
 
-def _menu(
+def _fares_on_sale(
     airlines: list[Airline], cabin: Cabin | None, compact: bool
 ) -> Iterator[tuple[Airline, int, Family]]:
     """Each fare on sale, as an airline, one of its daily departures and a family."""
@@ -209,7 +209,7 @@ def _menu(
     first, last = networks[0], networks[-1]
     if cabin in UPPER_CABINS:
         for airline in networks:
-            yield from ((airline, each, UPPER_CABINS[cabin]) for each in (0, 2, 4))
+            yield from ((airline, departure, UPPER_CABINS[cabin]) for departure in (0, 2, 4))
         return
     yield from ((first, 2, FULL_FARE), (first, 2, BUSINESS))
     if compact:
@@ -218,7 +218,7 @@ def _menu(
         return
     for rank, airline in enumerate(networks):
         departures = range(rank % 2, DAILY_DEPARTURES, 2) if len(networks) > 3 else range(5)
-        yield from ((airline, each, STANDARD) for each in departures)
+        yield from ((airline, departure, STANDARD) for departure in departures)
         if rank < 3:
             yield airline, departures[1], FLEX
         if rank < 2:

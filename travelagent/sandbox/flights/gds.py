@@ -1,4 +1,4 @@
-"""Sells the same flights as a GDS does: by segment, into a PNR, with ticketing as a step apart."""
+"""Sells flights as a GDS does: by segment, into a PNR, with ticketing as a separate step."""
 
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
@@ -7,7 +7,7 @@ from string import ascii_uppercase, digits
 from typing import Any
 
 from travelagent.domain.money import Money
-from travelagent.sandbox.faults import Kind, Turn
+from travelagent.sandbox.faults import Context, Kind
 from travelagent.sandbox.flights.desk import FlightDesk
 from travelagent.sandbox.flights.fares import Query
 from travelagent.sandbox.flights.orders import Offer, arc_deadline, lower_fare, refund_penalty
@@ -24,7 +24,7 @@ FlightKey = tuple[str, int, str, date]
 
 
 class QueuedPnr(Row):
-    """On a consolidator's queue, where it is ticketed at `created_at`."""
+    """A PNR on a consolidator's queue, which will be ticketed at `created_at`."""
 
 
 class GdsDesk:
@@ -35,9 +35,11 @@ class GdsDesk:
         self._queue = Table(store, "queued pnr", QueuedPnr)
         self.pnrs = Table(store, "pnr", Pnr)
 
-    def search(self, query: Query, turn: Turn, lifetime: timedelta = NEVER_EXPIRES) -> list[Offer]:
+    def search(
+        self, query: Query, ctx: Context, lifetime: timedelta = NEVER_EXPIRES
+    ) -> list[Offer]:
         """Low-cost fares, which must be paid for at once, are not sold through a GDS."""
-        search = self._flights.search(query, (), turn, lifetime)
+        search = self._flights.search(query, (), ctx, lifetime)
         return [offer for offer in self._flights.offers(search) if offer.fare.family.holdable]
 
     def find_offer(self, flights: Sequence[FlightKey], booking_class: str, seats: int) -> str:
@@ -53,23 +55,23 @@ class GdsDesk:
                     return offer.id
         raise RefusedError(Reason.UNKNOWN_OFFER, "No fare is filed for those flights and class.")
 
-    def price(self, offer_id: str, turn: Turn) -> Offer:
-        return self._flights.price(offer_id, turn)
+    def price(self, offer_id: str, ctx: Context) -> Offer:
+        return self._flights.price(offer_id, ctx)
 
     def sell(
         self,
         system: str,
         offer: Offer,
-        turn: Turn,
+        ctx: Context,
         *,
         remarks: Sequence[str],
         time_limit: datetime | None,
         details: dict[str, Any],
     ) -> Pnr:
-        """At the price of an offer that `price` has just returned."""
+        """Create a PNR at the price of an offer that `price` has just returned."""
         pnr = Pnr(
             id=self._new_locator(),
-            created_at=turn.now,
+            created_at=ctx.now,
             system=system,
             fare=offer.fare,
             price=offer.price,
@@ -78,52 +80,52 @@ class GdsDesk:
             details=details,
             time_limit=time_limit,
         )
-        return self._answer_for_airline(self.pnrs.add(pnr), turn)
+        return self._apply_segment_fault(self.pnrs.add(pnr), ctx)
 
-    def retrieve(self, system: str, locator: str, turn: Turn | None = None) -> Pnr:
-        """Given the turn of a look-up, a fault can change a segment before it is read."""
+    def retrieve(self, system: str, locator: str, ctx: Context | None = None) -> Pnr:
+        """With a look-up's context, an injected fault can change a segment before it is read."""
         pnr = self.pnrs.get(locator)
         if pnr is None or pnr.system != system:
             raise RefusedError(Reason.NOT_FOUND, "There is no such reservation.")
-        return self._answer_for_airline(pnr, turn) if turn else pnr
+        return self._apply_segment_fault(pnr, ctx) if ctx else pnr
 
-    def ticket(self, pnr: Pnr, turn: Turn, *, accept_higher_fare: bool) -> Pnr:
+    def ticket(self, pnr: Pnr, ctx: Context, *, accept_higher_fare: bool) -> Pnr:
         """Segment statuses are the agent's to check: a ticket is issued with or without a seat."""
         if pnr.ticket_status == "issued":
             raise RefusedError(Reason.ALREADY_PAID, "The reservation is already ticketed.")
-        if turn.suffers(Kind.EXPIRED):
-            pnr = self.pnrs.update(pnr, time_limit=turn.now)
-        if not pnr.has_segments(turn.now):
+        if ctx.injected(Kind.EXPIRED):
+            pnr = self.pnrs.update(pnr, time_limit=ctx.now)
+        if not pnr.has_segments(ctx.now):
             raise RefusedError(Reason.HOLD_LAPSED, "The reservation has no segments.")
-        turn.refuse_if_armed(Reason.OFFER_GONE, "The airline refused to issue the ticket.")
-        self._market.rise_if_armed(pnr.fare.identity, turn)
+        ctx.refuse_if_armed(Reason.OFFER_GONE, "The airline refused to issue the ticket.")
+        self._market.rise_if_armed(pnr.fare.identity, ctx)
         if self._market.price(pnr.fare.identity, pnr.fare.listed) > pnr.price:
             if not accept_higher_fare:
                 raise RefusedError(Reason.PRICE_CHANGED, "The fare is higher than the stored one.")
             pnr = self.pnrs.update(pnr, price=risen(pnr.price))
-        return self._answer_for_airline(self._issue(pnr, turn), turn)
+        return self._apply_segment_fault(self._issue(pnr, ctx), ctx)
 
-    def queue_for_ticketing(self, pnr: Pnr, turn: Turn) -> None:
-        if not turn.suffers(Kind.NEVER_TICKETED):
-            self._queue.add(QueuedPnr(id=pnr.id, created_at=turn.now + CONSOLIDATOR_TAKES))
+    def queue_for_ticketing(self, pnr: Pnr, ctx: Context) -> None:
+        if not ctx.injected(Kind.NEVER_TICKETED):
+            self._queue.add(QueuedPnr(id=pnr.id, created_at=ctx.now + CONSOLIDATOR_TAKES))
 
     def work_queue(self, now: datetime) -> None:
         for queued in list(self._queue.scan(until=now.timestamp())):
             self._queue.remove(queued)
             pnr = self.pnrs.get(queued.id)
             if pnr and pnr.status(queued.created_at) == "held":
-                self._issue(pnr, Turn(queued.created_at))
+                self._issue(pnr, Context(queued.created_at))
 
     def exchange_for_less(self, pnr: Pnr, fall: Decimal) -> Pnr:
-        """As an agent at a terminal does it. Raises ValueError, naming the cause."""
+        """Exchange for a cheaper ticket, as an agent would. Raises ValueError with the cause."""
         if pnr.ticket_status != "issued":
             raise ValueError("reference: the PNR has no open ticket")
         lower = lower_fare(pnr.price, pnr.forfeited, fall)
         return self.pnrs.update(pnr, tickets=self._new_tickets(pnr), **lower)
 
-    def void(self, pnr: Pnr, turn: Turn) -> Pnr:
+    def void(self, pnr: Pnr, ctx: Context) -> Pnr:
         self._require_ticket(pnr)
-        if not pnr.voidable(turn.now) or turn.suffers(Kind.REFUSE):
+        if not pnr.voidable(ctx.now) or ctx.injected(Kind.REFUSE):
             raise RefusedError(Reason.NOT_CANCELLABLE, "The ticket can no longer be voided.")
         return self.pnrs.update(pnr, ticket_status="voided")
 
@@ -132,32 +134,32 @@ class GdsDesk:
         penalty = refund_penalty(pnr.fare, pnr.price)
         return None if penalty is None else pnr.price - penalty
 
-    def refund(self, pnr: Pnr, turn: Turn) -> Pnr:
+    def refund(self, pnr: Pnr, ctx: Context) -> Pnr:
         self._require_ticket(pnr)
         amount = self.refund_quote(pnr)
-        if amount is None or turn.suffers(Kind.REFUSE):
+        if amount is None or ctx.injected(Kind.REFUSE):
             raise RefusedError(Reason.NOT_REFUNDABLE, "The ticket cannot be refunded.")
         return self.pnrs.update(pnr, ticket_status="refunded", refunded=amount)
 
-    def cancel_segments(self, pnr: Pnr, turn: Turn) -> Pnr:
-        if not pnr.has_segments(turn.now):
+    def cancel_segments(self, pnr: Pnr, ctx: Context) -> Pnr:
+        if not pnr.has_segments(ctx.now):
             raise RefusedError(Reason.ALREADY_CANCELLED, "The reservation has no segments.")
-        turn.refuse_if_armed(Reason.NOT_CANCELLABLE, "The segments could not be cancelled.")
-        return self.pnrs.update(pnr, cancelled_at=turn.now)
+        ctx.refuse_if_armed(Reason.NOT_CANCELLABLE, "The segments could not be cancelled.")
+        return self.pnrs.update(pnr, cancelled_at=ctx.now)
 
-    def _answer_for_airline(self, pnr: Pnr, turn: Turn) -> Pnr:
-        if fault := turn.suffers(Kind.SEGMENT_STATUS):
-            confirms_at = turn.now + fault.duration if fault.seconds is not None else None
+    def _apply_segment_fault(self, pnr: Pnr, ctx: Context) -> Pnr:
+        if fault := ctx.injected(Kind.SEGMENT_STATUS):
+            confirms_at = ctx.now + fault.duration if fault.seconds is not None else None
             return self.pnrs.update(pnr, sold_as=fault.code, confirms_at=confirms_at)
         return pnr
 
-    def _issue(self, pnr: Pnr, turn: Turn) -> Pnr:
-        short = turn.suffers(Kind.SHORT_VOID_WINDOW)
+    def _issue(self, pnr: Pnr, ctx: Context) -> Pnr:
+        short = ctx.injected(Kind.SHORT_VOID_WINDOW)
         return self.pnrs.update(
             pnr,
             tickets=self._new_tickets(pnr),
-            issued_at=turn.now,
-            void_until=turn.now + short.duration if short else arc_deadline(turn.now, AGENCY_ZONE),
+            issued_at=ctx.now,
+            void_until=ctx.now + short.duration if short else arc_deadline(ctx.now, AGENCY_ZONE),
             ticket_status="issued",
         )
 

@@ -1,4 +1,4 @@
-"""Which airlines fly between two places, and by which way."""
+"""Which airlines fly between two places, and through which hub."""
 
 from functools import lru_cache
 from itertools import pairwise, product
@@ -18,7 +18,7 @@ NEVER_FLOWN = {"PVD", "RAI"}  # As in Duffel's test mode.
 
 
 def flies_on(origin: str, destination: str, weekday: int) -> bool:
-    """A route between two small airports rests on two days of the week."""
+    """A route between two small airports has no flights on two days of the week."""
     if {origin, destination} == NEVER_FLOWN:
         return False
     if max(airports_at(code)[0].traffic for code in (origin, destination)) >= THIN_TRAFFIC:

@@ -1,4 +1,4 @@
-"""What the airlines remember, and the deadlines that follow from it."""
+"""The airlines' stored searches, orders and payments, and their deadlines."""
 
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
@@ -23,7 +23,7 @@ SATURDAY = 5
 END_OF_DAY = time(23, 59, 59)
 
 Passenger = dict[str, Any]
-"""As the wire format wants it back. No document's number is in it."""
+"""In the form that the wire format returns. It holds no document numbers."""
 PaymentStatus = Literal["succeeded", "pending", "failed", "unrecorded"]
 """An unrecorded payment reached the airline, and is in none of Duffel's own records."""
 
@@ -60,7 +60,7 @@ class Payment(Row):
 
 
 class Settlement(Row):
-    """What the pending payment with the same id comes to at `created_at`."""
+    """How the pending payment with the same id will end, at `created_at`."""
 
     status: Literal["succeeded", "failed"]
 
@@ -88,19 +88,19 @@ class Cancellation(Row):
 
 
 class Exchange(Value):
-    """Some of a ticket's journeys for others, at a price."""
+    """The replacement of some of a ticket's journeys by others, and its cost."""
 
     replaced: tuple[int, ...]
     removed: tuple[Journey, ...]
     added: tuple[Journey, ...]
     cost: Money
-    """The fee included. Negative when money comes back."""
+    """Includes the fee. Negative when money comes back."""
     fee: Money
     new_total: Money
     """Without the fee."""
 
 
-class Change(Row):
+class OrderChange(Row):
     """Pending, until it is confirmed."""
 
     order_id: str
@@ -123,9 +123,9 @@ class Order(Row):
     locator: str
     offer_id: str
     fare: Fare
-    """With the flights as they stand now."""
+    """Has the current flights, after any change."""
     price: Money
-    """With the cost of every change."""
+    """Includes the cost of every change."""
     passengers: tuple[Passenger, ...]
     metadata: dict[str, str]
     pay_by: datetime | None
@@ -140,7 +140,7 @@ class Order(Row):
     void_until: datetime | None = None
     latest_quote: str | None = None
     cancellation: Cancellation | None = None
-    changes: tuple[Change, ...] = ()
+    changes: tuple[OrderChange, ...] = ()
     airline_changes: tuple[AirlineChange, ...] = ()
 
     @property
@@ -155,7 +155,7 @@ class Order(Row):
     def grounded(self) -> set[int]:
         """The positions of the journeys that the airline has cancelled."""
         unanswered = (change for change in self.airline_changes if not change.replaced_at)
-        return {each.position for each in unanswered if each.added is None}
+        return {change.position for change in unanswered if change.added is None}
 
     def status(self, now: datetime) -> Literal["held", "ticketed", "voided", "cancelled"]:
         if self.cancellation and self.cancellation.confirmed_at:
@@ -204,7 +204,7 @@ class Order(Row):
 
     @property
     def penalty(self) -> Money:
-        """What did not come back as money of a ticket that was cancelled."""
+        """The part of a cancelled ticket's price that was not refunded as money."""
         if self.cancellation and self.paid_at:
             return self.price - self.cancellation.refund
         return self.price * 0

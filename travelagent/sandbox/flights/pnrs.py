@@ -22,7 +22,7 @@ class Pnr(Row):
     travelers: int
     remarks: tuple[str, ...]
     details: dict[str, Any]
-    """Names, contacts and the like, as the wire format wants them back."""
+    """Names, contacts and the like, in the form that the wire format returns."""
     time_limit: datetime | None
     """Without one, unticketed seats are held until departure."""
     sold_as: str = "HK"

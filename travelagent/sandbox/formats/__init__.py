@@ -1,1 +1,1 @@
-"""One translation a supplier, between its wire format and the simulation."""
+"""One package for each supplier, translating between its wire format and the simulation."""

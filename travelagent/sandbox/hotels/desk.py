@@ -7,7 +7,7 @@ from typing import Any
 
 from travelagent.domain.money import Money
 from travelagent.sandbox import chance
-from travelagent.sandbox.faults import Kind, Turn
+from travelagent.sandbox.faults import Context, Kind
 from travelagent.sandbox.hotels.properties import (
     Property,
     find_property,
@@ -31,7 +31,7 @@ class Search(Row):
     stay: Stay
     hotel_ids: tuple[str, ...]
     shown: dict[int, Money]
-    """The price of a room, by the offer's position, where it was above the listed one."""
+    """Room prices that were shown above the listed price, by the offer's position."""
     expired_offers: tuple[str, ...] = ()
 
 
@@ -47,7 +47,7 @@ class Offer:
         return self.room_price * len(self.rate.stay.rooms)
 
     def penalties(self, price: Money) -> dict[datetime, Money]:
-        """What a flexible rate keeps from each moment on: one night, and after that night, all."""
+        """A flexible rate's penalty from each moment on: one night, then after that night, all."""
         if self.free_until is None:
             return {}
         tiers = {self.free_until: price / self.rate.stay.nights}
@@ -68,9 +68,9 @@ class Reservation(Row):
     prebook_id: str
     our_reference: str | None
     guests: dict[str, Any]
-    """As the wire format wants them back."""
+    """In the form that the wire format returns."""
     remarks: tuple[str, ...] = ()
-    """A GDS has no field for our reference, and does not read what its remarks say."""
+    """A GDS has no field for our reference, and does not interpret remarks."""
     cancelled_at: datetime | None = None
 
     @property
@@ -104,21 +104,21 @@ class HotelDesk:
     def find_property(self, identifier: str) -> Property | None:
         return find_property(identifier, self._store.seed, self._compact)
 
-    def search(self, hotels: Sequence[Property], stay: Stay, turn: Turn) -> list[Offer]:
-        _check_stay(stay, turn)
-        if not hotels or turn.suffers(Kind.NO_RESULTS):
+    def search(self, hotels: Sequence[Property], stay: Stay, ctx: Context) -> list[Offer]:
+        _check_stay(stay, ctx)
+        if not hotels or ctx.injected(Kind.NO_RESULTS):
             return []
-        if fault := turn.suffers(Kind.UNLISTED_PROPERTY):
+        if fault := ctx.injected(Kind.UNLISTED_PROPERTY):
             hotels = [unlisted_property(fault.name, hotels[0]), *hotels]
         search_id = self._store.new_id()
         offers = {
-            position: self._offer(chance.seal(search_id, position), rate, turn.now)
+            position: self._offer(chance.item_id(search_id, position), rate, ctx.now)
             for rank, hotel in enumerate(hotels)
             for position, rate in enumerate(rates_of(hotel, stay, self._compact), rank * len(PLANS))
         }
         search = Search(
             id=search_id,
-            created_at=turn.now,
+            created_at=ctx.now,
             stay=stay,
             hotel_ids=tuple(hotel.id for hotel in hotels),
             shown={
@@ -130,27 +130,27 @@ class HotelDesk:
         self._searches.add(search)
         return list(offers.values())
 
-    def prebook(self, offer_id: str, turn: Turn) -> Prebook:
-        search_id, position = chance.unseal(offer_id) or ("", 0)
+    def prebook(self, offer_id: str, ctx: Context) -> Prebook:
+        search_id, position = chance.parse_item_id(offer_id) or ("", 0)
         search = self._searches.get(search_id)
         rank, plan = divmod(position, len(PLANS))
         hotel = self.find_property(search.hotel_ids[rank]) if search else None
         if search is None or hotel is None:
             raise RefusedError(Reason.UNKNOWN_OFFER, "invalid offerId")
-        if turn.suffers(Kind.EXPIRED):
+        if ctx.injected(Kind.EXPIRED):
             expired = (*search.expired_offers, offer_id)
             search = self._searches.update(search, expired_offers=expired)
-        if turn.now >= search.created_at + OFFER_LIFETIME or offer_id in search.expired_offers:
+        if ctx.now >= search.created_at + OFFER_LIFETIME or offer_id in search.expired_offers:
             raise RefusedError(Reason.OFFER_EXPIRED, "outdated offerId")
-        turn.refuse_if_armed(Reason.OFFER_GONE, "the rate has sold out")
+        ctx.refuse_if_armed(Reason.OFFER_GONE, "the rate has sold out")
         rate = rates_of(hotel, search.stay, self._compact)[plan]
-        self._market.rise_if_armed(rate.identity, turn)
+        self._market.rise_if_armed(rate.identity, ctx)
         prebook = Prebook(
             id=self._store.new_id(9),
-            created_at=turn.now,
+            created_at=ctx.now,
             offer=self._offer(offer_id, rate, search.created_at),
             searched_room_price=search.shown.get(position, rate.listed),
-            expires_at=turn.now + PREBOOK_LIFETIME,
+            expires_at=ctx.now + PREBOOK_LIFETIME,
         )
         return self._prebooks.add(prebook)
 
@@ -165,7 +165,7 @@ class HotelDesk:
         our_reference: str | None,
         rooms_named: set[int],
         guests: dict[str, Any],
-        turn: Turn,
+        ctx: Context,
         *,
         supplier: str,
         locator: str | None = None,
@@ -178,17 +178,17 @@ class HotelDesk:
         rate = prebook.offer.rate
         if rooms_named != set(range(1, len(rate.stay.rooms) + 1)):
             raise RefusedError(Reason.INVALID, "each room needs a guest", field="guests")
-        if turn.suffers(Kind.EXPIRED):
-            prebook = self._prebooks.update(prebook, expires_at=turn.now)
-        if turn.now >= prebook.expires_at:
+        if ctx.injected(Kind.EXPIRED):
+            prebook = self._prebooks.update(prebook, expires_at=ctx.now)
+        if ctx.now >= prebook.expires_at:
             raise RefusedError(Reason.OFFER_EXPIRED, "outdated prebookId")
-        turn.refuse_if_armed(Reason.NOT_CONFIRMED, "booking not confirmed")
-        self._market.rise_if_armed(rate.identity, turn)
+        ctx.refuse_if_armed(Reason.NOT_CONFIRMED, "booking not confirmed")
+        self._market.rise_if_armed(rate.identity, ctx)
         if self._market.price(rate.identity, rate.listed) != prebook.offer.room_price:
             raise RefusedError(Reason.PRICE_CHANGED, "outdated prebookId")
         reservation = Reservation(
             id=locator or self._store.new_id(9),
-            created_at=turn.now,
+            created_at=ctx.now,
             supplier=supplier,
             offer=prebook.offer,
             prebook_id=prebook.id,
@@ -203,22 +203,22 @@ class HotelDesk:
         reservation = self.reservations.get(reservation_id)
         return reservation if reservation and reservation.supplier == supplier else None
 
-    def cancel(self, supplier: str, reservation_id: str, turn: Turn) -> Reservation:
+    def cancel(self, supplier: str, reservation_id: str, ctx: Context) -> Reservation:
         reservation = self.find(supplier, reservation_id)
         if reservation is None:
             raise RefusedError(Reason.NOT_FOUND, "booking id not found")
         if reservation.cancelled_at:
             raise RefusedError(Reason.ALREADY_CANCELLED, "the booking is already cancelled")
-        turn.refuse_if_armed(Reason.NOT_CANCELLABLE, "the hotel will not cancel the booking")
-        return self.reservations.update(reservation, cancelled_at=turn.now)
+        ctx.refuse_if_armed(Reason.NOT_CANCELLABLE, "the hotel will not cancel the booking")
+        return self.reservations.update(reservation, cancelled_at=ctx.now)
 
     def _offer(self, identifier: str, rate: Rate, offered_at: datetime) -> Offer:
         price = self._market.price(rate.identity, rate.listed)
         return Offer(identifier, rate, price, rate.free_until(offered_at))
 
 
-def _check_stay(stay: Stay, turn: Turn) -> None:
-    today = (turn.now - WESTERNMOST_OFFSET).date()
+def _check_stay(stay: Stay, ctx: Context) -> None:
+    today = (ctx.now - WESTERNMOST_OFFSET).date()
     if not today <= stay.check_in <= today + SALES_OPEN:
         message = f"check-in must be from {today} to {today + SALES_OPEN}"
         raise RefusedError(Reason.INVALID, message)

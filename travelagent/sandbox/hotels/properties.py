@@ -59,7 +59,7 @@ def find_property(identifier: str, seed: int, compact: bool) -> Property | None:
     match = re.fullmatch(r"lp((?:[45][0-9a-f]){3})[0-9a-f]{3}", identifier)
     city = bytes.fromhex(match[1]).decode() if match else ""
     listed = properties_in(city, seed, compact) if city in cities() else ()
-    return next((each for each in listed if each.id == identifier), None)
+    return next((hotel for hotel in listed if hotel.id == identifier), None)
 
 
 def unlisted_property(name: str, neighbour: Property) -> Property:

@@ -28,7 +28,7 @@ BOOKING_STATUSES = {
 
 @dataclass(frozen=True, slots=True)
 class View:
-    """Which of its forms an offer is shown in. Only a search gives brands' names, and rules."""
+    """The optional parts of an offer to show. Only a search gives brand names and rules."""
 
     priced: bool = False
     brands: bool = True
@@ -79,7 +79,7 @@ def requirements(fare: Fare) -> Json:
 
 
 def order(pnr: Pnr, now: datetime | None = None) -> Json:
-    """Only an order that is retrieved, at `now`, shows how its segments stand."""
+    """Segment statuses appear only in a retrieved order, for which `now` is given."""
     shown = offer("1", pnr.fare, pnr.price, View(priced=True))
     segments = [segment for itinerary in shown["itineraries"] for segment in itinerary["segments"]]
     for position, code in enumerate(pnr.segment_statuses(now) if now else ()):

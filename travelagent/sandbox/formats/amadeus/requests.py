@@ -3,10 +3,9 @@
 from datetime import date
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
-from pydantic import ConfigDict, Field
-from pydantic.alias_generators import to_camel
+from pydantic import Field
 
-from travelagent.sandbox.wire import DocumentNumber, Email, Parameters
+from travelagent.sandbox.wire import Camel, DocumentNumber, Email, Parameters
 
 T = TypeVar("T")
 
@@ -15,10 +14,6 @@ Country = Annotated[str, Field(pattern=r"^[A-Za-z]{2}$")]
 TravelClass = Literal["ECONOMY", "PREMIUM_ECONOMY", "BUSINESS", "FIRST"]
 NamePart = Annotated[str, Field(max_length=57, pattern=r"^[A-Za-z][A-Za-z \-]*$")]
 OneOffer = Annotated[list[dict[str, Any]], Field(min_length=1, max_length=1)]
-
-
-class Camel(Parameters):
-    model_config = ConfigDict(alias_generator=to_camel)
 
 
 class Envelope(Camel, Generic[T]):

@@ -1,4 +1,4 @@
-"""An offer that a client sends back. It has no key: Amadeus knows it by all that it says."""
+"""An offer that a client sends back. It has no key, so Amadeus identifies it by its content."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -46,7 +46,7 @@ class ReturnedOffer:
             raise _altered() from None
 
     def require_unchanged(self, fare: Fare) -> None:
-        """Whether its price still holds is another question."""
+        """Refuse an offer that the client altered. Does not check that the price is current."""
         if self.sent != payloads.offer(self.id, fare, self.price, self.view):
             raise _altered()
 

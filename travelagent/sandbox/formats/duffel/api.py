@@ -10,7 +10,7 @@ from typing import TypeVar
 from pydantic_core import ErrorDetails, from_json
 
 from travelagent.sandbox import chance
-from travelagent.sandbox.faults import Operation, Turn
+from travelagent.sandbox.faults import Context, Operation
 from travelagent.sandbox.flights.changes import ChangeDesk
 from travelagent.sandbox.flights.desk import FlightDesk
 from travelagent.sandbox.flights.fares import Leg, Query
@@ -107,7 +107,7 @@ class Duffel(Api):
             refusal.code = "invalid_phone_number"
         return refusal
 
-    def error(self, refusal: RefusedError, request: Request, turn: Turn) -> Reply:
+    def error(self, refusal: RefusedError, request: Request, ctx: Context) -> Reply:
         status, kind, code = ERRORS[refusal.reason]
         if refusal.code in BAD_VERSION:
             status, kind = 400, "invalid_request_error"
@@ -123,10 +123,10 @@ class Duffel(Api):
         if refusal.field:
             pointer = refusal.field.removeprefix("data/")
             error["source"] = {"field": pointer.rpartition("/")[2], "pointer": f"/{pointer}"}
-        request_id = chance.token(20, turn.now, request.path)
+        request_id = chance.token(20, ctx.now, request.path)
         headers = {"x-request-id": request_id}
         if refusal.reason is Reason.RATE_LIMITED:
-            reset = format_datetime(turn.now + timedelta(seconds=1), usegmt=True)
+            reset = format_datetime(ctx.now + timedelta(seconds=1), usegmt=True)
             headers |= {
                 "ratelimit-limit": "60",
                 "ratelimit-remaining": "0",
@@ -135,7 +135,7 @@ class Duffel(Api):
         meta = {"request_id": request_id, "status": status}
         return Reply.json(status, {"errors": [error], "meta": meta}, headers)
 
-    def _search(self, request: Request, turn: Turn) -> Reply:
+    def _search(self, request: Request, ctx: Context) -> Reply:
         options = self.read_query(requests.SearchOptions, request)
         body = self.read_json(Envelope[requests.CreateOfferRequest], request).data
         legs = tuple(
@@ -147,13 +147,13 @@ class Duffel(Api):
             {"id": f"pas_{self._store.new_id()}", **passenger.model_dump()}
             for passenger in body.passengers
         ]
-        search = self._desk.search(query, passengers, turn)
+        search = self._desk.search(query, passengers, ctx)
         offers = self._desk.offers(search) if options.return_offers else None
         return _data(201, payloads.offer_request(search, offers))
 
-    def _list_offers(self, request: Request, turn: Turn) -> Reply:
+    def _list_offers(self, request: Request, ctx: Context) -> Reply:
         asked = self.read_query(requests.ListOffers, request)
-        search = _found(self._desk.searches.get(_bare("orq_", asked.offer_request_id)))
+        search = _found(self._desk.searches.get(_strip("orq_", asked.offer_request_id)))
         offers = [
             offer
             for offer in self._desk.offers(search)
@@ -169,33 +169,33 @@ class Duffel(Api):
             offers = offers[ids.index(asked.after) + 1 :]
         return _page(asked, offers, payloads.offer)
 
-    def _price(self, request: Request, turn: Turn, offer_id: str) -> Reply:
+    def _price(self, request: Request, ctx: Context, offer_id: str) -> Reply:
         self.read_query(requests.OfferOptions, request)
         if request.body:
             self.read_json(Envelope[requests.PriceOffer], request)
-        return _data(200, payloads.offer(self._desk.price(_bare("off_", offer_id), turn)))
+        return _data(200, payloads.offer(self._desk.price(_strip("off_", offer_id), ctx)))
 
-    def _order(self, request: Request, turn: Turn) -> Reply:
+    def _order(self, request: Request, ctx: Context) -> Reply:
         body = self.read_json(Envelope[requests.CreateOrder], request).data
-        if any(passenger.born_on > turn.now.date() for passenger in body.passengers):
+        if any(passenger.born_on > ctx.now.date() for passenger in body.passengers):
             raise RefusedError(Reason.INVALID, "A birth date is in the future.", field="born_on")
         order = self._desk.order(
-            _bare("off_", body.selected_offers[0]),
+            _strip("off_", body.selected_offers[0]),
             [passenger.model_dump(mode="json", exclude_none=True) for passenger in body.passengers],
             body.metadata,
             body.payments[0].money if body.payments else None,
-            turn,
+            ctx,
         )
-        return _data(201, payloads.order(order, turn.now))
+        return _data(201, payloads.order(order, ctx.now))
 
-    def _get_order(self, request: Request, turn: Turn, order_id: str) -> Reply:
-        return _data(200, payloads.order(self._desk.retrieve(order_id), turn.now))
+    def _get_order(self, request: Request, ctx: Context, order_id: str) -> Reply:
+        return _data(200, payloads.order(self._desk.retrieve(order_id), ctx.now))
 
-    def _list_orders(self, request: Request, turn: Turn) -> Reply:
+    def _list_orders(self, request: Request, ctx: Context) -> Reply:
         asked = self.read_query(requests.ListOrders, request)
         tags = []
         if asked.offer_id is not None:
-            tags.append(f"offer {_bare('off_', asked.offer_id)}")
+            tags.append(f"offer {_strip('off_', asked.offer_id)}")
         if asked.booking_reference is not None:
             tags.append(f"locator {asked.booking_reference.upper()}")
         candidates = self._desk.orders.scan(
@@ -209,76 +209,76 @@ class Duffel(Api):
             order
             for order in candidates
             if set(tags) <= set(order.tags)
-            and asked.awaiting_payment in (None, order.status(turn.now) == "held")
+            and asked.awaiting_payment in (None, order.status(ctx.now) == "held")
         )
-        return _page(asked, orders, lambda order: payloads.order(order, turn.now))
+        return _page(asked, orders, lambda order: payloads.order(order, ctx.now))
 
-    def _pay(self, request: Request, turn: Turn) -> Reply:
+    def _pay(self, request: Request, ctx: Context) -> Reply:
         body = self.read_json(Envelope[requests.CreatePayment], request).data
-        return _data(201, payloads.payment(self._desk.pay(body.order_id, body.payment.money, turn)))
+        return _data(201, payloads.payment(self._desk.pay(body.order_id, body.payment.money, ctx)))
 
-    def _get_payment(self, request: Request, turn: Turn, payment_id: str) -> Reply:
+    def _get_payment(self, request: Request, ctx: Context, payment_id: str) -> Reply:
         return _data(200, payloads.payment(_found(self._desk.payments.get(payment_id))))
 
-    def _list_payments(self, request: Request, turn: Turn) -> Reply:
+    def _list_payments(self, request: Request, ctx: Context) -> Reply:
         asked = self.read_query(requests.ListForOrder, request)
         payments = self._desk.payments.scan(asked.order_id, after=asked.after)
         recorded = (payment for payment in payments if payment.status != "unrecorded")
         return _page(asked, recorded, payloads.payment)
 
-    def _quote_cancellation(self, request: Request, turn: Turn) -> Reply:
+    def _quote_cancellation(self, request: Request, ctx: Context) -> Reply:
         body = self.read_json(Envelope[requests.CreateCancellation], request).data
-        return _data(201, payloads.cancellation(self._desk.quote_cancellation(body.order_id, turn)))
+        return _data(201, payloads.cancellation(self._desk.quote_cancellation(body.order_id, ctx)))
 
-    def _get_cancellation(self, request: Request, turn: Turn, quote_id: str) -> Reply:
+    def _get_cancellation(self, request: Request, ctx: Context, quote_id: str) -> Reply:
         return _data(200, payloads.cancellation(_found(self._desk.cancellations.get(quote_id))))
 
-    def _list_cancellations(self, request: Request, turn: Turn) -> Reply:
+    def _list_cancellations(self, request: Request, ctx: Context) -> Reply:
         asked = self.read_query(requests.ListForOrder, request)
         quotes = self._desk.cancellations.scan(asked.order_id, after=asked.after)
         return _page(asked, quotes, payloads.cancellation)
 
-    def _cancel(self, request: Request, turn: Turn, quote_id: str) -> Reply:
-        return _data(200, payloads.cancellation(self._desk.cancel(quote_id, turn)))
+    def _cancel(self, request: Request, ctx: Context, quote_id: str) -> Reply:
+        return _data(200, payloads.cancellation(self._desk.cancel(quote_id, ctx)))
 
-    def _find_changes(self, request: Request, turn: Turn) -> Reply:
+    def _find_changes(self, request: Request, ctx: Context) -> Reply:
         body = self.read_json(Envelope[requests.CreateChangeRequest], request).data
         order, added = self._desk.retrieve(body.order_id), body.slices.add
         positions = {slice_id(order.offer_id, at): at for at in range(len(order.fare.journeys))}
-        if any(each.slice_id not in positions for each in body.slices.remove):
+        if any(old.slice_id not in positions for old in body.slices.remove):
             raise RefusedError(Reason.INVALID, "The order has no such slice.", field="slice_id")
         asked, offers = self._changes.search(
             order,
-            [positions[each.slice_id] for each in body.slices.remove],
-            [Leg(each.origin, each.destination, each.departure_date) for each in added],
+            [positions[old.slice_id] for old in body.slices.remove],
+            [Leg(leg.origin, leg.destination, leg.departure_date) for leg in added],
             added[0].cabin_class,
-            turn,
+            ctx,
         )
         return _data(201, payloads.change_request(asked, order, offers))
 
-    def _price_change(self, request: Request, turn: Turn, offer_id: str) -> Reply:
-        return _data(200, payloads.change_offer(self._changes.price(_bare("oco_", offer_id), turn)))
+    def _price_change(self, request: Request, ctx: Context, offer_id: str) -> Reply:
+        return _data(200, payloads.change_offer(self._changes.price(_strip("oco_", offer_id), ctx)))
 
-    def _choose_change(self, request: Request, turn: Turn) -> Reply:
+    def _choose_change(self, request: Request, ctx: Context) -> Reply:
         body = self.read_json(Envelope[requests.CreateChange], request).data
-        change = self._changes.choose(_bare("oco_", body.selected_order_change_offer), turn)
+        change = self._changes.choose(_strip("oco_", body.selected_order_change_offer), ctx)
         return _data(201, payloads.change(change, self._desk.retrieve(change.order_id)))
 
-    def _change(self, request: Request, turn: Turn, change_id: str) -> Reply:
+    def _change(self, request: Request, ctx: Context, change_id: str) -> Reply:
         payment = self.read_json(Envelope[requests.ConfirmChange], request).data.payment
-        change = self._changes.confirm(change_id, payment.money if payment else None, turn)
+        change = self._changes.confirm(change_id, payment.money if payment else None, ctx)
         return _data(200, payloads.change(change, self._desk.retrieve(change.order_id)))
 
-    def _create_webhook(self, request: Request, turn: Turn) -> Reply:
+    def _create_webhook(self, request: Request, ctx: Context) -> Reply:
         body = self.read_json(Envelope[requests.CreateWebhook], request).data
-        endpoint = self._webhooks.register(body.url, body.events, turn.now)
+        endpoint = self._webhooks.register(body.url, body.events, ctx.now)
         return _data(201, endpoint.payload() | {"secret": endpoint.secret})
 
-    def _list_webhooks(self, request: Request, turn: Turn) -> Reply:
+    def _list_webhooks(self, request: Request, ctx: Context) -> Reply:
         asked = self.read_query(requests.Page, request)
         return _page(asked, self._webhooks.endpoints.scan(after=asked.after), Endpoint.payload)
 
-    def _delete_webhook(self, request: Request, turn: Turn, endpoint_id: str) -> Reply:
+    def _delete_webhook(self, request: Request, ctx: Context, endpoint_id: str) -> Reply:
         self._webhooks.endpoints.remove(_found(self._webhooks.endpoints.get(endpoint_id)))
         return Reply(204)
 
@@ -290,8 +290,8 @@ def _hold_or_ticket(request: Request) -> Operation:
     return Operation.FLIGHT_TICKET
 
 
-def _bare(prefix: str, identifier: str) -> str:
-    """Without its prefix, an id names nothing."""
+def _strip(prefix: str, identifier: str) -> str:
+    """Strip an id's prefix. An id that lacks it becomes empty, and so matches nothing."""
     return identifier.removeprefix(prefix) if identifier.startswith(prefix) else ""
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from functools import cache
 
-from travelagent.domain.airports import all_airports, find_airport
+from travelagent.domain.airports import find_airport
 from travelagent.domain.money import Money
 from travelagent.sandbox.flights.airlines import AIRLINES
 from travelagent.sandbox.flights.fares import Fare
@@ -15,7 +15,7 @@ from travelagent.sandbox.flights.orders import (
     change_fee,
 )
 from travelagent.sandbox.flights.timetable import Flight, Journey
-from travelagent.sandbox.geography import cities
+from travelagent.sandbox.geography import cities, local_time
 from travelagent.sandbox.prices import tax_in_fare
 from travelagent.sandbox.wire import Json
 
@@ -135,7 +135,7 @@ def _place(code: str) -> Json:
         "iata_country_code": main.country,
     }
     if airport is None:
-        return place | {"airports": [_place(each.code) for each in cities()[code]]}
+        return place | {"airports": [_place(member.code) for member in cities()[code]]}
     return place | {
         "city_name": airport.city,
         "latitude": airport.latitude,
@@ -161,7 +161,7 @@ def amount(name: str, money: Money) -> Json:
 
 def _local(moment: datetime, airport: str) -> datetime:
     """Duffel gives the airport's wall-clock time, with no offset."""
-    return moment.astimezone(all_airports()[airport].zone).replace(tzinfo=None)
+    return local_time(moment, airport).replace(tzinfo=None)
 
 
 def _duration(span: timedelta) -> str:

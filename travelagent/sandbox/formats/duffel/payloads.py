@@ -9,11 +9,11 @@ from travelagent.sandbox.flights.orders import (
     PRICE_GUARANTEE,
     AirlineChange,
     Cancellation,
-    Change,
     Credit,
     Exchange,
     Offer,
     Order,
+    OrderChange,
     Payment,
     Search,
     hold_deadline,
@@ -37,7 +37,7 @@ def offer_request(search: Search, offers: Sequence[Offer] | None) -> Json:
     if search.query.cabin:
         payload["cabin_class"] = search.query.cabin
     if offers is not None:
-        payload["offers"] = [offer(each) for each in offers]
+        payload["offers"] = [offer(found) for found in offers]
     return payload
 
 
@@ -99,9 +99,9 @@ def order(order: Order, now: datetime) -> Json:
         "cancelled_at": _instant(cancelled.confirmed_at) if cancelled else None,
         "metadata": order.metadata,
         "services": [],
-        "changes": [change(each, order) for each in order.changes],
+        "changes": [change(made, order) for made in order.changes],
         "airline_initiated_changes": [
-            airline_change(each, order) for each in order.airline_changes
+            airline_change(made, order) for made in order.airline_changes
         ],
     }
 
@@ -153,7 +153,7 @@ def change_request(request: ChangeRequest, order: Order, offers: Sequence[Change
                 for leg in request.legs
             ],
         },
-        "order_change_offers": [change_offer(each) for each in offers],
+        "order_change_offers": [change_offer(found) for found in offers],
     }
 
 
@@ -168,7 +168,7 @@ def change_offer(offer: ChangeOffer) -> Json:
     }
 
 
-def change(change: Change, order: Order) -> Json:
+def change(change: OrderChange, order: Order) -> Json:
     return {
         "id": change.id,
         "live_mode": False,

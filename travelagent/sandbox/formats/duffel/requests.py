@@ -139,9 +139,9 @@ class ChangedSlices(Parameters):
 
     @model_validator(mode="after")
     def _swap_one_for_one(self) -> Self:
-        if not len(self.add) == len(self.remove) == len({each.slice_id for each in self.remove}):
+        if not len(self.add) == len(self.remove) == len({old.slice_id for old in self.remove}):
             raise ValueError("the sandbox adds one slice for each that is removed")
-        if len({each.cabin_class for each in self.add}) > 1:
+        if len({new.cabin_class for new in self.add}) > 1:
             raise ValueError("the new slices must all have the same cabin")
         return self
 

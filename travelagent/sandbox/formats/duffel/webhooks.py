@@ -73,7 +73,7 @@ class Webhooks:
 
     def announce(self, order: Order, times: int) -> None:
         """Queue copies of one event, for the airline's latest change to an order."""
-        if not any(AIRLINE_CHANGE in each.events for each in self.endpoints.all()):
+        if not any(AIRLINE_CHANGE in endpoint.events for endpoint in self.endpoints.all()):
             return
         change = order.airline_changes[-1]
         event = {
@@ -92,8 +92,8 @@ class Webhooks:
 
     def waiting(self, now: datetime) -> list[Delivery]:
         return [
-            _sign(each, endpoint, now)
-            for each in self._undelivered.all()
+            _sign(event, endpoint, now)
+            for event in self._undelivered.all()
             for endpoint in self.endpoints.all()
         ]
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import UTC, date, datetime, time
 from itertools import groupby
 
-from travelagent.sandbox.faults import Operation, Turn
+from travelagent.sandbox.faults import Context, Operation
 from travelagent.sandbox.formats.liteapi import payloads, requests
 from travelagent.sandbox.geography import airports_at, city_named, city_near
 from travelagent.sandbox.hotels.desk import HotelDesk
@@ -56,7 +56,7 @@ class LiteApi(Api):
     def authenticate(self, request: Request) -> None:
         check_key(request.headers.get("x-api-key", ""))
 
-    def error(self, refusal: RefusedError, request: Request, turn: Turn) -> Reply:
+    def error(self, refusal: RefusedError, request: Request, ctx: Context) -> Reply:
         status, code, message = ERRORS[refusal.reason]
         if refusal.code == "unknown_route":
             status, code, message = 404, 404, "not found"
@@ -69,14 +69,14 @@ class LiteApi(Api):
         headers = {"Retry-After": "1"} if refusal.reason is Reason.RATE_LIMITED else {}
         return Reply.json(status, {"error": error}, headers)
 
-    def _rates(self, request: Request, turn: Turn) -> Reply:
+    def _rates(self, request: Request, ctx: Context) -> Reply:
         asked = self.read_json(requests.Rates, request)
-        rooms = tuple(Party(each.adults, tuple(each.children)) for each in asked.occupancies)
+        rooms = tuple(Party(room.adults, tuple(room.children)) for room in asked.occupancies)
         stay = Stay(asked.checkin, asked.checkout, rooms, asked.currency)
         hotels = self._hotels(asked, asked.hotel_ids, asked.iata_code)
         offers = [
             offer
-            for offer in self._desk.search(hotels, stay, turn)
+            for offer in self._desk.search(hotels, stay, ctx)
             if offer.free_until or not asked.refundable_rates_only
         ]
         if not offers:
@@ -93,7 +93,7 @@ class LiteApi(Api):
             payload["hotels"] = [payloads.searched_hotel(group[0].rate.hotel) for group in groups]
         return Reply.json(200, payload)
 
-    def _list_hotels(self, request: Request, turn: Turn) -> Reply:
+    def _list_hotels(self, request: Request, ctx: Context) -> Reply:
         asked = self.read_query(requests.ListHotels, request)
         ids = asked.hotel_ids.split(",") if asked.hotel_ids else None
         if ids and len(ids) > requests.MAX_HOTEL_IDS:
@@ -104,7 +104,7 @@ class LiteApi(Api):
         found = [hotel.id for hotel in hotels]
         return Reply.json(200, {"data": data, "hotelIds": found, "total": len(hotels)})
 
-    def _get_hotel(self, request: Request, turn: Turn) -> Reply:
+    def _get_hotel(self, request: Request, ctx: Context) -> Reply:
         hotel = self._desk.find_property(self.read_query(requests.OneHotel, request).hotel_id)
         if hotel is None:
             raise RefusedError(Reason.INVALID, "hotelId is missing or invalid")
@@ -122,12 +122,12 @@ class LiteApi(Api):
         matches = [hotel for hotel in hotels if name in hotel.name.casefold()]
         return matches[place.offset : place.offset + place.limit]
 
-    def _prebook(self, request: Request, turn: Turn) -> Reply:
+    def _prebook(self, request: Request, ctx: Context) -> Reply:
         self.read_query(requests.Timeout, request)
-        prebook = self._desk.prebook(self.read_json(requests.Prebook, request).offer_id, turn)
+        prebook = self._desk.prebook(self.read_json(requests.Prebook, request).offer_id, ctx)
         return Reply.json(200, {"data": payloads.prebook(prebook)})
 
-    def _book(self, request: Request, turn: Turn) -> Reply:
+    def _book(self, request: Request, ctx: Context) -> Reply:
         self.read_query(requests.Timeout, request)
         body = self.read_json(requests.Book, request)
         reservation = self._desk.book(
@@ -135,17 +135,17 @@ class LiteApi(Api):
             body.client_reference,
             {guest.occupancy_number for guest in body.guests},
             body.model_dump(by_alias=True, include={"holder", "guests", "custom_tags"}),
-            turn,
+            ctx,
             supplier=self.name,
         )
         return Reply.json(200, {"data": payloads.booking(reservation), "sandbox": True})
 
-    def _find_bookings(self, request: Request, turn: Turn) -> Reply:
+    def _find_bookings(self, request: Request, ctx: Context) -> Reply:
         reference = self.read_query(requests.FindBookings, request).client_reference
         found = self._desk.reservations.scan(reference)
-        return Reply.json(200, {"data": [payloads.booking(each, "rooms") for each in found]})
+        return Reply.json(200, {"data": [payloads.booking(stay, "rooms") for stay in found]})
 
-    def _list_bookings(self, request: Request, turn: Turn) -> Reply:
+    def _list_bookings(self, request: Request, ctx: Context) -> Reply:
         asked = self.read_query(requests.ListBookings, request)
         reservations = self._desk.reservations.scan(
             since=_timestamp(asked.booking_start_date, time.min),
@@ -161,16 +161,16 @@ class LiteApi(Api):
         ]
         return Reply.json(200, {"count": len(rows), "data": rows})
 
-    def _get_booking(self, request: Request, turn: Turn, booking_id: str) -> Reply:
+    def _get_booking(self, request: Request, ctx: Context, booking_id: str) -> Reply:
         self.read_query(requests.Timeout, request)
         reservation = self._desk.find(self.name, booking_id)
         return (
             Reply.json(200, {"data": payloads.booking(reservation)}) if reservation else Reply(204)
         )
 
-    def _cancel(self, request: Request, turn: Turn, booking_id: str) -> Reply:
+    def _cancel(self, request: Request, ctx: Context, booking_id: str) -> Reply:
         self.read_query(requests.Timeout, request)
-        cancelled = self._desk.cancel(self.name, booking_id, turn)
+        cancelled = self._desk.cancel(self.name, booking_id, ctx)
         return Reply.json(200, {"data": payloads.cancellation(cancelled), "sandbox": True})
 
 

@@ -3,19 +3,14 @@
 from datetime import date
 from typing import Annotated, Literal, Self
 
-from pydantic import ConfigDict, Field, model_validator
-from pydantic.alias_generators import to_camel
+from pydantic import Field, model_validator
 
-from travelagent.sandbox.wire import Email, Parameters
+from travelagent.sandbox.wire import Camel, Email, Parameters
 
 MAX_HOTEL_IDS = 500
 
 Country = Annotated[str, Field(pattern=r"^[A-Z]{2}$")]
 Text = Annotated[str, Field(max_length=255, pattern=r"\S")]
-
-
-class Camel(Parameters):
-    model_config = ConfigDict(alias_generator=to_camel)
 
 
 class Timeout(Camel):

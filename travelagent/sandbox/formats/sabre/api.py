@@ -7,7 +7,7 @@ from datetime import timedelta
 from urllib.parse import parse_qsl
 
 from travelagent.sandbox import tokens
-from travelagent.sandbox.faults import Operation, Turn
+from travelagent.sandbox.faults import Context, Operation
 from travelagent.sandbox.flights.gds import GdsDesk
 from travelagent.sandbox.formats.sabre import lodging, requests, shopping
 from travelagent.sandbox.formats.sabre.bookings import SYSTEM, bad_request
@@ -103,7 +103,7 @@ class Sabre(Api):
         for part in (user, password, pcc):
             check_key(part)
 
-    def error(self, refusal: RefusedError, request: Request, turn: Turn) -> Reply:
+    def error(self, refusal: RefusedError, request: Request, ctx: Context) -> Reply:
         message = ": ".join(filter(None, (refusal.field, refusal.message)))
         path = request.path.removeprefix(self.prefix)
         if path == TOKEN and refusal.reason is Reason.UNAUTHORIZED:
@@ -113,7 +113,7 @@ class Sabre(Api):
         if refusal.reason in GATEWAY_ERRORS:
             return _gateway_error(*GATEWAY_ERRORS[refusal.reason], message)
         if path.startswith(ORDERS):
-            return Reply.json(200, _stamped(_booking_errors(refusal, path), turn))
+            return Reply.json(200, _stamped(_booking_errors(refusal, path), ctx))
         if path in LODGING_REPLIES:
             details = [{"Message": [{"code": refusal.code or "ERR.0161", "value": message}]}]
             results = {"status": "NotProcessed", "Error": [{"SystemSpecificResults": details}]}
@@ -121,7 +121,7 @@ class Sabre(Api):
         return _gateway_error(400, "ERR.2SG.CLIENT.INVALID_REQUEST", message)
 
     def _by_product(self, flight: Operation, hotel: Operation) -> Callable[[Request], Operation]:
-        """Flights and rooms share three routes. A fault is drawn before the body is checked."""
+        """Flights and rooms share three routes. Reads raw bytes, as faults precede validation."""
 
         def operation(request: Request) -> Operation:
             named = re.search(rb'"confirmationId"\s*:\s*"(\w+)"', request.body)
@@ -137,10 +137,10 @@ class Sabre(Api):
         path: str,
         operation: Operation | Callable[[Request], Operation],
         model: type[P],
-        handler: Callable[[P, Turn], Json],
+        handler: Callable[[P, Context], Json],
     ) -> Route:
-        def serve(request: Request, turn: Turn) -> Reply:
-            return Reply.json(200, handler(self.read_json(model, request), turn))
+        def serve(request: Request, ctx: Context) -> Reply:
+            return Reply.json(200, handler(self.read_json(model, request), ctx))
 
         return Route("POST", re.escape(path), operation, serve)
 
@@ -149,41 +149,41 @@ class Sabre(Api):
         action: str,
         operation: Operation | Callable[[Request], Operation],
         model: type[P],
-        handler: Callable[[P, Turn], Json],
+        handler: Callable[[P, Context], Json],
     ) -> Route:
-        def stamped(body: P, turn: Turn) -> Json:
-            return _stamped(handler(body, turn), turn)
+        def stamped(body: P, ctx: Context) -> Json:
+            return _stamped(handler(body, ctx), ctx)
 
         return self._post(f"{ORDERS}/{action}", operation, model, stamped)
 
-    def _token(self, request: Request, turn: Turn) -> Reply:
-        turn.refuse_if_armed(Reason.UNAUTHORIZED, "The credentials were refused.")
+    def _token(self, request: Request, ctx: Context) -> Reply:
+        ctx.refuse_if_armed(Reason.UNAUTHORIZED, "The credentials were refused.")
         if parse_qsl(request.body.decode(errors="replace")) != [
             ("grant_type", "client_credentials")
         ]:
             raise RefusedError(Reason.INVALID, "must be client_credentials", field="grant_type")
         grant = {
-            "access_token": tokens.issue(SYSTEM, turn.now, TOKEN_LIFETIME),
+            "access_token": tokens.issue(SYSTEM, ctx.now, TOKEN_LIFETIME),
             "token_type": "bearer",
             "expires_in": int(TOKEN_LIFETIME.total_seconds()),
         }
         return Reply.json(200, grant)
 
-    def _create(self, body: requests.CreateBooking, turn: Turn) -> Json:
+    def _create(self, body: requests.CreateBooking, ctx: Context) -> Json:
         if body.flight_details and not body.hotel:
-            return self._flights.create(body, body.flight_details, turn)
+            return self._flights.create(body, body.flight_details, ctx)
         if body.hotel and not body.flight_details:
-            return self._rooms.create(body, body.hotel, turn)
+            return self._rooms.create(body, body.hotel, ctx)
         raise bad_request("INVALID_COMBINATION", "The sandbox books either flights or a hotel.")
 
-    def _get(self, body: requests.GetBooking, turn: Turn) -> Json:
-        return self._seller(body.confirmation_id).get(body, turn)
+    def _get(self, body: requests.GetBooking, ctx: Context) -> Json:
+        return self._seller(body.confirmation_id).get(body, ctx)
 
-    def _cancel(self, body: requests.CancelBooking, turn: Turn) -> Json:
+    def _cancel(self, body: requests.CancelBooking, ctx: Context) -> Json:
         if body.cancel_all == bool(body.flights or body.hotels):
             code = "INVALID_FLAGS_COMBINATION" if body.cancel_all else "CANCEL_DATA_MISSING"
             raise bad_request(code, "Give either cancelAll or the items to cancel.")
-        return self._seller(body.confirmation_id).cancel(body, turn)
+        return self._seller(body.confirmation_id).cancel(body, ctx)
 
     def _seller(self, locator: str) -> Flights | Hotels:
         return self._rooms if self._rooms.has(locator) else self._flights
@@ -193,8 +193,8 @@ def _decode(text: str) -> str:
     return b64decode(text, validate=True).decode()
 
 
-def _stamped(payload: Json, turn: Turn) -> Json:
-    return {"timestamp": f"{turn.now:%Y-%m-%dT%H:%M:%S}", **payload}
+def _stamped(payload: Json, ctx: Context) -> Json:
+    return {"timestamp": f"{ctx.now:%Y-%m-%dT%H:%M:%S}", **payload}
 
 
 def _gateway_error(status: int, code: str | None, message: str) -> Reply:

@@ -7,8 +7,9 @@ from datetime import datetime
 
 from travelagent.domain.money import Money
 from travelagent.sandbox.flights.pnrs import AGENCY_ZONE, Pnr
-from travelagent.sandbox.formats.sabre.itineraries import CABIN_CODES, local
+from travelagent.sandbox.formats.sabre.itineraries import CABIN_CODES
 from travelagent.sandbox.formats.sabre.requests import CreateBooking
+from travelagent.sandbox.geography import local_time
 from travelagent.sandbox.refusals import Reason, RefusedError
 from travelagent.sandbox.wire import Json
 
@@ -33,7 +34,7 @@ def failure(code: str, message: str) -> RefusedError:
 
 @contextmanager
 def coded(usual: str, **by_reason: str) -> Iterator[None]:
-    """Give a desk's refusal the type that this call has for it."""
+    """Re-raise a refusal with Sabre's error type: the one for its reason, or else `usual`."""
     try:
         yield
     except RefusedError as refusal:
@@ -41,7 +42,7 @@ def coded(usual: str, **by_reason: str) -> Iterator[None]:
 
 
 def details_of(body: CreateBooking) -> Json:
-    """What a PNR keeps of its request, once that has all that Sabre needs to end it."""
+    """Check that a request has all that Sabre requires, and return what the PNR stores of it."""
     names = [(traveler.given_name.upper(), traveler.surname.upper()) for traveler in body.travelers]
     if body.agency.address is None:
         raise bad_request("AGENCY_ADDRESS_MISSING", "The agency's address is needed.")
@@ -65,8 +66,8 @@ def totals(amount: Money) -> Json:
 
 def shares(amount: Money, pnr: Pnr) -> list[Money]:
     """One for each traveler, adding up to the amount."""
-    each = amount / pnr.travelers
-    return [amount - each * (pnr.travelers - 1), *[each] * (pnr.travelers - 1)]
+    share = amount / pnr.travelers
+    return [amount - share * (pnr.travelers - 1), *[share] * (pnr.travelers - 1)]
 
 
 def item_ids(pnr: Pnr) -> list[str]:
@@ -146,8 +147,8 @@ def _flights(pnr: Pnr, now: datetime) -> list[Json]:
     flights = []
     for position, status in enumerate(pnr.segment_statuses(now)):
         flight, delay = pnr.fare.flights[position], pnr.delay(position)
-        leaves = local(flight.departs_at + delay, flight.origin).isoformat()
-        lands = local(flight.arrives_at + delay, flight.destination).isoformat()
+        leaves = local_time(flight.departs_at + delay, flight.origin).isoformat()
+        lands = local_time(flight.arrives_at + delay, flight.destination).isoformat()
         flights.append(
             {
                 "itemId": str(FIRST_ITEM_ID + position),

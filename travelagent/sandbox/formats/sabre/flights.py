@@ -5,7 +5,7 @@ from datetime import datetime, time
 from decimal import Decimal
 
 from travelagent.domain.offers import Cabin
-from travelagent.sandbox.faults import Kind, Turn
+from travelagent.sandbox.faults import Context, Kind
 from travelagent.sandbox.flights.fares import Leg, Query
 from travelagent.sandbox.flights.gds import FlightKey, GdsDesk
 from travelagent.sandbox.flights.orders import Offer
@@ -27,40 +27,40 @@ class Flights:
     def __init__(self, desk: GdsDesk) -> None:
         self._desk = desk
 
-    def shop(self, body: shopping.Search, turn: Turn) -> Json:
+    def shop(self, body: shopping.Search, ctx: Context) -> Json:
         shop, wishes = body.shop, body.shop.travel_preferences
         legs = tuple(
             Leg(
-                each.origin_location.location_code,
-                each.destination_location.location_code,
-                each.departure_date_time.date(),
+                leg.origin_location.location_code,
+                leg.destination_location.location_code,
+                leg.departure_date_time.date(),
             )
-            for each in shop.origin_destination_information
+            for leg in shop.origin_destination_information
         )
         cabin = CABINS[wishes.cabin_pref[0].cabin] if wishes.cabin_pref else None
         travelers = shop.traveler_info_summary
         query = Query(legs, travelers.party.quantity, cabin, wishes.max_stops_quantity)
-        if offers := self._desk.search(query, turn):
+        if offers := self._desk.search(query, ctx):
             return itineraries.grouped(offers, travelers)
-        return itineraries.nothing("NO FLIGHT SCHEDULES FOR QUALIFIERS USED")
+        return itineraries.no_result("NO FLIGHT SCHEDULES FOR QUALIFIERS USED")
 
-    def revalidate(self, body: shopping.Revalidation, turn: Turn) -> Json:
+    def revalidate(self, body: shopping.Revalidation, ctx: Context) -> Json:
         legs, travelers = body.shop.origin_destination_information, body.shop.traveler_info_summary
         flights = [flight for leg in legs for flight in leg.extensions.flight]
         keys = [flight.key for flight in flights]
         classes = {flight.class_of_service for flight in flights}
         try:
-            offer = self._price(keys, classes, travelers.party.quantity, turn)
+            offer = self._price(keys, classes, travelers.party.quantity, ctx)
         except RefusedError as refusal:
             sold_out = refusal.reason is Reason.OFFER_GONE
             why = "NO AVAILABLE FLIGHT SCHEDULES" if sold_out else "NO FARE FOR CLASS USED"
-            return itineraries.nothing(why)
+            return itineraries.no_result(why)
         return itineraries.grouped([offer], travelers)
 
     def create(
-        self, body: requests.CreateBooking, wanted: requests.FlightDetails, turn: Turn
+        self, body: requests.CreateBooking, wanted: requests.FlightDetails, ctx: Context
     ) -> Json:
-        details, limit = bookings.details_of(body), _time_limit(body.agency, turn)
+        details, limit = bookings.details_of(body), _time_limit(body.agency, ctx)
         keys = [
             (
                 flight.airline_code,
@@ -72,21 +72,21 @@ class Flights:
         ]
         classes = {flight.booking_class for flight in wanted.flights}
         with coded(NO_FARE, OFFER_GONE=NO_SEAT):
-            offer = self._price(keys, classes, len(body.travelers), turn)
-        answer = turn.suffers(Kind.SEGMENT_STATUS)
+            offer = self._price(keys, classes, len(body.travelers), ctx)
+        answer = ctx.injected(Kind.SEGMENT_STATUS)
         if answer and answer.code in wanted.halt_on_flight_status_codes:
             raise failure(NO_SEAT, f"A segment came back {answer.code}.")
         _check_pricing(wanted.flight_pricing[0], offer)
         remarks = [remark.text for remark in body.remarks]
         pnr = self._desk.sell(
-            SYSTEM, offer, turn, remarks=remarks, time_limit=limit, details=details
+            SYSTEM, offer, ctx, remarks=remarks, time_limit=limit, details=details
         )
-        return {"confirmationId": pnr.id, "booking": bookings.booking(pnr, turn.now)}
+        return {"confirmationId": pnr.id, "booking": bookings.booking(pnr, ctx.now)}
 
-    def get(self, body: requests.GetBooking, turn: Turn) -> Json:
-        return bookings.booking(self._desk.retrieve(SYSTEM, body.confirmation_id, turn), turn.now)
+    def get(self, body: requests.GetBooking, ctx: Context) -> Json:
+        return bookings.booking(self._desk.retrieve(SYSTEM, body.confirmation_id, ctx), ctx.now)
 
-    def fulfill(self, body: requests.Fulfill, turn: Turn) -> Json:
+    def fulfill(self, body: requests.Fulfill, ctx: Context) -> Json:
         pnr = self._desk.retrieve(SYSTEM, body.confirmation_id)
         payment = body.fulfillments[0].payment
         if payment is None:
@@ -103,7 +103,7 @@ class Flights:
             HOLD_LAPSED="FLIGHT_NOT_FOUND",
             PRICE_CHANGED="PRICE_MISMATCH",
         ):
-            ticketed = self._desk.ticket(pnr, turn, accept_higher_fare=body.accept_price_changes)
+            ticketed = self._desk.ticket(pnr, ctx, accept_higher_fare=body.accept_price_changes)
         shown = ("number", "date", "payment", "ticketStatusName", "ticketStatusCode")
         reply: Json = {
             "tickets": [
@@ -122,13 +122,13 @@ class Flights:
             ]
         return reply
 
-    def check(self, body: requests.CheckTickets, turn: Turn) -> Json:
+    def check(self, body: requests.CheckTickets, ctx: Context) -> Json:
         pnr = self._holder(body.confirmation_id, [ticket.number for ticket in body.tickets])
         with coded("UNABLE_TO_CHECK_TICKET"):
-            turn.refuse_if_armed(Reason.NOT_CANCELLABLE, "The ticket could not be checked.")
+            ctx.refuse_if_armed(Reason.NOT_CANCELLABLE, "The ticket could not be checked.")
         quote = self._desk.refund_quote(pnr) if pnr.ticket_status == "issued" else None
         terms = {
-            "isVoidable": pnr.voidable(turn.now),
+            "isVoidable": pnr.voidable(ctx.now),
             "isRefundable": quote is not None,
             "isAutomatedRefundsEligible": quote is not None,
         }
@@ -138,30 +138,30 @@ class Flights:
                 ticket["refundTotals"] = bookings.totals(share)
         return {"tickets": tickets}
 
-    def void(self, body: requests.VoidTickets, turn: Turn) -> Json:
+    def void(self, body: requests.VoidTickets, ctx: Context) -> Json:
         pnr = self._holder(body.confirmation_id, body.tickets)
         with coded("UNABLE_TO_VOID_TICKET"):
-            return {"voidedTickets": self._desk.void(pnr, turn).tickets}
+            return {"voidedTickets": self._desk.void(pnr, ctx).tickets}
 
-    def refund(self, body: requests.RefundTickets, turn: Turn) -> Json:
+    def refund(self, body: requests.RefundTickets, ctx: Context) -> Json:
         pnr = self._holder(body.confirmation_id, [ticket.number for ticket in body.tickets])
         with coded("UNABLE_TO_REFUND_TICKET"):
-            return {"refundedTickets": self._desk.refund(pnr, turn).tickets}
+            return {"refundedTickets": self._desk.refund(pnr, ctx).tickets}
 
-    def cancel(self, body: requests.CancelBooking, turn: Turn) -> Json:
-        """It does nothing about tickets, which stay paid for."""
+    def cancel(self, body: requests.CancelBooking, ctx: Context) -> Json:
+        """Cancels only the flights. Tickets stay paid for."""
         pnr = self._desk.retrieve(SYSTEM, body.confirmation_id)
         named = [flight.item_id for flight in body.flights]
         if body.hotels or not (body.cancel_all or sorted(named) == bookings.item_ids(pnr)):
             raise bad_request("INVALID_VALUE", "The sandbox cancels all of the flights or none.")
         with coded("UNABLE_TO_CANCEL", ALREADY_CANCELLED="SEGMENT_NOT_FOUND"):
-            self._desk.cancel_segments(pnr, turn)
+            self._desk.cancel_segments(pnr, ctx)
         return {}
 
     def _price(
-        self, flights: Sequence[FlightKey], classes: set[str], seats: int, turn: Turn
+        self, flights: Sequence[FlightKey], classes: set[str], seats: int, ctx: Context
     ) -> Offer:
-        return self._desk.price(self._desk.find_offer(flights, "".join(classes), seats), turn)
+        return self._desk.price(self._desk.find_offer(flights, "".join(classes), seats), ctx)
 
     def _holder(self, locator: str | None, numbers: Sequence[str]) -> Pnr:
         if bool(locator) == bool(numbers):
@@ -179,7 +179,7 @@ class Flights:
         return pnr
 
 
-def _time_limit(agency: requests.Agency, turn: Turn) -> datetime | None:
+def _time_limit(agency: requests.Agency, ctx: Context) -> datetime | None:
     policy = agency.ticketing_time_limit_policy
     if (agency.ticketing_policy == "TICKETING_TIME_LIMIT") != (policy is not None):
         raise bad_request("INVALID_COMBINATION", "A time limit and its policy go together.")
@@ -187,14 +187,14 @@ def _time_limit(agency: requests.Agency, turn: Turn) -> datetime | None:
         return None
     clock = time.fromisoformat(policy.ticketing_time)
     limit = datetime.combine(policy.ticketing_date, clock, AGENCY_ZONE)
-    if limit <= turn.now:
+    if limit <= ctx.now:
         code = "UNABLE_TO_END_TRANSACTION_MODIFY_TICKETING_TIME_LIMIT"
         raise bad_request(code, "The time limit has passed.")
     return limit
 
 
 def _check_pricing(pricing: requests.Pricing, offer: Offer) -> None:
-    """With no comparison, any price is stored."""
+    """Check the brand and the price. Without a price comparison, any price is accepted."""
     brand = itineraries.brand_code(offer.fare.family)
     if any(fare.brand_code != brand for fare in pricing.qualifiers.branded_fares):
         raise bad_request("UNABLE_TO_PRICE_FLIGHTS_BRAND_ISSUE", "The fare has another brand.")

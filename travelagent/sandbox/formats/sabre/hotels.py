@@ -3,7 +3,7 @@
 from itertools import groupby
 from string import ascii_uppercase
 
-from travelagent.sandbox.faults import Turn
+from travelagent.sandbox.faults import Context
 from travelagent.sandbox.formats.sabre import bookings, lodging, rates, requests
 from travelagent.sandbox.formats.sabre.bookings import SYSTEM, bad_request, coded, failure
 from travelagent.sandbox.geography import cities, city_near
@@ -26,13 +26,13 @@ class Hotels:
     def has(self, locator: str) -> bool:
         return self._desk.find(SYSTEM, locator) is not None
 
-    def search(self, body: lodging.Availability, turn: Turn) -> Json:
+    def search(self, body: lodging.Availability, ctx: Context) -> Json:
         criteria = body.search.search_criteria
         centre, wanted = criteria.geo_search.geo_ref.geo_code, criteria.rate_info_ref
         dates, party = wanted.stay_date_time_range, Party(wanted.rooms.room[0].adults)
         stay = Stay(dates.start_date, dates.end_date, (party,), wanted.currency_code)
         hotels = self._desk.properties_in(city_near(centre.latitude, centre.longitude))
-        offers = self._desk.search(hotels[: criteria.page_size], stay, turn)
+        offers = self._desk.search(hotels[: criteria.page_size], stay, ctx)
         if not offers:
             raise failure("ERR.0322", "No availability")
         shown = 1 if wanted.best_only == "1" else None
@@ -44,19 +44,19 @@ class Hotels:
         found = {"OffSet": 1, "MaxSearchResults": len(hotels), "HotelAvailInfo": listings}
         return {"GetHotelAvailRS": {**COMPLETE, "HotelAvailInfos": found}}
 
-    def list_hotels(self, body: lodging.HotelList, turn: Turn) -> Json:
-        """Without its context, a global code is taken for one of Sabre's older ones."""
+    def list_hotels(self, body: lodging.HotelList, ctx: Context) -> Json:
+        """Without the GLOBAL context, Sabre takes a code for one of its older hotel codes."""
         asked = body.listing.hotel_refs.hotel_ref
-        codes = dict.fromkeys(each.hotel_code for each in asked if each.code_context == "GLOBAL")
-        hotels = [rates.hotel_info(each) for each in map(self._property, codes) if each]
+        codes = dict.fromkeys(ref.hotel_code for ref in asked if ref.code_context == "GLOBAL")
+        hotels = [rates.hotel_info(hotel) for hotel in map(self._property, codes) if hotel]
         if not hotels:
             raise failure("ERR.0424", "No hotels found which match this input")
         found = {"MaxSearchResults": len(hotels), "HotelInfo": hotels}
         return {"GetHotelListRS": {**COMPLETE, "HotelInfos": found}}
 
-    def check_price(self, body: lodging.PriceCheck, turn: Turn) -> Json:
+    def check_price(self, body: lodging.PriceCheck, ctx: Context) -> Json:
         with coded("ERR.0249", OFFER_GONE="ERR.0322"):
-            prebook = self._desk.prebook(body.check.rate_info_ref.rate_key, turn)
+            prebook = self._desk.prebook(body.check.rate_info_ref.rate_key, ctx)
         rise = prebook.offer.room_price - prebook.searched_room_price
         checked = {
             "BookingKey": prebook.id,
@@ -67,7 +67,7 @@ class Hotels:
         }
         return {"HotelPriceCheckRS": {**COMPLETE, "PriceCheckInfo": checked}}
 
-    def create(self, body: requests.CreateBooking, wanted: requests.Hotel, turn: Turn) -> Json:
+    def create(self, body: requests.CreateBooking, wanted: requests.Hotel, ctx: Context) -> Json:
         details = bookings.details_of(body)
         with coded(f"{UNABLE}_NO_DATA_FOR_BOOKING_KEY"):
             rate = self._desk.find_prebook(wanted.booking_key).offer.rate
@@ -87,23 +87,23 @@ class Hotels:
                 None,
                 {1},
                 details,
-                turn,
+                ctx,
                 supplier=SYSTEM,
                 locator=self._new_locator(),
                 remarks=[remark.text for remark in body.remarks],
             )
         return {"confirmationId": reservation.id, "booking": rates.booking(reservation)}
 
-    def get(self, body: requests.GetBooking, turn: Turn) -> Json:
+    def get(self, body: requests.GetBooking, ctx: Context) -> Json:
         return rates.booking(self._reservation(body.confirmation_id))
 
-    def cancel(self, body: requests.CancelBooking, turn: Turn) -> Json:
-        """Whatever the penalty, and without a word about it."""
+    def cancel(self, body: requests.CancelBooking, ctx: Context) -> Json:
+        """Cancels whatever the penalty, and does not report it."""
         named = {hotel.item_id for hotel in body.hotels}
         if body.flights or named - {str(bookings.FIRST_ITEM_ID)}:
             raise failure("SEGMENT_NOT_FOUND", "There is no such segment.")
         with coded("UNABLE_TO_CANCEL", ALREADY_CANCELLED="SEGMENT_NOT_FOUND"):
-            self._desk.cancel(SYSTEM, body.confirmation_id, turn)
+            self._desk.cancel(SYSTEM, body.confirmation_id, ctx)
         return {}
 
     def _reservation(self, locator: str) -> Reservation:
@@ -114,10 +114,10 @@ class Hotels:
     def _property(self, code: str) -> Property | None:
         city = rates.city_in(code)
         listed = self._desk.properties_in(city) if city in cities() else ()
-        return next((each for each in listed if rates.hotel_code(each) == code), None)
+        return next((hotel for hotel in listed if rates.hotel_code(hotel) == code), None)
 
     def _new_locator(self) -> str:
-        """It ends in a digit, so that it is never that of a PNR with flights."""
+        """Ends in a digit, so that it never collides with the locator of a PNR with flights."""
         while self.has(locator := f"{self._store.new_id(5, ascii_uppercase)}7"):
             pass
         return locator

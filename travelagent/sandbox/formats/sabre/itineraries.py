@@ -1,16 +1,15 @@
 """Offers as a grouped itinerary response: tables of flights, legs and fares, and references."""
 
 from collections.abc import Hashable, Sequence
-from datetime import datetime
 from typing import Any
 
-from travelagent.domain.airports import all_airports
 from travelagent.domain.money import Money
 from travelagent.domain.offers import Cabin
 from travelagent.sandbox.flights.fares import Family
 from travelagent.sandbox.flights.orders import Offer, refund_penalty
 from travelagent.sandbox.flights.timetable import Flight, Journey
 from travelagent.sandbox.formats.sabre.shopping import Travelers
+from travelagent.sandbox.geography import local_time
 from travelagent.sandbox.prices import tax_in_fare
 from travelagent.sandbox.wire import Json
 
@@ -23,16 +22,12 @@ CABIN_CODES = {
 SERVED = {"severity": "Info", "type": "SERVER", "code": "SANDBOX", "text": "0"}
 
 
-def local(moment: datetime, airport: str) -> datetime:
-    return moment.astimezone(all_airports()[airport].zone)
-
-
 def brand_code(family: Family) -> str | None:
     return family.brand.upper().replace(" ", "")[:10] if family.brand else None
 
 
-def nothing(reason: str) -> Json:
-    """No result is an error, inside a 200, whose cause is in a message that is not one."""
+def no_result(reason: str) -> Json:
+    """Sabre reports no result as an error inside a 200, with the cause in an Info message."""
     unbuilt = "No complete journey can be built in IF2/ADVJR1."
     messages = [
         SERVED,
@@ -47,18 +42,20 @@ def grouped(offers: Sequence[Offer], travelers: Travelers) -> Json:
     """Brands, further fares and penalties are shown only to a request that asks for them."""
     tables = _Tables(travelers)
     fares: dict[tuple[Journey, ...], list[Offer]] = {}
-    for offer in sorted(offers, key=lambda each: each.price.amount):
+    for offer in sorted(offers, key=lambda offer: offer.price.amount):
         fares.setdefault(offer.fare.journeys, []).append(offer)
     shown = None if travelers.brands.multiple_branded_fares else 1
     groups: dict[tuple[tuple[str, str, str], ...], list[Json]] = {}
     for number, (journeys, priced) in enumerate(fares.items(), 1):
-        legs = tuple((str(j[0].local_date), j[0].origin, j[-1].destination) for j in journeys)
+        legs = tuple(
+            (str(way[0].local_date), way[0].origin, way[-1].destination) for way in journeys
+        )
         groups.setdefault(legs, []).append(
             {
                 "id": number,
                 "pricingSource": "ADVJR1",
                 "legs": [tables.leg(journey) for journey in journeys],
-                "pricingInformation": [tables.pricing(each) for each in priced[:shown]],
+                "pricingInformation": [tables.pricing(offer) for offer in priced[:shown]],
             }
         )
     names = ("departureDate", "departureLocation", "arrivalLocation")
@@ -95,16 +92,16 @@ class _Tables:
         return self._refer("legDescs", journey, {"elapsedTime": elapsed, "schedules": schedules})
 
     def pricing(self, offer: Offer) -> Json:
-        fare, each = offer.fare, offer.price / offer.fare.seats
+        fare, share = offer.fare, offer.price / offer.fare.seats
         party = {
             "passengerType": "ADT",
             "passengerNumber": fare.seats,
             "nonRefundable": fare.family.refund_penalty is None,
             "fareComponents": [self._component(journey, fare.family) for journey in fare.journeys],
-            "passengerTotalFare": {"totalFare": float(each.amount), **_tax(each)},
+            "passengerTotalFare": {"totalFare": float(share.amount), **_tax(share)},
         }
         if self._party.extensions:
-            party["penaltiesInfo"] = _penalties(fare.family, refund_penalty(fare, each), each)
+            party["penaltiesInfo"] = _penalties(fare.family, refund_penalty(fare, share), share)
         return {
             "pricingSubsource": "MIP",
             "distributionModel": "ATPCO",
@@ -145,8 +142,8 @@ def _response(messages: list[dict[str, str]], count: int, **parts: Any) -> Json:
 
 def _schedule(flight: Flight) -> Json:
     """Times of day only: the dates have to be worked out from the leg's."""
-    leaves = local(flight.departs_at, flight.origin)
-    lands = local(flight.arrives_at, flight.destination)
+    leaves = local_time(flight.departs_at, flight.origin)
+    lands = local_time(flight.arrives_at, flight.destination)
     arrival: Json = {"airport": flight.destination, "time": lands.isoformat()[11:]}
     if days := (lands.date() - leaves.date()).days:
         arrival["dateAdjustment"] = days

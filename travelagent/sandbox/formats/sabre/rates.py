@@ -42,7 +42,7 @@ def hotel_code(hotel: Property) -> str:
     """Nine digits. For a listed hotel they spell out its id: three letters, and a position."""
     if hotel.id.startswith("lp00"):
         return f"9{chance.token(8, hotel.id, alphabet=digits)}"
-    letters = "".join(str(each) for each in bytes.fromhex(hotel.id[2:8]))
+    letters = "".join(str(byte) for byte in bytes.fromhex(hotel.id[2:8]))
     return f"1{letters}{int(hotel.id[8], 16):02d}"
 
 

@@ -3,10 +3,9 @@
 from datetime import date
 from typing import Annotated, Literal
 
-from pydantic import ConfigDict, Field
-from pydantic.alias_generators import to_camel
+from pydantic import Field
 
-from travelagent.sandbox.wire import DocumentNumber, Email, Parameters
+from travelagent.sandbox.wire import Camel, DocumentNumber, Email
 
 Locator = Annotated[str, Field(pattern=r"^[A-Z0-9]{6,}$")]
 Iata = Annotated[str, Field(pattern=r"^[A-Z]{3}$")]
@@ -19,10 +18,6 @@ Country = Annotated[str, Field(pattern=r"^[A-Z]{2,3}$")]
 Gender = Literal["FEMALE", "MALE", "UNDISCLOSED", "UNDEFINED"]
 Halting = Literal["NO", "NN", "UC", "US", "UN", "UU", "LL", "HL"]
 OnExpiry = Literal["Reprice", "Override", "Quit"]
-
-
-class Camel(Parameters):
-    model_config = ConfigDict(alias_generator=to_camel)
 
 
 class Address(Camel):
@@ -174,11 +169,11 @@ class Payment(Camel):
     forms_of_payment: list[Guarantee] = Field(default=[], max_length=10)
 
 
-class Change(Camel):
+class PnrUpdate(Camel):
     received_from: str = ""
 
 
-class CreateBooking(Change):
+class CreateBooking(PnrUpdate):
     agency: Agency = Field(default_factory=Agency)
     travelers: list[Traveler] = Field(min_length=1, max_length=9)
     contact_info: Contact = Field(default_factory=Contact)
@@ -196,7 +191,7 @@ class Item(Camel):
     item_id: str
 
 
-class CancelBooking(Change):
+class CancelBooking(PnrUpdate):
     confirmation_id: Locator
     cancel_all: bool = False
     flights: list[Item] = []
@@ -208,7 +203,7 @@ class Printer(Camel):
     profile_number: int
 
 
-class Printing(Change):
+class Printing(PnrUpdate):
     designate_printers: list[Printer] = []
 
 

@@ -15,8 +15,8 @@ _ACRONYMS = {"extensions": "TPA_Extensions", "requestor": "RequestorID"}
 
 
 def _alias(name: str) -> str:
-    shouted = name in ("pos", "id", "rph", "atpco", "ndc", "lcc", "uom")
-    return name.upper() if shouted else _ACRONYMS.get(name) or to_pascal(name)
+    all_capitals = name in ("pos", "id", "rph", "atpco", "ndc", "lcc", "uom")
+    return name.upper() if all_capitals else _ACRONYMS.get(name) or to_pascal(name)
 
 
 class Pascal(Parameters):
@@ -121,14 +121,14 @@ class VoluntaryChanges(Pascal):
     match: Literal["Info"]
 
 
-class PenaltyWish(Pascal):
+class PenaltyOptions(Pascal):
     voluntary_changes: VoluntaryChanges
 
 
 class Party(Pascal):
     code: Literal["ADT"]
     quantity: int = Field(ge=1, le=9)
-    extensions: PenaltyWish | None = None
+    extensions: PenaltyOptions | None = None
 
 
 class Parties(Pascal):
@@ -140,17 +140,17 @@ class Brands(Pascal):
     multiple_branded_fares: bool = False
 
 
-class BrandWish(Pascal):
+class BrandOptions(Pascal):
     branded_fare_indicators: Brands
 
 
-class PriceWish(Pascal):
-    extensions: BrandWish
+class PriceOptions(Pascal):
+    extensions: BrandOptions
 
 
 class Travelers(Pascal):
     air_traveler_avail: tuple[Parties]
-    price_request_information: PriceWish | None = None
+    price_request_information: PriceOptions | None = None
 
     @property
     def party(self) -> Party:
@@ -158,8 +158,8 @@ class Travelers(Pascal):
 
     @property
     def brands(self) -> Brands:
-        wish = self.price_request_information
-        return wish.extensions.branded_fare_indicators if wish else Brands()
+        options = self.price_request_information
+        return options.extensions.branded_fare_indicators if options else Brands()
 
 
 class RequestType(Pascal):

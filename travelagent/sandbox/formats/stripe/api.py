@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl
 
 from pydantic_core import ErrorDetails
 
-from travelagent.sandbox.faults import Operation, Turn
+from travelagent.sandbox.faults import Context, Operation
 from travelagent.sandbox.formats.stripe import payloads, requests
 from travelagent.sandbox.formats.stripe.checkout import Checkout
 from travelagent.sandbox.formats.stripe.idempotency import Keys
@@ -73,11 +73,11 @@ class Stripe(Api):
         if not request.path.startswith(f"{self.prefix}{PAGES}/"):
             check_key(request.bearer)
 
-    def perform(self, call: Call, turn: Turn) -> Reply:
-        act = partial(super().perform, call, turn)
+    def perform(self, call: Call, ctx: Context) -> Reply:
+        act = partial(super().perform, call, ctx)
         key = call.request.headers.get("idempotency-key")
         if key and call.request.method == "POST":
-            return self._keys.once(key, call.request, turn, act)
+            return self._keys.once(key, call.request, ctx, act)
         return act()
 
     def invalid(self, problem: ErrorDetails) -> RefusedError:
@@ -85,7 +85,7 @@ class Stripe(Api):
         code = PARAMETER_CODES.get(problem["type"])
         return RefusedError(Reason.INVALID, f"{name}: {problem['msg']}", field=name, code=code)
 
-    def error(self, refusal: RefusedError, request: Request, turn: Turn) -> Reply:
+    def error(self, refusal: RefusedError, request: Request, ctx: Context) -> Reply:
         status, kind, code = ERRORS[refusal.reason]
         error = {
             "type": kind,
@@ -102,7 +102,7 @@ class Stripe(Api):
             raise RefusedError(Reason.INVALID, f"Only {asked.expandable} expands.", field="expand")
         return asked
 
-    def _create(self, request: Request, turn: Turn) -> Reply:
+    def _create(self, request: Request, ctx: Context) -> Reply:
         asked = self._read(requests.Create, request)
         if asked.currency.upper() not in PER_DOLLAR:
             message = f"Invalid currency: {asked.currency}."
@@ -116,7 +116,7 @@ class Stripe(Api):
             _card(asked.payment_method)
         payment = CardPayment(
             id=f"pi_{self._store.new_id(24)}",
-            created_at=turn.now,
+            created_at=ctx.now,
             amount=asked.amount,
             currency=asked.currency.upper(),
             customer=asked.customer,
@@ -124,82 +124,82 @@ class Stripe(Api):
             details=asked.model_dump(include={"payment_method", "capture_method", "description"}),
         )
         self._desk.payments.add(payment)
-        return self._authorize(payment, asked, turn) if asked.confirm else _intent(payment, asked)
+        return self._authorize(payment, asked, ctx) if asked.confirm else _intent(payment, asked)
 
-    def _confirm(self, request: Request, turn: Turn, intent_id: str) -> Reply:
+    def _confirm(self, request: Request, ctx: Context, intent_id: str) -> Reply:
         asked = self._read(requests.Confirm, request)
-        payment = self._desk.retrieve(intent_id, turn)
+        payment = self._desk.retrieve(intent_id, ctx)
         # A decline detaches the card.
         if asked.payment_method or payment.state is State.DECLINED:
             details = payment.details | {"payment_method": asked.payment_method}
             payment = payment.replace(details=details)
-        return self._authorize(payment, asked, turn)
+        return self._authorize(payment, asked, ctx)
 
-    def _authorize(self, payment: CardPayment, asked: requests.Confirm, turn: Turn) -> Reply:
+    def _authorize(self, payment: CardPayment, asked: requests.Confirm, ctx: Context) -> Reply:
         attended = not (asked.off_session or asked.error_on_requires_action)
         card = _card(payment.details["payment_method"])
-        payment = self._desk.authorize(payment, card, turn, attended=attended)
+        payment = self._desk.authorize(payment, card, ctx, attended=attended)
         if error := payloads.card_error(payment):
             return Reply.json(402, {"error": {**error, "payment_intent": payloads.intent(payment)}})
         if payment.state is State.AUTHORIZED and payment.details["capture_method"] != "manual":
-            payment = self._desk.capture(payment, None, turn)
+            payment = self._desk.capture(payment, None, ctx)
         return _intent(payment, asked)
 
-    def _retrieve(self, request: Request, turn: Turn, intent_id: str) -> Reply:
+    def _retrieve(self, request: Request, ctx: Context, intent_id: str) -> Reply:
         asked = self._read(requests.Expandable, request)
-        return _intent(self._desk.retrieve(intent_id, turn), asked)
+        return _intent(self._desk.retrieve(intent_id, ctx), asked)
 
-    def _list_intents(self, request: Request, turn: Turn) -> Reply:
+    def _list_intents(self, request: Request, ctx: Context) -> Reply:
         asked = self._read(requests.ListIntents, request)
 
         def render(payment: CardPayment) -> Json:
-            return payloads.intent(payment.at(turn.now), expand_charge=bool(asked.expand))
+            return payloads.intent(payment.at(ctx.now), expand_charge=bool(asked.expand))
 
         return self._page(request, asked, self._desk.payments, asked.customer, render)
 
-    def _capture(self, request: Request, turn: Turn, intent_id: str) -> Reply:
+    def _capture(self, request: Request, ctx: Context, intent_id: str) -> Reply:
         asked = self._read(requests.Capture, request)
-        payment = self._desk.retrieve(intent_id, turn)
+        payment = self._desk.retrieve(intent_id, ctx)
         payment = payment.replace(metadata=payment.metadata | asked.metadata)
-        return _intent(self._desk.capture(payment, asked.amount_to_capture, turn), asked)
+        return _intent(self._desk.capture(payment, asked.amount_to_capture, ctx), asked)
 
-    def _cancel(self, request: Request, turn: Turn, intent_id: str) -> Reply:
+    def _cancel(self, request: Request, ctx: Context, intent_id: str) -> Reply:
         asked = self._read(requests.Cancel, request)
-        payment = self._desk.retrieve(intent_id, turn)
+        payment = self._desk.retrieve(intent_id, ctx)
         details = payment.details | {"cancellation_reason": asked.cancellation_reason}
-        return _intent(self._desk.release(payment.replace(details=details), turn), asked)
+        return _intent(self._desk.release(payment.replace(details=details), ctx), asked)
 
-    def _refund(self, request: Request, turn: Turn) -> Reply:
+    def _refund(self, request: Request, ctx: Context) -> Reply:
         asked = self._read(requests.CreateRefund, request)
-        payment = self._desk.retrieve(asked.payment_intent, turn)
+        payment = self._desk.retrieve(asked.payment_intent, ctx)
         details = asked.model_dump(include={"reason", "metadata"})
-        refund = self._desk.refund(payment, asked.amount, details, turn)
+        refund = self._desk.refund(payment, asked.amount, details, ctx)
         return Reply.json(200, payloads.refund(refund))
 
-    def _retrieve_refund(self, request: Request, turn: Turn, refund_id: str) -> Reply:
+    def _retrieve_refund(self, request: Request, ctx: Context, refund_id: str) -> Reply:
         if refund := self._desk.refunds.get(refund_id):
             return Reply.json(200, payloads.refund(refund))
         raise RefusedError(Reason.NOT_FOUND, f"No such refund: '{refund_id}'")
 
-    def _list_refunds(self, request: Request, turn: Turn) -> Reply:
+    def _list_refunds(self, request: Request, ctx: Context) -> Reply:
         asked = self._read(requests.ListRefunds, request)
         return self._page(request, asked, self._desk.refunds, asked.payment_intent, payloads.refund)
 
-    def _create_session(self, request: Request, turn: Turn) -> Reply:
+    def _create_session(self, request: Request, ctx: Context) -> Reply:
         asked = self._read(requests.CreateSession, request)
         pages_at = f"http://{request.headers.get('host', '127.0.0.1')}{self.prefix}{PAGES}"
-        return Reply.json(200, self._checkout.create(asked, pages_at, turn))
+        return Reply.json(200, self._checkout.create(asked, pages_at, ctx))
 
-    def _retrieve_session(self, request: Request, turn: Turn, session_id: str) -> Reply:
+    def _retrieve_session(self, request: Request, ctx: Context, session_id: str) -> Reply:
         expand = bool(self._read(requests.RetrieveSession, request).expand)
-        return Reply.json(200, self._checkout.retrieve(session_id, turn, expand=expand))
+        return Reply.json(200, self._checkout.retrieve(session_id, ctx, expand=expand))
 
-    def _show_page(self, request: Request, turn: Turn, session_id: str) -> Reply:
-        return self._checkout.show(session_id, turn)
+    def _show_page(self, request: Request, ctx: Context, session_id: str) -> Reply:
+        return self._checkout.show(session_id, ctx)
 
-    def _submit_page(self, request: Request, turn: Turn, session_id: str) -> Reply:
+    def _submit_page(self, request: Request, ctx: Context, session_id: str) -> Reply:
         card = self._read(requests.ChooseCard, request).card
-        return self._checkout.complete(session_id, card, turn)
+        return self._checkout.complete(session_id, card, ctx)
 
     def _page(
         self,

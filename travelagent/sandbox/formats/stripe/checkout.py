@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from html import escape
 
-from travelagent.sandbox.faults import Turn
+from travelagent.sandbox.faults import Context
 from travelagent.sandbox.formats.stripe import requests
 from travelagent.sandbox.refusals import Reason, RefusedError
 from travelagent.sandbox.store import Row, Store, Table
@@ -61,20 +61,20 @@ class Checkout:
         self._store = store
         self._sessions = Table(store, "stripe checkout session", Session)
 
-    def create(self, asked: requests.CreateSession, pages_at: str, turn: Turn) -> Json:
+    def create(self, asked: requests.CreateSession, pages_at: str, ctx: Context) -> Json:
         if not (asked.currency or asked.allowed_payment_method_types):
             message = "Setup mode needs currency or allowed_payment_method_types."
             raise RefusedError(Reason.INVALID, message, field="currency", code="parameter_missing")
         key = f"cs_test_{self._store.new_id(24)}"
-        session = Session(id=key, created_at=turn.now, asked=asked, url=f"{pages_at}/{key}")
-        return _session(self._sessions.add(session), turn.now, expand=False)
+        session = Session(id=key, created_at=ctx.now, asked=asked, url=f"{pages_at}/{key}")
+        return _session(self._sessions.add(session), ctx.now, expand=False)
 
-    def retrieve(self, session_id: str, turn: Turn, *, expand: bool) -> Json:
-        return _session(self._find(session_id), turn.now, expand=expand)
+    def retrieve(self, session_id: str, ctx: Context, *, expand: bool) -> Json:
+        return _session(self._find(session_id), ctx.now, expand=expand)
 
-    def show(self, session_id: str, turn: Turn) -> Reply:
+    def show(self, session_id: str, ctx: Context) -> Reply:
         session = self._find(session_id)
-        if (status := session.status(turn.now)) != "open":
+        if (status := session.status(ctx.now)) != "open":
             return _page(410, f"<p>This session is {status}.</p>")
         choices = "".join(
             f'<p><label><input type="radio" name="card" value="{method}" required> '
@@ -88,10 +88,10 @@ class Checkout:
         back = session.asked.cancel_url
         return _page(200, f'{form}<p><a href="{escape(back)}">Go back</a></p>' if back else form)
 
-    def complete(self, session_id: str, payment_method: str, turn: Turn) -> Reply:
+    def complete(self, session_id: str, payment_method: str, ctx: Context) -> Reply:
         session = self._find(session_id)
-        if session.status(turn.now) != "open":
-            return self.show(session_id, turn)
+        if session.status(ctx.now) != "open":
+            return self.show(session_id, ctx)
         if payment_method not in SAMPLE_CARDS:
             return _page(400, "<p>Go back, and choose one of the sample cards.</p>")
         self._sessions.update(session, payment_method=payment_method)

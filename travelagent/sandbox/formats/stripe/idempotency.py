@@ -1,11 +1,11 @@
-"""Stripe's idempotency keys: the first result is the only result, for a day."""
+"""Stripe's idempotency keys: for a day, every resend gets the first request's result."""
 
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from urllib.parse import parse_qsl
 
 from travelagent.sandbox import chance
-from travelagent.sandbox.faults import Kind, Turn
+from travelagent.sandbox.faults import Context, Kind
 from travelagent.sandbox.store import Row, Store, Table
 from travelagent.sandbox.wire import Reply, Request
 
@@ -24,32 +24,32 @@ class Keys:
         self._results = Table(store, "stripe result", Result)
         self._in_flight_until: dict[str, datetime] = {}
 
-    def once(self, key: str, request: Request, turn: Turn, act: Callable[[], Reply]) -> Reply:
+    def once(self, key: str, request: Request, ctx: Context, act: Callable[[], Reply]) -> Reply:
         if len(key) > LONGEST_KEY:
             message = f"An idempotency key has at most {LONGEST_KEY} characters."
             return _error(400, {"type": "invalid_request_error", "message": message})
-        if turn.now < self._in_flight_until.get(key, turn.now):
+        if ctx.now < self._in_flight_until.get(key, ctx.now):
             message = "Another request with this idempotency key is in progress."
             error = {"type": "idempotency_error", "code": "idempotency_key_in_use"}
             return _error(409, {**error, "message": message})
         fields = sorted(parse_qsl(request.body.decode(errors="replace"), keep_blank_values=True))
         fingerprint = chance.token(32, request.path, fields)
         if first := self._results.get(key):
-            if turn.now < first.created_at + KEY_LIFETIME:
+            if ctx.now < first.created_at + KEY_LIFETIME:
                 return _replay(first, fingerprint)
             self._results.remove(first)
         reply = act()
         self._results.add(
             Result(
                 id=key,
-                created_at=turn.now,
+                created_at=ctx.now,
                 fingerprint=fingerprint,
                 status=reply.status,
                 body=reply.body.decode(),
             )
         )
-        if delay := turn.suffers(Kind.DELAY):
-            self._in_flight_until[key] = turn.now + delay.duration
+        if delay := ctx.injected(Kind.DELAY):
+            self._in_flight_until[key] = ctx.now + delay.duration
             reply.on_delivery = lambda: self._in_flight_until.pop(key, None)
         return reply
 

@@ -117,7 +117,7 @@ class Range(Parameters):
 
     @property
     def bounds(self) -> tuple[float, float]:
-        """Stripe counts whole seconds, and our rows know the microsecond."""
+        """Stripe's filters are in whole seconds, and our rows have microseconds."""
         first = self.gte if self.gt is None else max(self.gte, self.gt + 1)
         beyond = self.lt if self.lte is None else min(self.lt, self.lte + 1)
         return first, beyond - 1e-6

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl
 from pydantic import BaseModel
 
 from travelagent.sandbox import chance, tokens
-from travelagent.sandbox.faults import Operation, Turn
+from travelagent.sandbox.faults import Context, Operation
 from travelagent.sandbox.flights.gds import GdsDesk
 from travelagent.sandbox.formats.travelport import payloads, requests
 from travelagent.sandbox.formats.travelport.catalogs import Catalogs
@@ -39,7 +39,7 @@ CODES = {
     Reason.HOLD_LAPSED: "9010",
     Reason.NOT_CONFIRMED: "4012",
 }
-"""An error whose real code is not known gets none."""
+"""An error whose real Travelport code is unknown is sent without one."""
 
 Handler = Callable[..., Json]
 
@@ -107,7 +107,7 @@ class Travelport(Api):
         if headers.get("accept-version") != "11":
             raise RefusedError(Reason.INVALID, "The Accept-Version header must be 11.")
 
-    def error(self, refusal: RefusedError, request: Request, turn: Turn) -> Reply:
+    def error(self, refusal: RefusedError, request: Request, ctx: Context) -> Reply:
         status = 404 if refusal.code == "unknown_route" else STATUSES.get(refusal.reason, 200)
         headers = {"Retry-After": "1"} if refusal.reason is Reason.RATE_LIMITED else {}
         path = request.path.removeprefix(self.prefix)
@@ -123,7 +123,7 @@ class Travelport(Api):
             error["SourceCode"] = source_code
         names = (name for pattern, name in self._envelopes.items() if re.fullmatch(pattern, path))
         body = {
-            "transactionId": chance.token(20, turn.now, path),
+            "transactionId": chance.token(20, ctx.now, path),
             "Result": {"@type": "Result", "Error": [error]},
         }
         return Reply.json(status, _enveloped(next(names, "Error"), body), headers)
@@ -144,111 +144,111 @@ class Travelport(Api):
 
         return Route(method, f"/11/{path}", operation, answer)
 
-    def _sign_in(self, request: Request, turn: Turn) -> Reply:
+    def _sign_in(self, request: Request, ctx: Context) -> Reply:
         fields = dict(parse_qsl(request.body.decode(errors="replace")))
         grant = self.read_fields(requests.Grant, fields)
         person = (grant.username, grant.password) if grant.grant_type == "password" else ()
         for key in (grant.client_id, grant.client_secret, *person):
             check_key(key)
-        turn.refuse_if_armed(Reason.UNAUTHORIZED, "The credentials were refused.")
+        ctx.refuse_if_armed(Reason.UNAUTHORIZED, "The credentials were refused.")
         token = {
-            "access_token": tokens.issue(SYSTEM, turn.now, TOKEN_LIFETIME),
+            "access_token": tokens.issue(SYSTEM, ctx.now, TOKEN_LIFETIME),
             "token_type": "Bearer",
             "expires_in": int(TOKEN_LIFETIME.total_seconds()),
         }
         return Reply.json(200, token)
 
-    def _search(self, request: Request, turn: Turn) -> Json:
-        return self._catalogs.search(self.read_json(requests.Search, request).query.criteria, turn)
+    def _search(self, request: Request, ctx: Context) -> Json:
+        return self._catalogs.search(self.read_json(requests.Search, request).query.criteria, ctx)
 
-    def _selected(self, request: Request, turn: Turn) -> str:
+    def _selected(self, request: Request, ctx: Context) -> str:
         selection = self.read_json(requests.BuildOffer, request).query.selection
-        return self._catalogs.find(selection, turn)
+        return self._catalogs.find(selection, ctx)
 
-    def _price(self, request: Request, turn: Turn) -> Json:
-        offer = self._desk.price(self._selected(request, turn), turn)
+    def _price(self, request: Request, ctx: Context) -> Json:
+        offer = self._desk.price(self._selected(request, ctx), ctx)
         return {"OfferID": [payloads.offer(offer.fare, offer.price, offer.id)]}
 
-    def _open(self, request: Request, turn: Turn) -> Json:
+    def _open(self, request: Request, ctx: Context) -> Json:
         self.read_json(requests.NewWorkbench, request)
-        return self._benches.open(turn)
+        return self._benches.open(ctx)
 
-    def _reopen(self, request: Request, turn: Turn) -> Json:
-        return self._benches.open(turn, self.read_query(requests.Reopen, request).locator)
+    def _reopen(self, request: Request, ctx: Context) -> Json:
+        return self._benches.open(ctx, self.read_query(requests.Reopen, request).locator)
 
-    def _show(self, request: Request, turn: Turn, key: str) -> Json:
-        return {"Reservation": self._benches.show(self._benches.use(key, turn), turn)}
+    def _show(self, request: Request, ctx: Context, key: str) -> Json:
+        return {"Reservation": self._benches.show(self._benches.use(key, ctx), ctx)}
 
-    def _discard(self, request: Request, turn: Turn, key: str) -> Reply:
-        self._benches.rows.update(self._benches.use(key, turn), state="discarded")
+    def _discard(self, request: Request, ctx: Context, key: str) -> Reply:
+        self._benches.rows.update(self._benches.use(key, ctx), state="discarded")
         return Reply(204)
 
-    def _add_offer(self, request: Request, turn: Turn, key: str) -> Json:
-        bench = self._benches.use(key, turn)
-        self._benches.add_offer(bench, self._selected(request, turn), turn)
+    def _add_offer(self, request: Request, ctx: Context, key: str) -> Json:
+        bench = self._benches.use(key, ctx)
+        self._benches.add_offer(bench, self._selected(request, ctx), ctx)
         return {"OfferID": [_receipt("OfferIdentifier", bench.offer_key)]}
 
-    def _add_traveler(self, request: Request, turn: Turn, key: str) -> Json:
-        bench = self._benches.use(key, turn)
+    def _add_traveler(self, request: Request, ctx: Context, key: str) -> Json:
+        bench = self._benches.use(key, ctx)
         traveler = self.read_json(requests.AddTraveler, request).traveler
         return {"Traveler": self._benches.add_traveler(bench, _as_sent(traveler))}
 
-    def _add_contact(self, request: Request, turn: Turn, key: str) -> Json:
-        bench = self._benches.use(key, turn)
+    def _add_contact(self, request: Request, ctx: Context, key: str) -> Json:
+        bench = self._benches.use(key, ctx)
         contact = self.read_json(requests.AddContact, request).contact
         self._benches.add_contact(bench, contact.traveler.identifier.value, _as_sent(contact))
         return {}
 
-    def _add_agency(self, request: Request, turn: Turn, key: str) -> Json:
+    def _add_agency(self, request: Request, ctx: Context, key: str) -> Json:
         agency = self.read_json(requests.AddAgency, request).query.agency
-        self._benches.rows.update(self._benches.use(key, turn), agency=_as_sent(agency))
+        self._benches.rows.update(self._benches.use(key, ctx), agency=_as_sent(agency))
         return {"TravelAgency": _receipt("TravelAgencyDetail", f"{key}-agency")}
 
-    def _note(self, request: Request, turn: Turn, key: str) -> Json:
-        bench = self._benches.use(key, turn)
+    def _note(self, request: Request, ctx: Context, key: str) -> Json:
+        bench = self._benches.use(key, ctx)
         notepads = self.read_json(requests.AddComments, request).query.notepads
-        added = [_as_sent(comment) for each in notepads for comment in each.comments]
+        added = [_as_sent(comment) for notepad in notepads for comment in notepad.comments]
         self._benches.rows.update(bench, comments=(*bench.comments, *added))
         return {}
 
-    def _add_cash(self, request: Request, turn: Turn, key: str) -> Json:
+    def _add_cash(self, request: Request, ctx: Context, key: str) -> Json:
         cash = self.read_json(requests.AddCash, request).cash
-        self._benches.rows.update(self._benches.use(key, turn), form_of_payment=cash.id)
+        self._benches.rows.update(self._benches.use(key, ctx), form_of_payment=cash.id)
         return {"FormOfPayment": _receipt("FormOfPaymentCash", f"{key}-cash")}
 
-    def _pay(self, request: Request, turn: Turn, key: str) -> Json:
+    def _pay(self, request: Request, ctx: Context, key: str) -> Json:
         payment = self.read_json(requests.AddPayment, request).payment
-        self._benches.pay(self._benches.use(key, turn), payment)
+        self._benches.pay(self._benches.use(key, ctx), payment)
         return {"Payment": _receipt("PaymentIdentifier", f"{key}-payment")}
 
     def _hold_or_ticket(self, request: Request) -> Operation:
         bench = self._benches.rows.get(request.path.rpartition("/")[2])
         return Operation.FLIGHT_TICKET if bench and bench.locator else Operation.FLIGHT_HOLD
 
-    def _commit(self, request: Request, turn: Turn, key: str) -> Json:
+    def _commit(self, request: Request, ctx: Context, key: str) -> Json:
         options = requests.CommitOptions()
         if request.body:
             options = self.read_json(requests.Commit, request).options
         # Only a late request gets this far without its token.
-        return self._benches.commit(key, options, turn, late=not request.bearer)
+        return self._benches.commit(key, options, ctx, late=not request.bearer)
 
-    def _retrieve(self, request: Request, turn: Turn, locator: str) -> Json:
-        pnr = self._desk.retrieve(SYSTEM, locator, turn)
-        return {"Reservation": payloads.reservation(pnr, turn.now)}
+    def _retrieve(self, request: Request, ctx: Context, locator: str) -> Json:
+        pnr = self._desk.retrieve(SYSTEM, locator, ctx)
+        return {"Reservation": payloads.reservation(pnr, ctx.now)}
 
-    def _tickets(self, request: Request, turn: Turn) -> Json:
+    def _tickets(self, request: Request, ctx: Context) -> Json:
         locator = self.read_json(requests.GetTickets, request).query.locator.value
-        return {"TicketID": payloads.tickets(self._desk.retrieve(SYSTEM, locator, turn))}
+        return {"TicketID": payloads.tickets(self._desk.retrieve(SYSTEM, locator, ctx))}
 
-    def _void(self, request: Request, turn: Turn) -> Json:
-        """The call is complete whatever became of the tickets: each has a status of its own."""
+    def _void(self, request: Request, ctx: Context) -> Json:
+        """The call reports Complete even if the void fails. Each ticket has its own status."""
         void = self.read_json(requests.Void, request)
         pnr = self._desk.retrieve(SYSTEM, void.locator.value)
-        numbers = {number for each in void.document_void for number in each.number or pnr.tickets}
+        numbers = {number for item in void.document_void for number in item.number or pnr.tickets}
         if not numbers or numbers != set(pnr.tickets):
             raise RefusedError(Reason.INVALID, "The sandbox voids all of a PNR's tickets or none.")
         try:
-            self._desk.void(pnr, turn)
+            self._desk.void(pnr, ctx)
             status = "VOID"
         except RefusedError as refusal:
             status = refusal.message
@@ -260,9 +260,9 @@ class Travelport(Api):
             ],
         }
 
-    def _cancel(self, request: Request, turn: Turn, locator: str) -> Json:
-        """Of the flights only. A ticket that was not voided first stays paid for."""
-        self._desk.cancel_segments(self._desk.retrieve(SYSTEM, locator), turn)
+    def _cancel(self, request: Request, ctx: Context, locator: str) -> Json:
+        """Cancels only the flights. A ticket that was not voided first stays paid for."""
+        self._desk.cancel_segments(self._desk.retrieve(SYSTEM, locator), ctx)
         cancellation = {"@type": "CancellationHold", "Locator": {"source": "1G", "value": locator}}
         return {"ReceiptID": [{"@type": "ReceiptCancellation", "Cancellation": cancellation}]}
 

@@ -1,11 +1,11 @@
-"""Search results, which Travelport keeps for a while so that later calls can point into them."""
+"""Search results, which Travelport keeps for a while so that later calls can refer to them."""
 
 from collections import Counter
 from datetime import timedelta
 
 from travelagent.domain.airports import find_airport
 from travelagent.domain.offers import Cabin
-from travelagent.sandbox.faults import Turn
+from travelagent.sandbox.faults import Context
 from travelagent.sandbox.flights.fares import Leg, Query
 from travelagent.sandbox.flights.gds import GdsDesk
 from travelagent.sandbox.flights.timetable import Journey
@@ -30,14 +30,15 @@ class Catalogs:
         self._store, self._desk = store, desk
         self._kept = Table(store, "travelport catalog", Catalog)
 
-    def search(self, criteria: requests.Criteria, turn: Turn) -> Json:
+    def search(self, criteria: requests.Criteria, ctx: Context) -> Json:
         upsells = min(criteria.max_number_of_upsells_to_return, MAX_UPSELLS)
         brands: Counter[tuple[Journey, ...]] = Counter()
         offers = []
-        for each in sorted(self._desk.search(_query(criteria), turn), key=lambda e: e.price.amount):
-            brands[each.fare.journeys] += 1
-            if brands[each.fare.journeys] <= 1 + upsells:
-                offers.append(each)
+        found = self._desk.search(_query(criteria), ctx)
+        for offer in sorted(found, key=lambda offer: offer.price.amount):
+            brands[offer.fare.journeys] += 1
+            if brands[offer.fare.journeys] <= 1 + upsells:
+                offers.append(offer)
         if not offers:
             raise RefusedError(Reason.NOT_FOUND, "NO OFFERS FOUND FOR API CONTENT", code="1576")
         if not criteria.offers_per_page:
@@ -45,16 +46,16 @@ class Catalogs:
         offers = offers[: criteria.offers_per_page]
         catalog = Catalog(
             id=self._store.new_id(),
-            created_at=turn.now,
+            created_at=ctx.now,
             legs=len(criteria.legs),
             offers=tuple(offer.id for offer in offers),
         )
         return payloads.catalog(self._kept.add(catalog).id, offers)
 
-    def find(self, selection: requests.Selection, turn: Turn) -> str:
+    def find(self, selection: requests.Selection, ctx: Context) -> str:
         """The id of the offer that those legs make together."""
         catalog = self._kept.get(selection.catalog.identifier.value)
-        if catalog is None or turn.now >= catalog.created_at + LIFETIME:
+        if catalog is None or ctx.now >= catalog.created_at + LIFETIME:
             raise RefusedError(Reason.OFFER_EXPIRED, "The search's results are no longer kept.")
         listed = {
             (f"o{leg + 1}", payloads.product_id(position, leg, catalog.legs)): (offer, leg)
@@ -65,21 +66,21 @@ class Catalogs:
             (leg.offering.identifier.value, leg.products[0].identifier.value)
             for leg in selection.legs
         ]
-        if not all(each in listed for each in ids):
+        if not all(key in listed for key in ids):
             raise RefusedError(Reason.UNKNOWN_OFFER, "There is no such offering or product.")
         offer = listed[ids[0]][0]
-        if [listed[each] for each in ids] != [(offer, leg) for leg in range(catalog.legs)]:
+        if [listed[key] for key in ids] != [(offer, leg) for leg in range(catalog.legs)]:
             raise RefusedError(Reason.OFFER_GONE, "No fare combines those legs.")
         return offer
 
 
 def _query(criteria: requests.Criteria) -> Query:
-    cabins = [CABINS[name] for each in criteria.modifiers.cabins for name in each.cabins]
+    cabins = [CABINS[name] for wanted in criteria.modifiers.cabins for name in wanted.cabins]
     # Without its @type, a preference is silently ignored.
     limits = [
-        CONNECTIONS[each.flight_type.connection_type]
-        for each in criteria.modifiers.connections
-        if each.kind == "ConnectionPreferencesAir"
+        CONNECTIONS[preference.flight_type.connection_type]
+        for preference in criteria.modifiers.connections
+        if preference.kind == "ConnectionPreferencesAir"
     ]
     return Query(
         legs=tuple(

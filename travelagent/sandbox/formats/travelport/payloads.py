@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from travelagent.domain.airports import all_airports
 from travelagent.domain.money import Money
 from travelagent.domain.offers import Cabin
 from travelagent.sandbox import chance
@@ -11,6 +10,7 @@ from travelagent.sandbox.flights.fares import Fare
 from travelagent.sandbox.flights.orders import Offer
 from travelagent.sandbox.flights.pnrs import AGENCY_ZONE, Pnr
 from travelagent.sandbox.flights.timetable import Flight
+from travelagent.sandbox.geography import local_time
 from travelagent.sandbox.wire import Json
 
 OFFER_ID = "offer_1"
@@ -43,7 +43,7 @@ def product_id(position: int, leg: int, legs: int) -> str:
 
 
 def catalog(catalog_id: str | None, offers: Sequence[Offer]) -> Json:
-    """Each leg is listed apart, under the whole journey's price and a code for its other legs."""
+    """Legs are listed separately, each with the journey's price and a code that links them."""
     legs = offers[0].search.query.legs
     flights: dict[Flight, str] = {}
     options: list[dict[tuple[str, ...], list[Json]]] = [{} for _ in legs]
@@ -54,8 +54,8 @@ def catalog(catalog_id: str | None, offers: Sequence[Offer]) -> Json:
         brands += [_brand(fare) | {"id": f"b{position}"}] if brand else []
         conditions.append(_terms(fare, "TermsAndConditionsAir") | {"id": f"T{position}"})
         for leg, journey in enumerate(fare.journeys):
-            refs = tuple(flights.setdefault(each, f"s{len(flights) + 1}") for each in journey)
-            listed = [{"@type": "FlightID", "FlightRef": each} for each in refs]
+            refs = tuple(flights.setdefault(flight, f"s{len(flights) + 1}") for flight in journey)
+            listed = [{"@type": "FlightID", "FlightRef": ref} for ref in refs]
             products.append(_product(product_id(position, leg, len(legs)), fare, listed, brand))
             options[leg].setdefault(refs, []).append(
                 {
@@ -86,7 +86,7 @@ def catalog(catalog_id: str | None, offers: Sequence[Offer]) -> Json:
         for number, leg in enumerate(legs, 1)
     ]
     lists = {
-        "Flight": [_flight(each, ref) for each, ref in flights.items()],
+        "Flight": [_flight(flight, ref) for flight, ref in flights.items()],
         "Product": products,
         "TermsAndConditions": conditions,
         "Brand": brands,
@@ -97,15 +97,17 @@ def catalog(catalog_id: str | None, offers: Sequence[Offer]) -> Json:
             **({"Identifier": {"value": catalog_id}} if catalog_id else {}),
             "CatalogProductOffering": offerings,
         },
-        "ReferenceList": [{"@type": f"ReferenceList{k}", k: items} for k, items in lists.items()],
+        "ReferenceList": [
+            {"@type": f"ReferenceList{kind}", kind: items} for kind, items in lists.items()
+        ],
     }
 
 
 def offer(fare: Fare, total: Money, key: str, delays: Sequence[timedelta] = ()) -> Json:
     brand = {"Brand": _brand(fare)} if _brand(fare) else {}
     flights = iter(
-        _flight(each, _flight_id(position), delays[position] if delays else timedelta())
-        for position, each in enumerate(fare.flights)
+        _flight(flight, _flight_id(position), delays[position] if delays else timedelta())
+        for position, flight in enumerate(fare.flights)
     )
     return {
         "@type": "Offer",
@@ -133,7 +135,7 @@ def price(total: Money, kind: str = "PriceDetail") -> Json:
 
 
 def stopped(reservation: Json, old: Money, new: Money) -> Json:
-    """The first commit of two, which has changed nothing."""
+    """The reply to a two-step commit that stopped at a price change, and changed nothing."""
     changed = {
         "@type": "OfferModify",
         "priceUpdatedInd": True,
@@ -142,7 +144,7 @@ def stopped(reservation: Json, old: Money, new: Money) -> Json:
     }
     return {
         "Result": {"@type": "Result", "status": "Not Processed", **price_warning(old, new)},
-        "Reservation": reservation | {"Offer": [each | changed for each in reservation["Offer"]]},
+        "Reservation": reservation | {"Offer": [old | changed for old in reservation["Offer"]]},
     }
 
 
@@ -152,11 +154,11 @@ def price_warning(old: Money, new: Money) -> Json:
 
 
 def travelers(added: Sequence[Json]) -> list[Json]:
-    return [each | {"id": f"travelerRefId_{number}"} for number, each in enumerate(added, 1)]
+    return [person | {"id": f"travelerRefId_{number}"} for number, person in enumerate(added, 1)]
 
 
 def reservation(pnr: Pnr, now: datetime, offer_key: str = "") -> Json:
-    """The offer's identifier is new in each workbench. With its flights, a PNR loses its price."""
+    """The offer's identifier is new in each workbench. A PNR without flights shows no price."""
     statuses = pnr.segment_statuses(now)
     created_on = pnr.created_at.astimezone(AGENCY_ZONE).date()
     own = _confirmation({"source": "1G", "creationDate": created_on, "value": pnr.id})
@@ -183,7 +185,9 @@ def reservation(pnr: Pnr, now: datetime, offer_key: str = "") -> Json:
         "@type": "OfferStatusAir",
         "StatusAir": [
             {
-                "flightRefs": [_flight_id(n) for n, each in enumerate(statuses) if each == code],
+                "flightRefs": [
+                    _flight_id(at) for at, status in enumerate(statuses) if status == code
+                ],
                 "code": code,
                 "value": STATUSES.get(code, "Pending"),
             }
@@ -290,7 +294,7 @@ def _flight(flight: Flight, key: str, delay: timedelta = timedelta()) -> Json:
 
 
 def _stop(airport: str, moment: datetime) -> Json:
-    local = moment.astimezone(all_airports()[airport].zone)
+    local = local_time(moment, airport)
     return {"location": airport, "date": local.date(), "time": local.time()}
 
 

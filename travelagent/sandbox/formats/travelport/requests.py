@@ -4,10 +4,9 @@ from datetime import date
 from decimal import Decimal
 from typing import Annotated, Generic, Literal, TypeVar
 
-from pydantic import ConfigDict, Field
-from pydantic.alias_generators import to_camel
+from pydantic import Field
 
-from travelagent.sandbox.wire import DocumentNumber, Email, Parameters
+from travelagent.sandbox.wire import Camel, DocumentNumber, Email, Parameters
 
 T = TypeVar("T")
 
@@ -16,9 +15,7 @@ Gender = Literal["Male", "Female", "Unknown"]
 CabinName = Literal["Economy", "PremiumEconomy", "Business", "First", "PremiumFirst"]
 
 
-class Part(Parameters):
-    model_config = ConfigDict(alias_generator=to_camel)
-
+class Part(Camel):
     kind: str | None = Field(default=None, alias="@type")
 
 

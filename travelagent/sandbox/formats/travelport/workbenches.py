@@ -4,7 +4,7 @@ from datetime import datetime, time, timedelta
 from typing import Literal
 
 from travelagent.domain.money import Money
-from travelagent.sandbox.faults import Kind, Turn
+from travelagent.sandbox.faults import Context, Kind
 from travelagent.sandbox.flights.gds import GdsDesk
 from travelagent.sandbox.flights.pnrs import AGENCY_ZONE
 from travelagent.sandbox.formats.travelport import payloads, requests
@@ -26,7 +26,7 @@ class Workbench(Row):
 
     offer_id: str | None = None
     price: Money | None = None
-    """When the offer was added."""
+    """The price when the offer was added."""
     travelers: tuple[Json, ...] = ()
     contacts: tuple[Json, ...] = ()
     agency: Json | None = None
@@ -46,46 +46,46 @@ class Workbenches:
         self._store, self._desk = store, desk
         self.rows = Table(store, "travelport workbench", Workbench)
 
-    def open(self, turn: Turn, locator: str | None = None) -> Json:
-        if turn.suffers(Kind.REFUSE):
+    def open(self, ctx: Context, locator: str | None = None) -> Json:
+        if ctx.injected(Kind.REFUSE):
             raise _out_of_sequence("COMMIT OR IGNORE RESERVATION WORKBENCH", "4350")
         if locator is not None:
             self._desk.retrieve(SYSTEM, locator)
-        lifetime = timedelta() if turn.suffers(Kind.EXPIRED) else LIFETIME
+        lifetime = timedelta() if ctx.injected(Kind.EXPIRED) else LIFETIME
         bench = Workbench(
             id=self._store.new_id(),
-            created_at=turn.now,
-            expires_at=turn.now + lifetime,
+            created_at=ctx.now,
+            expires_at=ctx.now + lifetime,
             locator=locator,
         )
-        body = {"Reservation": self.show(self.rows.add(bench), turn)}
+        body = {"Reservation": self.show(self.rows.add(bench), ctx)}
         return body | ({"Identifier": payloads.identifier(bench.id)} if locator else {})
 
-    def use(self, key: str, turn: Turn) -> Workbench:
-        """For any step short of the commit."""
-        bench = self._find(key, turn)
-        if turn.suffers(Kind.EXPIRED):
-            self.rows.update(bench, expires_at=turn.now)
+    def use(self, key: str, ctx: Context) -> Workbench:
+        """Fetch a workbench for any step before the commit."""
+        bench = self._find(key, ctx)
+        if ctx.injected(Kind.EXPIRED):
+            self.rows.update(bench, expires_at=ctx.now)
             raise _out_of_sequence("The host session has expired.", "4367")
-        turn.refuse_if_armed(Reason.INVALID, "The request was refused.")
+        ctx.refuse_if_armed(Reason.INVALID, "The request was refused.")
         return bench
 
-    def show(self, bench: Workbench, turn: Turn) -> Json:
+    def show(self, bench: Workbench, ctx: Context) -> Json:
         body: Json = {"@type": "Reservation", "Identifier": payloads.identifier(bench.id)}
         if bench.locator:
             pnr = self._desk.retrieve(SYSTEM, bench.locator)
-            return body | payloads.reservation(pnr, turn.now, bench.offer_key)
+            return body | payloads.reservation(pnr, ctx.now, bench.offer_key)
         if bench.offer_id and bench.price:
-            fare = self._desk.price(bench.offer_id, Turn(turn.now)).fare
+            fare = self._desk.price(bench.offer_id, Context(ctx.now)).fare
             body["Offer"] = [payloads.offer(fare, bench.price, bench.offer_key)]
         if bench.travelers:
             body["Traveler"] = payloads.travelers(bench.travelers)
         return body
 
-    def add_offer(self, bench: Workbench, offer_id: str, turn: Turn) -> None:
+    def add_offer(self, bench: Workbench, offer_id: str, ctx: Context) -> None:
         if bench.offer_id or bench.locator:
             raise _out_of_sequence("The agency is not provisioned for a second offer.")
-        price = self._desk.price(offer_id, Turn(turn.now)).price
+        price = self._desk.price(offer_id, Context(ctx.now)).price
         self.rows.update(bench, offer_id=offer_id, price=price)
 
     def add_traveler(self, bench: Workbench, traveler: Json) -> Json:
@@ -113,66 +113,68 @@ class Workbenches:
             raise RefusedError(Reason.WRONG_AMOUNT, "The payment is not the offer's total.")
         self.rows.update(bench, paid=True)
 
-    def commit(self, key: str, options: requests.CommitOptions, turn: Turn, *, late: bool) -> Json:
-        bench = self._find(key, turn, late=late)
+    def commit(
+        self, key: str, options: requests.CommitOptions, ctx: Context, *, late: bool
+    ) -> Json:
+        bench = self._find(key, ctx, late=late)
         if bench.warned and options.guards_price:
             self.rows.update(bench, state="discarded")
             raise _out_of_sequence("A second commit must accept the change.")
         if bench.locator:
-            return self._issue(bench, bench.locator, options, turn)
-        return self._create(bench, options, turn)
+            return self._issue(bench, bench.locator, options, ctx)
+        return self._create(bench, options, ctx)
 
-    def _create(self, bench: Workbench, options: requests.CommitOptions, turn: Turn) -> Json:
+    def _create(self, bench: Workbench, options: requests.CommitOptions, ctx: Context) -> Json:
         if not (bench.offer_id and bench.price):
             raise _out_of_sequence("The workbench has no offer.")
         if not (bench.agency or any(traveler.get("Telephone") for traveler in bench.travelers)):
             raise _out_of_sequence("The workbench has no telephone number.")
-        turn.refuse_if_armed(Reason.NOT_CONFIRMED, "AIR SEGMENTS CANNOT BE BOOKED")
-        offer = self._desk.price(bench.offer_id, turn)
+        ctx.refuse_if_armed(Reason.NOT_CONFIRMED, "AIR SEGMENTS CANNOT BE BOOKED")
+        offer = self._desk.price(bench.offer_id, ctx)
         if len(bench.travelers) != offer.fare.seats:
             raise _out_of_sequence("The travelers are not as many as the seats.")
         if offer.price != bench.price and options.guards_price:
-            return self._stop(bench, bench.price, offer.price, turn)
+            return self._stop(bench, bench.price, offer.price, ctx)
         limits = [
-            datetime.combine(each.day, time(23, 59), AGENCY_ZONE) for each in options.notifications
+            datetime.combine(due.day, time(23, 59), AGENCY_ZONE) for due in options.notifications
         ]
         pnr = self._desk.sell(
             SYSTEM,
             offer,
-            turn,
-            remarks=[each["value"] for each in bench.comments],
+            ctx,
+            remarks=[comment["value"] for comment in bench.comments],
             time_limit=min(*limits, offer.fare.departs_at) if limits else None,
             details=bench.model_dump(include={"travelers", "contacts", "agency", "comments"}),
         )
-        return self._finish(bench, payloads.reservation(pnr, turn.now), bench.price, pnr.price)
+        return self._finish(bench, payloads.reservation(pnr, ctx.now), bench.price, pnr.price)
 
     def _issue(
-        self, bench: Workbench, locator: str, options: requests.CommitOptions, turn: Turn
+        self, bench: Workbench, locator: str, options: requests.CommitOptions, ctx: Context
     ) -> Json:
         """A form of payment with no payment commits, and issues nothing."""
         pnr = held = self._desk.retrieve(SYSTEM, locator)
         try:
             if bench.paid:
-                pnr = self._desk.ticket(held, turn, accept_higher_fare=not options.guards_price)
+                pnr = self._desk.ticket(held, ctx, accept_higher_fare=not options.guards_price)
         except RefusedError as refusal:
             if refusal.reason is not Reason.PRICE_CHANGED:
                 raise
-            return self._stop(bench, held.price, risen(held.price), turn)
-        return self._finish(bench, payloads.reservation(pnr, turn.now), held.price, pnr.price)
+            return self._stop(bench, held.price, risen(held.price), ctx)
+        return self._finish(bench, payloads.reservation(pnr, ctx.now), held.price, pnr.price)
 
-    def _stop(self, bench: Workbench, old: Money, new: Money, turn: Turn) -> Json:
-        return payloads.stopped(self.show(self.rows.update(bench, warned=True), turn), old, new)
+    def _stop(self, bench: Workbench, old: Money, new: Money, ctx: Context) -> Json:
+        return payloads.stopped(self.show(self.rows.update(bench, warned=True), ctx), old, new)
 
     def _finish(self, bench: Workbench, reservation: Json, old: Money, new: Money) -> Json:
         self.rows.update(bench, state="committed")
         warning = {"Result": payloads.price_warning(old, new)} if new != old else {}
         return {"Reservation": reservation, **warning}
 
-    def _find(self, key: str, turn: Turn, *, late: bool = False) -> Workbench:
-        """Nothing promises that a discard overtakes a commit that is already on its way."""
+    def _find(self, key: str, ctx: Context, *, late: bool = False) -> Workbench:
+        """A late commit still succeeds after a discard, since nothing promises otherwise."""
         bench = self.rows.get(key)
         usable = ("open", "discarded") if late else ("open",)
-        if bench is None or bench.state not in usable or turn.now >= bench.expires_at:
+        if bench is None or bench.state not in usable or ctx.now >= bench.expires_at:
             raise _out_of_sequence("RESERVATION WORKBENCH ID DOES NOT EXIST", "4100")
         return bench
 

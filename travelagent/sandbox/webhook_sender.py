@@ -12,8 +12,8 @@ SECONDS_BETWEEN_ROUNDS = 0.5
 TIMEOUT_SECONDS = 5
 
 
-class Courier:
-    """A thread of its own, since a receiver may call the sandbox before it answers."""
+class WebhookSender:
+    """Runs in its own thread, since a receiver may call the sandbox before it answers."""
 
     def __init__(self, sandbox: Sandbox) -> None:
         self._sandbox, self._stopped = sandbox, Event()
@@ -28,7 +28,7 @@ class Courier:
 
 
 def _post(delivery: Delivery) -> bool:
-    """With http.client, which knows no proxy and follows no redirect that could lead elsewhere."""
+    """Uses http.client, which ignores proxies and redirects, and so cannot leave this machine."""
     url = urlsplit(delivery.url)
     host = "::1" if url.hostname == "::1" else "127.0.0.1"
     path = url._replace(scheme="", netloc="").geturl() or "/"
