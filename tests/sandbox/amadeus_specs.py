@@ -33,16 +33,18 @@ def validate_request(request):
         _check(spec, content[request.headers["content-type"]]["schema"], form)
         return
     spec, operation = _operation(request)
-    parameters = [_resolve(spec, each) for each in operation.get("parameters", [])]
-    unknown = set(request.url.params) - {p["name"] for p in parameters if p["in"] == "query"}
+    parameters = [_resolve(spec, parameter) for parameter in operation.get("parameters", [])]
+    unknown = set(request.url.params) - {
+        parameter["name"] for parameter in parameters if parameter["in"] == "query"
+    }
     assert not unknown, f"{request.url.path} has no parameter {unknown}"
-    for each in parameters:
-        if each["in"] == "body":
+    for parameter in parameters:
+        if parameter["in"] == "body":
             assert request.headers["content-type"] in spec["consumes"]
-            _check(spec, each["schema"], json.loads(request.read()))
-        elif each.get("required"):
-            given = request.headers if each["in"] == "header" else request.url.params
-            assert each["name"] in given, f"{request.url.path} needs {each['name']}"
+            _check(spec, parameter["schema"], json.loads(request.read()))
+        elif parameter.get("required"):
+            given = request.headers if parameter["in"] == "header" else request.url.params
+            assert parameter["name"] in given, f"{request.url.path} needs {parameter['name']}"
 
 
 def validate_response(response):
@@ -135,16 +137,20 @@ def _check(spec, schema, payload):
 
 def _require_declared(spec, schema, value, where):
     if isinstance(value, list):
-        for each in value:
-            _require_declared(spec, _resolve(spec, schema)["items"], each, f"{where}[]")
+        for item in value:
+            _require_declared(spec, _resolve(spec, schema)["items"], item, f"{where}[]")
     elif isinstance(value, dict):
         declared = _properties(spec, schema)
-        for name, each in value.items():
+        for name, item in value.items():
             assert name in declared, f"{where} has no field {name}"
-            _require_declared(spec, declared[name], each, f"{where}.{name}")
+            _require_declared(spec, declared[name], item, f"{where}.{name}")
 
 
 def _properties(spec, schema):
     schema = _resolve(spec, schema)
-    inherited = (_properties(spec, each) for each in schema.get("allOf", ()))
-    return {k: v for each in (*inherited, schema.get("properties", {})) for k, v in each.items()}
+    inherited = (_properties(spec, base) for base in schema.get("allOf", ()))
+    return {
+        name: field
+        for fields in (*inherited, schema.get("properties", {}))
+        for name, field in fields.items()
+    }

@@ -42,7 +42,10 @@ class Duffel(Client):
 
     def search(self, origin="ORD", destination="SFO", out=OUT, back=BACK, **extra):
         legs = [(origin, destination, out), (destination, origin, back)][: 2 if back else 1]
-        slices = [{"origin": a, "destination": b, "departure_date": str(day)} for a, b, day in legs]
+        slices = [
+            {"origin": start, "destination": end, "departure_date": str(day)}
+            for start, end, day in legs
+        ]
         body = {"slices": slices, "passengers": [{"type": "adult"}], **extra}
         return self.create("/offer_requests", **body)
 
@@ -51,7 +54,7 @@ class Duffel(Client):
 
     def offer(self, *args, brand="Main Cabin", **kwargs):
         found = self.offers(*args, **kwargs)
-        return min((each for each in found if brand_of(each) == brand), key=price_of)
+        return min((offer for offer in found if brand_of(offer) == brand), key=price_of)
 
     def hold(self, offer, **changes):
         return self.order(offer, changes, type="hold")

@@ -41,14 +41,14 @@ def validate_request(supplier, request):
         return _validate_stripe_request(request)
     spec, path, operation = _operation(supplier, request)
     listed = [*spec["paths"][path].get("parameters", []), *operation.get("parameters", [])]
-    parameters = [_resolve(spec, each) for each in listed]
-    known = {each["name"] for each in parameters if each["in"] == "query"}
+    parameters = [_resolve(spec, parameter) for parameter in listed]
+    known = {parameter["name"] for parameter in parameters if parameter["in"] == "query"}
     unknown = set(request.url.params) - known - UNLISTED_PARAMETERS.get(path, set())
     assert not unknown, f"{path} has no parameter {unknown}"
-    for each in parameters:
-        given = {"query": request.url.params, "header": request.headers}.get(each["in"])
-        if each.get("required") and given is not None:
-            assert each["name"] in given, f"{path} needs {each['name']}"
+    for parameter in parameters:
+        given = {"query": request.url.params, "header": request.headers}.get(parameter["in"])
+        if parameter.get("required") and given is not None:
+            assert parameter["name"] in given, f"{path} needs {parameter['name']}"
     if "requestBody" in operation:
         _check(spec, operation["requestBody"], json.loads(request.read()), f"request to {path}")
     return None
@@ -98,7 +98,7 @@ def _specs(supplier):
 def _corrected(node, name=None):
     """LiteAPI's description as JSON Schema, mended where its own examples contradict it."""
     if isinstance(node, list):
-        return [_corrected(each) for each in node]
+        return [_corrected(item) for item in node]
     if not isinstance(node, dict):
         return node
     node = {key: _corrected(value, key) for key, value in node.items()}
@@ -165,8 +165,8 @@ def _validate_stripe_object(payload):
         return
     if payload["object"] == "list":
         assert set(payload) == set(_stripe_fixtures()["charge"]["refunds"])
-        for each in payload["data"]:
-            _validate_stripe_object(each)
+        for item in payload["data"]:
+            _validate_stripe_object(item)
         return
     fixture = _stripe_fixtures()[payload["object"]]
     for field, value in payload.items():

@@ -181,7 +181,7 @@ def test_orders_are_found_by_offer_locator_and_age(duffel, clock):
     ids = [order["id"] for order in orders]
 
     def found(**filters):
-        return [each["id"] for each in duffel.every("/orders", limit=1, **filters)]
+        return [order["id"] for order in duffel.every("/orders", limit=1, **filters)]
 
     assert found() == ids[::-1]
     assert found(sort="created_at") == ids

@@ -109,7 +109,7 @@ def test_calls_are_listed_by_operation_as_they_arrive(sandbox, duffel):
     order = data(duffel.buy(offer))
     duffel.get(f"/orders/{order['id']}")
     duffel.cancel(order)
-    assert [each["operation"].removeprefix("flight.") for each in sandbox.ledger()["calls"]] == [
+    assert [call["operation"].removeprefix("flight.") for call in sandbox.ledger()["calls"]] == [
         "search", "price", "ticket", "look_up", "cancel_quote", "cancel",
     ]  # fmt: skip
 
@@ -190,7 +190,7 @@ def test_an_unlisted_hotel_is_offered_but_neither_registered_nor_sold(sandbox, l
     known = data(liteapi.get("/search/v3.0/data/hotels", params={"hotelIds": ids}))
     assert [hotel["name"] for hotel in found["hotels"]] == [
         "Tabacon Springs Eco-Lodge",
-        *(each["name"] for each in known),
+        *(hotel["name"] for hotel in known),
     ]
     assert refusal(liteapi.prebook(found["data"][0]["roomTypes"][0])) == (400, 4002)
     data(liteapi.prebook(found["data"][1]["roomTypes"][0]))

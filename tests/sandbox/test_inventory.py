@@ -57,12 +57,12 @@ def test_chicago_to_san_francisco_has_fares_on_each_side_of_the_policy_on_any_da
             out=day, back=day + timedelta(days=3)
         )
         economy = [offer for offer in offers if cabin(offer) == "economy"]
-        usual = [each for each in economy if holdable(each) and 300 <= price_of(each) <= 500]
+        usual = [offer for offer in economy if holdable(offer) and 300 <= price_of(offer) <= 500]
         assert len(usual) >= 2
         assert "UA" in map(airline, usual)
         assert "NK" in map(airline, offers)
         assert "business" in map(cabin, offers)
-        assert any(price_of(each) / len(segments(each)) > 600 for each in economy)
+        assert any(price_of(offer) / len(segments(offer)) > 600 for offer in economy)
         assert len(offers) in ([9] if compact else range(20, 31))
 
 
@@ -75,7 +75,7 @@ def test_every_holdable_fare_from_new_york_to_london_needs_approval_on_any_date(
         assert min(map(price_of, offers)) > 1000
         assert len(usual) >= 2
         assert "BA" in map(airline, usual)
-        assert {(cabin(each), len(segments(each))) for each in usual} == {("economy", 2)}
+        assert {(cabin(offer), len(segments(offer))) for offer in usual} == {("economy", 2)}
 
 
 @both_sizes
@@ -113,12 +113,12 @@ def test_the_compact_inventory_has_a_fare_for_each_order_of_steps():
 def test_the_same_search_finds_the_same_flights_under_new_ids(duffel):
     first, second = duffel.offers(), duffel.offers()
     assert summary(first) == summary(second) == summary(Duffel(Sandbox()).offers())
-    assert not {each["id"] for each in first} & {each["id"] for each in second}
+    assert not {offer["id"] for offer in first} & {offer["id"] for offer in second}
     assert summary(first) != summary(Duffel(Sandbox(seed=1)).offers())
 
 
 def test_flights_between_any_two_airports_connect_and_fly_at_an_airliners_speed(duffel):
-    served = sorted(code for code, each in all_airports().items() if each.traffic >= 0.03)
+    served = sorted(code for code, airport in all_airports().items() if airport.traffic >= 0.03)
     dice = random.Random(0)
     pairs = [("SYD", "LAX"), ("LAX", "AKL"), *(dice.sample(served, 2) for _ in range(40))]
     for origin, destination in pairs:
@@ -143,7 +143,7 @@ def test_flights_between_any_two_airports_connect_and_fly_at_an_airliners_speed(
 def test_flights_from_new_york_land_in_london_the_next_morning(duffel):
     arrivals = [segments(offer)[0]["arriving_at"] for offer in duffel.offers("JFK", "LHR")]
     morning = OUT + timedelta(days=1)
-    assert all(f"{morning}T05" <= each <= f"{morning}T12" for each in arrivals)
+    assert all(f"{morning}T05" <= arrival <= f"{morning}T12" for arrival in arrivals)
 
 
 def test_a_same_day_return_leaves_after_the_outbound_flight_lands(duffel):
@@ -170,7 +170,7 @@ def test_one_offer_has_no_brand_name(duffel):
 
 
 def test_a_thin_route_rests_on_some_days_and_providence_to_praia_on_all(duffel):
-    week = [OUT + timedelta(days=each) for each in range(7)]
+    week = [OUT + timedelta(days=days) for days in range(7)]
     assert sum(bool(duffel.offers("FAR", "BTS", day, None)) for day in week) == 5
     assert not any(duffel.offers("PVD", "RAI", day, None) for day in week)
 

@@ -55,7 +55,9 @@ def test_bookings_are_found_by_id_reference_and_date(liteapi, clock):
     second = liteapi.stay(reference="second")["bookingId"]
 
     def found(path, **params):
-        return [each["bookingId"] for each in data(liteapi.get(BOOKINGS + path, params=params))]
+        return [
+            booking["bookingId"] for booking in data(liteapi.get(BOOKINGS + path, params=params))
+        ]
 
     assert data(liteapi.get(f"{BOOKINGS}/{first}"))["clientReference"] == "first"
     assert liteapi.get(f"{BOOKINGS}/unknown").status_code == 204
@@ -125,7 +127,7 @@ def test_the_register_knows_only_its_own_hotels(liteapi):
     hotel = liteapi.search().json()["hotels"][0]
     ids = f"{hotel['id']},lp1897,{hotel['id']}0"
     listed = data(liteapi.get("/search/v3.0/data/hotels", params={"hotelIds": ids}))
-    assert [each["name"] for each in listed] == [hotel["name"]]
+    assert [hotel["name"] for hotel in listed] == [hotel["name"]]
     unknown = liteapi.get("/search/v3.0/data/hotel", params={"hotelId": "lp1897"})
     assert refusal(unknown) == (400, 4002)
 

@@ -84,18 +84,24 @@ def test_brands_and_penalties_are_shown_only_when_asked_for(office):
 @pytest.mark.parametrize(
     ("spoil", "code"),
     [
-        (lambda r: r.update(clientReference="ours"), "INVALID_VALUE"),
-        (lambda r: r["agency"].pop("address"), "AGENCY_ADDRESS_MISSING"),
-        (lambda r: r["agency"].pop("ticketingPolicy"), "INVALID_COMBINATION"),
-        (lambda r: r["contactInfo"].pop("phones"), "AGENCY_PHONE_MISSING"),
-        (lambda r: r["travelers"][0].update(surname="Müller"), "TRAVELER_NAME_INVALID"),
+        (lambda body: body.update(clientReference="ours"), "INVALID_VALUE"),
+        (lambda body: body["agency"].pop("address"), "AGENCY_ADDRESS_MISSING"),
+        (lambda body: body["agency"].pop("ticketingPolicy"), "INVALID_COMBINATION"),
+        (lambda body: body["contactInfo"].pop("phones"), "AGENCY_PHONE_MISSING"),
+        (lambda body: body["travelers"][0].update(surname="Müller"), "TRAVELER_NAME_INVALID"),
         (
-            lambda r: r["travelers"].extend(r["travelers"]),
+            lambda body: body["travelers"].extend(body["travelers"]),
             "UNABLE_TO_END_TRANSACTION_DUPLICATE_NAMES",
         ),
-        (lambda r: r["remarks"][0].update(text="X" * 71), "UNABLE_TO_ADD_REMARKS_CHECK_TEXT"),
-        (lambda r: r["flightDetails"]["flights"][0].update(flightNumber="226"), "INVALID_VALUE"),
-        (lambda r: r["flightDetails"]["flights"].pop(), "UNABLE_TO_PRICE_FLIGHTS_NO_FARES_VALID"),
+        (lambda body: body["remarks"][0].update(text="X" * 71), "UNABLE_TO_ADD_REMARKS_CHECK_TEXT"),
+        (
+            lambda body: body["flightDetails"]["flights"][0].update(flightNumber="226"),
+            "INVALID_VALUE",
+        ),
+        (
+            lambda body: body["flightDetails"]["flights"].pop(),
+            "UNABLE_TO_PRICE_FLIGHTS_NO_FARES_VALID",
+        ),
     ],
 )
 def test_a_faulty_create_is_refused_and_leaves_nothing(office, spoil, code):
@@ -128,7 +134,7 @@ def test_a_higher_fare_is_ticketed_by_default_with_only_a_warning(office):
     del request["acceptPriceChanges"]
     office.sandbox.arm("flight.ticket", "price_up")
     reply = post(office, FULFILL, request).json()
-    assert [each["type"] for each in reply["warnings"]] == ["PRICE_CHANGE"]
+    assert [warning["type"] for warning in reply["warnings"]] == ["PRICE_CHANGE"]
     assert office.ledger() == ["ticketed"]
     assert Decimal(*office.ledger(field="amount")) > write.amount.amount
     assert error_in_a_200(post(office, FULFILL, request)) == "BOOKING_FULFILLED"

@@ -39,7 +39,7 @@ def test_faults_are_armed_and_cleared_over_http(server, control):
     assert [(payment["status"], payment["amount"]) for payment in ledger["payments"]] == [
         ("authorized", "500.00")
     ] * 2
-    assert [each["fault"] for each in ledger["calls"]] == ["lost_reply", None]
+    assert [call["fault"] for call in ledger["calls"]] == ["lost_reply", None]
 
 
 @pytest.mark.parametrize(

@@ -25,10 +25,10 @@ def test_duffels_replies_match_its_specification(sandbox):
     order = data(duffel.hold(offer))
     payment, quote = data(duffel.pay(order)), data(duffel.cancel(order))
     data(duffel.buy(search["offers"][0]))
-    for path, each in (("orders", order), ("payments", payment), ("order_cancellations", quote)):
-        data(duffel.get(f"/{path}/{each['id']}"))
+    for path, record in (("orders", order), ("payments", payment), ("order_cancellations", quote)):
+        data(duffel.get(f"/{path}/{record['id']}"))
         assert data(
-            duffel.get(f"/{path}", params={} if each is order else {"order_id": order["id"]})
+            duffel.get(f"/{path}", params={} if record is order else {"order_id": order["id"]})
         )
     assert duffel.pay(order).is_error
     assert duffel.search("XXX").is_error

@@ -29,7 +29,7 @@ def test_stripes_own_library_authorises_captures_lists_and_refunds(sandbox, cloc
         with pytest.raises(stripe.CardError):
             api.payment_intents.create(payment | {"payment_method": "pm_card_chargeDeclined"})
 
-    assert [each.id for each in listed] == [newer.id, older.id]
+    assert [intent.id for intent in listed] == [newer.id, older.id]
     assert listed[1].metadata["booking"] == "trip"
     assert newer.latest_charge.payment_method_details.card.capture_before > newer.created
     assert refund.amount == 700

@@ -39,8 +39,8 @@ class Travelport(Client):
             "@type": "CatalogProductOfferingsRequestAir",
             "PassengerCriteria": [{"number": 1, "passengerTypeCode": "ADT"}],
             "SearchCriteriaFlight": [
-                {"departureDate": str(day), "From": {"value": a}, "To": {"value": b}}
-                for a, b, day in legs
+                {"departureDate": str(day), "From": {"value": start}, "To": {"value": end}}
+                for start, end, day in legs
             ],
             **options,
         }
@@ -53,10 +53,10 @@ class Travelport(Client):
             {
                 "CatalogProductOfferingIdentifier": {"Identifier": {"value": leg["id"]}},
                 "ProductIdentifier": [
-                    {"Identifier": {"value": fares(leg)[n]["Product"][0]["productRef"]}}
+                    {"Identifier": {"value": fares(leg)[position]["Product"][0]["productRef"]}}
                 ],
             }
-            for leg, n in zip(catalog["CatalogProductOffering"], (0, back), strict=True)
+            for leg, position in zip(catalog["CatalogProductOffering"], (0, back), strict=True)
         ]
         request = {
             "@type": "BuildFromCatalogProductOfferingsRequestAir",
@@ -87,7 +87,7 @@ class Travelport(Client):
     def reopen(self):
         receipts = self.commit(self.build())["Reservation"]["Receipt"]
         locators = (receipt["Confirmation"]["Locator"] for receipt in receipts)
-        self.locator = next(each["value"] for each in locators if each["source"] == "1G")
+        self.locator = next(locator["value"] for locator in locators if locator["source"] == "1G")
         opened = self.call(f"{SESSIONS}/buildfromlocator?Locator={self.locator}")
         return opened["Identifier"]["value"], opened["Reservation"]["Offer"][0]
 
@@ -113,7 +113,9 @@ def api(sandbox):
 
 
 def fares(leg):
-    return [f for each in leg["ProductBrandOptions"] for f in each["ProductBrandOffering"]]
+    return [
+        fare for options in leg["ProductBrandOptions"] for fare in options["ProductBrandOffering"]
+    ]
 
 
 def code(body):
@@ -140,7 +142,7 @@ def test_by_default_a_search_is_not_kept_and_has_no_upsells(api):
     plain = api.search()["CatalogProductOfferings"]
     full = api.search(offersPerPage=99, maxNumberOfUpsellsToReturn=4)["CatalogProductOfferings"]
     assert ("Identifier" in plain, "Identifier" in full) == (False, True)
-    few, many = (len(fares(each["CatalogProductOffering"][0])) for each in (plain, full))
+    few, many = (len(fares(catalog["CatalogProductOffering"][0])) for catalog in (plain, full))
     assert few < many
 
 
@@ -168,7 +170,7 @@ def test_a_committed_workbench_and_a_discarded_one_look_alike(api, sandbox):
     committed, discarded = api.build(), api.build()
     api.commit(committed)
     assert api.delete(f"{SESSIONS}/{discarded}").status_code == 204
-    assert [code(api.commit(each)) for each in (committed, discarded)] == ["4100", "4100"]
+    assert [code(api.commit(bench)) for bench in (committed, discarded)] == ["4100", "4100"]
     assert statuses(sandbox) == ["held"]
 
 

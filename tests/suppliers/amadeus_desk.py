@@ -26,7 +26,9 @@ class Desk(httpx.BaseTransport):
 
     def handle_request(self, request):
         line = f"{request.method} {request.url.path.rpartition('/')[2]}"
-        bend = next((each for start, each in self.bends.items() if line.startswith(start)), None)
+        bend = next(
+            (change for start, change in self.bends.items() if line.startswith(start)), None
+        )
         if isinstance(bend, httpx.Response):
             return bend
         response = LoopbackTransport(self.sandbox).handle_request(request)
@@ -52,14 +54,16 @@ class Desk(httpx.BaseTransport):
         return first.replace(operation=operation, target=done(self.adapter.send(first)))
 
     def sent(self, ending):
-        requests = (each.request for each in self.exchanges)
-        return [json.loads(each.content) for each in requests if each.url.path.endswith(ending)]
+        requests = (exchange.request for exchange in self.exchanges)
+        return [
+            json.loads(request.content) for request in requests if request.url.path.endswith(ending)
+        ]
 
     def statuses(self):
         return [flight["status"] for flight in self.sandbox.ledger()["flights"]]
 
     def count(self, operation):
-        return [each["operation"] for each in self.sandbox.ledger()["calls"]].count(operation)
+        return [call["operation"] for call in self.sandbox.ledger()["calls"]].count(operation)
 
 
 def error(status, *codes):

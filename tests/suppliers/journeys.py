@@ -137,5 +137,7 @@ JOURNEYS = {
 # Amadeus's ticketing error names no cause.
 JOURNEYS["amadeus-pay"] = replace(JOURNEYS["amadeus-pay"], on_refusal=DESK)
 CANCELLATIONS = [
-    name for name, each in JOURNEYS.items() if each.result in (Status.CANCELLED, Status.VOIDED)
+    name
+    for name, journey in JOURNEYS.items()
+    if journey.result in (Status.CANCELLED, Status.VOIDED)
 ]

@@ -94,7 +94,10 @@ def rate(**changes):
 
 
 def rates(*each_rate):
-    room_types = [{"offerId": f"offer{n}", "rates": [each]} for n, each in enumerate(each_rate)]
+    room_types = [
+        {"offerId": f"offer{number}", "rates": [room_rate]}
+        for number, room_rate in enumerate(each_rate)
+    ]
     return {
         "data": [{"hotelId": "lp1", "roomTypes": room_types}],
         "hotels": [{"id": "lp1", "name": "Example Hotel"}],

@@ -50,12 +50,16 @@ class Office(httpx.BaseTransport):
         return earlier.replace(operation=operation, target=done(self.adapter.send(earlier)))
 
     def sent(self, action):
-        return [json.loads(r.content) for r in self.requests if r.url.path.endswith(f"/{action}")]
+        return [
+            json.loads(request.content)
+            for request in self.requests
+            if request.url.path.endswith(f"/{action}")
+        ]
 
     def ledger(self, section="flights", field="status"):
-        return [each[field] for each in self.sandbox.ledger()[section]]
+        return [entry[field] for entry in self.sandbox.ledger()[section]]
 
 
 def errors(*types, category="APPLICATION_ERROR", **parts):
-    items = [{"category": category, "type": each, "description": "TRAVELER/TEST"} for each in types]
+    items = [{"category": category, "type": code, "description": "TRAVELER/TEST"} for code in types]
     return {"errors": items, **parts}

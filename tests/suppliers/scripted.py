@@ -47,7 +47,7 @@ class Script(httpx.BaseTransport):
 
     @property
     def methods(self):
-        return [each.method for each in self.requests]
+        return [request.method for request in self.requests]
 
     def body(self, index):
         return json.loads(self.requests[index].content)

@@ -55,7 +55,7 @@ def test_the_order_carries_the_priced_offer_the_traveler_and_the_agency(desk):
     write = desk.order(passengers=(person,))
     priced = desk.exchanges[-1].json()["data"]["flightOffers"]
     record = done(desk.adapter.send(write))
-    [order] = [each["data"] for each in desk.sent("flight-orders")]
+    [order] = [body["data"] for body in desk.sent("flight-orders")]
     [traveler], [agency] = order["travelers"], order["contacts"]
     assert order["flightOffers"] == priced
     assert traveler["name"] == {"firstName": "ZOE", "lastName": "OMUELLER"}
@@ -95,7 +95,7 @@ def test_the_same_write_makes_the_same_bytes_on_another_day(desk, clock):
     desk.adapter.send(write)
     clock.shift(timedelta(days=1))
     desk.adapter.send(write)
-    first, second = (each.request.content for each in desk.exchanges if each.status_code == 201)
+    first, second = (reply.request.content for reply in desk.exchanges if reply.status_code == 201)
     assert first == second
 
 
@@ -228,8 +228,8 @@ def test_an_issuance_that_shows_no_ticket_and_no_refusal_is_in_doubt(desk, reply
 def test_an_order_for_two_stands_as_its_tickets_and_flights_do(desk, documents, flights, status):
     def edit(order):
         order["tickets"] = [
-            {"documentNumber": f"016-{seat}", "documentStatus": each, "travelerId": str(seat)}
-            for seat, each in enumerate(documents, 1)
+            {"documentNumber": f"016-{seat}", "documentStatus": state, "travelerId": str(seat)}
+            for seat, state in enumerate(documents, 1)
         ]
         if not flights:
             del order["flightOffers"]
@@ -344,4 +344,4 @@ def test_checking_access_proves_the_credentials_each_time(desk, sandbox):
     assert verdict(desk.adapter.check_access()) == (NotSent, Recovery.REFRESH_TOKEN)
     outcome = Desk(sandbox, client_secret="invalid").adapter.check_access()
     assert (outcome.code, outcome.recovery) == ("38187", Recovery.REFRESH_TOKEN)
-    assert {each["operation"] for each in sandbox.ledger()["calls"]} == {"supplier.sign_in"}
+    assert {call["operation"] for call in sandbox.ledger()["calls"]} == {"supplier.sign_in"}

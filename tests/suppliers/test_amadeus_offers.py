@@ -130,7 +130,16 @@ def test_every_request_and_reply_fits_the_specifications(sandbox, ticketing):
         write = desk.order()
         sandbox.arm(write.operation.value, fault)
         desk.adapter.send(write)
-    assert {each.status_code for each in desk.exchanges} == {200, 201, 204, 400, 401, 404, 429, 500}
+    assert {reply.status_code for reply in desk.exchanges} == {
+        200,
+        201,
+        204,
+        400,
+        401,
+        404,
+        429,
+        500,
+    }
     for response in desk.exchanges:
         specs.validate_request("amadeus", response.request)
         specs.validate_response("amadeus", response)
@@ -182,7 +191,9 @@ def test_the_published_order_is_read_at_its_grand_total_and_proves_no_seat():
     "name", [amadeus_specs.SEARCH, amadeus_specs.PRICE, amadeus_specs.CREATE, amadeus_specs.MANAGE]
 )
 def test_every_published_error_code_has_a_rule(name):
-    tables = " ".join(r["description"] for r in amadeus_specs.load(name)["responses"].values())
+    tables = " ".join(
+        reply["description"] for reply in amadeus_specs.load(name)["responses"].values()
+    )
     published = set(re.findall(r"(\d+) +\|", tables))
     assert published
     assert published <= set(CODES)

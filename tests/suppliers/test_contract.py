@@ -127,7 +127,7 @@ def test_what_an_adapter_does_is_what_it_declares(step):
     assert can.void or record.status is not Status.VOIDED
     if record.status in (Status.HELD, Status.QUEUED, Status.TICKETED):
         sold = [journey.schedule for journey in step.write.offer.slices]
-        assert [each.schedule for each in record.itinerary] == sold
+        assert [part.schedule for part in record.itinerary] == sold
     if operation is Operation.HOLD:
         assert (record.free_until is not None) is can.void
 
@@ -159,7 +159,7 @@ def test_a_quote_that_fails_is_not_a_refusal(cancellation):
 
 def test_checking_access_buys_nothing_and_searches_nothing(journey, sandbox, loopback):
     done(journey.build(loopback).check_access())
-    calls = {each["operation"] for each in sandbox.ledger()["calls"]}
+    calls = {call["operation"] for call in sandbox.ledger()["calls"]}
     assert calls
     assert calls <= {"supplier.sign_in", "hotel.verify", *LOOK_UPS.values()}
 

@@ -69,7 +69,7 @@ def test_an_airport_without_a_time_zone_gets_its_own():
 
 @pytest.mark.parametrize("cabins", [["suite"], [None], [], ["economy", "business"]])
 def test_a_cabin_that_is_not_plainly_stated_is_unknown(cabins):
-    assert read_segment(passengers=[{"cabin_class": each} for each in cabins]).cabin is None
+    assert read_segment(passengers=[{"cabin_class": cabin} for cabin in cabins]).cabin is None
 
 
 @pytest.mark.parametrize(

@@ -151,7 +151,7 @@ def test_flights_that_the_airline_cancelled_have_no_seats_and_are_refunded_in_fu
 
 def test_cancelled_flights_keep_their_place_though_the_order_drops_them():
     record = read(ticketed(slices=[BACK], airline_initiated_changes=[{"removed": [OUT]}]))
-    assert [each.first.origin for each in record.itinerary] == ["ORD", "SFO"]
+    assert [journey.first.origin for journey in record.itinerary] == ["ORD", "SFO"]
     assert record.segment_statuses == ("UN", "HK")
 
 

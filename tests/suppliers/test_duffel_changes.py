@@ -80,7 +80,7 @@ def test_a_change_offer_is_the_whole_journey_at_all_that_it_will_have_cost(count
     assert offer.price == ticket.price + offer.change_cost
     assert (offer.change_penalty, offer.holdable) == (usd(50), False)
     assert done(counter.adapter.price(offer)) == offer
-    calls = [each["operation"] for each in counter.sandbox.ledger()["calls"]]
+    calls = [call["operation"] for call in counter.sandbox.ledger()["calls"]]
     assert calls.count("flight.search") == 1
 
 
@@ -90,7 +90,7 @@ def test_a_change_is_paid_for_once_however_often_it_is_sent(counter, change):
     assert done(counter.adapter.send(change)) == record
     assert (counter.entry["changes"], usd(counter.entry["amount"])) == (1, record.amount)
     assert counter.entry["flights"] == [
-        f"{each.flight} {each.departs_at:%Y-%m-%dT%H:%M}" for each in change.offer.segments
+        f"{leg.flight} {leg.departs_at:%Y-%m-%dT%H:%M}" for leg in change.offer.segments
     ]
     assert counter.adapter.doubt(change) is Doubt.LOOK_UP_ONLY
 
@@ -126,7 +126,7 @@ def test_a_fee_for_changing_is_lost_when_the_ticket_is_refunded(counter):
 def test_the_flights_that_the_ticket_has_are_not_offered_even_at_new_times(counter):
     own = counter.buy().itinerary[1].first.flight
     counter.sandbox.disrupt(counter.record.reference, minutes=20, slice=1)
-    offered = [each.slices[1].first.flight for each in done(counter.search_changes({1: 48}))]
+    offered = [offer.slices[1].first.flight for offer in done(counter.search_changes({1: 48}))]
     assert len(offered) == 5
     assert own not in offered
 

@@ -33,7 +33,7 @@ def counter():
 
 def one_way(adapter, origin="ORD", destination="SFO"):
     leg = Leg(origin=origin, destination=destination, day=in_days(45))
-    return [each for each in done(adapter.search(FlightQuery(legs=[leg]))) if each.holdable]
+    return [offer for offer in done(adapter.search(FlightQuery(legs=[leg]))) if offer.holdable]
 
 
 def order(adapter, offer, **person):
@@ -81,7 +81,7 @@ def test_the_airline_gets_the_documents_that_it_has_a_use_for(counter, route, do
 def test_an_airline_that_takes_no_documents_is_sent_none():
     script = Script(httpx.Response(201, json=hold()))
     assert done(order(duffel(script), read_offer(flight()), documents=EVERYTHING)).amount == FARE
-    assert not [each for each in NUMBERS if each in script.requests[0].content.decode()]
+    assert not [number for number in NUMBERS if number in script.requests[0].content.decode()]
 
 
 @pytest.mark.parametrize("passport", [None, EXPIRED])
@@ -106,11 +106,11 @@ def test_a_documents_number_reaches_no_failure_and_no_log(number, caplog):
 def test_the_sandbox_keeps_no_documents_number(tmp_path):
     adapter = duffel(LoopbackTransport(Sandbox(tmp_path / "sandbox.sqlite3", compact=True)))
     for route in (TO_BRAZIL, ("ORD", "SFO")):
-        offer = next(each for each in one_way(adapter, *route) if each.airline == "UA")
+        offer = next(offer for offer in one_way(adapter, *route) if offer.airline == "UA")
         done(order(adapter, offer, documents=EVERYTHING))
-    stored = b"".join(each.read_bytes() for each in tmp_path.iterdir())
+    stored = b"".join(path.read_bytes() for path in tmp_path.iterdir())
     assert b"TRAVELER" in stored
-    assert not [each for each in NUMBERS if each.encode() in stored]
+    assert not [number for number in NUMBERS if number.encode() in stored]
 
 
 def test_documents_follow_the_specification():

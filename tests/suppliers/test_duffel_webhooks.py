@@ -43,8 +43,8 @@ def test_a_disruption_arrives_as_one_event_however_often_it_is_delivered(counter
     counter.sandbox.disrupt(order.reference, minutes=30, silent=True)
     counter.sandbox.disrupt(order.reference, cancelled=True)
     first, copy, second = (
-        read_event(each.body, each.signature, secret, NOW)
-        for each in counter.sandbox.take_webhooks()
+        read_event(delivery.body, delivery.signature, secret, NOW)
+        for delivery in counter.sandbox.take_webhooks()
     )
     assert first == copy
     assert first.id != second.id
@@ -130,7 +130,7 @@ def test_registering_follows_the_specification():
     with open_counter(wrap=Recorder) as counter:
         for _ in ("new", "renewed"):
             done(counter.adapter.register_webhook(URL))
-    requests = [each.request for each in counter.transport.responses]
-    assert [each.method for each in requests] == ["GET", "POST", "GET", "DELETE", "POST"]
-    for each in requests:
-        validate_request("duffel", each)
+    requests = [reply.request for reply in counter.transport.responses]
+    assert [request.method for request in requests] == ["GET", "POST", "GET", "DELETE", "POST"]
+    for request in requests:
+        validate_request("duffel", request)

@@ -36,7 +36,7 @@ def published(name):
 def liteapi_examples(spec, method, path):
     reply = published(f"liteapi/{spec}.openapi")["paths"][path][method]["responses"]["200"]
     media = reply["content"]["application/json"]
-    return [each["value"] for each in media.get("examples", {}).values()] or [media["example"]]
+    return [sample["value"] for sample in media.get("examples", {}).values()] or [media["example"]]
 
 
 def flights(offers):
@@ -58,7 +58,7 @@ def test_every_offer_that_duffel_publishes_is_read_and_kept_whole(name, find):
     offers = flights(payloads)
     assert payloads
     assert sorted((offer.id, str(offer.price.amount)) for offer in offers) == sorted(
-        (each["id"], each["total_amount"]) for each in payloads
+        (payload["id"], payload["total_amount"]) for payload in payloads
     )
     for offer in offers:
         assert FlightOffer.model_validate_json(offer.model_dump_json()) == offer

@@ -54,7 +54,7 @@ def test_only_the_documents_that_the_flights_can_use_are_sent_and_none_is_kept(b
     assert numbers_in(wire.sent) == {"known", "own"}
     record = done(adapter.send(hold(adapter, legs=ABROAD)))
     assert numbers_in(wire.sent) == {"known", "own", "passport"}
-    stored = "".join(each.read_text("latin-1") for each in tmp_path.iterdir())
+    stored = "".join(path.read_text("latin-1") for path in tmp_path.iterdir())
     assert record.reference in stored
     assert not numbers_in(stored + record.model_dump_json())
 

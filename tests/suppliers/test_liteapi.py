@@ -36,7 +36,7 @@ def test_no_availability_is_an_empty_search(reply):
 
 
 def test_an_unreadable_rate_costs_only_itself():
-    assert [each.id for each in search(rates(rate(retailRate=None), rate()))] == ["offer1"]
+    assert [found.id for found in search(rates(rate(retailRate=None), rate()))] == ["offer1"]
 
 
 def test_an_amount_keeps_digits_that_a_float_would_lose():
@@ -48,7 +48,7 @@ def test_cheap_prepaid_rates_do_not_crowd_out_a_refundable_one():
     total = {"total": [{"amount": 500, "currency": "USD"}]}
     prepaid = rate(retailRate=total, cancellationPolicies=policy(tag="NRFN"))
     offers = search(rates(rate(), *[prepaid] * 10))
-    assert [each.refundable for each in offers] == [False] * 4 + [True]
+    assert [found.refundable for found in offers] == [False] * 4 + [True]
 
 
 @pytest.mark.parametrize(
@@ -91,12 +91,15 @@ def test_a_rate_swapped_for_another_hotel_is_dropped(offer):
 def test_a_hotel_deleted_from_the_register_is_not_verified():
     hotels = [{"id": "lp1", "name": "A", "deletedAt": "2026-01-01"}, {"id": "lp2", "name": "B"}]
     known = done(liteapi(Script({"data": hotels})).verify(["lp1", "lp2"]))
-    assert [each.id for each in known] == ["lp2"]
+    assert [hotel.id for hotel in known] == ["lp2"]
 
 
 def test_verifying_no_hotels_or_too_many_asks_nothing():
     assert done(liteapi(Script()).verify([])) == []
-    assert liteapi(Script()).verify([f"lp{n}" for n in range(501)]).code == "too_many_properties"
+    assert (
+        liteapi(Script()).verify([f"lp{number}" for number in range(501)]).code
+        == "too_many_properties"
+    )
 
 
 def test_a_rate_that_is_unpriced_or_dearer_than_agreed_is_not_booked(offer, book):

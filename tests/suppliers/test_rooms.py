@@ -75,9 +75,9 @@ def test_a_prepaid_room_returns_nothing_and_can_still_be_cancelled(adapter):
 def test_one_offer_priced_for_each_of_two_guests_gives_two_rooms(adapter, sandbox):
     offer = done(adapter.search(hotel_query()))[0]
     priced = [done(adapter.price(offer)) for _ in range(2)]
-    for each, name in zip(priced, ("First", "Second"), strict=True):
+    for room, name in zip(priced, ("First", "Second"), strict=True):
         guest = TRAVELER.replace(given_name=name)
-        order = buy(Operation.BOOK_HOTEL, each)
+        order = buy(Operation.BOOK_HOTEL, room)
         done(adapter.send(order.replace(reference=f"trip:{name.lower()}", passengers=(guest,))))
     assert [(hotel["our_reference"], hotel["status"]) for hotel in sandbox.ledger()["hotels"]] == [
         ("trip:first", "booked"),

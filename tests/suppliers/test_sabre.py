@@ -42,9 +42,9 @@ def after_the_void_window():
 def test_the_credentials_are_encoded_twice_and_the_token_is_kept(office):
     office.flights()
     office.flights()
-    (sign_in,) = [each for each in office.requests if each.url.path.endswith("/token")]
+    (sign_in,) = [request for request in office.requests if request.url.path.endswith("/token")]
     halves = b64decode(sign_in.headers["authorization"].removeprefix("Basic ")).split(b":")
-    assert [b64decode(each).decode() for each in halves] == ["V1:desk:AB12:AA", SECRET]
+    assert [b64decode(half).decode() for half in halves] == ["V1:desk:AB12:AA", SECRET]
 
 
 def test_checking_access_finds_a_wrong_password_and_a_missing_entitlement(sandbox, office):
@@ -211,7 +211,7 @@ def test_a_party_s_tickets_are_voided_before_its_seats_are_released(office):
     office.requests.clear()
     record = done(office.adapter.send(write))
     assert (record.status, record.amount, record.penalty) == (Status.VOIDED, write.amount, usd(0))
-    actions = [each.url.path.rpartition("/")[2] for each in office.requests]
+    actions = [request.url.path.rpartition("/")[2] for request in office.requests]
     assert actions.index("voidFlightTickets") < actions.index("cancelBooking")
 
 

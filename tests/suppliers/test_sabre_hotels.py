@@ -50,8 +50,8 @@ def test_every_rate_that_is_offered_can_be_booked_at_its_price(iata_number):
         record = done(office.adapter.send(office.order(offer)))
         assert (record.amount, record.free_until) == (offer.price, offer.free_until)
     used = {
-        (each["hotel"]["paymentPolicy"], each["payment"]["formsOfPayment"][0]["type"])
-        for each in office.sent("createBooking")
+        (body["hotel"]["paymentPolicy"], body["payment"]["formsOfPayment"][0]["type"])
+        for body in office.sent("createBooking")
     }
     guarantee = "AGENCY_IATA" if iata_number else "AGENCY_NAME"
     assert used == {("DEPOSIT", "AGENCY_NAME"), ("GUARANTEE", guarantee)}
@@ -103,7 +103,7 @@ def test_no_rooms_is_an_empty_result_and_a_failure_is_not(office):
 def test_the_register_knows_every_hotel_but_an_invented_one(office):
     office.sandbox.arm("hotel.search", "unlisted_property", name="Invented Lodge")
     names = {room.property_id: room.name for room in office.rooms()}
-    known = {each.id: each.name for each in done(office.adapter.verify([*names, "lp1"]))}
+    known = {hotel.id: hotel.name for hotel in done(office.adapter.verify([*names, "lp1"]))}
     (invented,) = names.keys() - known.keys()
     assert names == known | {invented: "Invented Lodge"}
     assert done(office.adapter.verify([invented])) == []
@@ -114,7 +114,7 @@ def test_a_recorded_list_of_hotels_is_read_as_properties_without_rates(office):
     office.instead["hotelavail"] = recorded = json.loads(path.read_text())
     assert office.rooms() == []
     hotels = [
-        e["HotelInfo"] for e in recorded["GetHotelAvailRS"]["HotelAvailInfos"]["HotelAvailInfo"]
+        row["HotelInfo"] for row in recorded["GetHotelAvailRS"]["HotelAvailInfos"]["HotelAvailInfo"]
     ]
     office.instead["hotellist"] = {"GetHotelListRS": {"HotelInfos": {"HotelInfo": hotels}}}
     assert len(done(office.adapter.verify([hotel["HotelCode"] for hotel in hotels]))) == len(hotels)

@@ -118,7 +118,7 @@ def test_offers_are_the_flights_that_duffel_shows_and_price_unchanged(origin, de
     offers = office.flights(**query)
     theirs = done(duffel(LoopbackTransport(sandbox)).search(flight_query(**query)))
     assert {(offer.slices, offer.price, offer.refundable) for offer in offers} == {
-        (each.slices, each.price, each.refundable) for each in theirs if each.holdable
+        (offer.slices, offer.price, offer.refundable) for offer in theirs if offer.holdable
     }
     assert len({offer.id for offer in offers}) == len(offers) > 0
     assert [done(office.adapter.price(offer)) for offer in offers] == offers
@@ -126,11 +126,11 @@ def test_offers_are_the_flights_that_duffel_shows_and_price_unchanged(origin, de
 
 def test_a_search_passes_on_the_cabin_and_can_do_without_multiple_brands(sandbox, office):
     business = office.flights(cabin=Cabin.BUSINESS, nonstop=True)
-    assert {(each.segments[0].cabin, each.slices[0].stops) for each in business} == {
+    assert {(offer.segments[0].cabin, offer.slices[0].stops) for offer in business} == {
         ("business", 0)
     }
     single = Office(sandbox, multiple_brands=False).flights()
-    assert len({each.name for each in single}) == len(single) < len(office.flights())
+    assert len({offer.name for offer in single}) == len(single) < len(office.flights())
 
 
 @pytest.mark.parametrize(
@@ -144,8 +144,8 @@ def test_pricing_a_fare_that_is_gone_says_what_to_do(office, fault, recovery):
 
 def test_pricing_shows_a_rise_and_never_swaps_the_brand(office):
     def rebrand(body):
-        for each in body["groupedItineraryResponse"]["fareComponentDescs"]:
-            each["brand"] = {"code": "BASIC", "brandName": "BASIC ECONOMY"}
+        for component in body["groupedItineraryResponse"]["fareComponentDescs"]:
+            component["brand"] = {"code": "BASIC", "brandName": "BASIC ECONOMY"}
 
     offer = office.flights()[0]
     office.sandbox.arm("flight.price", "price_up")
@@ -159,7 +159,7 @@ def test_every_error_in_the_notes_has_a_rule():
     types = " ".join(re.findall(r"^\| ([^|]+)", notes, re.MULTILINE))
     codes = re.findall(r"[A-Z_]{7,}", types) + re.findall(r"ERR\.[A-Z0-9_.]+", notes)
     assert len(codes) > 25
-    assert [code for code in codes if not any(each.endswith(code) for each in CODES)] == []
+    assert [code for code in codes if not any(known.endswith(code) for known in CODES)] == []
 
 
 IN_OTHER_SOURCES = {
@@ -202,8 +202,10 @@ def official_fields(items):
 
 def test_the_fields_that_we_send_are_where_sabre_s_own_requests_have_them(sandbox, office):
     folder = reference_file("suppliers/sabre")
-    collections = (json.loads(each.read_text()) for each in folder.glob("*postman*"))
-    official = {field for each in collections for field in official_fields(each["item"])}
+    collections = (json.loads(path.read_text()) for path in folder.glob("*postman*"))
+    official = {
+        field for collection in collections for field in official_fields(collection["item"])
+    }
     offer = office.flights(cabin=Cabin.ECONOMY, nonstop=True)[0]
     ticket = office.then(office.order(offer), Operation.TICKET)
     done(office.adapter.send(office.then(ticket, Operation.CANCEL_FLIGHT)))
@@ -212,6 +214,8 @@ def test_the_fields_that_we_send_are_where_sabre_s_own_requests_have_them(sandbo
     hotels = Office(sandbox, SabreHotels, iata_number="12345675")
     for room in hotels.rooms()[:2]:
         done(hotels.adapter.send(hotels.order(room)))
-    requests = [each for each in office.requests + hotels.requests if each.content[:1] == b"{"]
-    ours = {field for each in requests for field in fields(json.loads(each.content))}
+    requests = [
+        request for request in office.requests + hotels.requests if request.content[:1] == b"{"
+    ]
+    ours = {field for request in requests for field in fields(json.loads(request.content))}
     assert ours - official == IN_OTHER_SOURCES

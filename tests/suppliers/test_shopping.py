@@ -38,14 +38,14 @@ def query(kind):
 
 
 def statuses(sandbox, section):
-    return [each["status"] for each in sandbox.ledger()[section]]
+    return [entry["status"] for entry in sandbox.ledger()[section]]
 
 
 def test_a_search_is_one_call_and_puts_the_cheapest_first(kind, adapter, query, sandbox):
-    prices = [each.price for each in done(adapter.search(query))]
+    prices = [offer.price for offer in done(adapter.search(query))]
     assert len(prices) > 1
     assert prices == sorted(prices)
-    assert [each["operation"] for each in sandbox.ledger()["calls"]] == [f"{kind}.search"]
+    assert [call["operation"] for call in sandbox.ledger()["calls"]] == [f"{kind}.search"]
 
 
 def test_nothing_for_sale_is_an_empty_search(kind, adapter, query, sandbox):
@@ -177,8 +177,8 @@ def test_a_failed_refund_quote_has_cancelled_nothing(sandbox, loopback):
 def test_a_hotel_that_the_register_lacks_is_not_verified(sandbox, loopback):
     adapter = liteapi(loopback)
     sandbox.arm("hotel.search", "unlisted_property", name="Invented Inn")
-    found = {each.property_id: each.name for each in done(adapter.search(hotel_query()))}
-    known = {each.name for each in done(adapter.verify(list(found)))}
+    found = {offer.property_id: offer.name for offer in done(adapter.search(hotel_query()))}
+    known = {hotel.name for hotel in done(adapter.verify(list(found)))}
     assert set(found.values()) - known == {"Invented Inn"}
     assert done(adapter.verify(["lp0"])) == []
 

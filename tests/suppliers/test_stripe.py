@@ -22,8 +22,8 @@ from travelagent.suppliers.protocols import (
 
 AUTHORIZE = write(Operation.AUTHORIZE, usd(1000), key="step")
 CAPTURE, RELEASE, REFUND = (
-    AUTHORIZE.replace(operation=each, target=target("pi_1", Status.AUTHORIZED, usd(1000)))
-    for each in (Operation.CAPTURE, Operation.RELEASE, Operation.REFUND)
+    AUTHORIZE.replace(operation=operation, target=target("pi_1", Status.AUTHORIZED, usd(1000)))
+    for operation in (Operation.CAPTURE, Operation.RELEASE, Operation.REFUND)
 )
 PARTLY_REFUNDED = intent("succeeded", latest_charge={"amount_refunded": 30_000})
 
@@ -223,7 +223,9 @@ def test_a_writes_own_card_is_authorised_and_its_payment_is_found_and_listed(loo
 
 
 def test_the_accounts_other_payments_are_not_listed_unless_they_are_the_companys():
-    others = [intent(id=f"pi_{n}", metadata={}, customer=f"cus_{n}") for n in ("shop", "company")]
+    others = [
+        intent(id=f"pi_{name}", metadata={}, customer=f"cus_{name}") for name in ("shop", "company")
+    ]
     records = done(stripe(Script(page(*others))).list_records(AUTHORIZE.created_at))
     assert [record.id for record in records] == ["pi_company"]
 

@@ -47,7 +47,7 @@ def for_two(adapter):
 def test_a_pnr_has_names_contacts_secure_flight_data_a_time_limit_and_our_remark(tap, adapter):
     person = TRAVELER.replace(given_name="Zoë", family_name="Müller-Test")
     record = done(adapter.send(hold(adapter).replace(passengers=(person,))))
-    [traveler] = [each["Traveler"] for each in tap.bodies("POST .*/travelers")]
+    [traveler] = [body["Traveler"] for body in tap.bodies("POST .*/travelers")]
     assert (traveler["PersonName"]["Given"], traveler["PersonName"]["Surname"]) == (
         "ZOE",
         "MUELLERTEST",
@@ -98,7 +98,7 @@ def test_a_workbench_that_meets_4350_is_discarded_before_the_next_is_opened(tap,
     tap.answer("POST .*/travelers", failure("4350"))
     done(adapter.send(order))
     sessions = tap.sent(f"{OPEN}|{DISCARD}")
-    assert [each.method for each in sessions] == ["POST", "DELETE", "POST"]
+    assert [request.method for request in sessions] == ["POST", "DELETE", "POST"]
 
 
 @pytest.mark.parametrize("fault", ["refuse", "error", "lost_reply", "garbled", "rate_limit"])

@@ -59,8 +59,8 @@ def search(*fares, legs=(OUT, BACK), adults=1):
 
 def journeys(outcome):
     return [
-        (" ".join(segment.number for segment in each.segments), each.price)
-        for each in done(outcome)
+        (" ".join(segment.number for segment in offer.segments), offer.price)
+        for offer in done(outcome)
     ]
 
 
@@ -86,7 +86,7 @@ def test_legs_that_disagree_on_the_total_or_overlap_in_time_are_not_offered():
 
 
 def test_a_search_keeps_the_200_cheapest():
-    dear = [fare(leg, n, "j1", 500) for leg in (1, 2) for n in range(20)]
+    dear = [fare(leg, number, "j1", 500) for leg in (1, 2) for number in range(20)]
     offers = done(search(*dear, fare(1, 98, "j2", 100), fare(2, 99, "j2", 100)))
     assert (len({offer.id for offer in offers}), offers[0].price) == (200, usd(100))
 
@@ -134,7 +134,7 @@ def test_every_offer_prices_to_itself_after_one_billed_search(loopback, sandbox)
     assert {"Main Cabin", "Economy Flex"} <= {offer.slices[0].fare_family for offer in offers}
     assert {segment.origin for offer in offers for segment in offer.segments} == {"ORD", "SFO"}
     assert max(len(json.dumps(offer.payload)) for offer in offers) < 200
-    assert [each["operation"] for each in sandbox.ledger()["calls"]].count("flight.search") == 1
+    assert [call["operation"] for call in sandbox.ledger()["calls"]].count("flight.search") == 1
 
 
 def test_a_search_asks_for_the_cabin_and_for_no_stops(loopback):

@@ -56,10 +56,10 @@ class Tap(httpx.BaseTransport):
         self.hooks.append((pattern, hook))
 
     def sent(self, pattern):
-        return [each for each in self.requests if re.match(pattern, line(each))]
+        return [request for request in self.requests if re.match(pattern, line(request))]
 
     def bodies(self, pattern):
-        return [json.loads(each.content) for each in self.sent(pattern)]
+        return [json.loads(request.content) for request in self.sent(pattern)]
 
     @property
     def statuses(self):
