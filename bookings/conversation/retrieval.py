@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from bookings.quotes import terms
+from bookings.core.products import PRODUCTS
+from bookings.core.products.hotel import due_at_hotel
 from policy.engine import Outcome, Policy, rules
 from travelagent.assistant import questions
 from travelagent.domain.offers import FlightOffer, HotelOffer, Slice
@@ -71,7 +72,7 @@ def _breakfast(offer: AnyOffer) -> list[str]:
 def _price(offer: AnyOffer) -> list[str]:
     if isinstance(offer, FlightOffer):
         return ["That is the whole fare."]
-    return [f"That is {offer.nightly} a night.", *terms.due_at_hotel(offer)]
+    return [f"That is {offer.nightly} a night.", *due_at_hotel(offer)]
 
 
 def _schedule(offer: AnyOffer) -> list[str]:
@@ -94,7 +95,7 @@ def _address(offer: AnyOffer) -> list[str]:
 
 
 _SENTENCES_ABOUT: dict[str, Callable[[AnyOffer], list[str]]] = {
-    "terms": terms.offer_terms,
+    "terms": lambda offer: PRODUCTS[offer.kind].terms(offer),
     "changes": _changes,
     "breakfast": _breakfast,
     "price": _price,

@@ -1,6 +1,6 @@
 """How long the agent waits, and how often it tries."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.conf import settings
 
@@ -10,7 +10,14 @@ READ_ATTEMPTS = 4
 LONGEST_PAUSE = timedelta(minutes=5)
 """However long a supplier asks us to stay away."""
 
+UNDO_MARGIN = timedelta(minutes=30)
+"""Enough to resolve a lost reply from the next step, and still undo this one in time."""
+
 _LONGEST_BACKOFF_DOUBLINGS = 5
+
+
+def safely_undoable(free_until: datetime | None, now: datetime) -> bool:
+    return free_until is not None and free_until - now >= UNDO_MARGIN
 
 
 def lease() -> timedelta:

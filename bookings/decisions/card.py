@@ -25,13 +25,13 @@ def card_writes(snapshot: Snapshot) -> Iterator[Due]:
 
 def amount_owed(card: Item, snapshot: Snapshot) -> Money | None:
     """None while that is open: something it covers is unfinished, or may yet be undone."""
-    for each in map(snapshot.holder, snapshot.quoted_with(card)):
-        if each.desired_state is DesiredState.KEEP and (
-            each.in_doubt or snapshot.state not in _CHARGEABLE
+    for part in map(snapshot.holder, snapshot.quoted_with(card)):
+        if part.desired_state is DesiredState.KEEP and (
+            part.in_doubt or snapshot.state not in _CHARGEABLE
         ):
             return None
-        unsettled = each.may_be_bought or (each.cost and each.left_over)
-        if each.desired_state is DesiredState.CANCEL and unsettled:
+        unsettled = part.may_be_bought or (part.cost and part.left_over)
+        if part.desired_state is DesiredState.CANCEL and unsettled:
             return None
     return min(_cost(card, snapshot), card.amount)
 
@@ -53,7 +53,7 @@ def _is_settled(snapshot: Snapshot) -> bool:
 
 
 def _cost(card: Item, snapshot: Snapshot) -> Money:
-    shares = (_share(each, snapshot) for each in snapshot.quoted_with(card))
+    shares = (_share(part, snapshot) for part in snapshot.quoted_with(card))
     return Money.total(shares, card.amount.currency)
 
 

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from bookings.core.states import DesiredState, Kind
+from bookings.core.states import DesiredState
 from bookings.decisions.actions import Abandon, Reread, Wait
 from bookings.decisions.snapshot import Item
 from travelagent.domain.seats import Seats
@@ -16,8 +16,8 @@ READ_PATIENCE = timedelta(seconds=30)
 
 
 def obstacle(old: Item, now: datetime) -> str | None:
-    """A room that its hotel has cancelled is none: the new one is needed all the more."""
-    if old.kind is Kind.HOTEL:
+    """Why `old` cannot be changed now. If it is to be bought anew, its loss is no obstacle."""
+    if not old.product.exchange:
         ending = old.live and old.undo_by and old.undo_by <= now + RELEASE_MARGIN
         return "terms_ended" if ending else None
     if old.status is Status.EXCHANGED:
@@ -32,7 +32,7 @@ def read_first(old: Item, new: Item, now: datetime) -> Reread | Wait | Abandon |
     The airline may have cancelled a flight, or a change that was given up may have landed.
     """
     since = new.priced_at
-    if old.kind is Kind.HOTEL or since is None or (old.seen_at and old.seen_at >= since):
+    if not old.product.exchange or since is None or (old.seen_at and old.seen_at >= since):
         return None
     due = since
     if old.read_at and old.read_at >= since:

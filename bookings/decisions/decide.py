@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 
+from bookings.core.products import EFFECTS
 from bookings.core.states import DesiredState, Kind, State, StepStatus
 from bookings.decisions.actions import (
     Abandon,
@@ -29,7 +30,7 @@ from bookings.decisions.actions import (
 )
 from bookings.decisions.card import Due, card_writes
 from bookings.decisions.changing import obstacle, read_first
-from bookings.decisions.ordering import EFFECTS, purchases, undo_order
+from bookings.decisions.ordering import purchases, undo_order
 from bookings.decisions.polling import next_poll
 from bookings.decisions.retries import final_failure, later_attempt, next_attempt
 from bookings.decisions.snapshot import Item, Snapshot
@@ -65,7 +66,7 @@ def _reopen(snapshot: Snapshot, now: datetime) -> Reopen | Resume | None:
             return Reopen()
         case State.AWAITING_TICKET:
             wanted = [part for part in snapshot.parts if part.desired_state is DesiredState.KEEP]
-            verdicts = [_vet(each, snapshot, now) for each in wanted]
+            verdicts = [_vet(part, snapshot, now) for part in wanted]
             failed = any(isinstance(verdict, Abandon) for verdict in verdicts)
             return None if AwaitTicket() in verdicts and not failed else Resume()
         case State.INCOMPLETE if not snapshot.abandoned:
@@ -75,7 +76,7 @@ def _reopen(snapshot: Snapshot, now: datetime) -> Reopen | Resume | None:
             return Reopen() if more or not _left_over(snapshot) else None
         case State.QUOTED | State.AWAITING_APPROVAL:
             kept = (item for item in snapshot.items if item.id in snapshot.keeps)
-            return None if all(each.bought for each in kept) else Reopen()
+            return None if all(item.bought for item in kept) else Reopen()
     return None
 
 
@@ -97,7 +98,7 @@ def _resolve_doubt(snapshot: Snapshot, now: datetime) -> Replay | LookUp | Wait 
 def _call_off(snapshot: Snapshot) -> CallOff | None:
     undos = ((item, undo) for item, undo in undo_order(snapshot) if item.id in snapshot.cancelling)
     failures = (final_failure(item, undo) for item, undo in undos)
-    return CallOff() if any(each and each.code == REFUND_TOO_SMALL for each in failures) else None
+    return CallOff() if any(last and last.code == REFUND_TOO_SMALL for last in failures) else None
 
 
 def _first(writes: Iterable[Due], now: datetime) -> Send | Wait | None:
@@ -115,18 +116,16 @@ def _compensations(snapshot: Snapshot) -> Iterator[Due]:
 
 
 def _shelters(item: Item, snapshot: Snapshot) -> bool:
-    """A room is kept while the ticket that leads to it may stand, or its replacement does not."""
-    if item.kind is not Kind.HOTEL:
-        return False
-    for part in snapshot.parts:
+    """Whether a part must stay for now: until its replacement is bought, or its ticket undone."""
+    for part in () if item.product.exchange else snapshot.parts:
         if part.replaces == item.id and part.desired_state is DesiredState.KEEP:
             return not part.bought
-    return any(
-        each.kind is Kind.FLIGHT
-        and each.desired_state is DesiredState.CANCEL
-        and each.may_be_bought
-        for each in (snapshot.parts if item.agreed else snapshot.quoted_with(item))
-        if each.traveler == item.traveler and each.quote
+    return item.product.is_lodging and any(
+        part.product.is_transport
+        and part.desired_state is DesiredState.CANCEL
+        and part.may_be_bought
+        for part in (snapshot.parts if item.agreed else snapshot.quoted_with(item))
+        if part.traveler == item.traveler and part.quote
     )
 
 
@@ -159,13 +158,13 @@ def _change(snapshot: Snapshot, now: datetime) -> Action | None:
 
 
 def _pursue(wanted: list[Item], snapshot: Snapshot, now: datetime) -> Action | None:
-    verdicts = [action for each in wanted if (action := _vet(each, snapshot, now))]
+    verdicts = [action for part in wanted if (action := _vet(part, snapshot, now))]
     failures = (verdict for verdict in verdicts if isinstance(verdict, Abandon))
     return next(failures, None) or next(iter(verdicts), None) or _next_purchase(snapshot, now)
 
 
 def _vet(item: Item, snapshot: Snapshot, now: datetime) -> Action | None:
-    """What stands in the way of buying more, as far as this flight or room is concerned."""
+    """What stands in the way of buying more, as far as this part is concerned."""
     if item.status and not item.live:
         return Abandon(item.id, "cancelled_by_supplier", Recovery.DROP_OFFER)
     if item.seats in (Seats.NONE, Seats.RETIMED):
@@ -187,7 +186,11 @@ def _await(item: Item, snapshot: Snapshot, now: datetime) -> Action:
 
 
 def _next_purchase(snapshot: Snapshot, now: datetime) -> Action | None:
-    ahead = [(i, op) for i, op in purchases(snapshot, now) if i.status not in EFFECTS[op]]
+    ahead = [
+        (item, operation)
+        for item, operation in purchases(snapshot, now)
+        if item.status not in EFFECTS[operation]
+    ]
     # Once all is bought, a card that fails is the travel desk's problem and not the traveler's.
     if all(item.kind is Kind.PAYMENT for item, _ in ahead):
         return None
@@ -229,7 +232,7 @@ def _watch(snapshot: Snapshot, now: datetime) -> LookUp | Reread | Send | Idle:
             chores.append((due, Send(item.id, operation, amount)))
     if not chores:
         return Idle()
-    due, chore = min(chores, key=lambda each: each[0])
+    due, chore = min(chores, key=lambda timed: timed[0])
     return chore if due <= now else Idle(due)
 
 

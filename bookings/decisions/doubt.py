@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from enum import StrEnum
 
-from bookings.decisions.ordering import EFFECTS
+from bookings.core.products import EFFECTS, PRODUCTS
 from travelagent.domain.offers import FlightOffer
 from travelagent.suppliers.outcomes import Done, Outcome
 from travelagent.suppliers.protocols import (
@@ -18,8 +18,6 @@ from travelagent.suppliers.protocols import (
 LOOKS_BEFORE_HANDING_OVER = 8
 WATCH = timedelta(hours=24)
 """How long a write that was given up for lost is still looked for. Reconciliation follows."""
-SAME_FLIGHT = timedelta(hours=12)
-"""An airline can move a flight past midnight. Further than this, it is another day's."""
 
 _PROGRESS = (
     {Status.HELD, Status.AUTHORIZED},
@@ -43,23 +41,22 @@ def took_effect(write: Write, record: Record | None) -> bool:
         return False
     if write.target is None:
         # An instant order that exists but is unpaid has not done what was asked.
-        return not (write.operation is Operation.TICKET and record.status is Status.HELD)
-    if write.operation is Operation.CHANGE_FLIGHT:
-        return isinstance(write.offer, FlightOffer) and flies(record, write.offer)
+        return not (_pays_for_hold(write) and record.status is Status.HELD)
+    if write.offer and write.operation is PRODUCTS[write.offer.kind].exchange:
+        return PRODUCTS[write.offer.kind].shows_exchange(record, write.offer)
     if write.operation is Operation.REFUND:
         return is_changed_or_refunded(write, record)
-    paid_then_undone = write.operation is Operation.TICKET and record.was_paid
+    paid_then_undone = _pays_for_hold(write) and record.was_paid
     return record.status in EFFECTS[write.operation] or paid_then_undone
 
 
+def _pays_for_hold(write: Write) -> bool:
+    """Whether it pays for a kind of order that can also exist unpaid."""
+    return any(product.hold and product.buy is write.operation for product in PRODUCTS.values())
+
+
 def flies(record: Record, ticket: FlightOffer) -> bool:
-    """Whether an order is for these flights, which the airline may have retimed since."""
-    flown = [segment for each in record.itinerary for segment in each.segments]
-    return [e.flight for e in flown] == [segment.flight for segment in ticket.segments] and all(
-        now.departs_at.date() == sold.departs_at.date()
-        or abs(now.departs_at - sold.departs_at) < SAME_FLIGHT
-        for now, sold in zip(flown, ticket.segments, strict=True)
-    )
+    return PRODUCTS[ticket.kind].shows_exchange(record, ticket)
 
 
 def judge_look(
@@ -76,7 +73,7 @@ def judge_look(
         return Finding.OPEN
     if record and record.payment is PaymentState.PENDING:
         return Finding.OPEN
-    if record and record.payment is PaymentState.FAILED and write.operation is Operation.TICKET:
+    if record and record.payment is PaymentState.FAILED and _pays_for_hold(write):
         return Finding.FAILED
     return Finding.ABSENT if asked_at >= lands_by else Finding.OPEN
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from bookings.core.products import COMPENSATIONS
 from bookings.core.states import CaseKind, DesiredState, Kind, State
 from bookings.decisions.card import amount_owed, refund_due
-from bookings.decisions.ordering import COMPENSATIONS
 from bookings.decisions.retries import final_failure
 from bookings.decisions.snapshot import Item, Snapshot, exceeds
 from travelagent.domain.seats import Seats

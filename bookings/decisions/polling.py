@@ -2,14 +2,8 @@
 
 from datetime import datetime, timedelta
 
-from bookings.core.states import Kind
 from bookings.decisions.snapshot import Item
 
-PAUSES = {
-    Kind.FLIGHT: (timedelta(minutes=20), timedelta(days=1)),
-    Kind.HOTEL: (timedelta(hours=12), timedelta(days=7)),
-}
-"""The shortest and the longest. Between them, a pause is a third of the time that is left."""
 FIRST_LOOK_FOR_A_NUMBER = timedelta(seconds=10)
 NUMBER_PATIENCE = timedelta(hours=24)
 """A ticket number that is later than this is left to the ordinary reads."""
@@ -21,9 +15,9 @@ def next_poll(item: Item) -> datetime | None:
         return None
     moments = [item.nudged_at] if item.nudged_at else []
     last = max(item.read_at or item.ordered_at, item.ordered_at)
-    start = next((each for each in item.starts if each > last), None)
+    start = next((moment for moment in item.starts if moment > last), None)
     if start and item.bought:
-        shortest, longest = PAUSES[item.kind]
+        shortest, longest = item.product.poll_pauses
         moments.append(last + min(max((start - last) / 3, shortest), longest))
     if item.lacks_ticket_number and (age := last - item.ordered_at) < NUMBER_PATIENCE:
         moments.append(last + max(age, FIRST_LOOK_FOR_A_NUMBER))

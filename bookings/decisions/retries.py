@@ -3,20 +3,13 @@
 from collections import Counter
 from datetime import datetime, timedelta
 
+from bookings.core.products import PURCHASES as PURCHASES
 from bookings.core.states import StepStatus
 from bookings.decisions.actions import Send, Wait
 from bookings.decisions.snapshot import Attempt, Item
 from travelagent.domain.money import Money
 from travelagent.suppliers.outcomes import Recovery
 from travelagent.suppliers.protocols import Doubt, Operation
-
-PURCHASES = (
-    Operation.AUTHORIZE,
-    Operation.HOLD,
-    Operation.BOOK_HOTEL,
-    Operation.TICKET,
-    Operation.CHANGE_FLIGHT,
-)
 
 # Giving up a purchase costs a rollback. Giving up an undo or a capture costs a person's time.
 _PURCHASE_ATTEMPTS = {
@@ -45,7 +38,7 @@ def final_failure(item: Item, operation: Operation) -> Attempt | None:
     if buying and last.status is StepStatus.ABSENT and resend_forbidden:
         return last
     allowed = _PURCHASE_ATTEMPTS if buying else _CLEANUP_ATTEMPTS
-    made = Counter(each.recovery for each in tried)[last.recovery]
+    made = Counter(attempt.recovery for attempt in tried)[last.recovery]
     return last if made >= allowed.get(last.recovery or Recovery.WAIT, 1) else None
 
 

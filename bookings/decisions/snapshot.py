@@ -1,9 +1,12 @@
 """All that the saga's decisions depend on, as plain values that the audit log can hold."""
 
 from datetime import datetime
+from typing import Any
 
 from pydantic import ConfigDict, Field
 
+from bookings.core.products import PAYING, PRODUCTS
+from bookings.core.products.base import Product
 from bookings.core.states import DesiredState, Kind, State, StepStatus
 from travelagent.domain.money import Money
 from travelagent.domain.seats import Seats
@@ -23,7 +26,7 @@ def exceeds(penalty: Money | None, agreed: CancellationTerms | None) -> bool:
 
 
 class Attempt(Value):
-    """A Step."""
+    """One supplier write: a copy of a Step."""
 
     id: int
     operation: Operation
@@ -42,7 +45,7 @@ class Attempt(Value):
 
 
 class Item(Value):
-    """A Reservation."""
+    """A part of the trip, or money on the company card: a copy of a Reservation."""
 
     model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
 
@@ -80,6 +83,11 @@ class Item(Value):
     attempts: tuple[Attempt, ...]
 
     @property
+    def product(self) -> Product[Any]:
+        """The company card has none."""
+        return PRODUCTS[self.kind]
+
+    @property
     def live(self) -> bool:
         return self.status is not None and self.status.live
 
@@ -89,8 +97,7 @@ class Item(Value):
 
     @property
     def may_be_bought(self) -> bool:
-        paying = (Operation.TICKET, Operation.BOOK_HOTEL, Operation.CHANGE_FLIGHT)
-        return self.bought or (self.in_doubt is not None and self.in_doubt.operation in paying)
+        return self.bought or (self.in_doubt is not None and self.in_doubt.operation in PAYING)
 
     @property
     def left_over(self) -> bool:
@@ -146,8 +153,10 @@ class Item(Value):
             if attempt.operation is operation and not attempt.excused
         ]
         if operation is Operation.REFUND:  # Each part that goes back starts afresh.
-            last = max((each.id for each in tried if each.status is StepStatus.DONE), default=0)
-            return [each for each in tried if each.id > last]
+            last = max(
+                (attempt.id for attempt in tried if attempt.status is StepStatus.DONE), default=0
+            )
+            return [attempt for attempt in tried if attempt.id > last]
         return tried
 
 
@@ -168,7 +177,7 @@ class Snapshot(Value):
 
     @property
     def parts(self) -> list[Item]:
-        """The flights and rooms."""
+        """Everything but the company card."""
         return [item for item in self.items if item.kind is not Kind.PAYMENT]
 
     @property
@@ -187,5 +196,5 @@ class Snapshot(Value):
         return self.holder(exchange) if exchange else item
 
     def quoted_with(self, item: Item) -> list[Item]:
-        """The flights and rooms of the same quote. A duplicate belongs to none."""
+        """The parts of the same quote. A duplicate belongs to none."""
         return [part for part in self.parts if item.quote and part.quote == item.quote]

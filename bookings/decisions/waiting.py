@@ -2,8 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from bookings.core.states import Kind
-from bookings.decisions.ordering import UNDO_MARGIN, safely_undoable
+from bookings.core.timing import UNDO_MARGIN, safely_undoable
 from bookings.decisions.snapshot import Item, Snapshot
 from travelagent.domain.seats import Seats
 from travelagent.suppliers.protocols import Status
@@ -42,11 +41,12 @@ def _deadline(item: Item, snapshot: Snapshot) -> datetime:
     began = item.ordered_at
     if item.seats is Seats.REQUESTED or item.departs_at is None:
         return began + SEAT_PATIENCE
-    rooms = (each.free_until for each in snapshot.quoted_with(item) if each.kind is Kind.HOTEL)
+    others = (part for part in snapshot.quoted_with(item) if not part.product.is_transport)
+    free_until = (part.free_until for part in others)
     limits = [
         began + TICKET_PATIENCE,
         item.departs_at - BEFORE_DEPARTURE,
         # Giving up must still be free.
-        *(room - UNDO_MARGIN for room in rooms if room and safely_undoable(room, began)),
+        *(until - UNDO_MARGIN for until in free_until if until and safely_undoable(until, began)),
     ]
     return max(min(limits), began + SEAT_PATIENCE)

@@ -2,26 +2,26 @@
 
 from collections.abc import Hashable, Sequence
 from copy import copy
+from decimal import Decimal
 
 from django.conf import settings
 
+from bookings.core.products import PRODUCTS
 from bookings.core.states import Kind
 from bookings.models import Booking, Search
 from bookings.shopping import verify_gate
-from bookings.shopping.shortlist import AnyOffer, serves
-from travelagent.domain.offers import FlightOffer
-from travelagent.domain.spelling import name_key
+from travelagent.domain.offers import AnyOffer
 
 
 def eligible(booking: Booking, searches: Sequence[Search]) -> list[AnyOffer]:
     dropped = {_whoever_sells(offer) for offer in booking.dropped_offers}
     offers = [
-        each
+        offer
         for search in searches
-        for each in verify_gate.verified(_with_register(booking, search))
-        if _whoever_sells(each.identity) not in dropped
-        and each.price.currency == settings.COMPANY_CURRENCY
-        and (booking.change or serves(each, booking.request))
+        for offer in verify_gate.verified(_with_register(booking, search))
+        if _whoever_sells(offer.identity) not in dropped
+        and offer.price.currency == settings.COMPANY_CURRENCY
+        and (booking.change or PRODUCTS[offer.kind].serves(offer, booking.request))
     ]
     return once_each(offers) if len(searches) > 1 else offers
 
@@ -39,11 +39,9 @@ def once_each(offers: Sequence[AnyOffer]) -> list[AnyOffer]:
     That is the cheapest, or on a tie the first that holds. A fare with no name passes no policy.
     """
     sellers: dict[Hashable, str] = {}
-    for offer in sorted(
-        offers, key=lambda each: (_is_unnamed(each), each.price.amount, not each.holdable)
-    ):
-        sellers.setdefault(_product(offer), offer.supplier)
-    return [offer for offer in offers if sellers[_product(offer)] == offer.supplier]
+    for offer in sorted(offers, key=_preference):
+        sellers.setdefault(_thing_sold(offer), offer.supplier)
+    return [offer for offer in offers if sellers[_thing_sold(offer)] == offer.supplier]
 
 
 def _whoever_sells(identity: str) -> str:
@@ -51,19 +49,12 @@ def _whoever_sells(identity: str) -> str:
     return identity.partition("|")[2].casefold()
 
 
-def _product(offer: AnyOffer) -> Hashable:
-    """Without the names of fares and rooms, which each supplier spells its own way."""
-    if isinstance(offer, FlightOffer):
-        return offer.refundable, *(
-            (segment.flight, segment.departs_at, segment.cabin) for segment in offer.segments
-        )
-    return offer.refundable, name_key(offer.name)
+def _thing_sold(offer: AnyOffer) -> Hashable:
+    return PRODUCTS[offer.kind].supplier_neutral_key(offer)
 
 
-def _is_unnamed(offer: AnyOffer) -> bool:
-    return isinstance(offer, FlightOffer) and not all(
-        journey.fare_family for journey in offer.slices
-    )
+def _preference(offer: AnyOffer) -> tuple[bool, Decimal, bool]:
+    return not PRODUCTS[offer.kind].has_policy_facts(offer), offer.price.amount, not offer.holdable
 
 
 def _with_register(booking: Booking, search: Search) -> Search:

@@ -9,7 +9,7 @@ from bookings.core.states import Kind
 from bookings.engine.unit_of_work import audit_decision
 from bookings.models import Booking, Choices, Listing
 from bookings.shopping.plans.slots import slot_of, stop_in
-from bookings.shopping.shortlist import AnyOffer, Candidate
+from bookings.shopping.shortlist import Candidate
 from policy.engine import (
     Policy,
     PolicyQuestion,
@@ -21,6 +21,7 @@ from policy.engine import (
 )
 from policy.selectors import policy_for_today
 from travelagent.accounts.models import User
+from travelagent.domain.offers import AnyOffer
 
 ANSWER = "answer"
 EXCEPTION = "exception"

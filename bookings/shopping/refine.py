@@ -4,9 +4,9 @@ from bookings.core.states import Kind
 from bookings.messaging.replies import say
 from bookings.models import Booking, Listing, Option
 from bookings.shopping import shortlist, summarize
-from bookings.shopping.shortlist import AnyOffer
 from travelagent.assistant import Refinement
 from travelagent.domain.airlines import airline_name
+from travelagent.domain.offers import AnyOffer
 
 
 def refine(booking: Booking, refinement: Refinement, *, kind: str | None, way_back: bool) -> None:

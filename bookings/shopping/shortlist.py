@@ -4,22 +4,17 @@ import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import time
-from functools import partial
 
-from rapidfuzz import fuzz, utils
-
+from bookings.core.products import PRODUCTS
+from bookings.core.products.base import Wish
 from policy.engine import Outcome, Verdict
 from travelagent.assistant import Refinement
-from travelagent.domain.offers import FlightOffer, HotelOffer, Slice
-from travelagent.domain.trips import Place, TimeWindow, TripRequest
+from travelagent.domain.offers import AnyOffer
+from travelagent.domain.trips import TripRequest
 
 SIZE = 5
 RATES_PER_PLACE = 2
 """Of one hotel, or of one set of flights, so that five options are really a choice."""
-
-AnyOffer = FlightOffer | HotelOffer
-Wish = tuple[str, Callable[[AnyOffer], bool]]
 
 
 @dataclass(frozen=True)
@@ -96,9 +91,9 @@ def refined(
 
 def distance(offer: AnyOffer, refinement: Refinement, leg: int) -> float:
     """The less, the cheaper, earlier or later."""
-    if refinement is Refinement.CHEAPER or isinstance(offer, HotelOffer):
+    if refinement is Refinement.CHEAPER or not offer.departures:
         return float(offer.price.amount)
-    departs = offer.slices[leg].first.departs_at.timestamp()
+    departs = offer.departures[leg].timestamp()
     return -departs if refinement is Refinement.LATER else departs
 
 
@@ -111,88 +106,14 @@ def why_hidden(hidden: Sequence[Candidate]) -> str:
     return "; ".join(finding.explanation.rstrip(".") for finding in findings)
 
 
-def serves(offer: AnyOffer, request: TripRequest) -> bool:
-    """A city's code also finds airfields that the traveler did not mean."""
-    if not isinstance(offer, FlightOffer):
-        return True
-    if request.stops:
-        places, journey = [request.origin, *(stop.place for stop in request.stops)], offer.slices[0]
-        airports = {code for place in places if place for code in place.airports}
-        return {journey.first.origin, journey.last.destination} <= airports
-    ends = [(request.origin, request.destination), (request.destination, request.origin)]
-    return all(
-        _at(origin, each.first.origin) and _at(destination, each.last.destination)
-        for each, (origin, destination) in zip(offer.slices, ends, strict=False)
-    )
-
-
-def is_named(offer: AnyOffer, name: str) -> bool:
-    """Every word that the traveler used must be in the name, give or take a typing slip."""
-    filler = {"the", "hotel", "a", "and"}
-    theirs = utils.default_process(offer.name).split()
-    words = [each for each in utils.default_process(name).split() if each not in filler]
-    return bool(words) and all(any(fuzz.ratio(word, b) >= 80 for b in theirs) for word in words)
-
-
-def _at(place: Place | None, airport: str) -> bool:
-    return place is None or airport in place.airports
-
-
-def _wishes(request: TripRequest, candidates: Sequence[Candidate]) -> Iterator[Wish]:
+def _wishes(request: TripRequest, candidates: Sequence[Candidate]) -> Iterator[Wish[AnyOffer]]:
     """The weightiest first, since a later one gives way."""
     if not candidates:
         return
-    if isinstance(candidates[0].offer, HotelOffer):
-        if request.hotel_name:
-            yield "hotel_name", partial(is_named, name=request.hotel_name)
-        nightly = request.nightly_budget
-        if nightly and nightly.currency == candidates[0].offer.price.currency:
-            yield "nightly_budget", lambda o: isinstance(o, HotelOffer) and o.nightly <= nightly
-    else:
-        flight_wishes: list[tuple[str, object, Callable[[FlightOffer], bool]]] = [
-            (
-                "cabin",
-                request.cabin,
-                lambda o: any(segment.cabin is request.cabin for segment in o.segments),
-            ),
-            ("airline", request.airline, lambda offer: offer.airline == request.airline),
-            ("avoided_airlines", request.avoided_airlines, lambda offer: _avoids(offer, request)),
-            (
-                "nonstop",
-                request.nonstop,
-                lambda offer: not any(journey.stops for journey in offer.slices),
-            ),
-            ("times", True, lambda offer: _on_time(offer, request)),
-        ]
-        for name, stated, fits in flight_wishes:
-            if stated:
-                yield name, _for_flights(fits)
-    if (budget := request.budget) and budget.currency == candidates[0].offer.price.currency:
+    sample = candidates[0].offer
+    yield from PRODUCTS[sample.kind].wishes(request, sample.price.currency)
+    if (budget := request.budget) and budget.currency == sample.price.currency:
         yield "budget", lambda offer: offer.price <= budget
-
-
-def _for_flights(fits: Callable[[FlightOffer], bool]) -> Callable[[AnyOffer], bool]:
-    return lambda offer: isinstance(offer, FlightOffer) and fits(offer)
-
-
-def _avoids(offer: FlightOffer, request: TripRequest) -> bool:
-    """A codeshare is still flown by the airline that operates it."""
-    carriers = {
-        code for segment in offer.segments for code in (segment.carrier, segment.operating_carrier)
-    }
-    return {offer.airline, *carriers}.isdisjoint(request.avoided_airlines)
-
-
-def _on_time(offer: FlightOffer, request: TripRequest) -> bool:
-    windows = (request.outbound_times, request.return_times)
-    return all(_within(*pair) for pair in zip(offer.slices, windows, strict=False))
-
-
-def _within(journey: Slice, window: TimeWindow) -> bool:
-    departs, arrives = journey.first.departs_at.time(), journey.last.arrives_at.time()
-    return (window.depart_after or time.min) <= departs <= (window.depart_before or time.max) and (
-        (window.arrive_after or time.min) <= arrives <= (window.arrive_before or time.max)
-    )
 
 
 def _rank(candidate: Candidate) -> tuple[object, ...]:
@@ -206,8 +127,7 @@ def _varied(ranked: list[Candidate]) -> list[Candidate]:
         return []
     by_price = sorted(ranked, key=lambda each: each.offer.price.amount)
     kinds: list[Callable[[AnyOffer], bool]] = [
-        lambda offer: offer.holdable,
-        lambda offer: isinstance(offer, HotelOffer) and offer.refundable,
+        PRODUCTS[ranked[0].offer.kind].is_flexible,
         lambda offer: not offer.refundable,
     ]
     essential = [next((each for each in ranked if fits(each.offer)), ranked[0]) for fits in kinds]

@@ -2,10 +2,10 @@
 
 from datetime import UTC, datetime, timedelta
 
+from bookings.core.products import COMPENSATIONS
 from bookings.core.states import DesiredState, State, StepStatus
 from bookings.decisions.actions import Send
 from bookings.decisions.decide import decide
-from bookings.decisions.ordering import COMPENSATIONS
 from bookings.decisions.snapshot import Attempt, Item, Snapshot
 from travelagent.domain.money import Money
 from travelagent.suppliers.protocols import Doubt, Operation, Status

@@ -1,6 +1,7 @@
 """What suppliers sell, in one vocabulary."""
 
-from datetime import date, datetime, timedelta
+from abc import abstractmethod
+from datetime import UTC, date, datetime, time, timedelta
 from enum import StrEnum
 from typing import Annotated, Any, Literal
 
@@ -95,6 +96,8 @@ class Slice(Value):
 
 
 class BaseOffer(Value):
+    """Each kind also has `name`, `identity`, `refundable`, `holdable` and `free_until`."""
+
     supplier: str
     id: str
     price: Money
@@ -102,6 +105,57 @@ class BaseOffer(Value):
     expires_at: AwareDatetime | None = None
     payload: dict[str, Any] = Field(default_factory=dict, repr=False)
     """The supplier's offer, whole. Only the adapter that made it reads it."""
+
+    @property
+    @abstractmethod
+    def starts(self) -> tuple[datetime, ...]:
+        """When each of its journeys, or its stay, begins."""
+
+    @property
+    @abstractmethod
+    def ends_at(self) -> datetime: ...
+
+    @property
+    @abstractmethod
+    def places(self) -> tuple[str, str]:
+        """Where it starts and where it ends."""
+
+    @property
+    @abstractmethod
+    def vendor(self) -> str:
+        """Who provides it, as opposed to the supplier who sells it."""
+
+    @property
+    def starts_at(self) -> datetime:
+        return self.starts[0]
+
+    @property
+    def first_day(self) -> date:
+        return self.starts_at.date()
+
+    @property
+    def last_day(self) -> date:
+        return self.ends_at.date()
+
+    @property
+    def departures(self) -> tuple[datetime, ...]:
+        """The times at which it leaves, with or without the traveler."""
+        return ()
+
+    @property
+    def is_exchange(self) -> bool:
+        """Whether it is bought by changing an order that exists."""
+        return False
+
+    @property
+    def cost(self) -> Money:
+        """What buying it adds to the supplier's bill."""
+        return self.price
+
+    @property
+    def due_on_site(self) -> tuple[Money, ...]:
+        """What it costs besides, which the traveler pays on the spot in any currency."""
+        return ()
 
     def facts(self) -> dict[str, Any]:
         """The offer as JSON, without the supplier's payload."""
@@ -138,12 +192,37 @@ class FlightOffer(BaseOffer):
         return tuple(segment for journey in self.slices for segment in journey.segments)
 
     @property
-    def first_day(self) -> date:
-        return self.slices[0].first.departs_at.date()
+    def starts(self) -> tuple[datetime, ...]:
+        return tuple(journey.first.departs_at for journey in self.slices)
 
     @property
-    def last_day(self) -> date:
-        return self.slices[-1].last.arrives_at.date()
+    def departures(self) -> tuple[datetime, ...]:
+        return self.starts
+
+    @property
+    def ends_at(self) -> datetime:
+        return self.slices[-1].last.arrives_at
+
+    @property
+    def places(self) -> tuple[str, str]:
+        return self.slices[0].first.origin, self.slices[-1].last.destination
+
+    @property
+    def vendor(self) -> str:
+        return self.airline_name
+
+    @property
+    def is_exchange(self) -> bool:
+        return self.change_cost is not None
+
+    @property
+    def cost(self) -> Money:
+        return self.price if self.change_cost is None else self.change_cost
+
+    @property
+    def free_until(self) -> datetime | None:
+        """By the fare's rules. Only the order tells of a void window."""
+        return self.starts_at if self.fully_refundable else None
 
     @property
     def fully_refundable(self) -> bool:
@@ -182,12 +261,25 @@ class HotelOffer(BaseOffer):
     """Until when cancelling costs nothing. None for a prepaid rate."""
 
     @property
-    def first_day(self) -> date:
-        return self.check_in
+    def starts(self) -> tuple[datetime, ...]:
+        """Suppliers give neither the hour nor the time zone, so noon in UTC stands for the day."""
+        return (datetime.combine(self.check_in, time(12), UTC),)
 
     @property
-    def last_day(self) -> date:
-        return self.check_out
+    def ends_at(self) -> datetime:
+        return datetime.combine(self.check_out, time.max, UTC)
+
+    @property
+    def places(self) -> tuple[str, str]:
+        return self.city, self.city
+
+    @property
+    def vendor(self) -> str:
+        return self.chain or self.name
+
+    @property
+    def due_on_site(self) -> tuple[Money, ...]:
+        return self.due_at_hotel
 
     @property
     def nights(self) -> int:
@@ -212,4 +304,5 @@ class HotelOffer(BaseOffer):
         return "|".join(map(str, (self.supplier, *parts, self.refundable)))
 
 
-Offer = Annotated[FlightOffer | HotelOffer, Field(discriminator="kind")]
+AnyOffer = FlightOffer | HotelOffer
+Offer = Annotated[AnyOffer, Field(discriminator="kind")]

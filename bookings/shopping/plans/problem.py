@@ -6,14 +6,15 @@ from datetime import UTC, date, datetime, time, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
-from bookings.decisions.ordering import safely_undoable
+from bookings.core.products.hotel import is_named
+from bookings.core.timing import safely_undoable
 from bookings.shopping.plans import slots
 from bookings.shopping.searches import Query
-from bookings.shopping.shortlist import AnyOffer, Candidate, is_named
+from bookings.shopping.shortlist import Candidate
 from policy.engine import Outcome
 from travelagent import planner
 from travelagent.domain.money import Money
-from travelagent.domain.offers import FlightOffer, HotelOffer
+from travelagent.domain.offers import AnyOffer, FlightOffer, HotelOffer
 from travelagent.domain.trips import TimeWindow, Transport, TripRequest
 from travelagent.planner.constraints import Constraint, Wish
 from travelagent.suppliers.protocols import FlightQuery, HotelQuery
@@ -197,5 +198,5 @@ class Problem:
 
 def all_in(offer: AnyOffer) -> Money:
     """With what a hotel collects at its desk, as far as that is in the same currency."""
-    fees = offer.due_at_hotel if isinstance(offer, HotelOffer) else ()
+    fees = offer.due_on_site
     return sum((fee for fee in fees if fee.currency == offer.price.currency), offer.price)

@@ -1,0 +1,129 @@
+"""What the rest of `bookings` may ask of any kind of product. Pure."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from typing import Generic, TypeVar
+
+from bookings.core.states import Kind
+from bookings.core.timing import safely_undoable
+from travelagent.domain.offers import AnyOffer
+from travelagent.domain.trips import TripRequest
+from travelagent.domain.value import Value
+from travelagent.suppliers.protocols import Capabilities, Operation, Record, Status
+
+OfferT = TypeVar("OfferT", bound=AnyOffer)
+Wish = tuple[str, Callable[[OfferT], bool]]
+"""The name of something that the traveler asked for, and whether an offer meets it."""
+
+
+@dataclass(frozen=True)
+class TermChange:
+    text: str
+    worse: bool = True
+
+
+class Product(ABC, Generic[OfferT]):
+    kind: Kind
+    noun: str
+    """What one purchase is called in a quote's terms, such as "room"."""
+    query: type[Value]
+    suppliers_setting: str
+    """The setting that lists the suppliers that are switched on."""
+    has_search_fee = False
+
+    hold: Operation | None = None
+    """Reserves without paying, for an offer that is holdable."""
+    buy: Operation
+    exchange: Operation | None = None
+    """Changes an order in one write. Without it, a change buys anew and then cancels the old."""
+    undo: Operation
+    """The compensation for each of the three above."""
+    effects: Mapping[Operation, set[Status]]
+    """For each operation, the statuses in which a record shows that it took effect."""
+    is_transport = False
+    """It takes the traveler there or back, so one that is left over could strand them."""
+    is_lodging = False
+    """It is not undone while the transport that leads to it may stand."""
+    poll_pauses = (timedelta(hours=12), timedelta(days=7))
+    """The shortest and the longest time between two reads of a booked one."""
+
+    @property
+    def card_template(self) -> str:
+        return f"trips/offers/{self.kind}.html"
+
+    @property
+    def span_template(self) -> str:
+        """One line that says when and where."""
+        return f"trips/spans/{self.kind}.html"
+
+    # Shopping
+
+    @abstractmethod
+    def is_wanted(self, request: TripRequest) -> bool: ...
+
+    def serves(self, offer: OfferT, request: TripRequest) -> bool:
+        """False for something that a search finds and the traveler cannot have meant."""
+        return True
+
+    def wishes(self, request: TripRequest, currency: str) -> Iterable[Wish[OfferT]]:
+        """The weightiest first, since a later one gives way."""
+        return ()
+
+    def is_flexible(self, offer: OfferT) -> bool:
+        """Every shortlist has one such offer, if there is any."""
+        return offer.holdable
+
+    def supplier_neutral_key(self, offer: OfferT) -> Hashable:
+        """Equal for the same thing from different suppliers."""
+        return offer.refundable, offer.name, offer.starts
+
+    def has_policy_facts(self, offer: OfferT) -> bool:
+        """False if the supplier left out something that the travel policy judges by."""
+        return True
+
+    # Terms
+
+    @abstractmethod
+    def terms(self, offer: OfferT) -> list[str]: ...
+
+    def term_changes(
+        self, old: OfferT, new: OfferT, quoted_at: datetime, now: datetime
+    ) -> Iterable[TermChange]:
+        """What differs between an offer as it was quoted and as it is now, besides the price."""
+        if self.terms(old) != self.terms(new):
+            yield TermChange(f"The terms of {old.name} have changed.")
+
+    def exchange_terms(self, old: OfferT, new: OfferT) -> list[str]:
+        return []
+
+    def clashes(self, old: OfferT, new: OfferT, trip: Sequence[AnyOffer]) -> Iterable[str]:
+        """Warnings about other parts of the trip that a change would make impossible."""
+        return ()
+
+    def remarks(self, trip: Sequence[AnyOffer]) -> list[str]:
+        """How its offers fit with the rest of one traveler's trip."""
+        return []
+
+    def costs_to_undo(self, offer: OfferT, now: datetime) -> bool:
+        return not safely_undoable(offer.free_until, now)
+
+    # Once it is bought
+
+    def free_until(
+        self, offer: OfferT, record: Record | None, can: Capabilities
+    ) -> datetime | None:
+        """Whatever the terms allow, it is undone only if the supplier's API can do that."""
+        return (record or offer).free_until if can.cancel else None
+
+    def shows_exchange(self, record: Record, offer: OfferT) -> bool:
+        """Whether an order has been changed to this offer."""
+        return False
+
+    def has_begun(self, offer: OfferT, now: datetime, today: date) -> bool:
+        return offer.starts_at <= now
+
+    def period(self, offer: OfferT) -> tuple[datetime, datetime]:
+        """When it ties the traveler down. Times without a zone are those of the place."""
+        return offer.starts_at, offer.ends_at

@@ -1,0 +1,155 @@
+"""Flights: held, then ticketed, and changed by exchanging the ticket. Pure."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from datetime import datetime, time, timedelta
+from functools import partial
+
+from bookings.core.products.base import Product, TermChange, Wish
+from bookings.core.states import Kind
+from travelagent.domain.offers import AnyOffer, FlightOffer, Slice
+from travelagent.domain.trips import Place, TimeWindow, TripRequest
+from travelagent.suppliers.protocols import Capabilities, FlightQuery, Operation, Record, Status
+
+SAME_FLIGHT = timedelta(hours=12)
+"""An airline can move a flight past midnight. Further than this, it is another day's."""
+
+
+class Flight(Product[FlightOffer]):
+    kind = Kind.FLIGHT
+    noun = "ticket"
+    query = FlightQuery
+    suppliers_setting = "FLIGHT_SUPPLIERS"
+    has_search_fee = True
+
+    hold = Operation.HOLD
+    buy = Operation.TICKET
+    exchange = Operation.CHANGE_FLIGHT
+    undo = Operation.CANCEL_FLIGHT
+    effects = {
+        hold: {Status.HELD, Status.QUEUED, Status.PENDING, Status.TICKETED},
+        buy: {Status.QUEUED, Status.TICKETED},
+        exchange: {Status.TICKETED, Status.VOIDED, Status.CANCELLED},
+        undo: {Status.VOIDED, Status.CANCELLED},
+    }
+    is_transport = True
+    poll_pauses = (timedelta(minutes=20), timedelta(days=1))
+
+    def is_wanted(self, request: TripRequest) -> bool:
+        return request.wants_flight
+
+    def serves(self, offer: FlightOffer, request: TripRequest) -> bool:
+        """A city's code also finds airfields that the traveler did not mean."""
+        if request.stops:
+            places = [request.origin, *(stop.place for stop in request.stops)]
+            airports = {code for place in places if place for code in place.airports}
+            return {offer.slices[0].first.origin, offer.slices[0].last.destination} <= airports
+        ends = [(request.origin, request.destination), (request.destination, request.origin)]
+        return all(
+            _at(origin, journey.first.origin) and _at(destination, journey.last.destination)
+            for journey, (origin, destination) in zip(offer.slices, ends, strict=False)
+        )
+
+    def wishes(self, request: TripRequest, currency: str) -> Iterator[Wish[FlightOffer]]:
+        if cabin := request.cabin:
+            yield "cabin", lambda offer: any(segment.cabin is cabin for segment in offer.segments)
+        if request.airline:
+            yield "airline", lambda offer: offer.airline == request.airline
+        if request.avoided_airlines:
+            yield "avoided_airlines", partial(_avoids, request.avoided_airlines)
+        if request.nonstop:
+            yield "nonstop", lambda offer: not any(journey.stops for journey in offer.slices)
+        windows = (request.outbound_times, request.return_times)
+        yield "times", lambda offer: all(map(_within, offer.slices, windows))
+
+    def supplier_neutral_key(self, offer: FlightOffer) -> Hashable:
+        """Without the fare's name, which each supplier spells its own way."""
+        return offer.refundable, *(
+            (segment.flight, segment.departs_at, segment.cabin) for segment in offer.segments
+        )
+
+    def has_policy_facts(self, offer: FlightOffer) -> bool:
+        return all(journey.fare_family for journey in offer.slices)
+
+    def terms(self, offer: FlightOffer) -> list[str]:
+        if offer.fully_refundable:
+            return ["The fare is refundable before departure."]
+        if offer.refundable:
+            penalty = offer.refund_penalty or "a penalty that the airline does not state"
+            return [f"The fare is refundable before departure, less {penalty}."]
+        return ["The fare is not refundable."]
+
+    def term_changes(
+        self, old: FlightOffer, new: FlightOffer, quoted_at: datetime, now: datetime
+    ) -> Iterator[TermChange]:
+        if _times(old) != _times(new):
+            yield TermChange(f"The times of {old.name} have changed.")
+        if self.terms(old) != self.terms(new):
+            better = new.fully_refundable or not old.refundable
+            yield TermChange(f"The refund terms of {old.name} have changed.", not better)
+        if old.changeable != new.changeable:
+            yield TermChange(f"The change terms of {old.name} have changed.", old.changeable)
+
+    def exchange_terms(self, old: FlightOffer, new: FlightOffer) -> list[str]:
+        fee = f", which includes the airline’s fee of {new.change_penalty}"
+        sum_up = f"brings back {new.cost * -1}" if new.cost.amount < 0 else f"costs {new.cost}"
+        return [
+            f"The change {sum_up}{fee if new.change_penalty else ''}.",
+            f"It replaces {old.name}, and cannot be undone. Seats and bags may not carry over.",
+        ]
+
+    def clashes(
+        self, old: FlightOffer, new: FlightOffer, trip: Sequence[AnyOffer]
+    ) -> Iterator[str]:
+        """Each leg of a plan is a ticket of its own, so no airline keeps them in order."""
+        for other in trip:
+            if isinstance(other, FlightOffer) and other is not new:
+                first, second = (other, new) if other.starts_at < old.starts_at else (new, other)
+                if second.starts_at <= first.ends_at:
+                    yield (
+                        f"You could not take both: {second.name} leaves before {first.name} lands."
+                    )
+
+    def costs_to_undo(self, offer: FlightOffer, now: datetime) -> bool:
+        return not offer.fully_refundable
+
+    def free_until(
+        self, offer: FlightOffer, record: Record | None, can: Capabilities
+    ) -> datetime | None:
+        if record:
+            return record.free_until if can.void or can.refund else None
+        return offer.free_until if can.refund else None
+
+    def shows_exchange(self, record: Record, offer: FlightOffer) -> bool:
+        """The airline may have retimed the new flights since."""
+        flown = [segment for journey in record.itinerary for segment in journey.segments]
+        return len(flown) == len(offer.segments) and all(
+            current.flight == sold.flight
+            and (
+                current.departs_at.date() == sold.departs_at.date()
+                or abs(current.departs_at - sold.departs_at) < SAME_FLIGHT
+            )
+            for current, sold in zip(flown, offer.segments, strict=True)
+        )
+
+
+def _at(place: Place | None, airport: str) -> bool:
+    return place is None or airport in place.airports
+
+
+def _avoids(airlines: Sequence[str], offer: FlightOffer) -> bool:
+    """A codeshare is still flown by the airline that operates it."""
+    carriers = {
+        code for segment in offer.segments for code in (segment.carrier, segment.operating_carrier)
+    }
+    return {offer.airline, *carriers}.isdisjoint(airlines)
+
+
+def _within(journey: Slice, window: TimeWindow) -> bool:
+    departs, arrives = journey.first.departs_at.time(), journey.last.arrives_at.time()
+    return (window.depart_after or time.min) <= departs <= (window.depart_before or time.max) and (
+        (window.arrive_after or time.min) <= arrives <= (window.arrive_before or time.max)
+    )
+
+
+def _times(offer: FlightOffer) -> list[tuple[datetime, datetime]]:
+    return [(segment.departs_at, segment.arrives_at) for segment in offer.segments]

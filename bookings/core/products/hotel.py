@@ -1,0 +1,88 @@
+"""Hotel rooms: booked in one write, and changed by booking anew. Pure."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from datetime import UTC, date, datetime, time
+from functools import partial
+
+from rapidfuzz import fuzz, utils
+
+from bookings.core import nights
+from bookings.core.products.base import Product, TermChange, Wish
+from bookings.core.states import Kind
+from travelagent.domain.offers import AnyOffer, HotelOffer
+from travelagent.domain.spelling import name_key
+from travelagent.domain.trips import TripRequest
+from travelagent.suppliers.protocols import HotelQuery, Operation, Status
+
+BEDTIME, SMALL_HOURS = time(23, 30), time(0, 30)
+
+
+class Hotel(Product[HotelOffer]):
+    kind = Kind.HOTEL
+    noun = "room"
+    query = HotelQuery
+    suppliers_setting = "HOTEL_SUPPLIERS"
+
+    buy = Operation.BOOK_HOTEL
+    undo = Operation.CANCEL_HOTEL
+    effects = {buy: {Status.BOOKED}, undo: {Status.CANCELLED}}
+    is_lodging = True
+
+    def is_wanted(self, request: TripRequest) -> bool:
+        return request.wants_hotel
+
+    def wishes(self, request: TripRequest, currency: str) -> Iterator[Wish[HotelOffer]]:
+        if request.hotel_name:
+            yield "hotel_name", partial(is_named, name=request.hotel_name)
+        if (nightly := request.nightly_budget) and nightly.currency == currency:
+            yield "nightly_budget", lambda offer: offer.nightly <= nightly
+
+    def is_flexible(self, offer: HotelOffer) -> bool:
+        return offer.refundable
+
+    def supplier_neutral_key(self, offer: HotelOffer) -> Hashable:
+        """Without the room's name, which each supplier spells its own way."""
+        return offer.refundable, name_key(offer.name)
+
+    def terms(self, offer: HotelOffer) -> list[str]:
+        cancelling = "The room is prepaid and not refundable."
+        if offer.free_until:
+            until = offer.free_until.astimezone(UTC)
+            cancelling = f"The room is free to cancel until {until.day} {until:%B %Y, %H:%M} UTC."
+        return [cancelling, *due_at_hotel(offer)]
+
+    def term_changes(
+        self, old: HotelOffer, new: HotelOffer, quoted_at: datetime, now: datetime
+    ) -> Iterator[TermChange]:
+        if self.costs_to_undo(new, now) and not self.costs_to_undo(old, quoted_at):
+            yield TermChange(f"Free cancellation at {old.name} has ended, or is about to.")
+        elif old.free_until != new.free_until:
+            later = bool(new.free_until and (not old.free_until or new.free_until > old.free_until))
+            yield TermChange(f"The cancellation terms at {old.name} have changed.", not later)
+        if old.due_at_hotel != new.due_at_hotel:
+            yield TermChange(f"What is due at {old.name} has changed.", bool(new.due_at_hotel))
+
+    def remarks(self, trip: Sequence[AnyOffer]) -> list[str]:
+        return nights.remarks(trip)
+
+    def has_begun(self, offer: HotelOffer, now: datetime, today: date) -> bool:
+        return offer.check_in < today
+
+    def period(self, offer: HotelOffer) -> tuple[datetime, datetime]:
+        """Only overnight, so another trip can share the stay's first or last day."""
+        begins = datetime.combine(offer.check_in, BEDTIME)
+        return begins, datetime.combine(offer.check_out, SMALL_HOURS)
+
+
+def due_at_hotel(offer: HotelOffer) -> list[str]:
+    return [f"A further {fee} is due at the hotel." for fee in offer.due_at_hotel]
+
+
+def is_named(offer: AnyOffer, name: str) -> bool:
+    """Every word that the traveler used must be in the name, give or take a typing slip."""
+    filler = {"the", "hotel", "a", "and"}
+    theirs = utils.default_process(offer.name).split()
+    words = [word for word in utils.default_process(name).split() if word not in filler]
+    return bool(words) and all(
+        any(fuzz.ratio(word, their_word) >= 80 for their_word in theirs) for word in words
+    )
