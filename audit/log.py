@@ -1,7 +1,8 @@
 """Appends to chains, and erases what they say without breaking them."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, NamedTuple, Self
 
@@ -11,29 +12,45 @@ from django.utils import timezone
 from audit.evidence.hashing import (
     ERASURE,
     PARTIAL_ERASURE,
-    canonical,
     commit_to,
     hash_event,
     timestamp,
 )
 from audit.models import Chain, Companion, Event
-from audit.payloads import prepare
+from audit.payloads import prepare, serialize
 from travelagent.accounts.models import User
 
-_ADVANCING = ("length", "head", "is_sealed", "traveler_id", "traveler_name", "state", "references")
+_ADVANCING = (
+    "length",
+    "head",
+    "is_sealed",
+    "traveler_id",
+    "traveler_name",
+    "state",
+    "references",
+    "erased_at",
+)
 _last_chain: ContextVar[Chain | None] = ContextVar("last_chain", default=None)
 """As this thread left it, which is no more than a guess at how it stands."""
 
 
 class _Entry(NamedTuple):
-    kind: str
+    event: Event
+    """With no place in a chain yet."""
     payload: dict[str, Any]
-    content: bytes
 
     @classmethod
     def of(cls, kind: str, payload: dict[str, Any], actor: User | None) -> Self:
         payload = prepare({**payload, "actor": actor.pk} if actor else payload)
-        return cls(kind, payload, canonical(payload))
+        content, salt = serialize(payload), secrets.token_hex(16)
+        commitment = commit_to(content.encode(), salt=salt)
+        event = Event(
+            type=kind, at=timezone.now(), content=content, salt=salt, commitment=commitment
+        )
+        return cls(event, payload)
+
+
+_batch: ContextVar[tuple[str, list[_Entry]] | None] = ContextVar("batch", default=None)
 
 
 def record(chain: str, type: str, payload: dict[str, Any], *, actor: User | None = None) -> Event:  # noqa: A002
@@ -48,10 +65,22 @@ def record(chain: str, type: str, payload: dict[str, Any], *, actor: User | None
     if type in (ERASURE, PARTIAL_ERASURE):
         raise ValueError(f"Only erase() and erase_in_part() record {type}.")
     entry = _Entry.of(type, payload, actor)
-    event = _append_unread(chain, entry) or _append(_lock(chain), entry)
-    if type == "party.named":
-        _index_companions(chain, payload.get("travelers", [])[1:])
-    return event
+    if (waiting := _waiting_for(chain)) is None:
+        _append_all(chain, [entry])
+    else:
+        waiting.append(entry)
+    return entry.event
+
+
+@contextmanager
+def batch(chain: str) -> Iterator[None]:
+    """Hold back this chain's events, and append them together if the block succeeds."""
+    token = _batch.set((chain, []))
+    try:
+        yield
+        _append_waiting(chain)
+    finally:
+        _batch.reset(token)
 
 
 @transaction.atomic
@@ -60,6 +89,7 @@ def erase(chain: str, *, reason: str, actor: User | None = None) -> int:
 
     The reason is kept, so it must not name the person.
     """
+    _append_waiting(chain)
     row = Chain.objects.locked().filter(name=chain).first()
     if row is None or not row.events.exclude(content="").exclude(type=ERASURE).exists():
         return 0
@@ -67,7 +97,7 @@ def erase(chain: str, *, reason: str, actor: User | None = None) -> int:
     row.companions.all().delete()
     summary = f"The contents of every earlier event were erased: {reason}"
     payload = {"summary": summary, "reason": reason, "count": count, "state": row.state or None}
-    _append(row, _Entry.of(ERASURE, payload, actor))
+    _append(row, [_Entry.of(ERASURE, payload, actor)])
     return count
 
 
@@ -84,6 +114,7 @@ def erase_in_part(
     The rewritten payloads are kept in the event that records this, so that the rest of what they
     said is not lost to the chain's own traveler.
     """
+    _append_waiting(chain)
     row = Chain.objects.locked().filter(name=chain).first()
     if row is None:
         return 0
@@ -105,7 +136,7 @@ def erase_in_part(
     erased.sort()
     summary = f"The contents of events {', '.join(map(str, erased))} were erased: {reason}"
     payload = {"summary": summary, "reason": reason, "events": erased, "remains": remains}
-    _append(row, _Entry.of(PARTIAL_ERASURE, payload, actor))
+    _append(row, [_Entry.of(PARTIAL_ERASURE, payload, actor)])
     return count
 
 
@@ -126,48 +157,43 @@ def _lock(name: str) -> Chain:
         return Chain.objects.locked().get(name=name)
 
 
-def _append(chain: Chain, entry: _Entry) -> Event:
-    event = _link(chain, entry)
-    event.save(force_insert=True)
-    chain.save(force_update=True)
-    _last_chain.set(chain)
-    return event
+def _waiting_for(chain: str) -> list[_Entry] | None:
+    name, entries = _batch.get() or (None, None)
+    return entries if name == chain else None
 
 
-def _append_unread(name: str, entry: _Entry) -> Event | None:
-    """Save reading the chain, unless another writer or a rollback has moved its head.
+def _append_waiting(chain: str) -> None:
+    if waiting := _waiting_for(chain):
+        _append_all(chain, waiting)
+        waiting.clear()
 
-    The head is a digest of all that went before, and the update takes the same lock as a read.
-    """
-    chain = _last_chain.get()
-    if chain is None or chain.name != name:
-        return None
-    unmoved = Chain.objects.filter(name=name, head=chain.head)
-    event = _link(chain, entry)
+
+def _append_all(name: str, entries: list[_Entry]) -> None:
+    """Save reading the chain, unless another writer or a rollback has moved its head."""
+    guess = _last_chain.get()
+    if guess is None or guess.name != name or not _append(guess, entries):
+        _append(_lock(name), entries)
+    for event, payload in entries:
+        if event.type == "party.named":
+            _index_companions(name, payload.get("travelers", [])[1:])
+
+
+def _append(chain: Chain, entries: list[_Entry]) -> bool:
+    """False if the chain's head is not as given. The update takes the same lock as a read."""
+    unmoved = Chain.objects.filter(name=chain.name, head=chain.head)
+    for event, payload in entries:
+        event.chain, event.seq = chain, chain.length + 1
+        event.hash = hash_event(
+            chain=chain.name,
+            seq=event.seq,
+            type=event.type,
+            at=timestamp(event.at),
+            commitment=event.commitment,
+            previous=chain.head,
+        )
+        chain.advance(event, payload)
     if not unmoved.update(**{field: getattr(chain, field) for field in _ADVANCING}):
-        return None
-    event.save(force_insert=True)
-    return event
-
-
-def _link(chain: Chain, entry: _Entry) -> Event:
-    """Make the chain's next event, and advance the chain. Neither is saved."""
-    event = Event(
-        chain=chain,
-        seq=chain.length + 1,
-        type=entry.kind,
-        at=timezone.now(),
-        content=entry.content.decode(),
-        salt=secrets.token_hex(16),
-    )
-    event.commitment = commit_to(entry.content, salt=event.salt)
-    event.hash = hash_event(
-        chain=chain.name,
-        seq=event.seq,
-        type=event.type,
-        at=timestamp(event.at),
-        commitment=event.commitment,
-        previous=chain.head,
-    )
-    chain.advance(event, entry.payload)
-    return event
+        return False
+    Event.objects.bulk_create(entry.event for entry in entries)
+    _last_chain.set(chain)
+    return True

@@ -1,5 +1,6 @@
 """Makes a payload safe to hash and to keep: I-JSON (RFC 7493), which every parser reads alike."""
 
+import json
 from collections.abc import Callable, Mapping
 from datetime import date
 from decimal import Decimal
@@ -11,12 +12,22 @@ from audit.redaction import REMOVED, SECRET_FIELDS, redact_recorded
 
 MAX_DEPTH = 40
 MAX_EXACT_INTEGER = 2**53 - 1
+SMALLEST_PLAIN_FLOAT = 1e-4
+"""Python writes a smaller one with an exponent, where RFC 8785 may not."""
 
 
 def prepare(value: Any) -> Any:
     """Odd values are rewritten and not refused: a booking must not fail over its own log."""
     # A list of offers repeats its texts. The cache ends with this call, and any secret with it.
     return _value(value, 0, cache(lambda text: redact_recorded(_well_formed(text))))
+
+
+def serialize(prepared: Any) -> str:
+    """RFC 8785's canonical form, many times faster than a general implementation.
+
+    `prepare` has sorted the keys, and has left no number that Python writes in another way.
+    """
+    return json.dumps(prepared, ensure_ascii=False, separators=(",", ":"))
 
 
 def _fields(fields: Mapping[Any, Any], depth: int, clean: Callable[[str], str]) -> dict[str, Any]:
@@ -32,7 +43,7 @@ def _fields(fields: Mapping[Any, Any], depth: int, clean: Callable[[str], str]) 
             prepared[name] = _well_formed(value)
         else:
             prepared[name] = clean(value)
-    return prepared
+    return dict(sorted(prepared.items(), key=lambda field: field[0].encode("utf-16-be")))
 
 
 def _value(value: Any, depth: int, clean: Callable[[str], str]) -> Any:
@@ -42,8 +53,7 @@ def _value(value: Any, depth: int, clean: Callable[[str], str]) -> Any:
         case str():
             return clean(value)
         case int() | float():
-            # NaN fails this comparison too.
-            return value if abs(value) <= MAX_EXACT_INTEGER else str(value)
+            return _number(value)
         case Mapping() | list() | tuple() if depth >= MAX_DEPTH:
             return "[nested too deeply to record]"
         case Mapping():
@@ -55,6 +65,12 @@ def _value(value: Any, depth: int, clean: Callable[[str], str]) -> Any:
         case date():
             return value.isoformat()
     raise TypeError(f"An audit payload must be plain JSON, not {type(value).__name__}.")
+
+
+def _number(value: float) -> float | str:
+    if value == 0 or SMALLEST_PLAIN_FLOAT <= abs(value) <= MAX_EXACT_INTEGER:  # NaN is neither.
+        return int(value) if value == int(value) else value
+    return str(value)
 
 
 def _well_formed(text: str) -> str:

@@ -4,6 +4,7 @@ import logging
 import time
 import uuid
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
 from django.db import InterfaceError, OperationalError, connection
@@ -16,9 +17,8 @@ from bookings.core import timing
 from bookings.core.states import State
 from bookings.engine.jobs import Continue, Job, Next, Sleep
 from bookings.engine.queues import WorkerScope
-from bookings.engine.unit_of_work import locked, mark_due
+from bookings.engine.unit_of_work import locked, mark_due, resumed
 from bookings.models import Booking
-from bookings.models.fields import parsing_once
 from bookings.saga import runner
 from bookings.servicing import cancellation, change
 from travelagent.database import return_connection
@@ -34,11 +34,16 @@ RECORD_PAUSES = (0, 0.5, 1, 2, 4, 8, 15)
 ENDLESS = WorkerScope()
 RECORDING_SECONDS = 0.5
 """The end of a lease that is kept for recording what came of its call."""
+LEASE_SLACK = timedelta(seconds=RECORDING_SECONDS / 2)
+"""A lease that was taken this recently is not worth a second write."""
 
 
 @dataclass(frozen=True)
 class Claim:
-    booking_id: uuid.UUID
+    """A job, with the booking as it was committed when its lease was taken."""
+
+    booking: Booking
+    version: int
     lease_id: uuid.UUID
     job: Job[Any]
     scope: WorkerScope
@@ -46,7 +51,6 @@ class Claim:
     """The `time.monotonic` value at which its calls are cut off, however late they began."""
 
 
-@parsing_once()
 def advance(booking_id: uuid.UUID, scope: WorkerScope = ENDLESS) -> None:
     """Safe to run at any time, any number of times, and beside other workers."""
     held = None
@@ -60,14 +64,15 @@ def advance(booking_id: uuid.UUID, scope: WorkerScope = ENDLESS) -> None:
     except (Booking.DoesNotExist, InterfaceError, OperationalError) as error:
         logger.warning("Booking %s cannot be advanced now: %s", booking_id, error)
     except Exception:
-        logger.exception("Booking %s stumbled.", booking_id)
+        logger.exception("A worker failed on booking %s.", booking_id)
         _back_off(booking_id, held)
 
 
 def claim(booking_id: uuid.UUID, scope: WorkerScope = ENDLESS) -> Claim | None:
-    with locked(booking_id) as booking:
-        if booking.lease_until is None:
-            return _claim_next(booking, scope)
+    lease = _new_lease(timing.lease())
+    with locked(booking_id, **lease) as booking:
+        if booking.lease_id == lease["lease_id"] or booking.lease_until is None:
+            return _claim_next(booking, scope, renewed=True)
         if booking.lease_until > timezone.now():
             booking.next_run_at = booking.lease_until
             return None
@@ -77,11 +82,13 @@ def claim(booking_id: uuid.UUID, scope: WorkerScope = ENDLESS) -> Claim | None:
 
 def record(held: Claim, result: Any) -> Claim | None:
     """Record a result and claim the next job, in one commit."""
-    with locked(held.booking_id) as booking:
-        if booking.lease_id == held.lease_id:
+    # Most turns end with another call, so the version check takes the next lease as it goes.
+    with resumed(held.booking, held.version, **_new_lease(timing.lease())) as booking:
+        renewed = booking is held.booking
+        if renewed or booking.lease_id == held.lease_id:
             held.job.record(booking, result)
             _forget_failures(booking)
-            return _claim_next(booking, held.scope)
+            return _claim_next(booking, held.scope, renewed=renewed)
         if not held.job.record_late:
             return None
         held.job.record(booking, result)
@@ -102,12 +109,12 @@ def _record_patiently(held: Claim, result: Any) -> Claim | None:
         except Exception:
             # The fault may lie in what comes next, and must not take a supplier's answer with it.
             if held.job.record_late:
-                with locked(held.booking_id) as booking:
+                with locked(held.booking.pk) as booking:
                     held.job.record(booking, result)
             raise
 
 
-def _claim_next(booking: Booking, scope: WorkerScope) -> Claim | None:
+def _claim_next(booking: Booking, scope: WorkerScope, *, renewed: bool = False) -> Claim | None:
     for _ in range(MAX_MOVES):
         # Before deciding, since a write that is decided on is already in doubt.
         if not scope.covers(booking):
@@ -123,17 +130,29 @@ def _claim_next(booking: Booking, scope: WorkerScope) -> Claim | None:
                 booking.next_run_at, booking.busy = until, busy
                 return None
             case Job() as job:
-                booking.lease_id = uuid.uuid4()
-                booking.next_run_at = booking.lease_until = timezone.now() + job.lease
-                booking.busy = not job.quiet or booking.is_asking_suppliers
-                deadline = time.monotonic() + job.lease.total_seconds() - RECORDING_SECONDS
-                return Claim(booking.pk, booking.lease_id, job, scope, deadline)
+                return _lease(booking, job, scope, renewed=renewed)
     raise RuntimeError(f"Booking {booking.pk} went round in circles in state {booking.state}.")
+
+
+def _lease(booking: Booking, job: Job[Any], scope: WorkerScope, *, renewed: bool) -> Claim:
+    lease, taken_until = _new_lease(job.lease), booking.lease_until
+    if not (renewed and taken_until and abs(lease["lease_until"] - taken_until) < LEASE_SLACK):
+        vars(booking).update(lease)
+    booking.busy = not job.quiet or booking.is_asking_suppliers
+    assert booking.lease_id is not None
+    deadline = time.monotonic() + job.lease.total_seconds() - RECORDING_SECONDS
+    return Claim(booking, booking.version, booking.lease_id, job, scope, deadline)
+
+
+def _new_lease(length: timedelta) -> dict[str, Any]:
+    until = timezone.now() + length
+    return {"lease_id": uuid.uuid4(), "lease_until": until, "next_run_at": until}
 
 
 def _next(booking: Booking) -> Next:
     """The traveler's words come first, then what is owed to suppliers, then the rest."""
-    work = route.next_step(booking) or runner.next_step(booking)
+    has_words = booking.has_unread_messages or booking.pending_reply
+    work = (route.next_step(booking) if has_words else None) or runner.next_step(booking)
     if not isinstance(work, Sleep) or work.busy:
         return work
     if booking.state == State.SEARCHING:

@@ -181,7 +181,7 @@ def _start_purchase(booking: Booking, quote: Quote, approver: User | None) -> No
     try:
         double_booking.require_no_second_ticket(booking, quote.lines)
     except ConflictError as error:
-        first = quote.reservations.all()[0]
+        first = booking.quoted_parts()[0]
         rollback.abandon(booking, first, error.code, Recovery.DECLINE, detail=str(error))
 
 

@@ -40,7 +40,7 @@ def void_deadline(ticket: Reservation) -> datetime | None:
     deadline = record.free_until
     orders = [
         step.sent_at
-        for step in ticket.steps.all()
+        for step in ticket.attempts
         if step.operation in PURCHASES and step.status == StepStatus.DONE
     ]
     if orders and not supplier.capabilities.void:

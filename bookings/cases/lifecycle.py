@@ -1,5 +1,7 @@
 """Opening and closing Cases. Each has a deadline and a named person, who is e-mailed."""
 
+from bisect import insort
+
 from django.conf import settings
 from django.db.models import Count, Q
 from django.urls import reverse
@@ -44,12 +46,14 @@ def open_case(
         wish=wish,
     )
     case.deadline = deadline_of(case)
-    step = reservation.steps.last() if reservation else None
+    step = reservation.attempts[-1] if reservation and reservation.attempts else None
     remark = pnr.remark(step.write) if step and step.doubt == Doubt.PERSON else None
     case.summary = write(
         "cases/summary.txt", case=case, step=step, code=code, remark=remark, note=note
     )
+    others = booking.open_cases if booking else []
     case.save()
+    insort(others, case, key=lambda other: other.deadline)
     audit_case(case, "case.opened", f"{case} was opened. {case.summary}", assignee=case.assignee_id)
     email_desk(case)
     return case
@@ -72,20 +76,21 @@ def email_desk(case: Case) -> None:
 def close_case(case: Case, resolution: str, *, actor: User | None = None) -> None:
     case.closed_at, case.resolution = timezone.now(), resolution
     case.save(update_fields=["closed_at", "resolution"])
+    if case.booking:
+        case.booking.open_cases = [other for other in case.booking.open_cases if other != case]
     audit_case(case, "case.closed", f"{case} was closed. {resolution}", actor=actor)
 
 
 def match_escalations(
     booking: Booking,
     cases_needed: set[tuple[int, CaseKind]],
-    reservations: dict[int, Reservation],
     *,
     may_close: bool,
 ) -> None:
-    """Leave exactly one open Case for each of the saga's cases_needed."""
+    """Leave exactly one open Case for each reservation and kind that needs one."""
     if not cases_needed and not may_close:
         return
-    cases = booking.cases.filter(closed_at=None)
+    cases = booking.open_cases
     opened = {
         (case.reservation_id, case.kind): case for case in cases if case.kind in DERIVED_KINDS
     }
@@ -95,7 +100,7 @@ def match_escalations(
     }
     for reservation, kind in sorted(cases_needed):
         if opened.pop((reservation, kind), None) is None and (reservation, kind) not in expected:
-            open_case(booking, kind, reservation=reservations[reservation])
+            open_case(booking, kind, reservation=booking.reservation(reservation))
     for case in opened.values() if may_close else ():
         close_case(case, "What it was opened for no longer holds.")
 

@@ -1,39 +1,135 @@
-"""The only way to change a booking: lock it, move it, audit it and save it, in one transaction."""
+"""The only way to change a booking: load it, change it in memory, and commit it as a whole.
+
+The booking, its reservations and their steps are read once. Code changes those objects and does
+not save them. The unit of work ends by writing the rows that changed, then its audit events.
+Every commit raises the booking's version, so a worker can keep the objects from one supplier call
+to the next, for as long as nobody else has written.
+"""
 
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from functools import partial
 from typing import Any
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.dispatch import Signal
 from django.utils import timezone
 from kombu.exceptions import OperationalError
 
-from audit.log import record
+from audit.log import batch, record
 from bookings.engine.queues import ADVANCE, Queue, queue_of
-from bookings.models import Booking
+from bookings.models import Booking, Case, Message, Reservation, Step
+from bookings.models.tracking import TrackedModel, loaded_rows
 from travelagent.accounts.models import User
 from travelagent.celery import app
 
 logger = logging.getLogger(__name__)
+
+_OUTER = OuterRef("pk")
 
 before_commit = Signal()
 """Sent as the last act of every transaction that holds a booking. The proofs crash here."""
 
 
 @contextmanager
-def locked(booking_id: UUID) -> Iterator[Booking]:
-    """Lock order: the booking first, then its searches, then its audit chain."""
+def locked(booking_id: UUID, **lease: Any) -> Iterator[Booking]:
+    """Lock order: the booking first, then its searches, then its audit chain.
+
+    The fields of a `lease` are written with the lock, unless the booking is leased already.
+    """
     with transaction.atomic():
-        # no_key: rows that merely refer to the booking need not wait for it.
-        booking = Booking.objects.select_for_update(no_key=True).get(pk=booking_id)
-        yield booking
-        booking.version += 1
-        booking.save(force_update=True)
-        before_commit.send(Booking, booking=booking)
+        # The update takes the lock. Only a later statement sees all that its last holder wrote.
+        row, version = Booking.objects.filter(pk=booking_id), F("version") + 1
+        if not (lease and row.filter(lease_until=None).update(version=version, **lease)):
+            row.update(version=version)
+        with _working_on(_load(row)) as booking:
+            yield booking
+
+
+@contextmanager
+def resumed(booking: Booking, version: int, **fields: Any) -> Iterator[Booking]:
+    """Lock a booking that was committed at `version`, without reading it again if that holds.
+
+    The check also writes `fields`. If the version does not hold, a fresh booking is yielded.
+    """
+    fields["version"] = version + 1
+    with transaction.atomic():
+        row = Booking.objects.filter(pk=booking.pk, version=version)
+        # After a rollback, the object is ahead of its row and cannot be used again.
+        # Nor can one with a change, which leads to searches that other bookings share.
+        if booking.version == version and not booking.change_id and row.update(**fields):
+            vars(booking).update(fields)
+            booking.mark_stored(fields)
+            unit = _working_on(booking)
+        else:
+            unit = locked(booking.pk)
+        with unit as current:
+            yield current
+
+
+def add_step(booking: Booking, step: Step) -> None:
+    """Insert it now, since events name it by its id, in one statement with the changed steps."""
+    changed = [known for known in booking.all_steps() if known.changed_fields()]
+    fields = {name for known in changed for name in known.changed_fields()}
+    rows = [copy(known) for known in changed]
+    for row in rows:
+        row.pk = None  # Matched by its key. Django sends rows that have an id separately.
+    Step.objects.bulk_create(
+        [*rows, step], update_conflicts=bool(rows), unique_fields=["key"], update_fields=fields
+    )
+    for written in (*changed, step):
+        written.mark_stored()
+    step.reservation.attempts.append(step)
+    step.join_unit_of_work()
+
+
+def _load(row: QuerySet[Booking]) -> Booking:
+    booking = (
+        row.select_related("traveler", "quote__consent")
+        .annotate(
+            has_unread_messages=Exists(Message.objects.filter(booking=_OUTER, unread=True)),
+            has_open_cases=Exists(Case.objects.filter(booking=_OUTER, closed_at=None)),
+            has_companions=Exists(Booking.companions.through.objects.filter(booking=_OUTER)),
+            has_steps=Exists(Step.objects.filter(reservation__booking=_OUTER)),
+        )
+        .get()
+    )
+    if not booking.has_open_cases:
+        booking.open_cases = []
+    if not booking.has_companions:
+        booking.party = [booking.traveler]
+    if not booking.has_steps:
+        booking.load_reservations(steps=Step.objects.none())
+    return booking
+
+
+@contextmanager
+def _working_on(booking: Booking) -> Iterator[Booking]:
+    rows: list[TrackedModel] = [booking, *booking.all_reservations(), *booking.all_steps()]
+    token = loaded_rows.set(rows)
+    try:
+        with batch(booking.chain):
+            yield booking
+            for model in (Booking, Reservation, Step):
+                _write_changes([row for row in rows if type(row) is model])
+    finally:
+        loaded_rows.reset(token)
+    before_commit.send(Booking, booking=booking)
+
+
+def _write_changes(rows: list[TrackedModel]) -> None:
+    changes = {row: fields for row in rows if (fields := row.changed_fields())}
+    fields = sorted({name for names in changes.values() for name in names})
+    if len(changes) > 1:
+        type(rows[0])._default_manager.bulk_update(changes, fields)
+    elif changes:
+        next(iter(changes)).save(update_fields=fields)
+    for row in changes:
+        row.mark_stored()
 
 
 def transition(booking: Booking, method: Callable[[], None], *, actor: User | None = None) -> None:

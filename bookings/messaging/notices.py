@@ -20,7 +20,7 @@ WITH_ITINERARY = frozenset({"confirmed", "changed", "cancelled", "news", "settle
 
 @as_company()
 def send(booking: Booking, message: Message, *, subject: str, link_label: str) -> None:
-    reservations = list(booking.reservations.all())
+    reservations = booking.all_reservations()
     shown = reservations if message.topic in WITH_ITINERARY else []
     itineraries = {person: entries_of(shown, person.pk) for person in booking.party}
     for reader in _readers(booking):

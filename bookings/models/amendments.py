@@ -5,7 +5,7 @@ from django.db import models
 from django.utils import timezone
 from pydantic import ConfigDict, Field
 
-from bookings.core.states import DesiredState, Kind
+from bookings.core.states import DesiredState
 from bookings.models.booking import Booking
 from bookings.models.fields import ValueField
 from bookings.models.quotes import Quote
@@ -91,6 +91,9 @@ class Change(RetriedRead):
 
     def other_parts(self) -> list[Reservation]:
         """The rest of the same person's trip."""
-        theirs = self.booking.reservations.filter(traveler=self.part.traveler)
-        kept = theirs.exclude(desired_state=DesiredState.CANCEL).exclude(kind=Kind.PAYMENT)
-        return [each for each in kept.exclude(slot=self.part.slot) if each.is_live]
+        return [
+            other
+            for other in self.booking.all_reservations()
+            if other.traveler_id == self.part.traveler_id and other.slot != self.part.slot
+            if other.is_live and other.desired_state != DesiredState.CANCEL
+        ]

@@ -4,7 +4,7 @@ django-fsm neither locks nor saves: run its methods only through `unit_of_work.t
 """
 
 import uuid
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
 from django.db import models
@@ -15,7 +15,7 @@ from django.utils.text import get_text_list
 from django.utils.translation import gettext, ngettext
 from django_fsm import FSMField, FSMModelMixin, transition
 
-from bookings.core.states import DesiredState, Kind, State
+from bookings.core.states import DesiredState, State
 from bookings.models.conditions import (
     all_of,
     cancellation_is_agreed,
@@ -38,6 +38,7 @@ from bookings.models.conditions import (
 )
 from bookings.models.fields import ValueField
 from bookings.models.speech import Advice, PendingReply
+from bookings.models.tracking import TrackedModel
 from travelagent.accounts.models import User
 from travelagent.assistant import Dialogue
 from travelagent.domain.trips import TripRequest
@@ -47,8 +48,9 @@ from travelagent.suppliers.outcomes import Recovery
 
 if TYPE_CHECKING:
     from bookings.models.amendments import Cancellation
+    from bookings.models.cases import Case
     from bookings.models.quotes import Quote
-    from bookings.models.saga import Reservation
+    from bookings.models.saga import Reservation, Step
     from bookings.models.shopping import Option
 
 
@@ -84,7 +86,7 @@ PLANNING = [State.COLLECTING, State.SEARCHING, State.OFFERED, State.QUOTED, Stat
 CHOOSING = [State.OFFERED, State.QUOTED, State.ROLLED_BACK, State.INCOMPLETE]
 
 
-class Booking(FSMModelMixin, models.Model):
+class Booking(FSMModelMixin, TrackedModel):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     traveler = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="bookings")
     companions = models.ManyToManyField(
@@ -187,7 +189,22 @@ class Booking(FSMModelMixin, models.Model):
     @cached_property
     def party(self) -> list[User]:
         """Everyone who travels, the traveler first. Each gets a ticket and a room of their own."""
-        return [self.traveler, *sorted(self.companions.all(), key=lambda each: each.pk)]
+        return [self.traveler, *sorted(self.companions.all(), key=lambda person: person.pk)]
+
+    def reload_party(self) -> None:
+        """Profiles are outside the booking's lock, so they are read again before each use."""
+        people = User.objects.filter(pk__in=[person.pk for person in self.party])
+        self.party = sorted(people, key=lambda person: (person.pk != self.traveler_id, person.pk))
+        self.traveler = self.party[0]
+        by_id = {person.pk: person for person in self.party}
+        for reservation in self._reservations:
+            if reservation.traveler_id in by_id:
+                reservation.traveler = by_id[reservation.traveler_id]
+
+    @property
+    def is_paused(self) -> bool:
+        """A purchase waits for the travel desk to settle a write in doubt, and may yet go on."""
+        return self.state == State.INCOMPLETE and self.failure is None
 
     @property
     def standing_quote(self) -> "Quote | None":
@@ -241,17 +258,63 @@ class Booking(FSMModelMixin, models.Model):
             listings = self.listings.filter(current=True).prefetch_related("options")
         return [option for listing in listings for option in listing.options.all()]
 
+    @cached_property
+    def has_unread_messages(self) -> bool:
+        return self.messages.filter(unread=True).exists()
+
+    @cached_property
+    def open_cases(self) -> list["Case"]:
+        return list(self.cases.filter(closed_at=None).select_related("assignee"))
+
+    @cached_property
+    def _reservations(self) -> list["Reservation"]:
+        return self.load_reservations()
+
+    def load_reservations(
+        self, steps: models.QuerySet["Step"] | None = None
+    ) -> list["Reservation"]:
+        self._reservations = list(self.reservations.all())
+        models.prefetch_related_objects(self._reservations, models.Prefetch("steps", steps))
+        return self._reservations
+
     def all_reservations(self) -> list["Reservation"]:
-        """Read afresh, unless a list page prefetched them. A locked booking has no prefetch."""
-        reservations = list(self.reservations.all())
-        models.prefetch_related_objects(reservations, "steps")
-        return reservations
+        """Read once, with their steps."""
+        return list(self._reservations)
+
+    def all_steps(self) -> list["Step"]:
+        steps = (step for reservation in self._reservations for step in reservation.attempts)
+        return sorted(steps, key=lambda step: step.pk)
+
+    def reservation(self, pk: int | None) -> "Reservation":
+        return next(reservation for reservation in self._reservations if reservation.pk == pk)
+
+    def step(self, pk: int) -> "Step":
+        return next(step for step in self.all_steps() if step.pk == pk)
+
+    def add_reservation(self, **fields: Any) -> "Reservation":
+        known, reservation = self._reservations, self.reservations.model(booking=self, **fields)
+        reservation.set_offer(reservation.offer)
+        reservation.attempts = []
+        reservation.save()
+        known.append(reservation)
+        return reservation
+
+    def quoted_parts(self) -> list["Reservation"]:
+        """The flights and rooms that the present quote buys."""
+        return [
+            part for part in self._reservations if part.offer and part.quote_id == self.quote_id
+        ]
 
     def trip_parts(self) -> list["Reservation"]:
         """The flights and rooms that the traveler is meant to end up with."""
-        return list(
-            self.reservations.filter(desired_state=DesiredState.KEEP).exclude(kind=Kind.PAYMENT)
-        )
+        parts = (part for part in self._reservations if part.offer)
+        return [part for part in parts if part.desired_state == DesiredState.KEEP]
+
+    def present_attempt(self) -> list["Reservation"]:
+        """What is being bought, with its payment. During a change, the rest of the trip is not."""
+        wanted = (part for part in self._reservations if part.desired_state == DesiredState.KEEP)
+        changing = self.state == State.CHANGING
+        return [part for part in wanted if not changing or part.quote_id == self.quote_id]
 
     def parts_left(self) -> list["Reservation"]:
         """The flights and rooms that remain of a failed attempt, accepted by the desk or not."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from bookings.core.states import CaseKind, DesiredState, Kind, State
+from bookings.core.states import CaseKind, DesiredState, State
 from travelagent.suppliers.protocols import Status
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def needs_approval(booking: "Booking") -> bool:
 
 
 def is_approved_if_needed(booking: "Booking") -> bool:
-    return booking.quote is not None and (booking.quote.is_approved or not needs_approval(booking))
+    return booking.quote is not None and (not needs_approval(booking) or booking.quote.is_approved)
 
 
 def is_repriced(booking: "Booking") -> bool:
@@ -71,8 +71,10 @@ def cancellation_is_agreed(booking: "Booking") -> bool:
 
 
 def keeps_a_part(booking: "Booking") -> bool:
-    parts = booking.reservations.exclude(kind=Kind.PAYMENT).exclude(
-        desired_state=DesiredState.CANCEL
+    parts = (
+        part
+        for part in booking.all_reservations()
+        if part.offer and part.desired_state != DesiredState.CANCEL
     )
     return any(part.desired_state == DesiredState.KEEP or part.is_live for part in parts)
 
@@ -95,5 +97,4 @@ def no_rollback_is_cut_short(booking: "Booking") -> bool:
 
 def has_open_case(booking: "Booking") -> bool:
     """About something at a supplier. Other Cases close without anything being resolved."""
-    cases = booking.cases.filter(closed_at=None, reservation__isnull=False)
-    return cases.exclude(kind=CaseKind.REQUEST).exists()
+    return any(case.reservation_id and case.kind != CaseKind.REQUEST for case in booking.open_cases)

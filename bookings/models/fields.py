@@ -1,26 +1,11 @@
 """A column that holds a pydantic value."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from django.db import models
 from pydantic import TypeAdapter
 
 T = TypeVar("T")
-
-_parsed: ContextVar[dict[tuple[object, str], Any] | None] = ContextVar("parsed", default=None)
-
-
-@contextmanager
-def parsing_once() -> Iterator[None]:
-    """Within this, a column's text is parsed only once. Rows are still read, so none is stale."""
-    token = _parsed.set({})
-    try:
-        yield
-    finally:
-        _parsed.reset(token)
 
 
 class ValueField(models.Field[T, T], Generic[T]):
@@ -51,12 +36,7 @@ class ValueField(models.Field[T, T], Generic[T]):
         return models.TextField(*args, **options)
 
     def from_db_value(self, value: str | None, *args: Any) -> T | None:
-        parsed = _parsed.get()
-        if value is None or parsed is None:
-            return self.to_python(value)
-        if (key := (self.adapter, value)) not in parsed:
-            parsed[key] = self.to_python(value)
-        return cast("T", parsed[key])
+        return self.to_python(value)
 
     def to_python(self, value: str | T | None) -> T | None:
         return self.adapter.validate_json(value) if isinstance(value, str) else value

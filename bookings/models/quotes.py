@@ -52,6 +52,9 @@ class Quote(models.Model):
         default=list, help_text="Ids of the travelers whose policy asks for approval."
     )
     choices: ValueField[Choices] = ValueField(Choices)
+    policy_inputs = models.CharField(
+        max_length=64, default="", help_text="A digest of all that its verdict rests on."
+    )
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

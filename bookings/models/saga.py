@@ -1,11 +1,11 @@
 """What a booking holds at suppliers, and each write that made it so."""
 
 import hashlib
-from typing import Any
 
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from bookings.core.states import DesiredState, Kind, StepStatus
 from bookings.decisions.snapshot import exceeds
@@ -13,6 +13,7 @@ from bookings.models.booking import Booking
 from bookings.models.fields import ValueField
 from bookings.models.quotes import Quote
 from bookings.models.shopping import RetriedRead, Search
+from bookings.models.tracking import TrackedModel
 from travelagent.domain.money import Money
 from travelagent.domain.offers import FlightOffer, HotelOffer, Offer
 from travelagent.domain.seats import Seats
@@ -23,7 +24,7 @@ CHECKING = "checking"
 LOST = "lost"
 
 
-class Reservation(RetriedRead):
+class Reservation(RetriedRead, TrackedModel):
     """Seats, a room, or money on the company card. It exists here before it does there."""
 
     booking = models.ForeignKey(Booking, models.PROTECT, related_name="reservations")
@@ -78,13 +79,25 @@ class Reservation(RetriedRead):
     def __str__(self) -> str:
         return self.offer.name if self.offer else "Company card"
 
-    def save(self, **options: Any) -> None:
-        """The offer's days have columns too, so that a traveler's trips can be found by date."""
-        if self.offer:
-            self.first_day, self.last_day = self.offer.first_day, self.offer.last_day
-            if "offer" in (fields := options.get("update_fields") or ()):
-                options["update_fields"] = [*fields, "first_day", "last_day"]
-        super().save(**options)
+    def set_offer(self, offer: FlightOffer | HotelOffer | None) -> None:
+        """Its days have columns too, so that a traveler's trips can be found by date."""
+        self.offer = offer
+        if offer:
+            self.first_day, self.last_day = offer.first_day, offer.last_day
+
+    @cached_property
+    def attempts(self) -> list["Step"]:
+        """Its steps, oldest first. A unit of work keeps this list current."""
+        return list(self.steps.all())
+
+    @property
+    def step_in_doubt(self) -> "Step | None":
+        return next((step for step in self.attempts if step.status == StepStatus.IN_DOUBT), None)
+
+    def take_over(self, step: "Step") -> None:
+        step.reservation.attempts.remove(step)
+        step.reservation = self
+        self.attempts = sorted([*self.attempts, step], key=lambda attempt: attempt.pk)
 
     @property
     def status(self) -> Status | None:
@@ -155,7 +168,7 @@ class Reservation(RetriedRead):
         if self.record:
             seats = f", seats {self.record.seats}" if self.lacks_seats else ""
             return f"{self.status}{seats}"
-        return LOST if any(step.status == StepStatus.ABSENT for step in self.steps.all()) else ""
+        return LOST if any(step.status == StepStatus.ABSENT for step in self.attempts) else ""
 
     @property
     def news(self) -> str:
@@ -174,12 +187,12 @@ class Reservation(RetriedRead):
 
     @property
     def is_in_doubt(self) -> bool:
-        return any(step.status == StepStatus.IN_DOUBT for step in self.steps.all())
+        return self.step_in_doubt is not None
 
     @property
     def is_watched_for(self) -> bool:
         """Whether a write that was given up for lost would be found if it landed late."""
-        return not any(step.doubt == Doubt.PERSON for step in self.steps.all())
+        return not any(step.doubt == Doubt.PERSON for step in self.attempts)
 
     @property
     def is_secured(self) -> bool:
@@ -193,7 +206,7 @@ class Reservation(RetriedRead):
     @property
     def was_denied_seats(self) -> bool:
         """Ticketing found so, which its record, being older, may not show."""
-        return any(step.recovery == Recovery.REPLACE_OFFER for step in self.steps.all())
+        return any(step.recovery == Recovery.REPLACE_OFFER for step in self.attempts)
 
     @property
     def is_live(self) -> bool:
@@ -248,7 +261,7 @@ class AirlineCredit(models.Model):
         return f"{self.name} ({self.amount})"
 
 
-class Step(models.Model):
+class Step(TrackedModel):
     """One supplier write. It is committed as in doubt before anything is sent."""
 
     reservation = models.ForeignKey(Reservation, models.PROTECT, related_name="steps")

@@ -18,7 +18,7 @@ from bookings.decisions.ordering import COMPENSATIONS
 from bookings.decisions.retries import PURCHASES
 from bookings.decisions.snapshot import BOUGHT
 from bookings.engine.jobs import Job
-from bookings.engine.unit_of_work import audit, transition
+from bookings.engine.unit_of_work import add_step, audit, transition
 from bookings.models import Booking, BookingFailure, Reservation, Step
 from bookings.providers import gateway
 from bookings.saga import endings, writes
@@ -26,7 +26,7 @@ from travelagent.suppliers.outcomes import Done, Recovery
 from travelagent.suppliers.protocols import Doubt, Operation, Record, Status, Write
 
 RESTORED = "restored_from_backup"
-SETBACK = BookingFailure(
+FAILURE = BookingFailure(
     code=RESTORED,
     recovery=Recovery.DECLINE,
     detail="This service was restored from a backup while your order was under way.",
@@ -58,7 +58,7 @@ class Findings:
 def learn(booking: Booking, findings: Findings) -> bool:
     """Take up what the suppliers hold, and return whether any of it is new."""
     before = [reservation.record for reservation in booking.all_reservations()]
-    for reservation in booking.reservations.filter(record=None):
+    for reservation in [part for part in booking.all_reservations() if part.record is None]:
         if record := findings.record_for(reservation):
             _adopt(booking, reservation, record)
     for reservation in booking.all_reservations():
@@ -70,24 +70,24 @@ def learn(booking: Booking, findings: Findings) -> bool:
 
 def stop_buying(booking: Booking, findings: Findings) -> None:
     """A trip that is whole is left to be confirmed. Any other goes to a person, or is given up."""
-    unresolved = Step.objects.filter(reservation__booking=booking, status=StepStatus.IN_DOUBT)
-    purchases = unresolved.filter(operation__in=PURCHASES)
-    purchases.filter(doubt__in=[Doubt.REPLAY, Doubt.LOOK_UP]).update(doubt=Doubt.LOOK_UP_ONLY)
+    for step in booking.all_steps():
+        may_be_resent = step.doubt in (Doubt.REPLAY, Doubt.LOOK_UP)
+        if step.status == StepStatus.IN_DOUBT and step.operation in PURCHASES and may_be_resent:
+            step.doubt = Doubt.LOOK_UP_ONLY
     if booking.failure or booking.state not in (*BUYING, State.CHANGING, State.INCOMPLETE):
         return
-    attempt = booking.reservations.filter(desired_state=DesiredState.KEEP)
-    if booking.state == State.CHANGING:
-        attempt = attempt.filter(quote=booking.quote)
+    attempt = booking.present_attempt()
     missing = [each for each in attempt if each.offer and each.status not in BOUGHT]
     unknown = [each for each in missing if not findings.is_certain_of(each)]
     # The card comes first, so without it nothing else was ordered.
-    never_began = attempt.filter(kind=Kind.PAYMENT, record=None).exists()
+    never_began = any(part.kind == Kind.PAYMENT and not part.record for part in attempt)
     if unknown and not never_began:
         for reservation in unknown:
             _hand_over(booking, reservation)
     elif missing:
-        booking.failure = SETBACK
-        attempt.update(desired_state=DesiredState.CANCEL)
+        booking.failure = FAILURE
+        for part in attempt:
+            part.desired_state = DesiredState.CANCEL
         if booking.state != State.CHANGING:
             transition(booking, booking.roll_back)
 
@@ -97,7 +97,7 @@ def withdraw_from_approval(booking: Booking) -> None:
     if booking.change:
         endings.drop_change(booking)
     elif booking.quote_keeps:
-        booking.failure = SETBACK
+        booking.failure = FAILURE
         transition(booking, booking.roll_back)
     else:
         transition(booking, booking.offer)
@@ -105,7 +105,9 @@ def withdraw_from_approval(booking: Booking) -> None:
 
 def spare_what_is_bought(booking: Booking) -> None:
     """An undo that is turned down opens a Case, in which a person retries it or keeps the thing."""
-    for reservation in booking.reservations.filter(desired_state=DesiredState.CANCEL, agreed=None):
+    for reservation in booking.all_reservations():
+        if reservation.desired_state != DesiredState.CANCEL or reservation.agreed:
+            continue
         undo = (
             Operation.CANCEL_FLIGHT if reservation.kind == Kind.FLIGHT else Operation.CANCEL_HOTEL
         )
@@ -119,24 +121,23 @@ def _adopt(booking: Booking, reservation: Reservation, record: Record) -> None:
     write = _write(reservation, _purchase(reservation, holding=record.status is Status.HELD))
     if reservation.is_exchange and not took_effect(write, record):
         return
-    step = reservation.steps.filter(status=StepStatus.IN_DOUBT).first()
+    step = reservation.step_in_doubt
     writes.adopt(booking, step or _presume(booking, reservation, write), record)
     _skip_price_check(reservation)
 
 
 def _hand_over(booking: Booking, reservation: Reservation) -> None:
     holding = bool(reservation.offer and reservation.offer.holdable and not reservation.record)
-    step = reservation.steps.filter(status=StepStatus.IN_DOUBT).first() or _presume(
+    step = reservation.step_in_doubt or _presume(
         booking, reservation, _write(reservation, _purchase(reservation, holding=holding))
     )
     step.handed_over, step.look_at = True, None
-    step.save()
     _skip_price_check(reservation)
 
 
 def _skip_price_check(reservation: Reservation) -> None:
     """It came before the order, which has used the offer up."""
-    Reservation.objects.filter(pk=reservation.pk, priced_at=None).update(priced_at=timezone.now())
+    reservation.priced_at = reservation.priced_at or timezone.now()
 
 
 def _purchase(reservation: Reservation, *, holding: bool) -> Operation:
@@ -174,7 +175,8 @@ def _presume(booking: Booking, reservation: Reservation, write: Write) -> Step:
     """A Step in place of one that the backup may lack."""
     now = timezone.now()
     needs_person = gateway.supplier(reservation.supplier).doubt(write) is Doubt.PERSON
-    step = reservation.steps.create(
+    step = Step(
+        reservation=reservation,
         operation=write.operation,
         compensation=COMPENSATIONS.get(write.operation, ""),
         key=write.key,
@@ -186,6 +188,7 @@ def _presume(booking: Booking, reservation: Reservation, write: Write) -> Step:
         lands_by=now + timing.landing_window(),
         look_at=now,
     )
+    add_step(booking, step)
     summary = f"After a restore, {write.operation} is written down without being sent"
     audit(booking, "write.presumed", summary, **writes.describe(step))
     return step

@@ -57,7 +57,7 @@ def _reread_all(supplier: str) -> None:
         if each.record and each.is_live and each.offer and each.offer.last_day >= earliest_today:
             with locked(each.booking_id) as booking:
                 if not booking.busy:
-                    writes.ask_to_reread(booking.reservations.get(pk=each.pk), each.record.id)
+                    booking.reservation(each.pk).reread = each.record.id
                     request_work(booking)
 
 
@@ -93,10 +93,12 @@ def _take_up(booking: Booking, twins: list[Reservation], supplier: str, record: 
     """Hand what was found to the saga, which undoes it or opens a Case."""
     known = next((each for each in twins if writes.is_record_of(each, record)), None)
     unexplained = [
-        step for step in twins[0].steps.exclude(status=StepStatus.DONE) if step.write.target is None
+        step
+        for step in twins[0].attempts
+        if step.status != StepStatus.DONE and not step.write.target
     ]
     if known:
-        writes.ask_to_reread(known, record.id)
+        known.reread = record.id
     elif not record.status.live:
         return
     elif unexplained:

@@ -10,6 +10,7 @@ import rfc8785
 from django.conf import settings
 from django.utils import timezone
 from django.utils.translation import gettext
+from pydantic_core import to_json
 
 from bookings.core.errors import ConflictError, InvalidInputError
 from bookings.engine.unit_of_work import audit, audit_decision
@@ -19,7 +20,7 @@ from bookings.quotes.terms import change_terms, terms_of
 from bookings.shopping import policy_gate
 from bookings.shopping.eligibility import comparable
 from bookings.shopping.plans.slots import stop_in
-from policy.engine import ExchangeRate, Outcome, Trip, Verdict, judge_selection, strictest
+from policy.engine import ExchangeRate, Outcome, Policy, Trip, Verdict, judge_selection, strictest
 from policy.selectors import policy_for_today
 from travelagent.accounts.models import User
 from travelagent.domain.money import Money
@@ -44,6 +45,8 @@ class Assessment:
     choices: Choices
     rates: Sequence[ExchangeRate]
     judgements: Sequence[Judgement]
+    fingerprint: str
+    """Of all that the policy was given."""
 
     @property
     def verdict(self) -> Verdict:
@@ -118,7 +121,41 @@ def assess(
             selected, comparables = [each for each, _ in chosen], [each for each, _ in rivals]
             verdict = judge_selection(policy, trip, selected, comparables)
             judgements.append(Judgement(person, trip, selected, comparables, verdict))
-    return Assessment(lines, kept, choices, policy.rates, judgements)
+    fingerprint = _fingerprint(booking, policy, lines, kept, choices)
+    return Assessment(lines, kept, choices, policy.rates, judgements, fingerprint)
+
+
+def now_demands_more(
+    booking: Booking, quote: Quote, lines: Sequence[Line], kept: Sequence[Reservation]
+) -> bool:
+    """Judge a quote again, just before it is bought. The same inputs need no second judgement."""
+    policy = policy_for_today()
+    unchanged = _fingerprint(booking, policy, lines, kept, quote.choices) == quote.policy_inputs
+    if unchanged and not booking.change:
+        summary = "Nothing that the policy reads has changed, so the quote's verdict stands"
+        audit(booking, "policy.rechecked", summary, policy_version=policy.version)
+        return False
+    assessment = assess(booking, lines, kept, quote.choices)
+    note_verdict(booking, assessment)
+    return assessment.demands_more_than(quote)
+
+
+def _fingerprint(
+    booking: Booking,
+    policy: Policy,
+    lines: Sequence[Line],
+    kept: Sequence[Reservation],
+    choices: Choices,
+) -> str:
+    """A line's search stands for the offers that it is compared with."""
+    offers = [*(line.offer for line in lines), *(part.offer for part in kept if part.offer)]
+    inputs = [
+        (policy.version, policy.rates, booking.dropped_offers),
+        [policy_gate.trip_of(booking, person, choices) for person in booking.party],
+        [(line.place, line.search) for line in lines],
+        [offer.replace(id="", expires_at=None, payload={}) for offer in offers],
+    ]
+    return hashlib.sha256(to_json(inputs)).hexdigest()
 
 
 def note_verdict(booking: Booking, assessment: Assessment) -> None:
@@ -166,6 +203,7 @@ def issue_quote(booking: Booking, assessment: Assessment) -> None:
         verdict=assessment.verdict,
         approval_for=assessment.approval_for,
         choices=assessment.choices,
+        policy_inputs=assessment.fingerprint,
     )
     audit(booking, "quote.issued", f"Quoted {total}", digest=booking.quote.digest, **content)
 

@@ -130,8 +130,8 @@ def lines_and_kept(booking: Booking, options: list[Option]) -> tuple[list[Line],
             )
             for option in options
         ], []
-    earlier = booking.reservations.filter(
-        desired_state__in=[DesiredState.CANCEL, DesiredState.ACCEPTED]
+    earlier = (
+        part for part in booking.all_reservations() if part.desired_state != DesiredState.KEEP
     )
     left = {part.place: part for part in earlier if part.is_secured and part.quote_id}
     lines = []

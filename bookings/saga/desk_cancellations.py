@@ -23,7 +23,7 @@ from travelagent.suppliers.protocols import Status
 
 
 def open_requests(booking: Booking) -> list[Case]:
-    return list(booking.cases.filter(closed_at=None, kind=CaseKind.REQUEST))
+    return [case for case in booking.open_cases if case.kind == CaseKind.REQUEST]
 
 
 def follow(booking: Booking, reservations: Collection[Reservation]) -> bool:
@@ -67,8 +67,10 @@ def _is_gone(part: Reservation) -> bool:
 
 
 def _can_end(booking: Booking) -> bool:
-    paused = booking.state == State.INCOMPLETE and booking.failure is None
-    return booking.state in (State.CONFIRMED, State.INCOMPLETE, State.SETTLED) and not paused
+    return (
+        booking.state in (State.CONFIRMED, State.INCOMPLETE, State.SETTLED)
+        and not booking.is_paused
+    )
 
 
 def _apply_refund(booking: Booking, part: Reservation, refund: Money) -> None:
@@ -99,9 +101,8 @@ def _end_part(booking: Booking, part: Reservation) -> None:
         terms=terms,
         desired_state=DesiredState(part.desired_state),
     )
-    part.desired_state, part.agreed = DesiredState.CANCEL, terms
-    part.save(update_fields=["desired_state", "agreed"])
-    endings.excuse_earlier_undos(part.pk)
+    part.agreed = terms
+    endings.give_up(part)
     if booking.change and booking.change.part_id == part.pk:
         endings.drop_change(booking)
     if booking.cancellation and part.pk in booking.cancellation.parts:

@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from bookings.core.states import DesiredState, State, StepStatus
 from bookings.decisions.retries import PURCHASES
 from bookings.engine.unit_of_work import audit, transition
-from bookings.models import Booking, Step
+from bookings.models import Booking, Reservation
 from bookings.models.booking import CANCELLED
 from bookings.models.conditions import keeps_a_part, no_part_left
 from bookings.saga import outcomes
@@ -32,10 +32,10 @@ def drop_cancellation(booking: Booking) -> None:
 def finish_change(booking: Booking) -> None:
     change = booking.change
     assert change is not None
-    new = booking.reservations.get(quote=booking.quote, replaces__isnull=False)
+    new = next(part for part in booking.quoted_parts() if part.replaces_id)
     changed = new.desired_state != DesiredState.CANCEL
     if not changed:
-        booking.reservations.filter(pk=change.part_id).update(agreed=None)
+        change.part.agreed = None
     elif len(booking.party) == 1 and not new.is_exchange:
         dates = change.request.model_dump(include={"check_in", "check_out", "stay_follows_flights"})
         booking.dialogue = booking.dialogue.replace(request=booking.request.replace(**dates))
@@ -51,9 +51,8 @@ def begin_cancelling(booking: Booking, *, by: User | None = None) -> None:
     wanted = booking.trip_parts()
     # What a supplier has cancelled already must not keep an emptied trip confirmed.
     if not any(part.is_live for part in wanted):
-        booking.reservations.filter(pk__in=[part.pk for part in wanted]).update(
-            desired_state=DesiredState.CANCEL
-        )
+        for part in wanted:
+            part.desired_state = DesiredState.CANCEL
     if booking.state != State.CONFIRMED:
         booking.failure = CANCELLED
     booking.listings.update(current=False)
@@ -67,7 +66,6 @@ def call_off_cancellation(booking: Booking) -> None:
     for part in standing:
         if parts[part] != DesiredState.CANCEL and part.status is not Status.HELD:
             part.desired_state, part.agreed = parts[part], None
-            part.save(update_fields=["desired_state", "agreed"])
     ids = [each.pk for each in standing]
     audit(booking, "cancellation.called_off", "What still stands is quoted again", parts=ids)
     booking.cancellation = booking.cancellations.create(parts=ids)
@@ -95,7 +93,13 @@ def finish_cancellation(booking: Booking) -> None:
     outcomes.tell_amendment(booking, "cancelled", subject, stuck=stuck, called_off=called_off)
 
 
-def excuse_earlier_undos(part_id: int) -> None:
+def give_up(part: Reservation) -> None:
+    part.desired_state = DesiredState.CANCEL
+    excuse_earlier_undos(part)
+
+
+def excuse_earlier_undos(part: Reservation) -> None:
     """They were refused on other terms, or given up, and count against no new attempt."""
-    undos = Step.objects.filter(reservation=part_id).exclude(operation__in=PURCHASES)
-    undos.exclude(status=StepStatus.IN_DOUBT).update(excused=True)
+    for step in part.attempts:
+        if step.operation not in PURCHASES and step.status != StepStatus.IN_DOUBT:
+            step.excused = True

@@ -14,17 +14,13 @@ def landed_change(booking: Booking, record: Record) -> tuple[Step, Reservation] 
 
     Of two changes to the same flights only one was paid for, and it is taken to be the later.
     """
-    if not record.itinerary:
-        return None
-    unanswered = Step.objects.filter(
-        reservation__booking=booking,
-        operation=Operation.CHANGE_FLIGHT,
-        status__in=[StepStatus.IN_DOUBT, StepStatus.ABSENT],
-    )
-    for step in unanswered.reverse():
-        target = step.write.target
-        if target and target.id == record.id and took_effect(step.write, record):
-            holder = booking.reservations.filter(record_id=record.id).get()
+    for step in reversed(booking.all_steps()) if record.itinerary else ():
+        unanswered = step.status in (StepStatus.IN_DOUBT, StepStatus.ABSENT)
+        target = step.write.target if step.operation == Operation.CHANGE_FLIGHT else None
+        if unanswered and target and target.id == record.id and took_effect(step.write, record):
+            holder = next(
+                part for part in booking.all_reservations() if part.record_id == record.id
+            )
             known = isinstance(holder.offer, FlightOffer) and flies(record, holder.offer)
             return None if known else (step, holder)
     return None
@@ -41,20 +37,17 @@ def take_over(booking: Booking, exchange: Reservation, old: Reservation) -> None
     )
     exchange.replaces, exchange.amount = old, old.paid + ticket.change_cost
     exchange.agreed, exchange.nudged_at = old.agreed, old.nudged_at
-    exchange.save(update_fields=["desired_state", "replaces", "amount", "agreed", "nudged_at"])
-    old.steps.filter(operation=Operation.CANCEL_FLIGHT).update(reservation=exchange)
+    for undo in [step for step in old.attempts if step.operation == Operation.CANCEL_FLIGHT]:
+        exchange.take_over(undo)
     if ticket.change_cost.amount < 0:
         flag_refund_by_hand(old)
     old.record = old.record.replace(status=Status.EXCHANGED, penalty=None)
     old.desired_state, old.record_id, old.reread = DesiredState.CANCEL, "", ""
-    old.save(update_fields=["desired_state", "record", "record_id", "reread"])
     # Their offers were for the order as it was. If one lands even so, a read of the order shows it.
-    rivals = Step.objects.filter(
-        reservation__our_reference=old.our_reference,
-        operation=Operation.CHANGE_FLIGHT,
-        status=StepStatus.ABSENT,
-    )
-    rivals.update(look_at=None)
+    for rival in booking.all_steps():
+        is_lost = rival.operation == Operation.CHANGE_FLIGHT and rival.status == StepStatus.ABSENT
+        if is_lost and rival.reservation.our_reference == old.our_reference:
+            rival.look_at = None
     searches.stop_sharing(exchange.search_id or 0)
     _follow_days(booking, ticket)
 

@@ -1,5 +1,6 @@
 """Asks the supplier what became of a write."""
 
+from copy import copy
 from datetime import datetime, timedelta
 from functools import partial
 
@@ -34,7 +35,6 @@ NUDGE_RETRY_IF_REFUSED = timedelta(hours=1)
 def look_up(booking: Booking, step: Step, *, quiet: bool) -> Job[Answer] | Continue:
     if step.doubt == Doubt.PERSON and step.status == StepStatus.IN_DOUBT:
         step.handed_over, step.look_at = True, None
-        step.save()
         return Continue()
     return Job(
         call=partial(
@@ -49,7 +49,7 @@ def look_up(booking: Booking, step: Step, *, quiet: bool) -> Job[Answer] | Conti
 
 
 def reread(reservation: Reservation, *, quiet: bool) -> Job[Answer]:
-    known, step = reservation.record, reservation.steps.last()
+    known, step = reservation.record, next(reversed(reservation.attempts), None)
     identifier = reservation.reread or (known.id if known else "")
     # Amadeus forgets a cancelled order, which only the record that we hold can make sense of.
     ours = step.write.replace(target=known) if step and known and known.id == identifier else None
@@ -60,14 +60,14 @@ def reread(reservation: Reservation, *, quiet: bool) -> Job[Answer]:
             lambda adapter: adapter.look_up(ours) if ours else adapter.retrieve(identifier),
             urgent=True,
         ),
-        record=partial(_record_reread, reservation, identifier),
+        record=partial(_record_reread, copy(reservation), identifier),
         quiet=quiet,
     )
 
 
 def _record_reread(asked: Reservation, identifier: str, booking: Booking, answer: Answer) -> None:
     """`asked` is as it was when the read began. Whoever has asked since needs a later answer."""
-    reservation = booking.reservations.get(pk=asked.pk)
+    reservation = booking.reservation(asked.pk)
     known, before = reservation.record, reservation.news
     routine = reservation.is_secured and not (asked.reread or asked.nudged_at)
     if asked.nudged_at and reservation.nudged_at == asked.nudged_at:
@@ -78,7 +78,6 @@ def _record_reread(asked: Reservation, identifier: str, booking: Booking, answer
     if isinstance(answer, Done):
         reservation.seen_at = reservation.read_at
         record = answer.value or _vanished(reservation, identifier)
-    reservation.save(update_fields=["reread", "read_at", "seen_at", "nudged_at"])
     if record is None:
         result = "nothing was found" if isinstance(answer, Done) else f"no answer ({answer.code})"
     elif not _belongs_to(reservation, record):
@@ -86,12 +85,9 @@ def _record_reread(asked: Reservation, identifier: str, booking: Booking, answer
     else:
         result = str(record.status)
         writes.learn(booking, reservation, record)
-        reservation.refresh_from_db()
     if reservation.news != before and _is_accepted_part_of(booking, reservation):
-        reservation.desired_state = (
-            DesiredState.KEEP
-        )  # What the desk accepted was the change before this one.
-        reservation.save(update_fields=["desired_state"])
+        # What the desk accepted was the change before this one.
+        reservation.desired_state = DesiredState.KEEP
     if routine and reservation.record == known:
         return  # A poll that finds nothing new is no event.
     summary = f"Read {identifier} from {reservation.supplier}: {result}"
@@ -153,7 +149,7 @@ def give_up_for_lost(booking: Booking, step: Step) -> None:
 
 
 def _record(step_id: int, asked_at: datetime, booking: Booking, answer: Answer) -> None:
-    step = Step.objects.select_related("reservation").get(pk=step_id)
+    step = booking.step(step_id)
     finding = judge_look(step.write, answer, asked_at=asked_at, lands_by=_wait_until(step))
     step.looks += 1
     audit(
@@ -179,7 +175,6 @@ def _record(step_id: int, asked_at: datetime, booking: Booking, answer: Answer) 
     else:
         step.handed_over |= finding is Finding.ABSENT
         _look_again(step, asked_at)
-    step.save()
 
 
 def _needs_the_suppliers_word(step: Step) -> bool:

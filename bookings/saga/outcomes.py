@@ -108,12 +108,11 @@ def _disruption(booking: Booking, untold: list[Reservation]) -> Text:
 
 def _tell(booking: Booking, topic: str, **context: Any) -> Message:
     reservations = booking.all_reservations()
+    booking.reload_party()
     booking.facts_are_stale = bool(reservations)
     standing = _standing(booking, reservations)
     for reservation in reservations:
-        if reservation.told != reservation.news:
-            reservation.told = reservation.news
-            reservation.save(update_fields=["told"])
+        reservation.told = reservation.news
     audit_decision(
         booking,
         "reply",
@@ -154,7 +153,7 @@ def _standing(booking: Booking, reservations: list[Reservation]) -> Standing:
     return Standing(
         parts=[each for each in worth_telling if each.kind != Kind.PAYMENT],
         cards=[each for each in worth_telling if each.kind == Kind.PAYMENT and each.condition],
-        cases=list(booking.cases.filter(closed_at=None).select_related("assignee")),
+        cases=booking.open_cases,
         failed=next(
             (reservation for reservation in reservations if reservation.pk == failed), None
         ),
@@ -167,7 +166,7 @@ def _standing(booking: Booking, reservations: list[Reservation]) -> Standing:
 
 def _may_yet_land(reservation: Reservation) -> bool:
     """An order, or the payment for a hold, was given up for lost."""
-    payments = [step for step in reservation.steps.all() if step.operation == Operation.TICKET]
+    payments = [step for step in reservation.attempts if step.operation == Operation.TICKET]
     return reservation.condition == LOST or any(
         step.status == StepStatus.ABSENT for step in payments
     )

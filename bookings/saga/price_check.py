@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from bookings.core import timing
 from bookings.core.errors import ConflictError
-from bookings.core.states import Kind, State
+from bookings.core.states import State
 from bookings.engine.jobs import Continue, Job, Next, Sleep
 from bookings.engine.unit_of_work import audit_decision
 from bookings.models import Booking, Reservation, Search
@@ -52,7 +52,6 @@ def mark_stale(reservation: Reservation) -> bool:
         return False
     reservation.times_found_again += 1
     reservation.stale, reservation.priced_at = True, None
-    reservation.save(update_fields=["times_found_again", "stale", "priced_at"])
     return True
 
 
@@ -69,6 +68,8 @@ def spend_search(booking: Booking, reservation: Reservation) -> bool:
 
 
 def _is_spent(reservation: Reservation) -> bool:
+    if not gateway.supplier(reservation.supplier).capabilities.single_use_searches:
+        return False
     spent = Search.objects.filter(pk=reservation.search_id or 0, spent_by__isnull=False)
     return spent.exists() if reservation.record else spent.exclude(spent_by=reservation).exists()
 
@@ -83,7 +84,7 @@ def _find_again(booking: Booking, reservation: Reservation) -> Job[searches.Foun
 
 def _record_search(pk: int, search: Search, booking: Booking, found: searches.Found) -> None:
     searches.finish(booking, search, found)
-    reservation = booking.reservations.get(pk=pk)
+    reservation = booking.reservation(pk)
     old = reservation.offer
     if old is None or not _still_needed(booking):
         return None
@@ -94,12 +95,11 @@ def _record_search(pk: int, search: Search, booking: Booking, found: searches.Fo
         return _fail(booking, reservation, Refused("no_longer_offered", Recovery.DROP_OFFER))
     reservation.offer = _named_as(old, min(same, key=lambda each: each.price.amount))
     reservation.search, reservation.stale = search, False
-    reservation.save(update_fields=["offer", "search", "stale"])
     return None
 
 
 def _record_price(pk: int, booking: Booking, priced: Outcome[FlightOffer | HotelOffer]) -> None:
-    reservation = booking.reservations.get(pk=pk)
+    reservation = booking.reservation(pk)
     if reservation.offer is None or not _still_needed(booking):
         return
     if not isinstance(priced, Done):
@@ -107,7 +107,6 @@ def _record_price(pk: int, booking: Booking, priced: Outcome[FlightOffer | Hotel
         return
     reservation.offer = _named_as(reservation.offer, priced.value)
     reservation.priced_at = timezone.now()
-    reservation.save(update_fields=["offer", "priced_at"])
     if booking.state != State.ROLLING_BACK and all(part.priced_at for part in booking.trip_parts()):
         _compare_with_quote(booking)
 
@@ -139,7 +138,7 @@ def _compare_with_quote(booking: Booking) -> None:
     """The last check before money moves: the price, the terms, and the policy of this moment."""
     quote, now = booking.quote, timezone.now()
     assert quote is not None
-    parts = list(quote.reservations.exclude(kind=Kind.PAYMENT))
+    parts = booking.quoted_parts()
     check = terms.Repricing(
         quoted=tuple(line.offer for line in quote.lines),
         priced=tuple(part.offer for part in parts if part.offer),
@@ -160,14 +159,14 @@ def _compare_with_quote(booking: Booking) -> None:
     if objections:
         rollback.requote(booking, parts[objections[0][0]], "price_changed")
         return
-    assessment = rollback.assess_again(booking)
+    booking.reload_party()
+    lines, kept = rollback.lines_as_priced(booking)
     try:  # Some suppliers say only now that they need a passport.
-        party.require_details(booking, assessment.lines)
+        party.require_details(booking, lines)
     except ConflictError as error:
         rollback.abandon(booking, parts[0], error.code, Recovery.DECLINE, detail=str(error))
         return
-    gatekeeper.note_verdict(booking, assessment)
-    if assessment.demands_more_than(quote):
+    if gatekeeper.now_demands_more(booking, quote, lines, kept):
         rollback.requote(booking, parts[0], "policy_changed")
         return
     if party.has_new_name(booking):
@@ -176,4 +175,3 @@ def _compare_with_quote(booking: Booking) -> None:
     for part in parts:
         if part.offer and not part.record and part.offer.price != part.amount:
             part.amount = part.offer.price
-            part.save(update_fields=["amount"])

@@ -24,7 +24,6 @@ def update_record(reservation: Reservation, record: Record) -> None:
         return
     reservation.record, reservation.record_id = record, record.id
     _follow_schedule(reservation, record)
-    reservation.save(update_fields=["record", "record_id", "offer", "retimed_at"])
     _list_credits(reservation, record)
     if (known.status in BOUGHT if known else reservation.is_exchange) and reservation.returned:
         flag_refund_by_hand(reservation)
@@ -41,10 +40,14 @@ def update_record(reservation: Reservation, record: Record) -> None:
 def flag_refund_by_hand(part: Reservation) -> None:
     """Money has come back for it. The saga leaves alone a card that a person has settled."""
     booking = part.booking
-    quotes = booking.reservations.filter(our_reference=part.our_reference).values("quote")
-    cards = booking.reservations.filter(
-        kind=Kind.PAYMENT, desired_state=DesiredState.ACCEPTED, quote__in=quotes
-    )
+    reservations = booking.all_reservations()
+    quotes = {other.quote_id for other in reservations if other.our_reference == part.our_reference}
+    cards = [
+        card
+        for card in reservations
+        if card.kind == Kind.PAYMENT and card.quote_id in quotes - {None}
+        if card.desired_state == DesiredState.ACCEPTED
+    ]
     if settled := booking.cases.filter(reservation__in=cards).exclude(kind=CaseKind.UNDO).first():
         code = "refund_by_hand"
         open_case(
@@ -77,4 +80,5 @@ def _follow_schedule(reservation: Reservation, record: Record) -> None:
             new.replace(fare_family=new.fare_family or old.fare_family)
             for old, new in zip(offer.slices, record.itinerary, strict=True)
         )
-        reservation.offer, reservation.retimed_at = offer.replace(slices=slices), timezone.now()
+        reservation.set_offer(offer.replace(slices=slices))
+        reservation.retimed_at = timezone.now()

@@ -9,7 +9,7 @@ from bookings.core.states import CaseKind, DesiredState, Kind, State
 from bookings.decisions.ordering import can_stop
 from bookings.engine.unit_of_work import audit_decision, transition
 from bookings.messaging.replies import say, show
-from bookings.models import Booking, BookingFailure, Reservation
+from bookings.models import Booking, BookingFailure, Line, Reservation
 from bookings.models.booking import CANCELLED
 from bookings.quotes import gatekeeper, terms
 from bookings.saga import outcomes, replacement
@@ -51,7 +51,6 @@ def abandon(
         open_case(booking, CaseKind.ACCOUNT, supplier=reservation.supplier, code=code)
     elif recovery is Recovery.REPRICE and reservation.offer:
         reservation.priced_at = None
-        reservation.save(update_fields=["priced_at"])
     _give_up(booking, code, recovery, reservation, detail)
     if _nothing_was_sent(booking):
         _fall_through(booking)
@@ -84,7 +83,7 @@ def awaits_price(booking: Booking) -> Reservation | None:
     """The offer whose new price is needed before the traveler can be asked again."""
     if not _price_rose(booking) or booking.quote is None:
         return None
-    return booking.quote.reservations.filter(priced_at=None).exclude(kind=Kind.PAYMENT).first()
+    return next((part for part in booking.quoted_parts() if part.priced_at is None), None)
 
 
 def finish_rollback(booking: Booking) -> None:
@@ -124,25 +123,21 @@ def reopen(booking: Booking) -> None:
         say(booking, "turned_up")
 
 
-def assess_again(booking: Booking, kept: list[Reservation] | None = None) -> gatekeeper.Assessment:
-    """Judge the quote's offers as they were last priced, apart from any that are `kept`."""
+def lines_as_priced(
+    booking: Booking, kept: list[Reservation] | None = None
+) -> tuple[list[Line], list[Reservation]]:
+    """The quote's lines at their latest prices, less any that is `kept`, and what is kept."""
     quote = booking.quote
     assert quote is not None
     if kept is None:
-        kept = [
-            reservation
-            for reservation in booking.reservations.filter(pk__in=quote.keeps)
-            if reservation.is_secured
-        ]
-    quoted, held = {line.place: line for line in quote.lines}, {each.place for each in kept}
+        kept = [part for part in map(booking.reservation, quote.keeps) if part.is_secured]
+    quoted, held = {line.place: line for line in quote.lines}, {part.place for part in kept}
     lines = [
-        quoted[reservation.place].replace(
-            offer=reservation.offer, search=reservation.search_id or 0
-        )
-        for reservation in quote.reservations.all()
-        if reservation.offer and reservation.place not in held
+        quoted[part.place].replace(offer=part.offer, search=part.search_id or 0)
+        for part in booking.quoted_parts()
+        if part.place not in held
     ]
-    return gatekeeper.assess(booking, lines, kept, quote.choices)
+    return lines, kept
 
 
 def note_recovery(booking: Booking, code: str, recovery: Recovery, action: str) -> None:
@@ -169,10 +164,8 @@ def _give_up(
         reservation=reservation.pk if reservation else None,
         detail=detail,
     )
-    attempt = booking.reservations.filter(desired_state=DesiredState.KEEP)
-    if booking.state == State.CHANGING:
-        attempt = attempt.filter(quote=booking.quote)
-    attempt.update(desired_state=DesiredState.CANCEL)
+    for part in booking.present_attempt():
+        part.desired_state = DesiredState.CANCEL
 
 
 def _price_rose(booking: Booking) -> bool:
@@ -183,7 +176,7 @@ def _nothing_was_sent(booking: Booking) -> bool:
     quote = booking.quote
     if booking.state != State.BOOKING or quote is None or quote.keeps:
         return False
-    return not quote.reservations.filter(steps__isnull=False).exists()
+    return not any(step.reservation.quote_id == quote.pk for step in booking.all_steps())
 
 
 def _drop(booking: Booking, reservation: Reservation) -> None:
@@ -199,7 +192,7 @@ def _ask_again(booking: Booking, kept: list[Reservation] | None = None) -> bool:
     old, failure = booking.quote, booking.failure
     assert old is not None
     assert failure is not None
-    assessment = assess_again(booking, kept)
+    assessment = gatekeeper.assess(booking, *lines_as_priced(booking, kept), old.choices)
     whole = len(assessment.lines) + len(assessment.kept) == len(old.lines) + len(old.keeps)
     if not (whole and assessment.lines and all(each.quote_id for each in assessment.kept)):
         return False
@@ -217,7 +210,7 @@ def _ask_again(booking: Booking, kept: list[Reservation] | None = None) -> bool:
     except BookingError as error:
         gatekeeper.note_verdict(booking, assessment)
         if changes and error.code in ("other_currency", "out_of_policy"):
-            _drop(booking, booking.reservations.get(pk=failure.reservation or 0))
+            _drop(booking, booking.reservation(failure.reservation))
         detail = " ".join([*(change.text for change in changes), str(error)])
         booking.failure = failure.replace(recovery=Recovery.DECLINE, detail=detail)
         return False

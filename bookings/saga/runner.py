@@ -48,14 +48,14 @@ def start(booking: Booking, *, actor: User | None = None) -> None:
     endings.drop_cancellation(booking)
     if change:
         change.part.agreed = change.release
-        change.part.save(update_fields=["agreed"])
-    booking.reservations.filter(pk__in=quote.keeps).update(desired_state=DesiredState.KEEP)
+    for kept in quote.keeps:
+        booking.reservation(kept).desired_state = DesiredState.KEEP
     for position, line in enumerate(quote.lines):
         single_use = gateway.supplier(line.offer.supplier).capabilities.single_use_searches
         # Found again before any money moves, rather than once a companion's order has used it up.
         shared = single_use and any(each.search == line.search for each in quote.lines[:position])
         exchanged = change.part if change and isinstance(line.offer, FlightOffer) else None
-        booking.reservations.create(
+        booking.add_reservation(
             quote=quote,
             kind=line.offer.kind,
             traveler_id=line.traveler,
@@ -70,7 +70,7 @@ def start(booking: Booking, *, actor: User | None = None) -> None:
             our_reference=exchanged.our_reference if exchanged else _new_reference(booking),
         )
     for card in registry.switched_on(Kind.PAYMENT) if quote.total else ():
-        booking.reservations.create(
+        booking.add_reservation(
             quote=quote,
             kind=Kind.PAYMENT,
             supplier=card,
@@ -85,38 +85,35 @@ def _new_reference(booking: Booking) -> str:
 
 
 def next_step(booking: Booking) -> Next:
-    reservations = {reservation.pk: reservation for reservation in booking.all_reservations()}
+    reservations = booking.all_reservations()
     if not reservations:
         return Sleep()
-    if desk_cancellations.follow(booking, reservations.values()):
+    if desk_cancellations.follow(booking, reservations):
         return Continue()
-    snapshot, now = take_snapshot(booking, reservations.values()), timezone.now()
+    snapshot, now = take_snapshot(booking, reservations), timezone.now()
     action = decide(snapshot, now)
     # A Case stays open through a retry, and closes only once the saga has come to an end.
     ending = isinstance(action, actions.Ending)
-    match_escalations(booking, cases_needed(snapshot), reservations, may_close=ending)
+    match_escalations(booking, cases_needed(snapshot), may_close=ending)
     match action:
         case actions.Reread():
-            return _reread(reservations[action.item], quiet=action.quiet)
+            return _reread(booking.reservation(action.item), quiet=action.quiet)
         case actions.Reprice():
-            return price_check.next_step(booking, reservations[action.item])
+            return price_check.next_step(booking, booking.reservation(action.item))
         case actions.Send():
-            return _send(booking, reservations[action.item], action, snapshot, now)
+            return _send(booking, booking.reservation(action.item), action, snapshot, now)
         case actions.Replay() | actions.LookUp():
-            steps = (
-                step for reservation in reservations.values() for step in reservation.steps.all()
-            )
-            return _resolve(booking, next(step for step in steps if step.pk == action.step), action)
+            return _resolve(booking, booking.step(action.step), action)
         case actions.Wait():
             return Sleep(action.until, busy=True)
         case actions.FinishRollback() | actions.HandOver():
             return _end_attempt(booking, action)
         case actions.Idle():
-            outcomes.tell_news(booking, list(reservations.values()))
+            outcomes.tell_news(booking, reservations)
             return Sleep(action.until)
         case _:
             _note_turn(booking, action, snapshot, now)
-            _change_course(booking, action, reservations)
+            _change_course(booking, action)
     return Continue()
 
 
@@ -139,12 +136,10 @@ def _end_attempt(booking: Booking, action: actions.FinishRollback | actions.Hand
     return Continue()
 
 
-def _change_course(
-    booking: Booking, action: actions.Action, reservations: dict[int, Reservation]
-) -> None:
+def _change_course(booking: Booking, action: actions.Action) -> None:
     match action:
         case actions.Abandon(item, code, recovery):
-            rollback.abandon(booking, reservations[item], code, recovery)
+            rollback.abandon(booking, booking.reservation(item), code, recovery)
         case actions.Confirm() | actions.Settle():
             transition(booking, booking.confirm if action == actions.Confirm() else booking.settle)
             outcomes.tell_outcome(booking)
@@ -157,8 +152,7 @@ def _change_course(
             endings.drop_cancellation(booking)
             rollback.reopen(booking)
         case actions.GiveUpOld(item):
-            booking.reservations.filter(pk=item).update(desired_state=DesiredState.CANCEL)
-            endings.excuse_earlier_undos(item)
+            endings.give_up(booking.reservation(item))
         case actions.FinishChange():
             endings.finish_change(booking)
         case actions.CallOff():
@@ -177,7 +171,7 @@ def _send(
     ordering = booking.state == State.BOOKING and reservation.offer and not reservation.record
     if ordering and not price_check.spend_search(booking, reservation):
         return Continue()
-    if ordering and not reservation.steps.all():
+    if ordering and not reservation.attempts:
         omitted_documents.tell_if_untold(booking, reservation)
     return writes.begin(booking, reservation, send, basis, now)
 
@@ -186,6 +180,8 @@ def _has_details(booking: Booking, part: Reservation) -> bool:
     """A profile can be edited, or its documents' key lost, between one write and the next."""
     if part.offer is None or part.traveler_id is None:
         return True
+    if part.record is None:  # Once there is an order, the supplier has the details.
+        booking.reload_party()
     line = Line(offer=part.offer, search=0, traveler=part.traveler_id, slot=part.slot)
     try:
         party.require_details(booking, [line])

@@ -58,7 +58,7 @@ def agreed_parts(
 
 def unfinished_refund(card: Reservation) -> Write | None:
     """Under a new key, it and a request that was only slow could both be paid."""
-    refunds = [step for step in card.steps.all() if step.operation == Operation.REFUND]
+    refunds = [step for step in card.attempts if step.operation == Operation.REFUND]
     if not refunds or refunds[-1].status not in (StepStatus.ABSENT, StepStatus.NOT_SENT):
         return None
     last = refunds[-1]
@@ -100,7 +100,7 @@ def _item(reservation: Reservation) -> Item:
             "starts": _starts(offer) if offer else (),
             "nudged_at": reservation.nudged_at,
             "lacks_ticket_number": record is not None and record.paid_without_ticket,
-            "attempts": [_attempt(step) for step in reservation.steps.all()],
+            "attempts": [_attempt(step) for step in reservation.attempts],
         }
     )
 

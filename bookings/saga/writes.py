@@ -15,8 +15,8 @@ from bookings.decisions.ordering import COMPENSATIONS
 from bookings.decisions.retries import PURCHASES
 from bookings.decisions.snapshot import Snapshot
 from bookings.engine.jobs import Job
-from bookings.engine.unit_of_work import audit
-from bookings.models import Booking, CompanyCard, Consent, Reservation, Step
+from bookings.engine.unit_of_work import add_step, audit
+from bookings.models import Booking, CompanyCard, Reservation, Step
 from bookings.providers import gateway
 from bookings.saga import price_check
 from bookings.saga.exchanges import landed_change, take_over
@@ -44,7 +44,8 @@ def begin(
         undo_by=agreed.valid_until if agreed else record.free_until if record else None,
         sends=0,
     )
-    job = dispatch(step)
+    _mark_sent(step)
+    add_step(booking, step)
     audit(
         booking,
         "write.intended",
@@ -54,7 +55,7 @@ def begin(
         input=grounds(basis, decided_at),
         verdict=verdict_of(send),
     )
-    return job
+    return _job(step)
 
 
 def grounds(snapshot: Snapshot, decided_at: datetime) -> dict[str, Any]:
@@ -85,7 +86,8 @@ def _passengers(reservation: Reservation) -> tuple[Passenger, ...]:
     if reservation.traveler is None:
         return ()
     passenger = reservation.traveler.as_passenger()
-    names = Consent.objects.get(quote=reservation.quote_id).ticket_names
+    quote = reservation.booking.quote
+    names = quote.consent.ticket_names if quote else {}
     if name := names.get(reservation.traveler.pk):
         passenger = passenger.replace(given_name=name.given, family_name=name.family)
     return (passenger,)
@@ -94,22 +96,25 @@ def _passengers(reservation: Reservation) -> tuple[Passenger, ...]:
 def replay(booking: Booking, step: Step) -> Job[Any]:
     summary = f"About to resend {step.operation} under the same key"
     audit(booking, "write.replayed", summary, **describe(step))
+    booking.reload_party()
     if traveler := step.reservation.traveler:  # A stored Write has no documents.
-        passengers = (
-            passenger.replace(documents=traveler.documents) for passenger in step.write.passengers
-        )
+        documents = traveler.documents
+        passengers = (passenger.replace(documents=documents) for passenger in step.write.passengers)
         step.write = step.write.replace(passengers=tuple(passengers))
-    return dispatch(step)
+    _mark_sent(step)
+    return _job(step)
 
 
-def dispatch(step: Step) -> Job[Any]:
+def _mark_sent(step: Step) -> None:
     now = timezone.now()
-    lease_ends = now + timing.lease()
     step.sends += 1
-    step.sent_at, step.look_at, step.lands_by = now, lease_ends, now + timing.landing_window()
-    step.save()
+    step.sent_at, step.lands_by = now, now + timing.landing_window()
+    step.look_at = now + timing.lease()
+
+
+def _job(step: Step) -> Job[Any]:
     return Job(
-        call=partial(_send, step.reservation.supplier, step.write, lease_ends),
+        call=partial(_send, step.reservation.supplier, step.write, step.sent_at + timing.lease()),
         record=partial(_record, step.pk),
         record_late=True,
     )
@@ -124,7 +129,7 @@ def _send(supplier: str, write: Write, lease_ends: datetime) -> Outcome[Record]:
 
 
 def _record(step_id: int, booking: Booking, outcome: Outcome[Record]) -> None:
-    step = Step.objects.select_related("reservation").get(pk=step_id)
+    step = booking.step(step_id)
     if isinstance(outcome, Done):
         adopt(booking, step, outcome.value)
         outcome = Unknown("pending", "The supplier took the write and has not finished it.")
@@ -146,7 +151,7 @@ def _refuse(booking: Booking, step: Step) -> None:
         step.excused = price_check.mark_stale(step.reservation)
     elif target and step.operation not in PURCHASES:
         # Something is left standing, and what the traveler is told of it must be current.
-        ask_to_reread(step.reservation, target.id)
+        step.reservation.reread = target.id
     settle(booking, step, StepStatus.REFUSED)
 
 
@@ -155,7 +160,6 @@ def _leave_in_doubt(booking: Booking, step: Step, outcome: NotSent | Unknown) ->
     if isinstance(outcome, Unknown) and outcome.pending_for:
         step.lands_by = max(step.lands_by, now + outcome.pending_for)
     step.look_at = now if step.doubt == Doubt.PERSON else now + timing.backoff(1)
-    step.save()
     summary = f"The outcome of {step.operation} is unknown ({step.code}), so it is looked up"
     audit(booking, "write.in_doubt", summary, **describe(step))
 
@@ -166,37 +170,25 @@ def settle(booking: Booking, step: Step, status: StepStatus) -> None:
     step.status, step.handed_over = status, False
     if status is not StepStatus.ABSENT:
         step.look_at = None
-    step.save()
     if status is StepStatus.DONE and step.write.target:
         # It has had the effect that earlier attempts were watched for, and none can have it again.
-        earlier = step.reservation.steps.filter(operation=step.operation, status=StepStatus.ABSENT)
-        earlier.update(look_at=None)
+        for earlier in step.reservation.attempts:
+            if earlier.operation == step.operation and earlier.status == StepStatus.ABSENT:
+                earlier.look_at = None
     summary = f"{step}{f' ({step.code})' if step.code and status is not StepStatus.DONE else ''}"
     audit(booking, "write.settled", summary, **describe(step))
 
 
 def adopt(booking: Booking, step: Step, record: Record) -> None:
     """Take the supplier's record as the truth about the Step, and about its reservation."""
-    if step.status != StepStatus.DONE and _notice_change(booking, record):
-        step.refresh_from_db(fields=["reservation", "status", "look_at", "handed_over"])
+    if step.status != StepStatus.DONE:
+        _notice_change(booking, record)
     reservation, known = step.reservation, step.reservation.record
     if reservation.is_exchange and known is None:
         return  # The order is still another reservation's.
     if known and known.id != record.id:
         # An attempt that was given up for lost landed beside the one that replaced it.
-        twins = booking.reservations.filter(our_reference=reservation.our_reference)
-        step.reservation = next(
-            (each for each in twins if is_record_of(each, record)), None
-        ) or booking.reservations.create(
-            traveler=reservation.traveler,
-            kind=reservation.kind,
-            supplier=reservation.supplier,
-            our_reference=reservation.our_reference,
-            desired_state=DesiredState.CANCEL,
-            amount=reservation.amount,
-            offer=reservation.offer,
-        )
-        step.save(update_fields=["reservation"])
+        _twin(booking, reservation, record).take_over(step)
     # A stalled worker's answer must not undo what a later read said of the seats.
     old_news = step.status == StepStatus.DONE and known and known.status is record.status
     if not (old_news and step.reservation == reservation):
@@ -206,9 +198,25 @@ def adopt(booking: Booking, step: Step, record: Record) -> None:
         settle(booking, step, StepStatus.DONE)
 
 
+def _twin(booking: Booking, original: Reservation, record: Record) -> Reservation:
+    """The reservation for a duplicate order, which nobody wants."""
+    for twin in booking.all_reservations():
+        if twin.our_reference == original.our_reference and is_record_of(twin, record):
+            return twin
+    return booking.add_reservation(
+        traveler=original.traveler,
+        kind=original.kind,
+        supplier=original.supplier,
+        our_reference=original.our_reference,
+        desired_state=DesiredState.CANCEL,
+        amount=original.amount,
+        offer=original.offer,
+    )
+
+
 def learn(booking: Booking, reservation: Reservation, record: Record) -> None:
     """Take up a record that was read for its own sake."""
-    if step := reservation.steps.filter(status=StepStatus.IN_DOUBT).first():
+    if step := reservation.step_in_doubt:
         adopt(booking, step, record)
     elif not _notice_change(booking, record) and (
         reservation.record or not reservation.is_exchange
@@ -231,15 +239,11 @@ def is_record_of(reservation: Reservation, record: Record) -> bool:
     return known is not None and known.id == record.id and known.status is not Status.EXCHANGED
 
 
-def ask_to_reread(reservation: Reservation, identifier: str) -> None:
-    reservation.reread = identifier
-    reservation.save(update_fields=["reread"])
-
-
 def retry_time(step: Step, *, at_least: NotSent | None = None) -> datetime:
     """Back off, but leave room for more attempts before an undo starts to cost money."""
     now = timezone.now()
-    wait = timing.backoff(step.reservation.steps.filter(operation=step.operation).count())
+    tried = sum(attempt.operation == step.operation for attempt in step.reservation.attempts)
+    wait = timing.backoff(tried)
     if step.operation not in PURCHASES and step.undo_by and step.undo_by > now:
         wait = min(wait, (step.undo_by - now) / 3)
     if at_least and at_least.retry_after:

@@ -36,12 +36,18 @@ class Acceptance:
         ids = [[part.pk for part in parts] for parts in (self.kept, self.given_up)]
         return f"{ids} {self.settles_trip}"
 
+    def apply(self) -> None:
+        for part in self.kept:
+            part.desired_state = DesiredState.ACCEPTED
+        for part in self.given_up:
+            part.desired_state = DesiredState.CANCEL
+
 
 def plan(booking: Booking, case: Case) -> Acceptance:
     """Changes nothing."""
     reservations = booking.all_reservations()
     own = next(part for part in reservations if part.pk == case.reservation_id)
-    paused = booking.state == State.INCOMPLETE and booking.failure is None
+    paused = booking.is_paused
     stops_booking = (
         paused and case.kind == CaseKind.DOUBT and own.desired_state == DesiredState.KEEP
     )

@@ -12,7 +12,7 @@ from audit.redaction import redact
 from bookings.cases import undelivered
 from bookings.cases.lifecycle import audit_case, close_case
 from bookings.core.errors import ConflictError, InvalidInputError
-from bookings.core.states import CaseKind, DesiredState, StepStatus
+from bookings.core.states import CaseKind, StepStatus
 from bookings.engine.unit_of_work import locked, request_work, transition
 from bookings.models import Booking, Case, Step
 from bookings.models.cases import Wish
@@ -97,7 +97,8 @@ def _locked_case(case_id: int) -> Iterator[tuple[Booking | None, Case]]:
     """The booking is locked first, as the workers lock it."""
     booking_id = Case.objects.values_list("booking", flat=True).get(pk=case_id)
     with transaction.atomic(), locked(booking_id) if booking_id else nullcontext() as booking:
-        yield booking, Case.objects.select_for_update().get(pk=case_id)
+        loaded = (case for case in booking.open_cases if case.pk == case_id) if booking else ()
+        yield booking, next(iter(loaded), None) or Case.objects.select_for_update().get(pk=case_id)
 
 
 def _require_possible(case: Case, action: Action, text: str) -> None:
@@ -126,14 +127,15 @@ def _require_as_seen(booking: Booking, case: Case, seen: str) -> None:
 def _check_again(booking: Booking, case: Case, by: User, text: str) -> None:
     for reservation in booking.all_reservations():
         if reservation.record and (reservation.is_live or reservation == case.reservation):
-            writes.ask_to_reread(reservation, reservation.record.id)
-    handed_over = Step.objects.filter(reservation__booking=booking, handed_over=True)
-    handed_over.update(look_at=timezone.now())
+            reservation.reread = reservation.record.id
+    for step in booking.all_steps():
+        if step.handed_over:
+            step.look_at = timezone.now()
 
 
 def _record_reference(booking: Booking, case: Case, by: User, text: str) -> None:
     """The reference is read back from the supplier before anything rests on it."""
-    writes.ask_to_reread(_step_in_doubt(case).reservation, text)
+    _step_in_doubt(case).reservation.reread = text
 
 
 def _nothing_exists(booking: Booking, case: Case, by: User, text: str) -> None:
@@ -155,7 +157,7 @@ def _nothing_exists(booking: Booking, case: Case, by: User, text: str) -> None:
 
 
 def _retry(booking: Booking, case: Case, by: User, text: str) -> None:
-    endings.excuse_earlier_undos(case.reservation_id or 0)
+    endings.excuse_earlier_undos(booking.reservation(case.reservation_id))
 
 
 def _accept(booking: Booking, case: Case, by: User, text: str) -> None:
@@ -170,10 +172,10 @@ def _accept(booking: Booking, case: Case, by: User, text: str) -> None:
         raise ConflictError(
             "busy", gettext("Something is still under way, or in doubt. Settle that first.")
         )
-    kept, given_up = ({part.pk for part in parts} for parts in (accepted.kept, accepted.given_up))
-    booking.reservations.filter(pk__in=kept).update(desired_state=DesiredState.ACCEPTED)
-    booking.reservations.filter(pk__in=given_up).update(desired_state=DesiredState.CANCEL)
-    if booking.cancellation and kept & set(booking.cancellation.parts):
+    accepted.apply()
+    if booking.cancellation and any(
+        part.pk in booking.cancellation.parts for part in accepted.kept
+    ):
         endings.drop_cancellation(booking)
     if accepted.settles_trip:
         transition(booking, booking.settle, actor=by)
@@ -202,7 +204,7 @@ def _stop_waiting(booking: Booking, case: Case) -> None:
 
 
 def _step_in_doubt(case: Case) -> Step:
-    step = Step.objects.filter(reservation=case.reservation, status=StepStatus.IN_DOUBT).first()
+    step = case.reservation.step_in_doubt if case.reservation else None
     if step is None or not step.handed_over:
         raise ConflictError("resolved", gettext("The supplier has answered in the meantime."))
     return step

@@ -35,10 +35,9 @@ Quoted = Outcome[CancellationTerms]
 def cancellable_parts(booking: Booking) -> list[Reservation]:
     """None while any write is in doubt: a cancellation could overtake it."""
     reservations = booking.all_reservations()
-    paused = booking.state == State.INCOMPLETE and booking.failure is None
     if (
         booking.state not in CANCELLABLE
-        or paused
+        or booking.is_paused
         or any(reservation.is_in_doubt for reservation in reservations)
     ):
         return []
@@ -59,7 +58,7 @@ def next_step(booking: Booking, cancellation: Cancellation) -> Next:
     asked = {line.reservation for line in cancellation.lines}
     asked |= {*cancellation.refused, *cancellation.unanswered}
     if part := booking.reservations.filter(pk__in=set(cancellation.parts) - asked).first():
-        return ask_for_terms(part, cancellation, partial(_record, cancellation.pk, part))
+        return ask_for_terms(part, cancellation, partial(_record, cancellation.pk, part.pk))
     if cancellation.refused or cancellation.unanswered:
         _offer_the_desk(booking, cancellation)
     else:
@@ -87,7 +86,7 @@ def gives_up(asker: RetriedRead, part: Reservation, quoted: Quoted) -> bool:
     if isinstance(quoted, Done) and quoted.value.refund.currency == part.amount.currency:
         return False
     if isinstance(quoted, Refused) and part.record:  # The supplier may have cancelled it already.
-        Reservation.objects.filter(pk=part.pk).update(reread=part.record.id)
+        part.reread = part.record.id
     asker.count_failure(final=isinstance(quoted, Done | Refused))
     return asker.failures >= timing.READ_ATTEMPTS
 
@@ -105,15 +104,13 @@ def agree(booking: Booking, cancellation: Cancellation, *, by: User) -> None:
     summary = f"Consented to cancel, for a refund of {cancellation.refund}"
     audit(booking, "cancellation.agreed", summary, actor=by, digest=cancellation.digest)
     for line in cancellation.lines:
-        part = parts[line.reservation]
-        part.desired_state, part.agreed = DesiredState.CANCEL, line.terms
-        part.save(update_fields=["desired_state", "agreed"])
-        endings.excuse_earlier_undos(part.pk)
+        parts[line.reservation].agreed = line.terms
+        endings.give_up(parts[line.reservation])
     endings.begin_cancelling(booking, by=by)
 
 
-def _record(pk: int, part: Reservation, booking: Booking, quoted: Quoted) -> None:
-    cancellation = booking.cancellation
+def _record(pk: int, part_id: int, booking: Booking, quoted: Quoted) -> None:
+    cancellation, part = booking.cancellation, booking.reservation(part_id)
     if cancellation is None or cancellation.pk != pk:
         return
     if gives_up(cancellation, part, quoted):

@@ -18,7 +18,6 @@ from bookings.messaging import notices
 from bookings.messaging.replies import say
 from bookings.models import Booking, Button, Case, Message, Reservation
 from bookings.models.cases import Wish
-from bookings.saga import writes
 from bookings.saga.desk_cancellations import open_requests
 from travelagent.accounts.models import User
 from travelagent.domain.money import Money
@@ -126,7 +125,7 @@ def answer(booking: Booking, case: Case, *, by: User, text: str) -> None:
     """Close the request. The record is read again, since the desk may have changed it."""
     part = case.reservation
     if part and part.record and part.is_live:
-        writes.ask_to_reread(part, part.record.id)
+        part.reread = part.record.id
     close_case(case, text, actor=by)
     message = say(booking, "desk_answered", case=case, answer=text)
     _email(booking, message, gettext_lazy("the travel desk has answered"))
@@ -145,7 +144,7 @@ def record_refund(case: Case, text: str) -> None:
         raise InvalidInputError("bad_amount", problem % details)
     case.refund = refund
     case.save(update_fields=["refund"])
-    writes.ask_to_reread(part, part.record.id)
+    part.reread = part.record.id
 
 
 def _recent(booking: Booking) -> list[Message]:

@@ -23,11 +23,10 @@ def receive(supplier: str, *, event_id: str, event_type: str, record_id: str | N
     # One that we do not know is left to reconciliation, which reports it as an orphan.
     for booking_id in set(named.values_list("booking", flat=True)):
         with locked(booking_id) as booking:
-            live = [each for each in named.filter(booking=booking) if each.is_live]
-            for each in live:
+            live = [part for part in named.filter(booking=booking) if part.is_live]
+            for part in live:
                 # A read under way clears the mark that it saw, so a later event's must differ.
-                each.nudged_at = min(each.nudged_at, now) - TICK if each.nudged_at else now
-                each.save(update_fields=["nudged_at"])
+                part.nudged_at = min(part.nudged_at, now) - TICK if part.nudged_at else now
             if live:
                 summary = f"{supplier.capitalize()} sent word of {record_id}, which is read again"
                 audit(booking, "record.nudged", summary, event=event_id, type=event_type)

@@ -4,13 +4,15 @@ from decimal import Decimal
 
 import pytest
 from django.db import IntegrityError, connection, transaction
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
+from audit.evidence.hashing import canonical
 from audit.evidence.verifier import verify
 from audit.export import export_chain
 from audit.log import record
 from audit.models import Chain, Event
+from audit.payloads import prepare, serialize
 from audit.sealing import seal_all
 
 pytestmark = pytest.mark.django_db
@@ -175,3 +177,20 @@ def test_the_database_refuses_to_change_or_delete_evidence(statement):
 
     with pytest.raises(IntegrityError, match="append-only"), transaction.atomic():
         connection.cursor().execute(statement)
+
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=4)
+    ),
+    max_leaves=8,
+)
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(JSON)
+@example({"\U0001f600": 4.0, "\ufb33": [1e-5, 1e-4, -0.0, 1e21, 2.5], "\x7f\x1f\n": "\u2028"})
+def test_a_payload_is_written_exactly_as_the_verifier_canonicalizes_it(value):
+    prepared = prepare(value)
+    assert serialize(prepared).encode() == canonical(prepared)

@@ -6,10 +6,11 @@ import pytest
 from django.db import OperationalError
 
 from bookings import worker
-from bookings.conversation import cancel, route
+from bookings.conversation import cancel
 from bookings.core import timing
 from bookings.engine import unit_of_work
 from bookings.models import Booking, Case
+from bookings.saga import runner
 from tests.proofs.orders import verdict
 from travelagent.suppliers.protocols import Operation
 
@@ -141,7 +142,7 @@ def test_a_stop_after_a_prepaid_room_has_gone_out_finishes_the_trip(world, trip)
 
 def test_a_second_worker_leaves_a_leased_booking_alone(world, trip):
     held = work_until(trip, Operation.HOLD)
-    assert worker.claim(held.booking_id) is None
+    assert worker.claim(held.booking.pk) is None
     worker.record(held, held.job.call())
     world.run()
     assert world.calls("flight.hold") == ["flight.hold"]
@@ -181,16 +182,16 @@ def test_a_stalled_worker_that_holds_the_only_answer_is_heard(world, trip):
 def test_an_answer_is_kept_while_the_database_restarts(world, trip, monkeypatch):
     failures = iter([False, False, False, False, True, True])
 
-    def flaky(booking_id):
+    def fail_sometimes(**signal):
         if next(failures, False):
-            raise OperationalError("the database system is starting up")
-        return unit_of_work.locked(booking_id)
+            raise OperationalError("the database system is shutting down")
 
     trip.confirm(wait=False)
-    monkeypatch.setattr(worker, "locked", flaky)
+    unit_of_work.before_commit.connect(fail_sometimes)
     monkeypatch.setattr(worker, "RECORD_PAUSES", (0, 0, 0, 0))
     monkeypatch.setattr(worker.connection, "close", lambda: None)
     world.work()
+    unit_of_work.before_commit.disconnect(fail_sometimes)
     assert (trip["state"], next(failures, "used up")) == ("confirmed", "used up")
 
 
@@ -207,7 +208,7 @@ def test_a_bug_that_stalls_a_booking_reaches_a_person_and_heals_once_fixed(
 ):
     trip.confirm(wait=False)
     with monkeypatch.context() as patch:
-        patch.setattr(route, "next_step", lambda booking: 1 / 0)
+        patch.setattr(runner, "next_step", lambda booking: 1 / 0)
         world.run()
     assert Case.objects.get(closed_at=None).kind == "stalled"
     assert "is working on this" in trip.last_words
@@ -220,8 +221,8 @@ def test_a_bug_in_the_next_step_does_not_lose_the_answer_to_this_one(world, trip
     held = work_until(trip, Operation.TICKET)
     with monkeypatch.context() as patch:
         patch.setattr(worker, "claim", lambda *_: held)
-        patch.setattr(route, "next_step", lambda booking: 1 / 0)
-        worker.advance(held.booking_id)
+        patch.setattr(runner, "next_step", lambda booking: 1 / 0)
+        worker.advance(held.booking.pk)
     assert trip.reservations == [("flight", "ticketed")]
     world.run()
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field, replace
 
 from bookings.engine import unit_of_work
-from bookings.saga import writes
 from bookings.services import amendments
 from tests.proofs.orders import GDS_ORDERS, ORDERS, Order, confirm
 
@@ -74,7 +73,7 @@ class Exchanged(Confirmed):
     def consent(self, trip):
         flight = trip.row.reservations.get(kind="flight")
         with unit_of_work.locked(trip.id) as booking:
-            writes.ask_to_reread(flight, flight.record.id)
+            booking.reservation(flight.pk).reread = flight.record.id
             unit_of_work.request_work(booking)
 
 

@@ -10,6 +10,7 @@ import pytest
 
 from bookings.decisions import decide, ordering, polling
 from bookings.engine.jobs import Job
+from bookings.engine.unit_of_work import add_step
 from bookings.saga import records, writes
 from tests.proofs.amendments import A_DAY_LATER, A_NIGHT_MORE, FLIGHT_AT, VOID, Exchanged
 from tests.proofs.consents import story_of
@@ -42,12 +43,13 @@ def test_recording_the_intent_after_the_call_is_caught(monkeypatch):
 
     def begin_without_committing(booking, reservation, *decision):
         job = begin(booking, reservation, *decision)
-        step = reservation.steps.model.objects.filter(reservation=reservation).last()
-        step.delete()
+        step = reservation.attempts.pop()
+        reservation.steps.filter(pk=step.pk).delete()
         return Job(job.call, partial(record_intent_then_outcome, step))
 
     def record_intent_then_outcome(step, booking, outcome):
-        step.save()
+        step.pk, step.reservation = None, booking.reservation(step.reservation_id)
+        add_step(booking, step)
         writes._record(step.pk, booking, outcome)
 
     monkeypatch.setattr(writes, "begin", begin_without_committing)
