@@ -23,9 +23,9 @@ MAX_TOKENS = 10
 def create(
     owner: User, *, name: str, days: int | None, by: User | None, may_grant_staff_powers: bool
 ) -> str:
-    """Return the secret. It never gains staff powers if its owner has none now."""
-    # The lock keeps two requests from both taking the last place, and one from outliving a
-    # deactivation or a new password.
+    """Returns the new token's secret. It has staff powers only if its owner has them now."""
+    # The lock stops two requests from exceeding MAX_TOKENS together, and stops a token from being
+    # created during a deactivation or a password change.
     stored = User.objects.select_for_update(no_key=True).get(pk=owner.pk)
     if not stored.is_active:
         raise AccountError(_("This account is deactivated."))
@@ -60,7 +60,7 @@ def revoke(tokens: Iterable[ApiToken], *, by: User) -> None:
 
 @transaction.atomic
 def revoke_all(people: Collection[int], *, by: User | None, because: str) -> int:
-    """For when a way of signing in may have been in the wrong hands. Return how many there were."""
+    """Revokes these people's tokens after a possible compromise, and returns the count."""
     # The lock waits for a token that is being made at this moment.
     locked = User.objects.select_for_update(no_key=True).filter(pk__in=people).order_by("pk")
     tokens = ApiToken.objects.filter(user__in=list(locked.values_list("pk", flat=True)))
@@ -73,7 +73,7 @@ def revoke_all(people: Collection[int], *, by: User | None, because: str) -> int
 
 
 def revoke_and_tell(owner: User, *, because: str) -> None:
-    """As `revoke_all`, by whoever made the present request, if there is one. They are told."""
+    """Revokes one person's tokens. During a request, its user is the actor and is told."""
     request: HttpRequest | None = context.request
     by = request.user if request and isinstance(request.user, User) else None
     if (count := revoke_all([owner.pk], by=by, because=because)) and request:
@@ -86,10 +86,10 @@ def revoke_and_tell(owner: User, *, because: str) -> None:
 
 
 class RevokeOnNewPassword:
-    """Listed as a password validator, which Django tells of every new password that is saved."""
+    """Registered as a password validator, since Django notifies those of each new password."""
 
     def validate(self, password: str, user: User | None = None) -> None:
-        """Any password will do."""
+        """Accepts any password."""
 
     def get_help_text(self) -> str:
         return _("A new password revokes any API tokens that the account has.")

@@ -1,4 +1,4 @@
-"""Who is asking: the person behind a request, or behind the API's bearer token."""
+"""Identifies the person behind a request or an API bearer token."""
 
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
@@ -9,7 +9,7 @@ from travelagent.accounts.models import ApiToken, User
 
 
 def actor(request: HttpRequest) -> User:
-    """For a view that only someone who is signed in can reach."""
+    """The signed-in user. Only for views that require sign-in."""
     assert isinstance(request.user, User)
     return request.user
 

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 CONFLICT = "edited_meanwhile"
 
 Snapshot = dict[str, str | list[str]]
-"""Fields' values, as their inputs would submit them."""
+"""The value of each field, as its input would submit it."""
 
 _SALT = "travelagent.accounts.concurrent_edits"
 
@@ -45,13 +45,13 @@ class MergingForm(forms.BaseForm):
 
     @cached_property
     def shown(self) -> Snapshot:
-        """A request that did not come from the page has seen nothing, and means all it sends."""
+        """The values that the page showed. Without a snapshot, every submitted value is an edit."""
         if self.snapshot_name not in self.data:
             return self.stored
         try:
             return dict(signing.Signer(salt=_SALT).unsign_object(self.data[self.snapshot_name]))
         except signing.BadSignature:
-            # As after a new SECRET_KEY. Whatever differs from the stored value is then a conflict.
+            # For example, SECRET_KEY changed. Every value unlike the stored one is then a conflict.
             return {}
 
     @property

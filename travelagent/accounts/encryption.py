@@ -13,7 +13,7 @@ from travelagent.domain.people import Documents
 
 
 class DocumentKeyError(Exception):
-    """The keys are at fault. Its text is for the operator, and quotes neither key nor number."""
+    """A key is missing or malformed. The message, for the operator, quotes no key or number."""
 
 
 @sensitive_variables()
@@ -46,7 +46,7 @@ def check_document_keys(**kwargs: Any) -> list[checks.CheckMessage]:
 
 
 def key_ring() -> MultiFernet:
-    """The derived key comes last, so what it encrypted stays readable once keys are listed."""
+    """The listed keys, then the one derived from SECRET_KEY, so that old data stays readable."""
     derived = salted_hmac("travelagent.documents", "key", algorithm="sha256").digest()
     return MultiFernet([*_listed_keys(), Fernet(urlsafe_b64encode(derived))])
 
@@ -56,7 +56,7 @@ def _listed_keys() -> list[Fernet]:
     keys = []
     for position, key in enumerate(settings.DOCUMENT_KEYS, start=1):
         try:
-            # openssl writes the usual alphabet of base64, and Fernet reads the one for URLs.
+            # openssl writes standard base64, and Fernet reads the URL-safe kind.
             keys.append(Fernet(key.replace("+", "-").replace("/", "_")))
         except ValueError:
             raise DocumentKeyError(

@@ -1,2 +1,2 @@
 class AccountError(Exception):
-    """Nothing was changed. The text is for the person who asked."""
+    """A request was refused and nothing changed. The message is for the person who asked."""

@@ -16,7 +16,7 @@ class TooManyGuestsError(Exception):
 
 
 def new_guest(host: User, **details: object) -> User:
-    """Unsaved. Its own address is random, so that a guest's real one is never found taken."""
+    """An unsaved guest. `email` is random, so that it cannot collide with a real account's."""
     guest = User(host=host, email=f"{uuid4().hex}@{GUEST_DOMAIN}", is_active=False, **details)
     guest.set_unusable_password()
     return guest
@@ -24,7 +24,7 @@ def new_guest(host: User, **details: object) -> User:
 
 @transaction.atomic
 def save_new_guest(guest: User) -> User:
-    # The host's row is locked so that two requests cannot both take the last place.
+    # The host's row is locked so that two requests cannot exceed MAX_GUESTS together.
     host = User.objects.select_for_update(no_key=True).get(pk=guest.host_id or 0)
     if host.guests.count() >= MAX_GUESTS:
         raise TooManyGuestsError

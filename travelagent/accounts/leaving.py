@@ -1,4 +1,4 @@
-"""Deactivation. It ends every way in at once, and never touches a trip."""
+"""Deactivation, which ends all of a person's access at once and leaves their trips alone."""
 
 from collections.abc import Collection
 
@@ -24,13 +24,13 @@ def check_may_deactivate(people: Collection[User], *, by: User | None) -> None:
 
 @transaction.atomic
 def deactivate(people: Collection[User], *, by: User | None) -> list[User]:
-    """Return those who were active."""
+    """Deactivates people, and returns those who were active until now."""
     check_may_deactivate(people, by=by)
     active = User.objects.filter(pk__in=[person.pk for person in people], is_active=True)
     leavers = list(active.select_for_update(no_key=True).order_by("pk"))
     if not leavers:
         return []
-    ids = [each.pk for each in leavers]
+    ids = [leaver.pk for leaver in leavers]
     # Sessions, half-finished sign-ins and reset links are all signed with the password's hash.
     # A new, unusable one ends them for good, whereas is_active alone would only suspend them.
     User.objects.filter(pk__in=ids).update(is_active=False, password=make_password(None))
@@ -50,11 +50,11 @@ def reactivate(people: Collection[User], *, by: User | None) -> None:
 
 
 def loose_ends(people: Collection[User], *, reassigned: Collection[User] = ()) -> list[LooseEnd]:
-    """What someone should look at when these people go. `reassigned` are getting a new manager."""
+    """What needs attention when these people leave. `reassigned` are getting a new manager."""
     if not people:
         return []
     ends = [*hooks.loose_ends(people), *_reports(people, set(reassigned)), *_guests(people)]
-    return sorted(ends, key=lambda each: each.person.email)
+    return sorted(ends, key=lambda end: end.person.email)
 
 
 def _reports(people: Collection[User], reassigned: set[User]) -> list[LooseEnd]:
@@ -62,9 +62,9 @@ def _reports(people: Collection[User], reassigned: set[User]) -> list[LooseEnd]:
     reports = User.objects.filter(manager__in=leavers, is_active=True).order_by("email")
     text = _("%(report)s reports to them, and needs a new manager.")
     return [
-        LooseEnd(leavers[each.manager_id], text % {"report": each})
-        for each in reports
-        if each.manager_id and each.pk not in leavers and each not in reassigned
+        LooseEnd(leavers[report.manager_id], text % {"report": report})
+        for report in reports
+        if report.manager_id and report.pk not in leavers and report not in reassigned
     ]
 
 

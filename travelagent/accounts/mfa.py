@@ -29,10 +29,10 @@ from travelagent.accounts.models import User
 logger = logging.getLogger(__name__)
 
 SET_UP_HERE = "mfa_set_up_here"
-"""The session that scanned an authenticator's code need not show it a second time."""
+"""Marks the session that set up an authenticator, which need not enter a code again."""
 
 _SIGNING_IN = {"account_logout", "sso_start", "sso_callback", "sso_again"}
-# Once there is an app, a password must not open the pages that show its codes or remove it.
+# Once an authenticator exists, a password alone must not reach the pages that manage it.
 _OPEN_UNTIL_DONE = {
     "mfa_activate_totp": {*_SIGNING_IN, "mfa_activate_totp", "account_reauthenticate"},
     "mfa_reauthenticate": {*_SIGNING_IN, "mfa_reauthenticate"},
@@ -70,7 +70,7 @@ class ActivateView(ActivateTOTPView):  # type: ignore[misc]
 
 
 class StaffMfaMiddleware(MiddlewareMixin):
-    """It shuts every page, since staff powers also widen what the travelers' pages show."""
+    """Blocks every page until MFA is done, since staff also see more on travelers' pages."""
 
     def process_view(
         self, request: HttpRequest, view: Callable[..., Any], *arguments: Any
@@ -101,7 +101,7 @@ def step_owed(request: HttpRequest) -> str | None:
 
 
 def has_shown_second_factor(request: HttpRequest, user: User) -> bool:
-    """In this session: a code from their app, or a sign-in at a provider that enforces its own."""
+    """Whether this session entered a code, or signed in at a provider that enforces MFA."""
     shown = {record["method"]: record["at"] for record in get_authentication_records(request, user)}
     if settings.OIDC_ENFORCES_MFA and "socialaccount" in shown:
         return True
@@ -114,13 +114,13 @@ def has_shown_second_factor(request: HttpRequest, user: User) -> bool:
 
 
 def revoke_tokens_on_change(*, user: User, **signal: Any) -> None:
-    """When people remove their own app, or replace their recovery codes."""
+    """Receives the signals for a removed authenticator and for new recovery codes."""
     api_tokens.revoke_and_tell(user, because="their second factor changed")
 
 
 @transaction.atomic
 def reset(people: QuerySet[User], *, by: User | None) -> int:
-    """Forget their apps, recovery codes and API tokens, and return how many people had an app."""
+    """Deletes authenticators, recovery codes and API tokens. Returns how many people had MFA."""
     everyone = list(people.values_list("pk", flat=True))
     api_tokens.revoke_all(everyone, by=by, because="their second factor was reset")
     authenticators = Authenticator.objects.filter(user__in=people.values("pk"))
@@ -133,16 +133,16 @@ def reset(people: QuerySet[User], *, by: User | None) -> int:
 
 @transaction.atomic
 def encrypt_again() -> list[int]:
-    """Move every secret to the first key, and return the people whose secret no key opens."""
+    """Re-encrypts every secret with the first key. Returns the people whose secret no key opens."""
     unreadable = set()
-    for each in Authenticator.objects.select_for_update().order_by("pk"):
-        name = "secret" if each.type == Authenticator.Type.TOTP else "seed"
+    for factor in Authenticator.objects.select_for_update().order_by("pk"):
+        name = "secret" if factor.type == Authenticator.Type.TOTP else "seed"
         try:
-            each.data[name] = key_ring().rotate(each.data[name]).decode()
+            factor.data[name] = key_ring().rotate(factor.data[name]).decode()
         except InvalidToken:
-            unreadable.add(each.user_id)
+            unreadable.add(factor.user_id)
         else:
-            each.save(update_fields=["data"])
+            factor.save(update_fields=["data"])
     return sorted(unreadable)
 
 

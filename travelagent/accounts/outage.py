@@ -1,4 +1,4 @@
-"""Attempts to sign in are counted in Redis. Without the count, none is allowed."""
+"""Refuses sign-in with a 503 while Redis is down, since attempts cannot then be counted."""
 
 import logging
 from http import HTTPStatus

@@ -1,7 +1,7 @@
-"""Asks for a recent sign-in before a session makes a credential that would outlive it.
+"""Requires a recent sign-in before a session creates a long-lived credential.
 
-allauth's own decorator keeps the interrupted POST in the session, where a typed password must not
-be, and which single sign-on empties.
+allauth's own decorator is unsuitable. It stores the interrupted POST in the session, which would
+put a typed password there, and single sign-on empties the session.
 """
 
 from collections.abc import Callable
@@ -18,7 +18,7 @@ from django.utils.translation import gettext as _
 
 
 def ask_unless_recent(request: HttpRequest, *, then: str) -> HttpResponse | None:
-    """A redirect to confirm who they are and go on to `then`, or None if they just did."""
+    """Redirects to reauthentication and on to `then`. None if the sign-in is recent."""
     if not is_reauthentication_required(request, app=""):
         return None
     methods = get_adapter(request).get_reauthentication_methods(request.user)

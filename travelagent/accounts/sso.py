@@ -47,7 +47,7 @@ View = Callable[[HttpRequest], Any]
 
 
 def person_for(id_token: Claims, userinfo: Claims) -> User:
-    """By issuer and subject. The address only finds an account that is not bound yet."""
+    """Finds a person by issuer and subject, or by address if the account is not yet bound."""
     person = sso_binding.bound_to(id_token["iss"], id_token["sub"])
     if person is None:
         address = _verified_address([id_token, userinfo])
@@ -63,9 +63,9 @@ def person_for(id_token: Claims, userinfo: Claims) -> User:
 
 
 def complete(request: HttpRequest, person: User, login: SocialLogin) -> float:
-    """Bind the account, and return when the provider last checked who they are.
+    """Binds the account, and returns when the provider last authenticated the person.
 
-    It runs after any second factor, so that whoever lacks that cannot claim the account.
+    This runs after any second factor, so that someone without it cannot claim the account.
     """
     id_token = login.account.extra_data["id_token"]
     try:
@@ -77,7 +77,7 @@ def complete(request: HttpRequest, person: User, login: SocialLogin) -> float:
 
 
 def _authenticated_at(id_token: Claims) -> float:
-    """0 if the provider does not say, or names a time that cannot be."""
+    """The token's `auth_time`, or 0 if it is impossible, or is required and missing."""
     now, stated = time.time(), id_token.get("auth_time")
     if stated is None and not settings.OIDC_REQUIRE_AUTH_TIME:
         return now
@@ -99,7 +99,7 @@ def _verified_address(sources: list[Claims]) -> str:
         raise AccountError(_("The sign-in service did not give your e-mail address."))
     claims = (source.get("email_verified") for source in sources if _address(source) == address)
     # Some providers send the boolean as a string.
-    verdicts = {str(each).lower() == "true" for each in claims if each is not None}
+    verdicts = {str(claim).lower() == "true" for claim in claims if claim is not None}
     is_trusted = address.rpartition("@")[2] in settings.OIDC_TRUSTED_DOMAINS
     if not (all(verdicts) if verdicts else is_trusted):
         raise AccountError(
@@ -110,13 +110,13 @@ def _verified_address(sources: list[Claims]) -> str:
 
 def _address(claims: Claims) -> str:
     address = str(claims.get("email") or "")
-    # Outside ASCII, lowering can make someone else's address: the Kelvin sign becomes a k.
+    # Lower-casing non-ASCII text can give someone else's address: the Kelvin sign becomes k.
     return address.lower() if address.isascii() else address
 
 
 class Client(OpenIDConnectOAuth2Adapter):  # type: ignore[misc]
     def get_callback_url(self, request: HttpRequest, app: SocialApp) -> str:
-        """It must be the registered one, whichever host and scheme a proxy passes on."""
+        """The URL registered with the provider, whatever host and scheme a proxy passes on."""
         return f"{settings.SITE_URL}{reverse('sso_callback')}"
 
     def complete_login(self, request: HttpRequest, app: SocialApp, token: Any, **reply: Any) -> Any:
@@ -126,7 +126,7 @@ class Client(OpenIDConnectOAuth2Adapter):  # type: ignore[misc]
         self.did_fetch_access_token = False
         app.settings["fetch_userinfo"] = "userinfo_endpoint" in self.openid_config
         login = super().complete_login(request, app, token, **reply)
-        if len({each.get("sub") for each in login.account.extra_data.values()}) > 1:
+        if len({claims.get("sub") for claims in login.account.extra_data.values()}) > 1:
             raise OAuth2Error("The ID token and the user info are about different people.")
         return login
 
@@ -144,7 +144,7 @@ class Provider(OpenIDConnectProvider):  # type: ignore[misc]
 
 class SsoAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
     def get_provider(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Provider:
-        """There is one, and it comes from the settings and never from the database."""
+        """Builds the only provider from the settings, never from the database."""
         app = SocialApp(
             provider=Provider.id,
             provider_id=PROVIDER_ID,
@@ -156,7 +156,7 @@ class SsoAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         return Provider(request, app=app)
 
     def get_requests_session(self) -> requests.Session:
-        """allauth takes a new one for each of its requests."""
+        """A session with time and size limits. allauth asks for a new one for each request."""
         seconds = app_settings.REQUESTS_TIMEOUT
         return bounded_session(seconds=seconds, max_reply_bytes=MAX_REPLY_BYTES)
 
@@ -204,7 +204,7 @@ def _sso_view(view: View) -> View:
             return refusal
         try:
             return view(request)
-        # allauth lets through a failed discovery, and a document that lacks what it looks for.
+        # allauth does not catch a failed discovery, or a discovery document that lacks a key.
         except (OSError, KeyError) as error:
             logger.warning("The provider at OIDC_ISSUER is unusable: %s", type(error).__name__)
             reason = _("The sign-in service is not answering as it should. Try again later.")
@@ -215,7 +215,7 @@ def _sso_view(view: View) -> View:
 
 @_sso_view
 def start(request: HttpRequest) -> Any:
-    """A link, since a content security policy's form-action would stop a form's redirect."""
+    """Starts sign-in on a GET, since CSP's form-action would block a form's redirect."""
     provider = Client(request, PROVIDER_ID).get_provider()
     options: dict[str, Any] = {"auth_params": {"max_age": ANY_AGE}}
     if request.user.is_authenticated:

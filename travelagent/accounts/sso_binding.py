@@ -41,7 +41,7 @@ def bind(person: User, *, issuer: str, subject: str) -> None:
 
 @transaction.atomic
 def unbind(people: QuerySet[User], *, by: User | None) -> int:
-    """Return how many were bound. Sessions and tokens end, since the old identity had them."""
+    """Returns how many were unbound. Ends the sessions and tokens that the old identity had."""
     ids = list(people.exclude(sso_subject="").order_by("pk").values_list("pk", flat=True))
     if not ids:
         return 0

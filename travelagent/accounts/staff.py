@@ -6,7 +6,7 @@ from travelagent.accounts.models import User
 
 
 def staff() -> QuerySet[User]:
-    """Deactivated staff too, whose powers would come back with them."""
+    """All staff, including deactivated ones, who would regain their powers if reactivated."""
     powers = (
         Q(is_staff=True)
         | Q(is_superuser=True)
@@ -17,8 +17,9 @@ def staff() -> QuerySet[User]:
 
 
 def out_of_reach_of(actor: User | None) -> QuerySet[User]:
-    """Whoever can set a staff member's password or address can take their role.
+    """The people whom `actor` may not edit: all staff, unless `actor` is a superuser.
 
-    No actor means the command line, which has the database anyway.
+    Whoever can set a staff member's password or address can take their role. No actor means the
+    command line, which has full access to the database anyway.
     """
     return User.objects.none() if actor is None or actor.is_superuser else staff()

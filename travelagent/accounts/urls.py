@@ -14,7 +14,7 @@ from travelagent.accounts.sign_in import passwords_only
 _PASSWORD_PAGES = [
     ("reauthenticate/", account.reauthenticate, "account_reauthenticate"),
     ("password/change/", account.password_change, "account_change_password"),
-    # A first password needs no old one, and could then pass for a recent sign-in.
+    # Setting a first password needs no old one, and it would then pass reauthentication.
     ("password/set/", recent_sign_in_required(account.password_set), "account_set_password"),
     ("password/reset/", account.password_reset, "account_reset_password"),
     ("password/reset/done/", account.password_reset_done, "account_reset_password_done"),

@@ -51,7 +51,7 @@ def invitation(request: HttpRequest, key: str) -> Any:
 @require_http_methods(["GET", "HEAD", "POST"])
 @sensitive_variables()
 def tokens(request: HttpRequest) -> HttpResponse:
-    """The secret is in this one response, and never in the session or a message."""
+    """Lists and creates tokens. A new secret is in this response only, never in the session."""
     user, secret = actor(request), ""
     form = TokenForm(request.POST if request.method == "POST" else None, initial=request.GET.dict())
     if form.is_valid():

@@ -13,6 +13,6 @@ __all__ = ["ApiTokenAdmin", "UserAdmin"]
 admin.site.has_permission = entrance.admits  # type: ignore[method-assign]
 admin.site.login = entrance.login  # type: ignore[method-assign]
 
-# Each is imported from the module that registers it. Roles are set in roles.py and single sign-on
-# in the environment, and the others would show secrets or open a second way into an account.
+# Each model is imported from the module that registers it. Roles are set in roles.py, and single
+# sign-on in the environment. The other pages would show secrets or open a second way to sign in.
 admin.site.unregister([Group, EmailAddress, Authenticator, SocialAccount, SocialApp, SocialToken])

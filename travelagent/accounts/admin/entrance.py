@@ -16,7 +16,7 @@ def admits(request: HttpRequest) -> bool:
 
 
 def login(request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-    """It checks no password: travelers and staff share one sign-in page, and its rate limit."""
+    """Redirects to the sign-in page that travelers use, so that staff share its rate limit."""
     if not request.user.is_authenticated:
         return redirect_to_login(get_next_redirect_url(request) or reverse("admin:index"))
     if not admits(request):

@@ -66,7 +66,7 @@ class UploadForm(forms.Form):
 
 
 class ConfirmForm(forms.Form):
-    """The preview carries what was read, so that the server keeps nothing until it is confirmed."""
+    """Carries the parsed file in the preview page, so the server stores nothing until then."""
 
     people = forms.CharField(widget=forms.HiddenInput)
     previewed = forms.CharField(widget=forms.HiddenInput)

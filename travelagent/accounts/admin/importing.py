@@ -61,8 +61,8 @@ def _upload_page(request: HttpRequest, problems: list[str]) -> HttpResponse:
 
 def _preview(request: HttpRequest, file: PeopleFile) -> HttpResponse:
     plan = plan_import(file, by=actor(request))
-    # Those who lose or regain access come first, so that a long list cannot hide them.
-    changes = sorted(plan.changes, key=lambda each: each.entry.active is None)
+    # People who lose or regain access come first, so that a long list cannot hide them.
+    changes = sorted(plan.changes, key=lambda change: change.entry.active is None)
     return page(
         request,
         "preview.html",

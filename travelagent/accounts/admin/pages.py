@@ -1,4 +1,4 @@
-"""What the people's own admin pages share."""
+"""Helpers shared by the admin pages about people."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -24,7 +24,7 @@ def page(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
 def ask(
     request: HttpRequest, template: str, title: Any, people: Iterable[User], **context: Any
 ) -> HttpResponse:
-    """A page that sends the same action again, confirmed."""
+    """Renders a confirmation page, which posts the same admin action again."""
     context |= {"action": request.POST["action"], "checkbox": ACTION_CHECKBOX_NAME}
     return page(request, template, title=title, people=people, **context)
 

@@ -11,9 +11,9 @@ _BOSSES = ("manager", "managers", "linemanager", "supervisor", "reportsto", "app
 _ADDRESSES = ("email", "emailaddress", "mail")
 _WORK = ("work", "business", "company", "employee", "primary", "user")
 
-# The first set that a header has wins: "Manager e-mail" beside "Manager", which is then a name.
+# Earlier sets win: given both "Manager e-mail" and "Manager", the latter is taken for a name.
 _NAMES: dict[str, list[set[str]]] = {
-    "email": [{each + address for each in _WORK for address in _ADDRESSES}, {*_ADDRESSES}],
+    "email": [{prefix + address for prefix in _WORK for address in _ADDRESSES}, {*_ADDRESSES}],
     "first_name": [
         {"legalfirstname"},
         {"firstname", "firstnames", "first", "givenname", "givennames", "forename"},
@@ -22,7 +22,7 @@ _NAMES: dict[str, list[set[str]]] = {
     "name": [{"legalname"}, {"name", "fullname", "employeename"}],
     "manager": [{boss + address for boss in _BOSSES for address in _ADDRESSES}, {*_BOSSES}],
     "groups": [
-        {f"{each}group{s}" for each in ("travel", "traveler", "traveller") for s in ("", "s")},
+        {f"travel{ending}group{plural}" for ending in ("", "er", "ler") for plural in ("", "s")},
         {"group", "groups"},
     ],
     "home_airport": [{"homeairport", "homeairportcode"}, {"airport", "airportcode"}],
@@ -36,7 +36,7 @@ def is_header(cells: list[str]) -> bool:
 
 
 def find_columns(header: Sequence[str]) -> dict[str, int]:
-    keys = [_key(each) for each in header]
+    keys = [_key(heading) for heading in header]
     columns = {}
     for subject, choices in _NAMES.items():
         matches = ([at for at, key in enumerate(keys) if key in names] for names in choices)
@@ -54,7 +54,7 @@ def find_columns(header: Sequence[str]) -> dict[str, int]:
 
 
 def _key(heading: str) -> str:
-    """Without case, spacing, punctuation, or a remark such as "(optional)"."""
+    """Normalizes a heading: drops case, spaces, punctuation and remarks such as "(optional)"."""
     plain = heading.lower()
     # In "Manager (e-mail)" and "E-mail (home)" the brackets tell one address from another.
     if "mail" not in plain or re.search(r"\((required|optional|work)\)", plain):

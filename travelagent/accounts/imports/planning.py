@@ -9,20 +9,19 @@ from django.utils.translation import gettext as _
 
 from travelagent.accounts import leaving
 from travelagent.accounts.hooks import LooseEnd
-from travelagent.accounts.imports.reading import Entry, PeopleFile, Problem, group_key
+from travelagent.accounts.imports.reading import DETAILS, Entry, PeopleFile, Problem, group_key
 from travelagent.accounts.models import TravelerGroup, User
 from travelagent.accounts.staff import out_of_reach_of, staff
 from travelagent.sheets import UnreadableFileError
 
-DETAILS = ("first_name", "last_name", "home_airport", "time_zone")
 MAX_NEW_GROUPS = 200
 _SHOWN_OF_A_CIRCLE = 6
 
 
 @dataclass(frozen=True)
-class Change:
+class PersonUpdate:
     entry: Entry
-    """With only what differs from the present."""
+    """Holds only the values that differ from the stored ones."""
     person: User | None
     """None for someone new."""
     differences: list[str]
@@ -30,13 +29,13 @@ class Change:
 
 @dataclass
 class Plan:
-    changes: list[Change] = field(default_factory=list)
+    changes: list[PersonUpdate] = field(default_factory=list)
     unchanged: int = 0
     new_groups: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     @property
-    def joiners(self) -> list[Change]:
+    def joiners(self) -> list[PersonUpdate]:
         return [change for change in self.changes if change.person is None]
 
     @property
@@ -67,7 +66,7 @@ class Plan:
 
     @property
     def digest(self) -> str:
-        """So that what is applied is what was previewed."""
+        """A hash of the changes, to check that what is applied is what was previewed."""
         facts = [
             (change.entry.email, bool(change.person), change.differences) for change in self.changes
         ]
@@ -75,16 +74,20 @@ class Plan:
 
 
 class _Company:
-    """The people as they stand, read in a fixed number of queries."""
+    """The stored people and groups, read in a fixed number of queries."""
 
     def __init__(self, by: User | None) -> None:
         everyone = User.objects.only("email", "is_active", "manager", "host", *DETAILS)
-        self.people = {each.email.lower(): each for each in everyone}
+        self.people = {person.email.lower(): person for person in everyone}
         addresses = {person.pk: email for email, person in self.people.items()}
-        self.managers = {e: addresses.get(p.manager_id or 0, "") for e, p in self.people.items()}
+        self.managers = {
+            addresses[user.pk]: addresses.get(user.manager_id or 0, "")
+            for user in self.people.values()
+        }
         self.staff = set(staff().values_list("pk", flat=True))
         self.out_of_reach = set(out_of_reach_of(by).values_list("pk", flat=True))
-        self.group_names = {group_key(each.name): each.name for each in TravelerGroup.objects.all()}
+        names = TravelerGroup.objects.values_list("name", flat=True)
+        self.group_names = {group_key(name): name for name in names}
         self.groups: dict[int, set[str]] = defaultdict(set)
         memberships = User.traveler_groups.through.objects
         for person, name in memberships.values_list("user", "travelergroup__name"):
@@ -110,13 +113,13 @@ def plan_import(file: PeopleFile, *, by: User | None) -> Plan:
             plan.unchanged += 1
     problems += _manager_problems(plan, company)
     if problems:
-        raise UnreadableFileError(*map(_in_row, sorted(problems, key=lambda each: each[0])))
+        raise UnreadableFileError(*map(_in_row, sorted(problems, key=lambda problem: problem[0])))
     plan.notes += map(_in_row, _managers_gone(plan, company))
     plan.new_groups = _new_groups(plan)
     return plan
 
 
-def _compare(entry: Entry, person: User | None, company: _Company) -> Change:
+def _compare(entry: Entry, person: User | None, company: _Company) -> PersonUpdate:
     now = person or User()
     details = {name: new for name, new in entry.details.items() if new != getattr(now, name)}
     shifts = [(_label(name), getattr(now, name), new) for name, new in details.items()]
@@ -138,11 +141,11 @@ def _compare(entry: Entry, person: User | None, company: _Company) -> Change:
     if active is not None:
         differences.append(_("reactivated") if active else _("deactivated"))
     differing = entry.replace(details=details, manager=manager, groups=groups, active=active)
-    return Change(differing, person, differences)
+    return PersonUpdate(differing, person, differences)
 
 
 def _spelled(groups: tuple[str, ...] | None, company: _Company) -> tuple[str, ...] | None:
-    """As the company already spells them, or else as the file first did."""
+    """Spells group names as the company already does, or else as the file first did."""
     if groups is None:
         return None
     if whole := company.group_names.get(group_key(", ".join(groups))):
@@ -150,7 +153,7 @@ def _spelled(groups: tuple[str, ...] | None, company: _Company) -> tuple[str, ..
     return tuple(company.group_names.setdefault(group_key(group), group) for group in groups)
 
 
-def _refusal(change: Change, company: _Company, by: User | None) -> str | None:
+def _refusal(change: PersonUpdate, company: _Company, by: User | None) -> str | None:
     person, active = change.person, change.entry.active
     if person is None:
         return None
@@ -163,8 +166,8 @@ def _refusal(change: Change, company: _Company, by: User | None) -> str | None:
     return None
 
 
-def _reason_to_skip(change: Change, company: _Company) -> str | None:
-    """A company's whole list has its staff and its past leavers in it, and should still import."""
+def _reason_to_skip(change: PersonUpdate, company: _Company) -> str | None:
+    """Why a row is skipped. Staff and past leavers in a full list must not fail the import."""
     person, active = change.person, change.entry.active
     if person is None:
         return _("%(email)s is not active, and so is not added") if active is False else None
@@ -177,7 +180,7 @@ def _reason_to_skip(change: Change, company: _Company) -> str | None:
 
 def _manager_problems(plan: Plan, company: _Company) -> Iterator[Problem]:
     known = {email for email, person in company.people.items() if person.host_id is None}
-    known |= {each.entry.email for each in plan.joiners}
+    known |= {change.entry.email for change in plan.joiners}
     moved = {
         change.entry.email: change.entry
         for change in plan.changes
@@ -189,12 +192,12 @@ def _manager_problems(plan: Plan, company: _Company) -> Iterator[Problem]:
             yield entry.row, text % {"email": entry.manager}
     managers = company.managers | {email: entry.manager or "" for email, entry in moved.items()}
     for circle in _circles(managers):
-        if rows := [moved[each].row for each in circle if each in moved]:
+        if rows := [moved[email].row for email in circle if email in moved]:
             yield min(rows), _describe_circle(circle)
 
 
 def _circles(managers: Mapping[str, str]) -> Iterator[list[str]]:
-    """Each person is walked once, so a chain of any length costs no more than a flat list."""
+    """Yields each circle of managers. Each person is visited once, so the time is linear."""
     seen: set[str] = set()
     for person in managers:
         path = []

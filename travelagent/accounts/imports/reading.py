@@ -1,4 +1,4 @@
-"""From a file's bytes to what it says of each person. It needs no database."""
+"""Parses a file into one entry for each person, without using the database."""
 
 import re
 from collections.abc import Callable
@@ -15,12 +15,13 @@ from travelagent.domain.airports import find_airport
 from travelagent.domain.value import Value
 from travelagent.sheets import Row, read_table
 
+DETAILS = ("first_name", "last_name", "home_airport", "time_zone")
 LONGEST_ADDRESS = 254
 LONGEST_NAME = 150
 LONGEST_GROUP = 80
 MAX_GROUPS = 20
 
-# Null and None are family names, so a name has fewer ways to be left out.
+# Null and None are real family names, so they do not count as empty in a name column.
 _NO_NAME = {"", "-", "–", "—", "n/a"}
 _NOTHING = _NO_NAME | {"none", "null"}
 _YES = {"yes", "y", "true", "t", "1", "1.0", "active", "enabled"}
@@ -32,7 +33,7 @@ Problem = tuple[int, str]
 
 
 class Entry(Value):
-    """None, or a detail that is absent, means that the file does not say."""
+    """One row. None, or an absent detail, means that the file does not give that value."""
 
     row: int
     email: str
@@ -46,7 +47,7 @@ class PeopleFile(Value):
     entries: tuple[Entry, ...]
     ignored_columns: tuple[str, ...]
     problems: tuple[Problem, ...]
-    """The plan reports these together with those that only the database shows."""
+    """Reported later by the plan, together with the problems that need the database."""
 
 
 class _CellError(ValueError):
@@ -67,7 +68,7 @@ def read_people(data: bytes) -> PeopleFile:
             complaints.append(
                 _("%(email)s is also in row %(row)d") % {"email": entry.email, "row": first.row}
             )
-        problems += [(row.number, each) for each in complaints]
+        problems += [(row.number, complaint) for complaint in complaints]
     ignored = [name for at, name in enumerate(table.header) if name and at not in columns.values()]
     return PeopleFile(entries=tuple(entries.values()), ignored_columns=ignored, problems=problems)
 
@@ -77,7 +78,7 @@ def group_key(name: str) -> str:
 
 
 def _read_row(row: Row, columns: dict[str, int]) -> tuple[Entry | None, list[str]]:
-    """A row with a bad cell still counts, or those who report to it would be wrong as well."""
+    """A row with a bad cell still gives an entry, or rows naming it as manager would fail too."""
     read: dict[str, Any] = {}
     complaints = []
     for subject, column in columns.items():
@@ -91,8 +92,7 @@ def _read_row(row: Row, columns: dict[str, int]) -> tuple[Entry | None, list[str
         return None, complaints
     read |= read.pop("name", {})
     # Travelers fill these in themselves, so an empty cell must not wipe them.
-    own = ("first_name", "last_name", "home_airport", "time_zone")
-    details = {name: value for name in own if (value := read.pop(name, ""))}
+    details = {name: value for name in DETAILS if (value := read.pop(name, ""))}
     return Entry(row=row.number, details=details, **read), complaints
 
 
@@ -128,14 +128,14 @@ def _name(text: str) -> str:
 
 
 def _is_name(text: str, longest: int) -> bool:
-    """An address means that cells have slipped, and #N/A that a formula has failed."""
+    """Rejects an address, which means shifted cells, and #N/A, which means a failed formula."""
     # Persian and Sinhala names are spelled with these invisible joiners.
     is_printable = re.sub("[\u200c\u200d]", "", text).isprintable()
     return is_printable and len(text) <= longest and "@" not in text and not text.startswith("#")
 
 
 def _whole_name(text: str) -> dict[str, str]:
-    """Only the person knows where "Ana María López Ruiz" divides, and a ticket must be right."""
+    """Splits a full name, refusing to guess at one like "Ana María López Ruiz" for a ticket."""
     family, comma, given = _name(text).partition(",")
     if comma and "," not in given:
         return {"first_name": given.strip(), "last_name": family.strip()}
@@ -147,7 +147,7 @@ def _whole_name(text: str) -> dict[str, str]:
 
 
 def _groups(text: str) -> tuple[str, ...]:
-    """A comma separates only where nothing stronger does, so that a name can hold one."""
+    """Splits on ; or |, and on commas only without those, so that a name can hold a comma."""
     parts = re.split("[;|]" if re.search("[;|]", text) else ",", text)
     names = {group_key(name): name for part in parts if (name := part.strip())}
     if len(names) > MAX_GROUPS:
@@ -181,11 +181,11 @@ def _active(text: str) -> bool | None:
 
 @cache
 def _time_zones() -> dict[str, str]:
-    return {each.lower(): each for each in available_timezones()}
+    return {zone.lower(): zone for zone in available_timezones()}
 
 
 def _complaint(message: str, text: str) -> _CellError:
-    shown = "".join(each if each.isprintable() else "?" for each in text[:60])
+    shown = "".join(char if char.isprintable() else "?" for char in text[:60])
     return _CellError(message % {"text": shown + "…" * (len(text) > 60)})
 
 

@@ -35,12 +35,12 @@ LOCALES = (
 
 @cache
 def locale_choices() -> list[tuple[str, str]]:
-    """Each by its own name, with a day that shows which way round the agent reads 03/04."""
+    """Labels each locale in its own language, with a date that shows its day and month order."""
     day = date(2030, 12, 31)
     locales = {tag: Locale.parse(tag, sep="-") for tag in LOCALES}
     return [
-        (tag, f"{each.display_name}: {format_date(day, 'short', each)}")
-        for tag, each in locales.items()
+        (tag, f"{locale.display_name}: {format_date(day, 'short', locale)}")
+        for tag, locale in locales.items()
     ]
 
 
@@ -167,12 +167,12 @@ class User(AbstractUser):
     )
     sso_issuer = models.CharField(max_length=255, blank=True, editable=False)
     sso_subject = models.CharField(max_length=255, blank=True, editable=False)
-    """With the issuer, who they are at the provider. Empty until their first single sign-on."""
+    """The person's id at the issuer. Empty until their first single sign-on."""
 
     objects: ClassVar[UserManager] = UserManager()  # type: ignore[assignment]
 
     staff_powers_withheld = False
-    """Set for one request, whose API token does not carry its owner's staff powers."""
+    """Set during a request whose API token does not carry its owner's staff powers."""
 
     USERNAME_FIELD = "email"
     REQUIRED_FIELDS = []
@@ -224,7 +224,7 @@ class User(AbstractUser):
 
     @property
     def may_answer_approval_requests(self) -> bool:
-        """Beyond their own reports'. A travel manager is sent such requests because of the role."""
+        """False if a travel manager's token lacks staff powers: approving is part of that role."""
         return not (self.staff_powers_withheld and self.groups.filter(name=Role.TRAVEL_MANAGER))
 
     @property
@@ -240,7 +240,7 @@ class User(AbstractUser):
 
     @property
     def ticket_name(self) -> names.TicketName:
-        """Each part as they corrected it, or else from the legal name.
+        """The name for tickets: the person's own spelling, or else that of the legal name.
 
         Raises UnticketableNameError.
         """
@@ -259,7 +259,7 @@ class User(AbstractUser):
 
     @property
     def readable_documents(self) -> Documents | None:
-        """None if no key opens them."""
+        """The documents, or None if no key decrypts them."""
         try:
             return self.documents
         except DocumentKeyError as error:
@@ -268,7 +268,7 @@ class User(AbstractUser):
 
     @property
     def missing_details(self) -> list[str]:
-        """What suppliers need and the profile lacks, in words. With none, `as_passenger` works."""
+        """The details that suppliers need and the profile lacks. `as_passenger` needs them all."""
         has_name = bool(self.first_name or self.last_name)
         present = {
             gettext("name"): has_name,
@@ -282,7 +282,7 @@ class User(AbstractUser):
 
     @property
     def mailbox(self) -> str:
-        """Where news of their trips goes."""
+        """The address for e-mail about their trips."""
         return self.contact_email or self.email
 
     @property

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from travelagent.accounts.models.people import User
 
 LAST_USE_PRECISION = timedelta(minutes=1)
-"""So that a busy client does not write to the database with every read."""
+"""Limits how often `last_used_at` is written, so that reads do not each cause a write."""
 
 
 class ApiTokenManager(models.Manager["ApiToken"]):
@@ -35,7 +35,7 @@ class ApiTokenManager(models.Manager["ApiToken"]):
         return secret
 
     def use(self, secret: str) -> User | None:
-        """Return the owner of a token that works, with its powers, and note that it was used."""
+        """Returns a valid token's owner, limited to the token's powers, and records the use."""
         found = self.filter(digest=digest_of(secret), user__is_active=True)
         token = found.select_related("user").first()
         if token is None or token.has_expired:
@@ -55,7 +55,7 @@ class ApiToken(models.Model):
     expires_at = models.DateTimeField(_("expires"), null=True, editable=False)
     last_used_at = models.DateTimeField(_("last used"), null=True, editable=False)
     staff_powers = models.BooleanField(_("staff powers"), default=False, editable=False)
-    """Made for staff, either by themselves after a second factor or by an operator."""
+    """Granted to a token that staff make after a second factor, or that an operator makes."""
 
     objects = ApiTokenManager()
 
@@ -77,7 +77,7 @@ class ApiToken(models.Model):
 
 
 class Invitation(models.Model):
-    """It is deleted when it is used, replaced or withdrawn."""
+    """A pending invitation. The row is deleted when it is used, replaced or withdrawn."""
 
     person = models.OneToOneField(User, models.CASCADE, related_name="invitation")
     digest = models.CharField(max_length=64, unique=True, editable=False)

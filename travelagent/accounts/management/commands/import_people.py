@@ -40,7 +40,7 @@ class Command(BaseCommand):
             self.stdout.write(", ".join([f"{verb} {change.entry.email}", *change.differences]))
         for name in plan.new_groups:
             self.stdout.write(f"Add the group {name}")
-        loose_ends = (f"{e.person.email}: {e.text}" for e in plan.loose_ends())
+        loose_ends = (f"{end.person.email}: {end.text}" for end in plan.loose_ends())
         for note in (*plan.notes, *loose_ends):
             self.stderr.write(note, self.style.WARNING)
         self.stdout.write(f"{plan.summary}. {'Nothing was saved.' if dry_run else 'Saved.'}")

@@ -14,7 +14,7 @@ class Command(BaseCommand):
         holders = User.objects.exclude(encrypted_documents="").only("encrypted_documents")
         rotated, unreadable = 0, []
         for person in holders.order_by("pk"):
-            # If they have saved since this was read, the first key has encrypted that already.
+            # If the person saved since this read, their documents already use the first key.
             unchanged = holders.filter(pk=person.pk, encrypted_documents=person.encrypted_documents)
             try:
                 rotated += unchanged.update(encrypted_documents=encrypt(person.documents))
