@@ -56,13 +56,13 @@ class KindFilter(admin.SimpleListFilter):
 
 
 class StateFilter(admin.SimpleListFilter):
-    """Offers the states of the latest trails, since Django's own would read every one."""
+    """Lists the states of recent trails only, since Django's own filter would read every row."""
 
     title = parameter_name = "state"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
         latest = Chain.objects.order_by("-opened_at").values_list("state", flat=True)[:2000]
-        return [(each, each.replace("_", " ").capitalize()) for each in sorted({*latest} - {""})]
+        return [(state, state.replace("_", " ").capitalize()) for state in sorted({*latest} - {""})]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Chain]) -> QuerySet[Chain]:
         return queryset.filter(state=self.value()) if self.value() else queryset
@@ -114,7 +114,7 @@ class ChainAdmin(LongListAdmin):
         return queryset, False
 
     def _matching(self, term: str) -> Q:
-        """Any traveler of the party, by the name they had then, or their name or address now."""
+        """Matches any traveler of the party by their recorded name, or current name or address."""
         people = User.objects.annotate(
             full_name=Concat("first_name", Value(" "), "last_name")
         ).filter(
@@ -194,7 +194,7 @@ class ChainAdmin(LongListAdmin):
 
 
 def _find(name: str) -> Chain:
-    # PostgreSQL cannot even be asked about a name with a NUL in it.
+    # PostgreSQL rejects a query that contains a NUL.
     chain = Chain.objects.filter(name=name).first() if name.isprintable() else None
     if chain is None:
         raise Http404(gettext("Nothing is recorded under this name."))

@@ -1,4 +1,4 @@
-"""Which key may sign. The database names one, so that no host signs with a key of its own."""
+"""The database names the one key that may sign, so that no host signs with a key of its own."""
 
 from django.db.models import Max
 from django.utils.translation import gettext as _
@@ -13,7 +13,7 @@ def adopted_key() -> str | None:
 
 
 def current_signer() -> Signer:
-    """Raises AuditKeyError unless this host has the adopted key. A new deployment adopts it."""
+    """Raises AuditKeyError unless this host has the adopted key. The first key used is adopted."""
     adopted = adopted_key()
     if adopted is None:
         keys.create_if_missing()
@@ -33,7 +33,7 @@ def current_signer() -> Signer:
 
 
 def adopt(key: str) -> None:
-    """The caller records and seals the change, in the same transaction."""
+    """Adopts a key. The caller must audit and seal the change in the same transaction."""
     last = AdoptedKey.objects.aggregate(last=Max("number", default=0))["last"]
     AdoptedKey.objects.create(number=last + 1, key=key)
 

@@ -95,14 +95,14 @@ def export_range(first_day: date, last_day: date, *, by: User) -> Iterator[bytes
 
 
 def lock_for_reading(chain: str) -> None:
-    """Hold a chain still while its reader is recorded. Chains are locked in the order of names."""
+    """Locks a chain, and the exports chain that records its reader, in the order of names."""
     rows = Chain.objects.filter(name__in=[chain, EXPORTS_CHAIN]).order_by("name").locked()
     if chain not in [row.name for row in rows]:
         raise Chain.DoesNotExist(f"Nothing is recorded under {chain}.")
 
 
 def read_trails(names: Sequence[str]) -> list[Trail]:
-    """Without a lock, a chain that is growing may be read with its parts out of step."""
+    """Reads chains. Unless it is locked, a chain's head, events and seals may not match."""
     chains = Chain.objects.in_bulk(names)
     events, seals = defaultdict[str, list[Json]](list), defaultdict[str, list[Json]](list)
     for event in Event.objects.filter(chain__in=names):
@@ -122,7 +122,7 @@ def _bookings_opened(first_day: date, last_day: date) -> list[str]:
     if last_day < first_day:
         raise RangeError("The last day is before the first.")
     zone = timezone.get_current_timezone()
-    # A day inside the calendar's ends, so that no time zone takes them past it.
+    # Stay a day inside the range of `date`, so that no time zone causes an overflow.
     start = datetime.combine(max(first_day, date(1, 1, 2)), time.min, zone)
     end = datetime.combine(min(last_day, date(9999, 12, 30)), time.max, zone)
     chains = Chain.objects.bookings().filter(opened_at__range=(start, end))
@@ -143,7 +143,7 @@ def _sealed_trails(names: list[str]) -> Iterator[Trail]:
 
 @transaction.atomic
 def _seal_and_read(name: str) -> Trail:
-    """For a booking that has moved on since its date range was sealed."""
+    """Seals and reads a booking that gained events after its date range was sealed."""
     Chain.objects.locked().get(name=name)
     seal_chains([name, POLICY_CHAIN])
     return read_trails([name])[0]
@@ -154,7 +154,7 @@ def _line(export: Json) -> bytes:
 
 
 class _Exporter:
-    """One download."""
+    """Builds and signs the exports of one download."""
 
     def __init__(self, by: User) -> None:
         self._by = by
@@ -179,7 +179,7 @@ class _Exporter:
             "events": trail.events,
             "seals": trail.seals,
             "policies": [
-                found for each in report["policy_versions"] if (found := self._policy(each))
+                found for number in report["policy_versions"] if (found := self._policy(number))
             ],
             "as_of": as_of.as_json(),
         }
@@ -207,19 +207,14 @@ class _Exporter:
 
 def _prove_policy(number: int | str) -> Json | None:
     events = Event.objects.filter(chain=POLICY_CHAIN)
-    # Contents are canonical JSON, so the text narrows the search and the payload settles it.
+    # Contents are canonical JSON, so a text search finds the candidates to parse.
     candidates = events.filter(
         type="policy.published", content__contains=f'"version":{json.dumps(number)}'
     )
-    event = next(
-        (
-            candidate
-            for candidate in candidates
-            if (candidate.payload or {}).get("version") == number
-        ),
-        None,
-    )
-    if event is None:
+    for event in candidates:
+        if (event.payload or {}).get("version") == number:
+            break
+    else:
         return None
     seal = Seal.objects.filter(chain=POLICY_CHAIN, seq__gte=event.seq).first()
     if seal is None:

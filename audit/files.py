@@ -9,7 +9,7 @@ from pathlib import Path
 
 @contextmanager
 def staged(content: bytes, *, beside: Path, mode: int) -> Iterator[Path]:
-    """Write a draft to disk, for the caller to link or rename. What is left of it is removed."""
+    """Writes a temporary file for the caller to link or rename, and removes it afterwards."""
     beside.parent.mkdir(parents=True, exist_ok=True)
     descriptor, name = tempfile.mkstemp(dir=beside.parent, prefix=".", suffix=".draft")
     draft = Path(name)

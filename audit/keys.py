@@ -25,7 +25,7 @@ def key_file() -> Path:
 
 def create_if_missing() -> None:
     path = key_file()
-    # A configured file that is missing is a mistake, which a new key would only hide.
+    # If a configured file is missing, that is a mistake, and a new key would hide it.
     if settings.AUDIT_KEY_FILE or path.exists():
         return
     try:

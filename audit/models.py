@@ -1,4 +1,4 @@
-"""Events, seals and checkpoints are append-only: the triggers of migration 0002 see to it."""
+"""Events, seals and checkpoints are append-only. Triggers in migration 0002 enforce that."""
 
 import json
 from typing import Any, Self
@@ -25,7 +25,7 @@ class ChainQuerySet(models.QuerySet["Chain"]):
 
 
 class Chain(models.Model):
-    """The row that appends queue on, and an index for searching. It is not itself evidence."""
+    """A chain's head, which appends lock, and its search fields. This row is not evidence."""
 
     name = models.CharField(primary_key=True, max_length=80)
     length = models.PositiveIntegerField("events", default=0)
@@ -62,8 +62,8 @@ class Chain(models.Model):
             self._name(payload["traveler"])
             self.state = self.state or _line(payload.get("state"))
         elif event.type == PARTIAL_ERASURE:
-            for each in payload["remains"]:
-                named = each["payload"].get("traveler") if each["type"] in NAMING else None
+            for copy in payload["remains"]:
+                named = copy["payload"].get("traveler") if copy["type"] in NAMING else None
                 if named and named.get("id") == self.traveler_id:
                     self._name(named)
         elif event.type == "state.changed":
@@ -80,7 +80,7 @@ class Chain(models.Model):
 
 
 class Companion(models.Model):
-    """A traveler of a booking other than its first. Like a Chain, an index and not evidence."""
+    """A booking's traveler other than the first. Used for searching, and not as evidence."""
 
     chain = models.ForeignKey(Chain, models.CASCADE, related_name="companions")
     person = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
@@ -125,7 +125,7 @@ class Event(models.Model):
             payload = json.loads(self.content)
         except ValueError:
             payload = None
-        # A row that was tampered with must still reach the verifier, which will name it.
+        # A tampered row must still reach the verifier, which will report it.
         return payload if isinstance(payload, dict) else {"unreadable": self.content}
 
     def as_json(self, *, previous: str) -> dict[str, Any]:

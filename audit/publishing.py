@@ -1,4 +1,4 @@
-"""Copies checkpoints out of the database, so that a rewritten history can be told from them."""
+"""Copies checkpoints out of the database, so that they can expose a rewritten history."""
 
 import json
 from datetime import UTC
@@ -37,7 +37,7 @@ def _last_published() -> int:
 
 
 def _outside_path(checkpoint: Checkpoint) -> Path:
-    # With its digest in the name, a rewritten checkpoint lands beside the original, not on it.
+    # The name includes the digest, so a rewritten checkpoint never overwrites the original.
     name = f"{checkpoint.number:09}-{hash_checkpoint(checkpoint.as_json())[:16]}.json"
     day = checkpoint.at.astimezone(UTC).date().isoformat()
     return checkpoint_folder() / day / name

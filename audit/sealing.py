@@ -26,7 +26,7 @@ def seal_all() -> None:
 
 
 def seal_grown_chains() -> None:
-    """A chain that is being appended to waits for the next run."""
+    """Seals every chain with new events. One that is locked waits for the next run."""
     # By flag and never by id or time, since transactions commit out of order.
     unsealed = Chain.objects.filter(is_sealed=False)
     for _ in range(0, unsealed.count(), CHAINS_PER_CHECKPOINT):
@@ -42,7 +42,7 @@ def seal_chains(names: Collection[str]) -> None:
 
 
 def publish_after_commit() -> None:
-    """Someone is waiting, so a copy that fails, or a long backlog, is left to `seal_all`."""
+    """Copies a limited batch, since a request is waiting. `seal_all` copies what is left."""
     transaction.on_commit(lambda: publish_checkpoints(at_most=COPIES_WHILE_WAITING), robust=True)
 
 
@@ -58,7 +58,7 @@ def rotate_key() -> str:
         record(KEYS_CHAIN, "key.rotated", {"summary": summary, "from": old, "to": new})
         seal_chains([KEYS_CHAIN])
         adoption.adopt(new)
-        # Last, so that a file that cannot be replaced leaves the old key adopted.
+        # Done last, so that the old key stays adopted if the file cannot be replaced.
         draft.replace(keys.key_file())
     return new
 
@@ -101,8 +101,8 @@ def _seal(chains: list[Chain]) -> None:
 def _sign_next_checkpoint(root: str, *, size: int) -> Checkpoint:
     while True:
         last = Checkpoint.objects.last()
-        # In this order: a change of key comes with a checkpoint, whose number a sealer that still
-        # had the old key would fail to take.
+        # Read the key after the last checkpoint. A key change adds a checkpoint, so a sealer that
+        # still has the old key will collide on its number and retry.
         signer = adoption.current_signer()
         checkpoint = Checkpoint(
             number=1, at=timezone.now(), size=size, root=root, previous=GENESIS, key=signer.key

@@ -1,4 +1,4 @@
-"""Says at start-up what would keep this process from signing or copying checkpoints."""
+"""Logs at start-up anything that would stop this process signing or copying checkpoints."""
 
 import logging
 import tempfile

@@ -1,4 +1,4 @@
-"""A chain as a person reads it."""
+"""Presents a chain as a timeline for the compliance pages."""
 
 import json
 from collections.abc import Sequence
@@ -49,7 +49,7 @@ LABELS = {
 
 @dataclass(frozen=True)
 class Status:
-    """What the database alone can show. Only outside checkpoints expose a thorough rewrite."""
+    """A chain checked against the database alone, which cannot expose a complete rewrite."""
 
     length: int
     sealed: int = 0
@@ -61,11 +61,11 @@ class Timeline:
     status: Status
     report: Json
     events: list[Json]
-    """With what remains of those that were erased in part."""
+    """Partly erased events carry their redacted copies."""
 
     @property
     def is_erased(self) -> bool:
-        """As a whole, and not only of one person."""
+        """Whether the whole chain was erased, rather than one person in it."""
         return any(event["type"] == ERASURE for event in self.events)
 
     @property
@@ -85,7 +85,7 @@ class Row:
     payload: Json | None
     actor: str
     copied_in: int | None = None
-    """The erasure that kept this copy of the payload, without the person whom it erased."""
+    """The number of the partial erasure that holds this redacted copy of the payload."""
 
     @property
     def label(self) -> str:

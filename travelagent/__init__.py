@@ -1,1 +1,1 @@
-"""What the three apps stand on: settings, accounts, the domain, suppliers and the assistant."""
+"""The base of the three apps: settings, accounts, the domain, suppliers and the assistant."""

@@ -25,17 +25,17 @@ DAYS = {
     "month": ("MMM", "MMM"),
     "month_year": ("yMMM", "MMM y"),
 }
-# Each style's CLDR length, and likewise.
+# Each style's CLDR length, and its pattern for en-US.
 CLOCKS = {"time": ("short", "HH:mm"), "seconds": ("medium", "HH:mm:ss")}
 
 
 @register.filter
 def local(moment: date | time | None, styles: str) -> str:
-    """By the moment's own clock, such as an airport's. `styles` is like "day time zone"."""
+    """Formats in the moment's own time zone. `styles` is like "day time zone"."""
     if not moment:
         return ""
     wall = _wall_clock(moment)
-    text = ", ".join(_write(wall, each) for each in styles.split() if each != "zone")
+    text = ", ".join(_write(wall, style) for style in styles.split() if style != "zone")
     if isinstance(moment, datetime) and styles.endswith("zone"):
         return f"{text} {moment.tzname()}"
     return text
@@ -49,9 +49,9 @@ def when(moment: date | None, styles: str) -> str:
 
 @register.filter
 def money(value: object) -> object:
-    """An amount, or each of a list. Anything else passes, such as a missing one's default."""
+    """Formats an amount or a list of them. Other values, such as a default, pass through."""
     if isinstance(value, list | tuple):
-        return [money(each) for each in value]
+        return [money(amount) for amount in value]
     return value.written(current_locale()) if isinstance(value, Money) else value
 
 
@@ -72,7 +72,7 @@ def joined(items: Iterable[object], word: str = "") -> str:
 
 @register.simple_tag
 def locale_tag() -> str:
-    """As a browser's `Intl` takes it."""
+    """The current locale as a tag for the browser's `Intl`."""
     return str(current_locale()).replace("_", "-")
 
 

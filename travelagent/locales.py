@@ -1,6 +1,6 @@
-"""Whose language is being written, and whose conventions dates and money follow.
+"""The current language, and the locale for dates and money.
 
-The two are apart: someone in Berlin may read English pages and still expect 1.250,00 €.
+They are separate: someone in Berlin may read English pages and still expect 1.250,00 €.
 """
 
 from collections.abc import Callable, Iterator
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from django_stubs_ext import StrPromise
 
 Text: TypeAlias = "str | StrPromise"
-"""Perhaps translated only once it is read."""
+"""A string, or a lazy translation."""
 
 DEFAULT = Locale("en", "US")
 
@@ -29,7 +29,7 @@ def _of_company() -> Locale:
     return _parse(settings.LANGUAGE_CODE) or DEFAULT
 
 
-# A function, so that a request which writes no date never loads its user for this.
+# A function, so that a request that formats nothing never loads its user for the locale.
 _locale: ContextVar[Callable[[], Locale]] = ContextVar("locale", default=_of_company)
 
 
@@ -39,7 +39,7 @@ def current_locale() -> Locale:
 
 @contextmanager
 def as_company() -> Iterator[None]:
-    """For text that is kept or sent, which must not depend on whose request caused it."""
+    """Uses the company's language and locale, for text that is stored or sent to others."""
     with _writing(settings.LANGUAGE_CODE, _of_company):
         yield
 

@@ -42,7 +42,7 @@ _booking: ContextVar[str | None] = ContextVar("booking", default=None)
 
 @contextmanager
 def about_booking(booking_id: object) -> Iterator[None]:
-    """Whatever this thread logs meanwhile carries the id."""
+    """Adds the booking's id to everything that this thread logs inside the block."""
     token = _booking.set(str(booking_id) if booking_id else None)
     try:
         yield
@@ -86,7 +86,7 @@ class JsonFormatter(logging.Formatter):
 
 
 def _describe_request(request: HttpRequest) -> dict[str, str | None]:
-    """The route and not the path, which may hold a token or whatever someone typed."""
+    """Gives the route instead of the path, which may hold a token or typed text."""
     match = request.resolver_match
     return {"method": request.method, "route": f"/{match.route}" if match else None}
 

@@ -18,10 +18,8 @@ SHORTEST_METRICS_TOKEN = 32
 
 def refuse_unsafe_start() -> None:
     """Exit, naming every error that `check --deploy` finds."""
-    errors = [
-        each for each in checks.run_checks(include_deployment_checks=True) if each.is_serious()
-    ]
-    if errors:
+    found = checks.run_checks(include_deployment_checks=True)
+    if errors := [message for message in found if message.is_serious()]:
         causes = (" ".join(filter(None, ("-", error.msg, error.hint))) for error in errors)
         sys.exit("\n".join(["travelagent will not start:", *causes]))
 

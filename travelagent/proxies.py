@@ -1,4 +1,4 @@
-"""Forwarded headers are believed only from the proxy, since anyone can write them."""
+"""Trusts forwarded headers only from the proxy, since any client can send them."""
 
 import logging
 import sys
@@ -19,13 +19,13 @@ FORWARDED = ("HTTP_FORWARDED", "HTTP_X_FORWARDED_")
 
 
 def networks(names: Sequence[str]) -> list[Network]:
-    """Raises ValueError for a name that is no address, no network and not `gateway`."""
+    """Parses addresses, networks and `gateway`. Raises ValueError for anything else."""
     if not names:
         raise ValueError("it is empty")
     return [ip_network(_default_gateway() if name == GATEWAY else name) for name in names]
 
 
-def believe_only(proxies: Sequence[Network], application: WSGIApplication) -> WSGIApplication:
+def trust_only(proxies: Sequence[Network], application: WSGIApplication) -> WSGIApplication:
     @cache
     def warn_once() -> None:
         logger.warning(

@@ -1,4 +1,4 @@
-"""For rows that change only through services, whoever is signed in."""
+"""Admin bases for rows that only services may change, even for a superuser."""
 
 from typing import Any
 

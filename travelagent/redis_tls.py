@@ -8,7 +8,7 @@ VERIFYING = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"}
 
 
 def require_verification(url: str, ca_file: str) -> str:
-    """In the URL, because any ssl_ option there makes kombu drop those of `broker_use_ssl`."""
+    """Edits the URL, because kombu ignores `broker_use_ssl` once it has any ssl_ option."""
     parts = urlsplit(url)
     if parts.scheme != "rediss":
         return url

@@ -19,7 +19,7 @@ from django.core.mail.backends.smtp import EmailBackend
 from travelagent.database import return_connection
 
 MAX_CONNECTIONS = 4
-"""In each process. A password reset is sent from a web thread, of which there are few."""
+"""For each process. Password resets are sent from web threads, which are few."""
 _connections = threading.Semaphore(MAX_CONNECTIONS)
 SECONDS_TO_WAIT_FOR_CONNECTION = 1
 

@@ -4,7 +4,7 @@ from django.db import connection
 from django.dispatch import Signal
 
 process_starting = Signal()
-"""For what is worth a line in the log, but is no reason to leave travelers without a server."""
+"""Receivers log problems that should be fixed, but that must not stop the process."""
 sample_company_loaded = Signal()
 """Sent by the demo once its people exist, so that each app can add its own samples."""
 

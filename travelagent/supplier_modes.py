@@ -25,7 +25,7 @@ def settings_by_mode() -> tuple[list[str], list[str]]:
     card = ["stripe"] if settings.CHARGE_CARD else []
     in_use = (*settings.FLIGHT_SUPPLIERS, *settings.HOTEL_SUPPLIERS, *card)
     test, live = [], []
-    for name, beginning in dict(TEST_SYSTEMS[s] for s in in_use if s in TEST_SYSTEMS).items():
+    for name, beginning in dict(TEST_SYSTEMS[key] for key in in_use if key in TEST_SYSTEMS).items():
         value = getattr(settings, name).strip()
         if re.match(beginning, value, re.IGNORECASE):
             test.append(name)

@@ -22,7 +22,7 @@ REFUSALS = {
 
 
 class JsonErrorTask(ErrorTask):
-    """For every path, since a request that cannot be read has none."""
+    """Answers in JSON for every path, since an unreadable request has no path to go by."""
 
     def execute(self) -> None:
         request: Any = self.request

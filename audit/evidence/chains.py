@@ -45,7 +45,7 @@ def check_chain(chain: str, events: Sequence[Json], *, head: Json, seals: Sequen
         raise EvidenceError(f"event {len(events) + 1}", f"is missing: the chain had {length}.")
     if previous != head["hash"]:
         raise EvidenceError(f"event {len(events)}", "is not the head of the chain.")
-    # Last, because an erasure excuses nothing until it is known to be part of the chain.
+    # Checked last: an erasure can explain missing contents only once it is itself verified.
     _check_erasures(events)
     return sealed
 

@@ -38,7 +38,7 @@ class OutsideCheckpoints:
 
     @property
     def forks(self) -> list[int]:
-        """Numbers with two histories, as after a restore from a backup or a rewrite."""
+        """Checkpoint numbers with two histories, as after a restored backup or a rewrite."""
         twice = {number for number, digests in self._digests.items() if len(digests) > 1}
         unlinked = {
             number - 1
@@ -66,7 +66,7 @@ class OutsideCheckpoints:
                     place = name_span(confirmed + 1, head.seq)
                     raise EvidenceError(place, f"rewritten since {source} was signed.")
                 confirmed = head.seq
-            # A rollback hands out numbers again, so an earlier time counts as well.
+            # A restored database reuses checkpoint numbers, so an earlier time counts too.
             elif head.number <= as_of["number"] or head.at < as_of["at"]:
                 place = f"event {len(events) + 1}"
                 raise EvidenceError(place, f"is missing: {source} sealed {head.seq} events.")

@@ -1,4 +1,4 @@
-"""What events still say after a person was erased from them."""
+"""Reads the redacted copies of events that a partial erasure keeps."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,9 +8,9 @@ from audit.evidence.report import Json
 
 
 def with_remains(events: Sequence[Json]) -> list[Json]:
-    """Put the copies that partial erasures kept in the place of the payloads that they erased.
+    """Fills in erased payloads from the redacted copies that partial erasures kept.
 
-    For reading only: a copy does not match its event's commitment. `copied_in` names the erasure.
+    For display only: a copy does not match its event's commitment. `copied_in` names the erasure.
     """
     copies = {
         seq: {"payload": payload, "copied_in": event["seq"]}

@@ -18,7 +18,7 @@ def derive_report(events: Sequence[Json]) -> Json:
         return [entry for entry in entries if entry["event_type"].startswith(prefixes)]
 
     nodes, writes, erasures = about("node."), about("write."), about(ERASURE)
-    # A look-up names its step, and need not repeat what kind of step that is.
+    # A look-up names its step, but may not say whether that step is a compensation.
     undoing = [write["step"] for write in writes if write.get("compensation") and "step" in write]
 
     def undoes(write: Json) -> bool:
@@ -59,7 +59,7 @@ def derive_report(events: Sequence[Json]) -> Json:
 
 def _entry(event: Json, fields: Json) -> Json:
     origin = {"event": event["seq"], "event_type": event["type"], "at": event["at"]}
-    # The origin reads first, and also wins over a payload's field of the same name.
+    # The origin's keys come first, and its values override a payload's of the same name.
     return origin | fields | origin
 
 

@@ -28,7 +28,7 @@ def verify(
 
 
 class Verification:
-    """Keeps totals only, so that memory does not grow with the file."""
+    """The result of verifying. It keeps totals only, so memory does not grow with the file."""
 
     def __init__(self, public_keys: Collection[str], outside: OutsideCheckpoints | None) -> None:
         self._pinned, self._outside = frozenset(public_keys), outside
@@ -214,7 +214,7 @@ def _check_policy(policy: Json, *, place: str) -> None:
 
 
 def _difference(given: Any, derived: Any) -> str | None:
-    """The path to the first difference. Unlike ==, this tells true from 1."""
+    """The path to the first difference, or None. Unlike ==, this distinguishes true from 1."""
     if isinstance(given, dict) and isinstance(derived, dict):
         if odd := given.keys() ^ derived.keys():
             return f".{min(odd)[:80]}"

@@ -75,7 +75,7 @@ def believes(port, source):
 def test_by_default_a_proxy_on_loopback_is_believed_and_no_other_host(start_server, settings):
     assert believes(start_server(), PROXY)
 
-    guarded = proxies.believe_only(proxies.networks(settings.PROXY_ADDRESSES), echo_forwarded)
+    guarded = proxies.trust_only(proxies.networks(settings.PROXY_ADDRESSES), echo_forwarded)
     for peer, kept in [("::1", 1), ("::ffff:127.0.0.1", 1), ("192.0.2.9", 0), ("fe80::1%eth0", 0)]:
         [body] = guarded({"REMOTE_ADDR": peer, "HTTP_X_FORWARDED_PROTO": "https"}, mock.Mock())
         assert len(json.loads(body)) == kept

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from travelagent.settings.environment import env
 
-# Of a million tokens, in the company's currency. They only estimate spend.
+# Prices of a million tokens, in the company's currency. Used only to estimate spend.
 MODEL_INPUT_PRICE = Decimal(env.str("MODEL_INPUT_PRICE", "0"))
 MODEL_OUTPUT_PRICE = Decimal(env.str("MODEL_OUTPUT_PRICE", "0"))
 

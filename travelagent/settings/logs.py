@@ -13,7 +13,7 @@ LOGGING = {
     "handlers": {
         "console": {"class": "logging.StreamHandler", "formatter": env.str("LOG_FORMAT", "json")}
     },
-    # Below WARNING, libraries log addresses and bodies of requests. LOG_LEVEL is not for them.
+    # Below WARNING, libraries log requests' URLs and bodies, so LOG_LEVEL does not apply to them.
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},

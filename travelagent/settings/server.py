@@ -10,7 +10,7 @@ from travelagent.settings.suppliers import SANDBOX_URL
 
 SECRET_KEY = env.str("SECRET_KEY", "")
 DEBUG = env.bool("DEBUG", False)
-# Production's processes and checks, against the sandbox.
+# Runs production's processes and checks against the sandbox.
 REHEARSAL = env.bool("REHEARSAL", False)
 
 WEB_HOST = env.str("WEB_HOST", "127.0.0.1")

@@ -11,7 +11,7 @@ OIDC_ISSUER = env.str("OIDC_ISSUER", "")
 OIDC_CLIENT_ID = env.str("OIDC_CLIENT_ID", "")
 OIDC_CLIENT_SECRET = env.str("OIDC_CLIENT_SECRET", "")
 OIDC_NAME = env.str("OIDC_NAME", "single sign-on")
-# Addresses in these count as verified when the provider says nothing either way.
+# Addresses in these domains count as verified when the provider does not say.
 OIDC_TRUSTED_DOMAINS = names("OIDC_TRUSTED_DOMAINS", "")
 OIDC_ENFORCES_MFA = env.bool("OIDC_ENFORCES_MFA", False)
 OIDC_REQUIRE_AUTH_TIME = env.bool("OIDC_REQUIRE_AUTH_TIME", True)

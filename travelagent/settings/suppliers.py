@@ -39,7 +39,7 @@ TRAVELPORT_ACCESS_GROUP = env.str("TRAVELPORT_ACCESS_GROUP", "")
 TRAVELPORT_URL = env.str("TRAVELPORT_URL", "")
 TRAVELPORT_TOKEN_URL = env.str("TRAVELPORT_TOKEN_URL", "")
 
-# The travel agency that a GDS knows. The zone has no default: a wrong one misses void deadlines.
+# The agency as a GDS knows it. The time zone has no default: a wrong one misses void deadlines.
 AGENCY_NAME = env.str("AGENCY_NAME", COMPANY_NAME)
 AGENCY_PHONE = env.str("AGENCY_PHONE", "")
 AGENCY_STREET = env.str("AGENCY_STREET", "")
@@ -56,7 +56,7 @@ SUPPLIER_TIMEOUT = seconds("SUPPLIER_TIMEOUT", 130)
 SUPPLIER_LANDING_WINDOW = seconds("SUPPLIER_LANDING_WINDOW", 300)
 # The first wait after a failure. Later waits double it.
 SUPPLIER_BACKOFF = seconds("SUPPLIER_BACKOFF", 2)
-# Operations allowed across all workers, as "supplier" or "supplier.search" to "count/seconds".
+# Limits across all workers. Keys are "supplier" or "supplier.search", values "count/seconds".
 SUPPLIER_RATE_LIMITS = env.dict(
     "SUPPLIER_RATE_LIMITS",
     default={"duffel": "20/1", "duffel.search": "30/60", "liteapi": "100/1", "stripe": "25/1"},

@@ -7,7 +7,7 @@ from travelagent.settings.environment import env, seconds
 from travelagent.settings.site import REDIS_URL, VERIFIED_REDIS_URL
 
 SWEEP_INTERVAL = seconds("SWEEP_INTERVAL", 1)
-# Workers mostly wait for suppliers, so they are threads. bookings/lanes.py picks the queue.
+# Workers mostly wait for suppliers, so they are threads. bookings.engine.queues picks the queue.
 CONVERSATION_THREADS = env.int("CONVERSATION_THREADS", 100)
 SAGA_THREADS = env.int("SAGA_THREADS", 100)
 QUEUE_THREADS = {"conversation": CONVERSATION_THREADS, "saga": SAGA_THREADS}
@@ -22,7 +22,7 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_QUEUES = {name: {"routing_key": name} for name in QUEUE_THREADS}
 CELERY_TASK_DEFAULT_QUEUE = "conversation"
-# The sweeper is what wakes a rollback after its backoff.
+# The sweeper wakes rollbacks after their backoff, so it runs on their queue.
 CELERY_TASK_ROUTES = {"bookings.tasks.sweep": {"queue": "saga"}}
 CELERY_WORKER_POOL = "threads"
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1

@@ -31,7 +31,7 @@ class Command(BaseCommand):
             raise CommandError("Give a port from 1 to 65535, and at least one thread.")
         try:
             server = create_server(
-                proxies.believe_only(proxies.networks(settings.PROXY_ADDRESSES), application),
+                proxies.trust_only(proxies.networks(settings.PROXY_ADDRESSES), application),
                 host=host,
                 port=port,
                 threads=threads,
