@@ -1,4 +1,4 @@
-"""Divides a request to cancel into what is to go and what is to be spared."""
+"""Splits a request to cancel into the parts to cancel and the parts to keep."""
 
 import re
 from typing import NamedTuple
@@ -17,7 +17,7 @@ _SPARES = re.compile(
     (?:dont|do[ ]not)[ ]cancel|(?<!do[ ])not(?=[ ](?:the|my|our|\w+[ ]s)\b))\b""",
     re.VERBOSE,
 )
-# These spare something only before a flight or a room: "I need the money back" does not.
+# These mean "keep" only before a flight or a room: "I need the money back" keeps nothing.
 _MAY_SPARE = re.compile(
     r"\b(?:leave|still|(?<!not )(?<!nt )(?<!longer )(?:need|want|use|using))\b(?!.*cancel)"
 )
@@ -51,7 +51,7 @@ class CancelRequest(NamedTuple):
 
     @property
     def names_a_piece(self) -> bool:
-        """Such as one direction of a ticket, or one night of a stay."""
+        """Whether it names only part of a reservation, such as one direction or one night."""
         return bool(_A_PIECE.search(self.going))
 
 
@@ -70,7 +70,7 @@ def read(text: str) -> CancelRequest:
             asked.append(clause)
     going = " and ".join(_without_reasons(asked))
     if kind_named(going):
-        # "The hotel, not the whole trip" spares only what it does not name.
+        # In "the hotel, not the whole trip", the second half must not protect the hotel.
         spared = [clause for clause in spared if not _ALL_OF_IT.fullmatch(clause)]
     return CancelRequest(going, spared)
 
@@ -80,12 +80,12 @@ def asks_cost(text: str) -> bool:
 
 
 def asks_for_the_other(text: str) -> bool:
-    """In "don't cancel the flight, just the hotel", the only "cancel" is denied."""
+    """Detects "don't cancel the flight, just the hotel", whose only "cancel" is negated."""
     return bool(_THE_OTHER.search(plain(text)))
 
 
 def _without_reasons(clauses: list[str]) -> list[str]:
-    """In "cancel the flight, I will stay home", the second half names no hotel."""
+    """Drops clauses that give a reason: "cancel the flight, I will stay home" names no hotel."""
     demands = " ".join(filter(_CANCELLING.search, clauses))
     if not (kind_named(demands) or _WHOLE.search(demands)):
         return clauses

@@ -12,7 +12,7 @@ from decimal import Decimal
 from typing import Any
 
 from travelagent.assistant.dialogue import Choice, Problem, Question, ShownOption
-from travelagent.assistant.grammar.budget import find_budget, read_budget
+from travelagent.assistant.grammar.budget import find_budgets, read_budget
 from travelagent.assistant.grammar.message import Message, pattern
 from travelagent.assistant.grammar.times import CLOCK, read_clock
 from travelagent.assistant.grammar.vocabulary import ORDINAL, number
@@ -62,7 +62,7 @@ _QUALITIES: dict[re.Pattern[str], _Test] = {
     ),
     pattern("evening"): lambda offer: isinstance(offer, FlightOffer) and _leaves(offer).hour >= 17,
 }
-# The kind of offer that each applies to, and what it wants least of.
+# For each superlative: the kind of offer that it applies to, and the key to minimize.
 _SUPERLATIVES: dict[re.Pattern[str], tuple[str | None, Callable[[Any], Any]]] = {
     pattern("cheapest|least expensive|cheaper(?= one)"): (None, lambda offer: offer.price.amount),
     pattern("earliest"): ("flight", lambda offer: offer.segments[0].departs_at),
@@ -103,7 +103,7 @@ def pressed_button(text: str, question: Question | None) -> Choice | None:
     if question.field.endswith("_airport") and _INDIFFERENT.match(plain):
         return choices[0]
     match = _NTH_BUTTON.match(plain)
-    # Asked for a day, "the second" is a day.
+    # When the question asks for a date, "the second" is a day of the month.
     if match and len(choices) > 1 and (match["one"] or choices[0].place):
         position = len(choices) if match["position"] == "last" else number(match["position"])
         return choices[position - 1] if 1 <= position <= len(choices) else None
@@ -111,7 +111,7 @@ def pressed_button(text: str, question: Question | None) -> Choice | None:
 
 
 def pick_options(text: str, options: Sequence[ShownOption]) -> Picks | None:
-    """None unless the whole text picks among the options."""
+    """The options that a message picks, or None if any of it is about something else."""
     if not options or len(text) > _MAX_LENGTH:
         return None
     message = Message(text)
@@ -120,7 +120,7 @@ def pick_options(text: str, options: Sequence[ShownOption]) -> Picks | None:
         return None
     clauses = [_describe(clause.strip(), options) for clause in _clauses(message.text, options)]
     descriptions = [clause for clause in clauses if clause and (clause.kind or not clause.is_blank)]
-    if None in clauses or all(each.is_blank for each in descriptions):
+    if None in clauses or all(wish.is_blank for wish in descriptions):
         return None
     picks = Picks()
     for description in _for_each_kind(descriptions, options):
@@ -131,7 +131,7 @@ def pick_options(text: str, options: Sequence[ShownOption]) -> Picks | None:
 
 def _clauses(text: str, options: Sequence[ShownOption]) -> list[str]:
     for option in options:
-        # The "and" of "Rose and Crown" divides nothing.
+        # Do not split at the "and" of a name such as "Rose and Crown".
         name = fold(option.offer.name)
         text = text.replace(name, _CLAUSE.sub(" ", name))
     return _CLAUSE.split(re.sub(r"(?<=\d),(?=\d{3})", "", text))
@@ -140,14 +140,14 @@ def _clauses(text: str, options: Sequence[ShownOption]) -> list[str]:
 def _for_each_kind(
     descriptions: list[_Description], options: Sequence[ShownOption]
 ) -> list[_Description]:
-    """Spells out "the cheapest flight and hotel", and "the cheapest" where both are shown."""
+    """Expands "the cheapest flight and hotel", or just "the cheapest", into a pick of each kind."""
     first = descriptions[0]
     if len(descriptions) == 1 and first.least and not first.kind:
         kinds = dict.fromkeys(option.offer.kind for option in options)
         return [_Description(kind, tests=first.tests, least=first.least) for kind in kinds]
     return [
-        _Description(each.kind, first.position, least=first.least) if each.is_blank else each
-        for each in descriptions
+        _Description(wish.kind, first.position, least=first.least) if wish.is_blank else wish
+        for wish in descriptions
     ]
 
 
@@ -155,7 +155,8 @@ def _describe(clause: str, options: Sequence[ShownOption]) -> _Description | Non
     """None if any word of the clause is about something else."""
     message, description = Message(clause), _Description()
     _describe_by_name(message, description, options)
-    if (quote := find_budget(message)) and (budget := read_budget(quote, "USD")) and budget.limit:
+    quotes = find_budgets(message)
+    if quotes and (budget := read_budget(quotes[0], "USD")) and budget.limit:
         amount = budget.limit.amount
         description.tests.append(lambda offer: _costs(offer, amount))
     if matches := message.take(_DEPARTURE):
@@ -221,16 +222,16 @@ def _pick(
 ) -> None:
     kind = description.kind
     pool = [option for option in options if kind in (None, option.offer.kind)]
-    pool = [each for each in pool if all(test(each.offer) for test in description.tests)]
+    pool = [option for option in pool if all(test(option.offer) for test in description.tests)]
     if description.leaves:
-        on_time = [each for each in pool if _leaves_at(each.offer, description.leaves)]
+        on_time = [option for option in pool if _leaves_at(option.offer, description.leaves)]
         if pool and not on_time:
             picks.problems.append(_wrong_time(description.leaves, pool))
             return
         pool = on_time
     if description.least and pool:
-        best = min(description.least(each.offer) for each in pool)
-        pool = [each for each in pool if description.least(each.offer) == best]
+        best = min(description.least(option.offer) for option in pool)
+        pool = [option for option in pool if description.least(option.offer) == best]
     if (position := description.position) is not None:
         pool = pool[-1:] if position < 0 else pool[max(position - 1, 0) : position]
     if len(pool) == 1 and pool[0].offer.kind not in taken:
@@ -245,13 +246,13 @@ def _not_one(pool: list[ShownOption], noun: str) -> Problem:
     if len(pool) == 1:
         text = "Choose one of each, such as “the first flight and the second hotel”."
     else:
-        names = "; ".join(_summary(each.offer) for each in pool[:5])
+        names = "; ".join(_summary(option.offer) for option in pool[:5])
         text = f"{len(pool)} shown {noun}s match that: {names}. Which one?"
     return Problem(code="ambiguous_option", text=text)
 
 
 def _wrong_time(words: str, pool: list[ShownOption]) -> Problem:
-    flights = [each.offer for each in pool if isinstance(each.offer, FlightOffer)]
+    flights = [option.offer for option in pool if isinstance(option.offer, FlightOffer)]
     times = "; ".join(
         f"the {flight.airline_name} one leaves at {_leaves(flight):%H:%M}" for flight in flights[:5]
     )

@@ -51,7 +51,7 @@ class Model:
     base_url: str | None = None
     timeout: float = 20.0
     meter: Callable[[int | None, int | None], None] | None = field(default=None, repr=False)
-    """Told the input and output tokens of each reading, even one whose result is never used."""
+    """Called with the input and output tokens of each reading, even one that is never used."""
 
     def propose(self, text: str, question: Question | None) -> tuple[Proposal | None, Reader]:
         """One call, never repeated. With no proposal, the reader's `fallback` says why."""
@@ -82,7 +82,7 @@ class Model:
         return proposal, reader.replace(name=name, version=version, dropped=dropped)
 
     def connect(self) -> "openai.OpenAI":
-        import openai  # Takes most of a second, which a company with no model never pays.
+        import openai  # The import takes most of a second, so it is done only when needed.
 
         from travelagent.outbound.client import BoundedClient
 
@@ -113,7 +113,7 @@ class Model:
 
 @cache
 def _trusted_certificates(file: str | None, folder: str | None) -> ssl.SSLContext:
-    """Those named, or else the public ones and the system's, where a company keeps its own."""
+    """Trusts the named certificates, or else the public ones plus the system's own store."""
     import httpx
 
     context = httpx.create_ssl_context()
@@ -124,7 +124,7 @@ def _trusted_certificates(file: str | None, folder: str | None) -> ssl.SSLContex
 
 @cache
 def prompt_hash() -> str:
-    """Of all that the model is told, apart from the conversation."""
+    """A hash of everything that the model is told, apart from the conversation."""
     prompt = json.dumps([_PREAMBLE, Proposal.model_json_schema()], sort_keys=True)
     return hashlib.sha256(prompt.encode()).hexdigest()
 

@@ -32,9 +32,9 @@ _ITINERARY = re.compile(r"(?<=\btrip) to .*")
 
 
 def to_cancel(wish: CancelRequest, request: TripRequest, parts: Parts) -> Parts | None:
-    """All of them, unless the words single some out or spare some.
+    """The parts to cancel: all of them, unless the words name some to cancel or to keep.
 
-    None if something is to be spared, and the words do not show what.
+    None if something is to be kept and the words do not show what.
     """
     kept = [singled_out(clause, request, parts) for clause in wish.spared]
     if None in kept:
@@ -45,9 +45,9 @@ def to_cancel(wish: CancelRequest, request: TripRequest, parts: Parts) -> Parts 
 
 
 def singled_out(text: str, request: TripRequest, parts: Parts) -> Parts | None:
-    """By reference, hotel, traveler, kind, city or direction. None if the words give none."""
+    """The parts named by reference, hotel, traveler, kind, city or direction, or else None."""
     found, words = [], _spelled(text)
-    # A name holds for all in "Colleague's flight and hotel", and "the flight and hotel for" them.
+    # A name covers both parts in "X's flight and hotel" and "the flight and hotel for X".
     theirs = _of_traveler(words.rpartition(" for ")[2], parts) if " for " in words else []
     for phrase in _ITINERARY.sub("", words).split(" and "):
         theirs = _of_traveler(phrase, parts) or theirs
@@ -73,7 +73,7 @@ def _is_called(part: Part, phrase: str) -> bool:
 
 
 def _of_traveler(phrase: str, parts: Parts) -> Parts:
-    """A first or last name is enough, where nobody else in the party shares it."""
+    """The named traveler's parts. One name is enough if nobody else in the party shares it."""
     names = {part.traveler_id: set(name_words(part.traveler_name)) for part in parts}
     said = set(phrase.split())
 
@@ -88,7 +88,7 @@ def _of_traveler(phrase: str, parts: Parts) -> Parts:
 def _in_plan(
     phrase: str, request: TripRequest, parts: Parts, kind: TripKind | None
 ) -> Parts | None:
-    """Through several cities. A city with no other word means its hotel."""
+    """The parts of a multi-city trip that a phrase names. A city alone means its hotel."""
     if not request.stops or (kind is None and _TRIP.search(phrase)):
         return None
     home, places = request.origin, [stop.place for stop in request.stops]

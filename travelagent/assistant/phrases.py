@@ -82,7 +82,7 @@ _STARTS_OVER = re.compile(r"\b(?:(?:new|another|different) trip|start (?:over|ag
 
 
 def recognize(text: str) -> Phrase | None:
-    """Only if the phrase is the whole message."""
+    """The fixed phrase that makes up the whole message, if there is one."""
     if len(text) > _MAX_LENGTH:
         return None
     words = plain(text)
@@ -103,12 +103,12 @@ def plan_named(text: str, *, only_plans: bool) -> Literal["cheapest", "convenien
 
 
 def asks_identity(text: str) -> bool:
-    """At the end of any sentence: "is this a real hotel?" asks something else."""
+    """Whether a sentence ends by asking if this is a person, unlike "is this a real hotel?"."""
     return any(_ASKS_IDENTITY.search(plain(sentence)) for sentence in re.split("[.!?]", text))
 
 
 def kind_named(text: str) -> TripKind | None:
-    """None when it names both kinds, or neither."""
+    """The kind that a text names, or None when it names both kinds or neither."""
     named = [kind for kind, rule in _KINDS.items() if rule.search(plain(text))]
     return named[0] if len(named) == 1 else None
 

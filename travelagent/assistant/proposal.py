@@ -36,7 +36,7 @@ _READ_TOGETHER = (
         "other_date",
     ),
 )
-# A model is not asked for these, which keeps its schema small, and is not heard on them.
+# Left out of the model's schema to keep it small. A model's values for them are ignored.
 _GRAMMAR_ONLY = (
     *("stops", "any_order", "nights_each", "region", "region_is_country", "city_count", "days"),
     *("room_type", "house_rules", "cuisines", "transport", "second_budget"),
@@ -102,10 +102,10 @@ class _LeanSchema(GenerateJsonSchema):
 
     def generate(self, *args: Any, **kwargs: Any) -> JsonSchemaValue:
         schema = super().generate(*args, **kwargs)
-        for each in (schema, *schema["$defs"].values()):
-            each.pop("title", None)
-            if "enum" in each or each is schema:
-                each.pop("description", None)
+        for part in (schema, *schema["$defs"].values()):
+            part.pop("title", None)
+            if "enum" in part or part is schema:
+                part.pop("description", None)
         return schema
 
     def normalize_name(self, name: str) -> str:
@@ -194,10 +194,10 @@ class Proposal(Value):
         return self.replace(nights=Stated[int](quote="", value=nights))
 
     def mended(self, dropped: tuple[str, ...], grammar: "Proposal") -> Self:
-        """With the grammar's version of what was dropped, and of what only it reads.
+        """Takes the grammar's values for dropped fields, and for fields that only it reads.
 
-        A model sees one destination where there are several, and nights where there are days,
-        so those are replaced along with all that is read with them.
+        A model sees one destination where there are several, and nights where there are days, so
+        those fields are replaced too, along with the fields that are read together with them.
         """
         names = {*dropped, *_GRAMMAR_ONLY}
         if grammar.stops or grammar.region or grammar.nights_each:
@@ -212,7 +212,7 @@ class Proposal(Value):
         return self.replace(**{name: getattr(grammar, name) for name in names})
 
     def supported_by(self, text: str) -> tuple[Self, tuple[str, ...]]:
-        """Without the fields whose quotation is not in the text, and the names of those."""
+        """Drops values whose quotation is not in the text. Also returns those fields' names."""
         source = _plain(text)
 
         def supported(value: str | Stated[Any] | TimeLimit | StopWords) -> bool:

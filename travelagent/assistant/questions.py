@@ -130,7 +130,7 @@ def option_named(question: str) -> str | None:
 
 
 def kinds_asked_about(question: str) -> Words:
-    """Both, if it names neither."""
+    """The kinds that a question names, or both if it names neither."""
     kinds = frozenset({"flight", "hotel"})
     return significant(question) & kinds or kinds
 
@@ -150,7 +150,7 @@ def asks_who_approves(question: str) -> bool:
 
 
 def _generalized(question: str) -> Words:
-    """A city, an airline or an amount only picks among rules that are all quoted anyway."""
+    """The question's words without a city, airline or amount, since all such rules are quoted."""
     plain = _plain(question)
     if (place := _IN_A_PLACE.search(plain)) and look_up(place[1], respell=False).places:
         plain = plain[: place.start()]

@@ -17,20 +17,20 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 class Reading:
     understood: Understanding
     afresh: bool = False
-    """It asks for another trip, which inherits nothing from the one under way."""
+    """Whether it asks for another trip, which inherits nothing from the current one."""
     question: str = ""
-    """Asked in the same breath as a request."""
+    """A question that was asked in the same message as a request."""
     doubted: bool = False
-    """Only the model takes it for a cancellation."""
+    """True when the model reads a cancellation and the grammar does not."""
 
     def facts(self) -> dict[str, Any]:
-        """What was read, as JSON, whoever read it."""
+        """The result as JSON, without the reader's identity."""
         understood = self.understood.model_dump(mode="json", exclude={"reader"})
         return understood | {"afresh": self.afresh, "question": self.question}
 
 
 def circumstances(dialogue: Dialogue, context: Context, *, planned: bool) -> dict[str, Any]:
-    """All that `read` is given besides the words and a model, as JSON."""
+    """The inputs of `read` as JSON, apart from the text and the model."""
     payloads = {"options": {"__all__": {"offer": {"payload"}}}}
     return {
         "dialogue": dialogue.to_json(),
@@ -73,7 +73,7 @@ def _split(text: str, context: Context) -> tuple[str, str]:
 
 
 def _is_another_trip(text: str, dialogue: Dialogue, context: Context) -> bool:
-    """Another city with its own dates, unless it is worded as a correction or a further stop."""
+    """Whether it names a new city with its own dates, and is no correction or further stop."""
     alone = _alone(text, context)
     new, old = alone.dialogue.request, dialogue.request.destination
     if alone.intent is not Intent.BOOK or new.destination is None or old is None:

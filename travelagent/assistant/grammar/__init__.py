@@ -10,10 +10,10 @@ from typing import Any
 from travelagent.assistant.dialogue import Dialogue
 from travelagent.assistant.grammar import (
     asides,
-    beds,
     budget,
     cuisines,
     dates,
+    hotel_cities,
     hotels,
     intents,
     leftovers,
@@ -35,7 +35,7 @@ from travelagent.assistant.proposal import Intent, Proposal
 
 _DATE_FIELDS = {"depart_date", "return_date", "check_in", "check_out"}
 _PLACE_FIELDS = {"origin", "destination", "origin_airport", "destination_airport", "stops"}
-# A message that says any of these describes a trip, whatever else it says.
+# A message that fills any of these fields describes a trip, whatever else it says.
 _SUBSTANCE = {
     "origin",
     "destination",
@@ -54,7 +54,7 @@ _SUBSTANCE = {
 
 def propose(text: str, dialogue: Dialogue) -> Proposal:
     message = Message(text)
-    intents.claim_mail_furniture(message)
+    intents.claim_mail_boilerplate(message)
     asides.erase_asides(message)
     if not (dialogue.request.origin or dialogue.request.destination):
         asides.erase_going_home(message)
@@ -63,7 +63,7 @@ def propose(text: str, dialogue: Dialogue) -> Proposal:
         return Proposal(intent=intent)
     found = _read(message, dialogue)
     if not _SUBSTANCE & found.keys():
-        declines = any(each in found and not found[each].value for each in ("flight", "hotel"))
+        declines = any(name in found and not found[name].value for name in ("flight", "hotel"))
         declines = declines or "transport" in found
         intent = intent or (None if declines else intents.find_giving_up(message))
     if (
@@ -87,7 +87,7 @@ def _read(message: Message, dialogue: Dialogue) -> dict[str, Any]:
     found["room_type"] = lodging.find_room_type(message)
     found["house_rules"] = lodging.find_house_rules(message)
     found["cuisines"] = cuisines.find_cuisines(message)
-    budgets = budget.find_budgets(message, held=request.budget is not None)
+    budgets = budget.find_budgets(message, prior=request.budget is not None)
     found |= dict(zip(("budget", "second_budget"), budgets, strict=False))
     group = party.find_group(message)
     clock_times = times.find_clock_times(message)
@@ -105,16 +105,16 @@ def _read(message: Message, dialogue: Dialogue) -> dict[str, Any]:
     found["passengers"] = group or heads
     named = places.find_places(message, codes, expected=bool(_PLACE_FIELDS & {*asked}))
     found["nights_each"], stated = stays.find_nights_each(message, stated)
-    held = stops.Held(
+    prior = stops.PriorTrip(
         origin=request.origin,
-        cities=tuple(each.place for each in dialogue.visits),
+        cities=tuple(visit.place for visit in dialogue.visits),
         asked=asked,
         wants_cities=(request.city_count or 0) > 1,
     )
-    found["hotel_cities"], named = beds.find_hotel_cities(message, named, held)
-    tour = _read_places(message, held, named, cities, stops.Tour({}, days, stated))
-    found["left_out"] = leftovers.find_left_out(message, named, tour.fields, held)
-    found |= tour.fields | lengths.state_length(message, tour.lengths)
+    found["hotel_cities"], named = hotel_cities.find_hotel_cities(message, named, prior)
+    multi_city = _read_places(message, prior, named, cities, stops.MultiCity({}, days, stated))
+    found["left_out"] = leftovers.find_left_out(message, named, multi_city.fields, prior)
+    found |= multi_city.fields | lengths.state_length(message, multi_city.lengths)
     found["any_order"] = order or found.get("any_order")
     found["city_count"] = regions.state_count(message, cities)
     found["refinement"] = wishes.find_refinement(message)
@@ -122,26 +122,26 @@ def _read(message: Message, dialogue: Dialogue) -> dict[str, Any]:
     found["stay"] = wishes.find_stay(message)
     found = {name: value for name, value in found.items() if value}
     _note_hotel_alone(message, dialogue, named, found)
-    return found | _read_dates(message, dialogue, tour.dates, named, found)
+    return found | _read_dates(message, dialogue, multi_city.dates, named, found)
 
 
 def _read_places(
     message: Message,
-    held: stops.Held,
+    prior: stops.PriorTrip,
     named: list[Span],
     cities: regions.Cities | None,
-    whole: stops.Tour,
-) -> stops.Tour:
-    """As a state's cities, or else as several stops, or else as the two ends of a route."""
+    whole: stops.MultiCity,
+) -> stops.MultiCity:
+    """Reads the places as cities in a state, or as several stops, or as a route's two ends."""
     if cities and (fields := regions.read_region(message, cities, named)):
         return whole._replace(fields=fields)
-    if tour := stops.read_tour(message, named, whole.dates, whole.lengths, held):
-        return tour
+    if multi_city := stops.read_multi_city(message, named, whole.dates, whole.lengths, prior):
+        return multi_city
     ends = route.assign_places(
         message,
         named,
-        asked_origin=[each for each in held.asked if each in _PLACE_FIELDS][:1] == ["origin"],
-        has_route=bool(held.origin and any(held.cities[:1])),
+        asked_origin=[name for name in prior.asked if name in _PLACE_FIELDS][:1] == ["origin"],
+        has_route=bool(prior.origin and any(prior.cities[:1])),
     )
     return whole._replace(fields=ends)
 
@@ -149,7 +149,7 @@ def _read_places(
 def _note_hotel_alone(
     message: Message, dialogue: Dialogue, named: list[Span], found: dict[str, Any]
 ) -> None:
-    """Where nobody flies, the places are those of the hotels."""
+    """Recognizes a request for hotels alone, whose places would otherwise imply a flight."""
     if "hotel" not in found or "flight" in found or dialogue.request.destination:
         return
     ends = found.keys() & {"origin", "destination", "region", "stops"}

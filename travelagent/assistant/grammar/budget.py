@@ -71,29 +71,25 @@ _FORMER = ending("instead of|rather than|not|was|previously|(?:up|down) from|fro
 
 class Budget(NamedTuple):
     limit: Money | None
-    """None lifts the limit."""
+    """None removes the limit."""
     per: str = "trip"
-    """Or "night", or "day"."""
+    """"trip", "night" or "day"."""
     each: bool = False
-    """It is for each traveler."""
+    """Whether the limit is for each traveler."""
     change: int = 0
-    """1 if it is to be added to the budget that is held, and -1 if taken from it."""
+    """1 to add the amount to the existing budget, -1 to subtract it, and 0 to replace it."""
 
 
-def find_budget(message: Message) -> str | None:
-    return next(iter(find_budgets(message)), None)
+def find_budgets(message: Message, *, prior: bool = False) -> list[str]:
+    """Quotes the last budget stated for the trip and the last for a night, the later first.
 
-
-def find_budgets(message: Message, *, held: bool = False) -> list[str]:
-    """The last that is stated, then any of the other kind: for a night, or for the trip.
-
-    Where one is `held`, "make it 2,140" needs no currency.
+    If a budget is already `prior`, "make it 2,140" needs no currency.
     """
     spans = [match.span() for rule in (*_RULES, _NO_LIMIT) for match in message.take(rule)]
-    leads = (_ABOUT_BUDGET, *([_CORRECTED] if held else []))
+    leads = (_ABOUT_BUDGET, *([_CORRECTED] if prior else []))
     for match in message.find(_LARGE_AMOUNT):
         lead = message.free[max(0, match.start() - REACH) : match.start()]
-        if any(each.search(lead) for each in leads):
+        if any(rule.search(lead) for rule in leads):
             spans.append(match.span())
             message.claim(spans[-1:])
     current = [span for span in spans if not _FORMER.search(message.before(span[0]))] or spans

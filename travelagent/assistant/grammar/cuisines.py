@@ -62,7 +62,7 @@ def _name(message: Message, span: tuple[int, int]) -> str:
 
 def _lists(message: Message) -> list[list[Span]]:
     """Runs of words that could each be a cuisine."""
-    spans = [Span(*each.span()) for each in message.find(_KNOWN)]
+    spans = [Span(*match.span()) for match in message.find(_KNOWN)]
     if _ABOUT_FOOD.search(message.free):
         spans += _unfamiliar(message, spans)
     lists: list[list[Span]] = []
@@ -77,13 +77,13 @@ def _lists(message: Message) -> list[list[Span]]:
 
 
 def _unfamiliar(message: Message, known: list[Span]) -> list[Span]:
-    """Such as the Uyghur of "Uyghur food". Its capital sets it apart from "good food"."""
-    words = (Span(*each.span()) for each in _CAPITALISED.finditer(message.typed))
+    """Unlisted cuisines, as in "Uyghur food". The capital distinguishes them from "good food"."""
+    words = (Span(*match.span()) for match in _CAPITALISED.finditer(message.typed))
     return [
         word
         for word in words
         if (text := message.free[word.start : word.end]).isalpha()
-        and not any(each.start <= word.start < each.end for each in known)
+        and not any(span.start <= word.start < span.end for span in known)
         and text not in EVERYDAY_WORDS
         and not _ABOUT_FOOD.fullmatch(text)
         and name_prominence(text) is None
@@ -115,10 +115,10 @@ def _is_food(message: Message, spans: list[Span]) -> bool:
     known = [m for span in spans if (m := _KNOWN.fullmatch(message.text, span.start, span.end))]
     if not known:
         return False
-    if any(each["food"] for each in known):
+    if any(match["food"] for match in known):
         return True
     if len(known) > 1:
-        flies = all(find_airline(each[0]) for each in known)
+        flies = all(find_airline(match[0]) for match in known)
         stands_alone = not flies and _PHRASE_ENDS.match(after)
         return bool(stands_alone or _ABOUT_FOOD.search(message.text) or _LIKING.search(before))
     return bool(_ABOUT_FOOD.search(before) or _ABOUT_FOOD.search(after.partition(",")[0]))

@@ -20,7 +20,7 @@ _DAYS_FROM_TODAY = {
     **dict.fromkeys(["today", "tonight", "tonite", "now"], 0),
     **dict.fromkeys(["tomorrow", "tommorow", "tomorow", "tommorrow", "tmrw", "tmr"], 1),
 }
-# By the name's letters alone.
+# Keyed by the holiday's name in letters only.
 _FIXED_HOLIDAYS = {
     "christmas": (12, 25),
     "christmaseve": (12, 24),
@@ -31,7 +31,7 @@ _FIXED_HOLIDAYS = {
     "halloween": (10, 31),
 }
 
-# The long names are loose about their middles, where people misspell them.
+# The patterns for long names accept misspellings in the middle of the word.
 MONTH_NAME = """jan(?:[ua][a-z]{1,3}y)?|feb(?:[a-z]{2,5}y)?|mar(?:ch)?|apr(?:il{1,2})?|may|june?|
     july?|
     aug(?:u?st)?|sep(?:t|t[a-z]{2,4}r)?|oct(?:o[a-z]{1,2}r)?|nov(?:[a-z]{2,4}r)?|
@@ -131,14 +131,14 @@ _RULES = [
     )
 ]
 
-# Or "7th Agust" would be the 7th of this month.
+# Without these, "7th Agust" would be read as the 7th of this month.
 _MISSPELT_RULES = [
     pattern(rf"{_ON_WEEKDAY}(?:the )?{_DAY} (?:of )?(?P<month>[a-z]{{4,10}}){_AND_YEAR}"),
     pattern(rf"{_ON_WEEKDAY}(?P<month>[a-z]{{4,10}}) (?:the )?{_DAY}{_AND_YEAR}"),
 ]
 _KNOWN_MONTH = pattern(MONTH_NAME)
 
-# The half of a range that leans on the other: "9 to 12 February", "February 9-12".
+# The half of a range that takes its month from the other: "9 to 12 February", "February 9-12".
 _RANGE_RULES = [
     pattern(r"^(?P<day>\d\d?)(?=(?: to | ?- ?)\d\d?(?: instead| please)?$)"),
     pattern(rf"(?<![:.$])(?P<day>\d\d?)(?=(?! and)(?:{THROUGH}| or ){Mark.DATE})"),
@@ -178,7 +178,7 @@ _PERIOD_RULES = [
     ),
 ]
 
-# Words before a day that make it a landmark, and not the day of travel. The first to match decides.
+# Words that make the day after them a limit, not the day of travel. The first match wins.
 _BOUNDS = {
     "from": ending("on or after|(?:not|no) (?:before|earlier than|sooner than)"),
     "until": ending("on or before|(?:not|no) (?:after|later than)"),
@@ -198,7 +198,7 @@ _OF_LENGTH = ("longer", "shorter", "extend", "shorten", "more", "extra", "less",
 
 @dataclass(frozen=True)
 class DateWords:
-    """All that some words say about a day."""
+    """The parsed parts of one date phrase, before they are resolved to a day."""
 
     span: Span
     year: int | None = None
@@ -209,11 +209,11 @@ class DateWords:
     weekday: int | None = None
     """Monday is 0."""
     nth: int | None = None
-    """Which of the month's days, or of its such weekdays: 1 is the first, and -1 the last."""
+    """The nth day of the month, or its nth `weekday`: 1 is the first, and -1 the last."""
     hop: tuple[int, int] | None = None
-    """On from the day to a weekday, and which way: (0, -1) is the Monday before."""
+    """A weekday to move to from the day, and the direction: (0, -1) is the Monday before."""
     holiday: str | None = None
-    """One that moves: "easter" or "thanksgiving"."""
+    """A holiday with no fixed date: "easter" or "thanksgiving"."""
     which: str | None = None
     """Which week or period: "this", "coming", "next", "following", "last" or "after next"."""
     years_ahead: int | None = None
@@ -226,9 +226,9 @@ class DateWords:
     subject: str = ""
     """What is moved, as in "push the return back a day"."""
     bound: str | None = None
-    """The day is only a landmark: a key of `_BOUNDS`."""
+    """Set when the day is a limit and not the day of travel. A key of `_BOUNDS`."""
     period: str | None = None
-    """No one day, but a "week", "weekend" or "month", or a day beside an "unknown" one."""
+    """A "week", "weekend" or "month" instead of a day, or "unknown" beside an undated event."""
 
     @property
     def is_stretch(self) -> bool:
@@ -236,7 +236,7 @@ class DateWords:
 
 
 def find_dates(message: Message, *, expected: bool = False) -> list[DateWords]:
-    """In the order written. Where a date is `expected`, a number alone is a day of the month."""
+    """Dates in the order written. If one is `expected`, a bare number is a day of the month."""
     # The last range rule runs again for the third day of "Feb 9, 10 or 11".
     rules = [
         *_RULES,
@@ -248,7 +248,7 @@ def find_dates(message: Message, *, expected: bool = False) -> list[DateWords]:
     matches = _take_misspelt(message)
     matches += [match for rule in rules for match in message.take(rule, Mark.DATE)]
     found = [_bounded(message, _read(match)) for match in matches]
-    dates = sorted(found, key=lambda each: each.span)
+    dates = sorted(found, key=lambda words: words.span)
     if len(dates) == 2 and NIGHTS_OF.search(message.before(dates[0].span.start)):
         # The last night ends on the day after it.
         dates[1] = replace(dates[1], plus_days=1)
@@ -258,15 +258,15 @@ def find_dates(message: Message, *, expected: bool = False) -> list[DateWords]:
 def _take_misspelt(message: Message) -> list[re.Match[str]]:
     taken = []
     for rule in _MISSPELT_RULES:
-        matches = [each for each in message.find(rule) if _respelled_month(each["month"])]
+        matches = [match for match in message.find(rule) if _respelled_month(match["month"])]
         message.claim((match.span() for match in matches), Mark.DATE)
         taken += matches
     return taken
 
 
 def _respelled_month(word: str) -> str | None:
-    """One slip away from a month, and nothing else: Augusta is a city."""
-    near = (each for each in _LONG_MONTHS if each[0] == word[0] and OSA.distance(word, each) == 1)
+    """The month that a word misspells by one edit, unless it is a word or city, like Augusta."""
+    near = (name for name in _LONG_MONTHS if name[0] == word[0] and OSA.distance(word, name) == 1)
     month = next(near, None)
     if not month or _KNOWN_MONTH.fullmatch(word) or word in (*EVERYDAY_WORDS, "match", "marco"):
         return None

@@ -1,4 +1,4 @@
-"""A city that is called at on the way: "stop in Denver on the way home"."""
+"""Reads a city that is visited on the way: "stop in Denver on the way home"."""
 
 import re
 
@@ -22,7 +22,7 @@ _OWN_DAYS = re.compile(
 
 
 def read_detour(message: Message, mention: Mention, *, follows_up: bool) -> bool:
-    """Whether the city is added to a trip, and if so notes where. A mere connection is not.
+    """Whether the city is a stop and not just a connection. If so, records its position.
 
     With `follows_up`, the trip's other cities are in an earlier message.
     """
@@ -44,6 +44,6 @@ def read_detour(message: Message, mention: Mention, *, follows_up: bool) -> bool
     mention.is_detour = True
     if way:
         mention.details["position"] = "last" if way["home"] else "first"
-        # Or its "home" would make the city's day the day of the return.
+        # Otherwise its "home" would make the city's date the return date.
         message.erase([way.span("way")])
     return True

@@ -4,20 +4,20 @@ import re
 
 from travelagent.assistant.grammar.dates import MONTH_NAME
 from travelagent.assistant.grammar.message import Message, Span, ending, pattern
-from travelagent.assistant.grammar.vocabulary import EVERYDAY_WORDS, RULED_OUT
+from travelagent.assistant.grammar.vocabulary import EVERYDAY_WORDS, is_ruled_out
 from travelagent.domain.gazetteer import BUSY
 from travelagent.domain.places import look_up
 
 _MAX_WORDS = 8
 _WORD = re.compile(r"[^\W_][\w'-]*|&")
 _KIND = pattern("hotel|inn|lodge|resort|suites|motel|hostel|guesthouse|house|palace|residence")
-# These show a name even in lower case, which "the same hotel" and "the white house" do not.
+# These mark a name even in lower case, unlike "the same hotel" and "the white house".
 _PLAIN_KINDS = ("inn", "lodge", "resort", "suites")
 _CHAIN = pattern("""hilton|marriott|hyatt|sheraton|westin|novotel|ibis|radisson|sofitel|fairmont|
     ritz|kimpton|intercontinental|doubletree|wyndham|ramada|travelodge|mercure|aloft|waldorf|
     citizenm|best western|four seasons|crowne plaza""")
 _JOIN = pattern("by|and|&|of|de|du|la|le|del")
-# A name never begins with one of the first, nor holds one of the second.
+# A name never begins with a `_VERB`, and never contains a `_STOP`.
 _VERB = pattern("book|reserve|find|get|need|want|try|take|the|hi|hello|yes|no|ok|okay")
 _STOP = pattern(rf"""in|on|at|from|for|to|with|near|please|if|but|so|i|i'[a-z]+|we|a|an|any|some|
     that|this|next|which|starting|check[a-z-]*|arriving|tomorrow|today|tonight|until|instead|is|my|
@@ -34,7 +34,7 @@ _NOT_LODGING = pattern("flights?|air[a-z]*|one|office|cent(?:er|re)|conference|s
 
 
 def find_hotel_name(message: Message) -> str | None:
-    words = [Span(*each.span()) for each in _WORD.finditer(message.free)]
+    words = [Span(*match.span()) for match in _WORD.finditer(message.free)]
     names: list[Span] = []
     for index, word in enumerate(words):
         if names and word.start < names[-1].end:
@@ -43,14 +43,14 @@ def find_hotel_name(message: Message) -> str | None:
         if span and _is_hotel(message, span):
             names.append(span)
     message.claim(names)
-    if wanted := [name for name in names if not RULED_OUT.search(message.before(name.start))]:
+    if wanted := [name for name in names if not is_ruled_out(message, name.start)]:
         return message.quote(wanted[-1])
     match = ANY_HOTEL.search(message.text)
     return message.quote(match.span()) if match else None
 
 
 def _candidate(message: Message, words: list[Span]) -> Span | None:
-    """The words, from the first, that could all be one name."""
+    """The longest run of these words, starting at the first, that could be one name."""
     text, start = message.text, words[0].start
     capitals = message.typed[start].isupper() or text[start].isdigit()
     if not (capitals or text.endswith(_LEAD_INS, 0, start) or _CHAIN.match(text, start)):

@@ -86,18 +86,18 @@ def is_plain_stop(message: Message) -> bool:
     return bool(_PLAIN_STOP.match(message.text))
 
 
-def claim_mail_furniture(message: Message) -> None:
+def claim_mail_boilerplate(message: Message) -> None:
     """A pasted e-mail's headers and signature hold dates and cities that are not the trip's."""
     if subject := _SUBJECT.search(message.text):
         end = message.text.find("\n", subject.end())
         headers = _MAIL_HEADER.finditer(message.text, 0, len(message.text) if end < 0 else end + 60)
-        message.claim(each.span() for each in headers)
+        message.claim(match.span() for match in headers)
     for rule in (_HEADER, _SIGN_OFF, _ADDRESS):
         message.take(rule)
 
 
 def find_intent(message: Message) -> Stated[Intent] | None:
-    """Claims each question, so that "What is the hotel cap in Paris?" changes no trip."""
+    """Finds the intent. Claims questions, so "What is the hotel cap in Paris?" changes no trip."""
     if is_plain_stop(message):
         return Stated[Intent](quote=message.typed, value=Intent.CANCEL)
     status = message.find(_STATUS)
@@ -107,9 +107,9 @@ def find_intent(message: Message) -> Stated[Intent] | None:
     ]
     message.claim(questions)
     candidates = (
-        (Intent.CANCEL, [each.span() for each in message.find(_CANCEL)]),
-        (Intent.STATUS, [each.span() for each in status]),
-        (Intent.CHANGE, [each.span() for each in message.find(_CHANGE)]),
+        (Intent.CANCEL, [match.span() for match in message.find(_CANCEL)]),
+        (Intent.STATUS, [match.span() for match in status]),
+        (Intent.CHANGE, [match.span() for match in message.find(_CHANGE)]),
         (Intent.QUESTION, questions),
     )
     for intent, spans in candidates:
@@ -119,13 +119,13 @@ def find_intent(message: Message) -> Stated[Intent] | None:
 
 
 def find_giving_up(message: Message) -> Stated[Intent] | None:
-    """A cancellation only if nothing follows: "never mind, make it Boston" is a correction."""
+    """Finds "never mind". Only for a message with no trip details, which make it a correction."""
     match = _GIVING_UP.search(message.text)
     return Stated[Intent](quote=message.quote(match.span()), value=Intent.CANCEL) if match else None
 
 
 def find_any_question(message: Message) -> Stated[Intent] | None:
-    """For a message that says nothing about a trip."""
+    """Treats any question as one. Only for a message that says nothing about a trip."""
     asks = message.text.endswith("?") or _ASKS.match(message.text)
     return Stated[Intent](quote=message.typed, value=Intent.QUESTION) if asks else None
 
@@ -137,7 +137,7 @@ def _spans_days(text: str) -> bool:
 def _is_question(message: Message, span: Span, *, plans: bool) -> bool:
     text = message.free[span.start : span.end].strip()
     asks = _ASKS.match(text) and not (_TOPIC.match(text) and not text.endswith("?"))
-    # Whoever asks for a plan may name limits and rules, and put each wish as a question.
+    # A request for a plan may mention limits and rules, and word each wish as a question.
     if ASKS_FOR_PLAN.search(text) and not (asks and _RULES_AND_TERMS.search(text)):
         return False
     if _FAVOUR.search(text) and (plans or _CONDITION.search(text) or _spans_days(text)):

@@ -1,4 +1,4 @@
-"""A well-known city that a request names, and that no rule found a place for."""
+"""Finds a well-known city that a request names, but that no rule put in the trip."""
 
 import re
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from travelagent.assistant.grammar.mentions import find_mentions
 from travelagent.assistant.grammar.message import Message, Span, pattern
 from travelagent.assistant.grammar.route import cue_before
-from travelagent.assistant.grammar.stops import Held
+from travelagent.assistant.grammar.stops import PriorTrip
 from travelagent.assistant.grammar.vocabulary import CORRECTION, PERSON
 from travelagent.domain.gazetteer import BUSY
 from travelagent.domain.places import look_up
@@ -18,7 +18,7 @@ _FIELDS = ("origin", "destination", "place", "hotel_place", "further_stop", "ins
 _SOMEONE = pattern(rf"""(?:{PERSON}|colleagues?|co-?workers?|teams?|clients?|customers?|boss|
     friends?|partners?|folks|office|company|based|lives?|living|born|like|than|via|through|
     layover|connect[a-z]*)(?: [a-z]+){{0,3}} $""")
-# Unlike "the Dallas team" and "Denver was full".
+# Marks a city that only describes something, as in "the Dallas team" or "Denver was full".
 _DESCRIBES = re.compile(
     r"'s|-| (?!(?:on|for|and|but|then|too|as well|also|at some|in between|along|first|if|"
     r"somewhere|while|before|after|with|from)\b)[a-z]"
@@ -26,13 +26,13 @@ _DESCRIBES = re.compile(
 
 
 def find_left_out(
-    message: Message, named: list[Span], fields: dict[str, Any], held: Held
+    message: Message, named: list[Span], fields: dict[str, Any], prior: PriorTrip
 ) -> str | None:
-    """Not one that is passed through, ruled out, corrected or someone else's."""
+    """The first unused city that is not a connection, ruled out, corrected or someone else's."""
     if len(named) < 2 or fields.get("region"):
         return None
-    quotes = [*map(fields.get, _FIELDS), *(each.quote for each in fields.get("stops", ()))]
-    used = [*held.places, *(place for quote in quotes if quote for place in look_up(quote).places)]
+    quotes = [*map(fields.get, _FIELDS), *(stop.quote for stop in fields.get("stops", ()))]
+    used = [*prior.places, *(place for quote in quotes if quote for place in look_up(quote).places)]
     mentions = find_mentions(message, named[:_MAX_PLACES])
     for mention, following in zip(mentions, [*mentions[1:], None], strict=True):
         (start, end), found = mention.span, look_up(mention.quote, respell=False)

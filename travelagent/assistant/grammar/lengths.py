@@ -49,11 +49,11 @@ class Length(NamedTuple):
     span: Span
     number: int
     inclusive: bool = False
-    """It counts a trip's days, the first and the last too, and not its nights."""
+    """Whether `number` counts days, including the first and the last, instead of nights."""
 
 
 def find_vague_length(message: Message) -> Stated[bool] | None:
-    """A trip of "3 or 4 nights" has a return, whose day is then asked for."""
+    """Reads "3 or 4 nights" as a round trip, whose return date is then asked for."""
     message.take(_LEEWAY)
     for match in message.take(_VAGUE_LENGTH):
         if not message.before(match.start()).endswith("in "):
@@ -62,7 +62,7 @@ def find_vague_length(message: Message) -> Stated[bool] | None:
 
 
 def find_lengths(message: Message, *, expected: bool = False) -> list[Length]:
-    """In the order written. Where nights are `expected`, a number alone counts them."""
+    """Lengths in the order written. If nights are `expected`, a bare number counts them."""
     matches = message.take(_LENGTH, Mark.LENGTH)
     if lengths := [_read(message, match) for match in matches]:
         return sorted([*lengths, *_take_elliptical(message, since=lengths[0].span.end)])
@@ -75,12 +75,12 @@ def find_lengths(message: Message, *, expected: bool = False) -> list[Length]:
 
 
 def state_length(message: Message, lengths: list[Length]) -> dict[str, Stated[int]]:
-    """The last one, as the field of a proposal."""
+    """The last length, as a proposal's `days` or `nights` field."""
     return {
-        "days" if each.inclusive else "nights": Stated[int](
-            quote=message.quote(each.span), value=each.number
+        "days" if length.inclusive else "nights": Stated[int](
+            quote=message.quote(length.span), value=length.number
         )
-        for each in lengths[-1:]
+        for length in lengths[-1:]
     }
 
 
@@ -95,9 +95,8 @@ def _read(message: Message, match: re.Match[str]) -> Length:
     # A room "for three days" is wanted for three nights, and "for a week" ends on the same weekday.
     before = message.before(span.start)
     whole = message.text.startswith(" in ", span.end) or _LASTING.search(before)
-    in_days = (unit == "day" or whole or "cities" in message.text) and not _AT_A_HOTEL.search(
-        before
-    )
+    of_trip = unit == "day" or whole or "cities" in message.text
+    in_days = of_trip and not _AT_A_HOTEL.search(before)
     plain = message.text.replace("round trip", "").replace("round-trip", "")
     return Length(span, count, inclusive=in_days and bool(_ABOUT_A_TRIP.search(plain)))
 
@@ -109,5 +108,5 @@ def _take_elliptical(message: Message, since: int) -> list[Length]:
         for words, group in (("stay", "count"), ("last", "last"))
         if match[group] and (group == "count" or not message.typed[slice(*match.span())].islower())
     ]
-    message.claim((each.span for each in lengths), Mark.LENGTH)
+    message.claim((length.span for length in lengths), Mark.LENGTH)
     return lengths

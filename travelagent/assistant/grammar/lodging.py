@@ -91,15 +91,17 @@ _STAYS_BEHIND = pattern("^[ ](?:(?:[a-z]+ ){0,3}(?:stays?|staying) )?(?:at home|
 
 
 def find_room_type(message: Message) -> Stated[RoomType | None] | None:
-    """A value of None lifts the wish."""
-    mentions = [(m.span(), kind) for rule, kind in _ROOM_TYPES.items() for m in message.find(rule)]
-    mentions += [(each.span(), RoomType.SHARED) for each in message.find(_SHARING)]
+    """The room type that is wanted. A value of None removes an earlier wish."""
+    mentions = [
+        (match.span(), kind) for rule, kind in _ROOM_TYPES.items() for match in message.find(rule)
+    ]
+    mentions += [(match.span(), RoomType.SHARED) for match in message.find(_SHARING)]
     wanted: list[tuple[tuple[int, int], RoomType]] = []
     for span, kind in sorted(mentions):
         if not _ABOUT_ROOMS.search(message.before(span[0]) + message.after(span[0])):
             continue
         view = stance(message, span)
-        # The losers of "entire rooms over shared or private ones".
+        # The types after "over" are refused, as in "entire rooms over shared or private ones".
         if wanted and _OVER.search(message.before(span[0])):
             view = Stance.AGAINST
         if kind is RoomType.SHARED and (view is Stance.AGAINST or is_denied(message, span)):
@@ -128,7 +130,7 @@ def _narrowest(kinds: set[RoomType], words: str) -> RoomType | None:
 
 
 def find_house_rules(message: Message) -> tuple[Wish[HouseRule], ...]:
-    """Children are left unclaimed, to be counted, but their ages are not."""
+    """Leaves children unclaimed, for the head count, but claims their ages."""
     mentions = sorted(
         (match.span(), rule)
         for words, rule in _HOUSE_RULES.items()
@@ -144,7 +146,7 @@ def find_house_rules(message: Message) -> tuple[Wish[HouseRule], ...]:
         if wanted or rule not in wishes:
             wishes[rule] = Wish[HouseRule](quote=message.quote(span), value=rule, wanted=wanted)
     message.claim(span for span, rule in mentions if rule is not HouseRule.CHILDREN)
-    message.claim(each.span("age") for each in message.find(_CHILDS_AGE))
+    message.claim(match.span("age") for match in message.find(_CHILDS_AGE))
     return tuple(wishes.values())
 
 

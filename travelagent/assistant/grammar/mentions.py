@@ -33,7 +33,7 @@ class Mention:
 
     def means(self, place: Place | None) -> bool:
         return place is not None and any(
-            each.is_same_city(place) or each.code in place.airports for each in self.places
+            own.is_same_city(place) or own.code in place.airports for own in self.places
         )
 
     def repeats(self, other: "Mention") -> bool:
@@ -43,7 +43,7 @@ class Mention:
 
 
 def find_mentions(message: Message, spans: list[Span]) -> list[Mention]:
-    """One for "Paris CDG", for "Denver or Austin" and for "Toronto, Ontario, Canada"."""
+    """Merges the spans of "Paris CDG", "Denver or Austin" or "Toronto, Ontario" into one each."""
     merged: list[tuple[Span, str]] = []
     for span in spans:
         last, quote = merged[-1][0] if merged else span, message.quote(span)

@@ -10,7 +10,7 @@ from travelagent.domain.spelling import fold
 
 T = TypeVar("T")
 
-# How far from a value its cue can be. Every look around is this short, so time stays linear.
+# How many characters from a value its cue can be. The limit keeps parsing time linear.
 REACH = 80
 _PUNCTUATION = str.maketrans(dict.fromkeys("’‘`\u00b4", "'") | dict.fromkeys("–—\u2212\u2011", "-"))
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
@@ -20,7 +20,7 @@ _SENTENCE_END = re.compile(r"[!?;\n]|(?<!\b[ap]\.m)(?<!\b[sfm]t)(?<!\bste)\.(?= 
 
 
 class Mark(StrEnum):
-    """What stands in for claimed words. Private-use characters, which no tidy text holds."""
+    """Placeholders for claimed words. They are private-use characters, which `tidy` removes."""
 
     DATE = "\ue000"
     PLACE = "\ue001"
@@ -55,17 +55,17 @@ class Cues(Generic[T]):
         self._pattern = pattern("|".join(f"({source})" for source in sources.values()))
 
     def all_in(self, text: str) -> list[T]:
-        return [self._roles[(each.lastindex or 1) - 1] for each in self._pattern.finditer(text)]
+        return [self._roles[(match.lastindex or 1) - 1] for match in self._pattern.finditer(text)]
 
     def last_in(self, text: str) -> T | None:
         return next(reversed(self.all_in(text)), None)
 
 
 def tidy(text: str) -> str:
-    """With single spaces, plain punctuation and no control characters."""
+    """Normalizes spaces and punctuation, and removes control characters."""
     text = _TERMINAL_COLOUR.sub("", text)
     lines = unicodedata.normalize("NFC", text).translate(_PUNCTUATION).splitlines()
-    printable = ("".join(c if c.isprintable() else " " for c in line) for line in lines)
+    printable = ("".join(char if char.isprintable() else " " for char in line) for line in lines)
     return "\n".join(filter(None, (" ".join(line.split()) for line in printable)))
 
 
@@ -79,14 +79,14 @@ def _marked(text: str, spans: Iterable[tuple[int, int]], mark: Mark) -> str:
 
 
 class Message:
-    """Three aligned strings: as `typed`, in plain lower case (`text`), and what is still `free`."""
+    """Three aligned strings: as `typed`, in lower case (`text`), and still unclaimed (`free`)."""
 
     def __init__(self, typed: str) -> None:
         self.typed = _HYPHENED_ROUTE.sub(" to ", _WRAPPED_LINE.sub(" ", tidy(typed)))
         if self.typed.isascii():
             self.text = self.typed.lower()
         else:
-            self.text = "".join(fold(each)[:1] or " " for each in self.typed)
+            self.text = "".join(fold(char)[:1] or " " for char in self.typed)
         self.free = self.text
 
     def find(self, rule: re.Pattern[str]) -> list[re.Match[str]]:
@@ -106,7 +106,7 @@ class Message:
         self.free = _marked(self.free, spans, mark)
 
     def erase(self, spans: Iterable[tuple[int, int]]) -> None:
-        """Unlike claimed words, these are no cue for their neighbours either."""
+        """Claims words and also hides them in `text`, so that they are no cue for other words."""
         spans = list(spans)
         self.text = _marked(self.text, spans, Mark.OTHER)
         self.claim(spans)
@@ -122,5 +122,5 @@ class Message:
         return _SENTENCE_END.split(self.text[position : position + REACH], maxsplit=1)[0]
 
     def sentences(self) -> list[Span]:
-        ends = [each.end() for each in _SENTENCE_END.finditer(self.text)]
-        return [Span(*each) for each in zip([0, *ends], [*ends, len(self.text)], strict=True)]
+        ends = [match.end() for match in _SENTENCE_END.finditer(self.text)]
+        return [Span(*bounds) for bounds in zip([0, *ends], [*ends, len(self.text)], strict=True)]

@@ -108,7 +108,7 @@ _ACCEPTED = pattern("^(?: or [a-z-]+)? (?:is|are|would be|will be) (?:fine|ok|ok
 
 
 def stance(message: Message, span: tuple[int, int]) -> Stance:
-    """Words that an earlier rule claimed have used up any negation before them."""
+    """Whether the message is for or against the span. A claimed word ends a negation's reach."""
     start, end = span
     sentence = message.before(start, reach=_REACH)
     clause, after = _last_clause(message.free[start - len(sentence) : start]), message.after(end)
@@ -129,7 +129,7 @@ def stance(message: Message, span: tuple[int, int]) -> Stance:
 
 
 def stances(message: Message, spans: list[tuple[int, int]]) -> list[Stance]:
-    """Of mentions in the order written. A bare one shares its list's: "avoid flights and taxis"."""
+    """Each span's stance. List items share one, as in "avoid flights and taxis"."""
     found: list[Stance] = []
     for index, span in enumerate(spans):
         joint = index and _JOINED.fullmatch(message.text, spans[index - 1][1], span[0])
@@ -140,9 +140,9 @@ def stances(message: Message, spans: list[tuple[int, int]]) -> list[Stance]:
 
 
 def is_denied(message: Message, span: tuple[int, int]) -> bool:
-    """Whether it is the subject of any negative, as in "driving isn't to our liking".
+    """Whether the span is the subject of a negative, as in "driving isn't to our liking".
 
-    That is a refusal only of something that there is no other reason to speak of.
+    That is a refusal only for something that the traveler has no other reason to mention.
     """
     return bool(_DENIED_AFTER.match(message.after(span[1])))
 

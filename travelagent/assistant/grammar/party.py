@@ -9,6 +9,7 @@ from travelagent.assistant.grammar.vocabulary import (
     PERSON,
     RULED_OUT,
     UNIT,
+    is_ruled_out,
     number,
 )
 from travelagent.assistant.proposal import Stated
@@ -35,7 +36,7 @@ _GROUP = pattern(
     (?![ -]?(?:adult|child|kid|night|day|week|room|cit|hour|stop|way)|[,.]\d)"""
 )
 
-# A number for the whole party, the surest first.
+# Phrases that give the size of the whole party, the most reliable first.
 _TOTALS = [
     pattern(source)
     for source in (
@@ -118,7 +119,7 @@ _BARE_NUMBER = pattern(rf"^(?:just |only )?{_COUNT}{_END}")
 
 
 def find_group(message: Message) -> Stated[int] | None:
-    """Read before the dates, which would take the "5, March" of "a group of 5, March 3-5"."""
+    """Reads "a group of 5". Runs before dates, which would take "5, March" from "5, March 3-5"."""
     return _last_count(message, [_GROUP])
 
 
@@ -140,7 +141,7 @@ def find_party(message: Message, *, expected: bool = False) -> Stated[int] | Non
 
 def _last_count(message: Message, rules: list[re.Pattern[str]]) -> Stated[int] | None:
     for rule in rules:
-        matches = [each for each in message.take(rule) if _is_everyone(message, each)]
+        matches = [match for match in message.take(rule) if _is_everyone(message, match)]
         if matches:
             last = matches[-1]
             return Stated[int](quote=message.quote(last.span()), value=number(last["count"]))
@@ -150,7 +151,7 @@ def _last_count(message: Message, rules: list[re.Pattern[str]]) -> Stated[int] |
 def _is_everyone(message: Message, match: re.Match[str]) -> bool:
     goes = _ROUTE.search(message.after(match.end()))
     some = not goes and match[0].endswith(" us") and _OF_SOME.match(message.text, match.end())
-    return not (some or RULED_OUT.search(message.before(match.start())))
+    return not (some or is_ruled_out(message, match.start()))
 
 
 def _fixed(message: Message, rule: re.Pattern[str], count: int) -> Stated[int] | None:
@@ -159,9 +160,9 @@ def _fixed(message: Message, rule: re.Pattern[str], count: int) -> Stated[int] |
 
 
 def _count_heads(message: Message) -> tuple[Stated[int] | None, Stated[int] | None]:
-    """Adds up the last list of people that is said to travel.
+    """Adds up lists of people, and returns the last full list and the last partial one.
 
-    One that only names companions, as "with our child" does, comes second: it may not be everyone.
+    A partial list names only companions, as in "with our child", so it may not be everyone.
     """
     lists: list[list[re.Match[str]]] = []
     for match in message.find(_HEADS):

@@ -26,7 +26,7 @@ _CODE_PAIR = re.compile(rf"\b([A-Z]{{3}})(?:{ARROW}| TO )([A-Z]{{3}})\b")
 _KIND_SUFFIX = re.compile(r" ?\((?:[a-z]{3}|any airport)\)|(?: international)? airport\b| state\b")
 _STATE_OF = re.compile(r"\b(?:state|province) of $")
 _AREA_SUFFIX = re.compile(r"(,? |,)([^\W\d_]+(?:\.[a-z]\b)?)( [^\W\d_]+)?( [^\W\d_]+)?")
-# What may follow a name that is not followed by more of a sentence.
+# What may follow a place's name. Anything else suggests an ordinary word in a sentence.
 _NAME_ENDS = re.compile(
     rf"""$|[.,!?;:)\n]|[ ]?(?:{CLAIMED}|[-→>(\d])|
     [ ](?:on|to|from|for|in|at|with|and|or|next|this|please|instead|by|leaving|departing|
@@ -83,21 +83,21 @@ def claim_route_codes(message: Message) -> list[Span]:
 
 
 def find_places(message: Message, codes: list[Span], *, expected: bool) -> list[Span]:
-    """In the order written. Where a place is `expected`, any word alone is taken for one."""
+    """Places in the order written. If one is `expected`, any lone word is taken for a place."""
     known = _known(message, expected=expected)
     message.claim(known, Mark.PLACE)
     if len(known) < 2 and ASKS_FOR_PLAN.search(message.text):
         known += _capitalised(message)
     unknown = _unknown(message, expected=expected, only=not (known or codes))
-    if sum(message.quote(each).istitle() for each in known) > 1:
-        # Whoever gives two places their capitals does not mean one by "apart from museums".
-        unknown = [each for each in unknown if not message.quote(each).islower()]
+    if sum(message.quote(span).istitle() for span in known) > 1:
+        # Someone who capitalizes two places does not mean a place by "apart from museums".
+        unknown = [span for span in unknown if not message.quote(span).islower()]
     message.claim(unknown, Mark.PLACE)
     return sorted([*codes, *known, *unknown])
 
 
 def _known(message: Message, *, expected: bool) -> list[Span]:
-    words = [Span(*each.span()) for each in _WORD.finditer(message.free)]
+    words = [Span(*match.span()) for match in _WORD.finditer(message.free)]
     found: list[Span] = []
     for index, word in enumerate(words):
         if found and word.start < found[-1].end:
@@ -105,7 +105,7 @@ def _known(message: Message, *, expected: bool) -> list[Span]:
         names = _runs(message, words[index : index + _MAX_WORDS], begins_name)
         accepted = (_accepted(message, name, expected=expected) for name in names)
         if span := next(filter(None, accepted), None):
-            # Wherever Charlotte is a place, so is Charlotte Amalie.
+            # Prefer a longer name, such as Charlotte Amalie, to the Charlotte that begins it.
             longer = (name for name in names if name.end > span.end and _is_name(message, name))
             found.append(next(longer, span))
     return found
@@ -116,13 +116,13 @@ def _is_name(message: Message, span: Span) -> bool:
 
 
 def _is_compound(message: Message, span: Span) -> bool:
-    """As each half of "Food-wise" is, though both are towns and a hyphen can make a route."""
+    """Whether the word is half of one like "Food-wise", which could pass for two towns."""
     around = message.typed[max(0, span.start - 2) : span.end + 2]
     return not message.typed.islower() and bool(_COMPOUND.search(around))
 
 
 def _capitalised(message: Message) -> list[Span]:
-    """A request for a plan names two places, however it leads up to them."""
+    """Finds capitalized places with no cue, since a request for a plan must name two."""
     found = []
     for match in _TITLE.finditer(message.typed):
         if message.free[match.start()].isalpha() and name_prominence(match[0]) is not None:
@@ -184,7 +184,7 @@ def _accepted(message: Message, name: Span, *, expected: bool) -> Span | None:
 
 
 def _is_titled(name: str) -> bool:
-    """Of several words, like "New Bern", and with an airport: "Mary Esther" is a person."""
+    """Whether a name of several words has an airport, like "New Bern", unlike "Mary Esther"."""
     if " " not in name or not name.istitle():
         return False
     return look_up(name, respell=False).prominence >= BUSY / 8
@@ -201,18 +201,18 @@ def _stands_as_place(message: Message, span: Span, *, capital: bool) -> bool:
         # "Shelby, could you find me a flight?" addresses someone.
         return ends if lead else bool(_DETAILS_NEXT.match(message.free, span.end))
     cue = cue_before(message, span.start)
-    # "To" also begins an infinitive, and "in" a thousand things.
+    # "To" also begins an infinitive, and "in" has many other uses.
     return cue in _ROLES and (capital or (ends and not lead.endswith((" to ", " in ", " for "))))
 
 
 def _is_listed(message: Message, span: Span, *, expected: bool) -> bool:
-    """As one of several cities, or as a change to them."""
+    """Whether the name is in a list of cities, or follows a word such as "add" or "drop"."""
     before = message.before(span.start)
     if _CHANGING.search(before):
         return True
     earlier = _LISTED_AFTER.search(message.typed, max(0, span.start - 40), span.start)
     later = _LISTED_BEFORE.match(message.typed, span.end)
-    names = [each[1] for each in (earlier, later) if each]
+    names = [match[1] for match in (earlier, later) if match]
     return any(_is_plain_place(name) for name in names) or (expected and bool(names))
 
 
@@ -277,7 +277,7 @@ def _with_suffixes(message: Message, name: Span) -> Span:
 
 
 def _area_end(message: Message, name: Span) -> int:
-    """Past the state or country of "Portland, Maine"."""
+    """Where the name ends, including any state or country, as in "Portland, Maine"."""
     match = _AREA_SUFFIX.match(message.free, name.end)
     if not match:
         return name.end
@@ -307,7 +307,7 @@ def _unknown(message: Message, *, expected: bool, only: bool) -> list[Span]:
 
     With `only`, the message names no other place, so that weaker signs are enough.
     """
-    words = [Span(*each.span()) for each in _WORD.finditer(message.free)]
+    words = [Span(*match.span()) for match in _WORD.finditer(message.free)]
     found: list[Span] = []
     for index, word in enumerate(words):
         if found and word.start < found[-1].end:
@@ -329,7 +329,7 @@ def _is_misspelt(message: Message, span: Span) -> bool:
     if words[-1] in EVERYDAY_WORDS or (words[0] in EVERYDAY_WORDS and words[0] != "new"):
         return False
     capital = message.typed[span.start].isupper()
-    # "Indian Wells" is no slip for India.
+    # "Indian Wells" is not a misspelling of India.
     if _NAME_GOES_ON.match(message.typed, span.end) and message.free[span.end + 1].isalpha():
         return False
     if not _stands_as_place(message, span, capital=capital):

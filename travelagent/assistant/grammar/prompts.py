@@ -31,13 +31,7 @@ _CONFIRMING = pattern("confirm|verify|correct|right")
 def asked_fields(text: str) -> tuple[str, ...]:
     message = Message(text)
     sentences = (message.text[start:end] for start, end in message.sentences())
-    questions = (
-        sentence for sentence in sentences if _ASKING.search(sentence) or sentence.endswith("?")
-    )
-    fields = (
-        f
-        for question in questions
-        if not _CONFIRMING.search(question)
-        for f in _FIELDS.all_in(question)
-    )
+    asking = (words for words in sentences if _ASKING.search(words) or words.endswith("?"))
+    questions = (question for question in asking if not _CONFIRMING.search(question))
+    fields = (field for question in questions for field in _FIELDS.all_in(question))
     return tuple(dict.fromkeys(fields))

@@ -40,18 +40,18 @@ class Cities(NamedTuple):
     span: Span
     number: int | None
     area: Span | None
-    """Where it was part of the phrase, as in "three Texan cities"."""
+    """The state or country, if it was part of the phrase, as in "three Texan cities"."""
 
 
 def find_cities(message: Message) -> Cities | None:
-    """Read before the numbers in it can be taken for anything else."""
-    matches = [each for each in message.find(_CITIES) if _counts_cities(message, each)]
+    """Finds "3 cities". Runs early, so that the number is not taken for anything else."""
+    matches = [match for match in message.find(_CITIES) if _counts_cities(message, match)]
     matches = matches or message.find(_NUMBER_OF) or message.find(_UNCOUNTED)
     message.claim(match.span() for match in matches)
     if not matches:
         return None
     # "Two cities in Ohio, with two days in one city."
-    match = max(matches, key=lambda each: _count(each) or 0)
+    match = max(matches, key=lambda match: _count(match) or 0)
     names = _CAPITALISED.finditer(message.typed, *match.span("between"))
     area = next((Span(*name.span()) for name in names if _is_area(name[0])), None)
     if (code := _CODE.match(message.typed, match.end())) and find_region(code[1]):
@@ -76,10 +76,10 @@ def read_region(message: Message, cities: Cities, spans: list[Span]) -> dict[str
     origin = _origin_among(message, others, name, before=min(area.start, cities.span.start))
     named = {
         name_key(quote): StopWords(quote=quote, action="visit")
-        for each in others
-        if not (origin and _same_name(message, each, origin))
-        and cue_before(message, each.start) != "passing"
-        and _lies_in(quote := message.quote(each), name)
+        for span in others
+        if not (origin and _same_name(message, span, origin))
+        and cue_before(message, span.start) != "passing"
+        and _lies_in(quote := message.quote(span), name)
     }
     return {
         "region": name,
@@ -100,7 +100,7 @@ def _count(match: re.Match[str]) -> int | None:
 
 
 def _counts_cities(message: Message, match: re.Match[str]) -> bool:
-    """As "2 stops in Texas" does, unlike "2 stops in Denver" and "one room in Kansas City"."""
+    """True for "2 stops in Texas", not for "2 stops in Denver" or "one room in Kansas City"."""
     if match[0].endswith(("cities", "towns")):
         return True
     if match[0].endswith(("city", "town")):
@@ -120,26 +120,31 @@ def _area_among(message: Message, cities: Cities, spans: list[Span]) -> Span | N
         follows = _WITHIN.fullmatch(message.text, cities.span.end, area.start)
         if follows and not is_origin(message, area):
             return area
-    areas = [each for each in areas if not is_origin(message, each)]
-    plain = [each for each in areas if look_up(message.quote(each)).area]
-    pairs = [(a, b) for a, b in pairwise(spans) if _LISTED.fullmatch(message.text, a.end, b.start)]
-    alone = [each for each in areas if not any(each in pair for pair in pairs)]
+    areas = [span for span in areas if not is_origin(message, span)]
+    plain = [span for span in areas if look_up(message.quote(span)).area]
+    listed = {
+        span
+        for pair in pairwise(spans)
+        if _LISTED.fullmatch(message.text, pair[0].end, pair[1].start)
+        for span in pair
+    }
+    alone = [span for span in areas if span not in listed]
     return next(reversed(plain or alone), None)
 
 
 def _origin_among(message: Message, spans: list[Span], area: str, *, before: int) -> Span | None:
     stated = (span for span in spans if is_origin(message, span))
     free = [span for span in spans if cue_before(message, span.start) != "passing"]
-    implied = (e for e in free if e.start < before or not _lies_in(message.quote(e), area))
+    implied = (
+        span for span in free if span.start < before or not _lies_in(message.quote(span), area)
+    )
     return next(stated, None) or next(implied, None)
 
 
 def _same_name(message: Message, one: Span, other: Span) -> bool:
-    names = (message.quote(each) for each in (one, other))
-    return (
-        len({name_key(region.name if (region := find_region(name)) else name) for name in names})
-        == 1
-    )
+    names = (message.quote(span) for span in (one, other))
+    keys = {name_key(region.name if (region := find_region(name)) else name) for name in names}
+    return len(keys) == 1
 
 
 def _lies_in(city: str, area: str) -> bool:

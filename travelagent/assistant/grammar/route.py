@@ -11,6 +11,7 @@ from travelagent.assistant.grammar.vocabulary import (
     REPLACED_BY,
     REPLACING,
     RULED_OUT,
+    is_ruled_out,
 )
 from travelagent.domain.places import is_area, look_up
 
@@ -89,7 +90,7 @@ def assign_places(
         if REPLACED_BY.fullmatch(joint) and REPLACING.search(message.before(span.start)):
             found["instead_of"], replacement = span, following
             continue
-        if RULED_OUT.search(message.before(span.start)):
+        if is_ruled_out(message, span.start):
             found["instead_of"] = span
         if previous and message.text[previous.span.end : span.start] == " or ":
             # Quoted together, so that the traveler is asked which.
@@ -111,12 +112,12 @@ def assign_places(
 
 
 def begins_with_whereabouts(message: Message, spans: list[Span]) -> bool:
-    """As "I'm in Toronto" does, which names the origin only if there is a flight."""
+    """Whether the first place follows "I'm in", which is an origin only if there is a flight."""
     return bool(spans and _WHEREABOUTS.search(message.before(spans[0].start)))
 
 
 def is_origin(message: Message, span: Span) -> bool:
-    """Whether the words around a place say that it is left from."""
+    """Whether the words around a place make it the origin."""
     cue = cue_before(message, span.start)
     return cue == "origin" or (
         cue != "destination" and bool(_AS_ORIGIN.match(message.text, span.end))
@@ -124,8 +125,8 @@ def is_origin(message: Message, span: Span) -> bool:
 
 
 def narrows(message: Message, city_words: Span, airport_words: Span) -> bool:
-    """As the CDG of "Paris CDG" does."""
-    city, airport = (look_up(message.quote(each)).certain for each in (city_words, airport_words))
+    """Whether the second name picks one of the first's airports, as in "Paris CDG"."""
+    city, airport = (look_up(message.quote(span)).certain for span in (city_words, airport_words))
     return bool(city and airport and not city.settled and airport.code in city.airports)
 
 
@@ -170,7 +171,7 @@ def _cue_around(message: Message, span: Span) -> str | None:
 
 
 def _starts_way_back(message: Message, span: Span, found: dict[str, Span], *, leads: bool) -> bool:
-    """As the second Denver does in "Boston to Denver on 3 May, Denver to Boston on 6 May"."""
+    """True for the second Denver in "Boston to Denver on 3 May, Denver to Boston on 6 May"."""
     home, there = found.get("origin"), found.get("destination")
     if not home or CORRECTION.search(message.before(span.start, (there or home).end)):
         return False
@@ -179,12 +180,12 @@ def _starts_way_back(message: Message, span: Span, found: dict[str, Span], *, le
         return not leads and bool(_AND_LEAVING.fullmatch(message.free, home.end, span.start))
     if Mark.DATE in message.free[max(there.end, span.start - REACH) : span.start] and leads:
         return True
-    one, other = (look_up(message.quote(each)).places for each in (there, span))
-    return any(a.is_same_city(b) for a in one for b in other)
+    one, other = (look_up(message.quote(words)).places for words in (there, span))
+    return any(place.is_same_city(same) for place in one for same in other)
 
 
 def _role_after(message: Message, span: Span, previous: _Mention) -> str:
-    """Of a place with no cue of its own."""
+    """The role of a place that has no cue of its own, from the place before it."""
     gap = message.free[previous.span.end : span.start]
     if _amends(message, span, previous):
         return previous.role
@@ -197,7 +198,7 @@ def _role_after(message: Message, span: Span, previous: _Mention) -> str:
 
 
 def _amends(message: Message, span: Span, previous: _Mention | None) -> bool:
-    """As in "Madrid, no wait, Barcelona" and "Paris CDG"."""
+    """Whether a place corrects or narrows the last: "Madrid, no wait, Barcelona", "Paris CDG"."""
     if previous is None:
         return False
     gap = message.text[previous.span.end : span.start]
@@ -207,7 +208,7 @@ def _amends(message: Message, span: Span, previous: _Mention | None) -> bool:
 
 
 def _settle(found: dict[str, str], *, has_route: bool) -> dict[str, str]:
-    """A role that the words only suggest is taken if no place has it outright."""
+    """Fills the roles that no place has explicitly from weaker hints, such as "in Boston"."""
     roles = {role: found[role] for role in _OUTRIGHT if role in found}
     for hint, role in (
         ("location", "destination"),

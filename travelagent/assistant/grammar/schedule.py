@@ -69,7 +69,7 @@ _END_OF = dict.fromkeys(["depart_date", "arrival", "due", "occasion", "date"], "
 def assign_dates(
     message: Message, dates: list[DateWords], *, flying: bool, checked_in: bool
 ) -> dict[str, str]:
-    """The quotation for each date field of a proposal. Once `checked_in`, to leave is to end."""
+    """The quotation for each date field. If `checked_in`, "leave" means checking out."""
     found: dict[str, str] = {}
     if is_run := _is_run(message, dates):
         dates = [dates[0], dates[-1]]
@@ -113,12 +113,13 @@ def assign_dates(
 def drop_background(
     message: Message, dates: list[DateWords], places: list[Span]
 ) -> list[DateWords]:
-    """In "I'm away until 3 May. Boston to Denver on 5 May", the trip has a day of its own."""
+    """Drops dates that are only context: the first in "I'm away until 3 May. Boston on 5 May"."""
     plans = ASKS_FOR_PLAN.search(message.text) or "cities" in message.text
     if plans and _has_calendar_range(message, dates):
         # A plan for 3 to 9 May has no use for the "in seven days" of "three cities in seven days".
         dates = [date for date in dates if date.days_ahead is None and not date.relative_to]
-    dates = [a for a, b in zip_longest(dates, dates[1:]) if not (b and _restates(message, a, b))]
+    pairs = zip_longest(dates, dates[1:])
+    dates = [date for date, later in pairs if not (later and _restates(message, date, later))]
     if begins_with_whereabouts(message, places):
         places = places[1:]
     earlier = [date for date in dates if places and date.span < places[0]]
@@ -139,27 +140,27 @@ def drop_background(
 
 
 def _restates(message: Message, words: DateWords, following: DateWords) -> bool:
-    """As in "two days later, on 9 March"."""
+    """Whether the next date repeats this one, as in "two days later, on 9 March"."""
     joint = message.text[words.span.end : following.span.start]
     return bool(words.relative_to and following.day and joint in (", on ", " on ", " ("))
 
 
 def _has_calendar_range(message: Message, dates: list[DateWords]) -> bool:
     return any(
-        (a.day or a.numeric)
-        and (b.day or b.numeric)
-        and _RANGE.fullmatch(message.text, a.span.end, b.span.start)
-        for a, b in pairwise(dates)
+        (first.day or first.numeric)
+        and (second.day or second.numeric)
+        and _RANGE.fullmatch(message.text, first.span.end, second.span.start)
+        for first, second in pairwise(dates)
     )
 
 
 def _is_run(message: Message, dates: list[DateWords]) -> bool:
-    """As "March 3rd, 4th and 5th" is, which says no more than its ends do."""
-    joints = [message.text[a.span.end : b.span.start] for a, b in pairwise(dates)]
+    """Whether the dates are consecutive, like "March 3rd, 4th and 5th", and so form a range."""
+    joints = [message.text[first.span.end : second.span.start] for first, second in pairwise(dates)]
     if len(dates) < 3 or not all(map(_NEXT_IN_RUN.fullmatch, joints)):
         return False
     days = [date.day or 0 for date in dates]
-    return all(b in (a + 1, 1) for a, b in pairwise(days))
+    return all(later in (day + 1, 1) for day, later in pairwise(days))
 
 
 def _is_given_up(message: Message, words: DateWords, lead: str, joint: str) -> bool:
@@ -169,7 +170,7 @@ def _is_given_up(message: Message, words: DateWords, lead: str, joint: str) -> b
 
 
 def _range_end(message: Message, opening: int, span: Span) -> Span:
-    """With any words that make it the last night, as in "Monday and Tuesday night"."""
+    """A range's end, with any words that make it the last night: "Monday and Tuesday night"."""
     if nights_of := NIGHTS_OF.search(message.before(opening)):
         return Span(opening - len(nights_of[0]), span.end)
     if night := _NIGHT.match(message.text, span.end):
@@ -178,10 +179,11 @@ def _range_end(message: Message, opening: int, span: Span) -> Span:
 
 
 def _is_window(message: Message, dates: list[DateWords]) -> bool:
-    """In "leaving 10-12 May, back 20-22 May" a range is a choice of days, and not the trip."""
+    """Whether ranges are choices of days, as in "leaving 10-12 May, back 20-22 May"."""
     if len(dates) not in (3, 4):
         return False
-    cues = [_CUES.last_in(message.before(b.span.start, a.span.end)) for a, b in pairwise(dates)]
+    spans = pairwise(date.span for date in dates)
+    cues = [_CUES.last_in(message.before(second.start, first.end)) for first, second in spans]
     opens = _CUES.last_in(message.before(dates[0].span.start)) in ("leave", "depart_date")
     return opens and "return_date" in cues and set(cues) <= {None, "return_date"}
 
@@ -197,7 +199,7 @@ def _choice_begins(
 
 
 def _settle(found: dict[str, str]) -> dict[str, str]:
-    """A date with no role of its own takes the one that is left."""
+    """Gives each date that has no explicit role the role that is still free."""
     if "arrival" in found:
         arrival = found.pop("arrival")
         if "depart_date" not in found:
@@ -234,7 +236,7 @@ def _cue_in(lead: str) -> str | None:
 
 
 def _cue_after(message: Message, position: int) -> str | None:
-    """As in "the 12th is my return date"."""
+    """A cue that follows its date, as in "the 12th is my return date"."""
     match = _CUE_AFTER.match(message.after(position))
     return _CUES.last_in(match["cue"]) if match else None
 

@@ -43,12 +43,12 @@ _RANGE = re.compile(THROUGH)
 def find_nights_each(
     message: Message, lengths: list[Length]
 ) -> tuple[StopWords | None, list[Length]]:
-    """As in "two nights in each", and the other lengths."""
+    """Splits off a length such as "two nights in each", and returns it with the others."""
     for length in lengths:
         start, end = length.span
         if _IN_EACH.match(message.text, end) or _EACH_FOR.search(message.before(start)):
             words = StopWords(quote=message.quote(length.span), **_nights(message, length))
-            return words, [each for each in lengths if each != length]
+            return words, [other for other in lengths if other != length]
     return None, lengths
 
 
@@ -59,7 +59,7 @@ def _nights(message: Message, length: Length) -> dict[str, Any]:
 
 
 def attach_lengths(message: Message, stops: list[Mention], lengths: list[Length]) -> list[Length]:
-    """Returns those that are no one stop's."""
+    """Gives each stop its length of stay, and returns the lengths that belong to no stop."""
     left = []
     for length in lengths:
         start, end = length.span
@@ -79,7 +79,7 @@ def attach_lengths(message: Message, stops: list[Mention], lengths: list[Length]
 def _covers_all(
     message: Message, owner: Mention, stops: list[Mention], lengths: list[Length]
 ) -> bool:
-    """As the five nights do in "Boston and Denver for five nights"."""
+    """Whether a length is the whole trip's, as in "Boston and Denver for five nights"."""
     visits = [stop for stop in stops if stop.role == "visit"]
     if owner.role != "visit" or len(lengths) > 1 or len(visits) < 2:
         return False
@@ -93,7 +93,7 @@ def _covers_all(
 
 
 def attach_dates(message: Message, stops: list[Mention], dates: list[DateWords]) -> list[DateWords]:
-    """Returns those that are no one stop's."""
+    """Gives each stop its dates, and returns the dates that belong to no stop."""
     left: list[DateWords] = []
     ranged: Mention | None = None
     last = next((stop for stop in reversed(stops) if not stop.is_detour), stops[-1])
@@ -127,7 +127,7 @@ def has_own_day(message: Message, mention: Mention) -> bool:
 
 
 def _is_of_trip(message: Message, words: DateWords, owner: Mention, stops: list[Mention]) -> bool:
-    """As in "one more night", "8 May home" and "to Boston on 3 May, stopping in Denver"."""
+    """Whether a date beside a stop is the whole trip's, as in "one more night" or "8 May home"."""
     on_the_way = owner is stops[0] and any(
         stop.details.get("before") == owner.quote and not has_own_day(message, stop)
         for stop in stops

@@ -16,12 +16,12 @@ from travelagent.assistant.grammar.stays import (
     attach_lengths,
     has_own_day,
 )
-from travelagent.assistant.grammar.vocabulary import CORRECTION, REPLACING, RULED_OUT
+from travelagent.assistant.grammar.vocabulary import CORRECTION, REPLACING, is_ruled_out
 from travelagent.assistant.proposal import Stated, StopWords
 from travelagent.domain.places import look_up
 from travelagent.domain.trips import Place
 
-# No trip has so many, and every mention is compared with every other.
+# More than any trip has. The limit matters because every pair of mentions is compared.
 _MAX_MENTIONS = 16
 
 _NEXT_STOP = pattern(rf"(?:{THEN})[,:]?(?: (?:{GOING}|{CLAIMED}+,?)){{0,8}} $")
@@ -51,7 +51,7 @@ _LAST = (
 
 _ON_THE_WAY = ending("stop(?:ping)?(?: ?(?:over|off))? (?:in|at)|via")
 
-# A city that is named after the one that it comes before.
+# Introduces a city that is named later but visited earlier: "but first Boston".
 _AHEAD = pattern(
     rf"""(?:(?P<first>first)|before (?:that|then|which)|beforehand|
     preceded by|after),?(?: (?:{GOING}|stop|must|{Mark.LENGTH}+)){{0,6}} $"""
@@ -72,12 +72,12 @@ _ORDER = {
 }
 
 
-class Held(NamedTuple):
+class PriorTrip(NamedTuple):
     """What the trip has before this message."""
 
     origin: Place | None
     cities: tuple[Place | None, ...]
-    """None for one that is in doubt."""
+    """None stands for a city that is still ambiguous."""
     asked: tuple[str, ...]
     wants_cities: bool
     """The traveler gave a number of cities, and has yet to name them all."""
@@ -87,41 +87,42 @@ class Held(NamedTuple):
         return (self.origin, *self.cities)
 
 
-class Tour(NamedTuple):
+class MultiCity(NamedTuple):
     fields: dict[str, Any]
     dates: list[DateWords]
     lengths: list[Length]
-    """Those that are the whole trip's, as are the `dates`."""
+    """`dates` and `lengths` hold only those of the whole trip, not those of a stop."""
 
 
 def find_order(message: Message) -> Stated[bool] | None:
-    """True if it is left open."""
+    """True if the cities may be visited in any order, and False if the order is fixed."""
     for rule, is_open in _ORDER.items():
         if quote := message.take_last(rule):
             return Stated[bool](quote=quote, value=is_open)
     return None
 
 
-def read_tour(
-    message: Message, spans: list[Span], dates: list[DateWords], lengths: list[Length], held: Held
-) -> Tour | None:
-    """None unless the message names several cities to go to, or changes those that are held."""
+def read_multi_city(
+    message: Message,
+    spans: list[Span],
+    dates: list[DateWords],
+    lengths: list[Length],
+    prior: PriorTrip,
+) -> MultiCity | None:
+    """None unless the message names several cities to visit, or changes the trip's cities."""
     mentions = find_mentions(message, spans[:_MAX_MENTIONS])
     if any(REPLACING.search(message.before(mention.span.start)) for mention in mentions):
         return None
     for index, mention in enumerate(mentions):
-        mention.role = _role(message, mention, mentions[:index], mentions[index + 1 :], held)
-    _read_against_held(message, mentions, held)
+        mention.role = _role(message, mention, mentions[:index], mentions[index + 1 :], prior)
+    _read_against_prior(message, mentions, prior)
     roles = [mention.role for mention in mentions]
     amends = "amend" in roles or ("leave" in roles and dates)
     edits = {"add", "drop"} & set(roles) or (amends and "visit" not in roles)
-    if not (edits or _names_several(message, mentions, held)):
+    if not (edits or _names_several(message, mentions, prior)):
         return None
-    stops = [
-        mention
-        for mention in mentions
-        if mention.role in ("visit", "leave", "amend", "add", "drop")
-    ]
+    stop_roles = ("visit", "leave", "amend", "add", "drop")
+    stops = [mention for mention in mentions if mention.role in stop_roles]
     for stop in stops:
         _note_position(message, stop)
     lengths = attach_lengths(message, stops, lengths)
@@ -134,25 +135,29 @@ def read_tour(
         ),
         "any_order": _implied_order(message, stops),
     }
-    return Tour(fields, dates, lengths)
+    return MultiCity(fields, dates, lengths)
 
 
 def _role(
-    message: Message, mention: Mention, earlier: list[Mention], later: list[Mention], held: Held
+    message: Message,
+    mention: Mention,
+    earlier: list[Mention],
+    later: list[Mention],
+    prior: PriorTrip,
 ) -> Role:
     span, previous = mention.span, earlier[-1] if earlier else None
     gap = message.free[previous.span.end if previous else 0 : span.start]
     joint = _DETAILS.sub("", gap)
     chained = bool(previous and _CHAIN.fullmatch(joint))
     mention.in_sequence = chained or bool(_NEXT_STOP.search(gap[-80:]))
-    visits = [each for each in earlier if each.role == "visit"]
-    is_new = not any((*map(mention.repeats, earlier), *map(mention.means, held.places)))
-    follows_up = bool(held.cities and not (earlier or later))
+    visits = [other for other in earlier if other.role == "visit"]
+    is_new = not any((*map(mention.repeats, earlier), *map(mention.means, prior.places)))
+    follows_up = bool(prior.cities and not (earlier or later))
     if is_new and (role := _out_of_turn(message, mention, visits, gap, follows_up=follows_up)):
         return role
-    if edit := _edit(message, mention, previous, joint, bool(held.cities or visits)):
+    if edit := _edit(message, mention, previous, joint, bool(prior.cities or visits)):
         return edit
-    has_trip = visits or (held.cities and not earlier)
+    has_trip = visits or (prior.cities and not earlier)
     if is_new and has_trip and read_detour(message, mention, follows_up=not visits):
         return "add"
     cue = cue_before(message, span.start)
@@ -162,17 +167,16 @@ def _role(
     departs = is_origin(message, span) or (
         leads and not mention.in_sequence and cue != "destination"
     )
-    origin = next((each for each in earlier if each.role == "origin"), None)
-    if repeated := next((each for each in visits if mention.repeats(each)), None):
+    origin = next((other for other in earlier if other.role == "origin"), None)
+    if repeated := next((other for other in visits if mention.repeats(other)), None):
         if departs or cue == "away" or (leads and not chained):
             return "leave"
-        redated = joint == ", " and all(has_own_day(message, e) for e in (mention, repeated))
-        return (
-            "visit" if (mention.in_sequence or redated) and repeated is not visits[-1] else "amend"
-        )
+        redated = joint == ", " and has_own_day(message, mention) and has_own_day(message, repeated)
+        returns = (mention.in_sequence or redated) and repeated is not visits[-1]
+        return "visit" if returns else "amend"
     if origin is None and departs and (is_origin(message, span) or not visits):
         return "origin"
-    if mention.repeats(origin) if origin else (mention.means(held.origin) and bool(visits)):
+    if mention.repeats(origin) if origin else (mention.means(prior.origin) and bool(visits)):
         goes_on = later and _NEXT_STOP.search(message.free[span.end : later[0].span.start][-80:])
         return "visit" if mention.in_sequence and (leads or goes_on) else "home"
     if cue in ("homeward", "away") or departs:
@@ -183,10 +187,10 @@ def _role(
 def _out_of_turn(
     message: Message, mention: Mention, visits: list[Mention], gap: str, *, follows_up: bool
 ) -> Role | None:
-    """Of a new city that is placed by another: "but first Boston", "Boston before Denver"."""
+    """The role of a new city that is named out of order, as in "but first Boston"."""
     end = mention.span.end
     ahead = _AHEAD_AFTER.match(message.free, end)
-    if RULED_OUT.search(message.before(mention.span.start)) or is_origin(message, mention.span):
+    if is_ruled_out(message, mention.span.start) or is_origin(message, mention.span):
         return None
     if not (ahead or _ALONE.match(message.free, end)):
         return None
@@ -228,21 +232,21 @@ def _edit(
 def _is_aside(
     message: Message, mention: Mention, previous: Mention | None, joint: str, cue: str | None
 ) -> bool:
-    """A connection, someone else's city, or one that is ruled out."""
+    """Whether the city is a connection, someone else's city, or ruled out."""
     if previous and previous.role == "aside" and LIST.fullmatch(joint) and "," not in joint:
         return True
     if cue == "passing":
         stays = LENGTH_OF.match(message.free, mention.span.end)
         has_nights = bool(stays and message.free.startswith(Mark.LENGTH, stays.end()))
         placed = mention.in_sequence or _FIRST[0].search(message.before(mention.span.start))
-        return bool(RULED_OUT.search(message.before(mention.span.start))) or not (
+        return is_ruled_out(message, mention.span.start) or not (
             has_nights or placed or is_origin(message, mention.span)
         )
     return cue in ("someone's", "overland") and previous is not None
 
 
 def _further_role(message: Message, mention: Mention, earlier: list[Mention], joint: str) -> Role:
-    """Of a new city, after the first stop."""
+    """The role of a new city that is named after the first stop."""
     previous, (start, end) = earlier[-1], mention.span
     if previous.role == "visit" and len(joint) < 40 and CORRECTION.search(joint):
         previous.role, mention.in_sequence = "aside", previous.in_sequence
@@ -263,27 +267,27 @@ def _further_role(message: Message, mention: Mention, earlier: list[Mention], jo
     return "visit" if has_own or ((dated or stays) and goes) else "aside"
 
 
-def _read_against_held(message: Message, mentions: list[Mention], held: Held) -> None:
-    """With several cities held, naming one of them says more about it, and starts no new trip."""
+def _read_against_prior(message: Message, mentions: list[Mention], prior: PriorTrip) -> None:
+    """In a multi-city trip, naming one of its cities amends that stop and starts no new trip."""
     named = [mention for mention in mentions if mention.role in ("origin", "visit", "stray")]
-    if (held.wants_cities and held.cities) or any(mention.role == "drop" for mention in mentions):
-        for each in named:
-            each.role = "add" if each.role == "visit" else each.role
-    if len(held.cities) < 2 or not named or not any(map(named[0].means, held.cities)):
+    if (prior.wants_cities and prior.cities) or any(mention.role == "drop" for mention in mentions):
+        for city in named:
+            city.role = "add" if city.role == "visit" else city.role
+    if len(prior.cities) < 2 or not named or not any(map(named[0].means, prior.cities)):
         return
     if _ONLY.search(message.before(named[0].span.start)) and not _has_length(message):
         return
-    if "instead" in message.text and not all(any(map(e.means, held.cities)) for e in named):
+    if "instead" in message.text and not all(any(map(city.means, prior.cities)) for city in named):
         return
     previous = None
-    for each in named:
-        if not any(map(each.means, held.cities)):
-            each.role = "add" if each.role == "visit" else each.role
+    for city in named:
+        if not any(map(city.means, prior.cities)):
+            city.role = "add" if city.role == "visit" else city.role
         else:
-            each.role = "amend" if each.role == "visit" else "leave"
-        if previous and each.in_sequence:
-            each.details.setdefault("after", previous.quote)
-        previous = each
+            city.role = "amend" if city.role == "visit" else "leave"
+        if previous and city.in_sequence:
+            city.details.setdefault("after", previous.quote)
+        previous = city
 
 
 def _has_length(message: Message) -> bool:
@@ -297,14 +301,14 @@ def _note_position(message: Message, mention: Mention) -> None:
             mention.details["position"] = position
 
 
-def _names_several(message: Message, mentions: list[Mention], held: Held) -> bool:
+def _names_several(message: Message, mentions: list[Mention], prior: PriorTrip) -> bool:
     visits = [mention for mention in mentions if mention.role == "visit"]
-    if len(visits) != 2 or visits[1].in_sequence or held.wants_cities:
+    if len(visits) != 2 or visits[1].in_sequence or prior.wants_cities:
         return len(visits) > 1
     first, second = visits
     # "Between Denver and Boston" is a route, and so is that answer to "From where, and to where?"
     has_origin = any(mention.role == "origin" for mention in mentions)
-    is_route = message.before(first.span.start).endswith("between ") or "origin" in held.asked
+    is_route = message.before(first.span.start).endswith("between ") or "origin" in prior.asked
     if is_route and not has_origin:
         return False
     gap = message.free[first.span.end : second.span.start]
@@ -315,7 +319,7 @@ def _implied_order(message: Message, stops: list[Mention]) -> Stated[bool] | Non
     visits = [stop for stop in stops if stop.role == "visit"]
     if len(visits) < 2:
         return None
-    ordered = any(each.in_sequence for each in visits[1:]) or any(
+    ordered = any(visit.in_sequence for visit in visits[1:]) or any(
         stop.details.keys() & {"arrive", "leave", "position", "before", "after"} for stop in stops
     )
     return Stated[bool](quote=visits[0].quote, value=not ordered)

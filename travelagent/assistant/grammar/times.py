@@ -4,7 +4,7 @@ import re
 from datetime import time
 
 from travelagent.assistant.grammar.message import Cues, Mark, Message, pattern
-from travelagent.assistant.grammar.vocabulary import RULED_OUT, UNIT
+from travelagent.assistant.grammar.vocabulary import UNIT, is_ruled_out
 from travelagent.assistant.proposal import TimeLimit
 
 Limits = tuple[time | None, time | None]
@@ -59,7 +59,7 @@ _SLACK_HOURS = 2
 
 
 def find_clock_times(message: Message) -> list[TimeLimit]:
-    """Read before the dates, so that the 9 of "after 9" is never a day."""
+    """Finds clock times. Runs before dates, so that the 9 of "after 9" is never a day."""
     rules = (_BETWEEN, _LIMIT, _PLAIN_CLOCK)
     return _limits(message, [match for rule in rules for match in message.take(rule)])
 
@@ -68,7 +68,7 @@ def find_parts_of_day(message: Message) -> list[TimeLimit]:
     matches = [match for rule in _PARTS_OF_DAY for match in message.take(rule, Mark.OTHER)]
     matches = [match for match in matches if not _PASTIME.match(message.text, match.end())]
     return _limits(
-        message, [match for match in matches if not RULED_OUT.search(message.before(match.start()))]
+        message, [match for match in matches if not is_ruled_out(message, match.start())]
     )
 
 

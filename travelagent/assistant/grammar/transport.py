@@ -53,7 +53,7 @@ _WILLING = ending("(?:can|could|happy to|willing to|allow|fine with|okay with|ok
 
 
 def find_transport(message: Message) -> tuple[Wish[Transport], ...]:
-    """Those that are ruled out, which it claims, and those that are allowed in so many words."""
+    """The modes that are ruled out, whose words it claims, and those explicitly allowed."""
     mentions = sorted(
         (match.span(), mode) for rule, mode in _MODES.items() for match in message.find(rule)
     )
@@ -94,7 +94,7 @@ def _is_particular(message: Message, span: tuple[int, int], mode: Transport) -> 
         return False
     start, end = span
     words, before = message.text[start:end], message.before(start)
-    if ASKS_FOR_PLAN.search(message.text):  # It has no flights yet for "the" to point at.
+    if ASKS_FOR_PLAN.search(message.text):  # A new plan has no flights for "the" to mean.
         before = before.removesuffix("the ")
     is_noun = words.startswith(("flight", "plane")) and not message.text.startswith(" option", end)
     return bool(

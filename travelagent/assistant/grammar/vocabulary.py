@@ -2,7 +2,7 @@
 
 import re
 
-from travelagent.assistant.grammar.message import ending, pattern
+from travelagent.assistant.grammar.message import Message, ending, pattern
 
 _CARDINALS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen twenty"""
@@ -116,3 +116,7 @@ _EVERYDAY = """
     who whole why wife wifi will window winter wish with within without wonderful work works
     world would wow wrong yeah year yep yes yesterday yet you young your yup"""
 EVERYDAY_WORDS = frozenset(_EVERYDAY.split())
+
+
+def is_ruled_out(message: Message, position: int) -> bool:
+    return bool(RULED_OUT.search(message.before(position)))

@@ -4,7 +4,12 @@ import re
 from typing import Any, TypeVar
 
 from travelagent.assistant.grammar.message import CLAIMED, Mark, Message, ending, pattern
-from travelagent.assistant.grammar.vocabulary import ASKS_FOR_PLAN, EVERYDAY_WORDS, RULED_OUT
+from travelagent.assistant.grammar.vocabulary import (
+    ASKS_FOR_PLAN,
+    EVERYDAY_WORDS,
+    RULED_OUT,
+    is_ruled_out,
+)
 from travelagent.assistant.proposal import Refinement, Stated
 from travelagent.domain.airlines import airline_names
 from travelagent.domain.offers import Cabin
@@ -19,7 +24,7 @@ HOTEL = """(?:hotels?|motels?|(?:bed)?rooms?|suites?|accomm?odations?|lodging|(?
 WITHOUT = """(?:no|without|skip|drop|remove|forget(?: about)?|no need (?:for|of)|
     (?:don'?t|do not|won'?t|no longer) (?:need|want|book))(?: (?:an?|the|any|my))?"""
 NOT_NEEDED = "(?:is |are )?(?:not needed|not required|already (?:booked|sorted|arranged))"
-# Unlike "no room preferences" and "only hotels that allow dogs".
+# Excludes phrases such as "no room preferences" and "only hotels that allow dogs".
 _AS_SUCH = rf"""(?! (?:that|(?:in |at )?which|whose|where|with|suit|offer|permit|allow|accept|
     welcom|type|prefer|restric|require|constrain|{CLAIMED}))"""
 _HAVE = "already (?:have|got|booked) (?:an?|my|the|our)"
@@ -112,11 +117,11 @@ def find_airlines(message: Message) -> dict[str, Any]:
         if joint and joint.end() == match.start():
             avoided.append(match.span())
         elif _is_airline(message, match):
-            ruled_out = RULED_OUT.search(message.before(match.start()))
+            ruled_out = is_ruled_out(message, match.start())
             (avoided if ruled_out else wanted).append(match.span())
     message.claim(wanted + avoided)
     if len(wanted) > 1 and message.text[wanted[-2][1] : wanted[-1][0]] in (" or ", "/"):
-        # One airline can be asked for, and to keep either would hide the other's flights.
+        # A request holds one airline, and keeping either would hide the other's flights.
         return {}
     if wanted:
         return {"airline": message.quote(wanted[-1])}
@@ -162,7 +167,7 @@ def find_refinement(message: Message) -> Stated[Refinement] | None:
 
 
 def find_services(message: Message) -> dict[str, Any]:
-    """Whether a flight and a hotel are wanted. Where the message is silent, so is the result."""
+    """Whether a flight and a hotel are wanted. Each is None if the message does not say."""
     flight = hotel = None
     if quote := message.take_last(_NO_FLIGHT):
         flight = Stated[bool](quote=quote, value=False)
@@ -203,10 +208,12 @@ def _last(
 ) -> Stated[T] | None:
     found: list[tuple[tuple[int, int], T]] = []
     for rule, value in rules.items():
-        matches = [m for m in message.take(rule) if not RULED_OUT.search(message.before(m.start()))]
+        matches = [
+            match for match in message.take(rule) if not is_ruled_out(message, match.start())
+        ]
         if not (found and prefer_first_rule):
             found += [(match.span(), value) for match in matches]
     if not found:
         return None
-    span, value = max(found, key=lambda each: each[0])
+    span, value = max(found, key=lambda pair: pair[0])
     return Stated(quote=message.quote(span), value=value)

@@ -14,7 +14,7 @@ def apply_proposal(draft: Draft, proposal: Proposal) -> None:
     regions.apply_region(draft, proposal)
     cities, accepted = stops.apply_stops(draft, proposal)
     if route.refuse_further_stop(draft, proposal.further_stop) and proposal.return_date:
-        # That day may be the one for going on, so the return is asked for.
+        # That date may be for the refused stop, so the return date is asked for.
         proposal = proposal.replace(return_date=None, other_date=proposal.return_date)
     # The days of cities that were refused still say when the trip starts and ends.
     proposal = legs.with_ends(draft, proposal, cities)
@@ -26,7 +26,7 @@ def apply_proposal(draft: Draft, proposal: Proposal) -> None:
     visits = list(draft.dialogue.visits)
     clash = legs.conflict(visits, draft.request) if len(visits) > 1 else None
     if before.request.destination and (clash or not accepted):
-        # A change to the cities stands or falls whole.
+        # A change to the cities is applied in full or not at all.
         draft.dialogue = before
         if clash:
             draft.refuse(clash)

@@ -1,4 +1,4 @@
-"""A day to arrive on is the day to leave on only if the flight can land on the day it leaves."""
+"""Asks when to leave, if a flight on the requested arrival day would land too late."""
 
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
@@ -15,7 +15,7 @@ _LAST_FIRST_LANDING = time(17)
 
 
 def check_arrival(draft: Draft) -> None:
-    """Asks once, as soon as both places are known."""
+    """Checks the arrival day once, as soon as both places are known."""
     request, day = draft.request, draft.dialogue.arrives_on
     if day is None or not (request.origin and request.destination):
         return
@@ -28,7 +28,7 @@ def check_arrival(draft: Draft) -> None:
     question = Question(
         field="depart_date",
         text=f"To arrive on {spoken(day)} you may have to leave earlier. What day do you leave?",
-        choices=tuple(Choice(label=spoken(each), day=each) for each in (eve, day)),
+        choices=tuple(Choice(label=spoken(option), day=option) for option in (eve, day)),
     )
     draft.doubt(Doubt(question=question, near=eve))
 

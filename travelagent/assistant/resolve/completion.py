@@ -10,7 +10,7 @@ from travelagent.assistant.resolve.gaps import HOTELS, LEFT_OUT
 from travelagent.assistant.resolve.legs import check_days
 from travelagent.assistant.resolve.regions import more_cities
 from travelagent.assistant.resolve.route import ENDS
-from travelagent.assistant.resolve.schedule import JOURNEY, STAY, Pair
+from travelagent.assistant.resolve.schedule import JOURNEY, STAY, DateFields
 from travelagent.domain.places import UnknownAirportError, airport_name, place_of_airport
 from travelagent.domain.trips import Place, TripKind
 
@@ -51,13 +51,13 @@ def _use_home_airport(draft: Draft) -> None:
     if request.origin or draft.doubt_about("origin") or not draft.dialogue.visits:
         return
     # Someone flying to their own city is away from home.
-    if not any(limits.route_problem(home, each.place) for each in draft.dialogue.visits):
+    if not any(limits.route_problem(home, visit.place) for visit in draft.dialogue.visits):
         draft.set(origin=home)
         draft.remember(origin_assumed=True)
 
 
 def _check_stops(draft: Draft) -> None:
-    places = [each.place for each in draft.dialogue.visits]
+    places = [visit.place for visit in draft.dialogue.visits]
     if problem := limits.stops_problem(places, draft.request.origin):
         draft.refuse(problem)
         draft.set(destination=None, stops=(), any_order=False)
@@ -65,7 +65,7 @@ def _check_stops(draft: Draft) -> None:
 
 
 def _travel_on_stay_dates(draft: Draft) -> None:
-    """A trip with no flights still has its days of travel, if it has a route."""
+    """A trip without flights still gets travel dates if it has a route."""
     request = draft.request
     if request.goes_overland or request.stops:
         draft.set(depart_date=request.check_in, return_date=request.check_out)
@@ -73,7 +73,7 @@ def _travel_on_stay_dates(draft: Draft) -> None:
         draft.set(depart_date=None, return_date=None)
 
 
-def _check_dates(draft: Draft, pair: Pair) -> None:
+def _check_dates(draft: Draft, pair: DateFields) -> None:
     for name in (pair.start, pair.end):
         day = getattr(draft.request, name)
         if day and (problem := limits.day_problem(day, draft.context.today)):
@@ -148,8 +148,8 @@ def _needed(draft: Draft) -> set[str]:
         return {"destination", "check_in", "check_out"}
     needed = {"destination", "origin", "depart_date"}
     endless_stay = request.wants_hotel and request.check_out is None
-    tours = len(draft.dialogue.visits) > 1
-    if round_trip or (round_trip is None and (endless_stay or tours)):
+    multi_city = len(draft.dialogue.visits) > 1
+    if round_trip or (round_trip is None and (endless_stay or multi_city)):
         needed.add("return_date")
     elif endless_stay:
         needed.add("check_out")
@@ -158,10 +158,10 @@ def _needed(draft: Draft) -> set[str]:
 
 def _which_airport(name: str, place: Place) -> Question:
     anywhere = Choice(label=f"Any {place.city} airport", place=place.at_any_airport())
-    each = (
+    airports = (
         Choice(label=f"{airport_name(code)} ({code})", place=place.at(code))
         for code in place.airports
     )
     verb = "leave from" if name == "origin" else "fly to"
     text = f"You can {verb} {len(place.airports)} airports in {place.city}. Which airport?"
-    return Question(field=f"{name}_airport", text=text, choices=(anywhere, *each))
+    return Question(field=f"{name}_airport", text=text, choices=(anywhere, *airports))

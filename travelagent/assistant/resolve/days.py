@@ -1,4 +1,4 @@
-"""From the words for a day to the day itself, or to the readings between which to ask."""
+"""Resolves a date phrase to a day, or to a question when it has several readings."""
 
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
@@ -27,8 +27,8 @@ _OFFERED = {
 
 
 @dataclass(frozen=True)
-class Bearings:
-    """What is known already, against which a partial date is read."""
+class Anchors:
+    """The known dates against which a partial date is resolved."""
 
     today: date
     day_first: bool | None
@@ -51,7 +51,7 @@ Reading = date | Unclear | Problem
 
 
 def writes_day_first(locale: str | None) -> bool | None:
-    """None where the locale does not settle 03/04: plain "en", or Canada, which writes both."""
+    """Whether the locale puts the day first. None for plain "en" and for Canada, which vary."""
     try:
         parsed = Locale.parse((locale or "").replace("-", "_"))
     except (ValueError, UnknownLocaleError):
@@ -62,17 +62,17 @@ def writes_day_first(locale: str | None) -> bool | None:
     return layout.find("d") < layout.find("M")
 
 
-def read_day(words: DateWords, quote: str, bearings: Bearings) -> Reading:
+def read_day(words: DateWords, quote: str, anchors: Anchors) -> Reading:
     if words.period:
-        return _period(words, quote, bearings)
+        return _period(words, quote, anchors)
     if words.numeric:
-        return _numeric(words, quote, bearings)
-    base = _base(words, bearings)
+        return _numeric(words, quote, anchors)
+    base = _base(words, anchors)
     if base is None:
-        return _missing(words, quote, bearings)
+        return _missing(words, quote, anchors)
     day = base + relativedelta(months=words.plus_months, days=words.plus_days)
     if words.bound:
-        return _around(day, words.bound, quote, bearings)
+        return _around(day, words.bound, quote, anchors)
     if words.hop:
         weekday, direction = words.hop
         return _following(weekday, day if direction > 0 else day - timedelta(8))
@@ -80,37 +80,37 @@ def read_day(words: DateWords, quote: str, bearings: Bearings) -> Reading:
         return day
     other = _nearest_weekday(words.weekday, day)
     question = f"{day.day} {day:%B} {day.year} is a {day:%A}, not a {other:%A}. Which do you mean?"
-    return Unclear(question, choices_of([day, other], bearings), near=day)
+    return Unclear(question, choices_of([day, other], anchors), near=day)
 
 
-def choices_of(days: list[date], bearings: Bearings) -> tuple[Choice, ...]:
-    earliest = bearings.start or bearings.today
+def choices_of(days: list[date], anchors: Anchors) -> tuple[Choice, ...]:
+    earliest = anchors.start or anchors.today
     return tuple(Choice(label=spoken(day), day=day) for day in days if day >= earliest)
 
 
-def _base(words: DateWords, bearings: Bearings) -> date | None:
-    today = bearings.today
+def _base(words: DateWords, anchors: Anchors) -> date | None:
+    today = anchors.today
     if words.relative_to in ("itself", "end"):
-        return bearings.near or bearings.start
+        return anchors.near or anchors.start
     if words.relative_to == "start":
-        return bearings.start or bearings.near
+        return anchors.start or anchors.near
     if words.days_ahead is not None:
         return today + timedelta(words.days_ahead)
     if words.nth is not None:
-        return _nth_weekday(words, bearings)
+        return _nth_weekday(words, anchors)
     if words.holiday or words.month is not None:
-        return _in_year(words, bearings)
+        return _in_year(words, anchors)
     if words.day is None:
-        return _weekday(words, bearings)
+        return _weekday(words, anchors)
     if words.months_ahead is not None:
         return _in_month(today + relativedelta(months=words.months_ahead), words.day)
-    return _day_of_month(words.day, words.weekday, bearings)
+    return _day_of_month(words.day, words.weekday, anchors)
 
 
-def _nth_weekday(words: DateWords, bearings: Bearings) -> date | None:
+def _nth_weekday(words: DateWords, anchors: Anchors) -> date | None:
     if words.month is None:
-        month = bearings.today + relativedelta(months=words.months_ahead or 0)
-    elif (year := _year(words, bearings)) in _YEARS:
+        month = anchors.today + relativedelta(months=words.months_ahead or 0)
+    elif (year := _year(words, anchors)) in _YEARS:
         month = date(year, words.month, 1)
     else:
         return None
@@ -119,8 +119,8 @@ def _nth_weekday(words: DateWords, bearings: Bearings) -> date | None:
     return {-1: fitting[-1], **dict(enumerate(fitting, start=1))}.get(words.nth or 0)
 
 
-def _in_year(words: DateWords, bearings: Bearings) -> date | None:
-    year = _year(words, bearings)
+def _in_year(words: DateWords, anchors: Anchors) -> date | None:
+    year = _year(words, anchors)
     if year not in _YEARS:
         return None
     if words.holiday:
@@ -131,8 +131,8 @@ def _in_year(words: DateWords, bearings: Bearings) -> date | None:
         return None
 
 
-def _year(words: DateWords, bearings: Bearings) -> int:
-    today = bearings.today
+def _year(words: DateWords, anchors: Anchors) -> int:
+    today = anchors.today
     if words.year is not None:
         return words.year
     if words.years_ahead is not None:
@@ -143,7 +143,7 @@ def _year(words: DateWords, bearings: Bearings) -> int:
             return _holiday(words.holiday, year)
         return date(year, 1, 1) + relativedelta(months=(words.month or 1) - 1, day=words.day or 31)
 
-    if start := bearings.start:
+    if start := anchors.start:
         earliest = start - timedelta(365 - _MAX_YEAR_WRAP_DAYS)
         earliest = max(earliest, today - timedelta(_RECENT_DAYS))
     else:
@@ -162,16 +162,16 @@ def _in_month(month: date, day: int) -> date | None:
         return None
 
 
-def _day_of_month(number: int, weekday: int | None, bearings: Bearings) -> date | None:
-    today, start, end = bearings.today, bearings.start, bearings.end
-    around = start or bearings.near or end or today
+def _day_of_month(number: int, weekday: int | None, anchors: Anchors) -> date | None:
+    today, start, end = anchors.today, anchors.start, anchors.end
+    around = start or anchors.near or end or today
     months = (around + relativedelta(months=step) for step in (-1, 0, 1, 2))
     days = [day for month in months if (day := _in_month(month, number))]
     if start:
         soon = [day for day in days if 0 <= (day - start).days <= _MAX_WRAP_DAYS]
         return soon[0] if soon else _in_month(start, number)
     days = [day for day in days if day >= today]
-    if bearings.near:
+    if anchors.near:
         return min(days, key=lambda day: abs(day - around), default=None)
     if end and (before := [day for day in days if 0 <= (end - day).days <= _MAX_WRAP_DAYS]):
         return before[-1]
@@ -181,8 +181,8 @@ def _day_of_month(number: int, weekday: int | None, bearings: Bearings) -> date 
     return next((day for day in days[:2] if day.weekday() == weekday), days[0] if days else None)
 
 
-def _weekday(words: DateWords, bearings: Bearings) -> date:
-    today, weekday = bearings.today, words.weekday or 0
+def _weekday(words: DateWords, anchors: Anchors) -> date:
+    today, weekday = anchors.today, words.weekday or 0
     this_week = today + timedelta(weekday - today.weekday())
     match words.which:
         case "last":
@@ -191,16 +191,16 @@ def _weekday(words: DateWords, bearings: Bearings) -> date:
             return this_week if this_week >= today else this_week + timedelta(7)
         case "after next":
             return this_week + timedelta(14)
-        case "following" if bearings.start:
-            return _following(weekday, bearings.start)
+        case "following" if anchors.start:
+            return _following(weekday, anchors.start)
         case "next" | "following":
             return this_week + timedelta(7)
-    if bearings.start:
-        return _following(weekday, bearings.start)
-    if bearings.near and words.which is None:
-        nearest = _nearest_weekday(weekday, bearings.near)
+    if anchors.start:
+        return _following(weekday, anchors.start)
+    if anchors.near and words.which is None:
+        nearest = _nearest_weekday(weekday, anchors.near)
         return nearest if nearest >= today else nearest + timedelta(7)
-    if bearings.end and (before := _following(weekday, bearings.end - timedelta(8))) > today:
+    if anchors.end and (before := _following(weekday, anchors.end - timedelta(8))) > today:
         return before
     return _following(weekday, today)
 
@@ -213,17 +213,17 @@ def _nearest_weekday(weekday: int, day: date) -> date:
     return day + timedelta((weekday - day.weekday() + 3) % 7 - 3)
 
 
-def _numeric(words: DateWords, quote: str, bearings: Bearings) -> Reading:
+def _numeric(words: DateWords, quote: str, anchors: Anchors) -> Reading:
     first, second = words.numeric or (0, 0)
 
     def read(*, day_first: bool) -> Reading:
         day, month = (first, second) if day_first else (second, first)
-        return read_day(replace(words, numeric=None, month=month, day=day), quote, bearings)
+        return read_day(replace(words, numeric=None, month=month, day=day), quote, anchors)
 
     if (order := evident_order(words)) is not None or first == second:
         return read(day_first=bool(order))
-    if bearings.day_first is not None:
-        return read(day_first=bearings.day_first)
+    if anchors.day_first is not None:
+        return read(day_first=anchors.day_first)
     readings = {order: read(day_first=order) for order in (False, True)}
     days = {order: day for order, day in readings.items() if isinstance(day, date)}
     if len(days) < 2:
@@ -238,38 +238,38 @@ def evident_order(words: DateWords) -> bool | None:
     return first > 12 if max(first, second) > 12 else None
 
 
-def _missing(words: DateWords, quote: str, bearings: Bearings) -> Reading:
+def _missing(words: DateWords, quote: str, anchors: Anchors) -> Reading:
     if words.relative_to:
         return Unclear(f"Which date is {quoted(quote)}?")
-    if (words.month, words.day) == (2, 29) and (year := _year(words, bearings)) in _YEARS:
+    if (words.month, words.day) == (2, 29) and (year := _year(words, anchors)) in _YEARS:
         days = [date(year, 2, 28), date(year, 3, 1)]
         question = f"There is no 29 February in {year}. Which day do you mean?"
-        return Unclear(question, choices_of(days, bearings), near=days[0])
+        return Unclear(question, choices_of(days, anchors), near=days[0])
     return Problem(code="no_such_date", text=f"There is no such date as {quoted(quote)}.")
 
 
-def _period(words: DateWords, quote: str, bearings: Bearings) -> Reading:
-    today = bearings.today
+def _period(words: DateWords, quote: str, anchors: Anchors) -> Reading:
+    today = anchors.today
     step = {"next": 1, "following": 1, "after next": 2, "last": -1}.get(words.which or "", 0)
     question = f"Which day do you mean by {quoted(quote)}?"
     if words.period == "unknown":
         return Unclear(question)
     if words.month:
-        return Unclear(question, near=_middle(date(_year(words, bearings), words.month, 1)))
+        return Unclear(question, near=_middle(date(_year(words, anchors), words.month, 1)))
     if words.period == "month":
         return Unclear(question, near=_middle(today + relativedelta(months=step)))
     step += {"before": -1, "after": 1}.get(words.bound or "", 0)
-    return _around(today + timedelta(weeks=step), words.period or "week", quote, bearings)
+    return _around(today + timedelta(weeks=step), words.period or "week", quote, anchors)
 
 
 def _middle(month: date) -> date:
-    """From here, the nearest 1st and the nearest 28th are both this month's."""
+    """The middle of the month, from which the nearest 1st and 28th are both in that month."""
     return month.replace(day=((month + relativedelta(day=31)).day + 1) // 2)
 
 
-def _around(day: date, extent: str, quote: str, bearings: Bearings) -> Unclear:
+def _around(day: date, extent: str, quote: str, anchors: Anchors) -> Unclear:
     """Asks for one of the days before or after a day, or of its week or weekend."""
     of_week = range(4 * (extent == "weekend") - day.weekday(), 7 - day.weekday())
-    days = [day + timedelta(each) for each in _OFFERED.get(extent, of_week)]
+    days = [day + timedelta(offset) for offset in _OFFERED.get(extent, of_week)]
     question = f"Which day do you mean by {quoted(quote)}?"
-    return Unclear(question, choices_of(days, bearings), near=days[len(days) // 2])
+    return Unclear(question, choices_of(days, anchors), near=days[len(days) // 2])

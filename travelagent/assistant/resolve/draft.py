@@ -39,7 +39,7 @@ class Draft:
         return self.dialogue.question.fields if self.dialogue.question else ()
 
     def set(self, **fields: Any) -> None:
-        """Changes the request, which ends any doubt about those fields."""
+        """Changes the request's fields, and drops any pending question about them."""
         doubts = tuple(
             doubt for doubt in self.dialogue.doubts if doubt.question.field not in fields
         )
@@ -61,7 +61,7 @@ class Draft:
 
 
 def spoken(day: date) -> str:
-    """Always with its weekday, by which people notice a wrong date."""
+    """Formats a day with its weekday, which helps people to notice a wrong date."""
     return f"{day:%A} {day.day} {day:%B} {day.year}"
 
 

@@ -1,4 +1,4 @@
-"""What a message asks for and the trip would quietly lack: one city's bed, or a city."""
+"""Asks instead of silently ignoring a city, or a wish for no hotel in just one city."""
 
 from travelagent.assistant.dialogue import Choice, Doubt, Question
 from travelagent.assistant.proposal import Proposal, Stated, StopWords
@@ -15,12 +15,14 @@ def apply_hotel_cities(draft: Draft, proposal: Proposal) -> None:
     """A plan cannot skip one city's hotel, so all are kept and the traveler is asked."""
     visits, wishes = draft.dialogue.visits, proposal.hotel_cities
     pending = draft.doubt_about(HOTELS)
-    applies = pending and any(each.name in pending.question.text for each in visits)
+    applies = pending and any(visit.name in pending.question.text for visit in visits)
     if proposal.hotel or wishes or len(visits) < 2 or not applies:
         _forget(draft, HOTELS)
     only = {index_of(visits, wish.quote) for wish in wishes if wish.wanted} - {None}
     declined = {index_of(visits, wish.quote) for wish in wishes if not wish.wanted}
-    bare = [v.name for i, v in enumerate(visits) if i in declined or (only and i not in only)]
+    bare = [
+        visit.name for i, visit in enumerate(visits) if i in declined or (only and i not in only)
+    ]
     if not (only or (bare and not draft.dialogue.hotel_declined)):
         return
     apply_kind(draft, _hotels(wanted=len(bare) < len(visits)))
@@ -34,7 +36,7 @@ def apply_hotel_cities(draft: Draft, proposal: Proposal) -> None:
 
 
 def ask_about_left_out(draft: Draft, proposal: Proposal) -> None:
-    """Asked once: whatever the traveler says to it settles it."""
+    """Asks once about a city that was named but not used. Any answer settles it."""
     if LEFT_OUT in draft.asked or proposal.left_out or proposal.stops or proposal.destination:
         _forget(draft, LEFT_OUT)
     place = look_up(proposal.left_out).certain if proposal.left_out else None
@@ -45,7 +47,7 @@ def ask_about_left_out(draft: Draft, proposal: Proposal) -> None:
 
 
 def as_proposal(draft: Draft, field: str, choice: Choice) -> Proposal:
-    """What pressing one of these questions' buttons says."""
+    """The proposal that a button of one of these questions stands for."""
     _forget(draft, field)
     if field == HOTELS:
         return _hotels(wanted=choice == _EVERYWHERE)

@@ -6,20 +6,20 @@ from datetime import date
 from travelagent.assistant.dialogue import Doubt
 from travelagent.assistant.grammar.dates import DateWords
 from travelagent.assistant.proposal import Proposal
-from travelagent.assistant.resolve.days import Bearings, Reading, Unclear, choices_of, read_day
+from travelagent.assistant.resolve.days import Anchors, Reading, Unclear, choices_of, read_day
 from travelagent.assistant.resolve.draft import QUESTIONS, Draft
 from travelagent.assistant.resolve.quotes import IS_END, day_first, is_anchored, parse
 
 
 def beside_occasion(draft: Draft, proposal: Proposal) -> Proposal:
-    """With a meeting on 10 February, "the 9th" and "the day before" are 9 February."""
+    """Resolves dates against a meeting's: for 10 February, "the day before" is 9 February."""
     if not (dates := parse(proposal.occasion)):
         return proposal
-    bearings = Bearings(draft.context.today, day_first(draft, dates))
+    anchors = Anchors(draft.context.today, day_first(draft, dates))
 
     def read(words: DateWords, near: Reading | None) -> Reading:
         day = near.near if isinstance(near, Unclear) else near
-        return read_day(words, "", replace(bearings, near=day if isinstance(day, date) else None))
+        return read_day(words, "", replace(anchors, near=day if isinstance(day, date) else None))
 
     anchor = read(max(dates, key=is_anchored), None)
     arrives = proposal.arrive_date and proposal.arrive_date == proposal.depart_date
@@ -39,7 +39,7 @@ def beside_occasion(draft: Draft, proposal: Proposal) -> Proposal:
 
 
 def beside_arrival(draft: Draft, proposal: Proposal) -> Proposal:
-    """For someone due on Friday, leaving on Thursday is the way out, and on Sunday the way home."""
+    """For someone due on Friday, leaving on Thursday is the departure, and on Sunday the return."""
     due, leave = proposal.arrive_date, proposal.depart_date
     if not due or due in (leave, proposal.date):
         return proposal
@@ -55,7 +55,7 @@ def beside_arrival(draft: Draft, proposal: Proposal) -> Proposal:
 
 
 def ask_about_other_date(draft: Draft, quote: str) -> None:
-    """A second day with no word to give it a role is never taken for the return unasked."""
+    """Asks about a second date that has no cue, instead of assuming that it is the return."""
     start = draft.request.depart_date
     if not start or draft.request.return_date or draft.dialogue.round_trip is False:
         return
@@ -66,7 +66,7 @@ def ask_about_other_date(draft: Draft, quote: str) -> None:
         question, days = QUESTIONS["return_date"], [day]
     else:
         question, days = QUESTIONS["depart_date"], [day, start]
-    choices = choices_of(days, Bearings(draft.context.today, None))
+    choices = choices_of(days, Anchors(draft.context.today, None))
     question = question.replace(choices=(*choices, *question.choices))
     draft.doubt(Doubt(question=question, near=day))
 
@@ -76,6 +76,6 @@ def _day(
 ) -> date | None:
     if len(dates := parse(quote)) != 1:
         return None
-    bearings = Bearings(draft.context.today, day_first(draft, dates), start=start, near=near)
-    day = read_day(dates[0], quote, bearings)
+    anchors = Anchors(draft.context.today, day_first(draft, dates), start=start, near=near)
+    day = read_day(dates[0], quote, anchors)
     return day if isinstance(day, date) else None

@@ -6,7 +6,7 @@ from itertools import dropwhile
 
 from travelagent.assistant.dialogue import Doubt, Problem, Visit
 from travelagent.assistant.proposal import Proposal
-from travelagent.assistant.resolve.days import Bearings, read_day
+from travelagent.assistant.resolve.days import Anchors, read_day
 from travelagent.assistant.resolve.draft import QUESTIONS, Draft, quoted, spoken
 from travelagent.assistant.resolve.quotes import day_first, is_anchored, parse
 from travelagent.assistant.resolve.schedule import apply_dates, pair_of
@@ -15,7 +15,7 @@ from travelagent.domain.trips import TripRequest
 
 
 def with_ends(draft: Draft, proposal: Proposal, legs: list[Leg]) -> Proposal:
-    """The day for the first city is the departure, and that for leaving the last is the return."""
+    """Takes the departure from the first city's date, and the return from leaving the last."""
     if not legs:
         return proposal
     first, last = legs[0], legs[-1]
@@ -39,14 +39,14 @@ def with_ends(draft: Draft, proposal: Proposal, legs: list[Leg]) -> Proposal:
     if len(legs) > 1 and proposal.return_date:
         proposal = proposal.replace(return_date=_after(draft, proposal.return_date, days))
     if len(legs) == 1 and not (proposal.nights or proposal.days):
-        stated = (each.nights for each in (*proposal.stops, proposal.nights_each) if each)
+        stated = (stop.nights for stop in (*proposal.stops, proposal.nights_each) if stop)
         if (nights := next(filter(None, stated), None)) and not draft.request.city_count:
             proposal = proposal.with_nights(nights)
     return proposal.replace(other_date=None) if len(legs) > 1 else proposal
 
 
 def apply_days(draft: Draft, proposal: Proposal, legs: list[Leg], was: TripRequest) -> None:
-    """After the trip's own dates, from which the others are read."""
+    """Sets each city's arrival day. Runs after the trip's own dates, which anchor them."""
     if len(legs) < 2:
         return
     visits, start = list(draft.dialogue.visits), _ends(draft.request)[0]
@@ -70,7 +70,7 @@ def apply_days(draft: Draft, proposal: Proposal, legs: list[Leg], was: TripReque
 
 
 def check_days(draft: Draft) -> None:
-    """Clears the days that cannot all hold, and says which they were."""
+    """Clears city dates that conflict, and reports the conflict."""
     visits, request = list(draft.dialogue.visits), draft.request
     if len(visits) < 2:
         return
@@ -79,7 +79,7 @@ def check_days(draft: Draft) -> None:
     if problem := conflict(visits, request):
         draft.refuse(problem)
         keep = 0 if request.any_order else 1
-        undated = [*visits[:keep], *(each.replace(arrive_on=None) for each in visits[keep:])]
+        undated = [*visits[:keep], *(visit.replace(arrive_on=None) for visit in visits[keep:])]
         if not conflict(visits, request.replace(return_date=None, check_out=None)):
             undated = visits
         if conflict(undated, request):
@@ -120,7 +120,7 @@ def _unordered_conflict(visits: list[Visit], start: date | None, end: date | Non
     for visit in visits:
         if (day := visit.arrive_on) and not (start or day) <= day <= (end or day):
             return f"{visit.name} on {spoken(day)} is outside the dates of the trip."
-    nights = sum(each.nights or 0 for each in visits)
+    nights = sum(visit.nights or 0 for visit in visits)
     if start and end and 0 <= (end - start).days < nights:
         length = f"{spoken(start)} to {spoken(end)}"
         return f"From {length} is too short for the {_nights(nights)} that you asked for."
@@ -141,30 +141,30 @@ def _ends(request: TripRequest) -> tuple[date | None, date | None]:
 
 
 def _anchored(draft: Draft, quote: str, legs: list[Leg]) -> str:
-    """In "Boston 3 to 5 May" the first day has no month but a later one's."""
+    """Resolves a first date from a later one's month, as in "Boston 3 to 5 May"."""
     words = parse(quote)
-    later = (each for leg in legs for q in (leg.arrive, leg.leave) for each in parse(q))
+    later = (stated for leg in legs for day in (leg.arrive, leg.leave) for stated in parse(day))
     anchor = next(filter(is_anchored, later), None)
     if len(words) != 1 or is_anchored(words[0]) or anchor is None:
         return quote
-    bearings = Bearings(draft.context.today, day_first(draft, [anchor]))
-    end = read_day(anchor, "", bearings)
-    day = isinstance(end, date) and read_day(words[0], "", replace(bearings, end=end))
+    anchors = Anchors(draft.context.today, day_first(draft, [anchor]))
+    end = read_day(anchor, "", anchors)
+    day = isinstance(end, date) and read_day(words[0], "", replace(anchors, end=end))
     return str(day) if isinstance(day, date) else quote
 
 
 def _after(draft: Draft, quote: str, earlier: list[str | None]) -> str:
-    """In "Denver on 2 June, home on the 8th" the last day has no month but an earlier one's."""
+    """Resolves a last date from an earlier one's month: "Denver on 2 June, home on the 8th"."""
     words = parse(quote)
     if len(words) != 1 or is_anchored(words[0]) or words[0].day is None:
         return quote
-    dates = [each for day in earlier if day != quote for each in parse(day)]
-    bearings = Bearings(draft.context.today, day_first(draft, dates))
-    for each in dropwhile(lambda each: not is_anchored(each), dates):
-        if not isinstance(day := read_day(each, "", bearings), date):
+    dates = [stated for day in earlier if day != quote for stated in parse(day)]
+    anchors = Anchors(draft.context.today, day_first(draft, dates))
+    for stated in dropwhile(lambda phrase: not is_anchored(phrase), dates):
+        if not isinstance(day := read_day(stated, "", anchors), date):
             return quote
-        bearings = replace(bearings, start=max(day, bearings.start or day))
-    end = bearings.start and read_day(words[0], "", bearings)
+        anchors = replace(anchors, start=max(day, anchors.start or day))
+    end = anchors.start and read_day(words[0], "", anchors)
     return str(end) if isinstance(end, date) else quote
 
 
@@ -172,8 +172,8 @@ def _day(draft: Draft, quote: str | None, after: date | None) -> date | None:
     if not quote:
         return None
     dates = parse(quote)
-    bearings = Bearings(draft.context.today, day_first(draft, dates), start=after)
-    day = read_day(dates[0], quote, bearings) if len(dates) == 1 else None
+    anchors = Anchors(draft.context.today, day_first(draft, dates), start=after)
+    day = read_day(dates[0], quote, anchors) if len(dates) == 1 else None
     if isinstance(day, date) and (after or is_anchored(dates[0])):
         return day
     text = f"I cannot tell which day {quoted(quote)} is. Give it with its city and its month."
@@ -189,13 +189,17 @@ def _moved_along(visits: list[Visit], was: TripRequest, now: TripRequest) -> lis
     shift = start - old_start
     if not ((old_end and end and end - old_end == shift) or conflict(visits, now)):
         return visits
-    return [each.replace(arrive_on=each.arrive_on and each.arrive_on + shift) for each in visits]
+    return [
+        visit.replace(arrive_on=visit.arrive_on and visit.arrive_on + shift) for visit in visits
+    ]
 
 
 def _end_after_nights(draft: Draft, proposal: Proposal, was: TripRequest) -> None:
-    """Two nights in each of three cities end a trip after six. "At least two" do not."""
-    stated = [e for e in (*proposal.stops, proposal.nights_each) if e and e.nights is not None]
-    if not (stated or proposal.stops) or any(each.at_least for each in stated):
+    """Sets the return from the cities' nights, unless they are minimums ("at least two")."""
+    stated = [
+        stop for stop in (*proposal.stops, proposal.nights_each) if stop and stop.nights is not None
+    ]
+    if not (stated or proposal.stops) or any(stop.at_least for stop in stated):
         return
     if proposal.return_date or proposal.nights or proposal.days:
         return
@@ -206,8 +210,8 @@ def _end_after_nights(draft: Draft, proposal: Proposal, was: TripRequest) -> Non
         return
     if day := _last_day(visits, start):
         apply_dates(draft, Proposal(return_date=str(day)))
-    elif start is None and all(each.nights for each in visits):
-        draft.remember(nights=sum(each.nights or 0 for each in visits))
+    elif start is None and all(visit.nights for visit in visits):
+        draft.remember(nights=sum(visit.nights or 0 for visit in visits))
 
 
 def _last_day(visits: tuple[Visit, ...], start: date | None) -> date | None:

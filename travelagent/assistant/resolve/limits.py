@@ -63,7 +63,7 @@ def city_count_problem(count: int) -> Problem | None:
 
 
 def stops_problem(places: Sequence[Place | None], origin: Place | None) -> Problem | None:
-    """A place of None is one that is still in doubt."""
+    """Checks a trip's cities. None in `places` is a city that is still ambiguous."""
     if len(places) < 2:
         return None
     for one, other in combinations(filter(None, (origin, *places)), 2):

@@ -24,17 +24,17 @@ def look_up_for(
 
     `countries` are those of the message's other places. Without any, the trip's are used.
     """
-    for city, count in Counter(each.city for each in offered).items():
+    for city, count in Counter(place.city for place in offered).items():
         if count > 1 and (narrowed := look_up(f"{city}, {quote}", respell=False)).certain:
             return narrowed
-    either = [look_up(each) for each in quote.split(" or ")[:_MAX_ALTERNATIVES]]
+    either = [look_up(name) for name in quote.split(" or ")[:_MAX_ALTERNATIVES]]
     if len(either) > 1 and all(either):
-        return Lookup(tuple(place for each in either for place in each.places))
+        return Lookup(tuple(place for lookup in either for place in lookup.places))
     if within and (inside := look_up(f"{quote}, {within.name}", respell=False)):
         return inside
     found = look_up(quote)
-    nearer = (look_up_from(quote, each) for each in countries or _countries(draft))
-    return next((each for each in nearer if each != found), found)
+    nearer = (look_up_from(quote, country) for country in countries or _countries(draft))
+    return next((lookup for lookup in nearer if lookup != found), found)
 
 
 def offered_places(draft: Draft, field: str) -> list[Place]:
@@ -73,6 +73,6 @@ def _countries(draft: Draft) -> list[str]:
     if known := request.origin or request.destination:
         return [known.country]
     if offered := offered_places(draft, "origin"):
-        return [each.country for each in offered]
+        return [place.country for place in offered]
     home = draft.context.home_airport and find_airport(draft.context.home_airport)
     return [home.country] if home else []

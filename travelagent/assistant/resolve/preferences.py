@@ -38,8 +38,8 @@ def _apply_transport(draft: Draft, proposal: Proposal) -> Proposal:
     was = draft.request
     # The mere word "flight" lifts an earlier ban, but not one in the same message.
     asks = proposal.flight and proposal.flight.value
-    banned = tuple(e for e in was.banned_transport if not (asks and e is Transport.FLIGHT))
-    bans = tuple(each.replace(wanted=not each.wanted) for each in proposal.transport)
+    banned = tuple(mode for mode in was.banned_transport if not (asks and mode is Transport.FLIGHT))
+    bans = tuple(wish.replace(wanted=not wish.wanted) for wish in proposal.transport)
     draft.set(banned_transport=_updated(banned, bans))
     if was.goes_overland and not draft.request.goes_overland:
         return proposal.replace(flight=Stated[bool](quote="", value=True))
@@ -63,19 +63,19 @@ def _kind(draft: Draft, proposal: Proposal) -> TripKind | None:
     request = draft.request
     if request.goes_overland:
         return TripKind.HOTEL
-    tours = _tours(proposal)
+    multi_city = _is_multi_city(proposal)
     flight = bool(request.kind in (TripKind.FLIGHT, TripKind.BOTH) or request.origin)
     hotel = request.wants_hotel
     flies = proposal.origin or proposal.cabin or proposal.airline or proposal.nonstop
     lodges: object = proposal.hotel_name or proposal.check_in or proposal.check_out
     lodges = lodges or (proposal.room_type and proposal.room_type.value)
-    lodges = lodges or (tours and not draft.dialogue.hotel_declined)
+    lodges = lodges or (multi_city and not draft.dialogue.hotel_declined)
     if proposal.flight:
         flight = proposal.flight.value
     elif (
         proposal.origin
         or (flies and not (hotel or proposal.hotel))
-        or (tours and request.kind is not TripKind.HOTEL)
+        or (multi_city and request.kind is not TripKind.HOTEL)
     ):
         flight = True
     if proposal.hotel:
@@ -92,8 +92,8 @@ def _kind(draft: Draft, proposal: Proposal) -> TripKind | None:
     )
 
 
-def _tours(proposal: Proposal) -> bool:
-    """Whether the message makes it a trip through several cities."""
+def _is_multi_city(proposal: Proposal) -> bool:
+    """Whether the message makes the trip multi-city."""
     actions = [stop.action for stop in proposal.stops]
     several = proposal.region and proposal.city_count and proposal.city_count.value > 1
     return (
@@ -102,7 +102,7 @@ def _tours(proposal: Proposal) -> bool:
 
 
 def _only_stays(proposal: Proposal) -> bool:
-    """As in "two nights from Friday". But "Boston for two nights" is a return flight."""
+    """Whether only a stay is meant: "two nights from Friday", unlike "Boston for two nights"."""
     if not proposal.stay:
         return False
     named = proposal.destination or proposal.place
@@ -155,16 +155,16 @@ def _apply_flight_preferences(draft: Draft, proposal: Proposal) -> None:
         draft.set(nonstop=proposal.nonstop.value)
     _apply_airlines(draft, proposal)
     for leg in ("outbound", "return"):
-        _apply_times(draft, f"{leg}_times", [each for each in proposal.times if each.leg == leg])
+        _apply_times(draft, f"{leg}_times", [limit for limit in proposal.times if limit.leg == leg])
 
 
 def _apply_airlines(draft: Draft, proposal: Proposal) -> None:
-    """The latest word on an airline stands: "United after all" ends "not United"."""
+    """The latest statement about an airline wins: "United after all" cancels "not United"."""
     wanted, avoided = draft.request.airline, draft.request.avoided_airlines
     if proposal.airline and ANY_AIRLINE.search(proposal.airline.lower()):
         wanted, avoided = None, ()
     elif proposal.airline and (code := _airline_code(draft, proposal.airline)):
-        wanted, avoided = code, tuple(each for each in avoided if each != code)
+        wanted, avoided = code, tuple(other for other in avoided if other != code)
     for quote in proposal.avoided_airlines:
         if (code := _airline_code(draft, quote)) and code not in avoided:
             avoided = (*avoided, code)

@@ -19,7 +19,7 @@ def is_anchored(words: DateWords) -> bool:
 
 
 def day_first(draft: Draft, dates: list[DateWords]) -> bool | None:
-    """In "03/04 to 15/04" the second date shows how to read the first."""
+    """Whether days come first. In "03/04 to 15/04" the second date shows how to read the first."""
     orders = (*map(evident_order, dates), draft.dialogue.day_first)
     known = next((order for order in orders if order is not None), None)
     if known is None and any(date.numeric for date in dates):

@@ -20,7 +20,7 @@ NO_MORE = Choice(label="No more cities", enough=True)
 
 
 def region_named(quote: str) -> Region | None:
-    """Also by its adjective or a misspelling, as "Texan" is."""
+    """Finds a state by its name, its adjective ("Texan") or a misspelling."""
     return find_region(quote) or find_region(look_up(quote).area or "")
 
 
@@ -46,7 +46,7 @@ def apply_region(draft: Draft, proposal: Proposal) -> None:
 
 
 def more_cities(draft: Draft) -> Question | None:
-    """While fewer are named than were wanted."""
+    """Asks for more cities while fewer are named than the traveler asked for."""
     request, named = draft.request, len(draft.dialogue.visits)
     if not (named and request.city_count and named < request.city_count):
         return None
@@ -63,7 +63,9 @@ def _region(draft: Draft, quote: str, *, as_country: bool) -> Region | None:
         return region
     origins = [draft.request.origin] if draft.request.origin else offered_places(draft, "origin")
     here, there = cities_of(region).places[0], country.places[0]
-    farther = (kilometres_between(e, here) > kilometres_between(e, there) for e in origins)
+    farther = (
+        kilometres_between(origin, here) > kilometres_between(origin, there) for origin in origins
+    )
     return None if as_country or (origins and all(farther)) else region
 
 

@@ -1,9 +1,9 @@
 """Applying places to a trip."""
 
-from travelagent.assistant.dialogue import Doubt, Problem, Question
+from travelagent.assistant.dialogue import Doubt, Problem
 from travelagent.assistant.proposal import Proposal
 from travelagent.assistant.resolve import limits
-from travelagent.assistant.resolve.draft import Draft, quoted
+from travelagent.assistant.resolve.draft import QUESTIONS, Draft, quoted
 from travelagent.assistant.resolve.lookups import (
     look_up_for,
     offered_places,
@@ -41,7 +41,7 @@ def apply_places(draft: Draft, proposal: Proposal, *, had_hotel: bool) -> None:
 
 
 def _apply_ends(draft: Draft, quotes: dict[str, str], *, beyond: str | None) -> None:
-    """`beyond` is where the message goes to, if that is more than a destination."""
+    """Applies the origin and destination. `beyond` is a region or first stop, if one is named."""
     draft.written.update(quotes)
     other = {"origin": quotes.get("destination", beyond), "destination": quotes.get("origin")}
     lookups = {name: _look_up(draft, name, quote, other[name]) for name, quote in quotes.items()}
@@ -52,7 +52,7 @@ def _apply_ends(draft: Draft, quotes: dict[str, str], *, beyond: str | None) -> 
             draft.doubt(Doubt(question=which_place(name, quotes[name], lookup)))
             if name == "destination":
                 _leave_for_area(draft, lookup)
-    places = {name: each.certain for name, each in lookups.items() if each.certain}
+    places = {name: lookup.certain for name, lookup in lookups.items() if lookup.certain}
     if beyond and "origin" in places and draft.request.destination:
         # The new origin may be the old destination.
         draft.set(destination=None)
@@ -74,7 +74,7 @@ def _forget_stops(draft: Draft) -> None:
 
 
 def set_places(draft: Draft, places: dict[str, Place]) -> None:
-    """Both ends at once, so that a route can be turned round."""
+    """Sets both ends at once, so that a route can be reversed."""
     if not places:
         return
     request = draft.request
@@ -102,7 +102,7 @@ def _turn_round(draft: Draft) -> None:
 
 
 def _end_named(draft: Draft, quote: str) -> str | None:
-    """The end of the held route that these words name."""
+    """Which end of the current route these words name, if either."""
     place = look_up(quote).certain
     for name in ENDS:
         held: Place | None = getattr(draft.request, name)
@@ -112,7 +112,7 @@ def _end_named(draft: Draft, quote: str) -> str | None:
 
 
 def _role_of(draft: Draft, quote: str) -> str:
-    """Of a place that was named with no "from" or "to"."""
+    """Which end of the route a place is, when it was named with no "from" or "to"."""
     request = draft.request
     if not request.wants_flight:
         return "destination"
@@ -127,7 +127,7 @@ def _look_up(draft: Draft, name: str, quote: str, elsewhere: str | None) -> Look
     """`elsewhere` is the message's other place, whose country this one may share."""
     region = region_named(elsewhere) if elsewhere else None
     others = look_up(elsewhere).places if elsewhere else ()
-    countries = dict.fromkeys([*([region.country] if region else []), *(e.country for e in others)])
+    countries = dict.fromkeys(place.country for place in (region, *others) if place)
     within = draft.request.region if name == "destination" and not elsewhere else None
     offered = offered_places(draft, name)
     found = look_up_for(draft, quote, offered=offered, countries=countries, within=within)
@@ -141,8 +141,8 @@ def _look_up(draft: Draft, name: str, quote: str, elsewhere: str | None) -> Look
 def _refuse_unknown(draft: Draft, name: str, quote: str) -> None:
     draft.refuse(unknown_place(quote))
     if name == "origin" and draft.request.origin is None:
-        # Or the home airport would quietly take its place.
-        draft.doubt(Doubt(question=Question(field=name, text="Where are you flying from?")))
+        # Ask, or the home airport would silently become the origin.
+        draft.doubt(Doubt(question=QUESTIONS["origin"]))
 
 
 def _accept_any_airport(draft: Draft, named: list[str]) -> None:
@@ -172,11 +172,11 @@ def _stay_nearby(draft: Draft, quote: str) -> None:
 
 
 def refuse_further_stop(draft: Draft, quote: str | None) -> bool:
-    """Whether there was one to refuse, and not just an end of the route named again."""
+    """Refuses a further stop, and returns whether it did. A city already on the route is none."""
     if not quote:
         return False
     stop = look_up(quote).certain
-    ends = (draft.request.origin, *(each.place for each in draft.dialogue.visits))
+    ends = (draft.request.origin, *(visit.place for visit in draft.dialogue.visits))
     if stop and any(end and set(end.airports) & set(stop.airports) for end in ends):
         return False
     text = (

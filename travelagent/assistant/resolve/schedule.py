@@ -1,4 +1,4 @@
-"""Applying dates to a trip: a start and an end are read together, and stand or fall together."""
+"""Applies dates to a trip. A start and an end are read and validated together."""
 
 import re
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from travelagent.assistant.grammar.dates import DateWords
 from travelagent.assistant.proposal import Proposal
 from travelagent.assistant.resolve import limits
 from travelagent.assistant.resolve.days import (
-    Bearings,
+    Anchors,
     Reading,
     Unclear,
     choices_of,
@@ -27,7 +27,7 @@ from travelagent.domain.trips import TripKind, TripRequest
 
 
 @dataclass(frozen=True)
-class Pair:
+class DateFields:
     """The two fields that bound a journey or a stay."""
 
     start: str
@@ -35,13 +35,13 @@ class Pair:
     problem: Callable[[date, date], Problem | None]
 
 
-JOURNEY = Pair("depart_date", "return_date", limits.journey_problem)
-STAY = Pair("check_in", "check_out", limits.stay_problem)
+JOURNEY = DateFields("depart_date", "return_date", limits.journey_problem)
+STAY = DateFields("check_in", "check_out", limits.stay_problem)
 _LAST_NIGHT = re.compile(r" nights?$|^tonight and", re.IGNORECASE)
 _CHOICE = re.compile(r" or |(?:time|day) between ", re.IGNORECASE)
 
 
-def pair_of(request: TripRequest) -> Pair:
+def pair_of(request: TripRequest) -> DateFields:
     """The two fields that bound the whole trip."""
     return JOURNEY if request.wants_flight else STAY
 
@@ -84,14 +84,14 @@ def apply_dates(draft: Draft, proposal: Proposal) -> None:
 
 
 def _nights(proposal: Proposal, *, dated: bool) -> int | None:
-    """A five-day trip has four nights, though with both its dates given it may have five."""
+    """The nights in a trip: four for five days, or up to five if both dates are given."""
     if proposal.days:
         return proposal.days.value - (not dated)
     return proposal.nights.value if proposal.nights else None
 
 
 def _counts_its_days(request: TripRequest, proposal: Proposal) -> bool:
-    """As in "for 3 days, 5 to 7 March", which asks for no third night."""
+    """Whether the length counts days, as in "for 3 days, 5 to 7 March", which is two nights."""
     length, start, end = proposal.nights, request.depart_date, request.return_date
     if not (length and start and end) or re.search("night|nite", length.quote.lower()):
         return False
@@ -128,8 +128,8 @@ def _means_end(draft: Draft, instead_of: str | None) -> bool:
     for old in parse(instead_of)[:1]:
         for name, is_end in IS_END.items():
             held = getattr(draft.request, name)
-            bearings = Bearings(draft.context.today, day_first(draft, [old]), near=held)
-            if held and read_day(old, "", bearings) == held:
+            anchors = Anchors(draft.context.today, day_first(draft, [old]), near=held)
+            if held and read_day(old, "", anchors) == held:
                 return is_end
     if asked := [name for name in draft.asked if name in IS_END]:
         return IS_END[asked[0]]
@@ -156,7 +156,7 @@ def fly_on_stay_dates(draft: Draft) -> None:
 
 
 def _follow_flights(draft: Draft, old_start: date | None, old_end: date | None) -> None:
-    """A night that began or ended with a flight moves with it."""
+    """Moves a check-in or check-out that was on a flight's day along with that flight."""
     request = draft.request
     if request.check_in in (None, old_start) and not draft.doubt_about("check_in"):
         draft.set(check_in=request.depart_date)
@@ -165,22 +165,19 @@ def _follow_flights(draft: Draft, old_start: date | None, old_end: date | None) 
 
 
 def _apply(
-    draft: Draft, pair: Pair, start_quote: str | None, end_quote: str | None, nights: int | None
+    draft: Draft,
+    pair: DateFields,
+    start_quote: str | None,
+    end_quote: str | None,
+    nights: int | None,
 ) -> None:
     if not (start_quote or end_quote or nights is not None):
         return
-    if (
-        start_quote
-        and not end_quote
-        and nights is None
-        and (doubt := draft.doubt_about(pair.start))
-    ):
+    only_start = start_quote and not end_quote and nights is None
+    if only_start and (doubt := draft.doubt_about(pair.start)):
         end_quote = doubt.end_words
-    if (
-        pair is JOURNEY
-        and (end_quote or nights)
-        and not (nights and draft.dialogue.round_trip is False)
-    ):
+    stays_one_way = nights and draft.dialogue.round_trip is False
+    if pair is JOURNEY and (end_quote or nights) and not stays_one_way:
         draft.remember(round_trip=True)
     start, end = _read_pair(draft, pair, start_quote, end_quote)
     if pair is STAY and isinstance(end, date) and _names_last_night(end_quote):
@@ -198,7 +195,7 @@ def _apply(
 
 
 def _commit(
-    draft: Draft, pair: Pair, start: date | None, end: Reading | None, nights: int | None
+    draft: Draft, pair: DateFields, start: date | None, end: Reading | None, nights: int | None
 ) -> None:
     held_start, held_end = getattr(draft.request, pair.start), getattr(draft.request, pair.end)
     first = start or held_start
@@ -210,7 +207,7 @@ def _commit(
     problem = end if isinstance(end, Problem) else _problem(draft, pair, first, end)
     if problem:
         draft.refuse(problem)
-        # A first start that is good in itself is kept, so that only the end is asked again.
+        # If there was no start and the new one is valid, keep it and ask only for the end.
         if start and not held_start and not limits.day_problem(start, draft.context.today):
             draft.set(**{pair.start: start})
         return
@@ -243,12 +240,14 @@ def _with_length(
     # People count "9 to 12 February" as three nights, or as four days.
     if isinstance(end, date) and end > first and nights - (end - first).days not in (0, 1):
         question = f"{spoken(first)} to {spoken(end)} is another length. When does it end?"
-        bearings = Bearings(draft.context.today, None, start=first)
-        return first, Unclear(question, choices_of([end, first + length], bearings), near=end)
+        anchors = Anchors(draft.context.today, None, start=first)
+        return first, Unclear(question, choices_of([end, first + length], anchors), near=end)
     return first, end
 
 
-def _problem(draft: Draft, pair: Pair, start: date | None, end: Reading | None) -> Problem | None:
+def _problem(
+    draft: Draft, pair: DateFields, start: date | None, end: Reading | None
+) -> Problem | None:
     today, request = draft.context.today, draft.request
     if start and (problem := limits.day_problem(start, today)):
         return problem
@@ -266,7 +265,7 @@ def _ask(draft: Draft, name: str, unclear: Unclear, end_words: str | None = None
 
 
 def _read_pair(
-    draft: Draft, pair: Pair, start_quote: str | None, end_quote: str | None
+    draft: Draft, pair: DateFields, start_quote: str | None, end_quote: str | None
 ) -> tuple[Reading | None, Reading | None]:
     starts, ends = parse(start_quote), parse(end_quote)
     # A model may quote the whole of "9 to 12 February" for either field.
@@ -275,29 +274,27 @@ def _read_pair(
     if len(ends) == 2 and not _offers_choice(end_quote, start_quote):
         ends = ends[1:]
     held_start: date | None = getattr(draft.request, pair.start)
-    bearings = Bearings(draft.context.today, day_first(draft, [*starts, *ends]))
+    anchors = Anchors(draft.context.today, day_first(draft, [*starts, *ends]))
     start = None
     if start_quote:
         # In "9 to 12 February" the start has no month but the end's.
         leans = starts and ends and not is_anchored(starts[0]) and is_anchored(ends[0])
-        known_end = _read(ends, "", bearings) if leans else getattr(draft.request, pair.end)
+        known_end = _read(ends, "", anchors) if leans else getattr(draft.request, pair.end)
         near = None if leans else _near(draft, pair.start)
-        around = replace(
-            bearings, end=known_end if isinstance(known_end, date) else None, near=near
-        )
+        around = replace(anchors, end=known_end if isinstance(known_end, date) else None, near=near)
         if starts and ends and ends[0].year and starts[0].month and not starts[0].year:
             starts = [_in_year_before(starts[0], ends[0])]
         start = _read(starts, start_quote, around)
     if not end_quote or isinstance(start, Unclear | Problem):
         return start, None
     # "Back two days later" counts from the start, unless the start is moved too.
-    both_move = any(each.relative_to == "itself" for each in starts)
+    both_move = any(words.relative_to == "itself" for words in starts)
     near = _near(draft, pair.end) if both_move or start_quote in (None, end_quote) else None
-    return start, _read(ends, end_quote, replace(bearings, start=start or held_start, near=near))
+    return start, _read(ends, end_quote, replace(anchors, start=start or held_start, near=near))
 
 
 def _in_year_before(start: DateWords, end: DateWords) -> DateWords:
-    """In "30 December to 4 January 2028" the start has no year but the end's."""
+    """Gives the start a year from the end's, as in "30 December to 4 January 2028"."""
     wraps = (start.month or 0) - (end.month or 12) > 5
     return replace(start, year=(end.year or 0) - wraps)
 
@@ -311,26 +308,26 @@ def _near(draft: Draft, name: str) -> date | None:
 
 
 def _names_last_night(quote: str | None) -> bool:
-    """As "Tuesday night" does, and "one more night" does not."""
+    """Whether the words name the last night: "Tuesday night", but not "one more night"."""
     return bool(_LAST_NIGHT.search(quote or "")) and not any(
-        each.relative_to for each in parse(quote)
+        words.relative_to for words in parse(quote)
     )
 
 
 def _offers_choice(quote: str | None, other: str | None) -> bool:
-    """Two days are the trip's two ends, unless its other end is stated apart from them."""
+    """Whether two quoted days are alternatives, rather than the trip's start and end."""
     apart = other and not re.search(rf"(?<!\w){re.escape(other)}(?!\w)", quote or "")
     return bool(apart or _CHOICE.search(quote or ""))
 
 
-def _read(dates: list[DateWords], quote: str, bearings: Bearings) -> Reading:
+def _read(dates: list[DateWords], quote: str, anchors: Anchors) -> Reading:
     if not dates:
         return Problem(code="unreadable_date", text=f"I cannot read {quoted(quote)} as a date.")
     if len(dates) == 1:
-        return read_day(dates[0], quote, bearings)
+        return read_day(dates[0], quote, anchors)
     # In "9 or 10 February" and "February 9 or 10", one date lends the other its month.
-    fullest = read_day(max(dates, key=is_anchored), quote, bearings)
-    near = fullest if isinstance(fullest, date) else bearings.near
-    readings = (read_day(each, quote, replace(bearings, near=near)) for each in dates[:7])
-    days = dict.fromkeys(each for each in readings if isinstance(each, date))
-    return Unclear("Which day do you prefer?", choices_of(list(days), bearings), near=near)
+    fullest = read_day(max(dates, key=is_anchored), quote, anchors)
+    near = fullest if isinstance(fullest, date) else anchors.near
+    readings = (read_day(words, quote, replace(anchors, near=near)) for words in dates[:7])
+    days = dict.fromkeys(day for day in readings if isinstance(day, date))
+    return Unclear("Which day do you prefer?", choices_of(list(days), anchors), near=near)

@@ -28,12 +28,12 @@ class Leg:
 
 
 def as_changes(draft: Draft, proposal: Proposal) -> Proposal:
-    """With several cities held, a place that is named alone is about one of them."""
+    """In a multi-city trip, reads a place that is named alone as a change to its cities."""
     visits, quote = draft.dialogue.visits, proposal.place or proposal.hotel_place
     if proposal.stops or proposal.origin or len(visits) < 2:
         return proposal
     new = quote or proposal.destination
-    doubted = next((each.words for each in visits if each.place is None), None)
+    doubted = next((visit.words for visit in visits if visit.place is None), None)
     old = proposal.instead_of if index_of(visits, proposal.instead_of) is not None else None
     if new and (old or (doubted and "stops" in draft.asked)):
         words = StopWords(quote=new, action="add", instead_of=old or doubted)
@@ -43,18 +43,19 @@ def as_changes(draft: Draft, proposal: Proposal) -> Proposal:
         text = f"Is {quoted(quote)} one more city? Say “add”, or which city it is instead of."
         draft.refuse(Problem(code="unclear_stop", text=text))
         return proposal.replace(place=None, hotel_place=None)
+    elif index_of(visits, quote) is not None:
+        # "Just Boston" keeps that city alone.
+        return proposal.replace(place=None, destination=quote)
     else:
-        return (
-            proposal.replace(place=None, destination=quote) if _keeps(visits, quote) else proposal
-        )
+        return proposal
     return proposal.replace(stops=(words,), place=None, destination=None, hotel_place=None)
 
 
 def apply_stops(draft: Draft, proposal: Proposal) -> tuple[list[Leg], bool]:
-    """The trip's cities as the message has them, and whether they were accepted."""
+    """Returns the trip's cities after this message, and whether the change was accepted."""
     held = draft.dialogue.visits
     named = [stop for stop in proposal.stops if stop.action == "visit"]
-    legs = [] if named else [Leg(each) for each in held]
+    legs = [] if named else [Leg(visit) for visit in held]
     problems = len(draft.problems)
     if proposal.nights_each:
         draft.remember(nights_each=proposal.nights_each.nights)
@@ -76,28 +77,30 @@ def apply_stops(draft: Draft, proposal: Proposal) -> tuple[list[Leg], bool]:
 
 
 def choose_city(draft: Draft, place: Place) -> None:
-    """For the first city that is in doubt."""
+    """Settles the first ambiguous city."""
     visits = list(draft.dialogue.visits)
-    index = next(index for index, each in enumerate(visits) if each.place is None)
+    index = next(index for index, visit in enumerate(visits) if visit.place is None)
     visits[index] = visits[index].replace(place=place.at_any_airport(), question=None)
-    if problem := limits.stops_problem([each.place for each in visits], draft.request.origin):
+    if problem := limits.stops_problem([visit.place for visit in visits], draft.request.origin):
         draft.refuse(problem)
     else:
         set_visits(draft, visits)
 
 
 def set_visits(draft: Draft, visits: list[Visit], *, any_order: bool | None = None) -> None:
-    """The request has the stops only once none is in doubt."""
+    """Stores the visits. They become the request's stops only once none is ambiguous."""
     request, several = draft.request, len(visits) > 1
     each_for = draft.dialogue.nights_each
-    visits = [v if v.nights is not None else v.replace(nights=each_for) for v in visits]
+    visits = [
+        visit if visit.nights is not None else visit.replace(nights=each_for) for visit in visits
+    ]
     first = visits[0].place if visits else None
     if not (first and request.destination and first.is_same_city(request.destination)):
         draft.set(hotel_name=None)
     stops = tuple(
-        Stop(place=each.place.at_any_airport(), arrive_on=each.arrive_on, nights=each.nights)
-        for each in visits
-        if each.place
+        Stop(place=visit.place.at_any_airport(), arrive_on=visit.arrive_on, nights=visit.nights)
+        for visit in visits
+        if visit.place
     )
     draft.set(
         destination=first and first.at_any_airport(),
@@ -106,7 +109,7 @@ def set_visits(draft: Draft, visits: list[Visit], *, any_order: bool | None = No
     )
     if len(visits) >= (request.city_count or 0):
         draft.set(region=None, city_count=None)
-    if question := next((each.question for each in visits if each.question), None):
+    if question := next((visit.question for visit in visits if visit.question), None):
         doubt = Doubt(question=question, visits=tuple(visits))
         draft.remember(doubts=(*draft.dialogue.doubts, doubt))
 
@@ -157,7 +160,7 @@ def _visit(
         draft,
         quote,
         offered=offered_places(draft, "stops"),
-        countries=[each.place.country for each in earlier if each.place][-1:],
+        countries=[visit.place.country for visit in earlier if visit.place][-1:],
         within=draft.request.region,
     )
     if place := lookup.certain:
@@ -170,8 +173,8 @@ def _visit(
 
 
 def _move(legs: list[Leg], leg: Leg, words: StopWords) -> None:
-    others = [each for each in legs if each is not leg]
-    beside = index_of(tuple(each.visit for each in others), words.before or words.after)
+    others = [other for other in legs if other is not leg]
+    beside = index_of(tuple(other.visit for other in others), words.before or words.after)
     if words.position:
         index = 0 if words.position == "first" else len(others)
     elif beside is not None:
@@ -179,7 +182,7 @@ def _move(legs: list[Leg], leg: Leg, words: StopWords) -> None:
     else:
         return
     moved = [*others[:index], leg, *others[index:]]
-    if any(a is not b for a, b in zip(legs, moved, strict=True)):
+    if any(old is not new for old, new in zip(legs, moved, strict=True)):
         # The days were those of the old order, and the first was the departure's.
         stale = moved if words.action == "amend" else moved[1:2] if index == 0 else []
         _undated(stale)
@@ -193,28 +196,23 @@ def _undated(legs: list[Leg]) -> list[Leg]:
 
 
 def index_of(visits: tuple[Visit, ...], quote: str | None) -> int | None:
-    """Of the visit that these words name."""
+    """The index of the visit that these words name."""
     if not quote:
         return None
     places = look_up(quote).places
-    for index, each in enumerate(visits):
-        held = each.place
+    for index, visit in enumerate(visits):
+        held = visit.place
         if held and any(
             held.is_same_city(place) or place.code in held.airports for place in places
         ):
             return index
-        if not held and name_key(each.words) == name_key(quote):
+        if not held and name_key(visit.words) == name_key(quote):
             return index
     return None
-
-
-def _keeps(visits: tuple[Visit, ...], quote: str | None) -> bool:
-    """As "just Boston" does. Anything else that names a held city comes as a change to it."""
-    return index_of(visits, quote) is not None
 
 
 def _is_about_origin(draft: Draft, proposal: Proposal, quote: str) -> bool:
     origin = draft.request.origin
     named = (Visit(words=origin.city, place=origin),) if origin else ()
-    names = (index_of(named, each) is not None for each in (quote, proposal.instead_of))
-    return any(each.startswith("origin") for each in draft.asked) or any(names)
+    names = (index_of(named, words) is not None for words in (quote, proposal.instead_of))
+    return any(field.startswith("origin") for field in draft.asked) or any(names)

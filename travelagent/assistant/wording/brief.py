@@ -7,7 +7,7 @@ from travelagent.domain.value import Value
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
-# Each stands for a whole phrase, so that no draft can attach a price to the wrong thing.
+# Each placeholder is a whole phrase, so that no draft can attach a price to the wrong thing.
 MEANINGS = {
     "flights": "a noun phrase: how many flights are shown, and from what price",
     "hotels": "a noun phrase: how many hotel rates are shown, and from what price",
@@ -35,5 +35,5 @@ class Brief(Value):
         return self.facts.keys() - _OPTIONAL
 
     def fill(self, draft: str) -> str:
-        """In one pass, so that braces in a fact stay text."""
+        """Fills in the placeholders in one pass, so that braces in a fact stay text."""
         return PLACEHOLDER.sub(lambda match: self.facts[match[1]], " ".join(draft.split()))

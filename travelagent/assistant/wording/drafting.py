@@ -27,7 +27,7 @@ PROMPT_HASH = hashlib.sha256(json.dumps([INSTRUCTIONS, _TASKS, MEANINGS]).encode
 
 
 class Draft(Value):
-    """What came of a call. Its text may be shown only if there is no `fallback`."""
+    """The result of one call. Its text may be shown only if there is no `fallback`."""
 
     model: str
     version: str | None = None
@@ -39,7 +39,7 @@ class Draft(Value):
 
 
 def draft(brief: Brief, model: Model) -> Draft:
-    """Never raises, and never calls twice."""
+    """Asks the model for one draft. Never raises, and never retries."""
     result = Draft(model=model.name)
     try:
         completion = _complete(brief, model)

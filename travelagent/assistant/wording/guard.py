@@ -47,13 +47,13 @@ def objection(draft: str, brief: Brief) -> str | None:
     used = PLACEHOLDER.findall(draft)
     if unknown := set(used) - brief.facts.keys():
         return f"it refers to a fact that does not exist: {min(unknown)}"
-    if wrong := [each for each in sorted(brief.required) if used.count(each) != 1]:
+    if wrong := [name for name in sorted(brief.required) if used.count(name) != 1]:
         return f"it must use {{{wrong[0]}}} once"
     text = " ".join(draft.replace("’", "'").split())
     own = PLACEHOLDER.sub(" ", text)
     if not _PLAIN.fullmatch(own):
         return "it brings a number or a symbol of its own"
-    if strange := [each for each in _WORD.findall(own.lower()) if each not in VOCABULARY]:
+    if strange := [word for word in _WORD.findall(own.lower()) if word not in VOCABULARY]:
         return f"it brings a word of its own: {strange[0]}"
     if claim := _CLAIMS.search(PLACEHOLDER.sub("fact", text).lower()):
         return f"it makes a claim of its own: {claim[0].strip()}"

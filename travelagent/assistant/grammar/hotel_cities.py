@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from travelagent.assistant.grammar.message import CLAIMED, Mark, Message, Span, ending, pattern
 from travelagent.assistant.grammar.route import TO_NEXT, is_origin
-from travelagent.assistant.grammar.stops import Held
+from travelagent.assistant.grammar.stops import PriorTrip
 from travelagent.assistant.grammar.wishes import HOTEL, NO_HOTEL, NOT_NEEDED, WITHOUT
 from travelagent.assistant.proposal import Wish
 from travelagent.domain.places import look_up
@@ -41,35 +41,35 @@ _POINTS_BACK = re.compile(r"\(|where")
 class _Statement(NamedTuple):
     words: Span
     scope: Span
-    """Where its cities are named."""
+    """The part of the message that names the statement's cities."""
     only: bool
 
 
 def find_hotel_cities(
-    message: Message, named: list[Span], held: Held
+    message: Message, named: list[Span], prior: PriorTrip
 ) -> tuple[tuple[Wish[str], ...], list[Span]]:
-    """The only cities with a hotel or those with none, and the places still to be read."""
+    """Returns the cities where a hotel is wanted or declined, and the places left to read."""
     if len(named) > _MAX_PLACES or not (statements := list(_statements(message, named))):
         return (), named
-    city = {each: _city(message, each) for each in named}
-    cities = {city.city for city in held.cities if city}
-    ends = {city[each] for each in named if _starts_trip(message, each, named)}
+    city = {span: _city(message, span) for span in named}
+    cities = {city.city for city in prior.cities if city}
+    ends = {city[span] for span in named if _starts_trip(message, span, named)}
     if len({*cities, *city.values()} - ends) < 2:
         return (), named
     wishes: list[Wish[str]] = []
     for words, scope, only in statements:
-        own = [each for each in named if scope.start <= each.start < scope.end]
-        elsewhere = cities | {city[each] for each in named if each not in own}
-        again = [each for each in own if city[each] in elsewhere]
+        own = [span for span in named if scope.start <= span.start < scope.end]
+        elsewhere = cities | {city[span] for span in named if span not in own}
+        again = [span for span in own if city[span] in elsewhere]
         # "Hotels only in Boston and Denver" is a whole trip, with no flights.
         if only and again != own:
             continue
         wishes += [
             Wish[str](quote=quote, value=quote, wanted=only) for quote in map(message.quote, own)
         ]
-        again = [each for each in again if each.start >= words.start or _is_fronted(message, words)]
+        again = [span for span in again if span.start >= words.start or _is_fronted(message, words)]
         message.erase([*_without(words, own), *again])
-        named = [each for each in named if each not in again]
+        named = [span for span in named if span not in again]
     return tuple(wishes), named
 
 
@@ -81,12 +81,12 @@ def _statements(message: Message, named: list[Span]) -> Iterator[_Statement]:
     ]
     yield from found
     for match in message.find(_BUT_NOT):
-        taken = any(each.words.start <= match.start() < each.words.end for each in found)
+        taken = any(other.words.start <= match.start() < other.words.end for other in found)
         if not taken and _OF_HOTELS.search(message.before(match.start())):
             yield _Statement(Span(*match.span()), Span(*match.span()), only=False)
     for match in (*message.find(_DECLINED), *_HOSTED.finditer(message.text)):
         start, end = match.span()
-        if any(each.words.start <= start < each.words.end for each in found):
+        if any(other.words.start <= start < other.words.end for other in found):
             continue
         if scope := _SCOPE.match(message.free, end):
             yield _Statement(Span(start, scope.end()), Span(*scope.span()), only=False)
@@ -95,9 +95,9 @@ def _statements(message: Message, named: list[Span]) -> Iterator[_Statement]:
 
 
 def _scope_before(message: Message, match: re.Match[str], named: list[Span]) -> Span | None:
-    """After the last city, a plain "no hotel" is about them all."""
+    """The earlier city that a "no hotel" is about. None if it is about the whole trip."""
     start, end = match.span()
-    earlier = [each for each in named if each.start < start]
+    earlier = [span for span in named if span.start < start]
     if fronted := _FRONTED.search(message.free, max(0, start - 80), start):
         return Span(*fronted.span())
     if earlier and message.text.startswith(" there", end):
