@@ -27,8 +27,8 @@ def report_guard() -> None:
 
     for name, part in (("seen", drafts.seen), ("held out", drafts.held_out)):
         false, true = (
-            [objection(text, drafts.BRIEFS[task]) for task, text in part(each)]
-            for each in (drafts.FALSE, drafts.TRUE)
+            [objection(text, drafts.BRIEFS[task]) for task, text in part(cases)]
+            for cases in (drafts.FALSE, drafts.TRUE)
         )
         caught, passed = len(false) - false.count(None), true.count(None)
         print(f"{name}: caught {caught} of {len(false)} false, passed {passed} of {len(true)} true")

@@ -54,7 +54,7 @@ def measure() -> None:
             sizes.clear()
             model.requests.clear()
             world.ask(text)
-            reading, wording = (len(json.dumps(each).encode()) for each in model.requests)
+            reading, wording = (len(json.dumps(request).encode()) for request in model.requests)
             found = sum(sizes)
             shares = f"{wording / found:9.1%}{(reading + wording) / found:7.1%}"
             print(f"{text:<58}{found:9,}{reading:9,}{wording:9,}{shares}")

@@ -60,7 +60,9 @@ def main() -> None:
     messages = MESSAGES * 20
     if arguments.cases:
         cases = [json.loads(line) for line in arguments.cases.read_text().split("\n") if line]
-        messages = [t["text"] for case in cases for t in case["turns"] if t["speaker"] == "user"]
+        messages = [
+            turn["text"] for case in cases for turn in case["turns"] if turn["speaker"] == "user"
+        ]
         if arguments.held_out:
             held_out = (json.dumps(case) + "\n" for case in cases if is_held_out(case["id"]))
             arguments.held_out.write_text("".join(held_out))
@@ -77,7 +79,7 @@ def main() -> None:
     print(f"{'characters':<12}" + "".join(f"{length:>10}" for length in lengths))
     for name, filler in FILLERS.items():
         row = (milliseconds((filler * length)[:length], repeats=3) for length in lengths)
-        print(f"{name:<12}" + "".join(f"{each:>7.1f} ms" for each in row))
+        print(f"{name:<12}" + "".join(f"{figure:>7.1f} ms" for figure in row))
 
 
 if __name__ == "__main__":

@@ -192,7 +192,7 @@ def main() -> None:
         answers={"purpose": "Conference", "funding": "Other"},
     )
     dice = random.Random(1)
-    flights, hotels = ([make(n, dice) for n in range(OFFERS)] for make in (flight, hotel))
+    flights, hotels = ([make(number, dice) for number in range(OFFERS)] for make in (flight, hotel))
     with tempfile.TemporaryDirectory() as folder:
         os.environ |= {
             "DJANGO_SETTINGS_MODULE": "travelagent.settings",

@@ -219,13 +219,13 @@ def _maker(sample: Sample, column: models.Field, value: Any) -> Maker | None:
     if column.unique:
         return lambda copy: copy.chance.randbytes(32).hex()
     if value and (listed := _LISTS_OF_IDS.get(column.name)):
-        return lambda copy: json.dumps([copy.key(listed, each) for each in value])
+        return lambda copy: json.dumps([copy.key(listed, item) for item in value])
     return _text_maker(value) if isinstance(value, str) else None
 
 
 def _text_maker(text: str) -> Maker | None:
     first, *rest = _VARIES.split(text)
-    words = {each: _word_maker(each) for each in rest[::2]}
+    words = {word: _word_maker(word) for word in rest[::2]}
     pieces = list(zip(rest[::2], rest[1::2], strict=True))
 
     def make(copy: Copy) -> str:
@@ -298,8 +298,8 @@ def fill(samples: Sequence[Sample], total: int, *, per_day: int = 25, people: in
 
     The newest are the samples in turn, and belong to the sample company's own people.
     """
-    moulds, now = [Mould(each) for each in samples], timezone.now()
-    weights = [each.weight for each in samples]
+    moulds, now = [Mould(sample) for sample in samples], timezone.now()
+    weights = [sample.weight for sample in samples]
     staff = _hire(people, samples[0].people)
     next_ids = {
         table: (table._base_manager.aggregate(last=models.Max("pk"))["last"] or 0) + 1
@@ -373,7 +373,7 @@ def _cast(roles: dict[int, str], drawn: list[tuple[int, int]] | None) -> dict[in
 
 def _insert(table: Table, rows: list[list[Any]]) -> None:
     quote = connection.ops.quote_name
-    columns = [quote(each.column) for each in table._meta.concrete_fields]
+    columns = [quote(stored.column) for stored in table._meta.concrete_fields]
     target = f"{quote(table._meta.db_table)} ({', '.join(columns)})"
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":

@@ -62,7 +62,8 @@ def measure(seed: int, model_name: str | None, every: int) -> int:
     ]:
         trials = list(reliability.draw(mix, seed))[::every]
         results = [
-            reliability.run(each, baseline, partial(evidence.inspect, str(each))) for each in trials
+            reliability.run(trial, baseline, partial(evidence.inspect, str(trial)))
+            for trial in trials
         ]
         print(f"\n{title}\n\n{tabulate(results, baseline.name)}\n")
         for result in results:
@@ -103,8 +104,8 @@ def tabulate(results: list, baseline: str) -> str:
     heads = "Scenario,Agent,Consistent,Booked,Stranded,Invented,Cases,Flight spend,Hotel searches"
     rows = [heads.split(",")]
     for title, group in groups.items():
-        rows.append(row(title, "Product", [each.product for each in group]))
-        rows.append(row("", baseline, [each.baseline for each in group]))
+        rows.append(row(title, "Product", [trial.product for trial in group]))
+        rows.append(row("", baseline, [trial.baseline for trial in group]))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(map(str.ljust, cells, widths)).rstrip() for cells in rows)
 

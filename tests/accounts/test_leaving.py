@@ -14,7 +14,9 @@ def by_action(admin, person, tmp_path):
 
 
 def by_box(admin, person, tmp_path):
-    admin.edit(person, is_active=False, arrangers=[each.pk for each in person.arrangers.all()])
+    admin.edit(
+        person, is_active=False, arrangers=[arranger.pk for arranger in person.arrangers.all()]
+    )
 
 
 def by_import(admin, person, tmp_path):
@@ -40,7 +42,7 @@ def test_every_way_in_ends_and_none_comes_back(office, deactivate, tmp_path):
     assert not is_signed_in(sign_in(leaver.email))
     assert ApiToken.objects.use(token) is None
     assert list(leaver.people_to_book_for()) == [leaver]
-    events = [each for each in audited() if each != "person.edited"]
+    events = [kind for kind in audited() if kind != "person.edited"]
     assert (events[0], events[-1]) == ("people.deactivated", "people.reactivated")
 
 

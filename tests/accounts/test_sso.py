@@ -16,7 +16,7 @@ def visitor(office):
 
 def test_someone_with_an_account_gets_where_they_were_going(provider, visitor):
     login = visitor.open("/accounts/tokens/")
-    [link] = [each for each in login.all("a") if each.text == "Continue with Company ID"]
+    [link] = [link for link in login.all("a") if link.text == "Continue with Company ID"]
 
     page = provider.sign_in(visitor, "Traveler@Example.com", start=link["href"])
 
@@ -151,4 +151,4 @@ def test_with_passwords_off_an_invitation_leads_to_the_provider(office, provider
 def test_settings_that_cannot_work_are_reported(settings, name, value, complaint):
     setattr(settings, name, value)
 
-    assert any(complaint in each.msg for each in run_checks(tags=["security"]))
+    assert any(complaint in error.msg for error in run_checks(tags=["security"]))

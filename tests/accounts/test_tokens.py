@@ -36,7 +36,10 @@ def test_a_token_is_shown_once_and_works_until_it_is_revoked(visitor):
     assert "Never used" in visitor.page.text
     assert works(secret)
 
-    stored = [*ApiToken.objects.values(), *(each.get_decoded() for each in Session.objects.all())]
+    stored = [
+        *ApiToken.objects.values(),
+        *(session.get_decoded() for session in Session.objects.all()),
+    ]
     assert secret not in str(stored) + visitor.open(TOKENS).text
     assert "Last used" in visitor.page.text
 

@@ -20,8 +20,8 @@ def say(*messages, model=None, **context):
 def trip(understanding):
     """Route and dates on one line: "Chicago (ORD) > Boston (BOS), 2027-02-09, 2027-02-12"."""
     request = understanding.dialogue.request
-    places = (each.label if each else "?" for each in (request.origin, request.destination))
-    dates = (str(each) for each in (request.depart_date, request.return_date) if each)
+    places = (place.label if place else "?" for place in (request.origin, request.destination))
+    dates = (str(day) for day in (request.depart_date, request.return_date) if day)
     return ", ".join([" > ".join(places), *dates])
 
 

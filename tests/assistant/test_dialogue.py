@@ -15,7 +15,7 @@ def test_missing_fields_are_asked_one_at_a_time_and_short_answers_fill_them():
     answers = ["a round trip please", "Boston", "Denver", "9 Feb", "12"]
     asked = [say(*answers[:count]).dialogue.question for count in range(1, 6)]
     fields = ["destination", "origin", "depart_date", "return_date", None]
-    assert [each and each.field for each in asked] == fields
+    assert [question and question.field for question in asked] == fields
     assert trip(say(*answers)) == f"{ROUTE}, 2027-02-09, 2027-02-12"
 
 

@@ -30,7 +30,9 @@ contexts = st.builds(
     today=st.just(TODAY),
     home_airport=st.sampled_from([None, "ORD", "???"]),
     locale=st.sampled_from([None, "en-US", "en-GB"]),
-    options=st.sampled_from([(), tuple(ShownOption(id=k, offer=v) for k, v in OFFERS.items())]),
+    options=st.sampled_from(
+        [(), tuple(ShownOption(id=k, offer=offer) for k, offer in OFFERS.items())]
+    ),
 )
 STARTS = [
     "",

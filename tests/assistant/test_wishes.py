@@ -17,8 +17,10 @@ def wishes(*messages):
     """All that is wished for, as sorted words. A banned transport is "-flight"."""
     request = say(*messages).dialogue.request
     values = {name: getattr(request, name) or () for name in FIELDS}
-    values["banned_transport"] = [f"-{each}" for each in request.banned_transport]
-    words = (w for each in values.values() for w in ([each] if isinstance(each, str) else each))
+    values["banned_transport"] = [f"-{mode}" for mode in request.banned_transport]
+    words = (
+        word for value in values.values() for word in ([value] if isinstance(value, str) else value)
+    )
     return " ".join(sorted(words))
 
 

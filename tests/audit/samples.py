@@ -33,8 +33,13 @@ def _story(traveler, reference, policy_version):
     notice = {"text": notice_text(), "version": NOTICE_VERSION, "language": "en", "channel": "web"}
     reader = {"name": "built-in parser", "version": "1", "input_tokens": 0, "fallback": False}
     offers = [
-        {"id": f"off_{n:04}", "airline": "BA", "cabin": "economy", "price": f"{1200 + 17 * n}.00"}
-        for n in range(12)
+        {
+            "id": f"off_{number:04}",
+            "airline": "BA",
+            "cabin": "economy",
+            "price": f"{1200 + 17 * number}.00",
+        }
+        for number in range(12)
     ]
     policy = {"policy_version": policy_version}
     outcome = "The hotel refused, so your ticket was voided. Nothing was charged."

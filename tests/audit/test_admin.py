@@ -126,7 +126,9 @@ def test_a_bookings_download_verifies_and_is_recorded(client, chain, officer, ve
     assert response["Content-Disposition"] == f'attachment; filename="booking-{chain[8:]}.json"'
     assert "no-store" in response["Cache-Control"]
     assert verify_audit(response.content).startswith("Intact: 30 events")
-    assert [(each["chain"], each["actor"]) for each in downloads()] == [(chain, officer.pk)]
+    assert [(download["chain"], download["actor"]) for download in downloads()] == [
+        (chain, officer.pk)
+    ]
 
 
 def test_a_date_ranges_download_streams_verifies_and_is_recorded(client, chain, verify_audit):
@@ -134,7 +136,7 @@ def test_a_date_ranges_download_streams_verifies_and_is_recorded(client, chain, 
 
     response = client.get(reverse("admin:audit_download_range"), days)
 
-    assert [each["count"] for each in downloads()] == [1]
+    assert [download["count"] for download in downloads()] == [1]
     content = b"".join(response.streaming_content)
     assert json.loads(content)["chain"] == chain
     assert verify_audit(content).startswith("Intact")

@@ -43,7 +43,7 @@ def cut_back(chain, *, to, forget_checkpoints=False):
 
 @pytest.mark.parametrize("size", [1, 2, 3, 5, 6, 7, 8, 13])
 def test_a_merkle_path_proves_its_own_leaf_at_its_own_position_only(size):
-    leaves = [digest("test", bytes([n])) for n in range(size)]
+    leaves = [digest("test", bytes([number])) for number in range(size)]
     tree = merkle.Tree(leaves)
 
     proven = {
@@ -53,13 +53,13 @@ def test_a_merkle_path_proves_its_own_leaf_at_its_own_position_only(size):
         if merkle.includes(tree.root, leaf, position=position, size=size, path=tree.path(index))
     }
 
-    assert proven == {(n, n) for n in range(size)}
+    assert proven == {(number, number) for number in range(size)}
 
 
 def test_the_sealer_covers_what_has_grown_and_otherwise_signs_nothing(db, monkeypatch, settings):
     monkeypatch.setattr("audit.sealing.CHAINS_PER_CHECKPOINT", 2)
-    for n in range(3):
-        record(f"booking:{n}", "test", {})
+    for number in range(3):
+        record(f"booking:{number}", "test", {})
     tasks.seal()
     tasks.seal()
     record("booking:1", "test", {})

@@ -99,7 +99,9 @@ def refusal(*exports):
 
 def first_changed_event(before, after):
     pairs = zip([*before["events"], "end"], [*after["events"], "end"], strict=False)
-    return next(seq for seq, (a, b) in enumerate(pairs, 1) if json.dumps(a) != json.dumps(b))
+    return next(
+        seq for seq, (old, new) in enumerate(pairs, 1) if json.dumps(old) != json.dumps(new)
+    )
 
 
 def test_any_edit_drop_reordering_truncation_or_splice_is_refused_and_placed(texts):
@@ -235,8 +237,8 @@ def test_a_latest_checkpoint_forged_in_the_database_is_refused(chain, officer, m
 
 
 def test_any_change_to_the_order_or_number_of_a_ranges_bookings_is_refused(officer):
-    for n in range(4):
-        record(f"booking:{n}", "booking.opened", {})
+    for number in range(4):
+        record(f"booking:{number}", "booking.opened", {})
     original, foreign = (
         [json.loads(line) for line in export_range(date.min, date.max, by=officer)]
         for _ in range(2)
@@ -249,7 +251,7 @@ def test_any_change_to_the_order_or_number_of_a_ranges_bookings_is_refused(offic
         exports = original[:kept] + rest
         assume(exports != original)
         pairs = zip([*exports, None], [*original, "end"], strict=False)
-        first_wrong = next(n for n, (found, due) in enumerate(pairs, 1) if found != due)
+        first_wrong = next(seq for seq, (found, due) in enumerate(pairs, 1) if found != due)
 
         assert re.match(rf"export {first_wrong}\b", refusal(*exports).place)
 

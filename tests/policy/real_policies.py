@@ -254,7 +254,10 @@ FACTS = {
         ],
     ),
     "US4": Fact(
-        [COACH, *(GroundRule(name=n, excuses=["cabin"]) for n in ["Medical need", "Security"])],
+        [
+            COACH,
+            *(GroundRule(name=name, excuses=["cabin"]) for name in ["Medical need", "Security"]),
+        ],
         [
             gets(APPROVAL, flight(cabin=BUSINESS), on=trip(ground="Security")),
             gets(HIDDEN, flight(cabin=BUSINESS), on=trip(ground="Comfort")),

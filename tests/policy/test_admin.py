@@ -325,7 +325,9 @@ class TestRoles:
         traveler, executive = signed_in("traveler"), signed_in("executive")
         executive.user.traveler_groups.create(name="Executives")
 
-        mine, theirs = (words(each.get(reverse("policy:mine"))) for each in (traveler, executive))
+        mine, theirs = (
+            words(client.get(reverse("policy:mine"))) for client in (traveler, executive)
+        )
 
         assert ("Fly economy" in mine, "business" in mine, "stars" in mine) == (True, False, False)
         assert ("Fly economy" in theirs, "fly business" in theirs) == (False, True)

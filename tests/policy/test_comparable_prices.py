@@ -63,6 +63,6 @@ def test_each_flight_is_measured_against_those_in_its_own_window(fares, benchmar
     verdicts = judge_offers(policy(MarginRule(benchmark=benchmark, window_hours=3)), trip(), offers)
 
     for (price, hour), judged in zip(fares, verdicts, strict=True):
-        usual = measure(Decimal(p) for p, h in fares if abs(h - hour) <= 3)
+        usual = measure(Decimal(price) for price, leaves in fares if abs(leaves - hour) <= 3)
         over = f"${price} is above the {benchmark} comparable price, {usd(usual).brief}"
         assert why(judged) == ([over] if price > usual else [])

@@ -68,7 +68,7 @@ def test_a_country_a_state_or_the_rest_of_the_world_is_not_taken_for_a_city(row,
 def test_a_city_stays_a_city(row, city):
     [cap] = read(table(row)).caps
 
-    assert [each.city for each in cap.also] == [city]
+    assert [place.city for place in cap.also] == [city]
 
 
 def test_the_reading_that_was_passed_over_is_named():

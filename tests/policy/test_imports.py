@@ -84,7 +84,9 @@ class TestGsa:
         files = [f"data/gsa/FY2026_PerDiemMasterRatesFile.{kind}" for kind in ("xlsx", "csv")]
         contents = [reference_file(name).read_bytes() for name in files]
 
-        first, second = (run("import_hotel_caps", tmp_path, c, "--dry-run")[0] for c in contents)
+        first, second = (
+            run("import_hotel_caps", tmp_path, content, "--dry-run")[0] for content in contents
+        )
 
         rates = [json.loads(line) for line in first.splitlines()]
         assert first == second
@@ -197,7 +199,8 @@ class TestOwnTable:
         rules = policy(CapTableRule(name="Ours", caps=file.caps))
 
         outcomes = [
-            verdict(rules, hotel(p, check_in=night), trip(to)).outcome for p in (cap, cap + 1)
+            verdict(rules, hotel(price, check_in=night), trip(to)).outcome
+            for price in (cap, cap + 1)
         ]
 
         assert outcomes == [Outcome.ALLOWED, Outcome.NEEDS_APPROVAL]

@@ -37,7 +37,7 @@ def judged(fact):
 def test_a_real_rule_tells_a_booking_that_meets_it_from_one_that_does_not(name):
     verdicts = judged(FACTS[name])
 
-    assert [each.outcome for each in verdicts] == [
+    assert [result.outcome for result in verdicts] == [
         booking.outcome for booking in FACTS[name].bookings
     ]
     meets, fails = verdicts[:2]
@@ -57,7 +57,9 @@ def test_a_verdict_is_worked_out_again_from_json(name):
 
 def test_a_question_stands_in_only_where_no_fact_of_an_offer_could():
     asking = {
-        n for n, f in FACTS.items() if any(isinstance(rule, QuestionRule) for rule in f.rules)
+        name
+        for name, facts in FACTS.items()
+        if any(isinstance(rule, QuestionRule) for rule in facts.rules)
     }
 
     assert asking == {"GL4", "UC6", "CA4", "CO6"}

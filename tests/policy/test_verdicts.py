@@ -157,7 +157,7 @@ class TestOverlap:
     def test_equally_narrow_limits_all_apply(self):
         rules = policy(HotelCapRule(limit=usd(300)), HotelCapRule(limit=usd(500), action=HIDDEN))
 
-        assert [verdict(rules, hotel(p)).outcome for p in (300, 400, 600)] == [
+        assert [verdict(rules, hotel(price)).outcome for price in (300, 400, 600)] == [
             ALLOWED,
             APPROVAL,
             HIDDEN,
