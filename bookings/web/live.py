@@ -20,6 +20,7 @@ from django.utils.safestring import SafeString, mark_safe
 from bookings.core.errors import BookingError
 from bookings.engine.access import get_booking
 from bookings.models import Booking
+from bookings.web import polls
 from bookings.web.forms.selection import SelectionForm
 from bookings.web.forms.travelers import TravelersForm
 from bookings.web.http import PageRequest, status_of
@@ -78,7 +79,9 @@ def changes(request: PageRequest, booking: Booking, refusal: Refusal | None = No
         if region.fingerprint not in seen or (name == "options" and refusal and refusal.selection)
     }
     if request.method == "GET" and not (context["changed"] or context["conversation"]):
-        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+        return HttpResponse(
+            status=HTTPStatus.NO_CONTENT, headers={"Poll-Token": context["poll_token"]}
+        )
     status = status_of(refusal.error if refusal else None)
     return render(request, "trips/changes.html", context, status=status)
 
@@ -86,6 +89,7 @@ def changes(request: PageRequest, booking: Booking, refusal: Refusal | None = No
 def _context(
     request: PageRequest, booking: Booking, refusal: Refusal | None, *, after: int
 ) -> dict[str, Any]:
+    people_events = polls.count_people_events()
     page, token = TripPage(booking, request.user), get_token(request)
     context = {
         "page": page,
@@ -109,9 +113,12 @@ def _context(
         entered = draw("options", selection=refusal.selection, refusal=refusal)
         regions["options"] = Region(entered, regions["options"].fingerprint)
     conversation = list(booking.messages.filter(pk__gt=after))
+    after = conversation[-1].pk if conversation else after
+    shown = [str(after), *(region.fingerprint for region in regions.values())]
     return context | {
         "regions": regions,
         "conversation": conversation,
-        "after": conversation[-1].pk if conversation else after,
+        "after": after,
+        "poll_token": polls.issue_token(request, booking, people_events, shown),
         "refusal": refusal,
     }

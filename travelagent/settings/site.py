@@ -47,6 +47,7 @@ MIDDLEWARE = [
     "travelagent.locales.follow_reader",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "bookings.web.polls.UnchangedPollMiddleware",
     *SIGN_IN_MIDDLEWARE,
     "django_htmx.middleware.HtmxMiddleware",
 ]

@@ -9,9 +9,23 @@ const actionError = document.getElementById("action-error");
 
 let focused = null;
 
+// A page backs off: it waits for a fifth of the time since its last news, and at most this long.
+// So a busy trip is asked about at its full pace for a second, and every 3 s after 15 s.
+const LONGEST_BACKOFF_MS = 2900;
+let lastNews = performance.now();
+let lastPoll = -Infinity;
+
+function isPollDue() {
+  const now = performance.now();
+  const backoff = Math.min((lastPoll - lastNews) / 5, LONGEST_BACKOFF_MS);
+  if (document.hidden || now - lastPoll < backoff) return false;
+  lastPoll = now;
+  return true;
+}
+
 trip.addEventListener("htmx:beforeRequest", (event) => {
   const { elt, xhr } = event.detail;
-  if (elt.id === "poll" && document.hidden) return event.preventDefault();
+  if (elt.id === "poll" && !isPollDue()) return event.preventDefault();
   if (elt.matches(".composer")) holdDraft(elt.elements.text, xhr);
 });
 
@@ -29,6 +43,9 @@ trip.addEventListener("htmx:beforeSwap", (event) => {
   offline.hidden = !isError;
   // Only the sign-in page is ever redirected to: the session has ended.
   if (new URL(xhr.responseURL).pathname !== pathInfo.requestPath) return location.reload();
+  if (event.detail.shouldSwap) lastNews = performance.now();
+  const renewed = xhr.getResponseHeader("Poll-Token");
+  if (renewed) document.getElementById("poll-token").value = renewed;
   const element = document.activeElement;
   focused = { element, inPanels: panels.contains(element) };
   const acted = event.detail.requestConfig.verb === "post";
@@ -64,8 +81,8 @@ function reveal(element) {
 function addUp() {
   const sum = document.getElementById("sum");
   if (!sum) return;
-  const prices = [...sum.form.querySelectorAll("[data-amount]:checked")].map((each) => each.dataset);
-  const forOne = prices.reduce((soFar, each) => soFar + Number(each.amount), 0);
+  const prices = [...sum.form.querySelectorAll("[data-amount]:checked")].map((input) => input.dataset);
+  const forOne = prices.reduce((soFar, price) => soFar + Number(price.amount), 0);
   const total = forOne * Number(sum.dataset.people);
   const style = { style: "currency", currency: prices[0]?.currency };
   const text = prices.length ? total.toLocaleString(document.documentElement.dataset.locale, style) : "";
