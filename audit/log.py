@@ -122,11 +122,11 @@ def erase_in_part(
     remains: list[dict[str, Any]] = []
     for event in row.events.exclude(content="").exclude(type=ERASURE):
         payload = event.payload or {}
-        # An earlier partial erasure may have to go too. This one then answers for its events.
+        # An earlier partial erasure may need erasing too. This one then takes over its events.
         is_earlier = event.type == PARTIAL_ERASURE
         own = [{"event": event.seq, "type": event.type, "payload": payload}]
         before: list[dict[str, Any]] = payload["remains"] if is_earlier else own
-        after = [each | {"payload": rewrite(each["type"], each["payload"])} for each in before]
+        after = [copy | {"payload": rewrite(copy["type"], copy["payload"])} for copy in before]
         if after != before:
             erased += [event.seq, *(payload["events"] if is_earlier else ())]
             remains += after

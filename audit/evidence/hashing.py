@@ -34,7 +34,7 @@ def hash_event(*, chain: str, seq: int, type: str, at: str, commitment: str, pre
 
 
 def hash_head(*, chain: str, seq: int, head: str) -> str:
-    """A checkpoint's leaf. The head commits to every event before it."""
+    """A leaf of a checkpoint's Merkle tree. The head commits to every event before it."""
     return digest("head", canonical([chain, seq, head]))
 
 

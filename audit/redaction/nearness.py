@@ -73,7 +73,7 @@ def names_document(text: str) -> bool:
 
 
 def find_typed(text: str, *, announced: bool) -> Iterator[Span]:
-    """`announced` says that an earlier message named a document."""
+    """Finds secrets in typed text. `announced` is true if an earlier message named a document."""
     scanned = _Text(text)
     yield from (
         span for span in scanned.unexplained if scanned.is_secret(span, announced=announced)
@@ -82,7 +82,7 @@ def find_typed(text: str, *, announced: bool) -> Iterator[Span]:
 
 
 def find_labelled(text: str) -> Iterator[Span]:
-    """Only numbers right beside a document's name."""
+    """Finds only the numbers that are right beside a document's name."""
     if names_document(text):
         scanned = _Text(text)
         yield from filter(scanned.is_labelled, scanned.unexplained)
@@ -109,12 +109,12 @@ class _Words:
         return None
 
     def introduce(self, number: Span) -> bool:
-        """As in "passport no. 561234567"."""
+        """Whether one of the words comes just before the number: "passport no. 561234567"."""
         gap = self.gap_before(number, BESIDE)
         return gap is not None and bool(FILLER.fullmatch(gap))
 
     def explain(self, number: Span) -> bool:
-        """As in "561234567 is my passport"."""
+        """Whether one of the words comes just after the number: "561234567 is my passport"."""
         gap = self.gap_after(number, BESIDE)
         return bool(gap and _SAYS_WHAT_IT_IS.match(gap) and FILLER.fullmatch(gap))
 
@@ -175,7 +175,7 @@ class _Text:
         return is_issued or announced or is_mistyped_card or self._documents.are_near(number)
 
     def _numbers(self) -> Iterator[Span]:
-        """Without a word that is joined to one, as in "cvv123"."""
+        """Yields each number, less any word that is joined to it, as in "cvv123"."""
         for found in _NUMBER.finditer(self._text):
             start, end = found.span()
             for pattern in _JOINED_TO_NUMBERS:
@@ -186,7 +186,7 @@ class _Text:
                 yield start, end
 
     def _is_introduced_as_harmless(self, number: Span) -> bool:
-        """Not by a word in brackets or in an earlier clause, as in "passport (for work): …"."""
+        """Ignores a word in brackets or in an earlier clause, as in "passport (for work): …"."""
         gap = self._harmless.gap_before(number, BESIDE)
         if gap is None or re.search(r"[,)?!]|\w\w\w\.\s|^\.\s\D|card|account", gap, re.IGNORECASE):
             return False

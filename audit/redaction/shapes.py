@@ -92,7 +92,7 @@ def _find_ibans(text: str) -> Iterator[Span]:
 
 
 def _find_cards(text: str) -> Iterator[Span]:
-    """One number in ten passes the check by chance, so an odd grouping has to prove more."""
+    """One number in ten passes Luhn's check, so an odd grouping needs an issuer's prefix too."""
     for run in _DIGIT_GROUPS.finditer(text):
         groups = list(_DIGITS.finditer(text, *run.span()))
         if _PART_OF_A_CODE.match(text, run.end()):

@@ -40,7 +40,7 @@ ISSUER = _words(
     |(?!(?:my|the|this|that|a|our|his|her|their|new|on|at)[ ])[a-z]{2,20}
         [ ]?(?:[ ](?:number|num|no(?=[.:]|[ ]\d)|nr)|\#)"""
 )
-"""Weaker: only a long number right beside it. The last choice covers programmes not listed here."""
+"""A weaker cue, for a long number right beside it. The last pattern covers unlisted programmes."""
 
 CARD = _words(r"(?:credit|debit)?card|visa|master[ ]?card|amex|(?:kredit)?karte|carte|tarjeta")
 
@@ -76,14 +76,14 @@ HARMLESS = _words(
     |zip|post(?:al)?[ ]?code|plz|budget|under|max|maximum|up[ ]to|price|fare|total|costs?
     |expires?|expiry|expiring|exp|issued|until|born|dob"""
 )
-"""What the number right beside one of these is, whatever else is near."""
+"""A number right beside one of these is harmless, whatever other words are near."""
 
 PURPOSE = _words(
     r"""(?:for|to|on|with)[ ](?:the|this|that|my|our)
     [ ](?:trip|booking|reservation|itinerary|flights?|tickets?|room|hotel|stay)""",
     then=r"(?=:|[ ]is\b)",
 )
-"""In "my number for this flight is 9123456780", the number is not the flight's."""
+"""Phrases to ignore: in "my number for this flight is 9123456780", it is no flight number."""
 
 FILLER = re.compile(
     r"""(?:[\s:=\#"'“”,.()*>?!-]|\([^()]{0,40}\)|[^\x00-\x7f]
@@ -120,5 +120,5 @@ _DATE_OR_PRICE = re.compile(
 
 
 def blank_dates_and_prices(text: str) -> str:
-    """Times and counts too."""
+    """Replaces dates, prices, times and counts with BLANK."""
     return _DATE_OR_PRICE.sub(lambda found: BLANK * len(found[0]), text)

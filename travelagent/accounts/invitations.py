@@ -60,9 +60,9 @@ def find(key: str) -> Invitation | None:
 @transaction.atomic
 @sensitive_variables()
 def accept(invitation: Invitation, *, password: str) -> bool:
-    """False if it was used or withdrawn since it was found."""
+    """Sets the password. Returns False if the invitation was used or withdrawn meanwhile."""
     person = invitation.person
-    # As in a deactivation, the person is locked before the invitation.
+    # Lock the person before the invitation, in the same order as a deactivation.
     User.objects.select_for_update(no_key=True).get(pk=person.pk)
     if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
         return False
@@ -74,6 +74,6 @@ def accept(invitation: Invitation, *, password: str) -> bool:
 
 
 def withdraw(people: Collection[User]) -> None:
-    """Their links stop working, and e-mails that still wait to be sent never are."""
+    """Deletes these people's invitations, and cancels those e-mails that are still unsent."""
     if Invitation.objects.filter(person__in=people).delete()[0]:
         hooks.withdraw_invitation_mail([person.email for person in people])

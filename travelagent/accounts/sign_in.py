@@ -38,7 +38,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def post_login(self, request: HttpRequest, user: User, **options: Any) -> Any:
         signed_in_at = time.time()
         if single_sign_on := (options["signal_kwargs"] or {}).get("sociallogin"):
-            # The provider may have let an old session of its own through, without asking anything.
+            # The provider may have reused an old session without asking for credentials.
             records = get_authentication_records(request, user)
             codes_at = [record["at"] for record in records if record["method"] == "mfa"]
             signed_in_at = max([sso.complete(request, user, single_sign_on), *codes_at])
@@ -49,12 +49,12 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     @transaction.atomic
     @sensitive_variables()
     def set_password(self, user: User, password: str) -> None:
-        """In one transaction with the revocation of their API tokens, which saving sets off."""
+        """Atomic, because saving a password also revokes the person's API tokens."""
         user.set_password(password)
         user.save(update_fields=["password"])
 
     def is_reauthentication_required(self, *, app: str, **kwargs: Any) -> bool:
-        """Having just signed in counts. In the demo, anyone may be anyone."""
+        """A recent sign-in is enough. The demo never asks, since anyone may be anyone there."""
         age = time.time() - self.request.session.get(SIGNED_IN_AT, 0)
         if settings.DEMO or age < settings.ACCOUNT_REAUTHENTICATION_TIMEOUT:
             return False
@@ -62,9 +62,9 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def get_reauthentication_methods(self, user: User) -> list[dict[str, str]]:
         methods = [
-            each
-            for each in super().get_reauthentication_methods(user)
-            if settings.PASSWORD_SIGN_IN or each["id"] != "reauthenticate"
+            method
+            for method in super().get_reauthentication_methods(user)
+            if settings.PASSWORD_SIGN_IN or method["id"] != "reauthenticate"
         ]
         if settings.OIDC_ISSUER:
             again = {"id": "sso", "description": _("Sign in again"), "url": reverse("sso_again")}
@@ -82,7 +82,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         return f"{settings.SITE_URL}{urlsplit(super().get_reset_password_from_key_url(key)).path}"
 
     def send_password_reset_mail(self, user: User, email: str, context: dict[str, Any]) -> None:
-        """Anyone can ask for this link, so it is never stored, except for the demo's mailbox."""
+        """Sends the link directly, so that it is never stored, except in the demo's mailbox."""
         if settings.DEMO:
             hooks.queue_mail(
                 to=email,

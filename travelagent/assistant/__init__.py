@@ -14,7 +14,6 @@ from travelagent.assistant.model import Model
 from travelagent.assistant.proposal import Intent, Refinement
 from travelagent.assistant.understanding import (
     MAX_MESSAGE_LENGTH,
-    overhear,
     review,
     shift_dates,
     understand,
@@ -33,7 +32,6 @@ __all__ = [
     "Refinement",
     "ShownOption",
     "Understanding",
-    "overhear",
     "review",
     "shift_dates",
     "understand",

@@ -18,10 +18,10 @@ class Choice(Value):
     place: Place | None = None
     day: date | None = None
     day_first: bool | None = None
-    """What choosing it says about how the traveler writes 03/04."""
+    """What choosing it shows about the traveler's date order: whether 03/04 is 3 April."""
     one_way: bool = False
     enough: bool = False
-    """The cities named so far are all."""
+    """Choosing it means that there are no more cities to name."""
 
 
 class Question(Value):
@@ -29,7 +29,7 @@ class Question(Value):
     text: str
     choices: tuple[Choice, ...] = ()
     also: tuple[str, ...] = ()
-    """Other fields asked in the same breath, which only a transcript's questions do."""
+    """Other fields that the same question asks for. Only transcripts have such questions."""
 
     @property
     def fields(self) -> tuple[str, ...]:
@@ -37,7 +37,7 @@ class Question(Value):
 
 
 class Visit(Value):
-    """A stop whose city may still be in doubt."""
+    """A stop whose city may still be ambiguous."""
 
     words: str
     place: Place | None = None
@@ -54,32 +54,32 @@ class Visit(Value):
         return self.place.city if self.place else self.words
 
 
-class Doubt(Value):
-    """Words with more than one reading. Their field is empty until the traveler settles it."""
+class Ambiguity(Value):
+    """A question about ambiguous words. Its field stays empty until the traveler answers."""
 
     question: Question
     near: date | None = None
-    """Roughly when, so that "the 5th" can answer."""
+    """The approximate date, so that an answer such as "the 5th" can be read."""
     end_words: str | None = None
-    """The trip's end, which cannot be read until its start is known."""
+    """The words for the trip's end, which cannot be read until its start is known."""
     visits: tuple[Visit, ...] = ()
-    """All the trip's stops, while any of them is in doubt."""
+    """All the trip's stops, kept here while any of them is ambiguous."""
 
 
 class Dialogue(Value):
-    """`Dialogue()` is the start. After any turn, no question means ready to search."""
+    """The state kept between turns. After a turn, having no question means ready to search."""
 
     request: TripRequest = TripRequest()
     question: Question | None = None
-    doubts: tuple[Doubt, ...] = ()
+    doubts: tuple[Ambiguity, ...] = ()
     round_trip: bool | None = None
     nights: int | None = None
     """A length of stay, kept so that the end follows the start."""
     nights_each: int | None = None
-    """For every city that has no nights of its own, also one that is added later."""
+    """The default nights for each city, including any that is added later."""
     hotel_declined: bool = False
     arrives_on: date | None = None
-    """A day that was given for arriving, until the route shows whether to leave on it."""
+    """A requested arrival day, kept until the route shows whether to leave on that day."""
     day_first: bool | None = None
     origin_assumed: bool = False
     last_place: str = "destination"
@@ -89,7 +89,7 @@ class Dialogue(Value):
 
     @property
     def visits(self) -> tuple[Visit, ...]:
-        """The cities to go to, be they one or several."""
+        """The cities to go to, whether one or several."""
         request = self.request
         alone = (Stop(place=request.destination),) if request.destination else ()
         doubted = next((doubt.visits for doubt in self.doubts if doubt.visits), ())
@@ -103,7 +103,7 @@ class ShownOption(Value):
 
 class Context(Value):
     today: date
-    """Where the traveler is."""
+    """Today's date in the traveler's time zone."""
     home_airport: str | None = None
     locale: str | None = "en-US"
     currency: str = "USD"
@@ -114,14 +114,14 @@ class Context(Value):
 
 
 class Problem(Value):
-    """Something that was refused, in a sentence for the traveler."""
+    """Why part of a message was refused, in a sentence for the traveler."""
 
     code: str
     text: str
 
 
 class Reader(Value):
-    """Who read the message, for the audit."""
+    """Which parser or model read the message, for the audit."""
 
     name: str = "built-in parser"
     version: str = "1"

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, StrictInt, StrictStr, field_validator
 
 from travelagent.assistant.dialogue import Context, Dialogue, Understanding
-from travelagent.assistant.understanding import overhear, understand
+from travelagent.assistant.understanding import note_agent_turn, understand
 from travelagent.domain.trips import Place
 from travelagent.domain.value import Value
 
@@ -37,7 +37,7 @@ def replay(transcript: Transcript) -> dict[str, Any]:
     turns: list[Understanding] = []
     for turn in transcript.turns:
         if turn.speaker == "agent":
-            dialogue = overhear(turn.text, dialogue)
+            dialogue = note_agent_turn(turn.text, dialogue)
         else:
             turns.append(understand(turn.text, dialogue, context))
             dialogue = turns[-1].dialogue

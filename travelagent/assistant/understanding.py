@@ -36,7 +36,7 @@ _TOO_LONG = Problem(
 def understand(
     text: str, dialogue: Dialogue, context: Context, model: Model | None = None
 ) -> Understanding:
-    """Never raises on any text. Buttons, "stop" and picks among the options need no model."""
+    """Runs one turn, and raises on no text. Buttons, "stop" and picks need no model."""
     draft = Draft(dialogue, context)
     if len(text) > MAX_MESSAGE_LENGTH or not (text := tidy(text)):
         draft.refuse(_TOO_LONG if text else _EMPTY)
@@ -63,7 +63,7 @@ def understand(
 
 
 def review(request: TripRequest, context: Context) -> Understanding:
-    """The checks and the next question for a request from a form, or one that has grown stale."""
+    """Checks a request from a form, or a stale one, and finds the next question."""
     # A stay with an end and no flight home is one way on purpose.
     round_trip = True if request.return_date else False if request.check_out else None
     return _conclude(Draft(Dialogue(request=request, round_trip=round_trip), context), Intent.BOOK)
@@ -80,7 +80,7 @@ def shift_dates(request: TripRequest, days: int) -> TripRequest:
     return request.replace(stops=tuple(stops), **{name: day + shift for name, day in dates.items()})
 
 
-def overhear(text: str, dialogue: Dialogue) -> Dialogue:
+def note_agent_turn(text: str, dialogue: Dialogue) -> Dialogue:
     """Takes an agent's turn in a transcript as the question that the next message answers."""
     ours = dialogue.question
     if ours and ours.text in text:
@@ -104,14 +104,14 @@ def _read(text: str, dialogue: Dialogue, model: Model | None) -> tuple[Proposal,
 
 
 def _cut_short(proposal: Proposal, text: str) -> list[str]:
-    """The fields that quote the "9 February" of "before 9 February", which is another day."""
+    """Fields whose quote drops a limiting word, such as "9 February" for "before 9 February"."""
     message = Message(text)
     bounded = [message.text[slice(*date.span)] for date in find_dates(message) if date.bound]
     quotes = {name: getattr(proposal, name) for name in (*IS_END, "date", "arrive_date")}
     return [
         name
         for name, quote in quotes.items()
-        if quote and any(Message(quote).text in each[1:] for each in bounded)
+        if quote and any(Message(quote).text in phrase[1:] for phrase in bounded)
     ]
 
 

@@ -25,7 +25,7 @@ from travelagent.accounts.models import TravelerGroup, User
 from travelagent.accounts.staff import out_of_reach_of
 
 MAX_AT_ONCE = 500
-"""A confirmation page has a field for each person, and Django reads a thousand at most."""
+"""A confirmation page has a field for each person, and Django accepts at most 1,000 fields."""
 
 _ROLES: Any = ["is_staff", "groups", "is_superuser"]
 _ACCOUNT: Any = (
@@ -97,7 +97,7 @@ class UserAdmin(BaseUserAdmin[User], ModelAdmin):  # type: ignore[misc]
         return super().has_change_permission(request, obj)
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> Any:
-        """Whoever sets an address can reset the password, and approve in that person's name."""
+        """Protects the address: whoever sets it can reset the password and approve as its owner."""
         if actor(request).is_superuser:
             return []
         is_in_use = obj is not None and (obj.last_login or obj.has_usable_password())
@@ -127,7 +127,7 @@ class UserAdmin(BaseUserAdmin[User], ModelAdmin):  # type: ignore[misc]
         return super().get_search_results(request, people, term)
 
     def user_change_password(self, request: HttpRequest, id: str, form_url: str = "") -> Any:  # noqa: A002
-        """Whoever sets an approver's password can approve in their name."""
+        """Superusers only, since whoever sets an approver's password can approve in their name."""
         if not actor(request).is_superuser:
             raise PermissionDenied(gettext("Only a superuser can set someone’s password."))
         person = self.get_object(request, id)
@@ -135,14 +135,14 @@ class UserAdmin(BaseUserAdmin[User], ModelAdmin):  # type: ignore[misc]
             raise PermissionDenied(gettext("A guest or a deactivated person has no password."))
         with transaction.atomic():
             response = super().user_change_password(request, id, form_url)
-            # Django tells the validators of a new password, but not of one that is turned off.
+            # Django notifies the validators of a new password, but not of a disabled one.
             if person and not User.objects.filter(pk=person.pk, password=person.password):
                 api_tokens.revoke_and_tell(person, because="their password was turned off")
         return response
 
     def log_change(self, request: HttpRequest, obj: User, message: Any) -> Any:
-        """Django calls this for an edit, and for a new password. No value is recorded."""
-        if fields := [name for each in message for name in each["changed"]["fields"]]:
+        """Audits an edit or a new password. Field names are recorded, and values are not."""
+        if fields := [name for edit in message for name in edit["changed"]["fields"]]:
             summary = f"Edited in the admin: {', '.join(fields)}"
             hooks.audit("person.edited", summary, actor=actor(request), person=obj.pk)
         return super().log_change(request, obj, message)
@@ -150,7 +150,7 @@ class UserAdmin(BaseUserAdmin[User], ModelAdmin):  # type: ignore[misc]
     # Saving
 
     def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Any:
-        """The form compares a POST with the row, so nobody else may write it in between."""
+        """Locks the row during a POST, since the form merges its data with the stored values."""
         person = super().get_object(request, object_id, from_field)
         if person and request.method == "POST" and transaction.get_connection().in_atomic_block:
             return User.objects.select_for_update(no_key=True).filter(pk=person.pk).first()
@@ -183,7 +183,7 @@ class UserAdmin(BaseUserAdmin[User], ModelAdmin):  # type: ignore[misc]
             tell_loose_ends(request, leaving.loose_ends([person]))
 
     def response_add(self, request: HttpRequest, obj: User, post_url_continue: Any = None) -> Any:
-        """Django's own would go on to a second step, which is not needed without a password."""
+        """Skips Django's second step for a new user, which is not needed without a password."""
         return ModelAdmin.response_add(self, request, obj, post_url_continue)
 
     # The list and its actions
@@ -201,12 +201,12 @@ class UserAdmin(BaseUserAdmin[User], ModelAdmin):  # type: ignore[misc]
         return super().changelist_view(request, extra_context)
 
     def get_actions(self, request: HttpRequest) -> dict[str, Any]:
-        """Here and not in `actions`, which the packages above replace with their own."""
+        """Adds actions here, because other apps replace the `actions` attribute."""
         actions: dict[str, Any] = super().get_actions(request)
         if not self.has_change_permission(request):
             return actions
         names = ["invite", "deactivate", "reset_mfa"]
-        # Whoever unbinds an account hands it to the holder of its address.
+        # Superusers only: an unbound account goes to whoever signs in with its address.
         if actor(request).is_superuser:
             names.append("unbind_sso")
         return {name: self.get_action(name) for name in names} | actions

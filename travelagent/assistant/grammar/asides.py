@@ -36,10 +36,10 @@ _GOING_OUT = pattern("leav[a-z]+|depart[a-z]*|out(?! of)|outbound")
 
 def erase_asides(message: Message) -> None:
     for rule in _ASIDES:
-        message.erase(each.span() for each in message.find(rule))
+        message.erase(match.span() for match in message.find(rule))
 
 
 def erase_going_home(message: Message) -> None:
-    """With no trip to come back from, "get me home to Boston" is a journey like any other."""
+    """With no trip to return from, "get me home to Boston" is an outbound journey."""
     if not message.find(_GOING_OUT):
-        message.erase(each.span("home") for each in message.find(_GOING_HOME))
+        message.erase(match.span("home") for match in message.find(_GOING_HOME))

@@ -3,7 +3,7 @@
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from travelagent.assistant.dialogue import Choice, Doubt, Question
+from travelagent.assistant.dialogue import Ambiguity, Choice, Question
 from travelagent.assistant.resolve.draft import Draft, spoken
 from travelagent.domain.places import kilometres_between
 from travelagent.domain.trips import Place, TripRequest
@@ -30,7 +30,7 @@ def check_arrival(draft: Draft) -> None:
         text=f"To arrive on {spoken(day)} you may have to leave earlier. What day do you leave?",
         choices=tuple(Choice(label=spoken(option), day=option) for option in (eve, day)),
     )
-    draft.doubt(Doubt(question=question, near=eve))
+    draft.doubt(Ambiguity(question=question, near=eve))
 
 
 def _lands_in_time(request: TripRequest, origin: Place, destination: Place, day: date) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from travelagent.assistant.dialogue import Choice, Doubt, Problem, Question
+from travelagent.assistant.dialogue import Ambiguity, Choice, Problem, Question
 from travelagent.assistant.resolve import limits
 from travelagent.assistant.resolve.arrival import check_arrival
 from travelagent.assistant.resolve.draft import QUESTIONS, Draft, spoken
@@ -85,7 +85,7 @@ def _check_dates(draft: Draft, pair: DateFields) -> None:
 
 def _ask_again(draft: Draft, name: str, problem: Problem) -> None:
     draft.refuse(problem)
-    draft.doubt(Doubt(question=QUESTIONS[name]))
+    draft.doubt(Ambiguity(question=QUESTIONS[name]))
     if name in (STAY.start, STAY.end):
         draft.set(stay_follows_flights=False)
 
@@ -114,7 +114,7 @@ def _check_amounts(draft: Draft) -> None:
     size = request.passengers
     if size is not None and (problem := limits.party_problem(size, flying=request.wants_flight)):
         draft.refuse(problem)
-        draft.doubt(Doubt(question=Question(field="passengers", text="How many are traveling?")))
+        draft.doubt(Ambiguity(question=QUESTIONS["passengers"]))
     if request.budget is not None and (problem := limits.budget_problem(request.budget)):
         draft.refuse(problem)
         draft.set(budget=None)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-from travelagent.assistant.dialogue import Choice, Context, Dialogue, Doubt, Problem, Question
+from travelagent.assistant.dialogue import Ambiguity, Choice, Context, Dialogue, Problem, Question
 from travelagent.domain.trips import TripRequest
 
 _MAX_ECHO = 60
@@ -17,6 +17,7 @@ QUESTIONS = {
         text="What day do you come back?",
         choices=(Choice(label="One way", one_way=True),),
     ),
+    "passengers": Question(field="passengers", text="How many are traveling?"),
     "check_in": Question(field="check_in", text="What day do you check in?"),
     "check_out": Question(field="check_out", text="What day do you check out?"),
 }
@@ -52,11 +53,11 @@ class Draft:
         if problem not in self.problems:
             self.problems.append(problem)
 
-    def doubt(self, doubt: Doubt) -> None:
+    def doubt(self, doubt: Ambiguity) -> None:
         self.set(**{doubt.question.field: None})
         self.remember(doubts=(*self.dialogue.doubts, doubt))
 
-    def doubt_about(self, name: str) -> Doubt | None:
+    def doubt_about(self, name: str) -> Ambiguity | None:
         return next((doubt for doubt in self.dialogue.doubts if doubt.question.field == name), None)
 
 

@@ -1,6 +1,6 @@
 """Asks instead of silently ignoring a city, or a wish for no hotel in just one city."""
 
-from travelagent.assistant.dialogue import Choice, Doubt, Question
+from travelagent.assistant.dialogue import Ambiguity, Choice, Question
 from travelagent.assistant.proposal import Proposal, Stated, StopWords
 from travelagent.assistant.resolve.draft import Draft
 from travelagent.assistant.resolve.preferences import apply_kind
@@ -60,7 +60,7 @@ def _hotels(*, wanted: bool) -> Proposal:
 
 
 def _ask(draft: Draft, question: Question) -> None:
-    draft.remember(doubts=(*draft.dialogue.doubts, Doubt(question=question)))
+    draft.remember(doubts=(*draft.dialogue.doubts, Ambiguity(question=question)))
 
 
 def _forget(draft: Draft, field: str) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import date
 
-from travelagent.assistant.dialogue import Doubt
+from travelagent.assistant.dialogue import Ambiguity
 from travelagent.assistant.grammar.dates import DateWords
 from travelagent.assistant.proposal import Proposal
 from travelagent.assistant.resolve.days import Anchors, Reading, Unclear, choices_of, read_day
@@ -68,7 +68,7 @@ def ask_about_other_date(draft: Draft, quote: str) -> None:
         question, days = QUESTIONS["depart_date"], [day, start]
     choices = choices_of(days, Anchors(draft.context.today, None))
     question = question.replace(choices=(*choices, *question.choices))
-    draft.doubt(Doubt(question=question, near=day))
+    draft.doubt(Ambiguity(question=question, near=day))
 
 
 def _day(

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 from itertools import dropwhile
 
-from travelagent.assistant.dialogue import Doubt, Problem, Visit
+from travelagent.assistant.dialogue import Ambiguity, Problem, Visit
 from travelagent.assistant.proposal import Proposal
 from travelagent.assistant.resolve.days import Anchors, read_day
 from travelagent.assistant.resolve.draft import QUESTIONS, Draft, quoted, spoken
@@ -83,7 +83,7 @@ def check_days(draft: Draft) -> None:
         if not conflict(visits, request.replace(return_date=None, check_out=None)):
             undated = visits
         if conflict(undated, request):
-            draft.doubt(Doubt(question=QUESTIONS[pair_of(request).end]))
+            draft.doubt(Ambiguity(question=QUESTIONS[pair_of(request).end]))
         visits = undated
     set_visits(draft, visits)
 

@@ -1,6 +1,6 @@
 """A state and a number of its cities, which are then asked for by name."""
 
-from travelagent.assistant.dialogue import Choice, Doubt, Question
+from travelagent.assistant.dialogue import Ambiguity, Choice, Question
 from travelagent.assistant.proposal import Proposal
 from travelagent.assistant.resolve import limits
 from travelagent.assistant.resolve.draft import Draft
@@ -42,7 +42,7 @@ def apply_region(draft: Draft, proposal: Proposal) -> None:
             return
         count = None
     draft.set(region=region, city_count=count, stops=(), any_order=False, hotel_name=None)
-    draft.doubt(Doubt(question=_which_cities(cities, count)))
+    draft.doubt(Ambiguity(question=_which_cities(cities, count)))
 
 
 def more_cities(draft: Draft) -> Question | None:

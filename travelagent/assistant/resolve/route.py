@@ -1,6 +1,6 @@
 """Applying places to a trip."""
 
-from travelagent.assistant.dialogue import Doubt, Problem
+from travelagent.assistant.dialogue import Ambiguity, Problem
 from travelagent.assistant.proposal import Proposal
 from travelagent.assistant.resolve import limits
 from travelagent.assistant.resolve.draft import QUESTIONS, Draft, quoted
@@ -49,7 +49,7 @@ def _apply_ends(draft: Draft, quotes: dict[str, str], *, beyond: str | None) -> 
         if not lookup:
             _refuse_unknown(draft, name, quotes[name])
         elif not lookup.certain:
-            draft.doubt(Doubt(question=which_place(name, quotes[name], lookup)))
+            draft.doubt(Ambiguity(question=which_place(name, quotes[name], lookup)))
             if name == "destination":
                 _leave_for_area(draft, lookup)
     places = {name: lookup.certain for name, lookup in lookups.items() if lookup.certain}
@@ -142,7 +142,7 @@ def _refuse_unknown(draft: Draft, name: str, quote: str) -> None:
     draft.refuse(unknown_place(quote))
     if name == "origin" and draft.request.origin is None:
         # Ask, or the home airport would silently become the origin.
-        draft.doubt(Doubt(question=QUESTIONS["origin"]))
+        draft.doubt(Ambiguity(question=QUESTIONS["origin"]))
 
 
 def _accept_any_airport(draft: Draft, named: list[str]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from travelagent.assistant.dialogue import Choice, Doubt, Problem, Question
+from travelagent.assistant.dialogue import Ambiguity, Choice, Problem, Question
 from travelagent.assistant.grammar.dates import DateWords
 from travelagent.assistant.proposal import Proposal
 from travelagent.assistant.resolve import limits
@@ -261,7 +261,7 @@ def _problem(
 
 def _ask(draft: Draft, name: str, unclear: Unclear, end_words: str | None = None) -> None:
     question = Question(field=name, text=unclear.question, choices=unclear.choices)
-    draft.doubt(Doubt(question=question, near=unclear.near, end_words=end_words))
+    draft.doubt(Ambiguity(question=question, near=unclear.near, end_words=end_words))
 
 
 def _read_pair(

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from travelagent.assistant.dialogue import Doubt, Problem, Question, Visit
+from travelagent.assistant.dialogue import Ambiguity, Problem, Question, Visit
 from travelagent.assistant.proposal import Proposal, StopWords
 from travelagent.assistant.resolve import limits
 from travelagent.assistant.resolve.draft import Draft, quoted
@@ -110,7 +110,7 @@ def set_visits(draft: Draft, visits: list[Visit], *, any_order: bool | None = No
     if len(visits) >= (request.city_count or 0):
         draft.set(region=None, city_count=None)
     if question := next((visit.question for visit in visits if visit.question), None):
-        doubt = Doubt(question=question, visits=tuple(visits))
+        doubt = Ambiguity(question=question, visits=tuple(visits))
         draft.remember(doubts=(*draft.dialogue.doubts, doubt))
 
 
