@@ -7,7 +7,7 @@ from zoneinfo import available_timezones
 from django.conf import settings
 from django.core.checks import CheckMessage, Error
 
-from bookings.core.states import Kind
+from bookings.core.products import PRODUCTS
 from bookings.providers import registry
 from travelagent.supplier_modes import settings_by_mode
 
@@ -30,7 +30,8 @@ def check_rate_limits(**kwargs: Any) -> list[CheckMessage]:
 
 def check_suppliers(**kwargs: Any) -> list[CheckMessage]:
     problems = []
-    for setting, kind in (("FLIGHT_SUPPLIERS", Kind.FLIGHT), ("HOTEL_SUPPLIERS", Kind.HOTEL)):
+    for kind, product in PRODUCTS.items():
+        setting = product.suppliers_setting
         known = [name for name, entry in registry.SUPPLIERS.items() if entry.kind is kind]
         chosen = registry.switched_on(kind)
         if not chosen or not set(chosen) <= set(known):

@@ -6,11 +6,10 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 
 from bookings.cases.kept_rooms import rooms_kept_for
+from bookings.core.products import PURCHASES
 from bookings.core.states import CaseKind, DesiredState, StepStatus
-from bookings.decisions.retries import PURCHASES
 from bookings.models import Case, Reservation
 from bookings.providers import gateway
-from travelagent.domain.offers import FlightOffer
 from travelagent.suppliers.gds.adapter import GdsAdapter
 from travelagent.suppliers.protocols import Status
 
@@ -32,7 +31,7 @@ def deadline_of(case: Case) -> datetime:
 def void_deadline(ticket: Reservation) -> datetime | None:
     """Until when the desk can still void a GDS ticket at a terminal, even if no API can."""
     record, offer = ticket.record, ticket.offer
-    if not (record and isinstance(offer, FlightOffer) and record.status is Status.TICKETED):
+    if not (record and offer and record.status is Status.TICKETED):
         return None
     supplier = gateway.supplier(ticket.supplier)
     if not isinstance(supplier, GdsAdapter):
@@ -46,7 +45,7 @@ def void_deadline(ticket: Reservation) -> datetime | None:
     if orders and not supplier.capabilities.void:
         # A consolidator issues the ticket some time after the order, so this errs early.
         deadline = supplier.void_deadline(max(orders))
-    return _next_of([deadline and min(deadline, offer.segments[0].departs_at)])
+    return _next_of([deadline and min(deadline, offer.starts_at)])
 
 
 def _waiting_on(case: Case) -> list[Reservation]:
@@ -64,8 +63,8 @@ def _waiting_on(case: Case) -> list[Reservation]:
 def _limits(part: Reservation) -> Iterator[datetime | None]:
     if part.record and part.is_live:
         yield from (part.record.free_until, part.record.expires_at, void_deadline(part))
-    if isinstance(part.offer, FlightOffer):
-        yield from (journey.first.departs_at for journey in part.offer.slices)
+    if part.offer:
+        yield from part.offer.departures
 
 
 def _next_of(moments: Iterable[datetime | None]) -> datetime | None:

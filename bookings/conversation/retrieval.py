@@ -6,9 +6,7 @@ from bookings.core.products import PRODUCTS
 from bookings.core.products.hotel import due_at_hotel
 from policy.engine import Outcome, Policy, rules
 from travelagent.assistant import questions
-from travelagent.domain.offers import FlightOffer, HotelOffer, Slice
-
-AnyOffer = FlightOffer | HotelOffer
+from travelagent.domain.offers import AnyOffer, FlightOffer, HotelOffer, Slice
 
 _RULES_ABOUT: dict[str, tuple[type, ...]] = {
     "cabin": (rules.CabinRule,),

@@ -6,7 +6,7 @@ from datetime import date, datetime, time, timedelta
 from itertools import zip_longest
 from typing import NamedTuple
 
-from travelagent.domain.offers import FlightOffer, HotelOffer, Slice
+from travelagent.domain.offers import AnyOffer, FlightOffer, HotelOffer, Slice
 from travelagent.domain.trips import DAWN
 
 DEAD_OF_NIGHT = time(2)
@@ -55,18 +55,18 @@ def usual_stay(flights: Sequence[FlightOffer], planned: Stay) -> Stay:
     return max(stays, key=stays.__getitem__, default=planned)
 
 
-def pair(offers: Sequence[FlightOffer | HotelOffer]) -> tuple[FlightOffer, HotelOffer] | None:
+def pair(offers: Sequence[AnyOffer]) -> tuple[FlightOffer, HotelOffer] | None:
     flight = next((offer for offer in offers if isinstance(offer, FlightOffer)), None)
     room = next((offer for offer in offers if isinstance(offer, HotelOffer)), None)
     return (flight, room) if flight and room else None
 
 
-def remarks(offers: Sequence[FlightOffer | HotelOffer]) -> list[str]:
+def remarks(offers: Sequence[AnyOffer]) -> list[str]:
     """What one traveler must know about how their rooms meet their flights."""
     return [text for room, came, goes in _meetings(offers) for text in _remarks(room, came, goes)]
 
 
-def misfits(offers: Sequence[FlightOffer | HotelOffer]) -> list[tuple[HotelOffer, Stay]]:
+def misfits(offers: Sequence[AnyOffer]) -> list[tuple[HotelOffer, Stay]]:
     """Each room whose nights are not those that the flights call for, with those that are."""
     found = []
     for room, came, goes in _meetings(offers):
@@ -79,7 +79,7 @@ def misfits(offers: Sequence[FlightOffer | HotelOffer]) -> list[tuple[HotelOffer
 
 
 def _meetings(
-    offers: Sequence[FlightOffer | HotelOffer],
+    offers: Sequence[AnyOffer],
 ) -> Iterator[tuple[HotelOffer, Slice, Slice | None]]:
     """Each room, with the journey that leads to it and the one that leads away."""
     flights = [offer for offer in offers if isinstance(offer, FlightOffer)]

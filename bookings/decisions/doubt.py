@@ -4,7 +4,6 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 
 from bookings.core.products import EFFECTS, PRODUCTS
-from travelagent.domain.offers import FlightOffer
 from travelagent.suppliers.outcomes import Done, Outcome
 from travelagent.suppliers.protocols import (
     Operation,
@@ -53,10 +52,6 @@ def took_effect(write: Write, record: Record | None) -> bool:
 def _pays_for_hold(write: Write) -> bool:
     """Whether it pays for a kind of order that can also exist unpaid."""
     return any(product.hold and product.buy is write.operation for product in PRODUCTS.values())
-
-
-def flies(record: Record, ticket: FlightOffer) -> bool:
-    return PRODUCTS[ticket.kind].shows_exchange(record, ticket)
 
 
 def judge_look(

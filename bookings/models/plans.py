@@ -8,7 +8,7 @@ from bookings.models.shopping import Listing
 from policy.engine import Verdict
 from travelagent import planner
 from travelagent.domain.money import Money
-from travelagent.domain.offers import HotelOffer, Offer
+from travelagent.domain.offers import Offer
 from travelagent.domain.value import Value
 
 
@@ -67,6 +67,6 @@ class Plan(models.Model):
         """Outside the total, in each currency."""
         sums: dict[str, Money] = {}
         for part in self.parts:
-            for fee in part.offer.due_at_hotel if isinstance(part.offer, HotelOffer) else ():
+            for fee in part.offer.due_on_site:
                 sums[fee.currency] = sums.get(fee.currency, fee * 0) + fee * part.buyers
         return [each for each in sums.values() if each]

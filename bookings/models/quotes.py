@@ -11,7 +11,7 @@ from bookings.models.fields import ValueField
 from policy.engine import Outcome, Verdict
 from travelagent.domain.money import Money
 from travelagent.domain.names import TicketName
-from travelagent.domain.offers import FlightOffer, Offer
+from travelagent.domain.offers import Offer
 from travelagent.domain.value import Value
 
 
@@ -32,8 +32,7 @@ class Line(Value):
     @property
     def cost(self) -> Money:
         """What buying it adds to the bill."""
-        cost = self.offer.change_cost if isinstance(self.offer, FlightOffer) else None
-        return self.offer.price if cost is None else cost
+        return self.offer.cost
 
 
 class Quote(models.Model):

@@ -7,6 +7,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.functional import cached_property
 
+from bookings.core.products import PRODUCTS
 from bookings.core.states import DesiredState, Kind, StepStatus
 from bookings.decisions.snapshot import exceeds
 from bookings.models.booking import Booking
@@ -15,7 +16,7 @@ from bookings.models.quotes import Quote
 from bookings.models.shopping import RetriedRead, Search
 from bookings.models.tracking import TrackedModel
 from travelagent.domain.money import Money
-from travelagent.domain.offers import FlightOffer, HotelOffer, Offer
+from travelagent.domain.offers import AnyOffer, Offer
 from travelagent.domain.seats import Seats
 from travelagent.suppliers.outcomes import Recovery
 from travelagent.suppliers.protocols import CancellationTerms, Doubt, Record, Status, Write
@@ -47,7 +48,7 @@ class Reservation(RetriedRead, TrackedModel):
     )
     desired_state = models.CharField(max_length=8, choices=DesiredState, default=DesiredState.KEEP)
     amount: ValueField[Money] = ValueField(Money)
-    offer: ValueField[FlightOffer | HotelOffer | None] = ValueField(Offer, null=True)
+    offer: ValueField[AnyOffer | None] = ValueField(Offer, null=True)
     first_day = models.DateField(null=True, editable=False, help_text="Copied from the offer.")
     last_day = models.DateField(null=True, editable=False, help_text="Copied from the offer.")
     record: ValueField[Record | None] = ValueField(Record, null=True)
@@ -79,7 +80,7 @@ class Reservation(RetriedRead, TrackedModel):
     def __str__(self) -> str:
         return self.offer.name if self.offer else "Company card"
 
-    def set_offer(self, offer: FlightOffer | HotelOffer | None) -> None:
+    def set_offer(self, offer: AnyOffer | None) -> None:
         """Its days have columns too, so that a traveler's trips can be found by date."""
         self.offer = offer
         if offer:
@@ -110,7 +111,7 @@ class Reservation(RetriedRead, TrackedModel):
     @property
     def is_exchange(self) -> bool:
         """It takes over the order of the reservation that it replaces."""
-        return isinstance(self.offer, FlightOffer) and self.offer.change_cost is not None
+        return self.offer is not None and self.offer.is_exchange
 
     @property
     def paid(self) -> Money:
@@ -137,10 +138,10 @@ class Reservation(RetriedRead, TrackedModel):
 
     @property
     def has_begun(self) -> bool:
-        if isinstance(self.offer, FlightOffer):
-            return self.offer.segments[0].departs_at <= timezone.now()
+        if self.offer is None:
+            return False
         today = self.traveler.today if self.traveler else timezone.localdate()
-        return self.offer is not None and self.offer.check_in < today
+        return PRODUCTS[self.kind].has_begun(self.offer, timezone.now(), today)
 
     @property
     def can_be_cancelled(self) -> bool:
@@ -178,8 +179,8 @@ class Reservation(RetriedRead, TrackedModel):
             details += ", no number"
         if record and record.unreturned:
             details += f", {record.unreturned.amount} less"
-        if self.retimed_at and isinstance(self.offer, FlightOffer) and self.is_live:
-            times = "".join(journey.model_dump_json() for journey in self.offer.slices)
+        if self.retimed_at and self.offer and self.is_live:
+            times = PRODUCTS[self.kind].timetable(self.offer)
             details += f", times {hashlib.sha256(times.encode()).hexdigest()[:8]}"
         if record and record.refunded:
             details += f", {record.refunded.amount} back"

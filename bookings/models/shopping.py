@@ -12,8 +12,8 @@ from bookings.core.states import Kind
 from bookings.models.booking import Booking
 from bookings.models.fields import ValueField
 from policy.engine import Trip, Verdict
-from travelagent.domain.offers import FlightOffer, HotelOffer, Offer
-from travelagent.suppliers.protocols import FlightQuery, HotelQuery
+from travelagent.domain.offers import AnyOffer, Offer
+from travelagent.suppliers.protocols import Query
 
 
 class RetriedRead(models.Model):
@@ -42,15 +42,13 @@ class Search(models.Model):
     paid_by = models.ForeignKey(Booking, models.PROTECT, related_name="searches")
     kind = models.CharField(max_length=8, choices=Kind)
     supplier = models.CharField(max_length=20)
-    query: ValueField[FlightQuery | HotelQuery] = ValueField(FlightQuery | HotelQuery)
+    query: ValueField[Query] = ValueField(Query)
     key = models.CharField(max_length=64, help_text="The digest of the supplier and the query.")
     status = models.CharField(max_length=8, choices=Status, default=Status.PENDING)
     shared = models.BooleanField(default=True)
     billed = models.BooleanField(default=True, help_text="It may have reached the supplier.")
     fee = models.DecimalField(max_digits=9, decimal_places=3)
-    offers: ValueField[tuple[FlightOffer | HotelOffer, ...]] = ValueField(
-        tuple[Offer, ...], default=tuple
-    )
+    offers: ValueField[tuple[AnyOffer, ...]] = ValueField(tuple[Offer, ...], default=tuple)
     register = models.JSONField(
         null=True, help_text="The name of each property that the reservation system knows, by id."
     )
@@ -82,7 +80,7 @@ class Listing(models.Model):
 
     booking = models.ForeignKey(Booking, models.CASCADE, related_name="listings")
     kind = models.CharField(max_length=8, choices=Kind)
-    query: ValueField[FlightQuery | HotelQuery] = ValueField(FlightQuery | HotelQuery)
+    query: ValueField[Query] = ValueField(Query)
     trip: ValueField[Trip | None] = ValueField(Trip, null=True)
     current = models.BooleanField(default=True)
     created_at = models.DateTimeField(default=timezone.now)
@@ -102,7 +100,7 @@ class Listing(models.Model):
         return [each.search for each in self.asked if each.search and each.is_answered]
 
     @property
-    def found(self) -> list[FlightOffer | HotelOffer]:
+    def found(self) -> list[AnyOffer]:
         return [offer for each in self.asked for offer in each.offers]
 
     @property
@@ -157,7 +155,7 @@ class Inquiry(RetriedRead):
         return done and not self.given_up
 
     @property
-    def offers(self) -> tuple[FlightOffer | HotelOffer, ...]:
+    def offers(self) -> tuple[AnyOffer, ...]:
         return self.search.offers if self.search and self.is_answered else ()
 
 
@@ -167,7 +165,7 @@ class Option(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     listing = models.ForeignKey(Listing, models.CASCADE, related_name="options")
     position = models.PositiveSmallIntegerField()
-    offer: ValueField[FlightOffer | HotelOffer] = ValueField(Offer)
+    offer: ValueField[AnyOffer] = ValueField(Offer)
     verdict: ValueField[Verdict] = ValueField(Verdict)
     picked = models.BooleanField(default=False)
 

@@ -12,10 +12,9 @@ from typing import Any
 from django.utils import timezone
 
 from bookings.core import timing
+from bookings.core.products import COMPENSATIONS, PRODUCTS, PURCHASES
 from bookings.core.states import BUYING, DesiredState, Kind, State, StepStatus
 from bookings.decisions.doubt import took_effect
-from bookings.decisions.ordering import COMPENSATIONS
-from bookings.decisions.retries import PURCHASES
 from bookings.decisions.snapshot import BOUGHT
 from bookings.engine.jobs import Job
 from bookings.engine.unit_of_work import add_step, audit, transition
@@ -108,11 +107,10 @@ def spare_what_is_bought(booking: Booking) -> None:
     for reservation in booking.all_reservations():
         if reservation.desired_state != DesiredState.CANCEL or reservation.agreed:
             continue
-        undo = (
-            Operation.CANCEL_FLIGHT if reservation.kind == Kind.FLIGHT else Operation.CANCEL_HOTEL
-        )
         if reservation.status in BOUGHT and reservation.offer and not reservation.is_in_doubt:
-            step = _presume(booking, reservation, _write(reservation, undo))
+            step = _presume(
+                booking, reservation, _write(reservation, PRODUCTS[reservation.kind].undo)
+            )
             step.recovery, step.detail = Recovery.PERSON, "Not sent: the traveler may rely on it."
             writes.settle(booking, step, StepStatus.REFUSED)
 
@@ -141,12 +139,13 @@ def _skip_price_check(reservation: Reservation) -> None:
 
 
 def _purchase(reservation: Reservation, *, holding: bool) -> Operation:
-    if reservation.kind != Kind.FLIGHT:
-        return Operation.BOOK_HOTEL if reservation.offer else Operation.AUTHORIZE
-    if reservation.is_exchange:
-        return Operation.CHANGE_FLIGHT
+    if reservation.offer is None:
+        return Operation.AUTHORIZE
+    product = PRODUCTS[reservation.kind]
+    if reservation.is_exchange and product.exchange:
+        return product.exchange
     can_hold = gateway.supplier(reservation.supplier).capabilities.hold
-    return Operation.HOLD if holding and can_hold else Operation.TICKET
+    return product.hold if holding and can_hold and product.hold else product.buy
 
 
 def _holder(reservation: Reservation) -> Reservation:

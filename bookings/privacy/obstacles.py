@@ -1,7 +1,7 @@
 """Why data must be kept for now. Each reason is a sentence that names nobody."""
 
 from collections.abc import Collection
-from datetime import UTC, datetime, time, timedelta
+from datetime import datetime, timedelta
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -10,7 +10,6 @@ from audit.models import BOOKING_PREFIX, Event
 from bookings.core.states import State
 from bookings.models import Approval, Booking, Case, LegalHold, Reservation
 from travelagent.accounts.models import User
-from travelagent.domain.offers import FlightOffer
 
 UNDER_WAY = (
     State.SEARCHING,
@@ -88,9 +87,4 @@ def bookings_involving(
 
 
 def _end_of(reservation: Reservation) -> datetime | None:
-    offer = reservation.offer
-    if offer is None:
-        return None
-    if isinstance(offer, FlightOffer):
-        return offer.segments[-1].arrives_at + MARGIN
-    return datetime.combine(offer.check_out, time.max, UTC) + MARGIN
+    return reservation.offer.ends_at + MARGIN if reservation.offer else None

@@ -1,6 +1,6 @@
 """Lets go of data that has been kept as long as the settings say."""
 
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db.models import Q
@@ -16,7 +16,6 @@ from bookings.privacy import obstacles
 from bookings.privacy.trips import erase_trip
 from bookings.reporting import facts
 from travelagent.accounts.models import User
-from travelagent.suppliers.protocols import FlightQuery
 
 FINISHED = (State.CONFIRMED, State.CANCELLED, State.SETTLED, State.CLOSED)
 
@@ -56,16 +55,11 @@ def _expire_search_results(cutoff: datetime) -> None:
     for search in list(old):
         listed = Q(listings__inquiries__search=search)
         users = unfinished.filter(listed | Q(reservations__search=search))
-        if _first_day(search) >= cutoff.date() and users.exists():
+        if search.query.first_day >= cutoff.date() and users.exists():
             continue
         # Without a trip, a listing is left out of the policy's preview.
         Listing.objects.filter(inquiries__search=search).update(trip=None)
         Search.objects.filter(pk=search.pk).update(offers=(), shared=False)
-
-
-def _first_day(search: Search) -> date:
-    query = search.query
-    return query.legs[0].day if isinstance(query, FlightQuery) else query.check_in
 
 
 def _expire_emails(cutoff: datetime) -> None:

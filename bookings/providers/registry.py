@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from django.conf import settings
 
+from bookings.core.products import PRODUCTS
 from bookings.core.states import Kind
 from travelagent.suppliers.amadeus import Amadeus
 from travelagent.suppliers.duffel import Duffel
@@ -166,8 +167,7 @@ def switched_on(kind: str) -> list[str]:
     """In the company's order of preference."""
     if kind == Kind.PAYMENT:
         return [CARD] if settings.CHARGE_CARD else []
-    names = settings.FLIGHT_SUPPLIERS if kind == Kind.FLIGHT else settings.HOTEL_SUPPLIERS
-    return list(dict.fromkeys(names))
+    return list(dict.fromkeys(getattr(settings, PRODUCTS[kind].suppliers_setting)))
 
 
 def in_use() -> list[str]:

@@ -6,9 +6,10 @@ from datetime import date, timedelta
 
 from django.db.models import Max, Min
 
+from bookings.core.products import PRODUCTS
 from bookings.core.states import DesiredState, Kind, State
 from bookings.models import Booking, Line, Reservation
-from travelagent.domain.offers import FlightOffer, HotelOffer, Segment
+from travelagent.domain.offers import AnyOffer, Segment
 from travelagent.domain.seats import Seats, seats_of
 from travelagent.suppliers.protocols import Status
 
@@ -19,11 +20,11 @@ _PURCHASE_UNDER_WAY = (State.BOOKING, State.AWAITING_TICKET, State.CHANGING, Sta
 
 @dataclass(frozen=True)
 class Commitment:
-    """One flight ticket or hotel room of one person."""
+    """One part of one person's trip."""
 
     booking: Booking
     traveler_id: int
-    offer: FlightOffer | HotelOffer
+    offer: AnyOffer
     seats_held: Sequence[Segment] = ()
     """The flights that the person has, or is about to have, a seat on."""
 
@@ -43,7 +44,9 @@ def _reserved(people: set[int], first_day: date, last_day: date) -> Iterable[Com
     parts = theirs.filter(booking__in=near).select_related("booking").prefetch_related("steps")
     for part in parts:
         if part.offer and part.traveler_id and _stands_or_may_stand(part):
-            yield Commitment(part.booking, part.traveler_id, part.offer, _seats_held(part))
+            yield Commitment(
+                part.booking, part.traveler_id, part.offer, _seats_held(part, part.offer)
+            )
 
 
 def _awaiting_approval(people: set[int]) -> Iterable[Commitment]:
@@ -63,11 +66,10 @@ def _stands_or_may_stand(part: Reservation) -> bool:
     return part.is_live
 
 
-def _seats_held(part: Reservation) -> Sequence[Segment]:
+def _seats_held(part: Reservation, offer: AnyOffer) -> Sequence[Segment]:
     """A flight on which the airline has withdrawn the seat may be bought again."""
-    if not isinstance(part.offer, FlightOffer):
-        return ()
-    segments, statuses = part.offer.segments, part.record and part.record.segment_statuses
+    segments = PRODUCTS[offer.kind].seats(offer)
+    statuses = part.record and part.record.segment_statuses
     if part.shown_seats is not Seats.NONE:
         return segments
     if not statuses or len(statuses) != len(segments):

@@ -24,7 +24,7 @@ from policy.engine import ExchangeRate, Outcome, Policy, Trip, Verdict, judge_se
 from policy.selectors import policy_for_today
 from travelagent.accounts.models import User
 from travelagent.domain.money import Money
-from travelagent.domain.offers import FlightOffer, HotelOffer
+from travelagent.domain.offers import AnyOffer
 
 
 @dataclass(frozen=True)
@@ -33,8 +33,8 @@ class Judgement:
 
     traveler: User
     trip: Trip
-    selected: Sequence[FlightOffer | HotelOffer]
-    comparables: Sequence[FlightOffer | HotelOffer]
+    selected: Sequence[AnyOffer]
+    comparables: Sequence[AnyOffer]
     verdict: Verdict
 
 

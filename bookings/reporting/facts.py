@@ -98,7 +98,7 @@ def _purchases(booking: Booking, reservations: Sequence[Reservation]) -> Iterato
             day=_day_of(first),
             kind=part.kind,
             supplier=part.supplier,
-            vendor=_vendor(offer),
+            vendor=_storable(offer.vendor)[:MAX_VENDOR_LENGTH],
             stands=stands,
             currency=cost.currency,
             cost=cost.minor_units,
@@ -133,11 +133,6 @@ def _net_cost(part: Reservation) -> Money:
     if part.is_exchange and not part.is_live and part.returned.currency == nothing.currency:
         return max(part.amount - part.returned, nothing)
     return (part.record.penalty if part.record else None) or nothing
-
-
-def _vendor(offer: FlightOffer | HotelOffer) -> str:
-    name = offer.airline_name if isinstance(offer, FlightOffer) else offer.chain or offer.name
-    return _storable(name)[:MAX_VENDOR_LENGTH]
 
 
 def _storable(text: str) -> str:

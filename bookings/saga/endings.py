@@ -2,8 +2,8 @@
 
 from django.utils.translation import gettext_lazy as _
 
+from bookings.core.products import PURCHASES
 from bookings.core.states import DesiredState, State, StepStatus
-from bookings.decisions.retries import PURCHASES
 from bookings.engine.unit_of_work import audit, transition
 from bookings.models import Booking, Reservation
 from bookings.models.booking import CANCELLED

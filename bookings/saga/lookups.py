@@ -7,6 +7,7 @@ from functools import partial
 from django.utils import timezone
 
 from bookings.core import timing
+from bookings.core.products import PURCHASES
 from bookings.core.states import DesiredState, StepStatus
 from bookings.decisions.doubt import (
     LOOKS_BEFORE_HANDING_OVER,
@@ -16,7 +17,6 @@ from bookings.decisions.doubt import (
     next_watch,
 )
 from bookings.decisions.escalations import BOOKED
-from bookings.decisions.retries import PURCHASES
 from bookings.engine.jobs import Continue, Job
 from bookings.engine.unit_of_work import audit
 from bookings.models import Booking, Reservation, Step

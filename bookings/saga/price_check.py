@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from bookings.core import timing
 from bookings.core.errors import ConflictError
+from bookings.core.products import PRODUCTS
 from bookings.core.states import State
 from bookings.engine.jobs import Continue, Job, Next, Sleep
 from bookings.engine.unit_of_work import audit_decision
@@ -18,7 +19,7 @@ from bookings.providers import gateway, rate_limits
 from bookings.quotes import gatekeeper, party, terms
 from bookings.saga import rollback
 from bookings.shopping import searches
-from travelagent.domain.offers import FlightOffer, HotelOffer
+from travelagent.domain.offers import AnyOffer
 from travelagent.suppliers.outcomes import Done, Failure, Outcome, Recovery, Refused
 
 MAX_TIMES_FOUND_AGAIN = 2
@@ -93,19 +94,20 @@ def _record_search(pk: int, search: Search, booking: Booking, found: searches.Fo
     same = [each for each in found.value if each.identity == old.identity]
     if not same:
         return _fail(booking, reservation, Refused("no_longer_offered", Recovery.DROP_OFFER))
-    reservation.offer = _named_as(old, min(same, key=lambda each: each.price.amount))
+    cheapest = min(same, key=lambda offer: offer.price.amount)
+    reservation.offer = PRODUCTS[old.kind].as_repriced(old, cheapest)
     reservation.search, reservation.stale = search, False
     return None
 
 
-def _record_price(pk: int, booking: Booking, priced: Outcome[FlightOffer | HotelOffer]) -> None:
+def _record_price(pk: int, booking: Booking, priced: Outcome[AnyOffer]) -> None:
     reservation = booking.reservation(pk)
     if reservation.offer is None or not _still_needed(booking):
         return
     if not isinstance(priced, Done):
         _fail(booking, reservation, priced)
         return
-    reservation.offer = _named_as(reservation.offer, priced.value)
+    reservation.offer = PRODUCTS[reservation.kind].as_repriced(reservation.offer, priced.value)
     reservation.priced_at = timezone.now()
     if booking.state != State.ROLLING_BACK and all(part.priced_at for part in booking.trip_parts()):
         _compare_with_quote(booking)
@@ -113,13 +115,6 @@ def _record_price(pk: int, booking: Booking, priced: Outcome[FlightOffer | Hotel
 
 def _still_needed(booking: Booking) -> bool:
     return booking.state in (State.BOOKING, State.CHANGING, State.ROLLING_BACK)
-
-
-def _named_as(
-    old: FlightOffer | HotelOffer, new: FlightOffer | HotelOffer
-) -> FlightOffer | HotelOffer:
-    """A hotel keeps the name that the register gave it."""
-    return new.replace(name=old.name) if isinstance(new, HotelOffer) else new
 
 
 def _fail(booking: Booking, reservation: Reservation, failure: Failure) -> None:

@@ -3,14 +3,13 @@
 from django.utils import timezone
 
 from bookings.cases.lifecycle import open_case
+from bookings.core.products import PRODUCTS
 from bookings.core.states import CaseKind, DesiredState, Kind
 from bookings.decisions.doubt import is_older
 from bookings.decisions.lower_prices import at_price_paid, with_earlier_fall
 from bookings.decisions.snapshot import BOUGHT
 from bookings.models import AirlineCredit, Reservation
-from travelagent.domain.offers import FlightOffer
-from travelagent.domain.seats import Seats
-from travelagent.suppliers.protocols import Record, Status
+from travelagent.suppliers.protocols import Record
 
 
 def update_record(reservation: Reservation, record: Record) -> None:
@@ -69,16 +68,7 @@ def _list_credits(reservation: Reservation, record: Record) -> None:
 
 
 def _follow_schedule(reservation: Reservation, record: Record) -> None:
-    """The quote keeps the flights as they were sold."""
+    """The quote keeps the times as they were sold."""
     offer = reservation.offer
-    flying = record.status is Status.TICKETED and record.seats is not Seats.NONE
-    if not (flying and isinstance(offer, FlightOffer)):
-        return
-    sold, now = ([each.schedule for each in s] for s in (offer.slices, record.itinerary))
-    if len(now) == len(sold) and now != sold:
-        slices = tuple(
-            new.replace(fare_family=new.fare_family or old.fare_family)
-            for old, new in zip(offer.slices, record.itinerary, strict=True)
-        )
-        reservation.set_offer(offer.replace(slices=slices))
-        reservation.retimed_at = timezone.now()
+    if offer and (moved := PRODUCTS[offer.kind].as_retimed(offer, record)):
+        reservation.offer, reservation.retimed_at = moved, timezone.now()

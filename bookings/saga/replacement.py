@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bookings.core.states import Kind
+from bookings.core.products import PRODUCTS
 from bookings.engine.jobs import Job, Next, Sleep
 from bookings.models import Booking, Search
 from bookings.providers import rate_limits
@@ -23,7 +23,7 @@ def _search_anew(booking: Booking) -> Next | None:
     if failure is None or failure.recovery not in NO_SEAT or failure.searched:
         return None
     old = booking.reservations.get(pk=failure.reservation or 0).search
-    if old is None or old.kind != Kind.FLIGHT:
+    if old is None or not PRODUCTS[old.kind].is_transport:
         return None
     if turn := rate_limits.admit(old.supplier, searching=True):
         return Sleep(turn, busy=True)

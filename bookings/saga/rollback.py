@@ -5,7 +5,8 @@ from django.utils import timezone
 
 from bookings.cases.lifecycle import open_case
 from bookings.core.errors import BookingError
-from bookings.core.states import CaseKind, DesiredState, Kind, State
+from bookings.core.products import PRODUCTS
+from bookings.core.states import CaseKind, DesiredState, State
 from bookings.decisions.ordering import can_stop
 from bookings.engine.unit_of_work import audit_decision, transition
 from bookings.messaging.replies import say, show
@@ -221,8 +222,7 @@ def _ask_again(booking: Booking, kept: list[Reservation] | None = None) -> bool:
 
 
 def _wanted_kinds(booking: Booking) -> set[str]:
-    wanted = {Kind.FLIGHT: booking.request.wants_flight, Kind.HOTEL: booking.request.wants_hotel}
-    return {kind.value for kind, yes in wanted.items() if yes}
+    return {str(kind) for kind, product in PRODUCTS.items() if product.is_wanted(booking.request)}
 
 
 def _fall_through(booking: Booking) -> None:

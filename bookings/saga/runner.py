@@ -7,11 +7,11 @@ from django.utils import timezone
 
 from bookings.cases.lifecycle import match_escalations
 from bookings.core.errors import ConflictError
+from bookings.core.products import PURCHASES
 from bookings.core.states import DesiredState, Kind, State
 from bookings.decisions import actions
 from bookings.decisions.decide import decide
 from bookings.decisions.escalations import cases_needed
-from bookings.decisions.retries import PURCHASES
 from bookings.decisions.snapshot import Snapshot
 from bookings.engine.jobs import Continue, Next, Sleep
 from bookings.engine.unit_of_work import audit, transition
@@ -30,7 +30,6 @@ from bookings.saga import (
 )
 from bookings.saga.snapshots import take_snapshot
 from travelagent.accounts.models import User
-from travelagent.domain.offers import FlightOffer
 from travelagent.suppliers.outcomes import Recovery
 
 _TURNS = {
@@ -54,7 +53,7 @@ def start(booking: Booking, *, actor: User | None = None) -> None:
         single_use = gateway.supplier(line.offer.supplier).capabilities.single_use_searches
         # Found again before any money moves, rather than once a companion's order has used it up.
         shared = single_use and any(each.search == line.search for each in quote.lines[:position])
-        exchanged = change.part if change and isinstance(line.offer, FlightOffer) else None
+        exchanged = change.part if change and line.offer.is_exchange else None
         booking.add_reservation(
             quote=quote,
             kind=line.offer.kind,

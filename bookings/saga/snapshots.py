@@ -1,15 +1,15 @@
 """Reads the rows that the saga's decisions depend on into a Snapshot."""
 
 from collections.abc import Collection, Iterable
-from datetime import UTC, datetime, time
+from datetime import datetime
 
+from bookings.core.products import PRODUCTS
 from bookings.core.states import DesiredState, State, StepStatus
 from bookings.decisions.snapshot import Attempt, Item, Snapshot
 from bookings.models import Booking, Reservation, Step
 from bookings.models.booking import CANCELLED
 from bookings.providers import gateway
 from travelagent.domain.money import Money
-from travelagent.domain.offers import FlightOffer, HotelOffer
 from travelagent.domain.seats import Seats
 from travelagent.suppliers.protocols import KEY_SPENT, Capabilities, Operation, Status, Write
 
@@ -70,7 +70,7 @@ def unfinished_refund(card: Reservation) -> Write | None:
 def _item(reservation: Reservation) -> Item:
     offer, record = reservation.offer, reservation.record
     can = gateway.supplier(reservation.supplier).capabilities if offer else Capabilities()
-    departs_at = offer.segments[0].departs_at if isinstance(offer, FlightOffer) else None
+    departs_at = offer.starts_at if offer and offer.departures else None
     refund = unfinished_refund(reservation)
     return Item.model_validate(
         {
@@ -93,11 +93,11 @@ def _item(reservation: Reservation) -> Item:
             "departs_at": departs_at,
             "traveler": reservation.traveler_id,
             "replaces": reservation.replaces_id,
-            "change_cost": offer.change_cost if isinstance(offer, FlightOffer) else None,
+            "change_cost": offer.cost if offer and offer.is_exchange else None,
             "returned": _returned(reservation),
             "refund_tried": refund.amount if refund else None,
             "agreed": reservation.agreed,
-            "starts": _starts(offer) if offer else (),
+            "starts": offer.starts if offer else (),
             "nudged_at": reservation.nudged_at,
             "lacks_ticket_number": record is not None and record.paid_without_ticket,
             "attempts": [_attempt(step) for step in reservation.attempts],
@@ -111,21 +111,9 @@ def _returned(reservation: Reservation) -> Money | None:
     return reservation.record.refunded if reservation.record else None
 
 
-def _starts(offer: FlightOffer | HotelOffer) -> tuple[datetime, ...]:
-    if isinstance(offer, FlightOffer):
-        return tuple(journey.first.departs_at for journey in offer.slices)
-    return (datetime.combine(offer.check_in, time(12), UTC),)
-
-
 def _free_until(reservation: Reservation, can: Capabilities) -> datetime | None:
-    """Whatever a fare or a rate allows, it is undone only if the supplier's API can do that."""
     offer, record = reservation.offer, reservation.record
-    if not isinstance(offer, FlightOffer):
-        source = record or offer
-        return source.free_until if source and can.cancel else None
-    if record:
-        return record.free_until if can.void or can.refund else None
-    return offer.segments[0].departs_at if offer.fully_refundable and can.refund else None
+    return PRODUCTS[offer.kind].free_until(offer, record, can) if offer else None
 
 
 def _attempt(step: Step) -> Attempt:

@@ -8,11 +8,10 @@ from typing import Any
 from django.utils import timezone
 
 from bookings.core import timing
+from bookings.core.products import COMPENSATIONS, PURCHASES
 from bookings.core.states import DesiredState, StepStatus
 from bookings.decisions.actions import Send, verdict_of
 from bookings.decisions.doubt import took_effect
-from bookings.decisions.ordering import COMPENSATIONS
-from bookings.decisions.retries import PURCHASES
 from bookings.decisions.snapshot import Snapshot
 from bookings.engine.jobs import Job
 from bookings.engine.unit_of_work import add_step, audit
@@ -65,7 +64,8 @@ def grounds(snapshot: Snapshot, decided_at: datetime) -> dict[str, Any]:
 
 def _write(reservation: Reservation, send: Send, key: uuid.UUID) -> Write:
     agreed = reservation.agreed
-    acted_on = reservation.replaces if send.operation is Operation.CHANGE_FLIGHT else reservation
+    exchanging = reservation.is_exchange and send.operation in PURCHASES
+    acted_on = reservation.replaces if exchanging else reservation
     return Write(
         operation=send.operation,
         key=str(key),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bookings.cases.kept_rooms import rooms_kept_for
+from bookings.core.products import PRODUCTS
 from bookings.core.states import CaseKind, DesiredState, Kind, State
 from bookings.decisions.card import card_writes
 from bookings.decisions.escalations import DERIVED_KINDS
@@ -96,9 +97,9 @@ def charges(booking: Booking, acceptance: Acceptance) -> list[Money]:
 def _worth_keeping(wanted: Sequence[Reservation], own: Reservation) -> list[Reservation]:
     """All that was bought, except the room of a companion who is left without any ticket."""
     bought = [part for part in wanted if part.offer and part.status in BOUGHT]
-    flying = {part.traveler_id for part in wanted if part.kind == Kind.FLIGHT}
-    ticketed = {part.traveler_id for part in bought if part.kind == Kind.FLIGHT}
-    grounded = flying - ticketed - {own.traveler_id}
+    tickets = [part for part in wanted if part.offer and PRODUCTS[part.kind].is_transport]
+    ticketed = {part.traveler_id for part in tickets if part in bought}
+    grounded = {part.traveler_id for part in tickets} - ticketed - {own.traveler_id}
     return [part for part in bought if part.traveler_id not in grounded]
 
 

@@ -10,7 +10,8 @@ from django.utils.translation import gettext as _
 
 from bookings.core import timing
 from bookings.core.errors import ConflictError
-from bookings.core.states import DesiredState, Kind, State
+from bookings.core.products import PRODUCTS
+from bookings.core.states import DesiredState, State
 from bookings.engine.jobs import Continue, Job, Next, Sleep
 from bookings.engine.unit_of_work import audit
 from bookings.messaging.replies import say
@@ -159,9 +160,13 @@ def _present(booking: Booking, cancellation: Cancellation) -> None:
     going = [standing[line.reservation] for line in cancellation.lines]
     staying = [each for each in standing.values() if each.is_live and each not in going]
     remarks = [f"{name(each)} stays booked." for each in staying]
-    for person in {each.traveler_id for each in going if each.kind == Kind.HOTEL}:
-        if any(each.kind == Kind.FLIGHT and each.traveler_id == person for each in staying):
-            remarks.append("A flight stays booked, with no room for those nights.")
+    remarks += [
+        f"A {ticket.kind} stays booked, with no {PRODUCTS[lodging.kind].noun} for those nights."
+        for lodging in going
+        for ticket in staying
+        if PRODUCTS[lodging.kind].is_lodging and PRODUCTS[ticket.kind].is_transport
+        if ticket.traveler_id == lodging.traveler_id
+    ]
     content: dict[str, Any] = {
         "booking": str(booking.pk),
         "nonce": secrets.token_hex(8),

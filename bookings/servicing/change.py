@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from bookings.core.errors import ConflictError, InvalidInputError
 from bookings.core.nights import Stay
+from bookings.core.products import PRODUCTS
 from bookings.core.states import DesiredState, State
 from bookings.engine.jobs import Continue, Job, Next, Sleep
 from bookings.engine.unit_of_work import audit
@@ -21,10 +22,10 @@ from bookings.saga import endings
 from bookings.servicing import cancellation, desk_requests
 from bookings.shopping import inquiries, searches, summarize, verify_gate
 from travelagent.accounts.models import User
-from travelagent.domain.offers import FlightOffer, HotelOffer
+from travelagent.domain.offers import AnyOffer, FlightOffer, HotelOffer
 from travelagent.domain.trips import MAX_NIGHTS, TripRequest
 from travelagent.suppliers.outcomes import Done, Refused
-from travelagent.suppliers.protocols import Exchange, FlightQuery, HotelQuery, Leg
+from travelagent.suppliers.protocols import Exchange, FlightQuery, Leg, Query
 
 FURTHEST = timedelta(days=360)
 
@@ -44,15 +45,15 @@ def changeable_parts(booking: Booking) -> list[Reservation]:
 
 def _can_change(part: Reservation) -> bool:
     """A return ticket's way home can be changed after the way out has been flown."""
-    if not isinstance(part.offer, FlightOffer):
+    if not (part.offer and PRODUCTS[part.kind].exchange):
         return part.can_be_cancelled
     can = gateway.supplier(part.supplier).capabilities
     return part.is_secured and can.change and bool(open_slices(part.offer))
 
 
-def open_slices(ticket: FlightOffer) -> list[int]:
+def open_slices(ticket: AnyOffer) -> list[int]:
     now = timezone.now()
-    return [at for at, each in enumerate(ticket.slices) if each.first.departs_at > now]
+    return [position for position, departure in enumerate(ticket.departures) if departure > now]
 
 
 def ask_for_flights(
@@ -121,7 +122,7 @@ def _require_ahead(booking: Booking, *days: date) -> None:
 def _open(
     booking: Booking,
     part: Reservation,
-    query: FlightQuery | HotelQuery,
+    query: Query,
     request: TripRequest,
     by: User | None,
 ) -> None:
@@ -147,7 +148,7 @@ def _open(
 
 def next_step(booking: Booking, change: Change) -> Next:
     part = change.part
-    if isinstance(part.offer, HotelOffer) and change.release is None:
+    if not PRODUCTS[part.kind].exchange and change.release is None:
         return cancellation.ask_for_terms(part, change, partial(_record_terms, change.pk))
     match inquiries.pursue(booking, [change.listing]):
         case Job() | Sleep() as work:
@@ -176,13 +177,10 @@ def _record_terms(pk: int, booking: Booking, quoted: cancellation.Quoted) -> Non
 
 def _present(booking: Booking, change: Change) -> Continue:
     judged, old = summarize.candidates(booking, change.listing), change.part.offer
-    same_hotel = [
-        each
-        for each in judged
-        if isinstance(each.offer, HotelOffer) and isinstance(old, HotelOffer)
-        if each.offer.property_id == old.property_id and not each.hidden
-    ]
-    shown = summarize.fill(booking, change.listing, same_hotel or judged)
+    product = PRODUCTS[change.part.kind]
+    alike = [candidate for candidate in judged if product.is_same_venue(old, candidate.offer)]
+    same_venue = [candidate for candidate in alike if not candidate.hidden]
+    shown = summarize.fill(booking, change.listing, same_venue or judged)
     if not shown.offers:
         _give_up(booking, "no_change_found", each=shown)
         return Continue()
@@ -193,7 +191,7 @@ def _present(booking: Booking, change: Change) -> Continue:
         "change_options",
         part=change.part,
         each=shown,
-        elsewhere=isinstance(old, HotelOffer) and not same_hotel,
+        elsewhere=product.is_lodging and not same_venue,
         buttons=[cancellation.KEEP],
     )
     return Continue()

@@ -7,7 +7,6 @@ from decimal import Decimal
 from django.conf import settings
 
 from bookings.core.products import PRODUCTS
-from bookings.core.states import Kind
 from bookings.models import Booking, Search
 from bookings.shopping import verify_gate
 from travelagent.domain.offers import AnyOffer
@@ -59,7 +58,7 @@ def _preference(offer: AnyOffer) -> tuple[bool, Decimal, bool]:
 
 def _with_register(booking: Booking, search: Search) -> Search:
     """A search made only to find an offer again never passes the verification gate."""
-    if search.kind != Kind.HOTEL or search.register is not None:
+    if search.register is not None or not verify_gate.claimed_ids(search):
         return search
     listed = Search.objects.filter(inquiries__listing__booking=booking, key=search.key)
     lent = copy(search)

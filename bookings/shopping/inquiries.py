@@ -15,11 +15,12 @@ from bookings.models import Booking, Inquiry, Listing, Search
 from bookings.providers import rate_limits, registry
 from bookings.shopping import searches
 from travelagent.suppliers.outcomes import Done, Refused, Unknown
+from travelagent.suppliers.protocols import Query
 
 TOO_SLOW = Unknown("too_slow", "Another supplier had answered, and this one was not waited for.")
 
 
-def open_listing(booking: Booking, query: searches.Query, *, only: str = "") -> Listing:
+def open_listing(booking: Booking, query: Query, *, only: str = "") -> Listing:
     """One that asks `only` a booked part's supplier is a change's, and never current."""
     listing = booking.listings.create(kind=query.kind, query=query, current=not only)
     suppliers = [only] if only else registry.switched_on(query.kind)

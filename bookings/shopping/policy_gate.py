@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from django.conf import settings
 
-from bookings.core.states import Kind
+from bookings.core.products import PRODUCTS
 from bookings.engine.unit_of_work import audit_decision
 from bookings.models import Booking, Choices, Listing
 from bookings.shopping.plans.slots import slot_of, stop_in
@@ -56,7 +56,7 @@ def open_question(booking: Booking) -> PolicyQuestion | None:
 
 
 def judge(booking: Booking, listing: Listing, offers: Sequence[AnyOffer]) -> list[Candidate]:
-    slot = slot_of(booking.request, listing.query) if listing.kind == Kind.HOTEL else ""
+    slot = slot_of(booking.request, listing.query) if PRODUCTS[listing.kind].is_lodging else ""
     policy, trips = policy_for_today(), _trips_to(booking, booking.choices, offers, slot)
     listing.trip = trips[0]
     listing.save(update_fields=["trip"])

@@ -12,6 +12,7 @@ from django.db.models import Prefetch, QuerySet
 from django.utils import timezone
 
 from bookings.core import timing
+from bookings.core.products import PRODUCTS
 from bookings.core.states import Kind
 from bookings.engine.queues import ADVANCE
 from bookings.engine.unit_of_work import audit, wake_after_commit
@@ -19,15 +20,14 @@ from bookings.models import Booking, Search
 from bookings.providers import gateway, registry
 from travelagent.accounts.models import User
 from travelagent.domain.money import Money
-from travelagent.domain.offers import FlightOffer, HotelOffer
+from travelagent.domain.offers import AnyOffer
 from travelagent.domain.trips import Place
 from travelagent.suppliers.outcomes import Done, NotSent, Outcome
-from travelagent.suppliers.protocols import FlightQuery, HotelQuery
+from travelagent.suppliers.protocols import HotelQuery, Query
 
 BUDGET_PERIOD = timedelta(days=1)
 
-Query = FlightQuery | HotelQuery
-Found = Outcome[Sequence[FlightOffer | HotelOffer]]
+Found = Outcome[Sequence[AnyOffer]]
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ def start(booking: Booking, supplier: str, query: Query, *, shared: bool) -> Sea
                 query=query,
                 key=_key(supplier, query),
                 shared=shared,
-                fee=settings.SEARCH_FEE if kind is Kind.FLIGHT else 0,
+                fee=settings.SEARCH_FEE if PRODUCTS[kind].has_search_fee else 0,
                 expires_at=timezone.now() + timing.lease(),
             )
     except IntegrityError:

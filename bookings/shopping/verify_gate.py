@@ -7,7 +7,7 @@ from bookings.engine.jobs import Job, Next, Sleep
 from bookings.engine.unit_of_work import audit_decision
 from bookings.models import Booking, Inquiry, Listing, Search
 from bookings.providers import gateway, rate_limits
-from travelagent.domain.offers import FlightOffer, HotelOffer
+from travelagent.domain.offers import AnyOffer, HotelOffer
 from travelagent.suppliers.outcomes import Done, Outcome, Refused
 from travelagent.suppliers.protocols import Property
 
@@ -18,14 +18,14 @@ def next_step(listings: list[Listing]) -> Next | None:
         (each, each.search)
         for listing in listings
         for each in listing.asked
-        if each.offers and each.search and each.search.register is None and _claimed(each.search)
+        if each.offers and each.search and each.search.register is None and claimed_ids(each.search)
     ]
     if not waiting:
         return None
-    supplier, ids = waiting[0][1].supplier, _claimed(waiting[0][1])
+    supplier, ids = waiting[0][1].supplier, claimed_ids(waiting[0][1])
     if turn := rate_limits.admit(supplier):
         return Sleep(turn, busy=True)
-    alike = [(each, s) for each, s in waiting if s.supplier == supplier and _claimed(s) <= ids]
+    alike = [(each, s) for each, s in waiting if s.supplier == supplier and claimed_ids(s) <= ids]
     return Job(partial(_ask, supplier, sorted(ids)), partial(_record, alike))
 
 
@@ -49,19 +49,19 @@ def rejected(claimed: Iterable[str], register: Iterable[str]) -> list[str]:
     return sorted(set(claimed) - set(register))
 
 
-def verified(search: Search) -> list[FlightOffer | HotelOffer]:
+def verified(search: Search) -> list[AnyOffer]:
     """Hotels take the register's name, whatever the search called them."""
     register = search.register or {}
-    unknown = set(rejected(_claimed(search), register))
+    unknown = set(rejected(claimed_ids(search), register))
     return [
         offer.replace(name=register[offer.property_id]) if isinstance(offer, HotelOffer) else offer
         for offer in search.offers
-        if isinstance(offer, FlightOffer) or offer.property_id not in unknown
+        if not isinstance(offer, HotelOffer) or offer.property_id not in unknown
     ]
 
 
 def note_verdict(booking: Booking, search: Search) -> None:
-    claimed, known = _claimed(search), set(search.register or ())
+    claimed, known = claimed_ids(search), set(search.register or ())
     audit_decision(
         booking,
         "verify_gate",
@@ -72,5 +72,5 @@ def note_verdict(booking: Booking, search: Search) -> None:
     )
 
 
-def _claimed(search: Search) -> set[str]:
+def claimed_ids(search: Search) -> set[str]:
     return {offer.property_id for offer in search.offers if isinstance(offer, HotelOffer)}

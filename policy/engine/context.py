@@ -26,14 +26,13 @@ class RuleContext:
         self._results: dict[Hashable, tuple[Any, list[Conversion]]] = {}
 
     def cost(self, offer: AnyOffer, currency: str) -> Decimal:
-        """The price, and whatever the hotel collects on top of it."""
+        """The price, and whatever is due on site."""
         price, convert = offer.price, self.exchange.convert
         cost = price.amount
         if price.currency != currency:
             cost = convert(cost, price.currency, currency)
-        if offer.kind == "hotel":
-            for fee in offer.due_at_hotel:
-                cost += convert(fee.amount, fee.currency, currency)
+        for fee in offer.due_on_site:
+            cost += convert(fee.amount, fee.currency, currency)
         return cost
 
     def segments(self, offer: FlightOffer) -> tuple[Segment, ...]:

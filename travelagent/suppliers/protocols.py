@@ -9,7 +9,7 @@ from pydantic import AwareDatetime
 
 from travelagent.domain.money import Money
 from travelagent.domain.names import NameLimits
-from travelagent.domain.offers import Cabin, FlightOffer, HotelOffer, Offer, Slice
+from travelagent.domain.offers import AnyOffer, Cabin, FlightOffer, HotelOffer, Offer, Slice
 from travelagent.domain.people import Documents, Passenger
 from travelagent.domain.seats import Seats, seats_of
 from travelagent.domain.value import Value
@@ -42,6 +42,10 @@ class FlightQuery(Value):
     nonstop: bool = False
     exchange: Exchange | None = None
 
+    @property
+    def first_day(self) -> date:
+        return self.legs[0].day
+
 
 class HotelQuery(Value):
     kind: Literal["hotel"] = "hotel"
@@ -54,6 +58,13 @@ class HotelQuery(Value):
     adults: int = 1
     currency: str
     nationality: str
+
+    @property
+    def first_day(self) -> date:
+        return self.check_in
+
+
+Query = FlightQuery | HotelQuery
 
 
 class Property(Value):
@@ -312,9 +323,7 @@ class Supplier(Protocol):
     def retrieve(self, identifier: str) -> Outcome[Record | None]:
         """Read a record by its id, or by the reference that a person would quote."""
 
-    def quote_cancellation(
-        self, record: Record, offer: FlightOffer | HotelOffer
-    ) -> Outcome[CancellationTerms]:
+    def quote_cancellation(self, record: Record, offer: AnyOffer) -> Outcome[CancellationTerms]:
         """Changes nothing. Refused if the API cannot cancel the record, or state the cost."""
 
     def list_records(self, since: datetime) -> Outcome[Sequence[Record]]:

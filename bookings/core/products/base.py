@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 from bookings.core.states import Kind
 from bookings.core.timing import safely_undoable
-from travelagent.domain.offers import AnyOffer
+from travelagent.domain.offers import AnyOffer, Segment
 from travelagent.domain.trips import TripRequest
 from travelagent.domain.value import Value
 from travelagent.suppliers.protocols import Capabilities, Operation, Record, Status
@@ -83,7 +83,22 @@ class Product(ABC, Generic[OfferT]):
         """False if the supplier left out something that the travel policy judges by."""
         return True
 
+    def is_same_venue(self, booked: OfferT, offer: OfferT) -> bool:
+        """A change lists only such offers, if there are any."""
+        return False
+
     # Terms
+
+    def needs_passport(self, offer: OfferT) -> bool:
+        return False
+
+    def seats(self, offer: OfferT) -> Sequence[Segment]:
+        """The departures on which nobody may be booked twice."""
+        return ()
+
+    def as_repriced(self, quoted: OfferT, priced: OfferT) -> OfferT:
+        """The offer to buy, after the supplier has priced it again."""
+        return priced
 
     @abstractmethod
     def terms(self, offer: OfferT) -> list[str]: ...
@@ -120,6 +135,14 @@ class Product(ABC, Generic[OfferT]):
     def shows_exchange(self, record: Record, offer: OfferT) -> bool:
         """Whether an order has been changed to this offer."""
         return False
+
+    def as_retimed(self, offer: OfferT, record: Record) -> OfferT | None:
+        """The offer at the record's times, if the supplier has moved it."""
+        return None
+
+    def timetable(self, offer: OfferT) -> str:
+        """Differs after each retiming, so that the traveler hears of each."""
+        return str(offer.starts)
 
     def has_begun(self, offer: OfferT, now: datetime, today: date) -> bool:
         return offer.starts_at <= now

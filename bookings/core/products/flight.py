@@ -6,7 +6,8 @@ from functools import partial
 
 from bookings.core.products.base import Product, TermChange, Wish
 from bookings.core.states import Kind
-from travelagent.domain.offers import AnyOffer, FlightOffer, Slice
+from travelagent.domain.offers import AnyOffer, FlightOffer, Segment, Slice
+from travelagent.domain.seats import Seats
 from travelagent.domain.trips import Place, TimeWindow, TripRequest
 from travelagent.suppliers.protocols import Capabilities, FlightQuery, Operation, Record, Status
 
@@ -70,6 +71,12 @@ class Flight(Product[FlightOffer]):
     def has_policy_facts(self, offer: FlightOffer) -> bool:
         return all(journey.fare_family for journey in offer.slices)
 
+    def needs_passport(self, offer: FlightOffer) -> bool:
+        return offer.needs_passport
+
+    def seats(self, offer: FlightOffer) -> Sequence[Segment]:
+        return offer.segments
+
     def terms(self, offer: FlightOffer) -> list[str]:
         if offer.fully_refundable:
             return ["The fare is refundable before departure."]
@@ -118,6 +125,21 @@ class Flight(Product[FlightOffer]):
         if record:
             return record.free_until if can.void or can.refund else None
         return offer.free_until if can.refund else None
+
+    def as_retimed(self, offer: FlightOffer, record: Record) -> FlightOffer | None:
+        flying = record.status is Status.TICKETED and record.seats is not Seats.NONE
+        if not flying or len(record.itinerary) != len(offer.slices):
+            return None
+        journeys = list(zip(offer.slices, record.itinerary, strict=True))
+        if all(old.schedule == new.schedule for old, new in journeys):
+            return None
+        slices = (
+            new.replace(fare_family=new.fare_family or old.fare_family) for old, new in journeys
+        )
+        return offer.replace(slices=tuple(slices))
+
+    def timetable(self, offer: FlightOffer) -> str:
+        return "".join(journey.model_dump_json() for journey in offer.slices)
 
     def shows_exchange(self, record: Record, offer: FlightOffer) -> bool:
         """The airline may have retimed the new flights since."""

@@ -44,6 +44,13 @@ class Hotel(Product[HotelOffer]):
         """Without the room's name, which each supplier spells its own way."""
         return offer.refundable, name_key(offer.name)
 
+    def is_same_venue(self, booked: HotelOffer, offer: HotelOffer) -> bool:
+        return offer.property_id == booked.property_id
+
+    def as_repriced(self, quoted: HotelOffer, priced: HotelOffer) -> HotelOffer:
+        """A hotel keeps the name that the register gave it."""
+        return priced.replace(name=quoted.name)
+
     def terms(self, offer: HotelOffer) -> list[str]:
         cancelling = "The room is prepaid and not refundable."
         if offer.free_until:

@@ -7,8 +7,8 @@ from typing import Any, TypeVar, cast
 
 from django.utils import timezone
 
+from bookings.core.products import COMPENSATIONS
 from bookings.core.states import Kind
-from bookings.decisions.ordering import COMPENSATIONS
 from bookings.lab.scenarios import Scenario
 from bookings.lab.traveler import AnyOffer
 from bookings.lab.verdict import Account, Move

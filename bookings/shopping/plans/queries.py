@@ -22,10 +22,9 @@ from bookings.shopping.plans.schedules import (
     place_at,
     schedules_for,
 )
-from bookings.shopping.searches import Query
 from travelagent.domain.offers import FlightOffer
 from travelagent.domain.trips import TripRequest
-from travelagent.suppliers.protocols import FlightQuery, Leg
+from travelagent.suppliers.protocols import FlightQuery, Leg, Query
 
 MAX_FLIGHT_QUERIES = 10
 MAX_HOTEL_QUERIES = 14

@@ -4,9 +4,8 @@ Through several cities, "hotel 2" is in the second city that was named, "flight 
 and the highest flight leads home. A part so keeps its name in whichever order they are visited.
 """
 
-from bookings.shopping.searches import Query
 from travelagent.domain.trips import Place, TripRequest
-from travelagent.suppliers.protocols import FlightQuery, HotelQuery
+from travelagent.suppliers.protocols import FlightQuery, HotelQuery, Query
 
 
 def slot_of(request: TripRequest, query: Query) -> str:

@@ -9,7 +9,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from bookings.core.states import Kind
+from bookings.core.products import PRODUCTS
 from bookings.models import Booking, Option
 from bookings.quotes import gatekeeper, selector
 from bookings.shopping.plans.showing import shown_plans
@@ -84,7 +84,7 @@ class SelectionForm(forms.Form):
 
     @property
     def groups(self) -> Iterator[Group]:
-        for kind in (Kind.FLIGHT, Kind.HOTEL):
+        for kind in PRODUCTS:
             value = self[kind].value()
             shown = [option for option in self.options if option.offer.kind == kind]
             if shown:
