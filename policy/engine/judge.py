@@ -132,7 +132,7 @@ class _Judge:
         if offer.kind == "hotel":
             key = (key, offer.city, offer.country, offer.check_in, offer.check_out)
         if key not in self._rulesets:
-            fits = []
+            fits: list[tuple[BaseRule, Fit]] = []
             for rule in self.policy.rules:
                 where = self.context if isinstance(rule, SelectionRule) else context
                 if fit := rule.fit(offer, where):
