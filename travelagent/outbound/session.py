@@ -3,6 +3,7 @@
 import io
 import ssl
 import time
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -69,4 +70,10 @@ def _trusting(bundle: str | bool) -> ssl.SSLContext | bool:
         return bundle
     if Path(bundle).is_dir():
         return ssl.create_default_context(capath=bundle)
-    return ssl.create_default_context(cafile=bundle)
+    return _read_bundle(bundle, Path(bundle).stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=1)
+def _read_bundle(file: str, modified: int) -> ssl.SSLContext:
+    """Parsing the certificates is slow, so it is repeated only when the file changes."""
+    return ssl.create_default_context(cafile=file)
