@@ -34,3 +34,10 @@ def pytest_collection():
         # A full collection walks the whole gazetteer, and by default there is one every few tests.
         gc.set_threshold(50_000, 20, 100)
         gc.enable()
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_sessionfinish():
+    """One collection finds what the tests left unclosed. pytest would then make five more."""
+    gc.collect()
+    gc.freeze()

@@ -21,6 +21,8 @@ from travelagent.settings import DATABASES
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # On disk, since threads that share a database in memory do not lock as they really would.
     DATABASES["default"]["TEST"] = {"NAME": f"{tempfile.gettempdir()}/travelagent-{os.getpid()}"}
+    # It is thrown away, so no commit needs to wait for the disk.
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 
 OPENAI_MODEL = ""
 STAFF_MFA = False

@@ -123,18 +123,18 @@ class Result:
 
 @contextmanager
 def bench(order, *, trigger=None, **options):
-    """Yields `run(script)`, which consents to the same quote afresh, with that fault armed."""
+    """Yields `run(script)`, which always starts from the same consent, with that fault armed."""
     rig = Rig()
     unit_of_work.before_commit.connect(rig.on_commit)  # Weakly, so it ends with the rig.
     with open_world(compact=True, wrap=rig.wrap, **order.settings) as world:
         rig.world, rig.trip = world, order.quote(world)
         calls_before = len(world.sandbox.ledger()["calls"])
+        order.consent(rig.trip)
 
         def run(script):
             with world.rewinding():
                 if trigger:
                     world.arm(*trigger, **options)
-                order.consent(rig.trip)
                 rig.script, rig.depth = script, len(connection.atomic_blocks)
                 with suppress(Killed):
                     world.run()
