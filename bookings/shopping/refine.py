@@ -1,5 +1,7 @@
 """Shows cheaper, earlier, later or simply more results, without searching again."""
 
+from django.utils.translation import gettext as _
+
 from bookings.core.states import Kind
 from bookings.messaging.replies import say
 from bookings.models import Booking, Listing, Option
@@ -7,6 +9,8 @@ from bookings.shopping import shortlist, summarize
 from travelagent.assistant import Refinement
 from travelagent.domain.airlines import airline_name
 from travelagent.domain.offers import AnyOffer
+from travelagent.formats import money
+from travelagent.locales import as_company
 
 
 def refine(booking: Booking, refinement: Refinement, *, kind: str | None, way_back: bool) -> None:
@@ -24,11 +28,22 @@ def refine(booking: Booking, refinement: Refinement, *, kind: str | None, way_ba
             shown.append(summarize.fill(booking, old.renew(), further))
         else:
             best = min(than, key=lambda o: shortlist.distance(o, refinement, leg), default=None)
-            exhausted.append({"kind": old.kind, "best": best, "hidden": len(further)})
+            limit = _than(best, refinement)
+            exhausted.append({"kind": old.kind, "than": limit, "hidden": len(further)})
     airline = booking.request.airline and airline_name(booking.request.airline)
     say(
         booking, "refined", refinement=refinement, shown=shown, exhausted=exhausted, airline=airline
     )
+
+
+@as_company()
+def _than(best: AnyOffer | None, refinement: Refinement) -> str:
+    """The words that follow "no cheaper flights", with their leading space."""
+    if best is None or refinement is Refinement.MORE:
+        return ""
+    cheaper = refinement is Refinement.CHEAPER
+    words = _("than %(name)s at %(price)s") if cheaper else _("than %(name)s")
+    return " " + words % {"name": best.name, "price": money(best.price)}
 
 
 def show_first_options(booking: Booking) -> None:

@@ -4,10 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from django.conf import settings
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from bookings.core import nights
+from bookings.core.products import PRODUCTS
 from bookings.core.states import Kind
 from bookings.engine.unit_of_work import audit_decision, transition
 from bookings.messaging import rewording
@@ -58,16 +57,9 @@ class Shown:
 
     @property
     def phrase(self) -> str:
-        count, is_flight = len(self.offers), self.kind == Kind.FLIGHT
-        if count <= 1:
-            text = _("1 flight at %(price)s") if is_flight else _("1 hotel rate at %(price)s")
-        elif is_flight:
-            text = ngettext("%(n)d flight from %(price)s", "%(n)d flights from %(price)s", count)
-        else:
-            text = ngettext(
-                "%(n)d hotel rate from %(price)s", "%(n)d hotel rates from %(price)s", count
-            )
-        return text % {"n": count, "price": money(self.lowest)}
+        count = len(self.offers)
+        key = "found" if count > 1 else "one_found"
+        return PRODUCTS[self.kind].say(key, n=count, price=money(self.lowest))
 
 
 def present(

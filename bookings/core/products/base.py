@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from bookings.core.states import Kind
 from bookings.core.timing import safely_undoable
@@ -28,6 +28,8 @@ class Product(ABC, Generic[OfferT]):
     kind: Kind
     noun: str
     """What one purchase is called in a quote's terms, such as "room"."""
+    sentences: Mapping[str, Any]
+    """Its wording for pages and replies, lazily translated. Every kind has the same keys."""
     query: type[Value]
     suppliers_setting: str
     """The setting that lists the suppliers that are switched on."""
@@ -49,14 +51,12 @@ class Product(ABC, Generic[OfferT]):
     poll_pauses = (timedelta(hours=12), timedelta(days=7))
     """The shortest and the longest time between two reads of a booked one."""
 
-    @property
-    def card_template(self) -> str:
-        return f"trips/offers/{self.kind}.html"
+    def template(self, name: str) -> str:
+        """Its "card", its "span" (one line of when and where), or its "plan_line"."""
+        return f"trips/products/{self.kind}/{name}.html"
 
-    @property
-    def span_template(self) -> str:
-        """One line that says when and where."""
-        return f"trips/spans/{self.kind}.html"
+    def say(self, key: str, **values: object) -> str:
+        return str(self.sentences[key] % values)
 
     # Shopping
 
@@ -88,6 +88,10 @@ class Product(ABC, Generic[OfferT]):
         return False
 
     # Terms
+
+    def price_label(self, offer: OfferT) -> str:
+        """What a receipt writes beside the price."""
+        return offer.name
 
     def needs_passport(self, offer: OfferT) -> bool:
         return False

@@ -4,6 +4,9 @@ from collections.abc import Hashable, Iterator, Sequence
 from datetime import datetime, time, timedelta
 from functools import partial
 
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext_lazy
+
 from bookings.core.products.base import Product, TermChange, Wish
 from bookings.core.states import Kind
 from travelagent.domain.offers import AnyOffer, FlightOffer, Segment, Slice
@@ -14,10 +17,57 @@ from travelagent.suppliers.protocols import Capabilities, FlightQuery, Operation
 SAME_FLIGHT = timedelta(hours=12)
 """An airline can move a flight past midnight. Further than this, it is another day's."""
 
+SENTENCES = {
+    "choose": _("Choose a flight"),
+    "on_offer": _("Flights on offer"),
+    "alternatives": _("Alternative flights"),
+    "skip": _("Continue without a flight"),
+    "list_note": _("Times are local"),
+    "cancel": _("Cancel this ticket"),
+    "change": _("Change the flights"),
+    "change_note": _("For another flight on the same day, enter that day."),
+    "one_found": _("1 flight at %(price)s"),
+    "found": ngettext_lazy("%(n)d flight from %(price)s", "%(n)d flights from %(price)s", "n"),
+    "none_found": _("I found no flight that I can offer for those dates."),
+    "none_on_dates": _("I found no flights on those dates. Shall I try three days either side?"),
+    "none_near_dates": _(
+        "I found no flights up to three days either side. Try other dates, or another place."
+    ),
+    "search_failed": _(
+        "My search failed at the flight supplier, so I have no options to show. "
+        "You can ask me to search again."
+    ),
+    "unheard": _("I have no answer from %(suppliers)s, so some flights may be missing."),
+    "wish_unmet": _("I found no suitable flight %(wanted)s."),
+    "wish_blocked": _("The travel policy allows no flight that I found %(wanted)s. %(because)s."),
+    "all_hidden": _("The travel policy allows none of the flights I found: %(reason)s."),
+    "some_hidden": ngettext_lazy(
+        "The travel policy hid %(number)s flight.",
+        "The travel policy hid %(number)s flights.",
+        "number",
+    ),
+    "further": ngettext_lazy(
+        "Here is %(number)s %(further)s flight.",
+        "Here are %(number)s %(further)s flights.",
+        "number",
+    ),
+    "none_further": _("This search has no %(further)s flights%(than)s."),
+    "none_further_allowed": _(
+        "This search has no %(further)s flights%(than)s that the travel policy allows."
+    ),
+    "drop_or_close": _(
+        "Nothing is booked yet. Shall I drop only the flight, or close the whole trip?"
+    ),
+    "none_to_cancel": _(
+        "This trip has no flight that I can cancel now, and I have changed nothing."
+    ),
+}
+
 
 class Flight(Product[FlightOffer]):
     kind = Kind.FLIGHT
     noun = "ticket"
+    sentences = SENTENCES
     query = FlightQuery
     suppliers_setting = "FLIGHT_SUPPLIERS"
     has_search_fee = True
@@ -70,6 +120,9 @@ class Flight(Product[FlightOffer]):
 
     def has_policy_facts(self, offer: FlightOffer) -> bool:
         return all(journey.fare_family for journey in offer.slices)
+
+    def price_label(self, offer: FlightOffer) -> str:
+        return str(_("Fare"))
 
     def needs_passport(self, offer: FlightOffer) -> bool:
         return offer.needs_passport

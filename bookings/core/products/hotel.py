@@ -4,6 +4,8 @@ from collections.abc import Hashable, Iterator, Sequence
 from datetime import UTC, date, datetime, time
 from functools import partial
 
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext_lazy
 from rapidfuzz import fuzz, utils
 
 from bookings.core import nights
@@ -16,10 +18,59 @@ from travelagent.suppliers.protocols import HotelQuery, Operation, Status
 
 BEDTIME, SMALL_HOURS = time(23, 30), time(0, 30)
 
+SENTENCES = {
+    "choose": _("Choose a hotel"),
+    "on_offer": _("Hotels on offer"),
+    "alternatives": _("Alternative hotels"),
+    "skip": _("Continue without a hotel"),
+    "list_note": _("Confirmed by the reservation system"),
+    "cancel": _("Cancel this room"),
+    "change": _("Change the nights"),
+    "change_note": "",
+    "one_found": _("1 hotel rate at %(price)s"),
+    "found": ngettext_lazy(
+        "%(n)d hotel rate from %(price)s", "%(n)d hotel rates from %(price)s", "n"
+    ),
+    "none_found": _("I found no hotel that I can offer for those dates."),
+    "none_on_dates": _("I found no hotels on those dates. Shall I try three days either side?"),
+    "none_near_dates": _(
+        "I found no hotels up to three days either side. Try other dates, or another place."
+    ),
+    "search_failed": _(
+        "My search failed at the hotel supplier, so I have no options to show. "
+        "You can ask me to search again."
+    ),
+    "unheard": _("I have no answer from %(suppliers)s, so some hotels may be missing."),
+    "wish_unmet": _("I found no suitable hotel %(wanted)s."),
+    "wish_blocked": _("The travel policy allows no hotel that I found %(wanted)s. %(because)s."),
+    "all_hidden": _("The travel policy allows none of the hotels I found: %(reason)s."),
+    "some_hidden": ngettext_lazy(
+        "The travel policy hid %(number)s hotel rate.",
+        "The travel policy hid %(number)s hotel rates.",
+        "number",
+    ),
+    "further": ngettext_lazy(
+        "Here is %(number)s %(further)s hotel rate.",
+        "Here are %(number)s %(further)s hotel rates.",
+        "number",
+    ),
+    "none_further": _("This search has no %(further)s hotels%(than)s."),
+    "none_further_allowed": _(
+        "This search has no %(further)s hotels%(than)s that the travel policy allows."
+    ),
+    "drop_or_close": _(
+        "Nothing is booked yet. Shall I drop only the hotel, or close the whole trip?"
+    ),
+    "none_to_cancel": _(
+        "This trip has no hotel that I can cancel now, and I have changed nothing."
+    ),
+}
+
 
 class Hotel(Product[HotelOffer]):
     kind = Kind.HOTEL
     noun = "room"
+    sentences = SENTENCES
     query = HotelQuery
     suppliers_setting = "HOTEL_SUPPLIERS"
 
@@ -50,6 +101,9 @@ class Hotel(Product[HotelOffer]):
     def as_repriced(self, quoted: HotelOffer, priced: HotelOffer) -> HotelOffer:
         """A hotel keeps the name that the register gave it."""
         return priced.replace(name=quoted.name)
+
+    def price_label(self, offer: HotelOffer) -> str:
+        return offer.room
 
     def terms(self, offer: HotelOffer) -> list[str]:
         cancelling = "The room is prepaid and not refundable."
