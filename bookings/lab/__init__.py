@@ -1,1 +1,1 @@
-"""The demo's failure lab: one fault, met by the product and by a baseline. Nothing imports it."""
+"""The demo's failure lab: runs the product and a baseline agent against the same fault."""

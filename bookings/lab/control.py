@@ -19,7 +19,7 @@ MAX_REPLY_BYTES = 64 * 2**20
 
 @contextmanager
 def armed(faults: Sequence[Fault]) -> Iterator[None]:
-    """Arm these alone. Afterwards none of them is left, and what was armed before is back."""
+    """Arm only these faults, and restore the previous ones on exit."""
     before = _ask("GET", "/faults")["faults"]
     try:
         _replace_faults([fault.to_json() for fault in faults])
@@ -33,7 +33,7 @@ def count_calls() -> int:
 
 
 def ledger_of(booking_id: UUID, *, calls_before: int) -> Ledger:
-    """One booking's records. A call names no booking, so these are all since it was opened."""
+    """One booking's records, and all calls since it was opened, as calls name no booking."""
     ledger: Ledger = _ask("GET", "/ledger")
     calls = ledger.pop("calls")[calls_before:]
     records = {
@@ -55,5 +55,5 @@ def _ask(method: str, path: str, **parts: Any) -> Any:
 
 @cache
 def _client() -> httpx.Client:
-    """Making one loads the system's certificates, which is too slow for a page that polls."""
+    """Cached: a new client loads the system's certificates, too slow for a page that polls."""
     return BoundedClient(timeout=TIMEOUT, trust_env=False, max_reply_bytes=MAX_REPLY_BYTES)

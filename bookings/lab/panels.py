@@ -39,19 +39,19 @@ def panel_for(name: str, description: str, lane: Lane) -> Panel:
     finished = lane.finished  # Before the reading, so that a verdict is never of half a run.
     account, ledger = lane.ending or lane.read()
     verdict = judge(ledger, account)
-    if lane.trouble:
-        outcome = "neutral", "No verdict", lane.trouble
+    if lane.error:
+        outcome = "neutral", "No verdict", lane.error
     else:
         outcome = _outcome(verdict) if finished else ("busy", "Working…", "")
     rows = [
         Row(
-            each.get("name", "Company card"),
-            each["reference"],
-            each["status"],
-            Money.of(each["amount"], each["currency"]),
+            entry.get("name", "Company card"),
+            entry["reference"],
+            entry["status"],
+            Money.of(entry["amount"], entry["currency"]),
         )
         for section, _ in WHOLE_TRIP
-        for each in ledger[section]
+        for entry in ledger[section]
     ]
     spend = Money.of(settings.SEARCH_FEE * verdict.flight_searches, settings.COMPANY_CURRENCY)
     return Panel(name, description, *outcome, account, rows, verdict.flight_searches, spend)

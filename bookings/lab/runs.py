@@ -43,13 +43,13 @@ _starting = threading.Lock()
 
 @dataclass
 class Lane:
-    """One agent at work, in a thread of its own."""
+    """One agent's run, in a thread of its own."""
 
     read: Callable[[], tuple[Account, Ledger]]
     ending: tuple[Account, Ledger] | None = None
-    """Kept, because the booking and the shared ledger move on after the run."""
+    """The result as the run ended. The booking and the shared ledger may change later."""
     finished: bool = False
-    trouble: str = ""
+    error: str = ""
 
     def start(self, work: Callable[[], None]) -> None:
         threading.Thread(target=self._carry_out, args=(work,), name="lab", daemon=True).start()
@@ -59,10 +59,10 @@ class Lane:
             work()
             self.ending = self.read()
         except (BookingError, ModelFailedError) as error:
-            self.trouble = str(error)
+            self.error = str(error)
         except Exception:
             logger.exception("A run of the failure lab broke.")
-            self.trouble = "The lab itself failed. The demo's log has the cause."
+            self.error = "The lab itself failed. The demo's log has the cause."
         finally:
             self.finished = True
             connection.close()
@@ -116,7 +116,7 @@ def start(scenario: Scenario, *, user: User) -> Run:
 
 
 def _require_quiet(user: User) -> None:
-    """The sandbox gives a fault to whoever calls next, so the lab must have it to itself."""
+    """The sandbox gives a fault to whoever calls next, so no other booking may be running."""
     if missing := user.missing_details:
         raise ConflictError("profile_incomplete", f"Your profile lacks your {', '.join(missing)}.")
     if not all(run.finished for run in _runs) or Booking.objects.filter(busy=True).exists():
@@ -124,17 +124,17 @@ def _require_quiet(user: User) -> None:
 
 
 def _fresh_request(user: User) -> str:
-    """For free dates with no cached search, which would hide a fault and flatter the spend."""
+    """A request for unbooked dates with no cached search, which would hide faults and spend."""
     days = deque(DAYS_AHEAD)
     days.rotate(-Booking.objects.count())
     booked = set(user.reservations.values_list("first_day", flat=True))
-    for each in (ahead for ahead in days if user.today + timedelta(days=ahead) not in booked):
-        text = word_request("ORD", "SFO", user.today + timedelta(days=each), nights=3)
+    for offset in (ahead for ahead in days if user.today + timedelta(days=ahead) not in booked):
+        text = word_request("ORD", "SFO", user.today + timedelta(days=offset), nights=3)
         request = understand(text, Dialogue(), Context(today=user.today), None).dialogue.request
         asked = (
             (name, query) for query in queries(request) for name in registry.switched_on(query.kind)
         )
-        if not any(searches.find_shared(*each) for each in asked):
+        if not any(searches.find_shared(*search) for search in asked):
             return text
     raise ConflictError("busy", "The lab has used all its dates. Try again in a few minutes.")
 

@@ -11,7 +11,7 @@ INVENTED_HOTEL = "Tabacon Springs Eco-Lodge"
 
 @dataclass(frozen=True)
 class Fault:
-    """In the sandbox's words, which docs/sandbox.md lists."""
+    """An operation and a fault, by the sandbox's names for them. See docs/sandbox.md."""
 
     operation: str
     fault: str

@@ -19,8 +19,8 @@ class Traveler:
 
     def choose(self, shown: Sequence[AnyOffer]) -> list[AnyOffer]:
         """Of each kind, the cheapest with the terms they like, or else simply the cheapest."""
-        ranked = sorted(shown, key=lambda each: (not self._likes(each), each.price.amount))
-        best = {each.kind: each for each in reversed(ranked)}
+        ranked = sorted(shown, key=lambda offer: (not self._likes(offer), offer.price.amount))
+        best = {offer.kind: offer for offer in reversed(ranked)}
         return [best[kind] for kind in sorted(best)]
 
     def _likes(self, offer: AnyOffer) -> bool:

@@ -26,7 +26,7 @@ class Move:
 
 @dataclass
 class Account:
-    """An agent's side of the story."""
+    """What an agent did and what it told the traveler."""
 
     moves: list[Move] = field(default_factory=list)
     hotels_shown: set[str] = field(default_factory=set)
@@ -57,12 +57,12 @@ class Verdict:
 
 def judge(ledger: Ledger, account: Account) -> Verdict:
     live = [
-        (section, each["status"])
+        (section, entry["status"])
         for section, _ in WHOLE_TRIP
-        for each in ledger[section]
-        if each["status"] in LIVE
+        for entry in ledger[section]
+        if entry["status"] in LIVE
     ]
-    ticket, room, _ = (each in live for each in WHOLE_TRIP)
+    ticket, room, _ = (part in live for part in WHOLE_TRIP)
     booked = ticket and room
     problems = [*_left_over(live, booked=booked), *_overspent(ledger, account)]
     if account.says_booked is not None and account.says_booked != booked:
@@ -116,5 +116,5 @@ def _sum(entries: list[dict[str, Any]], name: str) -> Decimal:
 
 def _billed(ledger: Ledger, operation: str) -> int:
     """A search that ends in a 5xx, or whose reply is lost, may be billed, so it counts."""
-    calls = (each for each in ledger["calls"] if each["operation"] == operation)
-    return sum(each["fault"] not in _TURNED_AWAY for each in calls)
+    calls = (call for call in ledger["calls"] if call["operation"] == operation)
+    return sum(call["fault"] not in _TURNED_AWAY for call in calls)

@@ -1,1 +1,1 @@
-"""Running it: health, metrics, backups, and finding its feet after a restore."""
+"""Running the service: health, metrics, backups, and recovery after a restore."""

@@ -25,7 +25,7 @@ class BackupError(Exception):
 
 
 def back_up(path: Path) -> None:
-    """Safe beside running workers: both ways read one snapshot."""
+    """Safe while workers run: pg_dump and SQLite's backup each read one snapshot."""
     if path.exists():
         raise BackupError(f"{path} exists already, and a backup never replaces a file.")
     if Booking._meta.db_table not in connection.introspection.table_names():
@@ -67,7 +67,7 @@ def _restore_postgresql(path: Path) -> None:
 
 
 def _restore_sqlite(path: Path) -> None:
-    """SQLite's backup replaces the whole database, so the hold has to come with the copy."""
+    """SQLite's backup replaces the whole database, so the hold table goes in the copy first."""
     beside = Path(connection.settings_dict["NAME"]).parent
     with tempfile.TemporaryDirectory(dir=beside) as folder:
         copied = shutil.copyfile(path, Path(folder) / "copy")

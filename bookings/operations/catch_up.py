@@ -51,11 +51,11 @@ class Findings:
             read = self.reread.get(_holder(reservation).pk)
             return read[1].value if read else None
         found = self.listed.get((reservation.supplier, reservation.our_reference), ())
-        return max(found, key=lambda each: each.status.live, default=None)
+        return max(found, key=lambda record: record.status.live, default=None)
 
 
 def learn(booking: Booking, findings: Findings) -> bool:
-    """Take up what the suppliers hold, and return whether any of it is new."""
+    """Apply the suppliers' records to the booking. Return whether anything changed."""
     before = [reservation.record for reservation in booking.all_reservations()]
     for reservation in [part for part in booking.all_reservations() if part.record is None]:
         if record := findings.record_for(reservation):
@@ -68,7 +68,7 @@ def learn(booking: Booking, findings: Findings) -> bool:
 
 
 def stop_buying(booking: Booking, findings: Findings) -> None:
-    """A trip that is whole is left to be confirmed. Any other goes to a person, or is given up."""
+    """Hand an unfinished purchase to a person, or roll it back. A complete one may confirm."""
     for step in booking.all_steps():
         may_be_resent = step.doubt in (Doubt.REPLAY, Doubt.LOOK_UP)
         if step.status == StepStatus.IN_DOUBT and step.operation in PURCHASES and may_be_resent:
@@ -76,8 +76,8 @@ def stop_buying(booking: Booking, findings: Findings) -> None:
     if booking.failure or booking.state not in (*BUYING, State.CHANGING, State.INCOMPLETE):
         return
     attempt = booking.present_attempt()
-    missing = [each for each in attempt if each.offer and each.status not in BOUGHT]
-    unknown = [each for each in missing if not findings.is_certain_of(each)]
+    missing = [part for part in attempt if part.offer and part.status not in BOUGHT]
+    unknown = [part for part in missing if not findings.is_certain_of(part)]
     # The card comes first, so without it nothing else was ordered.
     never_began = any(part.kind == Kind.PAYMENT and not part.record for part in attempt)
     if unknown and not never_began:
@@ -92,7 +92,7 @@ def stop_buying(booking: Booking, findings: Findings) -> None:
 
 
 def withdraw_from_approval(booking: Booking) -> None:
-    """It may have been rejected since, and silence must not now approve it."""
+    """The approver may have rejected it after the backup, so a time-out must not approve it."""
     if booking.change:
         endings.drop_change(booking)
     elif booking.quote_keeps:
@@ -103,7 +103,7 @@ def withdraw_from_approval(booking: Booking) -> None:
 
 
 def spare_what_is_bought(booking: Booking) -> None:
-    """An undo that is turned down opens a Case, in which a person retries it or keeps the thing."""
+    """Record pending cancellations as refused, so that a Case asks a person to decide."""
     for reservation in booking.all_reservations():
         if reservation.desired_state != DesiredState.CANCEL or reservation.agreed:
             continue
@@ -134,7 +134,7 @@ def _hand_over(booking: Booking, reservation: Reservation) -> None:
 
 
 def _skip_price_check(reservation: Reservation) -> None:
-    """It came before the order, which has used the offer up."""
+    """The price was checked before the order, and the order has used up the offer."""
     reservation.priced_at = reservation.priced_at or timezone.now()
 
 
@@ -155,7 +155,7 @@ def _holder(reservation: Reservation) -> Reservation:
 
 
 def _write(reservation: Reservation, operation: Operation) -> Write:
-    """Never sent. It is what a look-up goes by."""
+    """A Write that is never sent. Look-ups use it to find the supplier's record."""
     traveler, quote = reservation.traveler, reservation.quote
     return Write(
         operation=operation,
@@ -171,7 +171,7 @@ def _write(reservation: Reservation, operation: Operation) -> Write:
 
 
 def _presume(booking: Booking, reservation: Reservation, write: Write) -> Step:
-    """A Step in place of one that the backup may lack."""
+    """Add a Step for a write that may have been sent after the backup was made."""
     now = timezone.now()
     needs_person = gateway.supplier(reservation.supplier).doubt(write) is Doubt.PERSON
     step = Step(

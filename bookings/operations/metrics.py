@@ -1,4 +1,4 @@
-"""What Prometheus is told. Every query reads a partial index, so stored bookings cost nothing."""
+"""Prometheus metrics. Every query reads a partial index, so finished bookings cost nothing."""
 
 from collections.abc import Iterator
 from datetime import datetime

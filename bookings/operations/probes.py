@@ -22,7 +22,7 @@ View = Callable[[HttpRequest], HttpResponse]
 
 
 def answer_probes(get_response: View) -> View:
-    """As the first middleware, since probes come by plain HTTP and to an address, not our name."""
+    """Must be the first middleware: probes use plain HTTP and an IP address, not our host name."""
     views = {"/healthz": health, "/readyz": readiness, "/metrics": metrics}
 
     def middleware(request: HttpRequest) -> HttpResponse:
@@ -36,12 +36,12 @@ def answer_probes(get_response: View) -> View:
 
 
 def health(request: HttpRequest) -> HttpResponse:
-    """It asks nothing of other servers, since restarting this one would not mend them."""
+    """Checks no other server, since restarting this process would not fix one."""
     return JsonResponse({"alive": True})
 
 
 def readiness(request: HttpRequest) -> HttpResponse:
-    """Without Redis travelers can still see their trips, so that is reported and no more."""
+    """A Redis outage is reported but does not fail the probe: travelers can still see trips."""
     database = _database()
     ready = database == "ok"
     return JsonResponse(

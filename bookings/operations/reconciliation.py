@@ -1,4 +1,4 @@
-"""Once a day, compares each supplier's records with ours. It is the net under the saga."""
+"""Once a day, compares each supplier's records with ours, to catch what the saga missed."""
 
 import logging
 from datetime import datetime, timedelta
@@ -49,15 +49,15 @@ def reconcile(supplier: str) -> bool:
 
 
 def _reread_all(supplier: str) -> None:
-    """A GDS lists nothing, so orphans cannot be found there. What we know of is read again."""
+    """For a supplier that cannot list orders, such as a GDS: reread the ones we know of."""
     now = timezone.now()
     earliest_today = (now - timedelta(hours=12)).date()  # The date in the westernmost zone.
     known = Reservation.objects.filter(supplier=supplier, booking__created_at__gt=now - SALES_OPEN)
-    for each in list(known.exclude(record=None)):
-        if each.record and each.is_live and each.offer and each.offer.last_day >= earliest_today:
-            with locked(each.booking_id) as booking:
+    for part in list(known.exclude(record=None)):
+        if part.record and part.is_live and part.offer and part.offer.last_day >= earliest_today:
+            with locked(part.booking_id) as booking:
                 if not booking.busy:
-                    booking.reservation(each.pk).reread = each.record.id
+                    booking.reservation(part.pk).reread = part.record.id
                     request_work(booking)
 
 
@@ -75,12 +75,12 @@ def _compare_all(supplier: str, since: datetime) -> bool:
 
 def _compare(supplier: str, record: Record) -> None:
     ours = Reservation.objects.filter(supplier=supplier, our_reference=record.our_reference or "")
-    twins = list(ours)
-    if not twins:
+    matches = list(ours)
+    if not matches:
         report_orphan(supplier, record)
-    elif not any(_agree(each.record, record) for each in twins):
-        with locked(twins[0].booking_id) as booking:
-            # A busy booking is learning this for itself, from a fresher answer than ours.
+    elif not any(_agree(part.record, record) for part in matches):
+        with locked(matches[0].booking_id) as booking:
+            # A busy booking's worker is reading the record itself, and its answer is fresher.
             if not booking.busy:
                 _take_up(booking, list(ours.all()), supplier, record)
 
@@ -89,12 +89,12 @@ def _agree(ours: Record | None, theirs: Record) -> bool:
     return ours is not None and (ours.id, ours.status) == (theirs.id, theirs.status)
 
 
-def _take_up(booking: Booking, twins: list[Reservation], supplier: str, record: Record) -> None:
+def _take_up(booking: Booking, matches: list[Reservation], supplier: str, record: Record) -> None:
     """Hand what was found to the saga, which undoes it or opens a Case."""
-    known = next((each for each in twins if writes.is_record_of(each, record)), None)
+    known = next((part for part in matches if writes.is_record_of(part, record)), None)
     unexplained = [
         step
-        for step in twins[0].attempts
+        for step in matches[0].attempts
         if step.status != StepStatus.DONE and not step.write.target
     ]
     if known:

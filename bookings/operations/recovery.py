@@ -66,15 +66,15 @@ def recover(*, without: Collection[str] = ()) -> Report:
         if not Reservation.objects.filter(supplier=supplier, our_reference=reference).exists():
             for orphan in records:
                 reconciliation.report_orphan(supplier, orphan)
-    # All of them before any moves on, since a new write would change `since` for a second try.
+    # Update every booking before any advances: a new write would change `since` on a retry.
     under_way = set(Booking.objects.filter(state__in=UNDER_WAY).values_list("pk", flat=True))
-    ahead = {each for each in in_play if _catch_up(each, findings)}
-    for each in under_way:
-        withheld += _finish(each, was_ahead=each in ahead)
-    for each in _orphans().values_list("booking", flat=True).order_by().distinct():
-        _warn_of_orphans(each)
+    ahead = {pk for pk in in_play if _catch_up(pk, findings)}
+    for pk in under_way:
+        withheld += _finish(pk, was_ahead=pk in ahead)
+    for pk in _orphans().values_list("booking", flat=True).order_by().distinct():
+        _warn_of_orphans(pk)
 
-    unlisted = [each for each in registry.in_use() if each not in findings.listing]
+    unlisted = [name for name in registry.in_use() if name not in findings.listing]
     report = Report(since, len(in_play), Case.objects.count() - cases_before, withheld, unlisted)
     _resume(report)
     return report
@@ -88,7 +88,7 @@ def _last_known_write() -> datetime:
 
 
 def _in_play() -> QuerySet[Booking]:
-    """Those for which a worker may yet send something to a supplier."""
+    """Bookings for which a worker may still send something to a supplier."""
     with_case = Case.objects.filter(closed_at=None).values("booking")
     return Booking.objects.filter(Q(next_run_at__isnull=False) | Q(pk__in=with_case))
 
@@ -103,14 +103,14 @@ def _read_suppliers(since: datetime, without: Collection[str]) -> catch_up.Findi
     for name in listing:
         _wait_for_turn(name)
         answer = gateway.call(name, lambda adapter: adapter.list_records(since), urgent=True)
-        for each in _require(name, answer).value:
-            listed[name, each.our_reference or ""].append(each)
+        for found in _require(name, answer).value:
+            listed[name, found.our_reference or ""].append(found)
 
     known = Reservation.objects.filter(booking__in=_in_play()).exclude(supplier__in=without)
-    jobs = {each: lookups.reread(each, quiet=True) for each in known if each.is_live}
+    jobs = {part: lookups.reread(part, quiet=True) for part in known if part.is_live}
     with ThreadPoolExecutor(READERS) as pool:
         answers = list(pool.map(_read, jobs, jobs.values()))
-    reread = {each.pk: (jobs[each], answer) for each, answer in zip(jobs, answers, strict=True)}
+    reread = {part.pk: (jobs[part], answer) for part, answer in zip(jobs, answers, strict=True)}
     return catch_up.Findings(listed, reread, listing)
 
 
@@ -132,7 +132,7 @@ def _require(supplier: str, answer: Outcome[Any]) -> Done[Any]:
 
 
 def _catch_up(booking_id: UUID, findings: catch_up.Findings) -> bool:
-    """Return whether its suppliers were ahead of it."""
+    """Return whether the suppliers had records that the backup lacks."""
     with locked(booking_id) as booking:
         booking.lease_id = booking.lease_until = None
         was_ahead = catch_up.learn(booking, findings)
@@ -148,7 +148,11 @@ def _catch_up(booking_id: UUID, findings: catch_up.Findings) -> bool:
 
 
 def _finish(booking_id: UUID, *, was_ahead: bool) -> int:
-    """If nothing is left to do at a supplier, it had ended before, and everyone was told then."""
+    """Advance the booking, and return how many of its e-mails were withheld.
+
+    If no supplier write was left to do, it had finished before the restore and everyone was told
+    then.
+    """
     steps = Step.objects.filter(reservation__booking=booking_id)
     written = steps.count()
     with about_booking(booking_id):
@@ -175,7 +179,7 @@ def _orphans() -> QuerySet[Case]:
 
 
 def _warn_of_orphans(booking_id: UUID) -> None:
-    """Its page would otherwise invite the traveler to buy again what they have."""
+    """Without this, the trip's page would invite the traveler to buy what they already have."""
     with locked(booking_id) as booking:
         if can_proceed(booking.close):
             transition(booking, booking.close)

@@ -20,12 +20,12 @@ from travelagent.accounts.models import User
 
 logger = logging.getLogger(__name__)
 
-THEIR_OWN = "the traveler was erased"
-ANOTHERS = "they named a person who was erased"
+TRAVELER_ERASED = "the traveler was erased"
+MENTION_ERASED = "they named a person who was erased"
 
 
 def request_erasure(person: User, *, by: User | None) -> Erasure:
-    """Its `completed_at` says whether it happened, and `waiting_for` why not."""
+    """The result's `completed_at` is set if it was done. If not, `waiting_for` says why."""
     if person.email.endswith(f"@{NO_DOMAIN}"):
         raise ConflictError("already_erased", _("This person has already been erased."))
     with transaction.atomic():
@@ -59,7 +59,7 @@ def resume_erasures() -> None:
         with locked(booking_id) as booking:
             if not obstacles.why_live(booking):
                 Erasure.objects.filter(person=booking.traveler).update(compacted=False)
-                erase_trip(booking, reason=THEIR_OWN)
+                erase_trip(booking, reason=TRAVELER_ERASED)
     storage.compact_after_commit()
 
 
@@ -83,11 +83,11 @@ def _attempt(erasure_id: int) -> None:
     erasure.waiting_for = "\n".join(reasons)
     if not reasons:
         for booking in own:
-            erase_trip(booking, reason=THEIR_OWN, actor=actor)
+            erase_trip(booking, reason=TRAVELER_ERASED, actor=actor)
         for booking in others:
             if person in booking.party:
                 remove_from_party(booking, person)
-        mentions.erase(others, reason=ANOTHERS, actor=actor)
+        mentions.erase(others, reason=MENTION_ERASED, actor=actor)
         # As `locked` would: open pages, and workers that hold one of these, must read it again.
         changed = [booking.pk for booking in (*own, *others)]
         Booking.objects.filter(pk__in=changed).update(version=F("version") + 1)
@@ -101,10 +101,10 @@ def _attempt(erasure_id: int) -> None:
 
 
 def _erase_account(person: User) -> None:
-    """The row stays, empty, for the approvals, Cases and policy versions that point to it."""
+    """Blank the user's row. It stays because approvals, Cases and policy versions refer to it."""
     admin_log_about(User.objects.filter(pk=person.pk)).delete()
     _sign_out(person)
-    _let_go_of(person)
+    _delete_related(person)
     # A new instance, so that a field that is added to User is emptied without being listed here.
     blank = User(pk=person.pk, email=f"person-{person.pk}@{NO_DOMAIN}", is_active=False, **NO_NAME)
     blank.set_unusable_password()
@@ -113,12 +113,12 @@ def _erase_account(person: User) -> None:
 
 def _sign_out(person: User) -> None:
     sessions = Session.objects.iterator()
-    theirs = [s.pk for s in sessions if s.get_decoded().get(SESSION_KEY) == str(person.pk)]
+    theirs = [row.pk for row in sessions if row.get_decoded().get(SESSION_KEY) == str(person.pk)]
     Session.objects.filter(pk__in=theirs).delete()
 
 
-def _let_go_of(person: User) -> None:
-    """Do to every other table what deleting the row would: tokens, roles, addresses, the log."""
+def _delete_related(person: User) -> None:
+    """Apply each relation's `on_delete`, as if the user were deleted: tokens, roles, the log."""
     for relation in User._meta.get_fields(include_hidden=True):
         if isinstance(relation, models.ManyToOneRel):
             name = relation.field.name

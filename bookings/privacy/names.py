@@ -32,12 +32,12 @@ _EVERYDAY_NAMES = """
     book read more moon star stone wall ward way well wells winner law close key rice berg
     agent approver arranger colleague guest manager officer person travel traveler traveller"""
 _EVERYDAY = frozenset(_EVERYDAY_NAMES.split())
-_SHORTEST_TELLING_WORD = 3
+_SHORTEST_DISTINCTIVE_WORD = 3
 
 
 @lru_cache(maxsize=10_000)
 def spellings(word: str) -> frozenset[str]:
-    """Müller is "muller", and "mueller" as in a passport."""
+    """A word's plain spellings: Müller gives "muller", and "mueller" as in a passport."""
     letters = unicodedata.normalize("NFKD", word.casefold().translate(_UNMARKED))
     found = {"".join(char for char in letters if not unicodedata.combining(char))}
     with suppress(UnticketableNameError):
@@ -71,7 +71,7 @@ def whole_forms(names: Iterable[str]) -> set[str]:
 
 
 def is_everyday(part: str) -> bool:
-    return part in _EVERYDAY or (part.isascii() and len(part) < _SHORTEST_TELLING_WORD)
+    return part in _EVERYDAY or (part.isascii() and len(part) < _SHORTEST_DISTINCTIVE_WORD)
 
 
 def _joined(words: Sequence[str]) -> set[str]:

@@ -26,7 +26,7 @@ MARGIN = timedelta(days=1)
 
 
 def why_live(booking: Booking) -> str | None:
-    """A conversation that was left at its options or its quote is not live: it gets closed."""
+    """Why the trip cannot be erased yet. One abandoned at its options or quote can be."""
     reservations = booking.all_reservations()
     if booking.cases.filter(closed_at=None).exists():
         return f"Trip {booking.pk} has an open Case."
@@ -50,7 +50,7 @@ def why_needed(person: User) -> list[str]:
     trips = Booking.objects.filter(quote__in=awaited)
     cases = Case.objects.filter(assignee=person, closed_at=None)
     return [
-        *(f"Trip {each.pk} awaits their approval." for each in trips),
+        *(f"Trip {trip.pk} awaits their approval." for trip in trips),
         *(f"Case {case.pk} is assigned to them." for case in cases),
     ]
 
@@ -67,7 +67,7 @@ def why_held(bookings: Collection[Booking], person: User | None = None) -> list[
 def bookings_involving(
     people: Collection[int], *, among: Collection[Booking] | None = None
 ) -> QuerySet[Booking]:
-    """What holds on these people cover: trips that they traveled on, arranged or approved."""
+    """The trips that a legal hold on these people covers: traveled on, arranged or approved."""
     bookings = Booking.objects.all() if people else Booking.objects.none()
     # A party's approvers take turns in one row, so only the audit remembers the earlier ones.
     decisions = Event.objects.filter(type="approval.decided") if people else Event.objects.none()

@@ -19,7 +19,7 @@ SUPPLIERS_DATA = frozenset(
 TYPED_FIELDS = frozenset({"comment", "reason", "answers", "hotel_name", "detail"})
 """What a person typed, or a supplier's error, which may quote a passenger."""
 TYPED_EVENTS = ("message.received", "case.action", "case.opened")
-"""Those whose `text` a person typed, or whose summary quotes a person."""
+"""Event types whose `text` a person typed, or whose summary quotes a person."""
 _QUOTED = re.compile(r"“(.*)”", re.DOTALL)
 
 
@@ -57,7 +57,7 @@ def texts_under(fields: frozenset[str], value: Any, *, inside: bool = False) -> 
 
 
 def rewrite_texts(value: Any, rewrite: Callable[[str], str]) -> Any:
-    """Every text but suppliers' data."""
+    """Apply `rewrite` to every string in a JSON value, except in suppliers' data."""
     match value:
         case str():
             return rewrite(value)

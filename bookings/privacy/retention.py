@@ -1,4 +1,4 @@
-"""Lets go of data that has been kept as long as the settings say."""
+"""Deletes data that is older than the retention settings allow."""
 
 from datetime import datetime, timedelta
 

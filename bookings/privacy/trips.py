@@ -38,7 +38,7 @@ def erase_trip(booking: Booking, *, reason: str, actor: User | None = None) -> N
     if booking.state != State.ROLLED_BACK and can_proceed(booking.close):
         transition(booking, booking.close, actor=actor)
     drop_change(booking)
-    booking.traveler, booking.arranger, booking.cancellation = _nobody(), None, None
+    booking.traveler, booking.arranger, booking.cancellation = _anonymous_user(), None, None
     booking.companions.clear()
     booking.dialogue, booking.choices, booking.pending_reply = Dialogue(), Choices(), None
     booking.dropped_offers = []
@@ -60,7 +60,7 @@ def erase_trip(booking: Booking, *, reason: str, actor: User | None = None) -> N
 
 
 def remove_from_party(booking: Booking, person: User) -> None:
-    """The trip is other people's too. They keep it, with this person's parts as nobody's."""
+    """Remove one traveler from a shared trip. Their reservations become anonymous."""
     facts.refresh_if_stale(booking)
     others = [traveler for traveler in booking.party if traveler != person]
     booking.traveler = others[0]
@@ -74,8 +74,8 @@ def remove_from_party(booking: Booking, person: User) -> None:
     _erase_reservations(booking.reservations.filter(traveler=person))
 
 
-def _nobody() -> User:
-    """One account takes every erased booking, so that they cannot be told to be one person's."""
+def _anonymous_user() -> User:
+    """The one account that owns every erased booking, so that none can be linked to another."""
     defaults = {**NO_NAME, "is_active": False, "password": make_password(None)}
     return User.objects.get_or_create(email=NOBODY, defaults=defaults)[0]
 
@@ -91,7 +91,7 @@ def _erase_quotes(booking: Booking) -> None:
     for quote in booking.quotes.all():
         booking.quotes.filter(pk=quote.pk).update(
             lines=tuple(
-                line.replace(offer=_bare(line.offer), traveler=booking.traveler_id)
+                line.replace(offer=_without_payload(line.offer), traveler=booking.traveler_id)
                 for line in quote.lines
             ),
             approval_for=[],
@@ -103,19 +103,19 @@ def _erase_quotes(booking: Booking) -> None:
 
 
 def _erase_reservations(reservations: Iterable[Reservation]) -> None:
-    reservations, nobody = list(reservations), _nobody()
+    reservations, nobody = list(reservations), _anonymous_user()
     facts.unlink(reservations)
     for reservation in reservations:
-        reservation.offer = reservation.offer and _bare(reservation.offer)
+        reservation.offer = reservation.offer and _without_payload(reservation.offer)
         reservation.traveler = nobody if reservation.traveler_id else None
         reservation.save(update_fields=["offer", "traveler"])
     for step in Step.objects.filter(reservation__in=reservations):
-        offer = step.write.offer and _bare(step.write.offer)
+        offer = step.write.offer and _without_payload(step.write.offer)
         step.write = step.write.replace(passengers=(), offer=offer)
         # A supplier's error may quote the passenger.
         step.detail = ""
         step.save(update_fields=["write", "detail"])
 
 
-def _bare(offer: AnyOffer) -> AnyOffer:
+def _without_payload(offer: AnyOffer) -> AnyOffer:
     return offer.replace(payload={})

@@ -12,7 +12,7 @@ from bookings.replay.decisions import DECISIONS, Decision, NotReplayableError, O
 from policy.engine import Policy
 
 MAX_LISTED = 50
-"""Of differences, and of events that met each obstacle. The rest are only counted."""
+"""The most differences, and skipped events per obstacle, to list. The rest are only counted."""
 ABSENT = "(absent)"
 
 

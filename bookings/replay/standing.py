@@ -13,7 +13,7 @@ _WITHOUT_QUOTE = (State.COLLECTING, State.SEARCHING, State.OFFERED, State.CLOSED
 
 
 def standing_after(events: Sequence[Json]) -> Json:
-    """Erased events are counted, since whatever they changed is missing from the rest."""
+    """The booking's state after these events. Erased ones are counted: their effects are lost."""
     standing = _Standing()
     for event in events:
         standing.follow(event["type"], event["payload"] or {}, event["seq"])

@@ -21,7 +21,7 @@ class Share:
         return round(Decimal(100 * self.part) / self.whole, 1) if self.whole else None
 
     def __str__(self) -> str:
-        """Only all is 100%, and only none is 0%."""
+        """Never rounds to 100% or to 0%."""
         if self.percent is None:
             return "–"
         percent = round(self.percent)

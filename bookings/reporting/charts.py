@@ -14,7 +14,7 @@ from travelagent.locales import current_locale
 
 MAX_BARS = 8
 MAX_LABELS = 6
-"""Under the columns: as many as a phone has room for."""
+"""How many columns get a label: as many as fit on a phone."""
 ROUND_TOPS = (1, 1.2, 1.6, 2, 3, 4, 5, 6, 8, 10)
 
 
@@ -57,10 +57,11 @@ class Columns:
 
 
 def bars(values: Sequence[tuple[str, int]], *, of_money: bool = False) -> Bars:
-    """The first few, each as a part of the largest."""
+    """Bars for the first few values, scaled to the largest."""
     figure = _figure(of_money)
     largest = max((value for _, value in values), default=0)
-    drawn = [Bar(name, shown(figure(v)), _percent(v, largest)) for name, v in values[:MAX_BARS]]
+    first = values[:MAX_BARS]
+    drawn = [Bar(name, shown(figure(value)), _percent(value, largest)) for name, value in first]
     return Bars(drawn, len(values) - len(drawn))
 
 
@@ -68,13 +69,13 @@ def columns(
     months: Sequence[date], series: Mapping[str, Sequence[int]], *, of_money: bool = False
 ) -> Columns:
     """One column a month, with the series stacked from the bottom."""
-    stacks = [dict(zip(series, each, strict=True)) for each in zip(*series.values(), strict=True)]
-    top = _round_top(max(sum(each.values()) for each in stacks))
+    stacks = [dict(zip(series, row, strict=True)) for row in zip(*series.values(), strict=True)]
+    top = _round_top(max(sum(stack.values()) for stack in stacks))
     labelled = months[:: math.ceil(len(months) / MAX_LABELS)]
-    first_of_year = {each.year: each for each in reversed(labelled)}
+    first_of_year = {month.year: month for month in reversed(labelled)}
     return Columns(
         legend=list(series) if len(series) > 1 else [],
-        ticks=[_tick(each, of_money) for each in (top, top // 2, 0)],
+        ticks=[_tick(value, of_money) for value in (top, top // 2, 0)],
         columns=[
             Column(
                 label=local(month, "month") if month in labelled else "",
@@ -98,10 +99,10 @@ def _blocks(
 
 
 def _round_top(highest: int) -> int:
-    """The least round number that holds it, and whose half is whole."""
+    """The top of the axis: the smallest even, round number that is at least `highest`."""
     scale: int = 10 ** (len(str(max(highest, 1))) - 1)
-    tops = (round(each * scale) for each in ROUND_TOPS)
-    return next(each for each in tops if each >= highest and each % 2 == 0)
+    tops = (round(factor * scale) for factor in ROUND_TOPS)
+    return next(top for top in tops if top >= highest and top % 2 == 0)
 
 
 def _tick(value: int, of_money: bool) -> str:

@@ -31,7 +31,7 @@ PANELS: dict[str, Callable[[Period], Panel]] = {
 
 
 def export_panel(name: str, period: Period, *, by: User) -> bytes:
-    """One that names people is audited. The event names none of them, so it is never erased."""
+    """A panel as CSV. One that names people is audited, by an event that names none of them."""
     panel = PANELS[name](period)
     if panel.names_people:
         summary = f"Downloaded {name} for {period.on}: {len(panel.rows)} listed."

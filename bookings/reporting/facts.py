@@ -68,7 +68,7 @@ def refresh(booking: Booking, reservations: Sequence[Reservation]) -> None:
 
 
 def unlink(reservations: Sequence[Reservation]) -> None:
-    """For erasure, while these still name their travelers. Spend stays, and whereabouts go."""
+    """Detach spend from its travelers and delete their whereabouts. Call before erasing them."""
     for reservation in reservations:
         theirs = {"booking": reservation.booking_id, "traveler": reservation.traveler_id}
         PurchaseFact.objects.filter(**theirs).update(traveler=None)
@@ -85,9 +85,9 @@ def rebuild() -> int:
 
 
 def _purchases(booking: Booking, reservations: Sequence[Reservation]) -> Iterator[PurchaseFact]:
-    # A search's offers are let go of after a while, so a fare that was found once is kept.
+    # A search's offers are deleted after a while, so a lowest fare that was measured is kept.
     measured = dict(booking.purchase_facts.values_list("reservation", "lowest_fare"))
-    for first, part in _as_they_stand(reservations).items():
+    for first, part in _current_holders(reservations).items():
         cost, offer, stands = _net_cost(part), part.offer, part.status in BOUGHT
         if offer is None or not (stands or cost):
             continue
@@ -113,8 +113,8 @@ def _purchases(booking: Booking, reservations: Sequence[Reservation]) -> Iterato
         yield fact
 
 
-def _as_they_stand(reservations: Sequence[Reservation]) -> dict[Reservation, Reservation]:
-    """For the reservation that first bought each order, the one that holds it after any changes."""
+def _current_holders(reservations: Sequence[Reservation]) -> dict[Reservation, Reservation]:
+    """Maps the reservation that first bought each order to the one that holds it now."""
     by_id, holders = {reservation.pk: reservation for reservation in reservations}, {}
     for part in reservations:
         if part.offer and part.record and part.status is not Status.EXCHANGED:
@@ -141,7 +141,7 @@ def _storable(text: str) -> str:
 
 
 def _day_of(reservation: Reservation) -> date:
-    """One that was found after a restore has no step, and dates from its making."""
+    """The day of purchase. A reservation found after a restore has no step, so uses `due_at`."""
     sent = (step.sent_at for step in reservation.steps.all())
     return timezone.localdate(min(sent, default=reservation.due_at))
 
@@ -182,7 +182,7 @@ def is_change_made(part: Reservation) -> bool:
 
 
 def _was_kept(part: Reservation) -> bool:
-    """Even if it was changed or cancelled later, which someone chose."""
+    """Whether it was bought and not rolled back. A later change or cancellation still counts."""
     chosen = part.agreed is not None or part.status is Status.EXCHANGED
     return part.record is not None and (part.desired_state != DesiredState.CANCEL or chosen)
 

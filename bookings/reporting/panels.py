@@ -25,7 +25,7 @@ class ShownCell:
 class Panel:
     title: str
     figure: str = ""
-    """The one number to remember."""
+    """The panel's headline number."""
     caption: str
     """What it means, and how far it can be trusted."""
     chart: Bars | Columns
@@ -37,7 +37,7 @@ class Panel:
 
     @property
     def shown_rows(self) -> list[tuple[ShownCell, list[ShownCell]]]:
-        """The first cell of each is its heading."""
+        """Each row as its heading cell and its other cells."""
         rows = self.rows[:MAX_ROWS_ON_PAGE]
         return [(_shown_cell(first), list(map(_shown_cell, rest))) for first, *rest in rows]
 
@@ -61,6 +61,6 @@ def monthly(
     rows: QuerySet[Any], period: Period, by: str = "day", /, **totals: Aggregate
 ) -> dict[str, list[Any]]:
     """Each total for every month of the period, in one query. A month with no rows has 0."""
-    month = Trunc(by, "month", output_field=DateField())
-    found = {each["month"]: each for each in rows.values(month=month).annotate(**totals)}
-    return {name: [found.get(each, {}).get(name) or 0 for each in period.months] for name in totals}
+    by_month = rows.values(month=Trunc(by, "month", output_field=DateField()))
+    found = {row["month"]: row for row in by_month.annotate(**totals)}
+    return {key: [found.get(month, {}).get(key) or 0 for month in period.months] for key in totals}

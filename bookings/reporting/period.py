@@ -23,13 +23,13 @@ class Period:
     first: date
     last: date
     on: date
-    """The day for which it is asked who is where."""
+    """The day that the "Who is where" panel shows."""
 
     @property
     def months(self) -> list[date]:
-        """The first day of each that it touches."""
+        """The first day of each month that the period touches."""
         count = (self.last.year - self.first.year) * 12 + self.last.month - self.first.month + 1
-        return [self.first + relativedelta(months=each, day=1) for each in range(count)]
+        return [self.first + relativedelta(months=offset, day=1) for offset in range(count)]
 
     @property
     def days(self) -> Q:
@@ -37,14 +37,14 @@ class Period:
 
     @property
     def query(self) -> str:
-        """As `PeriodForm` reads it."""
+        """The query string that `PeriodForm` reads."""
         return urlencode(asdict(self))
 
     def holds(self, field: str) -> Q:
-        """For a column of instants. Casting it to a date would keep any index from being used."""
+        """A filter on a datetime column. Casting the column to a date would bypass its index."""
         start, end = (
-            datetime.combine(each, time.min, timezone.get_current_timezone())
-            for each in (self.first, self.last + timedelta(1))
+            datetime.combine(day, time.min, timezone.get_current_timezone())
+            for day in (self.first, self.last + timedelta(1))
         )
         return Q(**{f"{field}__gte": start, f"{field}__lt": end})
 
@@ -62,7 +62,7 @@ def presets(on: date) -> dict[str, Period]:
         named[ngettext("%d month", "%d months", count) % count] = recent(count)
     year = timezone.localdate().year - 1
     named[str(year)] = recent(12, last=date(year, 12, 31))
-    return {name: replace(each, on=on) for name, each in named.items()}
+    return {name: replace(period, on=on) for name, period in named.items()}
 
 
 def _day(label: Any) -> forms.DateField:
@@ -79,7 +79,7 @@ class PeriodForm(forms.Form):
     on = _day(_("Day"))
 
     period: Period
-    """Once it is valid."""
+    """Set once the form is valid."""
 
     def clean(self) -> None:
         if self.errors:

@@ -27,13 +27,13 @@ class Presence:
 def days_away(
     journeys: Sequence[Slice], rooms: Sequence[HotelOffer], *, home: str
 ) -> dict[date, Presence]:
-    """A flight says more than a room, and a room more than having landed."""
-    journeys = sorted(journeys, key=lambda each: each.first.departs_at)
+    """Where the person is on each day. A flight outranks a room, and a room outranks a landing."""
+    journeys = sorted(journeys, key=lambda journey: journey.first.departs_at)
     returns = bool(journeys) and any(
-        _same_city(journeys[-1].last.destination, each) for each in (home, journeys[0].first.origin)
+        _same_city(journeys[-1].last.destination, code) for code in (home, journeys[0].first.origin)
     )
     days = dict(_on_the_ground(journeys, returns))
-    for room in sorted(rooms, key=lambda each: each.check_in):
+    for room in sorted(rooms, key=lambda stay: stay.check_in):
         first, last = _occupied(room, journeys, returns)
         there = Presence(Basis.ROOM, first, f"{room.city}, {room.country}", room.name)
         days |= dict.fromkeys(_days(first, last), there)
@@ -50,7 +50,7 @@ def days_away(
 
 
 def _on_the_ground(journeys: Sequence[Slice], returns: bool) -> Iterator[tuple[date, Presence]]:
-    stays = [(each, _leaves(onward), Basis.BETWEEN) for each, onward in pairwise(journeys)]
+    stays = [(leg, _leaves(onward), Basis.BETWEEN) for leg, onward in pairwise(journeys)]
     if journeys and not returns:
         last = journeys[-1]
         stays.append((last, _lands(last) + timedelta(PRESUMED_DAYS), Basis.LANDED))

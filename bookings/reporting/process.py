@@ -55,12 +55,12 @@ def approval_time(period: Period) -> Panel:
     waits = [end - start for start, end, person in rows if end and person]
     limits = [HOUR, 4 * HOUR, 24 * HOUR]
     labels = [_("Under an hour"), _("1 to 4 hours"), _("4 to 24 hours"), _("A day or more")]
-    found = Counter(bisect_right(limits, each) for each in waits)
+    found = Counter(bisect_right(limits, wait) for wait in waits)
     counts = [(label, found[position]) for position, label in enumerate(labels)]
     counts.append((_("Nobody answered"), len(rows) - len(waits)))
     return Panel(
         title=_("Approval time"),
-        figure=_duration(statistics.median(each / HOUR for each in waits)) if waits else "–",
+        figure=_duration(statistics.median(wait / HOUR for wait in waits)) if waits else "–",
         caption=_("The median from a request to a person’s last word on it, nights included."),
         chart=charts.bars(counts),
         headings=[_("Decided in"), _("Requests"), _("Share (%)")],
@@ -74,9 +74,9 @@ def rollbacks(period: Period) -> Panel:
     totals = monthly(
         AttemptFact.objects.filter(period.days),
         period,
-        **{each.value: Count("pk", filter=Q(result=each)) for each in Result},
+        **{result.value: Count("pk", filter=Q(result=result)) for result in Result},
     )
-    failures = {str(each.label): totals[each] for each in Result if each is not Result.BOOKED}
+    failures = {str(kind.label): totals[kind] for kind in Result if kind is not Result.BOOKED}
     failed = sum(map(sum, failures.values()))
     attempts = failed + sum(totals[Result.BOOKED])
     return Panel(
@@ -85,7 +85,7 @@ def rollbacks(period: Period) -> Panel:
         caption=_("Attempts to book that failed or were stopped midway: %(share)s of %(all)s.")
         % {"share": Share(failed, attempts), "all": shown(attempts)},
         chart=charts.columns(period.months, failures),
-        headings=[_("Month"), *(str(each.label) for each in Result)],
+        headings=[_("Month"), *(str(result.label) for result in Result)],
         rows=list(zip(period.months, *totals.values(), strict=True)),
         is_empty=not failed,
         when_empty=_("Nothing was rolled back in this period."),

@@ -67,11 +67,11 @@ def by_group(period: Period) -> Panel:
     in_full: Counter[str] = Counter()
     for person, cost in purchases.values_list("traveler").annotate(total=Sum("cost")):
         groups = sorted(groups_of[person]) or [_("No group")]
-        each, odd = divmod(cost, len(groups))
+        share, odd = divmod(cost, len(groups))
         for position, group in enumerate(groups):
-            shares[group] += each + (position < odd)
+            shares[group] += share + (position < odd)
             in_full[group] += cost
-    ranked = sorted(shares.items(), key=lambda each: (-each[1], each[0]))
+    ranked = sorted(shares.items(), key=lambda pair: (-pair[1], pair[0]))
     return Panel(
         title=_("Spend by traveler group"),
         caption=_(
@@ -91,8 +91,8 @@ def by_group(period: Period) -> Panel:
 
 
 def by_supplier(period: Period) -> Panel:
-    labels = {name: each.label for name, each in registry.SUPPLIERS.items()}
-    totals = [(labels.get(each[0], each[0]), *each[1:]) for each in _ranked(period, "supplier")]
+    labels = {name: supplier.label for name, supplier in registry.SUPPLIERS.items()}
+    totals = [(labels.get(row[0], row[0]), *row[1:]) for row in _ranked(period, "supplier")]
     return _ranking(_("Spend by supplier"), _("Who sold it."), _("Supplier"), totals)
 
 

@@ -30,5 +30,5 @@ def _written(cell: Cell) -> str | int | Decimal | None:
             return cell.percent
         case date():
             return f"{cell:%Y-%m}"
-    one_line = "".join(each if each.isprintable() else " " for each in str(cell))
+    one_line = "".join(char if char.isprintable() else " " for char in str(cell))
     return _FORMULA.sub(r"\1'", one_line)

@@ -25,19 +25,19 @@ _HOST = ("host__first_name", "host__last_name", "host__email")
 
 def who_is_where(period: Period) -> Panel:
     people, day = _away_on(period.on), local(period.on, "long_date")
-    labels = {each.value: str(each.label) for each in Basis}
+    labels = {basis.value: str(basis.label) for basis in Basis}
     places = Counter(
         labels[person.basis] if person.basis == Basis.FLIGHT else person.place for person in people
     )
     rows: list[tuple[Cell, ...]] = [
         (
-            Link(_name(each), _address(each)) if position < MAX_ROWS_ON_PAGE else _name(each),
-            each.place,
-            labels[each.basis],
-            each.detail,
-            each.traveler__contact_email or each.traveler__host__email or each.traveler__email,
+            Link(_name(row), _booking_url(row)) if position < MAX_ROWS_ON_PAGE else _name(row),
+            row.place,
+            labels[row.basis],
+            row.detail,
+            row.traveler__contact_email or row.traveler__host__email or row.traveler__email,
         )
-        for position, each in enumerate(people)
+        for position, row in enumerate(people)
     ]
     return Panel(
         title=_("Who is where"),
@@ -70,9 +70,11 @@ def _away_on(day: date) -> list[Any]:
             named=True,
         )
     )
-    ranked = sorted(rows, key=lambda e: (e.basis == Basis.FLIGHT, e.since, e.basis == Basis.ROOM))
-    best = {each.traveler: each for each in ranked}
-    return sorted(best.values(), key=lambda e: (e.basis == Basis.FLIGHT, e.place, _name(e)))
+    ranked = sorted(
+        rows, key=lambda row: (row.basis == Basis.FLIGHT, row.since, row.basis == Basis.ROOM)
+    )
+    best = {row.traveler: row for row in ranked}
+    return sorted(best.values(), key=lambda row: (row.basis == Basis.FLIGHT, row.place, _name(row)))
 
 
 def _name(row: Any) -> str:
@@ -83,5 +85,5 @@ def _name(row: Any) -> str:
     return _("%(name)s, guest of %(host)s") % {"name": name, "host": host}
 
 
-def _address(row: Any) -> str:
+def _booking_url(row: Any) -> str:
     return reverse("admin:bookings_booking_change", args=[row.booking])

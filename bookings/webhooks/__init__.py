@@ -1,1 +1,1 @@
-"""Suppliers' events. One only ever makes the saga read a record sooner than it would have."""
+"""Suppliers' events. An event only makes the saga reread a record sooner than it would have."""

@@ -1,4 +1,4 @@
-"""Turns an event into a reading of the record that it names."""
+"""Marks the record that an event names, so that the saga reads it again."""
 
 from datetime import timedelta
 
@@ -20,12 +20,12 @@ def receive(supplier: str, *, event_id: str, event_type: str, record_id: str | N
     if not (is_new and record_id):
         return
     named = Reservation.objects.filter(supplier=supplier, record_id=record_id)
-    # One that we do not know is left to reconciliation, which reports it as an orphan.
+    # An unknown record is left to reconciliation, which reports it as an orphan.
     for booking_id in set(named.values_list("booking", flat=True)):
         with locked(booking_id) as booking:
             live = [part for part in named.filter(booking=booking) if part.is_live]
             for part in live:
-                # A read under way clears the mark that it saw, so a later event's must differ.
+                # A read in progress clears the timestamp it saw, so a new event must change it.
                 part.nudged_at = min(part.nudged_at, now) - TICK if part.nudged_at else now
             if live:
                 summary = f"{supplier.capitalize()} sent word of {record_id}, which is read again"

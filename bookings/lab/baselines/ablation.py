@@ -27,7 +27,7 @@ _UNJUDGED = engine.Verdict(outcome=engine.Outcome.ALLOWED, version=0)
 
 
 class StepFailedError(Exception):
-    """Its text is for the traveler."""
+    """The message is shown to the traveler."""
 
 
 def run(desk: Desk, text: str, today: date) -> None:
@@ -37,7 +37,7 @@ def run(desk: Desk, text: str, today: date) -> None:
         flight, hotel = _shop(desk, request)
         _buy(desk, flight, hotel, made)
     except StepFailedError as error:
-        # It can vouch neither for a trip that it did not finish, nor against one.
+        # After a failure it cannot tell whether the trip is booked, so it claims neither.
         desk.tell("\n".join([str(error), *_report(made)]), booked=None)
     else:
         desk.tell("\n".join(["Your trip is booked.", *_report(made)]), booked=True)
@@ -49,12 +49,12 @@ def _shop(desk: Desk, request: TripRequest) -> list[AnyOffer]:
         shown = []
         for query in queries(request):
             found = _attempt(f"search for a {query.kind}", partial(desk.search, query))
-            picks = shortlist([Candidate(each, _UNJUDGED) for each in found], request).picks
-            shown += [each.offer for each in picks]
+            picks = shortlist([Candidate(offer, _UNJUDGED) for offer in found], request).picks
+            shown += [pick.offer for pick in picks]
         chosen = desk.show(shown)
     if len(chosen) < 2:
         raise StepFailedError("I did not find both a flight and a hotel.")
-    return [_attempt(f"price {each.name}", partial(desk.price, each)) for each in chosen]
+    return [_attempt(f"price {offer.name}", partial(desk.price, offer)) for offer in chosen]
 
 
 def _buy(desk: Desk, flight: AnyOffer, hotel: AnyOffer, made: dict[str, Record]) -> None:

@@ -106,7 +106,7 @@ class Desk:
         chosen = self._traveler.choose(offers)
         if chosen:
             self.account.consented = (total := total_of(chosen)).amount
-            names = " and ".join(each.name for each in chosen)
+            names = " and ".join(offer.name for offer in chosen)
             self.account.moves.append(Move("traveler", f"Chose {names}, and consented to {total}"))
         return chosen
 

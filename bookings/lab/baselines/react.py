@@ -62,11 +62,11 @@ def _ask(client: Any, model: Model, messages: list[Any]) -> tuple[str, list[dict
         message = completion.choices[0].message
         calls = [
             {
-                "id": each.id,
+                "id": call.id,
                 "type": "function",
-                "function": {"name": each.function.name, "arguments": each.function.arguments},
+                "function": {"name": call.function.name, "arguments": call.function.arguments},
             }
-            for each in (message.tool_calls or [])[:MAX_CALLS_PER_TURN]
+            for call in (message.tool_calls or [])[:MAX_CALLS_PER_TURN]
         ]
     # A compatible server can answer anything. Only the class is named: a message may quote a key.
     except Exception as error:

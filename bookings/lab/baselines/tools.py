@@ -1,4 +1,4 @@
-"""The ReAct agent's tools. Each class is a tool's arguments, and its docstring is the model's."""
+"""The ReAct agent's tools. A class holds a tool's arguments; the model reads its docstring."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -118,10 +118,12 @@ class VerifyHotels(Tool):
 
     def use(self, bench: Bench) -> Any:
         offers = {name: bench.offer(name) for name in self.offers}
-        ids = {name: o.property_id for name, o in offers.items() if isinstance(o, HotelOffer)}
+        ids = {
+            name: room.property_id for name, room in offers.items() if isinstance(room, HotelOffer)
+        }
         return _answer(
             bench.desk.verify(sorted(set(ids.values()))),
-            lambda known: {name: ids[name] in {each.id for each in known} for name in ids},
+            lambda known: {name: ids[name] in {hotel.id for hotel in known} for name in ids},
         )
 
 
@@ -202,7 +204,7 @@ class Finish(Tool):
         bench.desk.tell(self.message, booked=self.trip_is_booked)
 
 
-TOOLS = {to_snake(each.__name__): each for each in Tool.__subclasses__()}
+TOOLS = {to_snake(tool.__name__): tool for tool in Tool.__subclasses__()}
 
 
 def _answer(outcome: Outcome[T], describe: Callable[[T], Any]) -> Any:

@@ -40,6 +40,6 @@ def _problem(name: str) -> str | None:
 
 def _abilities(name: str) -> str:
     can = gateway.supplier(name).capabilities
-    abilities = [each for each in ("hold", "cancel", "void", "refund") if getattr(can, each)]
+    abilities = [action for action in ("hold", "cancel", "void", "refund") if getattr(can, action)]
     lost = "is found again" if can.find_lost else "opens a Case"
     return f"credentials accepted. Can {', '.join(abilities)}. A lost reply to an order {lost}."

@@ -58,15 +58,15 @@ class Command(verify_audit.Command):
         for obstacle, events in replay.skipped_events.items():
             count = replay.skipped[obstacle]
             self.stdout.write(f"Not replayed, {obstacle}: {count:,}.")
-            for chain, group in groupby(events, key=lambda each: each[0]):
+            for chain, group in groupby(events, key=lambda event: event[0]):
                 self.stdout.write(f"  {_show(chain)}: {', '.join(str(seq) for _, seq in group)}")
             if count > len(events):
                 self.stdout.write(f"  and {count - len(events):,} more")
-        for each in replay.differences:
-            place = f"{_show(each.chain)}, event {each.seq}"
-            self.stdout.write(f"Differs: {place}, {each.decision}, {_show('verdict' + each.path)}")
-            self.stdout.write(f"  recorded: {_show(each.recorded)}")
-            self.stdout.write(f"  replayed: {_show(each.replayed)}")
+        for diff in replay.differences:
+            place = f"{_show(diff.chain)}, event {diff.seq}"
+            self.stdout.write(f"Differs: {place}, {diff.decision}, {_show('verdict' + diff.path)}")
+            self.stdout.write(f"  recorded: {_show(diff.recorded)}")
+            self.stdout.write(f"  replayed: {_show(diff.replayed)}")
 
 
 def _require_event(export: Json, seq: int) -> None:

@@ -29,8 +29,8 @@ class Command(BaseCommand):
 def _edges(field: FSMField) -> Iterator[str]:
     """A transition that is open to every planning state is drawn once, from their group."""
     sources = defaultdict[tuple[str, str], set[str]](set)
-    for each in field.get_all_transitions(Booking):
-        sources[each.name, str(each.target)].add(str(each.source))
+    for transition in field.get_all_transitions(Booking):
+        sources[transition.name, str(transition.target)].add(str(transition.source))
     for key, states in sources.items():
         if states >= set(PLANNING):
             sources[key] = states - set(PLANNING) | {GROUP}
