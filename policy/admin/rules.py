@@ -162,7 +162,7 @@ class RuleAdmin(ModelAdmin):  # type: ignore[misc]
 
 
 def _preview(published: engine.Policy, draft: engine.Policy) -> engine.Preview:
-    answers = list_past_searches.send(None, limit=PREVIEWED_SEARCHES)
+    answers: list[tuple[Any, Any]] = list_past_searches.send(None, limit=PREVIEWED_SEARCHES)
     return engine.preview(published, draft, (search for _, found in answers for search in found))
 
 

@@ -46,8 +46,13 @@ def pass_on_approvals(people: Collection[User]) -> None:
 
 
 def undelivered_invitations() -> list[str]:
-    return [address for _, found in list_undelivered_invitations.send(User) for address in found]
+    return _gather(list_undelivered_invitations)
 
 
 def loose_ends(people: Collection[User]) -> list[LooseEnd]:
-    return [end for _, found in list_loose_ends.send(User, people=people) for end in found]
+    return _gather(list_loose_ends, people=people)
+
+
+def _gather(signal: Signal, **arguments: Any) -> list[Any]:
+    answers: list[tuple[Any, Any]] = signal.send(User, **arguments)
+    return [found for _receiver, answer in answers for found in answer]
