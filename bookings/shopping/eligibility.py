@@ -13,12 +13,12 @@ from travelagent.domain.offers import AnyOffer
 
 
 def eligible(booking: Booking, searches: Sequence[Search]) -> list[AnyOffer]:
-    dropped = {_whoever_sells(offer) for offer in booking.dropped_offers}
+    dropped = {_without_supplier(offer) for offer in booking.dropped_offers}
     offers = [
         offer
         for search in searches
         for offer in verify_gate.verified(_with_register(booking, search))
-        if _whoever_sells(offer.identity) not in dropped
+        if _without_supplier(offer.identity) not in dropped
         and offer.price.currency == settings.COMPANY_CURRENCY
         and (booking.change or PRODUCTS[offer.kind].serves(offer, booking.request))
     ]
@@ -26,7 +26,7 @@ def eligible(booking: Booking, searches: Sequence[Search]) -> list[AnyOffer]:
 
 
 def comparable(booking: Booking, search_id: int) -> list[AnyOffer]:
-    """What a line's own search has, beside what the other suppliers answered to the same query."""
+    """The offers of a quote line's search, and of other suppliers' searches for the same query."""
     search = Search.objects.get(pk=search_id)
     listing = booking.listings.filter(query=search.query).exclude(trip=None).last()
     return eligible(booking, listing.searches_with(search) if listing else [search])
@@ -43,8 +43,8 @@ def once_each(offers: Sequence[AnyOffer]) -> list[AnyOffer]:
     return [offer for offer in offers if sellers[_thing_sold(offer)] == offer.supplier]
 
 
-def _whoever_sells(identity: str) -> str:
-    """A seat that the airline refused to one supplier is no likelier from another."""
+def _without_supplier(identity: str) -> str:
+    """An offer's identity without its supplier: what one could not sell, another cannot either."""
     return identity.partition("|")[2].casefold()
 
 
@@ -57,7 +57,7 @@ def _preference(offer: AnyOffer) -> tuple[bool, Decimal, bool]:
 
 
 def _with_register(booking: Booking, search: Search) -> Search:
-    """A search made only to find an offer again never passes the verification gate."""
+    """Borrow an earlier search's register. One made only to find an offer again has none."""
     if search.register is not None or not verify_gate.claimed_ids(search):
         return search
     listed = Search.objects.filter(inquiries__listing__booking=booking, key=search.key)

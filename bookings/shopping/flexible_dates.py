@@ -12,7 +12,7 @@ SHIFTS = (1, -1, 2, -2, 3, -3)
 
 
 def nothing_found(listings: list[Listing]) -> bool:
-    """Flights come first, and without them a hotel is no use."""
+    """Whether the first listing is empty. Flights come first, and a hotel is no use without one."""
     return not listings[0].found
 
 

@@ -21,7 +21,7 @@ TOO_SLOW = Unknown("too_slow", "Another supplier had answered, and this one was 
 
 
 def open_listing(booking: Booking, query: Query, *, only: str = "") -> Listing:
-    """One that asks `only` a booked part's supplier is a change's, and never current."""
+    """With `only`, the listing is for a change: it asks that supplier, and is never current."""
     listing = booking.listings.create(kind=query.kind, query=query, current=not only)
     suppliers = [only] if only else registry.switched_on(query.kind)
     Inquiry.objects.bulk_create(Inquiry(listing=listing, supplier=name) for name in suppliers)
@@ -33,12 +33,12 @@ def pursue(
 ) -> Job[list[searches.Found]] | Sleep | searches.OverBudget | Listing | None:
     """What is left to do, or the listing that has failed. None once all results are in."""
     for listing in listings:
-        _leave_stragglers(listing)
+        _drop_slow_suppliers(listing)
         if listing.has_failed:
             return listing
     waits: list[datetime] = []
     ours: list[Inquiry] = []
-    for inquiry in (each for listing in listings for each in listing.asked if not each.given_up):
+    for inquiry in (asked for listing in listings for asked in listing.asked if not asked.given_up):
         match _secure_search(booking, inquiry):
             case datetime() as moment:
                 waits.append(moment)
@@ -53,11 +53,11 @@ def pursue(
     return Sleep(min(waits), busy=True) if waits else None
 
 
-def _leave_stragglers(listing: Listing) -> None:
-    """Once one supplier has offers, another gets no second try, and only a little more time."""
+def _drop_slow_suppliers(listing: Listing) -> None:
+    """Once one supplier has offers, give up on any other that has failed or is overdue."""
     overdue = timezone.now() >= _patience_ends(listing)
     for inquiry in listing.asked:
-        rival = any(each.offers for each in listing.asked if each is not inquiry)
+        rival = any(other.offers for other in listing.asked if other is not inquiry)
         behind = inquiry.failures or (overdue and not inquiry.is_answered)
         if rival and behind and not inquiry.given_up:
             inquiry.count_failure(final=True)
@@ -76,9 +76,9 @@ def _secure_search(
         if search is None:
             return _start_search(booking, inquiry)
         _attach(inquiry, search)
-        _note(booking, inquiry, "cache")
+        _audit_search(booking, inquiry, "cache")
     if search.status == Search.Status.PENDING:
-        # Its owner wakes us when it ends. This only bounds the cost of a wake that is lost.
+        # The booking that runs the search wakes us when it ends. Polling covers a lost wake-up.
         return min(search.expires_at, now + timedelta(seconds=1))
     return None
 
@@ -113,7 +113,7 @@ def _start_search(booking: Booking, inquiry: Inquiry) -> Search | datetime | sea
 
 
 def _call_all(inquiries: list[Inquiry], patience: float, served: set[int]) -> list[searches.Found]:
-    """`served` are the listings that have offers already. For the rest, any wait is worth it."""
+    """Search in parallel. Listings in `served` have offers, so they wait only `patience`."""
     pool, patience_ends = ThreadPoolExecutor(len(inquiries)), time.monotonic() + patience
     calls: dict[Future[searches.Found], int] = {
         pool.submit(copy_context().run, searches.call, inquiry.search): inquiry.listing_id
@@ -124,13 +124,13 @@ def _call_all(inquiries: list[Inquiry], patience: float, served: set[int]) -> li
     pool.shutdown(wait=False)
     running = set(calls)
     while running:
-        needed = any(calls[each] not in served for each in running)
+        needed = any(calls[call] not in served for call in running)
         seconds = None if needed else max(patience_ends - time.monotonic(), 0)
         done, running = wait(running, seconds, FIRST_COMPLETED)
         if not done:
             break
-        served |= {calls[each] for each in done if _has_offers(each.result())}
-    return [each.result() if each.done() else TOO_SLOW for each in calls]
+        served |= {calls[call] for call in done if _has_offers(call.result())}
+    return [call.result() if call.done() else TOO_SLOW for call in calls]
 
 
 def _has_offers(result: searches.Found) -> bool:
@@ -142,7 +142,7 @@ def _record_all(inquiries: list[Inquiry], booking: Booking, results: list[search
         assert inquiry.search is not None
         searches.finish(booking, inquiry.search, result)
         if isinstance(result, Done):
-            _note(booking, inquiry, "supplier")
+            _audit_search(booking, inquiry, "supplier")
         else:
             inquiry.count_failure(final=isinstance(result, Refused))
 
@@ -152,7 +152,7 @@ def _attach(inquiry: Inquiry, search: Search) -> None:
     inquiry.save(update_fields=["search"])
 
 
-def _note(booking: Booking, inquiry: Inquiry, source: str) -> None:
+def _audit_search(booking: Booking, inquiry: Inquiry, source: str) -> None:
     audit_decision(
         booking,
         "search",

@@ -46,13 +46,15 @@ def trip_of(booking: Booking, person: User, choices: Choices) -> Trip:
 def distinct_trips(booking: Booking, choices: Choices) -> list[Trip]:
     """One for each set of traveler groups among those whom the offers are for."""
     changer = booking.change.part.traveler if booking.change else None
-    trips = (trip_of(booking, each, choices) for each in ([changer] if changer else booking.party))
-    return list({each.groups: each for each in trips}.values())
+    trips = (trip_of(booking, user, choices) for user in ([changer] if changer else booking.party))
+    return list({trip.groups: trip for trip in trips}.values())
 
 
 def open_question(booking: Booking) -> PolicyQuestion | None:
     policy, trips = policy_for_today(), distinct_trips(booking, booking.choices)
-    return next((each for trip in trips for each in questions_before_search(policy, trip)), None)
+    return next(
+        (question for trip in trips for question in questions_before_search(policy, trip)), None
+    )
 
 
 def judge(booking: Booking, listing: Listing, offers: Sequence[AnyOffer]) -> list[Candidate]:
@@ -75,11 +77,11 @@ def _trips_to(
     booking: Booking, choices: Choices, offers: Sequence[AnyOffer], slot: str
 ) -> list[Trip]:
     found = [(offer, stop_in(slot)) for offer in offers]
-    return [each.with_hotels(found) for each in distinct_trips(booking, choices)]
+    return [trip.with_hotels(found) for trip in distinct_trips(booking, choices)]
 
 
 def _combine(offers: Sequence[AnyOffer], judged: list[Sequence[Verdict]]) -> list[Candidate]:
-    return [Candidate(offer, strictest(each)) for offer, *each in zip(offers, *judged, strict=True)]
+    return [Candidate(offer, strictest(row)) for offer, *row in zip(offers, *judged, strict=True)]
 
 
 def _judge(

@@ -20,27 +20,29 @@ def past_searches(limit: int, **signal: Any) -> Iterator[PastSearch]:
     for booking in searched.select_related("quote")[:limit]:
         bought = booking.trip_parts() if booking.state == State.CONFIRMED else []
         latest = _latest(booking, bought)
-        found = [offer for each in latest for one in each.searches for offer in verified(one)]
-        trips = [each.trip for each in sorted(latest, key=lambda each: each.pk) if each.trip]
+        searches = (search for listing in latest for search in listing.searches)
+        found = [offer for search in searches for offer in verified(search)]
+        latest.sort(key=lambda listing: listing.pk)
+        trips = [listing.trip for listing in latest if listing.trip]
         if not trips:
             continue
-        hotels = {key: at for each in trips for key, at in each.hotel_stops.items()}
+        hotels = {key: at for past in trips for key, at in past.hotel_stops.items()}
         trip = trips[-1].replace(hotel_stops=hotels)
         yield PastSearch(
             label=str(booking),
             trip=trip.replace(answers=booking.choices.answers, ground=booking.choices.ground),
             offers=tuple(once_each(found)),
-            booked=tuple(each.offer for each in bought if each.offer),
+            booked=tuple(part.offer for part in bought if part.offer),
         )
 
 
 def _latest(booking: Booking, bought: list[Reservation]) -> list[Listing]:
-    """One for each part. Of a plan's several days, the one that was booked."""
+    """The latest listing for each part. Where a plan searched several days, the booked one."""
     judged = list(booking.listings.exclude(trip=None).order_by("pk"))
     request = judged[-1].trip.request if judged and judged[-1].trip else booking.request
     if not request.stops:
-        return list({each.kind: each for each in judged}.values())
-    sold = {each.search.query for each in bought if each.search}
-    same_trip = (each for each in judged if each.trip and each.trip.request == request)
-    ranked = sorted(same_trip, key=lambda each: each.query in sold)
-    return list({slot_of(request, each.query): each for each in ranked}.values())
+        return list({listing.kind: listing for listing in judged}.values())
+    sold = {part.search.query for part in bought if part.search}
+    same_trip = (listing for listing in judged if listing.trip and listing.trip.request == request)
+    ranked = sorted(same_trip, key=lambda listing: listing.query in sold)
+    return list({slot_of(request, listing.query): listing for listing in ranked}.values())

@@ -24,10 +24,12 @@ def refine(booking: Booking, refinement: Refinement, *, kind: str | None, way_ba
     for old in _listings(booking, kind):
         than = _point_of_comparison(booking, old, refinement)
         further = shortlist.refined(summarize.candidates(booking, old), than, refinement, leg)
-        if any(not each.hidden for each in further):
+        if any(not candidate.hidden for candidate in further):
             shown.append(summarize.fill(booking, old.renew(), further))
         else:
-            best = min(than, key=lambda o: shortlist.distance(o, refinement, leg), default=None)
+            best = min(
+                than, key=lambda offer: shortlist.distance(offer, refinement, leg), default=None
+            )
             limit = _than(best, refinement)
             exhausted.append({"kind": old.kind, "than": limit, "hidden": len(further)})
     airline = booking.request.airline and airline_name(booking.request.airline)
@@ -67,8 +69,7 @@ def _point_of_comparison(booking: Booking, old: Listing, refinement: Refinement)
     """Later means later than the flight that was chosen, or else than any on screen."""
     if refinement is Refinement.MORE:
         ever = Option.objects.filter(listing__booking=booking, listing__query=old.query)
-        return [each.offer for each in ever]
+        return [option.offer for option in ever]
     options = list(old.options.all())
-    return [option.offer for option in options if option.picked] or [
-        option.offer for option in options
-    ]
+    picked = [option for option in options if option.picked]
+    return [option.offer for option in picked or options]

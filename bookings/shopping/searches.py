@@ -140,7 +140,7 @@ def left_for(traveler: User) -> int:
 
 def count_unshared(query: Query) -> int:
     """How many searches it would take to put a query to every supplier."""
-    return sum(find_shared(each, query) is None for each in registry.switched_on(query.kind))
+    return sum(find_shared(name, query) is None for name in registry.switched_on(query.kind))
 
 
 def _allowance() -> int:
@@ -156,8 +156,8 @@ def spend_of(booking: Booking) -> Spend:
     billed = getattr(booking, "billed_searches", None)
     if billed is None:
         billed = _billed().filter(paid_by=booking)
-    kinds = Counter(each.kind for each in billed)
-    cost = Money.of(sum(each.fee for each in billed), settings.COMPANY_CURRENCY)
+    kinds = Counter(search.kind for search in billed)
+    cost = Money.of(sum(search.fee for search in billed), settings.COMPANY_CURRENCY)
     return Spend(kinds[Kind.FLIGHT], kinds[Kind.HOTEL], cost)
 
 

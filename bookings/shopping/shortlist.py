@@ -14,7 +14,7 @@ from travelagent.domain.trips import TripRequest
 
 SIZE = 5
 RATES_PER_PLACE = 2
-"""Of one hotel, or of one set of flights, so that five options are really a choice."""
+"""The most options for one hotel or one set of flights, so that the shortlist has variety."""
 
 
 @dataclass(frozen=True)
@@ -39,21 +39,19 @@ class Shortlist:
 def shortlist(
     candidates: Sequence[Candidate], request: TripRequest, picked: Collection[str] = ()
 ) -> Shortlist:
-    """`picked` are the identities of offers that are listed whatever else is."""
+    """`picked` are the identities of offers already chosen. One of them is always listed."""
     visible = [candidate for candidate in candidates if not candidate.hidden]
-    kept = [each for each in visible if each.offer.identity in picked]
+    kept = [pick for pick in visible if pick.offer.identity in picked]
     unmet, blocked = [], {}
     for name, fits in _wishes(request, candidates):
-        if fitting := [each for each in visible if fits(each.offer)]:
+        if fitting := [pick for pick in visible if fits(pick.offer)]:
             visible = fitting
-        elif hidden := [
-            candidate for candidate in candidates if candidate.hidden and fits(candidate.offer)
-        ]:
+        elif hidden := [pick for pick in candidates if pick.hidden and fits(pick.offer)]:
             blocked[name] = why_hidden(hidden)
         else:
             unmet.append(name)
     best = _varied(sorted(visible, key=_rank))
-    if kept and not any(each.offer.identity in picked for each in best):
+    if kept and not any(pick.offer.identity in picked for pick in best):
         best = [*best[: SIZE - 1], min(kept, key=_rank)]
     return Shortlist(best, unmet, blocked)
 
@@ -61,36 +59,28 @@ def shortlist(
 def including(
     best: Shortlist, candidates: Sequence[Candidate], wanted: Collection[str]
 ) -> Shortlist:
-    """With the offers of these identities as well, each at its lowest price."""
-    more = [
-        candidate
-        for candidate in candidates
-        if candidate.offer.identity in wanted and not candidate.hidden
-    ]
+    """Add the `wanted` offers to the shortlist, each at its lowest price."""
+    more = [pick for pick in candidates if pick.offer.identity in wanted and not pick.hidden]
     if not more:
         return best
-    more.sort(key=lambda each: each.offer.price, reverse=True)
-    picks = {each.offer.identity: each for each in (*best.picks, *more)}
+    more.sort(key=lambda pick: pick.offer.price, reverse=True)
+    picks = {pick.offer.identity: pick for pick in (*best.picks, *more)}
     return replace(best, picks=sorted(picks.values(), key=_rank))
 
 
 def refined(
     candidates: Sequence[Candidate], than: Sequence[AnyOffer], refinement: Refinement, leg: int
 ) -> list[Candidate]:
-    """Those that lie further than all of `than` in the direction asked for."""
+    """The candidates that are cheaper, earlier or later than all of `than`, or else not in it."""
     if refinement is Refinement.MORE:
-        seen = {each.identity for each in than}
+        seen = {offer.identity for offer in than}
         return [candidate for candidate in candidates if candidate.offer.identity not in seen]
-    reached = min((distance(each, refinement, leg) for each in than), default=math.inf)
-    return [
-        candidate
-        for candidate in candidates
-        if distance(candidate.offer, refinement, leg) < reached
-    ]
+    reached = min((distance(offer, refinement, leg) for offer in than), default=math.inf)
+    return [pick for pick in candidates if distance(pick.offer, refinement, leg) < reached]
 
 
 def distance(offer: AnyOffer, refinement: Refinement, leg: int) -> float:
-    """The less, the cheaper, earlier or later."""
+    """A sort key: lower means cheaper, earlier or later, whichever was asked for."""
     if refinement is Refinement.CHEAPER or not offer.departures:
         return float(offer.price.amount)
     departs = offer.departures[leg].timestamp()
@@ -99,15 +89,13 @@ def distance(offer: AnyOffer, refinement: Refinement, leg: int) -> float:
 
 def why_hidden(hidden: Sequence[Candidate]) -> str:
     """The explanation for the offer that came closest."""
-    closest = min(hidden, key=lambda each: (len(each.verdict.findings), each.offer.price.amount))
-    findings = (
-        finding for finding in closest.verdict.findings if finding.outcome is Outcome.HIDDEN
-    )
-    return "; ".join(finding.explanation.rstrip(".") for finding in findings)
+    closest = min(hidden, key=lambda pick: (len(pick.verdict.findings), pick.offer.price.amount))
+    reasons = (found for found in closest.verdict.findings if found.outcome is Outcome.HIDDEN)
+    return "; ".join(reason.explanation.rstrip(".") for reason in reasons)
 
 
 def _wishes(request: TripRequest, candidates: Sequence[Candidate]) -> Iterator[Wish[AnyOffer]]:
-    """The weightiest first, since a later one gives way."""
+    """The most important first: where two conflict, the later one is dropped."""
     if not candidates:
         return
     sample = candidates[0].offer
@@ -125,17 +113,17 @@ def _varied(ranked: list[Candidate]) -> list[Candidate]:
     """The best few, among them the cheapest and one of each kind of terms."""
     if not ranked:
         return []
-    by_price = sorted(ranked, key=lambda each: each.offer.price.amount)
+    by_price = sorted(ranked, key=lambda pick: pick.offer.price.amount)
     kinds: list[Callable[[AnyOffer], bool]] = [
         PRODUCTS[ranked[0].offer.kind].is_flexible,
         lambda offer: not offer.refundable,
     ]
-    essential = [next((each for each in ranked if fits(each.offer)), ranked[0]) for fits in kinds]
-    picks = {each.offer.identity: each for each in (ranked[0], by_price[0], *essential)}
-    places = Counter(each.offer.name for each in picks.values())
-    for each in ranked:
-        if len(picks) < SIZE and each.offer.identity not in picks:
-            places[each.offer.name] += 1
-            if places[each.offer.name] <= RATES_PER_PLACE:
-                picks[each.offer.identity] = each
+    essential = [next((pick for pick in ranked if fits(pick.offer)), ranked[0]) for fits in kinds]
+    picks = {pick.offer.identity: pick for pick in (ranked[0], by_price[0], *essential)}
+    places = Counter(pick.offer.name for pick in picks.values())
+    for candidate in ranked:
+        if len(picks) < SIZE and candidate.offer.identity not in picks:
+            places[candidate.offer.name] += 1
+            if places[candidate.offer.name] <= RATES_PER_PLACE:
+                picks[candidate.offer.identity] = candidate
     return sorted(picks.values(), key=_rank)

@@ -16,17 +16,19 @@ def stay_of(listing: Listing) -> Stay:
 
 
 def follow_shown_flights(booking: Booking, listings: list[Listing]) -> bool:
-    """Before anything is shown. True if the hotels must be searched for other nights first."""
+    """Search hotels again if most flights to be shown need other nights. True if it did."""
     if len(listings) < 2 or not booking.request.stay_follows_flights or is_refitting(listings):
         return False
     if listings[1].trip:  # They were shown once, and a remedy promises no new search.
         return False
     flights, hotels = listings
     planned = stay_of(hotels)
-    found = (each for each in flights.found if isinstance(each, FlightOffer))
-    if all(nights.stay_for(each, planned) == planned for each in found):
+    found = (offer for offer in flights.found if isinstance(offer, FlightOffer))
+    if all(nights.stay_for(flight, planned) == planned for flight in found):
         return False
-    shown = [each for each in summarize.preview(booking, flights) if isinstance(each, FlightOffer)]
+    shown = [
+        offer for offer in summarize.preview(booking, flights) if isinstance(offer, FlightOffer)
+    ]
     usual = nights.usual_stay(shown, planned)
     if usual != planned:
         _search_hotels(booking, hotels, usual, "most of the flights to be shown")

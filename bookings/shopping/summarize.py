@@ -38,7 +38,7 @@ NIGHT_BEFORE = Button(label="Add the night before", action="night_before")
 
 @dataclass(frozen=True)
 class Shown:
-    """What one listing came to, for the reply."""
+    """One listing's shortlist, and what the reply says about it."""
 
     kind: str
     shortlist: Shortlist
@@ -49,7 +49,7 @@ class Shown:
 
     @property
     def offers(self) -> list[AnyOffer]:
-        return [each.offer for each in self.shortlist.picks]
+        return [pick.offer for pick in self.shortlist.picks]
 
     @property
     def lowest(self) -> Money:
@@ -70,8 +70,8 @@ def present(
     shifted: bool,
     advice: Advice = NO_ADVICE,
 ) -> None:
-    shown = [fill(booking, *each) for each in zip(listings, judged, strict=True)]
-    blocked = any(each.all_hidden_because or each.shortlist.blocked for each in shown)
+    shown = [fill(booking, *pair) for pair in zip(listings, judged, strict=True)]
+    blocked = any(part.all_hidden_because or part.shortlist.blocked for part in shown)
     buttons = [EXCEPTION] if blocked and not booking.choices.exception_requested else []
     if not shown[0].offers:
         booking.listings.update(current=False)
@@ -79,7 +79,7 @@ def present(
         say(booking, "no_options", shown=shown, buttons=buttons)
         return
     transition(booking, booking.offer)
-    request, filled = booking.request, [each for each in shown if each.offers]
+    request, filled = booking.request, [part for part in shown if part.offers]
     flights = [offer for offer in shown[0].offers if isinstance(offer, FlightOffer)]
     check_in = request.check_in if len(filled) > 1 and request.stay_follows_flights else None
     early = check_in and any(nights.waits_for_room(flight, check_in) for flight in flights)
@@ -90,7 +90,7 @@ def present(
         _brief(booking, filled),
         buttons=[*buttons, NIGHT_BEFORE] if early else buttons,
         shown=shown,
-        phrases=[each.phrase for each in filled],
+        phrases=[part.phrase for part in filled],
         advice=advice.text.splitlines(),
         shifted=shifted,
         other_nights=check_in and check_in != request.depart_date,
@@ -104,7 +104,7 @@ def present(
 def preview(booking: Booking, listing: Listing) -> list[AnyOffer]:
     """What `present` would show of a listing. Nothing is recorded."""
     judged = policy_gate.preview(booking, eligible(booking, listing.searches), booking.choices)
-    return [each.offer for each in shortlist(judged, booking.request).picks]
+    return [pick.offer for pick in shortlist(judged, booking.request).picks]
 
 
 def offer_alternatives(booking: Booking, kinds: Collection[str] = ()) -> bool:
@@ -138,11 +138,11 @@ def fill(
         Option(
             listing=listing,
             position=position,
-            offer=each.offer,
-            verdict=each.verdict,
-            picked=each.offer.identity in picked,
+            offer=pick.offer,
+            verdict=pick.verdict,
+            picked=pick.offer.identity in picked,
         )
-        for position, each in enumerate(best.picks)
+        for position, pick in enumerate(best.picks)
     )
     audit_decision(
         booking,
@@ -158,24 +158,23 @@ def fill(
             "unmet": best.unmet,
         },
     )
-    hidden = [each for each in judged if each.hidden]
+    hidden = [candidate for candidate in judged if candidate.hidden]
     because = why_hidden(hidden) if hidden and not best.picks else ""
-    unheard = [registry.SUPPLIERS[each.supplier].label for each in listing.asked if each.given_up]
+    unheard = [
+        registry.SUPPLIERS[asked.supplier].label for asked in listing.asked if asked.given_up
+    ]
     return Shown(listing.kind, best, len(hidden), because, unheard)
 
 
 def _budget_notes(booking: Booking, shown: list[Shown]) -> dict[str, Money | None]:
     """A flight and a room may each fit a budget that the two together do not."""
     request, currency = booking.request, settings.COMPANY_CURRENCY
-    budgets = (each for each in (request.budget, request.nightly_budget) if each)
+    budgets = (budget for budget in (request.budget, request.nightly_budget) if budget)
     if foreign := next((budget for budget in budgets if budget.currency != currency), None):
         return {"foreign_budget": foreign}
-    least = Money.total((each.lowest for each in shown), currency) * len(booking.party)
-    over = (
-        len(shown) * len(booking.party) > 1
-        and request.budget is not None
-        and request.budget < least
-    )
+    least = Money.total((part.lowest for part in shown), currency) * len(booking.party)
+    several = len(shown) * len(booking.party) > 1
+    over = several and request.budget is not None and request.budget < least
     return {"least_total": least if over else None}
 
 
@@ -191,6 +190,6 @@ def _brief(booking: Booking, shown: list[Shown]) -> Brief:
     facts = {
         "destination": request.destination.city,
         "dates": " to ".join(nights.spoken(day) for day in days if day),
-        **{f"{each.kind}s": each.phrase for each in shown},
+        **{f"{part.kind}s": part.phrase for part in shown},
     }
-    return Brief(task=Task.SUMMARY, facts=facts, about=" and ".join(each.kind for each in shown))
+    return Brief(task=Task.SUMMARY, facts=facts, about=" and ".join(part.kind for part in shown))

@@ -13,7 +13,7 @@ from travelagent.suppliers.protocols import Property
 
 
 def next_step(listings: list[Listing]) -> Next | None:
-    """One answer does for every search that found no other hotels, as for other nights."""
+    """Verify the next hotels. One answer serves every search whose hotels it covers."""
     waiting = [
         (each, each.search)
         for listing in listings
@@ -38,7 +38,7 @@ def _record(
 ) -> None:
     for inquiry, search in asked:
         if isinstance(outcome, Done):
-            search.register = {each.id: each.name for each in outcome.value}
+            search.register = {hotel.id: hotel.name for hotel in outcome.value}
             search.save(update_fields=["register"])
         else:
             inquiry.count_failure(final=isinstance(outcome, Refused))
@@ -50,7 +50,7 @@ def rejected(claimed: Iterable[str], register: Iterable[str]) -> list[str]:
 
 
 def verified(search: Search) -> list[AnyOffer]:
-    """Hotels take the register's name, whatever the search called them."""
+    """The offers that pass the gate. A hotel takes its name from the register."""
     register = search.register or {}
     unknown = set(rejected(claimed_ids(search), register))
     return [

@@ -54,7 +54,7 @@ def prepare(
     """Pass every offer through the gates. `kept` is what the plans must be built around."""
     judged = [summarize.candidates(booking, listing) for listing in listings]
     policy = policy_for_today()
-    shelves = [Shelf(each.query, found) for each, found in zip(listings, judged, strict=True)]
+    shelves = list(map(Shelf, (listing.query for listing in listings), judged))
     problem = Problem(
         request=booking.request,
         shelves=list(_around(booking, shelves, kept, policy.version)),
@@ -72,11 +72,11 @@ def withdraw(booking: Booking) -> list[Listing]:
     booking.plans.all().delete()
     current = booking.listings.filter(current=True)
     shown = set(current.filter(options__isnull=False).values_list("pk", flat=True))
-    return [each.renew() if each.pk in shown else each for each in current]
+    return [listing.renew() if listing.pk in shown else listing for listing in current]
 
 
 def publish(booking: Booking, asked: Round, solution: Solution) -> Advice:
-    holders = Counter(each.slot for each in asked.kept)
+    holders = Counter(part.slot for part in asked.kept)
     plans = Plan.objects.bulk_create(
         Plan(
             booking=booking,
@@ -102,7 +102,7 @@ def publish(booking: Booking, asked: Round, solution: Solution) -> Advice:
     narrowing = (
         queries.Shopper(booking).narrowing(asked.listings) if booking.request.stops else None
     )
-    _note(booking, asked, solution, plans, narrowing)
+    _audit_plans(booking, asked, solution, plans, narrowing)
     if solution.lacking and not booking.request.stops:
         return Advice()  # The lists of options say what is missing.
     text = compose(
@@ -112,9 +112,9 @@ def publish(booking: Booking, asked: Round, solution: Solution) -> Advice:
         solution=solution,
         narrowing=narrowing,
         caps=(queries.MAX_FLIGHT_QUERIES, queries.MAX_HOTEL_QUERIES),
-        unproven=not all(each.proven for each in solution.proposals),
+        unproven=not all(proposal.proven for proposal in solution.proposals),
         undoable=bool(plans) and not asked.kept and asked.solver.problem.leaves_out_prepaid,
-        unheard=_unheard(asked.listings),
+        unheard=_missing_suppliers(asked.listings),
         kept=bool(asked.kept),
         currency=settings.COMPANY_CURRENCY,
     )
@@ -126,11 +126,13 @@ def publish(booking: Booking, asked: Round, solution: Solution) -> Advice:
 def _around(
     booking: Booking, shelves: list[Shelf], kept: Sequence[Reservation], version: int
 ) -> Iterator[Shelf]:
-    """What all hold is the only choice for its slot. What some hold fixes its day or its nights."""
-    held = {each.slot: each for each in kept}
-    by_all = {
-        s for s, count in Counter(e.slot for e in kept).items() if count == len(booking.party)
-    }
+    """Narrow the shelves to fit the parts that are already booked.
+
+    A part that the whole party holds is the only choice for its slot. One that only some hold fixes
+    the slot's day or nights.
+    """
+    held = {part.slot: part for part in kept}
+    holders = Counter(part.slot for part in kept)
     for shelf in shelves:
         slot = slots.slot_of(booking.request, shelf.query)
         part = held.get(slot)
@@ -138,14 +140,12 @@ def _around(
             yield shelf
         elif part.offer and part.search and part.search.query == shelf.query:
             booked = Candidate(part.offer, Verdict(outcome=Outcome.ALLOWED, version=version))
-            yield Shelf(shelf.query, [booked]) if slot in by_all else shelf
+            yield Shelf(shelf.query, [booked]) if holders[slot] == len(booking.party) else shelf
 
 
 def _list_options(asked: Round, plans: Sequence[Plan]) -> None:
-    items, listings = (
-        asked.solver.problem.items,
-        {listing.query: listing for listing in asked.listings},
-    )
+    items = asked.solver.problem.items
+    listings = {listing.query: listing for listing in asked.listings}
     wanted = dict.fromkeys(
         part.offer.identity for plan in plans for part in plan.parts if part.buyers
     )
@@ -160,9 +160,10 @@ def _list_options(asked: Round, plans: Sequence[Plan]) -> None:
     )
 
 
-def _unheard(listings: Sequence[Listing]) -> list[str]:
-    names = (each.supplier for listing in listings for each in listing.asked if each.given_up)
-    return [registry.SUPPLIERS[each].label for each in dict.fromkeys(names)]
+def _missing_suppliers(listings: Sequence[Listing]) -> list[str]:
+    inquiries = (inquiry for listing in listings for inquiry in listing.asked)
+    names = (inquiry.supplier for inquiry in inquiries if inquiry.given_up)
+    return [registry.SUPPLIERS[name].label for name in dict.fromkeys(names)]
 
 
 def _buttons(booking: Booking, asked: Round, solution: Solution) -> Iterator[Button]:
@@ -175,7 +176,7 @@ def _buttons(booking: Booking, asked: Round, solution: Solution) -> Iterator[But
         yield summarize.EXCEPTION
 
 
-def _note(
+def _audit_plans(
     booking: Booking, asked: Round, solution: Solution, plans: list[Plan], narrowing: str | None
 ) -> None:
     audit_decision(
@@ -185,7 +186,7 @@ def _note(
         given={
             "searches": [search.pk for listing in asked.listings for search in listing.searches],
             "eased": booking.choices.to_json()["eased"],
-            "kept": [each.pk for each in asked.kept],
+            "kept": [part.pk for part in asked.kept],
             "narrowed_by": narrowing,
         },
         rule="A solver chooses among offers that passed the gates. A checker confirms each plan.",

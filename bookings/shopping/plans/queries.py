@@ -58,17 +58,17 @@ class Shopper:
 
     @property
     def least_cost(self) -> int:
-        """The new searches that the likeliest schedule takes."""
+        """How many new searches the most promising schedule needs."""
         return self._cost(self._needs(self._schedules.ranked[0]))
 
     def begin(self) -> bool:
-        """False if the traveler's budget covers no schedule."""
+        """Open the first listings. False if the traveler's search budget covers no schedule."""
         chosen = self._first_choice(self._is_affordable)
-        self._open([each for each in chosen if isinstance(each, Move)] or chosen)
+        self._open([need for need in chosen if isinstance(need, Move)] or chosen)
         return bool(chosen)
 
     def add_hotels(self, listings: Sequence[Listing]) -> bool:
-        """For the nights that the flights which were found call for. True if there are any."""
+        """Open hotel listings for the nights that the found flights need. True if any were."""
         if any(listing.kind == Kind.HOTEL for listing in listings):
             return False
         chosen = self._second_choice(listings, self._is_affordable)
@@ -78,17 +78,17 @@ class Shopper:
     def narrowing(self, listings: Sequence[Listing]) -> Narrowing | None:
         asked, flying = {listing.query for listing in listings}, self.request.wants_flight
         ranked = self._schedules.ranked
-        groups = [each.moves if flying else self._needs(each) for each in ranked]
-        possible = {need for each in (*groups, *self._stays(listings)) for need in each}
-        if self._schedules.complete and all(self._query(each) in asked for each in possible):
+        groups = [schedule.moves if flying else self._needs(schedule) for schedule in ranked]
+        possible = {need for group in (*groups, *self._stays(listings)) for need in group}
+        if self._schedules.complete and all(self._query(need) in asked for need in possible):
             return None
         wished = {*self._first_choice(_at_any_cost), *self._second_choice(listings, _at_any_cost)}
-        forgone = [each for each in wished if self._query(each) not in asked]
+        forgone = [need for need in wished if self._query(need) not in asked]
         return Narrowing.CAP if self._is_affordable(forgone) else Narrowing.BUDGET
 
     def _first_choice(self, affordable: Test) -> list[Need]:
         def fits(needs: Collection[Need]) -> bool:
-            flights = sum(isinstance(each, Move) for each in needs)
+            flights = sum(isinstance(need, Move) for need in needs)
             hotels = len(needs) - flights + (SPARE_HOTEL_QUERIES if flights else 0)
             within = flights <= MAX_FLIGHT_QUERIES and hotels <= MAX_HOTEL_QUERIES
             return within and affordable(needs)
@@ -96,14 +96,17 @@ class Shopper:
         return _take(map(self._needs, self._schedules.ranked), fits)
 
     def _second_choice(self, listings: Sequence[Listing], affordable: Test) -> list[Need]:
-        return _take(self._stays(listings), lambda n: len(n) <= MAX_HOTEL_QUERIES and affordable(n))
+        return _take(
+            self._stays(listings),
+            lambda needs: len(needs) <= MAX_HOTEL_QUERIES and affordable(needs),
+        )
 
     def _needs(self, schedule: Schedule) -> list[Need]:
         flights = schedule.moves if self.request.wants_flight else ()
         return [*flights, *(_with_nights(schedule.visits) if self.request.wants_hotel else ())]
 
     def _stays(self, listings: Sequence[Listing]) -> list[list[Visit]]:
-        """Of each schedule that has its flights: those that most of them call for, then others."""
+        """The stays for each schedule that has flights: its commonest nights first, then others."""
         if not (self.request.wants_flight and self.request.wants_hotel):
             return []
         landings = {
@@ -116,7 +119,7 @@ class Shopper:
         }
         usual, unusual = [], []
         for schedule in self._schedules.ranked:
-            found = [landings.get(self._query(each)) or Counter() for each in schedule.moves]
+            found = [landings.get(self._query(move)) or Counter() for move in schedule.moves]
             if not all(found):
                 continue
             choices = [
@@ -136,7 +139,7 @@ class Shopper:
     def _open(self, needs: Sequence[Need]) -> None:
         if not needs:
             return
-        queries = [self._query(each) for each in needs]
+        queries = [self._query(need) for need in needs]
         audit_decision(
             self.booking,
             "shop",
@@ -151,7 +154,7 @@ class Shopper:
 
 
 def _take(groups: Iterable[Sequence[Need]], fits: Test) -> list[Need]:
-    """Each group in turn, whole or not at all."""
+    """Add each group in turn, if all of it still fits."""
     chosen: dict[Need, None] = {}
     for group in groups:
         if fits(more := chosen | dict.fromkeys(group)):
@@ -164,12 +167,12 @@ def _at_any_cost(needs: Collection[Need]) -> bool:
 
 
 def _with_nights(visits: Iterable[Visit]) -> Iterator[Visit]:
-    return (each for each in visits if each.check_in < each.check_out)
+    return (visit for visit in visits if visit.check_in < visit.check_out)
 
 
 def _query(request: TripRequest, need: Need) -> Query:
     if isinstance(need, Visit):
         return searches.hotel_query(place_at(request, need.city), need.check_in, need.check_out)
-    origin, destination = (place_at(request, each).code for each in need[:2])
+    origin, destination = (place_at(request, city).code for city in need[:2])
     leg = Leg(origin=origin, destination=destination, day=need.day)
     return FlightQuery(legs=(leg,), cabin=request.cabin)

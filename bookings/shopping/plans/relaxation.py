@@ -23,7 +23,7 @@ _WISHED = ("cabin", "airline", "avoided_airlines", "hotel_name")
 
 
 def button_for(changes: Iterable[Change]) -> Button:
-    """Which offers miss a wish is left out: that is worked out anew."""
+    """The button omits `unmet_by`, which is computed again when the trip is replanned."""
     changes = tuple(
         change.replace(constraint=change.constraint.replace(unmet_by=()))
         if isinstance(change.constraint, c.Wish)
@@ -52,8 +52,8 @@ def _reworded(request: TripRequest, change: Change, party: int) -> TripRequest:
         case c.Budget(limit=limit):
             return request.replace(budget=limit)
         case c.NightlyBudget(limit=limit):
-            each = Money.from_minor_units(ceil(limit.minor_units / party), limit.currency)
-            return request.replace(nightly_budget=each)
+            per_person = Money.from_minor_units(ceil(limit.minor_units / party), limit.currency)
+            return request.replace(nightly_budget=per_person)
         case c.MaxStops():
             return request.replace(nonstop=None)
         case c.TimeLimit(homeward=homeward, bound=bound, at=at):

@@ -1,7 +1,7 @@
-"""After an attempt fails, plans are made anew from the stored results, less what did not sell.
+"""After an attempt fails, plans again from the stored results, without what did not sell.
 
-The solver runs just before the attempt ends, so that the traveler hears the outcome and the way on
-together. What it has to say waits on the failure until then.
+The solver runs just before the attempt ends, so that the traveler gets the outcome and the new
+plans in one message. Until then its advice is stored on the failure.
 """
 
 from bookings.engine.jobs import Continue, Next
@@ -24,11 +24,12 @@ def next_step(booking: Booking) -> Next | None:
     if not listings or not all(map(_can_be_built_on, left)):
         booking.failure = failure.replace(advice=Advice())
         return Continue()
-    return offering.prepare(booking, listings, [e for e in left if e.quote_id]).job(_record)
+    kept = [part for part in left if part.quote_id]
+    return offering.prepare(booking, listings, kept).job(_record)
 
 
 def take_advice(booking: Booking) -> Advice:
-    """It is used once: should the attempt be reopened, other parts may stand."""
+    """Return the advice and clear it: if the attempt is reopened, other parts may be booked."""
     failure = booking.failure
     if failure is None or failure.advice is None:
         offering.withdraw(booking)

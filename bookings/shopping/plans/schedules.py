@@ -13,7 +13,7 @@ from travelagent.domain.trips import Place, TripRequest
 HOME = -1
 """Every other city is known by its position among the request's stops."""
 DAYS_TRIED = 6
-"""For one leg, around the day that shares the nights evenly."""
+"""How many days are tried for one leg, around the day that shares the nights evenly."""
 
 _KILOMETRES_AN_HOUR = 800
 _USUAL_DEPARTURE = time(14)
@@ -48,17 +48,18 @@ class Schedules:
 
 
 def schedules_for(request: TripRequest) -> Schedules:
-    """Never none: where the nights cannot all fit, those that come closest."""
+    """Never empty: if the nights cannot all fit, the schedules that come closest."""
     cities = range(len(request.stops))
     orders = permutations(cities) if request.any_order else [tuple(cities)]
-    routes = sorted((_Route(request, order) for order in orders), key=lambda each: each.kilometres)
+    routes = [_Route(request, order) for order in orders]
+    routes.sort(key=lambda route: route.kilometres)
     scored = [
         (shortfall, turn, position, days)
         for position, route in enumerate(routes)
         for turn, (shortfall, days) in enumerate(route.timetables())
     ]
-    least = min(each[0] for each in scored)
-    best = sorted(each for each in scored if each[0] == least)
+    least = min(score[0] for score in scored)
+    best = sorted(score for score in scored if score[0] == least)
     return Schedules(
         ranked=[routes[position].schedule(days) for _, _, position, days in best],
         complete=not any(routes[position].is_cut_short for _, _, position, _ in best),
@@ -78,22 +79,18 @@ class _Route:
         start = request.depart_date or request.check_in
         assert start is not None
         self.start, self.order, self.returns = start, order, request.return_date is not None
-        ends = [request.origin, *(request.stops[each].place for each in order)]
+        ends = [request.origin, *(request.stops[city].place for city in order)]
         flown = request.wants_flight
-        self.lags = [_days_in_the_air(a, b, start) if flown else 0 for a, b in pairwise(ends)]
-        self.kilometres = round(
-            sum(
-                kilometres_between(a, b)
-                for a, b in pairwise([*ends, request.origin] if self.returns else ends)
-                if a and b
-            )
-        )
-        stops = [request.stops[each] for each in order]
-        self.needs = [lag + (each.nights or 1) for lag, each in zip(self.lags, stops, strict=True)]
+        self.lags = [_days_in_the_air(*leg, start) if flown else 0 for leg in pairwise(ends)]
+        legs = pairwise([*ends, request.origin] if self.returns else ends)
+        distances = (kilometres_between(here, there) for here, there in legs if here and there)
+        self.kilometres = round(sum(distances))
+        stops = [request.stops[city] for city in order]
+        self.needs = [lag + (stop.nights or 1) for lag, stop in zip(self.lags, stops, strict=True)]
         self.stated = {
-            at: (each.arrive_on - start).days - self.lags[at]
-            for at, each in enumerate(stops)
-            if each.arrive_on and (at or each.arrive_on != start)
+            at: (stop.arrive_on - start).days - self.lags[at]
+            for at, stop in enumerate(stops)
+            if stop.arrive_on and (at or stop.arrive_on != start)
         }
         self.windows = list(self._windows(request.return_date or request.check_out))
 
@@ -102,14 +99,14 @@ class _Route:
         return any(len(days) > DAYS_TRIED for _, days in self.windows)
 
     def timetables(self) -> list[tuple[int, tuple[int, ...]]]:
-        """Each with the days by which it misses what was asked. The closest and evenest first."""
+        """Each choice of days, with how many days it is off the request. The closest come first."""
         scored = []
         for days in product(*(days[:DAYS_TRIED] for _, days in self.windows)):
             gaps = [after - before for before, after in pairwise(days)]
             if min(gaps) >= 0:
                 short = sum(max(need - gap, 0) for need, gap in zip(self.needs, gaps, strict=True))
                 short += sum(abs(days[at] - day) for at, day in self.stated.items())
-                uneven = sum(abs(d - even) for d, (even, _) in zip(days, self.windows, strict=True))
+                uneven = sum(abs(days[at] - even) for at, (even, _) in enumerate(self.windows))
                 scored.append((short, uneven, days))
         return [(short, days) for short, _, days in sorted(scored)]
 
@@ -119,11 +116,11 @@ class _Route:
         stays = zip(self.order, self.lags, pairwise(dates), strict=True)
         return Schedule(
             moves=tuple(Move(*ends, dates[at]) for at, ends in enumerate(pairwise(route))),
-            visits=tuple(Visit(city, a + timedelta(lag), b) for city, lag, (a, b) in stays),
+            visits=tuple(Visit(city, day + timedelta(lag), end) for city, lag, (day, end) in stays),
         )
 
     def _windows(self, end: date | None) -> Iterator[tuple[float, list[int]]]:
-        """For each of its days: the one that is evenest, and all that are possible by nearness."""
+        """For each travel day: the day that shares nights evenly, and the options nearest to it."""
         last = len(self.order)
         fixed = {0: 0}
         for at, day in self.stated.items():
@@ -132,12 +129,12 @@ class _Route:
                 fixed[at] = max(min(day, latest), *fixed.values())
         since = max(fixed)
         fixed[last] = (end - self.start).days if end else fixed[since] + sum(self.needs[since:])
-        for (a, first), (b, final) in pairwise(fixed.items()):
+        for (left, first), (right, final) in pairwise(fixed.items()):
             yield first, [first]
-            spare = final - first - sum(self.needs[a:b])
-            for at in range(a + 1, b):
-                soonest = first + sum(self.needs[a:at])
-                even = soonest + spare * (at - a) / (b - a)
+            spare = final - first - sum(self.needs[left:right])
+            for at in range(left + 1, right):
+                soonest = first + sum(self.needs[left:at])
+                even = soonest + spare * (at - left) / (right - left)
                 low, high = sorted((soonest, soonest + spare))
                 days = range(max(low, first), min(high, final) + 1)
                 yield even, sorted(days, key=lambda day: abs(day - even))

@@ -29,9 +29,9 @@ class Journey:
 class Day:
     date: date
     city: str | None
-    """Where it ends. None in the air."""
+    """Where the traveler is at the end of the day. None if in the air."""
     journeys: Sequence[Journey]
-    """Those that depart."""
+    """The journeys that depart on this day."""
     room: Part | None
     """For the night that follows."""
     checks_in: bool
@@ -81,11 +81,8 @@ class ShownPlan:
 def shown_plans(booking: Booking) -> list[ShownPlan]:
     may_have = booking.state in CHOOSING and (booking.request.stops or booking.request.budget)
     plans = list(booking.plans.all()) if may_have else []
-    options = (
-        {(option.offer.identity, option.offer.price): option for option in booking.shown_options()}
-        if plans
-        else {}
-    )
+    on_screen = booking.shown_options() if plans else []
+    options = {(option.offer.identity, option.offer.price): option for option in on_screen}
     shown = []
     for plan in plans:
         parts = [
@@ -100,7 +97,7 @@ def shown_plans(booking: Booking) -> list[ShownPlan]:
 
 
 def plan_of(booking: Booking, option_ids: Collection[str]) -> ShownPlan | None:
-    """The one that has exactly these options."""
+    """The shown plan that has exactly these options."""
     return next(
         (plan for plan in shown_plans(booking) if set(plan.option_ids) == set(option_ids)), None
     )

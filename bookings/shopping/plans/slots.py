@@ -28,9 +28,9 @@ def places_of(request: TripRequest) -> list[Place]:
 
 def place_of(request: TripRequest, query: HotelQuery) -> Place:
     where = (query.latitude, query.longitude)
-    return next(each for each in places_of(request) if (each.latitude, each.longitude) == where)
+    return next(place for place in places_of(request) if (place.latitude, place.longitude) == where)
 
 
 def moves_of(request: TripRequest, query: FlightQuery) -> list[tuple[Place, Place]]:
-    by_code = {each.code: each for each in (request.origin, *places_of(request)) if each}
+    by_code = {place.code: place for place in (request.origin, *places_of(request)) if place}
     return [(by_code[leg.origin], by_code[leg.destination]) for leg in query.legs]

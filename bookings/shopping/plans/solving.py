@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 EFFORT = 2.0
 """For each answer, in the planner's deterministic seconds."""
 MAX_ATTEMPTS = 6
-"""For each objective, at a plan whose total the policy does not object to."""
+"""How many plans are tried for each objective, to find one whose total the policy allows."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Proposal:
 
     @property
     def burden(self) -> int:
-        """A warning asks nothing of anyone."""
+        """How much the policy asks of the traveler. A warning counts the same as nothing."""
         return max(self.verdict.outcome.rank, Outcome.WARNING.rank)
 
 
@@ -43,12 +43,12 @@ class Solution:
     defers_to_policy: bool = False
     """A cheaper plan may have been passed over for what the policy would ask of it."""
     obstacle: str = ""
-    """Why there are none."""
+    """Why there are no proposals."""
     remedies: Sequence[planner.Remedy] = ()
     lacking: bool = False
     """No change of the traveler's wishes would help."""
     barred: bool = False
-    """An exception to the policy might."""
+    """An exception to the policy might help."""
     conceded: str = ""
     """The change that was made unasked, to complete a trip of which a part is booked."""
 
@@ -80,13 +80,15 @@ class Solver:
             answer = planner.plan_trip(trip, self.problem.catalogue, objective, effort=EFFORT)
             if isinstance(answer, planner.Found):
                 costs.append(answer.plan.cost)
-                found.append(min(self._attempts(trip, objective, answer), key=lambda p: p.burden))
+                found.append(
+                    min(self._attempts(trip, objective, answer), key=lambda tried: tried.burden)
+                )
             elif not found:
                 return self._explain(answer)
-        allowed = [each for each in found if each.verdict.outcome is not Outcome.HIDDEN]
+        allowed = [option for option in found if option.verdict.outcome is not Outcome.HIDDEN]
         if not allowed:
             return _barred(found[0].verdict)
-        cheapest = min(allowed, key=lambda each: (each.burden, each.plan.cost))
+        cheapest = min(allowed, key=lambda option: (option.burden, option.plan.cost))
         convenient = found[1] if len(found) > 1 and found[1] in allowed else None
         same = convenient is not None and convenient.plan == cheapest.plan
         proposals = [replace(cheapest, cheapest=True, convenient=same)]
@@ -115,42 +117,42 @@ class Solver:
             )
 
     def _too_dear(self, proposal: Proposal) -> set[str]:
-        """The part on which most could be saved, and whatever costs as much in its place."""
+        """Offers to exclude next: the part with most to save, and any as dear in its slot."""
         limits = self._broken_limits(proposal.verdict)
         if not limits:
             return set()
         floors = {item.slot: self._floors[item.slot] for item in proposal.items}
         unavoidable = self._broken_limits(self._judge(list(floors.values())))
         avoidable = [rule for finding, rule in limits.items() if finding not in unavoidable]
-        parts = [item for item in proposal.items if any(r.covers(item.offer) for r in avoidable)]
+        parts = [
+            item for item in proposal.items if any(rule.covers(item.offer) for rule in avoidable)
+        ]
         if not parts:
             return set()
-        worst = max(parts, key=lambda each: each.offer.price - floors[each.slot].offer.price)
+        worst = max(parts, key=lambda item: item.offer.price - floors[item.slot].offer.price)
         return {
             key
-            for key, each in self.problem.items.items()
-            if each.slot == worst.slot and worst.offer.price <= each.offer.price
+            for key, item in self.problem.items.items()
+            if item.slot == worst.slot and worst.offer.price <= item.offer.price
         }
 
     @cached_property
     def _floors(self) -> dict[str, Item]:
         allowed = (item for item in self.problem.items.values() if not item.candidate.hidden)
-        return {e.slot: e for e in sorted(allowed, key=lambda e: e.offer.price, reverse=True)}
+        dearest_first = sorted(allowed, key=lambda item: item.offer.price, reverse=True)
+        return {item.slot: item for item in dearest_first}
 
     def _broken_limits(self, verdict: Verdict) -> dict[str, BudgetRule]:
-        grave = {
-            finding.rule
-            for finding in verdict.findings
-            if finding.outcome.rank > Outcome.WARNING.rank
-        }
+        mild = Outcome.WARNING.rank
+        grave = {finding.rule for finding in verdict.findings if finding.outcome.rank > mild}
         limits = (rule for rule in self.policy.rules if isinstance(rule, BudgetRule))
         return {limit.sentence: limit for limit in limits if limit.sentence in grave}
 
     def _propose(self, plan: planner.Plan, *, proven: bool) -> Proposal:
         known = self.problem.items
         starts = [(fare.legs[0].day, 0, fare.id) for fare in plan.fares if fare.id in known]
-        starts += [(each.check_in, 1, each.stay.id) for each in plan.lodgings]
-        items = [known[key] for *_, key in sorted(starts, key=lambda each: each[:2])]
+        starts += [(room.check_in, 1, room.stay.id) for room in plan.lodgings]
+        items = [known[key] for *_, key in sorted(starts, key=lambda start: start[:2])]
         return Proposal(plan, items, self._judge(items), proven)
 
     def _judge(self, items: Sequence[Item]) -> Verdict:
@@ -177,18 +179,18 @@ class Solver:
         judged = [
             (remedy, self._propose(remedy.plan, proven=False).verdict) for remedy in answer.remedies
         ]
-        remedies = tuple(each for each, verdict in judged if verdict.outcome is not Outcome.HIDDEN)
+        remedies = tuple(fix for fix, verdict in judged if verdict.outcome is not Outcome.HIDDEN)
         if judged and not remedies:
             return _barred(judged[0][1])
         return Solution(obstacle=answer.replace(remedies=remedies).text, remedies=remedies)
 
     def _explain_gaps(self, answer: planner.Lacking) -> Solution:
-        """No hotel was searched for a day that has no flight, so its want proves nothing."""
+        """Missing flights come first: no hotel was searched for a day that has no flight."""
         legs = [gap for gap in answer.gaps if isinstance(gap, planner.MissingLeg)]
         beds = [gap for gap in answer.gaps if isinstance(gap, planner.MissingBed)]
         gaps = (legs or beds) if self.problem.request.wants_flight else beds
         hidden = [self.problem.items[gap.hidden_id].candidate for gap in gaps if gap.hidden_id]
-        reasons = dict.fromkeys(f"{why_hidden([each])}." for each in hidden)
+        reasons = dict.fromkeys(f"{why_hidden([candidate])}." for candidate in hidden)
         obstacle = " ".join([answer.replace(gaps=tuple(gaps)).text, *reasons])
         return Solution(obstacle=obstacle, lacking=True, barred=bool(hidden))
 
