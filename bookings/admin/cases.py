@@ -24,6 +24,7 @@ from bookings.decisions.snapshot import BOUGHT
 from bookings.models import Case, Reservation, Step
 from bookings.privacy.payloads import readable_events
 from bookings.services import desk
+from bookings.summary.trip import TripSummary
 from travelagent.accounts.authentication import actor
 from travelagent.domain.money import Money
 from travelagent.locales import Text
@@ -161,6 +162,7 @@ class CaseAdmin(LongListAdmin):
             if not may_act:
                 raise PermissionDenied
             return self._act(request, case)
+        summary = TripSummary(case.booking) if case.booking else None
         steps = Step.objects.filter(reservation__booking=case.booking_id)
         actions = desk.actions_for(case) if may_act and not case.closed_at else []
         context = {
@@ -170,7 +172,9 @@ class CaseAdmin(LongListAdmin):
             "case": case,
             "due": self.due(case),
             "cost": self.cost(case),
-            "reservations": case.booking.all_reservations() if case.booking else [],
+            "summary": summary,
+            "reservations": summary.reservations if summary else [],
+            "subject": summary and summary.every_part.get(case.reservation_id or 0),
             "steps": steps.select_related("reservation__traveler"),
             "history": _history(case),
             "actions": [(a, *_wording(case, a), effects_of(case, a)) for a in actions],

@@ -10,7 +10,7 @@ from rest_framework import serializers
 
 from bookings.core.states import Kind, State
 from bookings.engine.visibility import Withheld
-from bookings.models import Approval, Booking, Case, Listing, Message, Quote, Reservation
+from bookings.models import Approval, Booking, Case, Listing, Message, Quote
 from bookings.models.booking import CHOOSING
 from bookings.models.cases import Wish
 from bookings.models.saga import CHECKING
@@ -20,6 +20,9 @@ from bookings.services.book import MAX_REASON_LENGTH
 from bookings.servicing.desk_requests import MAX_NOTE_LENGTH
 from bookings.shopping import searches
 from bookings.shopping.plans.showing import shown_plans
+from bookings.summary.parts import Part
+from bookings.summary.status import PartStatus
+from bookings.summary.trip import TripSummary
 from policy.engine import Outcome
 from travelagent.assistant import MAX_MESSAGE_LENGTH
 from travelagent.domain.seats import Seats
@@ -296,24 +299,46 @@ class ChangeSerializer(Serializer):
 
 
 class ReservationSerializer(Serializer):
-    id = serializers.IntegerField()
-    traveler = serializers.IntegerField(source="traveler_id")
-    kind = serializers.ChoiceField(KINDS)
-    name = serializers.CharField(source="offer.name")
-    status = serializers.ChoiceField(STATUSES, source="shown_status")
+    id = serializers.IntegerField(source="reservation.pk")
+    traveler = serializers.IntegerField(source="reservation.traveler_id")
+    kind = serializers.ChoiceField(KINDS, source="reservation.kind")
+    name = serializers.CharField(source="__str__")
+    status = serializers.ChoiceField(STATUSES, source="reservation.shown_status")
+    detailed_status = serializers.ChoiceField(PartStatus.values, source="status")
     reference = serializers.SerializerMethodField(help_text="Null for a fellow traveler's.")
-    supplier = serializers.CharField()
-    details = serializers.DictField(source="offer.facts", help_text="As they stand now.")
+    ticketed_name = serializers.SerializerMethodField(
+        help_text="FAMILY/GIVEN, as its supplier has it. Null for a fellow traveler's."
+    )
+    supplier = serializers.CharField(source="reservation.supplier")
+    details = serializers.DictField(source="reservation.offer.facts", help_text="As they are now.")
     seats = serializers.ChoiceField(
-        [each.value for each in Seats],
-        source="shown_seats",
+        [seats.value for seats in Seats],
+        source="reservation.shown_seats",
         allow_null=True,
         help_text="While it stands: whether the airline or hotel has confirmed it.",
     )
 
-    def get_reference(self, part: Reservation) -> str | None:
-        is_private = part.traveler_id in self.context["withheld"].people
-        return part.record.reference if part.record and not is_private else None
+    def get_reference(self, part: Part) -> str | None:
+        record = part.reservation.record
+        return record.reference if record and self._is_readable(part) else None
+
+    def get_ticketed_name(self, part: Part) -> str | None:
+        return str(part.ticketed_name) if part.ticketed_name and self._is_readable(part) else None
+
+    def _is_readable(self, part: Part) -> bool:
+        return part.reservation.traveler_id not in self.context["withheld"].people
+
+
+class ShareSerializer(Serializer):
+    traveler = serializers.IntegerField(source="person.pk")
+    cost = MoneySerializer(many=True)
+
+
+class SummarySerializer(Serializer):
+    title = serializers.CharField(help_text="As its page is headed for you.")
+    cost = MoneySerializer(source="receipt.net", many=True, help_text="Net, in each currency.")
+    on_card = MoneySerializer(source="receipt.on_card", many=True)
+    shares = ShareSerializer(many=True)
 
 
 class CaseSerializer(Serializer):
@@ -321,6 +346,7 @@ class CaseSerializer(Serializer):
     kind = serializers.CharField()
     reservation = serializers.IntegerField(source="reservation_id", allow_null=True)
     assignee = serializers.CharField(allow_null=True, help_text="Who at the travel desk has it.")
+    taken_up = serializers.BooleanField(source="is_taken_up", help_text="They have begun on it.")
     deadline = serializers.DateTimeField()
 
 
@@ -343,22 +369,24 @@ class BookingSerializer(Serializer):
     quote = QuoteSerializer(source="standing_quote", allow_null=True)
     cancellation_quote = CancellationQuoteSerializer(allow_null=True)
     change = serializers.SerializerMethodField(help_text="While one is open.")
+    summary = serializers.SerializerMethodField(help_text="What the trip has come to.")
     reservations = serializers.SerializerMethodField()
     open_cases = serializers.SerializerMethodField()
-    cases = serializers.SerializerMethodField(help_text="Those that are open.")
+    cases = CaseSerializer(source="open_cases", many=True, help_text="Those that are open.")
     search_spend = serializers.SerializerMethodField()
 
     @staticmethod
     def preload(bookings: QuerySet[Booking]) -> QuerySet[Booking]:
         """All that a page of them shows, in a number of queries that does not grow with it."""
         shown = Listing.objects.filter(current=True, booking__state__in=CHOOSING)
+        open_cases = Case.objects.filter(closed_at=None).select_related("assignee")
         return bookings.select_related(
             "traveler", "quote__consent", "cancellation", "change__listing"
         ).prefetch_related(
             "companions",
             "messages",
             "plans",
-            Prefetch("cases", Case.objects.select_related("assignee")),
+            Prefetch("cases", open_cases, to_attr="open_cases"),
             "reservations__steps",
             "change__listing__options",
             Prefetch("listings", shown.prefetch_related("options"), to_attr="current_listings"),
@@ -366,11 +394,12 @@ class BookingSerializer(Serializer):
         )
 
     def to_representation(self, booking: Booking) -> dict[str, Any]:
-        withheld = self.context["visibility"].withheld(booking, booking.reservations.all())
-        self.context["withheld"] = withheld
+        visibility = self.context["visibility"]
+        self.context["withheld"] = visibility.withheld(booking)
+        self.context["summary"] = TripSummary(booking, visibility.viewer)
         if "overlaps" not in self.context:
             page = getattr(self.parent, "instance", None) or [booking]
-            self.context["overlaps"] = overlaps_seen_by(self.context["visibility"].viewer, page)
+            self.context["overlaps"] = overlaps_seen_by(visibility.viewer, page)
         return super().to_representation(booking)
 
     @extend_schema_field(PlanSerializer(many=True))
@@ -379,10 +408,9 @@ class BookingSerializer(Serializer):
 
     @extend_schema_field(ReservationSerializer(many=True))
     def get_reservations(self, booking: Booking) -> Any:
+        parts = self.context["summary"].every_part.values()
         placed = [
-            reservation
-            for reservation in booking.all_reservations()
-            if reservation.offer and reservation.shown_status
+            part for part in parts if part.reservation.offer and part.reservation.shown_status
         ]
         return ReservationSerializer(placed, many=True, context=self.context).data
 
@@ -391,12 +419,11 @@ class BookingSerializer(Serializer):
         return ChangeSerializer(booking).data if booking.change else None
 
     def get_open_cases(self, booking: Booking) -> int:
-        return sum(case.closed_at is None for case in booking.cases.all())
+        return len(booking.open_cases)
 
-    @extend_schema_field(CaseSerializer(many=True))
-    def get_cases(self, booking: Booking) -> Any:
-        open_cases = [case for case in booking.cases.all() if case.closed_at is None]
-        return CaseSerializer(open_cases, many=True).data
+    @extend_schema_field(SummarySerializer)
+    def get_summary(self, booking: Booking) -> Any:
+        return SummarySerializer(self.context["summary"]).data
 
     @extend_schema_field(SpendSerializer)
     def get_search_spend(self, booking: Booking) -> Any:

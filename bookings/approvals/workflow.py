@@ -16,6 +16,7 @@ from bookings.messaging.replies import say, write
 from bookings.models import Approval, Booking, Quote
 from bookings.quotes import double_booking
 from bookings.saga import endings, rollback, runner
+from bookings.summary.trip import TripSummary
 from policy.engine import Silence
 from policy.selectors import policy_for_today
 from travelagent.accounts.models import User
@@ -122,9 +123,10 @@ def _write_to_approver(booking: Booking, approval: Approval, *, reminding: bool)
         (True, False): _("Reminder: approve a trip for %(name)s: %(trip)s, %(total)s"),
         (True, True): _("Reminder: approve a change for %(name)s: %(trip)s, %(total)s"),
     }[reminding, bool(booking.change)]
-    facts = {"name": approval.traveler, "trip": booking, "total": money(approval.quote.total)}
+    title = TripSummary(booking, approval.traveler).title
+    facts = {"name": approval.traveler, "trip": title, "total": money(approval.quote.total)}
     with timezone.override(approval.approver.zone):
-        body = write("email/approval.txt", booking=booking, approval=approval)
+        body = write("email/approval.txt", booking=booking, approval=approval, title=title)
     outbox.queue(
         booking,
         to=approval.approver.email,

@@ -1,38 +1,46 @@
 """Answers a question by quoting a source and naming it, or says that it does not know."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from audit.disclosure import NOTICE_LANGUAGE, NOTICE_VERSION, notice_text
-from bookings.conversation import retrieval
+from bookings.conversation import booked_answers, retrieval
 from bookings.core.states import State
 from bookings.engine.unit_of_work import audit, audit_decision
-from bookings.messaging.replies import say, show
-from bookings.models import Booking, Button, FaqEntry, Reservation
+from bookings.messaging.replies import line_break, say, show
+from bookings.models import Booking, Button, FaqEntry
 from bookings.saga import outcomes
 from bookings.shopping.plans.showing import shown_plans
 from bookings.shopping.plans.slots import places_of
+from bookings.summary.trip import TripSummary
 from policy.selectors import published_policy
 from travelagent.assistant import ShownOption, questions
 from travelagent.assistant.choosing import pick_options
 from travelagent.domain.spelling import name_key
 
 MAX_TRIPS_LISTED = 5
+BEFORE_PURCHASE = (State.QUOTED, State.AWAITING_APPROVAL)
 
 
 @dataclass(frozen=True)
 class Source:
     name: str
     passages: list[str]
+    traveler_id: int | None = None
+    """Whose it is, if others in the party are not to read it."""
+
+    @property
+    def line_break(self) -> str:
+        return line_break(self.traveler_id)
 
 
 def find(booking: Booking, question: str, *, offers_only: bool = False) -> list[Source]:
     if len(question) > questions.MAX_QUESTION_LENGTH:
         return []
-    found = _from_offers(booking, question)
+    found = _from_trips(booking, question)
     if not offers_only:
         found = [*_from_faq(question), *found, _from_policy(booking, question)]
-    return [each for each in found if each.passages]
+    return [source for source in found if source.passages]
 
 
 def give(booking: Booking, question: str, sources: list[Source]) -> None:
@@ -86,8 +94,8 @@ def list_trips(
     declined: str = "",
     buttons: Sequence[Button] = (),
 ) -> None:
-    listed = [(each, _placed(each)) for each in trips[:MAX_TRIPS_LISTED]]
-    passages = [f"{each.pk}: {each.state}" for each, _ in listed]
+    listed = [TripSummary(trip, booking.traveler) for trip in trips[:MAX_TRIPS_LISTED]]
+    passages = [f"{trip.pk}: {trip.state}" for trip in trips[:MAX_TRIPS_LISTED]]
     _note(booking, question, [Source("The traveler’s bookings", passages)])
     more = len(trips) > len(listed)
     topic = "other_trip" if declined else "trips"
@@ -103,25 +111,17 @@ def other_trips(booking: Booking) -> list[Booking]:
 def named_trips(booking: Booking, text: str) -> list[Booking]:
     """Their other trips to a city that the text names."""
     return [
-        each
-        for each in other_trips(booking)
-        if any(name_key(place.city) in name_key(text) for place in places_of(each.request))
-    ]
-
-
-def _placed(trip: Booking) -> list[Reservation]:
-    return [
-        reservation
-        for reservation in trip.all_reservations()
-        if reservation.offer and reservation.shown_status
+        trip
+        for trip in other_trips(booking)
+        if any(name_key(place.city) in name_key(text) for place in places_of(trip.request))
     ]
 
 
 def _from_faq(question: str) -> list[Source]:
     return [
-        Source(f"The travel desk’s FAQ, “{each.question}”", each.answer.splitlines())
-        for each in FaqEntry.objects.filter(published=True)
-        if questions.answers_faq(question, each.wordings, each.answer)
+        Source(f"The travel desk’s FAQ, “{entry.question}”", entry.answer.splitlines())
+        for entry in FaqEntry.objects.filter(published=True)
+        if questions.answers_faq(question, entry.wordings, entry.answer)
     ]
 
 
@@ -132,32 +132,56 @@ def _from_policy(booking: Booking, question: str) -> Source:
     return Source(f"The travel policy, version {policy.version}", sentences)
 
 
-def _from_booked_trips(booking: Booking, question: str) -> list[Source]:
-    booked = [each for each in other_trips(booking) if each.state == State.CONFIRMED]
+def _from_trips(booking: Booking, question: str) -> list[Source]:
+    if booking.request.destination is None:
+        return _from_other_trips(booking, question)
+    summary = TripSummary(booking)
+    if not summary.is_booked or questions.asks_who_approves(question):
+        return _from_offers(booking, question)
+    offered = _from_offers(booking, question, is_booked=True)
+    if questions.option_named(question) and any(source.passages for source in offered):
+        return offered
+    return [*_from_summary(summary, question), *offered]
+
+
+def _from_other_trips(booking: Booking, question: str) -> list[Source]:
+    traveler, sources = booking.traveler, []
+    booked = [trip for trip in other_trips(booking) if trip.state == State.CONFIRMED]
+    for trip in booked[:MAX_TRIPS_LISTED]:
+        summary = TripSummary(trip, traveler)
+        passages = booked_answers.about_parts(question, summary.own_parts)
+        sources.append(Source(f"Your booking, {summary.title}", passages, traveler.pk))
+    return sources
+
+
+def _from_summary(summary: TripSummary, question: str) -> list[Source]:
+    money = list(booked_answers.about_money(summary)) if questions.asks_for_total(question) else []
+    shares = summary.shares
+    if len(shares) == 1:
+        passages = booked_answers.about_parts(question, shares[0].parts)
+        return [Source("This trip, as it stands now", [*money, *passages])]
     return [
-        Source(
-            f"Your booking, {trip}",
-            retrieval.from_offers(
-                question, [part.offer for part in trip.trip_parts() if part.offer]
-            ),
-        )
-        for trip in booked[:MAX_TRIPS_LISTED]
+        Source("This trip, as it stands now", money),
+        *(
+            Source(f"For {person}", booked_answers.about_parts(question, parts), person.pk)
+            for person, parts, *_ in shares
+        ),
     ]
 
 
-def _from_offers(booking: Booking, question: str) -> list[Source]:
-    if booking.request.destination is None:
-        return _from_booked_trips(booking, question)
-    quote = booking.standing_quote
+def _from_offers(booking: Booking, question: str, *, is_booked: bool = False) -> list[Source]:
+    """With `is_booked`, only from what is on offer to change or to complete the trip."""
+    is_open = not is_booked or booking.quotes_change or booking.state in BEFORE_PURCHASE
+    quote = booking.standing_quote if is_open else None
     shown = [
         ShownOption(id=str(option.pk), offer=option.offer) for option in booking.shown_options()
     ]
     if (words := questions.option_named(question)) and (picks := pick_options(words, shown)):
-        named = [each.offer for each in shown if each.id in picks.ids]
+        named = [option.offer for option in shown if option.id in picks.ids]
         rest = question.replace(words, "it")
         return [Source("The offer’s own terms", retrieval.from_offers(rest, named))]
     if quote is None:
-        passages = retrieval.from_offers(question, [each.offer for each in shown])
+        passages = retrieval.from_offers(question, [option.offer for option in shown])
         plans = shown_plans(booking) if questions.asks_for_total(question) else []
         totals = [f"{plan.plan} costs {plan.plan.total}." for plan in plans]
         return [Source("The offers’ own terms", [*totals, *passages])]
@@ -165,8 +189,11 @@ def _from_offers(booking: Booking, question: str) -> list[Source]:
         return [Source("This trip", [f"Approval was asked of {quote.approval.approver}."])]
     passages = retrieval.from_offers(question, [line.offer for line in quote.lines])
     if questions.asks_for_total(question):
-        passages.insert(0, f"The total is {quote.total}.")
-    return [Source("This trip’s quote", passages)]
+        total = "It comes to %s." if is_booked else "The total is %s."
+        passages.insert(0, total % quote.total)
+    return [
+        Source("The open quote, not yet booked" if is_booked else "This trip’s quote", passages)
+    ]
 
 
 def _note(booking: Booking, question: str, sources: list[Source]) -> None:
@@ -178,5 +205,5 @@ def _note(booking: Booking, question: str, sources: list[Source]) -> None:
         else "Did not know",
         given=question,
         rule="Only a source that accounts for the whole question is quoted. Nothing is inferred.",
-        verdict=[asdict(source) for source in sources],
+        verdict=[{"name": source.name, "passages": source.passages} for source in sources],
     )

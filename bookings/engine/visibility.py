@@ -4,32 +4,59 @@ With a surname, a reference or a ticket number is enough to cancel on an airline
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
 from django.utils.translation import gettext as _
 
-from bookings.models import Booking, Message, Reservation
+from bookings.models import Booking, Message
+from bookings.models.speech import WHOLE_PARTY, ReplyPart
 from travelagent.accounts.models import User
 from travelagent.suppliers.protocols import Record
 
-OF_OTHER_TRIPS = ("trips", "other_trip")
-"""The topics of replies that list the first traveler's own bookings."""
+PRIVATE_IF_UNTAGGED = ("trips", "other_trip", "restored")
+"""Topics that list records of other trips, or of nobody knows whom.
+
+Earlier releases stored replies without saying whose each line is, so these are withheld whole.
+"""
 
 
 @dataclass(frozen=True)
 class Withheld:
     people: frozenset[int] = frozenset()
     codes: frozenset[str] = frozenset()
+    readable: frozenset[int] | None = None
+    """The travelers whose lines of a reply are shown. With None, everyone's are."""
+
+    @classmethod
+    def except_of(cls, readable: Collection[int], booking: Booking) -> "Withheld":
+        """All that belongs to anyone but these travelers."""
+        others = frozenset(person.pk for person in booking.party).difference(readable)
+        if not others:
+            return cls(readable=frozenset([*readable, WHOLE_PARTY]))
+        theirs = (part for part in booking.all_reservations() if part.traveler_id in others)
+        codes = (code for part in theirs if part.record for code in codes_of(part.record))
+        return cls(others, frozenset(codes), frozenset(readable))
+
+    def lines_of(self, message: Message) -> list[str]:
+        """What the viewer may read of a message: on a page, in the API, by e-mail or in a file."""
+        is_private = message.parts is None and message.topic in PRIVATE_IF_UNTAGGED
+        parts = message.parts or [
+            ReplyPart(text=line, traveler=WHOLE_PARTY if is_private else None)
+            for line in message.text.split("\n")
+        ]
+        return [
+            self.from_text(part.text)
+            for part in parts
+            if self.readable is None or part.traveler is None or part.traveler in self.readable
+        ]
 
     def from_message(self, message: Message) -> str:
-        if self.people and message.topic in OF_OTHER_TRIPS:
-            return _("This answer was about other trips, and is private.")
-        return self.from_text(message.text)
+        return "\n".join(self.lines_of(message)) or _("This answer is private.")
 
     def from_text(self, text: str) -> str:
-        """The conversation is written once, for all who read it."""
+        """Masks the others' codes, which a person may have typed anywhere."""
         if not self.codes:
             return text
         return self._pattern.sub(lambda found: _("(private)"), text)
@@ -42,26 +69,20 @@ class Withheld:
 
 
 class Visibility:
-    """Towards one viewer, whose mandates are read once however many trips they are shown."""
+    """Hides fellow travelers' records from one viewer, over any number of trips."""
 
     def __init__(self, viewer: User) -> None:
         self.viewer = viewer
 
-    def withheld(self, booking: Booking, reservations: Iterable[Reservation]) -> Withheld:
+    def withheld(self, booking: Booking) -> Withheld:
         """From whoever acts for only a part of the party. Approvers and the desk see everything."""
-        party = frozenset(person.pk for person in booking.party)
-        if len(party) == 1 or self.viewer.has_perm("bookings.view_booking"):
+        viewer, party = self.viewer, booking.party
+        if len(party) == 1:
+            return Withheld.except_of([viewer.pk], booking) if viewer in party else Withheld()
+        if viewer.has_perm("bookings.view_booking"):
             return Withheld()
-        others = party - self._acts_for
-        if others == party:
-            return Withheld()
-        theirs = (
-            reservation
-            for reservation in reservations
-            if reservation.offer and reservation.traveler_id in others
-        )
-        records = (part.record for part in theirs if part.record)
-        return Withheld(others, frozenset(code for record in records for code in codes_of(record)))
+        acts_for_any = any(person.pk in self._acts_for for person in party)
+        return Withheld.except_of(self._acts_for, booking) if acts_for_any else Withheld()
 
     @cached_property
     def _acts_for(self) -> set[int]:

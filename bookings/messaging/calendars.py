@@ -9,25 +9,24 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from icalendar import Calendar, Event, Timezone
 
-from bookings.messaging.itinerary import Entry
-from bookings.models import Booking, Message
+from bookings.models import Message
+from bookings.summary.itinerary import Entry
 
 FILE_NAME = "trip.ics"
 MEDIA_TYPE = "text/calendar"
 
 
-def write_calendar(booking: Booking, traveler_id: int, entries: Sequence[Entry]) -> str:
+def write_calendar(latest_reply: Message, traveler_id: int, entries: Sequence[Entry]) -> str:
     """It names nobody and links to nothing, so that it can be sent to a guest or passed on."""
     calendar = Calendar()
     calendar.add("prodid", "-//travelagent//Trips//EN")
     calendar.add("version", "2.0")
     for zone in _zones(entries):
         calendar.add_component(zone)
-    # The agent reports every change to a trip, so this has risen whenever an event differs.
-    sequence = booking.messages.filter(speaker=Message.Speaker.AGENT).count()
     for entry in entries:
-        uid = f"{booking.pk}-{traveler_id}-{entry.key}@travelagent"
-        calendar.add_component(_event(entry, uid, sequence))
+        uid = f"{latest_reply.booking_id}-{traveler_id}-{entry.key}@travelagent"
+        # The agent reports every change to a trip, so this has risen whenever an event differs.
+        calendar.add_component(_event(entry, uid, sequence=latest_reply.pk))
     return str(calendar.to_ical(), "utf-8")
 
 

@@ -1,36 +1,36 @@
 """E-mails a message to everyone whose trip it is about, and to each only what is theirs to read."""
 
-from collections.abc import Sequence
-
 from django.utils.translation import gettext as _
 
-from bookings.core.states import DesiredState
 from bookings.engine.access import may_act, may_act_for
+from bookings.engine.visibility import Withheld
 from bookings.messaging import outbox
 from bookings.messaging.calendars import have_same_events, write_calendar
-from bookings.messaging.itinerary import entries_of
-from bookings.models import Booking, Message, Reservation
+from bookings.models import Booking, Message
+from bookings.summary.trip import TripSummary
 from travelagent.accounts.guests import GUEST_DOMAIN
 from travelagent.accounts.models import User
 from travelagent.locales import as_company
 
-WITH_ITINERARY = frozenset({"confirmed", "changed", "cancelled", "news", "settled"})
+WITH_ITINERARY = frozenset({"confirmed", "changed", "cancelled", "news", "settled", "accepted"})
 """The topics after which a calendar may be out of date."""
 
 
 @as_company()
 def send(booking: Booking, message: Message, *, subject: str, link_label: str) -> None:
-    reservations = booking.all_reservations()
-    shown = reservations if message.topic in WITH_ITINERARY else []
-    itineraries = {person: entries_of(shown, person.pk) for person in booking.party}
+    summary = TripSummary(booking)
+    travelers = booking.party if message.topic in WITH_ITINERARY else []
+    itineraries = {person: summary.itinerary_of(person) for person in travelers}
     for reader in _readers(booking):
         others = [person for person in booking.party if not may_act_for(reader, [person])]
-        lines = _without(others, message, reservations) if others else [message.text]
+        readable = [person.pk for person in booking.party if person not in others]
+        lines = Withheld.except_of(readable, booking).lines_of(message)
+        lines += [_also_traveling(summary, person) for person in others]
         if reader.host:
             host = {"name": reader.host, "address": reader.host.email}
             lines.append(_("To change or ask anything, write to %(name)s at %(address)s.") % host)
         own, heading = itineraries.get(reader), subject
-        calendar = write_calendar(booking, reader.pk, own) if own else ""
+        calendar = write_calendar(message, reader.pk, own) if own else ""
         # Replies and subjects say "your", of whoever's part it was.
         if len(booking.party) > 1 and calendar and _was_sent(booking, reader, calendar):
             heading, calendar = _("news of your party’s trip"), ""
@@ -38,17 +38,19 @@ def send(booking: Booking, message: Message, *, subject: str, link_label: str) -
         outbox.queue(
             booking,
             to=reader.mailbox,
-            subject=f"{booking}: {heading}",
+            subject=f"{TripSummary(booking, reader).title}: {heading}",
             body="\n".join(lines),
             link=None if reader.host else booking.get_absolute_url(),
             link_label=link_label,
-            itineraries={p: entries for p, entries in itineraries.items() if p not in others},
+            itineraries={
+                person: itineraries[person] for person in travelers if person not in others
+            },
             calendar=calendar,
         )
 
 
 def recipients(booking: Booking) -> list[str]:
-    return list(dict.fromkeys(each.mailbox for each in _readers(booking)))
+    return list(dict.fromkeys(reader.mailbox for reader in _readers(booking)))
 
 
 def _readers(booking: Booking) -> list[User]:
@@ -56,7 +58,8 @@ def _readers(booking: Booking) -> list[User]:
     people, arranger = list(booking.party), booking.arranger
     if arranger and arranger.is_active and may_act(arranger, booking):
         people.append(arranger)
-    return [e for e in dict.fromkeys(people) if not e.mailbox.endswith(f"@{GUEST_DOMAIN}")]
+    no_mailbox = f"@{GUEST_DOMAIN}"
+    return [person for person in dict.fromkeys(people) if not person.mailbox.endswith(no_mailbox)]
 
 
 def _was_sent(booking: Booking, reader: User, calendar: str) -> bool:
@@ -64,30 +67,7 @@ def _was_sent(booking: Booking, reader: User, calendar: str) -> bool:
     return latest is not None and have_same_events(latest.calendar, calendar)
 
 
-def _without(
-    others: Sequence[User], message: Message, reservations: Sequence[Reservation]
-) -> list[str]:
-    """A reference opens someone's record at the airline, and a credit's code can be spent.
-
-    Whatever a reply says of one person's part is on a line that begins with their name.
-    """
-    if message.topic == "decided":  # An approver's comment may be about any of them.
-        return [_("This was not approved.")]
-    opening = _("For %(name)s:")  # The message that replies/_standing.txt begins them with.
-    theirs = tuple(" ".join((opening % {"name": each}).split()) for each in others)
-    lines = [line for line in message.text.splitlines() if not line.startswith(theirs)]
-    if message.topic == "restored":  # Nobody knows whose these records are.
-        found = [case.record.reference for case in message.booking.cases.all() if case.record]
-        lines = [line for line in lines if not any(each in line for each in found)]
-    for person in others:
-        parts = [
-            reservation for reservation in reservations if reservation.traveler_id == person.pk
-        ]
-        booked = [
-            str(part)
-            for part in parts
-            if part.is_secured and part.desired_state != DesiredState.CANCEL
-        ]
-        facts = {"name": person, "parts": "; ".join(booked) or _("nothing confirmed")}
-        lines.append(_("Also on this trip: %(name)s (%(parts)s).") % facts)
-    return lines
+def _also_traveling(summary: TripSummary, person: User) -> str:
+    booked = [str(part) for part in summary.parts_of(person) if part.is_confirmed and part.stands]
+    facts = {"name": person, "parts": "; ".join(booked) or _("nothing confirmed")}
+    return _("Also on this trip: %(name)s (%(parts)s).") % facts

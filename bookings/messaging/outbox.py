@@ -10,8 +10,8 @@ from django.template.loader import render_to_string
 from audit.disclosure import NOTICE_VERSION, notice_text
 from bookings.engine.queues import DELIVER_MAIL
 from bookings.engine.unit_of_work import audit, wake
-from bookings.messaging.itinerary import Entry
 from bookings.models import Booking, Case, Notice
+from bookings.summary.itinerary import Entry
 from travelagent.accounts.models import User
 from travelagent.locales import as_company
 from travelagent.supplier_modes import is_test_mode

@@ -1,5 +1,6 @@
 """Everything the agent says is a template under templates/replies, filled in from the database."""
 
+import re
 import secrets
 from collections.abc import Sequence
 from typing import Any
@@ -10,10 +11,12 @@ from django.utils import timezone
 
 from bookings.engine.unit_of_work import audit
 from bookings.models import Booking, Button, Message
+from bookings.models.speech import ReplyPart
 from travelagent.locales import as_company
 
 # Unguessable, so that a hotel's name or a comment cannot pose as a line of the agent's own.
-NEW_LINE = f"<{secrets.token_hex(8)}>"
+_MARK = secrets.token_hex(8)
+_LINE_BREAK = re.compile(rf"<{_MARK}:(\d*)>")
 
 # Replies that change nothing, and so leave the buttons before them open.
 ASIDES = frozenset(
@@ -35,16 +38,26 @@ ASIDES = frozenset(
 def say(
     booking: Booking, topic: str, /, *, buttons: Sequence[Button] = (), **context: Any
 ) -> Message:
-    return show(booking, compose(booking, topic, **context), topic=topic, buttons=buttons)
+    with timezone.override(booking.traveler.zone):
+        parts = _render(f"replies/{topic}.txt", booking=booking, **context)
+    tagged = parts if any(part.traveler is not None for part in parts) else ()
+    return show(booking, _joined(parts), topic=topic, buttons=buttons, parts=tagged)
 
 
 def compose(booking: Booking, topic: str, /, **context: Any) -> str:
+    """A reply to be shown later, which must be for the whole party to read."""
     with timezone.override(booking.traveler.zone):
         return write(f"replies/{topic}.txt", booking=booking, **context)
 
 
 def show(
-    booking: Booking, text: str, *, topic: str, buttons: Sequence[Button] = (), model: str = ""
+    booking: Booking,
+    text: str,
+    *,
+    topic: str,
+    buttons: Sequence[Button] = (),
+    model: str = "",
+    parts: tuple[ReplyPart, ...] = (),
 ) -> Message:
     """`model` names the language model that worded the text, if one did."""
     show_pending_reply(booking)
@@ -55,6 +68,7 @@ def show(
     return booking.messages.create(
         speaker=Message.Speaker.AGENT,
         text=text,
+        parts=parts,
         topic=topic,
         buttons=tuple(buttons),
         generated=generated,
@@ -73,13 +87,32 @@ def write(template: str, **context: Any) -> str:
 
     White space is folded, and `{{ br }}` starts a new line.
     """
+    return _joined(_render(template, **context))
+
+
+def line_break(traveler_id: int | None = None) -> str:
+    """What starts a line in a template's output, and says whom the line is about."""
+    return f"<{_MARK}:{'' if traveler_id is None else traveler_id}>"
+
+
+def _render(template: str, **context: Any) -> tuple[ReplyPart, ...]:
     values = Context(
-        {"desk": settings.TRAVEL_DESK_EMAIL, "br": NEW_LINE, **context}, autoescape=False
+        {"desk": settings.TRAVEL_DESK_EMAIL, "br": line_break(), **context}, autoescape=False
     )
     with as_company():
-        text = Engine.get_default().get_template(template).render(values)
-    lines = (" ".join(each.split()) for each in text.split(NEW_LINE))
-    return "\n".join(line for line in lines if line)
+        pieces = [
+            "",
+            *_LINE_BREAK.split(Engine.get_default().get_template(template).render(values)),
+        ]
+    return tuple(
+        ReplyPart(text=" ".join(words), traveler=int(traveler_id) if traveler_id else None)
+        for traveler_id, line in zip(pieces[::2], pieces[1::2], strict=True)
+        if (words := line.split())
+    )
+
+
+def _joined(parts: Sequence[ReplyPart]) -> str:
+    return "\n".join(part.text for part in parts)
 
 
 def open_buttons(booking: Booking, *, before: Message | None = None) -> tuple[Button, ...]:

@@ -11,10 +11,9 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.functional import cached_property
-from django.utils.text import get_text_list
-from django.utils.translation import gettext, ngettext
 from django_fsm import FSMField, FSMModelMixin, transition
 
+from bookings.core.labels import title_of
 from bookings.core.states import DesiredState, State
 from bookings.models.conditions import (
     all_of,
@@ -161,18 +160,8 @@ class Booking(FSMModelMixin, TrackedModel):
         ]
 
     def __str__(self) -> str:
-        origin, destination = self.request.origin, self.request.destination
-        if destination is None:
-            return gettext("New trip")
-        cities = [stop.place.city for stop in self.request.stops] or [destination.city]
-        if not self.request.wants_flight:
-            title = ngettext("Hotel in %(cities)s", "Hotels in %(cities)s", len(cities))
-        elif origin:
-            title = gettext("%(origin)s to %(cities)s")
-        else:
-            title = gettext("Trip to %(cities)s")
-        listed = get_text_list(cities, gettext("and"))
-        return title % {"origin": origin and origin.city, "cities": listed}
+        """As it was asked for. `TripSummary.title` says what is booked."""
+        return title_of(self.request)
 
     def get_absolute_url(self) -> str:
         return reverse("bookings:trip", args=[self.pk])

@@ -36,6 +36,9 @@ class Case(models.Model):
     assignee = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="cases"
     )
+    is_taken_up = models.BooleanField(
+        default=False, help_text="Its assignee has taken it up or acted on it."
+    )
     opened_at = models.DateTimeField(default=timezone.now)
     deadline = models.DateTimeField()
     closed_at = models.DateTimeField(null=True)

@@ -6,7 +6,7 @@ from django.utils import timezone
 from bookings.models.booking import Booking
 from bookings.models.cases import Case
 from bookings.models.fields import ValueField
-from bookings.models.speech import Button
+from bookings.models.speech import Button, ReplyPart
 
 
 class Message(models.Model):
@@ -17,6 +17,11 @@ class Message(models.Model):
     booking = models.ForeignKey(Booking, models.CASCADE, related_name="messages")
     speaker = models.CharField(max_length=8, choices=Speaker)
     text = models.TextField()
+    parts: ValueField[tuple[ReplyPart, ...] | None] = ValueField(
+        tuple[ReplyPart, ...],
+        null=True,
+        help_text="A reply's lines, if any is private. Null on what earlier releases stored.",
+    )
     topic = models.CharField(max_length=40, blank=True, help_text="The template that wrote it.")
     generated = models.BooleanField(default=False, help_text="A language model wrote it.")
     buttons: ValueField[tuple[Button, ...]] = ValueField(tuple[Button, ...], default=tuple)

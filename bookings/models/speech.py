@@ -3,6 +3,17 @@
 from travelagent.assistant.wording import Brief
 from travelagent.domain.value import Value
 
+WHOLE_PARTY = 0
+"""In place of a traveler's id: the line may be about any of them."""
+
+
+class ReplyPart(Value):
+    """One line of a reply."""
+
+    text: str
+    traveler: int | None = None
+    """Whom it is about. With None, it is for everyone who may read the trip."""
+
 
 class Button(Value):
     """Pressing one sends its label as the next message."""

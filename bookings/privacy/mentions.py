@@ -230,7 +230,7 @@ def _names_of(person: User) -> set[str]:
 
 
 def _erase_from_booking(booking: Booking, eraser: Eraser) -> None:
-    _erase_from(booking.messages.all(), eraser, "text", "buttons")
+    _erase_from(booking.messages.all(), eraser, "text", "parts", "buttons")
     _erase_from(booking.notices.all(), eraser, "subject", "text", "html", "calendar")
     _erase_from(booking.cases.all(), eraser, "summary", "resolution")
     _erase_from(Approval.objects.filter(quote__booking=booking), eraser, "comment")

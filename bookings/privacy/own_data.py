@@ -7,7 +7,7 @@ from django.utils import timezone
 from pydantic import ValidationError
 
 from audit.evidence.report import Json
-from bookings.engine.visibility import OF_OTHER_TRIPS, Withheld, codes_of
+from bookings.engine.visibility import Withheld, codes_of
 from bookings.models import Approval, Booking, Case, Message, Notice, Quote, Reservation
 from bookings.privacy import trail
 from bookings.privacy.payloads import readable_events, rewrite_texts
@@ -48,14 +48,14 @@ def export_own_data(person: User) -> Json:
             "manager": str(person.manager) if person.manager else None,
             "traveler_groups": [group.name for group in person.traveler_groups.all()],
             "roles": [group.name for group in person.groups.all()],
-            "arrangers": [str(each) for each in person.arrangers.order_by("pk")],
-            "arranges_for": [str(each) for each in person.arranges_for.order_by("pk")],
+            "arrangers": [str(arranger) for arranger in person.arrangers.order_by("pk")],
+            "arranges_for": [str(other) for other in person.arranges_for.order_by("pk")],
             "guests": [str(guest) for guest in person.guests.order_by("pk")],
         },
         "documents": documents.masked().to_json() if documents else "held, but no key opens them",
         "api_tokens": list(person.api_tokens.values("name", "created_at")),
         "absences": list(person.absences.values("first_day", "last_day")),
-        "trips": [_trip(each, person) for each in trips.order_by("created_at")],
+        "trips": [_trip(trip, person) for trip in trips.order_by("created_at")],
         "approvals_decided": list(decided.values("decision", "comment", "decided_at")),
         "emails": list(emails.values("subject", "text", "created_at", "sent_at")),
     }
@@ -94,15 +94,16 @@ def _trip(booking: Booking, person: User) -> Json:
         if reservation.traveler_id in (person.pk, None)
     )
     is_shared = len(booking.party) > 1 or booking.arranger_id is not None
+    withheld = Withheld(readable=frozenset([person.pk]) if is_shared else None)
     return {
         "id": booking.pk,
         "state": booking.state,
         "created_at": booking.created_at,
         "request": booking.request.to_json(),
         "choices": booking.choices.to_json(),
-        "messages": [_message(message, is_shared=is_shared) for message in booking.messages.all()],
+        "messages": [_message(message, withheld) for message in booking.messages.all()],
         "quotes": [_quote(quote) for quote in booking.quotes.select_related("consent", "approval")],
-        "reservations": [_reservation(each) for each in own],
+        "reservations": [_reservation(part) for part in own],
         "cases": list(booking.cases.values("kind", "summary", "opened_at", "closed_at")),
         "history": [
             {
@@ -115,21 +116,20 @@ def _trip(booking: Booking, person: User) -> Json:
     }
 
 
-def _message(message: Message, *, is_shared: bool) -> Json:
-    """In a shared trip, a list of other trips may be someone else's."""
+def _message(message: Message, withheld: Withheld) -> Json:
     return {
         "speaker": message.speaker,
-        "text": None if is_shared and message.topic in OF_OTHER_TRIPS else message.text,
+        "text": "\n".join(withheld.lines_of(message)) or None,
         "generated": message.generated,
         "created_at": message.created_at,
     }
 
 
 def _summary(event: Json, person: User, *, is_shared: bool) -> str | None:
-    """None of an e-mail to someone else, or of a reply that `_message` leaves out."""
+    """None of an e-mail to someone else, or of a reply that `_message` may have filtered."""
     payload = event["payload"] or {}
     to_another = event["type"] == "email.queued" and payload.get("to") != person.mailbox
-    if to_another or (is_shared and payload.get("topic") in OF_OTHER_TRIPS):
+    if to_another or (is_shared and event["type"] == "message.shown"):
         return None
     return payload.get("summary")
 
@@ -157,5 +157,5 @@ def _reservation(reservation: Reservation) -> Json:
         "supplier": reservation.supplier,
         "offer": reservation.offer.facts() if reservation.offer else None,
         "record": reservation.record.to_json() if reservation.record else None,
-        "sent_to_supplier": [each.to_json() for each in sent],
+        "sent_to_supplier": [passenger.to_json() for passenger in sent],
     }

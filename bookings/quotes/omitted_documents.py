@@ -54,7 +54,7 @@ def tell_if_untold(booking: Booking, part: Reservation) -> None:
         return
     line = Line(offer=part.offer, search=0, traveler=part.traveler_id, slot=part.slot)
     if untold := [text for text in warnings(booking, [line]) if text not in booking.quote.terms]:
-        message = say(booking, "omitted_documents", warnings=untold)
+        message = say(booking, "omitted_documents", warnings=untold, traveler_id=part.traveler_id)
         subject = _("a travel document is not in your booking")
         notices.send(booking, message, subject=subject, link_label=_("See the trip"))
 

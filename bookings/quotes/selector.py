@@ -90,8 +90,12 @@ def require_buyable(booking: Booking, lines: Sequence[Line]) -> None:
 def _say_quote(booking: Booking, topic: str, **context: Any) -> None:
     overlaps = double_booking.overlaps_of([booking])[booking.pk]
     people = list(dict.fromkeys(str(overlap.traveler) for overlap in overlaps))
-    omitted = omitted_documents.warnings(booking, booking.quote.lines if booking.quote else ())
-    say(booking, topic, quote=booking.quote, overlaps=people, omitted=omitted, **context)
+    omitted = dict.fromkeys(
+        (line.traveler, warning)
+        for line in (booking.quote.lines if booking.quote else ())
+        for warning in omitted_documents.warnings(booking, [line])
+    )
+    say(booking, topic, quote=booking.quote, overlaps=people, omitted=list(omitted), **context)
 
 
 def _require_quotable(assessments: list[gatekeeper.Assessment], choices: Choices) -> None:

@@ -73,6 +73,8 @@ def act(case_id: int, action: Action, *, by: User, text: str = "", seen: str = "
         if seen and booking and case.reservation_id:
             _require_as_seen(booking, case, seen)
         text = redact(text)
+        if not case.is_taken_up:
+            _give(case, to=by, by=by)
         summary = f"{case}: {action.replace('_', ' ')}{f' ({text})' if text else ''}"
         audit_case(case, "case.action", summary, actor=by, action=action, text=text)
         if case.kind == CaseKind.UNSENT and action is Action.RETRY:
@@ -87,9 +89,15 @@ def act(case_id: int, action: Action, *, by: User, text: str = "", seen: str = "
 
 def assign(case_id: int, *, to: User, by: User) -> None:
     with _locked_case(case_id) as (_, case):
-        case.assignee = to
-        case.save(update_fields=["assignee"])
-        audit_case(case, "case.action", f"{case} was reassigned", actor=by, assignee=to.pk)
+        deed = "taken up" if case.assignee == to else "reassigned"
+        _give(case, to=to, by=by)
+        audit_case(case, "case.action", f"{case} was {deed}", actor=by, assignee=to.pk)
+
+
+def _give(case: Case, *, to: User, by: User) -> None:
+    """The traveler is told that someone is working on a Case only once they have taken it up."""
+    case.assignee, case.is_taken_up = to, to == by
+    case.save(update_fields=["assignee", "is_taken_up"])
 
 
 @contextmanager
@@ -185,7 +193,7 @@ def _accept(booking: Booking, case: Case, by: User, text: str) -> None:
         outcomes.tell_outcome(booking)
     elif case.kind == CaseKind.UNDO and accepted.own.offer:
         subject = gettext_lazy("the travel desk has accepted a part of it")
-        outcomes.tell_amendment(booking, "accepted", subject, parts=accepted.kept)
+        outcomes.tell_amendment(booking, "accepted", subject, kept=accepted.kept)
 
 
 def _record_refund(booking: Booking, case: Case, by: User, text: str) -> None:

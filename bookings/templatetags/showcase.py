@@ -4,8 +4,8 @@ from django import template
 from django.utils import timezone
 
 from bookings.models import Reservation
+from bookings.summary.parts import Part
 from bookings.web import showcase
-from bookings.web.presenters.standing import Holding
 from travelagent.demo.people import PEOPLE, Person
 
 ROLE_ICONS = {
@@ -35,8 +35,8 @@ def demo_disruptions() -> dict[str, showcase.Disruption]:
 
 
 @register.filter
-def disruptable(holdings: list[Holding]) -> list[Reservation]:
-    return [each.reservation for each in holdings if showcase.can_disrupt(each.reservation)]
+def disruptable(parts: list[Part]) -> list[Reservation]:
+    return [part.reservation for part in parts if showcase.can_disrupt(part.reservation)]
 
 
 @register.filter

@@ -14,37 +14,20 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from bookings.core.labels import CABINS, REFINEMENTS
-from bookings.core.states import State
 from bookings.engine.visibility import Withheld
-from bookings.messaging.receipts import receipt_of
 from bookings.models import Booking, Message
-from bookings.web.presenters.dates import as_booked
+from bookings.summary.trip import TripSummary
 from bookings.web.presenters.quotes import group_lines
 from policy.engine import Outcome
 from travelagent.accounts.models import User
 from travelagent.assistant.proposal import Refinement
 from travelagent.domain.money import Money
 from travelagent.domain.offers import Cabin, FlightOffer, HotelOffer, Slice
-from travelagent.domain.trips import TripRequest
 
 register = template.Library()
 register.filter("grouped_lines", group_lines)
 
-PAID_FOR = (State.CONFIRMED, State.CHANGING, State.CANCELLING, State.CANCELLED, State.SETTLED)
-
-TONES: dict[str, str] = {
-    State.SEARCHING: "busy",
-    State.OFFERED: "accent",
-    State.QUOTED: "accent",
-    State.AWAITING_APPROVAL: "warn",
-    State.BOOKING: "busy",
-    State.AWAITING_TICKET: "warn",
-    State.CONFIRMED: "good",
-    State.CHANGING: "busy",
-    State.CANCELLING: "busy",
-    State.ROLLING_BACK: "busy",
-    State.ROLLED_BACK: "bad",
-    State.INCOMPLETE: "warn",
+TONES = {
     Outcome.ALLOWED: "good",
     Outcome.WARNING: "warn",
     Outcome.NEEDS_REASON: "warn",
@@ -91,8 +74,8 @@ def refinement(value: Refinement | None) -> str:
 
 
 @register.filter
-def tone(state_or_outcome: str) -> str:
-    return TONES.get(state_or_outcome, "plain")
+def tone(outcome: Outcome) -> str:
+    return TONES.get(outcome, "plain")
 
 
 @register.filter
@@ -106,18 +89,8 @@ def names(people: Sequence[User]) -> str:
 
 
 @register.filter
-def cost(booking: Booking) -> list[Money]:
-    """What a booked trip has come to, or else what it is quoted at."""
-    if booking.state in PAID_FOR:
-        return [each for each in receipt_of(list(booking.reservations.all())).net if each]
-    quote = None if booking.state == State.ROLLING_BACK else booking.standing_quote
-    # A quote that completes an earlier attempt has only part of the trip's price.
-    return [quote.total] if quote and not quote.keeps else []
-
-
-@register.filter
-def as_booked_for(booking: Booking, viewer: User) -> TripRequest:
-    return as_booked(booking, booking.reservations.all(), viewer)
+def summary_for(booking: Booking, viewer: User) -> TripSummary:
+    return TripSummary(booking, viewer)
 
 
 @register.filter

@@ -211,7 +211,7 @@ def test_a_bug_that_stalls_a_booking_reaches_a_person_and_heals_once_fixed(
         patch.setattr(runner, "next_step", lambda booking: 1 / 0)
         world.run()
     assert Case.objects.get(closed_at=None).kind == "stalled"
-    assert "is working on this" in trip.last_words
+    assert "has been asked to take this up" in trip.last_words
 
     world.wait(minutes=5)
     assert (trip["state"], trip["open_cases"]) == ("confirmed", 0)

@@ -77,7 +77,9 @@ def test_a_void_that_fails_is_never_reported_as_a_rollback(world, trip):
     assert trip.reservations == [("flight", "ticketed")]
     assert "voided" not in trip.last_words
     assert "Nothing was charged" not in trip.last_words
-    assert "Demo Travel Manager at the travel desk is working on this" in trip.last_words
+    assert (
+        "Demo Travel Manager at the travel desk has been asked to take this up" in trip.last_words
+    )
 
 
 def test_an_incomplete_trip_is_completed_by_buying_only_what_is_missing(world, trip):

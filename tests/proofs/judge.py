@@ -28,6 +28,7 @@ CONFIRMED = "Your trip is confirmed"
 CHANGED = "Your trip is changed"
 CALLED_OFF = "I stopped cancelling"
 _AMENDED = ("Your trip is now without", "This trip is not cancelled as you asked", CALLED_OFF)
+WITH_THE_DESK = r"travel desk (is working on this|has been asked to take this up) \(Case \d"
 HEADLINES = {
     "confirmed": (CONFIRMED, CHANGED, "Your trip is not changed", *_AMENDED),
     "cancelled": ("Your trip is cancelled",),
@@ -300,7 +301,7 @@ def all_is_told(trial):
             yield f"the traveler was not told of a refund of {each['refunded']}"
     if trial.state in HEADLINES and not trial.outcome.startswith(HEADLINES[trial.state]):
         yield f"the traveler was not told that the trip is {trial.state}"
-    if trial.state == "incomplete" and "is working on this" not in trial.last:
+    if trial.state == "incomplete" and not re.search(WITH_THE_DESK, trial.last):
         yield "the traveler was not told who is working on it"
 
 

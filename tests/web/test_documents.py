@@ -7,8 +7,8 @@ from django.core import mail
 from icalendar import Calendar
 
 from bookings.messaging.calendars import write_calendar
-from bookings.messaging.itinerary import Certainty, Entry
 from bookings.models import AirlineCredit, Booking, Notice
+from bookings.summary.itinerary import Certainty, Entry
 from tests.bookings.money import on_the_card
 from tests.web.pages import BOTH, disrupt, link, url_of
 from travelagent.accounts import guests
@@ -110,7 +110,7 @@ def test_suppliers_text_stays_text_and_times_survive_the_clocks_going_back(world
     entry = Entry("k", hostile, hostile, starts, ends, (hostile,), Certainty.CONFIRMED)
     booking = Booking.objects.create(traveler=world.people["traveler"])
 
-    calendar = Calendar.from_ical(write_calendar(booking, 1, [entry]))
+    calendar = Calendar.from_ical(write_calendar(booking.messages.create(speaker="agent"), 1, [entry]))
 
     [event] = calendar.events
     assert event["summary"] == event["location"] == "Inn; Spa, END:VEVENT BEGIN:VEVENT"

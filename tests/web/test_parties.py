@@ -138,10 +138,11 @@ def test_an_arrangers_list_costs_no_query_for_each_trip(world, arranger):
             arranger.open("/")
         return len(made)
 
-    world.ask(**BOTH)
+    world.book(month="April", **BOTH)
     with_one = queries()
+    world.ask(**BOTH)
     world.book(**BOTH)
     world.ask(RETURN_TRIP.replace("February", "March"), role="colleague").choose()
 
     assert queries() == with_one
-    assert len(arranger.page.all(class_="trip-name")) == 3
+    assert len(arranger.page.all(class_="trip-name")) == 4

@@ -101,7 +101,7 @@ _POLICY_SUBJECTS = {
     "exception": Topic("exception", "ground when"),
     "approval": Topic("approval", "when long flight hotel"),
 }
-_ANY_OFFER = "flight hotel rate option trip quote"
+_ANY_OFFER = "flight hotel rate option trip quote now"
 _OFFER_SUBJECTS = {
     "terms": Topic("refund|cancel|term", "free fully policy happen until when later"),
     "changes": Topic("change", "later allow"),
@@ -142,7 +142,8 @@ def answers_faq(question: str, wordings: Sequence[str], answer: str) -> bool:
 
 
 def asks_for_total(question: str) -> bool:
-    return Topic("price", "trip quote all altogether").covers(significant(question))
+    filler = "trip quote all altogether whole now far wa ha been company card"
+    return Topic("price|pay|paid|charged|spent", filler).covers(significant(question))
 
 
 def asks_who_approves(question: str) -> bool:

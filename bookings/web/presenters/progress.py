@@ -14,7 +14,7 @@ from bookings.decisions.ordering import EFFECTS, can_stop, purchases, undo_order
 from bookings.decisions.snapshot import Snapshot
 from bookings.models import Booking, Reservation, Step
 from bookings.saga.snapshots import take_snapshot
-from bookings.web.presenters.standing import latest_attempt
+from bookings.summary.trip import TripSummary
 from travelagent.suppliers.protocols import Operation, Status
 
 Phase = Literal["waiting", "running", "checking", "done", "failed"]
@@ -49,10 +49,11 @@ class Progress:
     can_stop: bool
 
 
-def progress_of(booking: Booking, reservations: Sequence[Reservation], now: datetime) -> Progress:
+def progress_of(summary: TripSummary, now: datetime) -> Progress:
     """During a change or a cancellation, of that alone."""
+    booking = summary.booking
     amending = booking.state in (State.CHANGING, State.CANCELLING)
-    reservations = reservations if amending else latest_attempt(reservations)
+    reservations = summary.reservations if amending else summary.current
     snapshot = take_snapshot(booking, reservations)
     steps = sorted(
         (step for reservation in reservations for step in reservation.steps.all()),

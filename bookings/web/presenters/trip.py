@@ -9,22 +9,19 @@ from django.utils import timezone
 
 from bookings.approvals import workflow
 from bookings.conversation import route
-from bookings.core.states import DesiredState, Kind, State
+from bookings.core.states import State
 from bookings.engine import access
 from bookings.engine.visibility import Visibility, Withheld
-from bookings.messaging.receipts import receipt_of
 from bookings.messaging.replies import open_buttons
-from bookings.models import Booking, Button, Case, Message, Option, Reservation
+from bookings.models import Booking, Button, Message, Option, Reservation
 from bookings.quotes.double_booking import Overlap, overlaps_seen_by
 from bookings.servicing import cancellation, change
 from bookings.shopping import searches
-from bookings.web.presenters.dates import as_booked
+from bookings.summary.trip import TripSummary
 from bookings.web.presenters.desk import Desk, desk_for
-from bookings.web.presenters.parts import TravelerParts, parts_by_traveler
 from bookings.web.presenters.progress import Progress, progress_of
 from bookings.web.presenters.quotes import CancellationQuote, Passenger
-from bookings.web.presenters.standing import Holding, holding_of, latest_attempt, without_replaced
-from bookings.web.presenters.understood import Fact, facts_of, wishes_of
+from bookings.web.presenters.understood import Fact, facts_of, facts_of_itinerary, wishes_of
 from travelagent.accounts.models import User
 
 WAITING_ON_OTHERS = (
@@ -72,6 +69,10 @@ class TripPage:
     viewer: User
 
     @cached_property
+    def summary(self) -> TripSummary:
+        return TripSummary(self.booking, self.viewer)
+
+    @cached_property
     def may_act(self) -> bool:
         return access.may_act(self.viewer, self.booking)
 
@@ -97,7 +98,7 @@ class TripPage:
 
     @property
     def can_name_travelers(self) -> bool:
-        return self.can_edit and not self._all_reservations
+        return self.can_edit and not self.summary.reservations
 
     @property
     def can_decide(self) -> bool:
@@ -152,16 +153,17 @@ class TripPage:
 
     @property
     def facts(self) -> list[Fact]:
-        dialogue = self.booking.dialogue
+        dialogue, outline = self.booking.dialogue, self.summary.outline
+        if outline.has_gaps:
+            return facts_of_itinerary(self.summary.outlined)
         settled = dialogue.round_trip is False or bool(
             dialogue.request.depart_date and not dialogue.question
         )
-        request = as_booked(self.booking, self._all_reservations, self.viewer)
-        return facts_of(request, settled=settled)
+        return facts_of(outline.route, settled=settled)
 
     @cached_property
     def withheld(self) -> Withheld:
-        return Visibility(self.viewer).withheld(self.booking, self._all_reservations)
+        return Visibility(self.viewer).withheld(self.booking)
 
     @property
     def wishes(self) -> list[str]:
@@ -199,65 +201,34 @@ class TripPage:
         quote = self.booking.cancellation_quote
         if quote is None:
             return None
-        parts = {reservation.pk: reservation for reservation in self._all_reservations}
+        parts = {reservation.pk: reservation for reservation in self.summary.reservations}
         lines = [(parts[line.reservation], line.terms) for line in quote.lines]
         return CancellationQuote(quote, lines, timezone.now())
 
     @cached_property
-    def holdings(self) -> list[Holding]:
-        """Flights, then rooms, then the card."""
-        order = Kind.values.index
-        return [holding_of(each) for each in sorted(self._shown, key=lambda r: order(r.kind))]
-
-    @property
-    def cards(self) -> list[Holding]:
-        return [each for each in self.holdings if each.reservation.kind == Kind.PAYMENT]
-
-    @cached_property
-    def travelers(self) -> list[TravelerParts]:
-        """One thing is considered at a time, so nothing else is offered meanwhile."""
-        changeable = [] if self.amendment else change.changeable_parts(self.booking)
-        return parts_by_traveler(
-            self.booking.party,
-            self._shown,
-            changeable=[each for each in changeable if access.may_amend(self.viewer, each)],
-            cancellable=[] if self.amendment else self.cancellable,
-        )
-
-    @property
-    def needs_attention(self) -> bool:
-        parts = (part for traveler in self.travelers for part in traveler.parts)
-        return any(part.needed or part.is_in_question for part in parts)
-
-    @property
-    def has_receipt(self) -> bool:
-        return bool(receipt_of(self._all_reservations).purchases)
+    def changeable(self) -> list[Reservation]:
+        parts = change.changeable_parts(self.booking)
+        return [part for part in parts if access.may_amend(self.viewer, part)]
 
     @property
     def has_credits(self) -> bool:
         """That the viewer would find on their page of them."""
-        credited = (each for each in self._shown if each.record and each.record.credits)
-        return any(access.may_amend(self.viewer, each) for each in credited)
+        credited = (part for part in self.summary.current if part.record and part.record.credits)
+        return any(access.may_amend(self.viewer, part) for part in credited)
 
     @cached_property
     def progress(self) -> Progress:
-        return progress_of(self.booking, self._all_reservations, timezone.now())
-
-    @cached_property
-    def cases(self) -> list[Case]:
-        cases = self.booking.cases.filter(closed_at=None)
-        return list(cases.select_related("assignee", "reservation__traveler"))
+        return progress_of(self.summary, timezone.now())
 
     @cached_property
     def desk(self) -> Desk:
-        return desk_for(self.booking, self.viewer, self._all_reservations, self._last_said)
+        return desk_for(self.booking, self.viewer, self.summary.reservations, self._last_said)
 
     @cached_property
     def outcome(self) -> Outcome:
         """How the agent began its report when the trip came to rest in this state."""
         told = self.booking.messages.filter(topic__in=[self.booking.state, "cancelled"]).last()
-        opening = told.text.partition("\n")[0] if told else str(State(self.booking.state).label)
-        opening = self.withheld.from_text(opening)
+        opening = self.withheld.lines_of(told)[0] if told else self.summary.badge.label
         headline, _, cause = opening.partition("。" if "。" in opening else ". ")
         return Outcome(headline.removesuffix("."), cause)
 
@@ -266,7 +237,7 @@ class TripPage:
         """How a change or a cancellation ended, until the agent says something else."""
         said = self._last_said
         ended = said is not None and said.topic in AMENDMENT_ENDINGS and not self.amendment
-        return self.withheld.from_text(said.text.partition("\n")[0]) if said and ended else None
+        return self.withheld.lines_of(said)[0] if said and ended else None
 
     @property
     def has_no_plan(self) -> bool:
@@ -281,21 +252,6 @@ class TripPage:
     @cached_property
     def _last_said(self) -> Message | None:
         return self.booking.messages.filter(speaker=Message.Speaker.AGENT).last()
-
-    @cached_property
-    def _all_reservations(self) -> list[Reservation]:
-        return list(self.booking.reservations.select_related("traveler").prefetch_related("steps"))
-
-    @cached_property
-    def _shown(self) -> list[Reservation]:
-        """What a change is still buying is in its progress, and not yet in the itinerary."""
-        buying = self.booking.quote_id if self.booking.state == State.CHANGING else 0
-        return [
-            each
-            for each in without_replaced(latest_attempt(self._all_reservations))
-            if each.quote_id != buying
-            or (each.is_secured and each.desired_state == DesiredState.KEEP)
-        ]
 
     def _profile_url(self, person: User) -> str | None:
         back = {"next": self.booking.get_absolute_url()}

@@ -1,6 +1,6 @@
 """What was understood of a request, as labelled facts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -9,6 +9,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from bookings.core.labels import CABINS
+from bookings.models import Reservation
+from bookings.summary import itinerary
 from travelagent.domain.airlines import airline_name
 from travelagent.domain.trips import RoomType, Stop, TripRequest
 from travelagent.formats import brief, local
@@ -61,6 +63,12 @@ def facts_of(request: TripRequest, *, settled: bool) -> list[Fact]:
             Fact(_("Check out"), _day(request.check_out)),
         ]
     return facts
+
+
+def facts_of_itinerary(parts: Sequence[Reservation]) -> list[Fact]:
+    """Each flight and stay of one traveler's, for a trip that is booked only in part."""
+    entries = itinerary.entries_of(parts, parts[0].traveler_id or 0)
+    return [Fact(entry.title, entry.when) for entry in entries]
 
 
 def wishes_of(request: TripRequest, *, named: int) -> Iterator[str]:

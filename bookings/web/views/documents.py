@@ -13,8 +13,8 @@ from django.views.decorators.http import require_safe
 from bookings.engine.access import get_booking
 from bookings.engine.visibility import Visibility
 from bookings.messaging.calendars import write_calendar
-from bookings.messaging.itinerary import entries_of
-from bookings.messaging.receipts import receipt_of
+from bookings.models import Message
+from bookings.summary.trip import TripSummary
 from bookings.web.http import PageRequest, calendar_response, require_allowed
 
 
@@ -23,12 +23,13 @@ from bookings.web.http import PageRequest, calendar_response, require_allowed
 @never_cache
 def receipt(request: PageRequest, booking_id: UUID) -> HttpResponse:
     booking = get_booking(request.user, booking_id)
-    reservations = list(booking.reservations.select_related("traveler").prefetch_related("steps"))
+    summary = TripSummary(booking)
     context = {
         "booking": booking,
-        "receipt": receipt_of(reservations),
-        "withheld": Visibility(request.user).withheld(booking, reservations),
-        "is_being_checked": any(reservation.is_in_doubt for reservation in reservations),
+        "summary": summary,
+        "receipt": summary.receipt,
+        "withheld": Visibility(request.user).withheld(booking),
+        "is_being_checked": any(part.is_in_doubt for part in summary.reservations),
         "now": timezone.now(),
     }
     return render(request, "trips/receipt.html", context)
@@ -43,10 +44,10 @@ def calendar(request: PageRequest, booking_id: UUID) -> HttpResponse:
     usual = request.user if request.user in booking.party else booking.traveler
     named = request.GET.get("traveler", str(usual.pk))
     person = next((person for person in booking.party if str(person.pk) == named), None)
-    reservations = list(booking.reservations.all())
-    entries = entries_of(reservations, person.pk) if person else []
+    entries = TripSummary(booking).itinerary_of(person) if person else []
     if person is None or not entries:
         raise Http404(_("Nothing was booked for that traveler."))
-    withheld = Visibility(request.user).withheld(booking, reservations)
+    withheld = Visibility(request.user).withheld(booking)
     require_allowed(person.pk not in withheld.people)
-    return calendar_response(write_calendar(booking, person.pk, entries))
+    latest_reply = booking.messages.filter(speaker=Message.Speaker.AGENT).latest("pk")
+    return calendar_response(write_calendar(latest_reply, person.pk, entries))

@@ -32,7 +32,8 @@ def my_trips(request: PageRequest) -> HttpResponse:
             return redirect(booking)
         except BookingError as error:
             refusal = error
-    mine = own_bookings(user).select_related("quote").prefetch_related("companions", "reservations")
+    mine = own_bookings(user).select_related("quote", "traveler")
+    mine = mine.prefetch_related("companions", "reservations__steps")
     context = {
         "notice": notice_text(),
         "error": refusal,

@@ -24,7 +24,7 @@ PAGE_SIZE = 12
 def waiting_for(approver: User) -> QuerySet[Booking]:
     """With all that a row of the list shows."""
     waiting = awaiting_decision(approver).select_related("quote__approval__traveler")
-    return waiting.prefetch_related("companions", "reservations")
+    return waiting.prefetch_related("companions", "reservations__steps")
 
 
 @login_required

@@ -1,0 +1,50 @@
+"""Answers about a trip that is booked, from its summary and never from its quote."""
+
+from collections.abc import Iterator
+
+from bookings.conversation import retrieval
+from bookings.messaging.replies import write
+from bookings.summary.parts import Part
+from bookings.summary.status import PartStatus
+from bookings.summary.trip import TripSummary
+from travelagent.assistant import questions
+from travelagent.domain.money import Money
+
+
+def about_money(summary: TripSummary) -> Iterator[str]:
+    receipt = summary.receipt
+    yield f"The total is {_sum(receipt.net)}."
+    if receipt.has_card and not receipt.agrees_with_card:
+        yield f"The company card holds {_sum(receipt.on_card)}: a charge or a refund is due."
+    if any(reservation.is_in_doubt for reservation in summary.reservations):
+        yield "A step is still being checked with a supplier, so that may change."
+    if len(summary.booking.party) > 1:
+        yield from (f"{share.person}’s share is {_sum(share.cost)}." for share in summary.shares)
+
+
+def about_parts(question: str, parts: list[Part]) -> list[str]:
+    return [passage for part in parts for passage in _about_part(question, part)]
+
+
+def _about_part(question: str, part: Part) -> Iterator[str]:
+    """What its supplier does not confirm is answered with its status, in place of its details."""
+    reservation = part.reservation
+    assert reservation.offer is not None
+    offer = reservation.offer.replace(price=reservation.paid)
+    passages = retrieval.from_offers(question, [offer])
+    if part.is_confirmed or not passages:
+        yield from passages
+        return
+    is_cancelled = part.status.family in (PartStatus.CANCELLED, PartStatus.VOIDED)
+    yield ("Cancelled. " if is_cancelled else "") + write("replies/_part.txt", part=part)
+    if part.grounded and "schedule" in questions.offer_subjects(question):
+        for journey in part.journeys:
+            if journey in part.grounded:
+                route = f"{journey.first.origin} to {journey.last.destination}"
+                yield f"You have no seat from {route} on {journey.first.departs_at:%a %d %b}."
+            else:
+                yield from retrieval.from_offers(question, [offer.replace(slices=(journey,))])
+
+
+def _sum(amounts: list[Money]) -> str:
+    return " + ".join(map(str, amounts)) or "nothing"

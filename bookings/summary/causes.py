@@ -1,0 +1,68 @@
+"""Why an attempt to book or to change was given up, as the traveler is told it."""
+
+from enum import StrEnum, auto
+
+from bookings.core.states import Kind
+from bookings.models import Reservation
+from bookings.models.booking import BookingFailure
+from travelagent.suppliers.outcomes import Recovery
+
+
+class Cause(StrEnum):
+    """Each is worded by a template of its name, in replies/KIND/why or else in replies/why."""
+
+    STOPPED = auto()
+    EXPLAINED = auto()
+    """The failure brings its own sentence."""
+    TERMS_ENDED = auto()
+    OVERTAKEN = auto()
+    TICKET_DISRUPTED = auto()
+    POLICY_CHANGED = auto()
+    NAME_CHANGED = auto()
+    AUTHENTICATION_REQUIRED = auto()
+    NOT_TICKETED = auto()
+    SEATS_RETIMED = auto()
+    REPRICED = auto()
+    DECLINED = auto()
+    UNCONFIRMED = auto()
+    SOLD_OUT = auto()
+    UNANSWERED = auto()
+    REFUSED = auto()
+
+
+BY_CODE = {
+    cause.value: cause
+    for cause in (
+        *(Cause.TERMS_ENDED, Cause.OVERTAKEN, Cause.TICKET_DISRUPTED, Cause.POLICY_CHANGED),
+        *(Cause.NAME_CHANGED, Cause.AUTHENTICATION_REQUIRED, Cause.NOT_TICKETED),
+        Cause.SEATS_RETIMED,
+    )
+}
+BY_RECOVERY = {
+    Recovery.REPRICE: Cause.REPRICED,
+    Recovery.REPLACE_OFFER: Cause.UNCONFIRMED,
+    Recovery.AWAIT_SEATS: Cause.UNCONFIRMED,
+    Recovery.DROP_OFFER: Cause.SOLD_OUT,
+    Recovery.SEARCH_AGAIN: Cause.SOLD_OUT,
+    Recovery.WAIT: Cause.UNANSWERED,
+    Recovery.LOOK_UP: Cause.UNANSWERED,
+}
+
+
+def cause_templates(failure: BookingFailure, failed: Reservation | None) -> list[str]:
+    """Those that may word it, the most particular first."""
+    cause = _cause_of(failure, failed)
+    of_its_kind = [f"replies/{failed.kind}/why/{cause}.txt"] if failed else []
+    return [*of_its_kind, f"replies/why/{cause}.txt", f"replies/why/{Cause.REFUSED}.txt"]
+
+
+def _cause_of(failure: BookingFailure, failed: Reservation | None) -> Cause:
+    if failure.code == Cause.STOPPED:
+        return Cause.STOPPED
+    if failure.detail:
+        return Cause.EXPLAINED
+    if failure.code in BY_CODE:
+        return BY_CODE[failure.code]
+    if failed and failed.kind == Kind.PAYMENT and failure.recovery is not Recovery.REPRICE:
+        return Cause.DECLINED if failure.recovery is Recovery.DECLINE else Cause.REFUSED
+    return BY_RECOVERY.get(failure.recovery, Cause.REFUSED)

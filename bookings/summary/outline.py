@@ -1,0 +1,47 @@
+"""Where and when a booked trip goes. A change, an airline or a cancellation may have altered it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from travelagent.domain.offers import FlightOffer, HotelOffer, Slice
+from travelagent.domain.trips import TripKind, TripRequest
+
+
+class Outline(NamedTuple):
+    route: TripRequest
+    """The places that were asked for, with the kinds and the days of what is booked."""
+    has_gaps: bool = False
+    """Some flights or rooms of the route are booked and others are not, so it would mislead."""
+
+
+def outline_of(request: TripRequest, offers: Sequence[FlightOffer | HotelOffer]) -> Outline:
+    if not offers:
+        return Outline(request)
+    flights = (offer for offer in offers if isinstance(offer, FlightOffer))
+    journeys = [journey for flight in flights for journey in flight.slices]
+    journeys.sort(key=lambda journey: journey.first.departs_at)
+    rooms = [offer for offer in offers if isinstance(offer, HotelOffer)]
+    cities = max(len(request.stops), 1)
+    has_every_flight = len(journeys) == cities + bool(request.return_date)
+    kind = TripKind.BOTH if journeys and rooms else TripKind(offers[0].kind)
+    route = request.replace(
+        kind=kind,
+        depart_date=journeys[0].first.departs_at.date() if journeys else None,
+        return_date=journeys[-1].first.departs_at.date()
+        if request.return_date and len(journeys) > 1
+        else None,
+        check_in=min((room.check_in for room in rooms), default=None),
+        check_out=max((room.check_out for room in rooms), default=None),
+    )
+    if has_every_flight and not request.any_order:
+        route = _with_arrivals(route, journeys)
+    lacks_flights = bool(journeys) and not has_every_flight
+    return Outline(route, has_gaps=lacks_flights or len(rooms) not in (0, cities))
+
+
+def _with_arrivals(route: TripRequest, journeys: Sequence[Slice]) -> TripRequest:
+    stops = (
+        stop.replace(arrive_on=stop.arrive_on and journey.last.arrives_at.date())
+        for stop, journey in zip(route.stops, journeys, strict=False)
+    )
+    return route.replace(stops=tuple(stops))

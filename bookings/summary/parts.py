@@ -1,0 +1,108 @@
+"""One ticket, room or card payment, as it stands now."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from bookings.core.nights import Stay
+from bookings.core.states import DesiredState
+from bookings.models import Reservation
+from bookings.summary import itinerary
+from bookings.summary.status import PartStatus, status_of
+from travelagent.domain.money import Money
+from travelagent.domain.names import TicketName, UnticketableNameError
+from travelagent.domain.offers import FlightOffer, Slice
+from travelagent.domain.seats import Seats
+
+
+class ScheduleChange(NamedTuple):
+    before: Slice
+    after: Slice
+
+
+@dataclass(frozen=True)
+class Part:
+    reservation: Reservation
+    ticketed_name: TicketName | None = None
+    """The name that its supplier was given, whatever the profile has said since."""
+    nights_needed: Stay | None = None
+    """The nights that the flights call for, if this is a room for other nights."""
+
+    def __str__(self) -> str:
+        return str(self.reservation)
+
+    @cached_property
+    def status(self) -> PartStatus:
+        return status_of(self.reservation)
+
+    @property
+    def templates(self) -> list[str]:
+        """Those that may word its status. A kind need not word every detail of a family."""
+        names = (self.status.value, self.status.family, PartStatus.CHECKING.value)
+        return [f"replies/{self.reservation.kind}/{name}.txt" for name in names]
+
+    @property
+    def amount(self) -> Money | None:
+        """Only while money is paid or tied up."""
+        return self.reservation.paid if self.reservation.is_live else None
+
+    @property
+    def exists(self) -> bool:
+        """Or may do so, or once did."""
+        return self.status is not PartStatus.UNBOOKED
+
+    @property
+    def is_wanted(self) -> bool:
+        return self.reservation.desired_state != DesiredState.CANCEL
+
+    @property
+    def is_confirmed(self) -> bool:
+        return self.status.family in (PartStatus.TICKETED, PartStatus.BOOKED)
+
+    @property
+    def stands(self) -> bool:
+        """It has its place in the itinerary, even if the airline has cancelled a flight of it."""
+        return self.is_wanted and (self.reservation.is_secured or bool(self.grounded))
+
+    @property
+    def is_in_question(self) -> bool:
+        """It is meant to be part of the trip, and its supplier does not confirm it."""
+        reservation = self.reservation
+        return reservation.desired_state == DesiredState.KEEP and not reservation.is_secured
+
+    @property
+    def failed_to_cancel(self) -> bool:
+        return self.is_confirmed and self.reservation.agreed is not None and not self.is_wanted
+
+    @property
+    def is_renamed(self) -> bool:
+        """The name in its traveler's profile is no longer the one that it was booked in."""
+        if not (self.ticketed_name and self.reservation.is_live and self.reservation.traveler):
+            return False
+        try:
+            return self.ticketed_name != self.reservation.traveler.ticket_name
+        except UnticketableNameError:
+            return True
+
+    @property
+    def journeys(self) -> tuple[Slice, ...]:
+        offer = self.reservation.offer
+        return offer.slices if isinstance(offer, FlightOffer) else ()
+
+    @property
+    def schedule_changes(self) -> list[ScheduleChange]:
+        sold = itinerary.as_sold(self.reservation)
+        pairs = zip(
+            sold.slices if isinstance(sold, FlightOffer) else (), self.journeys, strict=False
+        )
+        return [ScheduleChange(old, new) for old, new in pairs if old.schedule != new.schedule]
+
+    @property
+    def grounded(self) -> list[Slice]:
+        """The journeys on which the airline has cancelled a flight."""
+        journeys = self.journeys if self.status is PartStatus.GROUNDED else ()
+        return [
+            journey
+            for journey in journeys
+            if Seats.NONE in (itinerary.seats_on(self.reservation, leg) for leg in journey.segments)
+        ]

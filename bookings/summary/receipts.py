@@ -1,0 +1,109 @@
+"""What a trip has cost, from the suppliers' and the card processor's records alone."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from bookings.core.states import Kind, StepStatus
+from bookings.models import Reservation
+from bookings.summary.parts import Part
+from travelagent.domain.money import Money
+from travelagent.domain.offers import FlightOffer
+from travelagent.suppliers.protocols import Operation, Status
+
+PAYING = (Operation.TICKET, Operation.CHANGE_FLIGHT, Operation.BOOK_HOTEL, Operation.CAPTURE)
+
+
+@dataclass(frozen=True)
+class Item:
+    """A purchase from a supplier, or a charge to the card."""
+
+    part: Part
+    amount: Money
+    returned: Money
+
+    @property
+    def net(self) -> Money:
+        return self.amount - self.returned
+
+    @property
+    def paid_at(self) -> datetime | None:
+        done = (step for step in self.part.reservation.attempts if step.status == StepStatus.DONE)
+        return next((step.sent_at for step in done if step.operation in PAYING), None)
+
+
+@dataclass(frozen=True)
+class Receipt:
+    purchases: list[Item]
+    charges: list[Item]
+    has_card: bool
+    """Without one, suppliers are paid from the company's accounts with them."""
+
+    @property
+    def net(self) -> list[Money]:
+        """One total for each currency. A supplier that bills in another one opens a Case."""
+        return _totals(purchase.net for purchase in self.purchases)
+
+    def net_for(self, traveler_id: int) -> list[Money]:
+        theirs = (
+            item for item in self.purchases if item.part.reservation.traveler_id == traveler_id
+        )
+        return _totals(purchase.net for purchase in theirs)
+
+    @property
+    def sum_of_charges(self) -> Money | None:
+        """What the card holds, when that is in more than one charge."""
+        held = [item.net for item in self.charges if item.part.status.family == Status.CAPTURED]
+        return Money.total(held, held[0].currency) if len(held) > 1 else None
+
+    @property
+    def on_card(self) -> list[Money]:
+        return _totals(charge.net for charge in self.charges)
+
+    @property
+    def agrees_with_card(self) -> bool:
+        apart = [*self.net, *(amount * -1 for amount in self.on_card)]
+        return not any(_totals(apart))
+
+
+def receipt_of(parts: Sequence[Part]) -> Receipt:
+    cards = [part for part in parts if part.reservation.kind == Kind.PAYMENT]
+    charged = (Status.CAPTURED, Status.REFUNDED)
+    return Receipt(
+        purchases=[_purchase(part) for part in parts if _was_paid_for(part.reservation)],
+        charges=[_charge(card) for card in cards if card.reservation.status in charged],
+        has_card=bool(cards),
+    )
+
+
+def _was_paid_for(part: Reservation) -> bool:
+    """Seats that were only held never were. A duplicate is the travel desk's to account for."""
+    record = part.record
+    if record is None or part.offer is None or part.quote_id is None:
+        return False
+    if record.status in (Status.VOIDED, Status.CANCELLED):
+        return part.kind == Kind.HOTEL or record.was_paid or bool(record.penalty)
+    return record.status in (Status.TICKETED, Status.BOOKED, Status.PENDING, Status.EXCHANGED)
+
+
+def _purchase(part: Part) -> Item:
+    """A changed ticket is on the receipt at its first price, and each change at what it added."""
+    bought = part.reservation
+    added = bought.offer.change_cost if isinstance(bought.offer, FlightOffer) else None
+    return Item(part, bought.paid if added is None else added, bought.returned)
+
+
+def _charge(card: Part) -> Item:
+    record = card.reservation.record
+    assert record is not None
+    in_full = record.status is Status.REFUNDED
+    refunded = record.amount if in_full else record.refunded or record.amount * 0
+    return Item(card, record.amount, refunded)
+
+
+def _totals(amounts: Iterable[Money]) -> list[Money]:
+    by_currency = defaultdict(list)
+    for amount in amounts:
+        by_currency[amount.currency].append(amount)
+    return [Money.total(alike, currency) for currency, alike in by_currency.items()]
