@@ -5,6 +5,7 @@ from datetime import date
 from bookings.conversation import named_reservations
 from bookings.core.errors import BookingError
 from bookings.core.nights import Stay
+from bookings.core.products import PRODUCTS
 from bookings.core.states import Kind, State
 from bookings.messaging.replies import say
 from bookings.models import Booking, Reservation
@@ -13,7 +14,7 @@ from bookings.saga import endings
 from bookings.saga.desk_cancellations import open_requests
 from bookings.servicing import cancellation, change, desk_requests
 from travelagent.assistant import Understanding, cancel_words, phrases
-from travelagent.domain.offers import FlightOffer, HotelOffer
+from travelagent.domain.offers import HotelOffer
 
 
 def keep(booking: Booking) -> None:
@@ -64,9 +65,7 @@ def is_asked_for_a_quote(booking: Booking, text: str, *, is_question: bool) -> b
 
 
 def _has_pieces(part: Reservation) -> bool:
-    if isinstance(part.offer, FlightOffer):
-        return len(part.offer.slices) > 1
-    return part.offer is not None and part.offer.nights > 1
+    return part.offer is not None and PRODUCTS[part.kind].has_pieces(part.offer)
 
 
 def change_dates(booking: Booking, text: str, understood: Understanding) -> None:

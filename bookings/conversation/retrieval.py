@@ -1,12 +1,11 @@
 """Finds the passages of the policy, and of offers' terms, that answer a question. Pure."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from bookings.core.products import PRODUCTS
-from bookings.core.products.hotel import due_at_hotel
 from policy.engine import Outcome, Policy, rules
 from travelagent.assistant import questions
-from travelagent.domain.offers import AnyOffer, FlightOffer, HotelOffer, Slice
+from travelagent.domain.offers import AnyOffer
 
 _RULES_ABOUT: dict[str, tuple[type, ...]] = {
     "cabin": (rules.CabinRule,),
@@ -46,57 +45,12 @@ def from_policy(question: str, policy: Policy, groups: Iterable[str]) -> list[st
 
 def from_offers(question: str, offers: Sequence[AnyOffer]) -> list[str]:
     kinds = questions.kinds_asked_about(question)
-    tellers = [_SENTENCES_ABOUT[subject] for subject in questions.offer_subjects(question)]
-    told = (
-        (offer, " ".join(sentence for tell in tellers for sentence in tell(offer)))
-        for offer in offers
-        if offer.kind in kinds
-    )
-    return [f"{offer.name}, {offer.price}: {text}" for offer, text in told if text]
-
-
-def _changes(offer: AnyOffer) -> list[str]:
-    if isinstance(offer, HotelOffer):
-        return []
-    return [f"The airline {'lists' if offer.changeable else 'does not list'} it as changeable."]
-
-
-def _breakfast(offer: AnyOffer) -> list[str]:
-    if isinstance(offer, FlightOffer):
-        return []
-    return [f"The rate {'includes' if offer.breakfast else 'does not list'} breakfast."]
-
-
-def _price(offer: AnyOffer) -> list[str]:
-    if isinstance(offer, FlightOffer):
-        return ["That is the whole fare."]
-    return [f"That is {offer.nightly} a night.", *due_at_hotel(offer)]
-
-
-def _schedule(offer: AnyOffer) -> list[str]:
-    return [_journey(journey) for journey in offer.slices] if isinstance(offer, FlightOffer) else []
-
-
-def _journey(journey: Slice) -> str:
-    stops = ", ".join(segment.destination for segment in journey.segments[:-1])
-    return (
-        f"Leaves {journey.first.origin} {journey.first.departs_at:%a %d %b %H:%M} and lands at "
-        f"{journey.last.destination} {journey.last.arrives_at:%a %d %b %H:%M}, local times, "
-        f"{f'by way of {stops}' if stops else 'nonstop'}."
-    )
-
-
-def _address(offer: AnyOffer) -> list[str]:
-    if isinstance(offer, FlightOffer) or not offer.address:
-        return []
-    return [f"{offer.address}, {offer.city}."]
-
-
-_SENTENCES_ABOUT: dict[str, Callable[[AnyOffer], list[str]]] = {
-    "terms": lambda offer: PRODUCTS[offer.kind].terms(offer),
-    "changes": _changes,
-    "breakfast": _breakfast,
-    "price": _price,
-    "schedule": _schedule,
-    "address": _address,
-}
+    subjects = questions.offer_subjects(question)
+    passages = []
+    for offer in offers:
+        product = PRODUCTS[offer.kind]
+        facts = {"terms": product.terms(offer), **product.describe(offer)}
+        sentences = [sentence for subject in subjects for sentence in facts.get(subject, ())]
+        if sentences and offer.kind in kinds:
+            passages.append(f"{offer.name}, {offer.price}: {' '.join(sentences)}")
+    return passages

@@ -3,7 +3,7 @@
 from collections import Counter
 from datetime import datetime, timedelta
 
-from bookings.core.products import PURCHASES as PURCHASES
+from bookings.core.products import PURCHASES
 from bookings.core.states import StepStatus
 from bookings.decisions.actions import Send, Wait
 from bookings.decisions.snapshot import Attempt, Item

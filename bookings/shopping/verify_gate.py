@@ -15,17 +15,24 @@ from travelagent.suppliers.protocols import Property
 def next_step(listings: list[Listing]) -> Next | None:
     """Verify the next hotels. One answer serves every search whose hotels it covers."""
     waiting = [
-        (each, each.search)
+        (inquiry, inquiry.search)
         for listing in listings
-        for each in listing.asked
-        if each.offers and each.search and each.search.register is None and claimed_ids(each.search)
+        for inquiry in listing.asked
+        if inquiry.offers
+        and inquiry.search
+        and inquiry.search.register is None
+        and claimed_ids(inquiry.search)
     ]
     if not waiting:
         return None
     supplier, ids = waiting[0][1].supplier, claimed_ids(waiting[0][1])
     if turn := rate_limits.admit(supplier):
         return Sleep(turn, busy=True)
-    alike = [(each, s) for each, s in waiting if s.supplier == supplier and claimed_ids(s) <= ids]
+    alike = [
+        (inquiry, search)
+        for inquiry, search in waiting
+        if search.supplier == supplier and claimed_ids(search) <= ids
+    ]
     return Job(partial(_ask, supplier, sorted(ids)), partial(_record, alike))
 
 

@@ -8,7 +8,8 @@ from functools import cache, partial
 
 import pytest
 
-from bookings.decisions import decide, ordering, polling
+from bookings.core import products
+from bookings.decisions import decide, polling
 from bookings.engine.jobs import Job
 from bookings.engine.unit_of_work import add_step
 from bookings.saga import records, writes
@@ -69,7 +70,7 @@ def test_a_compensation_that_only_claims_to_have_run_is_caught(monkeypatch, oper
     def pretend(self, write):
         if write.operation is not operation:
             return send(self, write)
-        return Done(write.target.replace(status=min(ordering.EFFECTS[operation])))
+        return Done(write.target.replace(status=min(products.EFFECTS[operation])))
 
     monkeypatch.setattr(Adapter, "send", pretend)
     with bench(TICKET_FIRST, trigger=HOTEL_FAILS) as run:
@@ -80,7 +81,7 @@ def test_a_compensation_that_only_claims_to_have_run_is_caught(monkeypatch, oper
 
 def test_a_compensation_that_is_never_registered_is_caught(monkeypatch):
     for operation in (Operation.HOLD, Operation.TICKET):
-        monkeypatch.delitem(ordering.COMPENSATIONS, operation)
+        monkeypatch.delitem(products.COMPENSATIONS, operation)
     with bench(TICKET_FIRST, trigger=HOTEL_FAILS) as run:
         findings = " ".join(run(Script()).violations)
     assert "not at rest" in findings

@@ -89,6 +89,10 @@ class Product(ABC, Generic[OfferT]):
 
     # Terms
 
+    def describe(self, offer: OfferT) -> dict[str, list[str]]:
+        """Sentences that answer a question about an offer, by the question's subject."""
+        return {}
+
     def price_label(self, offer: OfferT) -> str:
         """What a receipt writes beside the price."""
         return offer.name
@@ -147,6 +151,10 @@ class Product(ABC, Generic[OfferT]):
     def timetable(self, offer: OfferT) -> str:
         """Differs after each retiming, so that the traveler hears of each."""
         return str(offer.starts)
+
+    def has_pieces(self, offer: OfferT) -> bool:
+        """Whether it has several journeys or nights, which can only be cancelled together."""
+        return len(offer.starts) > 1
 
     def has_begun(self, offer: OfferT, now: datetime, today: date) -> bool:
         return offer.starts_at <= now

@@ -121,6 +121,14 @@ class Flight(Product[FlightOffer]):
     def has_policy_facts(self, offer: FlightOffer) -> bool:
         return all(journey.fare_family for journey in offer.slices)
 
+    def describe(self, offer: FlightOffer) -> dict[str, list[str]]:
+        lists = "lists" if offer.changeable else "does not list"
+        return {
+            "changes": [f"The airline {lists} it as changeable."],
+            "price": ["That is the whole fare."],
+            "schedule": [_in_words(journey) for journey in offer.slices],
+        }
+
     def price_label(self, offer: FlightOffer) -> str:
         return str(_("Fare"))
 
@@ -223,6 +231,15 @@ def _within(journey: Slice, window: TimeWindow) -> bool:
     departs, arrives = journey.first.departs_at.time(), journey.last.arrives_at.time()
     return (window.depart_after or time.min) <= departs <= (window.depart_before or time.max) and (
         (window.arrive_after or time.min) <= arrives <= (window.arrive_before or time.max)
+    )
+
+
+def _in_words(journey: Slice) -> str:
+    stops = ", ".join(segment.destination for segment in journey.segments[:-1])
+    return (
+        f"Leaves {journey.first.origin} {journey.first.departs_at:%a %d %b %H:%M} and lands at "
+        f"{journey.last.destination} {journey.last.arrives_at:%a %d %b %H:%M}, local times, "
+        f"{f'by way of {stops}' if stops else 'nonstop'}."
     )
 
 

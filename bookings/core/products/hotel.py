@@ -102,6 +102,14 @@ class Hotel(Product[HotelOffer]):
         """A hotel keeps the name that the register gave it."""
         return priced.replace(name=quoted.name)
 
+    def describe(self, offer: HotelOffer) -> dict[str, list[str]]:
+        includes = "includes" if offer.breakfast else "does not list"
+        return {
+            "breakfast": [f"The rate {includes} breakfast."],
+            "price": [f"That is {offer.nightly} a night.", *due_at_hotel(offer)],
+            "address": [f"{offer.address}, {offer.city}."] if offer.address else [],
+        }
+
     def price_label(self, offer: HotelOffer) -> str:
         return offer.room
 
@@ -125,6 +133,9 @@ class Hotel(Product[HotelOffer]):
 
     def remarks(self, trip: Sequence[AnyOffer]) -> list[str]:
         return nights.remarks(trip)
+
+    def has_pieces(self, offer: HotelOffer) -> bool:
+        return offer.nights > 1
 
     def has_begun(self, offer: HotelOffer, now: datetime, today: date) -> bool:
         return offer.check_in < today

@@ -9,13 +9,13 @@ from bookings.models import Cancellation, Line, Quote, Reservation
 from travelagent.accounts.models import User
 from travelagent.domain.money import Money
 from travelagent.domain.names import TicketName, UnticketableNameError
-from travelagent.domain.offers import FlightOffer, HotelOffer
+from travelagent.domain.offers import AnyOffer
 from travelagent.suppliers.protocols import CancellationTerms
 
 
 @dataclass(frozen=True)
 class GroupedLine:
-    offer: FlightOffer | HotelOffer
+    offer: AnyOffer
     count: int
     only_for: list[User]
     """Empty if everyone gets one."""

@@ -37,11 +37,7 @@ class AdvanceRule(ProductRule):
         return f"book {self.product.plural} at least {wording.counted(self.days, 'day')} ahead"
 
     def check(self, offer: AnyOffer, context: RuleContext) -> Breach | None:
-        if offer.kind == "hotel":
-            start = offer.check_in
-        else:
-            start = offer.slices[0].segments[0].departs_at.date()
-        ahead = max((start - context.trip.today).days, 0)
+        ahead = max((offer.first_day - context.trip.today).days, 0)
         if ahead >= self.days:
             return None
         days = "day" if ahead == 1 else "days"
