@@ -1,4 +1,4 @@
-"""The company card's page, and the way to Stripe and back."""
+"""The company card's page, and the redirects to and from Stripe."""
 
 from django.conf import settings
 from django.contrib import admin, messages

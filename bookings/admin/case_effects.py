@@ -18,7 +18,7 @@ from travelagent.suppliers.protocols import Status
 class Effects:
     lines: list[str] = field(default_factory=list)
     outline: str = ""
-    """Sent back with the action, which is refused if it would by then reach anything else."""
+    """Posted back with the action, which is refused if its effects have changed since."""
 
 
 def effects_of(case: Case, action: Action) -> Effects:

@@ -21,7 +21,7 @@ MAX_REFRESHED = 50
 
 
 def add_dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
-    """Unfold's callback. Anyone else keeps the plain index."""
+    """Unfold's dashboard callback. A user without the permission gets the plain index."""
     if not request.user.has_perm(PERMISSION):
         return context
     facts.refresh_stale(MAX_REFRESHED)

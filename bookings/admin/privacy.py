@@ -62,7 +62,7 @@ class PersonAdmin(UserAdmin):
 
 @admin.register(Erasure)
 class ErasureAdmin(ReadOnlyAdmin):
-    """Deleting one that still waits withdraws it."""
+    """Deleting a pending erasure withdraws the request."""
 
     list_display = ["__str__", "person", "requested_at", "completed_at", "waiting_for"]
     list_select_related = ["person"]

@@ -16,8 +16,8 @@ def find_approver(
 ) -> User | None:
     """The manager, else the policy's fallback approver, else a travel manager; or their cover."""
     barred = {traveler.pk, traveler.host_id or traveler.pk, *passed_over}
-    found = (_or_cover(each, barred) for each in _in_line(traveler, terms))
-    return next((each for each in found if each), None)
+    found = (_or_cover(person, barred) for person in _candidates(traveler, terms))
+    return next((person for person in found if person), None)
 
 
 def is_available(approver: User) -> bool:
@@ -34,7 +34,7 @@ def record_absence(absence: Absence) -> None:
     waiting.update(next_run_at=timezone.now())
 
 
-def _in_line(traveler: User, terms: ApprovalTerms) -> Iterator[User]:
+def _candidates(traveler: User, terms: ApprovalTerms) -> Iterator[User]:
     if manager := traveler.approving_manager:
         yield manager
     yield from User.objects.filter(pk=terms.fallback_approver or 0)

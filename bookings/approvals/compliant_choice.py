@@ -15,13 +15,13 @@ def cheapest_compliant(booking: Booking, quote: Quote) -> Alternative | None:
     choices, picks = Choices(answers=quote.choices.answers), []
     for line in quote.lines:
         judged = policy_gate.preview(booking, comparable(booking, line.search), choices, line.slot)
-        allowed = [each.offer for each in judged if each.verdict.outcome in COMPLIANT]
+        allowed = [pick.offer for pick in judged if pick.verdict.outcome in COMPLIANT]
         if not allowed:
             return None
-        picks.append(line.replace(offer=min(allowed, key=lambda each: each.price)))
+        picks.append(line.replace(offer=min(allowed, key=lambda offer: offer.price)))
     if gatekeeper.assess(booking, picks, [], choices).verdict.outcome not in COMPLIANT:
         return None
     nothing = quote.total * 0
-    total = max(Money.total((each.cost for each in picks), nothing.currency), nothing)
-    names = tuple(dict.fromkeys(each.offer.name for each in picks))
+    total = max(Money.total((line.cost for line in picks), nothing.currency), nothing)
+    names = tuple(dict.fromkeys(line.offer.name for line in picks))
     return Alternative(names=names, total=total, saving=max(quote.total - total, nothing))

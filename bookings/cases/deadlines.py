@@ -43,7 +43,8 @@ def void_deadline(ticket: Reservation) -> datetime | None:
         if step.operation in PURCHASES and step.status == StepStatus.DONE
     ]
     if orders and not supplier.capabilities.void:
-        # A consolidator issues the ticket some time after the order, so this errs early.
+        # A consolidator issues the ticket some time after the order, so this deadline is on the
+        # safe side.
         deadline = supplier.void_deadline(max(orders))
     return _next_of([deadline and min(deadline, offer.starts_at)])
 

@@ -20,7 +20,7 @@ TRIPS_AT_ONCE = 50
 
 
 def needing_case() -> QuerySet[Notice]:
-    """Never one that announces a Case, which is in the desk's queue already."""
+    """Trips' failing e-mails, except those about a Case, which the desk already has."""
     keeps_failing = ~Q(failure="") & Q(created_at__lte=timezone.now() - PATIENCE)
     about_trips = Notice.objects.unsent().filter(booking__isnull=False, about_case=None)
     return about_trips.filter(keeps_failing | Q(due_at=None), unsent_case=None)
@@ -55,7 +55,7 @@ def _report(booking_id: UUID) -> None:
 
 
 def _solved() -> QuerySet[Case]:
-    """One whose e-mails were withdrawn or deleted instead is left for a person to close."""
+    """Cases whose e-mails were all sent. If any was withdrawn or deleted, a person closes it."""
     notices = Notice.objects.filter(unsent_case=OuterRef("pk"))
     opened = Case.objects.filter(kind=CaseKind.UNSENT, closed_at=None)
     return opened.filter(Exists(notices), ~Exists(notices.filter(sent_at=None)))

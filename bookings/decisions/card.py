@@ -24,7 +24,7 @@ def card_writes(snapshot: Snapshot) -> Iterator[Due]:
 
 
 def amount_owed(card: Item, snapshot: Snapshot) -> Money | None:
-    """None while that is open: something it covers is unfinished, or may yet be undone."""
+    """What to capture. None while a part that the card covers is unfinished or may be undone."""
     for part in map(snapshot.holder, snapshot.quoted_with(card)):
         if part.desired_state is DesiredState.KEEP and (
             part.in_doubt or snapshot.state not in _CHARGEABLE
@@ -44,7 +44,7 @@ def refund_due(card: Item, snapshot: Snapshot) -> Money | None:
 
 
 def _is_settled(snapshot: Snapshot) -> bool:
-    """A void that has left its seats held, or a write in doubt, may yet go either way."""
+    """False while a write is in doubt, or a voided ticket's seats are still held."""
     return not any(
         item.in_doubt
         or (item.status is Status.HELD and item.desired_state is not DesiredState.ACCEPTED)
@@ -58,14 +58,17 @@ def _cost(card: Item, snapshot: Snapshot) -> Money:
 
 
 def _share(part: Item, snapshot: Snapshot) -> Money:
-    """A changed ticket is paid for in layers, one a quote. What comes back comes off the top."""
-    reach = _reach(part, snapshot)
+    """The cost that falls on this part's quote.
+
+    A changed ticket is paid for by several quotes, and a refund goes to the latest first.
+    """
+    net_price = _net_price(part, snapshot)
     if part.change_cost is None or part.replaces is None:
-        return reach
-    return reach - min(reach, snapshot.item(part.replaces).price)
+        return net_price
+    return net_price - min(net_price, snapshot.item(part.replaces).price)
 
 
-def _reach(part: Item, snapshot: Snapshot) -> Money:
-    """How much of its price no later change, and no cancellation, has brought back."""
+def _net_price(part: Item, snapshot: Snapshot) -> Money:
+    """The part's price, less whatever later changes or a cancellation have brought back."""
     exchange = snapshot.exchange_of(part)
-    return min(part.price, _reach(exchange, snapshot)) if exchange else part.cost
+    return min(part.price, _net_price(exchange, snapshot)) if exchange else part.cost

@@ -16,7 +16,7 @@ READ_PATIENCE = timedelta(seconds=30)
 
 
 def obstacle(old: Item, now: datetime) -> str | None:
-    """Why `old` cannot be changed now. If it is to be bought anew, its loss is no obstacle."""
+    """Why `old` cannot be changed now. A part that is rebooked, not exchanged, may be gone."""
     if not old.product.exchange:
         ending = old.live and old.undo_by and old.undo_by <= now + RELEASE_MARGIN
         return "terms_ended" if ending else None
@@ -27,7 +27,7 @@ def obstacle(old: Item, now: datetime) -> str | None:
 
 
 def read_first(old: Item, new: Item, now: datetime) -> Reread | Wait | Abandon | None:
-    """A change cannot be undone, so it is paid for only on a ticket just seen to be as it was.
+    """Reread the old ticket before paying for a change, since a change cannot be undone.
 
     The airline may have cancelled a flight, or a change that was given up may have landed.
     """

@@ -60,13 +60,13 @@ def decide(snapshot: Snapshot, now: datetime) -> Action:
 
 
 def _reopen(snapshot: Snapshot, now: datetime) -> Reopen | Resume | None:
-    """Leave a resting state that is no longer the truth."""
+    """Leave a resting state that no longer matches the reservations."""
     match snapshot.state:
         case State.ROLLED_BACK if _left_over(snapshot):
             return Reopen()
         case State.AWAITING_TICKET:
             wanted = [part for part in snapshot.parts if part.desired_state is DesiredState.KEEP]
-            verdicts = [_vet(part, snapshot, now) for part in wanted]
+            verdicts = [_check_part(part, snapshot, now) for part in wanted]
             failed = any(isinstance(verdict, Abandon) for verdict in verdicts)
             return None if AwaitTicket() in verdicts and not failed else Resume()
         case State.INCOMPLETE if not snapshot.abandoned:
@@ -102,7 +102,7 @@ def _call_off(snapshot: Snapshot) -> CallOff | None:
 
 
 def _first(writes: Iterable[Due], now: datetime) -> Send | Wait | None:
-    """One that has failed for good is a person's, and does not hold up the others."""
+    """The first write to send. One that has failed for good is skipped, and left to a person."""
     for item, operation, amount in writes:
         if not final_failure(item, operation):
             return next_attempt(item, operation, amount, now)
@@ -111,11 +111,11 @@ def _first(writes: Iterable[Due], now: datetime) -> Send | Wait | None:
 
 def _compensations(snapshot: Snapshot) -> Iterator[Due]:
     for item, compensation in undo_order(snapshot):
-        if not item.in_doubt and not _shelters(item, snapshot):
+        if not item.in_doubt and not _must_stay(item, snapshot):
             yield item, compensation, item.agreed.refund if item.agreed else item.price
 
 
-def _shelters(item: Item, snapshot: Snapshot) -> bool:
+def _must_stay(item: Item, snapshot: Snapshot) -> bool:
     """Whether a part must stay for now: until its replacement is bought, or its ticket undone."""
     for part in () if item.product.exchange else snapshot.parts:
         if part.replaces == item.id and part.desired_state is DesiredState.KEEP:
@@ -158,13 +158,13 @@ def _change(snapshot: Snapshot, now: datetime) -> Action | None:
 
 
 def _pursue(wanted: list[Item], snapshot: Snapshot, now: datetime) -> Action | None:
-    verdicts = [action for part in wanted if (action := _vet(part, snapshot, now))]
+    verdicts = [action for part in wanted if (action := _check_part(part, snapshot, now))]
     failures = (verdict for verdict in verdicts if isinstance(verdict, Abandon))
     return next(failures, None) or next(iter(verdicts), None) or _next_purchase(snapshot, now)
 
 
-def _vet(item: Item, snapshot: Snapshot, now: datetime) -> Action | None:
-    """What stands in the way of buying more, as far as this part is concerned."""
+def _check_part(item: Item, snapshot: Snapshot, now: datetime) -> Action | None:
+    """What must happen to this part before anything more is bought."""
     if item.status and not item.live:
         return Abandon(item.id, "cancelled_by_supplier", Recovery.DROP_OFFER)
     if item.seats in (Seats.NONE, Seats.RETIMED):
@@ -218,7 +218,7 @@ def _conclude(snapshot: Snapshot) -> Ending | None:
 
 def _watch(snapshot: Snapshot, now: datetime) -> LookUp | Reread | Send | Idle:
     """Look for lost writes, awaited tickets and disruptions, and retry what an outage stopped."""
-    chores: list[tuple[datetime, LookUp | Reread | Send]] = [
+    timers: list[tuple[datetime, LookUp | Reread | Send]] = [
         (step.look_at, LookUp(step.id, quiet=True))
         for item in snapshot.items
         for step in item.attempts
@@ -226,18 +226,18 @@ def _watch(snapshot: Snapshot, now: datetime) -> LookUp | Reread | Send | Idle:
     ]
     for item in snapshot.parts:
         if due := (is_awaited(item) and next_read(item, snapshot)) or next_poll(item):
-            chores.append((due, Reread(item.id, quiet=True)))
+            timers.append((due, Reread(item.id, quiet=True)))
     for item, operation, amount in (*_compensations(snapshot), *card_writes(snapshot)):
         if item.id not in snapshot.keeps and (due := later_attempt(item, operation, now)):
-            chores.append((due, Send(item.id, operation, amount)))
-    if not chores:
+            timers.append((due, Send(item.id, operation, amount)))
+    if not timers:
         return Idle()
-    due, chore = min(chores, key=lambda timed: timed[0])
-    return chore if due <= now else Idle(due)
+    due, action = min(timers, key=lambda timed: timed[0])
+    return action if due <= now else Idle(due)
 
 
 def _blocking_doubt(snapshot: Snapshot) -> bool:
-    """Whether anything that the trip rests on is in doubt. A capture is not such a thing."""
+    """Whether a write that the trip depends on is in doubt. A capture does not count."""
     return any(
         item.desired_state is DesiredState.KEEP
         and item.in_doubt

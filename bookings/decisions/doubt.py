@@ -74,12 +74,12 @@ def judge_look(
 
 
 def is_older(record: Record, than: Record) -> bool:
-    """A record only ever moves forward, so a step back is a stalled worker's stale news."""
+    """Whether `record` is stale. Records only move forward, but a stalled worker answers late."""
     return (_progress(record), _refunded(record)) < (_progress(than), _refunded(than))
 
 
 def next_watch(sent_at: datetime, now: datetime) -> datetime:
-    """Each look comes when the write is three times as old as at the last."""
+    """When to look for a lost write again: once it is three times as old, up to six hours on."""
     return now + min(2 * (now - sent_at), WATCH / 4)
 
 

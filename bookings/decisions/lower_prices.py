@@ -21,7 +21,7 @@ def at_price_paid(record: Record, known: Record, *, count_repayments: bool) -> R
 
 
 def with_earlier_fall(changed: Record, before: Record) -> Record:
-    """The first record of a changed order, which still lacks what was taken off it before."""
+    """Carry an earlier, unrefunded fall in price over to the first record of a changed order."""
     if not before.unreturned or before.amount.currency != changed.amount.currency:
         return changed
     return _raised_to(changed, changed.amount + before.unreturned, price=changed.amount)

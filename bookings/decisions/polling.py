@@ -10,7 +10,7 @@ NUMBER_PATIENCE = timedelta(hours=24)
 
 
 def next_poll(item: Item) -> datetime | None:
-    """None once its last journey or its stay has begun, unless a webhook has asked for a look."""
+    """When to reread it. None once its last journey or stay has begun, unless a webhook asked."""
     if not item.live:
         return None
     moments = [item.nudged_at] if item.nudged_at else []

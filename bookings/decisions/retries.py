@@ -43,7 +43,7 @@ def final_failure(item: Item, operation: Operation) -> Attempt | None:
 
 
 def later_attempt(item: Item, operation: Operation, now: datetime) -> datetime | None:
-    """When to try again beside the Case. Never after a refusal, or once undoing costs money."""
+    """When to retry while a Case is open. Never after a refusal, or once undoing costs money."""
     last = final_failure(item, operation)
     if last is None or last.status not in (StepStatus.NOT_SENT, StepStatus.ABSENT):
         return None

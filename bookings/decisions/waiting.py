@@ -11,7 +11,7 @@ SEAT_PATIENCE = timedelta(minutes=2)
 TICKET_PATIENCE = timedelta(hours=24)
 """Well inside the seven days for which a card's authorisation lasts."""
 BEFORE_DEPARTURE = timedelta(hours=3)
-"""What a traveler whose ticket never came needs, to find another flight."""
+"""The time that a traveler needs to find another flight if their ticket never comes."""
 PAUSES = (timedelta(seconds=2), timedelta(minutes=15))
 LAST_READ_TRIES = (timedelta(minutes=1), timedelta(minutes=10))
 """If the read at the deadline fails: how often it is tried again, and for how long."""
@@ -22,12 +22,12 @@ def is_awaited(item: Item) -> bool:
 
 
 def is_overdue(item: Item, snapshot: Snapshot) -> bool:
-    """Only the supplier's own answer, at or after the deadline, shows that."""
+    """Whether the supplier has answered at or after the deadline. The clock alone is no proof."""
     return item.seen_at is not None and item.seen_at >= _deadline(item, snapshot)
 
 
 def next_read(item: Item, snapshot: Snapshot) -> datetime | None:
-    """None once there is no more point in asking."""
+    """When to read an awaited part again, or None to stop asking."""
     began, deadline = item.ordered_at, _deadline(item, snapshot)
     last = max(item.read_at or began, began)
     if last < deadline:

@@ -57,12 +57,12 @@ def may_act_for(user: User, people: Iterable[User]) -> bool:
 
 
 def may_act(user: User, booking: Booking) -> bool:
-    """Words and quotes spend on everyone in the party, so they take a mandate from each."""
+    """A message or a quote affects the whole party, so the user must be able to act for all."""
     return may_act_for(user, booking.party)
 
 
 def may_choose(user: User, booking: Booking) -> bool:
-    """A change concerns one person alone."""
+    """Whether the user may pick options. A change needs only its own traveler's authority."""
     change = booking.change
     return may_amend(user, change.part) if change else may_act(user, booking)
 
@@ -88,6 +88,6 @@ def _ids(people: QuerySet[User]) -> set[int]:
 
 
 def _trips_of(people: set[int]) -> QuerySet[Booking, dict[str, UUID]]:
-    """A union, since a database uses each index for that, and none for an OR of subqueries."""
+    """A UNION, because a database uses its indexes for that but not for an OR of subqueries."""
     led = Booking.objects.filter(traveler__in=people).order_by().values("pk")
     return led.union(_Companions.objects.filter(user__in=people).values("booking"))  # type: ignore[return-value]

@@ -23,7 +23,7 @@ class Job(Generic[T]):
     record_late: bool = False
     """Record even when the lease has run out, since the result may exist nowhere else."""
     quiet: bool = False
-    """Nobody is waiting for it."""
+    """Background work, which does not mark the booking as busy."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Sleep:
 
 @dataclass(frozen=True)
 class Continue:
-    """The booking changed without any call. Look at it afresh."""
+    """The booking changed without any call, so the worker should pick its next step."""
 
 
 Next = Job[Any] | Sleep | Continue

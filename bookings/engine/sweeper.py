@@ -28,7 +28,7 @@ class Due(NamedTuple):
 
 def sweep() -> None:
     for booking_id, due in take_due().items():
-        # Taking it has moved next_run_at on, which would hide a queue that nobody serves.
+        # Remember when it fell due: `take_due` moved next_run_at, which would hide a stuck queue.
         with suppress(RedisError):
             cache.add(_waiting(booking_id), due.since, LONGEST_MEASURED_WAIT.total_seconds())
         wake(ADVANCE, str(booking_id), queue=queue_for(due.state))

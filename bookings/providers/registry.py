@@ -44,7 +44,7 @@ SANDBOX_AGENCY = Agency(
 
 @dataclass(frozen=True)
 class Entry:
-    """The dictionaries are keyed by the adapter's arguments."""
+    """A supplier's adapter and settings. The dictionaries are keyed by the adapter's arguments."""
 
     label: str
     kind: Kind
@@ -52,7 +52,7 @@ class Entry:
     required: dict[str, str]
     """The settings that hold its credentials."""
     sandbox: dict[str, str]
-    """What is passed in place of those, where `{}` is the sandbox's address."""
+    """Arguments that replace the credentials in the sandbox. `{}` stands for its address."""
     optional: dict[str, str] = field(default_factory=dict)
     """Settings that, left empty, leave the adapter's default."""
     is_gds: bool = False

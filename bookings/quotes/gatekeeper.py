@@ -29,7 +29,7 @@ from travelagent.domain.offers import AnyOffer
 
 @dataclass(frozen=True)
 class Judgement:
-    """Of one person's whole trip, by the rules that apply to them."""
+    """The verdict on one person's whole trip, by the rules that apply to them."""
 
     traveler: User
     trip: Trip
@@ -46,7 +46,7 @@ class Assessment:
     rates: Sequence[ExchangeRate]
     judgements: Sequence[Judgement]
     fingerprint: str
-    """Of all that the policy was given."""
+    """A hash of the policy's inputs."""
 
     @property
     def verdict(self) -> Verdict:
@@ -54,12 +54,8 @@ class Assessment:
 
     @property
     def approval_for(self) -> list[int]:
-        needy = (
-            judgement
-            for judgement in self.judgements
-            if judgement.verdict.outcome is Outcome.NEEDS_APPROVAL
-        )
-        return [each.traveler.pk for each in needy]
+        outcomes = {judged.traveler.pk: judged.verdict.outcome for judged in self.judgements}
+        return [pk for pk, outcome in outcomes.items() if outcome is Outcome.NEEDS_APPROVAL]
 
     @property
     def explanation(self) -> str:
@@ -112,13 +108,14 @@ def assess(
     judgements = []
     for person in booking.party:
         theirs = [line for line in lines if line.traveler == person.pk]
-        held = [(e.offer, e.slot) for e in beside if e.offer and e.traveler_id == person.pk]
+        own_parts = (part for part in beside if part.traveler_id == person.pk)
+        held = [(part.offer, part.slot) for part in own_parts if part.offer]
         if theirs:
-            chosen = [*((each.offer, each.slot) for each in theirs), *held]
-            rivals = [(offer, each.slot) for each in theirs for offer in market[each.search]]
+            chosen = [*((line.offer, line.slot) for line in theirs), *held]
+            rivals = [(offer, line.slot) for line in theirs for offer in market[line.search]]
             stops = ((offer, stop_in(slot)) for offer, slot in (*rivals, *chosen))
             trip = policy_gate.trip_of(booking, person, choices).with_hotels(stops)
-            selected, comparables = [each for each, _ in chosen], [each for each, _ in rivals]
+            selected, comparables = [offer for offer, _ in chosen], [offer for offer, _ in rivals]
             verdict = judge_selection(policy, trip, selected, comparables)
             judgements.append(Judgement(person, trip, selected, comparables, verdict))
     fingerprint = _fingerprint(booking, policy, lines, kept, choices)
@@ -147,7 +144,7 @@ def _fingerprint(
     kept: Sequence[Reservation],
     choices: Choices,
 ) -> str:
-    """A line's search stands for the offers that it is compared with."""
+    """Hash the policy's inputs. A line's search id stands for the offers it is compared with."""
     offers = [*(line.offer for line in lines), *(part.offer for part in kept if part.offer)]
     inputs = [
         (policy.version, policy.rates, booking.dropped_offers),
@@ -197,7 +194,7 @@ def issue_quote(booking: Booking, assessment: Assessment) -> None:
         booking=booking,
         digest=digest_of(content),
         lines=tuple(lines),
-        keeps=[each.pk for each in assessment.kept],
+        keeps=[part.pk for part in assessment.kept],
         total=total,
         terms=content["terms"],
         verdict=assessment.verdict,
@@ -217,7 +214,7 @@ def _terms(booking: Booking, assessment: Assessment) -> list[str]:
     if change and change.part.offer:
         whole = assessment.judgements[0].selected
         return change_terms(change.part.offer, offers[0], change.release, whole)
-    kept = [each.offer for each in assessment.kept if each.offer]
+    kept = [part.offer for part in assessment.kept if part.offer]
     return terms_of(offers, kept, booking.request, timezone.now(), people=len(booking.party))
 
 

@@ -49,7 +49,7 @@ def require_told(booking: Booking, quote: Quote) -> None:
 
 @as_company()
 def tell_if_untold(booking: Booking, part: Reservation) -> None:
-    """As the order goes out. The profile or the airline's offer can change after consent."""
+    """Warn as the order is sent, since the profile or the offer can change after consent."""
     if not (part.offer and part.traveler_id and booking.quote):
         return
     line = Line(offer=part.offer, search=0, traveler=part.traveler_id, slot=part.slot)
@@ -95,7 +95,7 @@ def _omissions(held: Documents, offer: FlightOffer) -> Iterator[str]:
 
 
 def _omitted_programmes(held: Documents, sent: Documents, offer: FlightOffer) -> Iterator[str]:
-    """Those of the trip's airlines, and of their allies unless the order has a number already."""
+    """Omitted loyalty programmes of the trip's airlines, and of allies if no number is sent."""
     flying = {offer.airline}
     for segment in offer.segments:
         flying |= {segment.carrier, segment.operating_carrier or segment.carrier}

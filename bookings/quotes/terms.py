@@ -45,7 +45,8 @@ def objections(check: Repricing) -> list[tuple[int, TermChange]]:
         for position, (old, new, found_again, placed) in enumerate(lines)
         if not placed
         for change in changes(old, new, quoted_at=check.quoted_at, now=check.now)
-        # The same trip found again is bought if it is no worse. The same offer must not move.
+        # An offer that was found again is bought if it is no worse. The original offer must not
+        # change at all.
         if change.worse or not found_again
     ]
 

@@ -1,4 +1,4 @@
-"""A changed ticket is one order at the airline, and a line of reservations here."""
+"""A changed ticket is one order at the airline, and a chain of reservations here."""
 
 from bookings.core.products import PRODUCTS
 from bookings.core.states import DesiredState, StepStatus
@@ -11,9 +11,9 @@ from travelagent.suppliers.protocols import Record, Status
 
 
 def landed_change(booking: Booking, record: Record) -> tuple[Step, Reservation] | None:
-    """The unanswered change that an order shows, and the reservation that has the order still.
+    """If the record shows an unanswered change: its step, and the order's present reservation.
 
-    Of two changes to the same flights only one was paid for, and it is taken to be the later.
+    Of two changes to the same flights only one was paid for. It is assumed to be the later.
     """
     for step in reversed(booking.all_steps()) if record.itinerary else ():
         unanswered = step.status in (StepStatus.IN_DOUBT, StepStatus.ABSENT)
@@ -47,7 +47,8 @@ def take_over(booking: Booking, exchange: Reservation, old: Reservation) -> None
         flag_refund_by_hand(old)
     old.record = old.record.replace(status=Status.EXCHANGED, penalty=None)
     old.desired_state, old.record_id, old.reread = DesiredState.CANCEL, "", ""
-    # Their offers were for the order as it was. If one lands even so, a read of the order shows it.
+    # Stop watching other lost changes, which were priced for the old order. If one lands anyway,
+    # reading the order shows it.
     for rival in booking.all_steps():
         is_lost = _is_change(rival) and rival.status == StepStatus.ABSENT
         if is_lost and rival.reservation.our_reference == old.our_reference:
@@ -57,7 +58,7 @@ def take_over(booking: Booking, exchange: Reservation, old: Reservation) -> None
 
 
 def _follow_days(booking: Booking, ticket: AnyOffer) -> None:
-    """Words such as "a day later" count from the request."""
+    """Update the request's dates, which words such as "a day later" are counted from."""
     if len(booking.party) == 1 and not booking.request.stops:
         out, *back = (departure.date() for departure in ticket.departures)
         request = booking.request.replace(depart_date=out, return_date=next(iter(back), None))

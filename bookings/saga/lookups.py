@@ -28,7 +28,7 @@ from travelagent.suppliers.protocols import PAYMENT_FAILED, Doubt, Record
 Answer = Outcome[Record | None]
 
 NUDGE_RETRY = timedelta(minutes=5)
-"""If the read that a webhook asked for fails."""
+"""How long to wait if the read that a webhook asked for fails."""
 NUDGE_RETRY_IF_REFUSED = timedelta(hours=1)
 
 
@@ -51,7 +51,7 @@ def look_up(booking: Booking, step: Step, *, quiet: bool) -> Job[Answer] | Conti
 def reread(reservation: Reservation, *, quiet: bool) -> Job[Answer]:
     known, step = reservation.record, next(reversed(reservation.attempts), None)
     identifier = reservation.reread or (known.id if known else "")
-    # Amadeus forgets a cancelled order, which only the record that we hold can make sense of.
+    # Amadeus forgets a cancelled order, so its adapter needs our last record to read the answer.
     ours = step.write.replace(target=known) if step and known and known.id == identifier else None
     return Job(
         call=partial(
@@ -66,7 +66,7 @@ def reread(reservation: Reservation, *, quiet: bool) -> Job[Answer]:
 
 
 def _record_reread(asked: Reservation, identifier: str, booking: Booking, answer: Answer) -> None:
-    """`asked` is as it was when the read began. Whoever has asked since needs a later answer."""
+    """`asked` is a copy from when the read began. A request made since then needs another read."""
     reservation = booking.reservation(asked.pk)
     known, before = reservation.record, reservation.news
     routine = reservation.is_secured and not (asked.reread or asked.nudged_at)
@@ -86,7 +86,7 @@ def _record_reread(asked: Reservation, identifier: str, booking: Booking, answer
         result = str(record.status)
         writes.learn(booking, reservation, record)
     if reservation.news != before and _is_accepted_part_of(booking, reservation):
-        # What the desk accepted was the change before this one.
+        # The desk accepted an earlier change, not this one.
         reservation.desired_state = DesiredState.KEEP
     if routine and reservation.record == known:
         return  # A poll that finds nothing new is no event.
@@ -104,7 +104,7 @@ def _record_reread(asked: Reservation, identifier: str, booking: Booking, answer
 
 
 def _next_nudge(reservation: Reservation, answer: Answer) -> datetime | None:
-    """The supplier has said that there is news, so it is asked until it tells, or the trip ends."""
+    """When to retry a webhook's read. It is retried until it is answered or the trip ends."""
     now, offer = timezone.now(), reservation.offer
     if isinstance(answer, Done) or not offer or offer.last_day < (now - timedelta(days=1)).date():
         return None
@@ -170,20 +170,20 @@ def _record(step_id: int, asked_at: datetime, booking: Booking, answer: Answer) 
     elif finding is Finding.FAILED:
         step.code, step.recovery = PAYMENT_FAILED, Recovery.PERSON
         writes.settle(booking, step, StepStatus.REFUSED)
-    elif finding is Finding.ABSENT and not _needs_the_suppliers_word(step):
+    elif finding is Finding.ABSENT and not _must_ask_supplier(step):
         give_up_for_lost(booking, step)
     else:
         step.handed_over |= finding is Finding.ABSENT
         _look_again(step, asked_at)
 
 
-def _needs_the_suppliers_word(step: Step) -> bool:
+def _must_ask_supplier(step: Step) -> bool:
     """A Step has a code once its request has left. Without one, it may never have been sent."""
     return step.doubt == Doubt.ASK_IF_ABSENT and bool(step.code)
 
 
 def _wait_until(step: Step) -> datetime:
-    """An undo is harmless to repeat, so it does not wait out its doubt while its window closes."""
+    """When a write may be judged absent. An urgent undo need not wait, as it is safe to repeat."""
     urgent = step.undo_by and step.undo_by < step.lands_by + timing.landing_window()
     return step.sent_at if urgent and step.operation not in PURCHASES else step.lands_by
 

@@ -91,7 +91,7 @@ def _record_search(pk: int, search: Search, booking: Booking, found: searches.Fo
         return None
     if not isinstance(found, Done):
         return _fail(booking, reservation, found)
-    same = [each for each in found.value if each.identity == old.identity]
+    same = [offer for offer in found.value if offer.identity == old.identity]
     if not same:
         return _fail(booking, reservation, Refused("no_longer_offered", Recovery.DROP_OFFER))
     cheapest = min(same, key=lambda offer: offer.price.amount)

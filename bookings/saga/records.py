@@ -37,7 +37,7 @@ def update_record(reservation: Reservation, record: Record) -> None:
 
 
 def flag_refund_by_hand(part: Reservation) -> None:
-    """Money has come back for it. The saga leaves alone a card that a person has settled."""
+    """Open a Case if money came back on a card that the desk settled, which the saga skips."""
     booking = part.booking
     reservations = booking.all_reservations()
     quotes = {other.quote_id for other in reservations if other.our_reference == part.our_reference}
@@ -55,20 +55,23 @@ def flag_refund_by_hand(part: Reservation) -> None:
 
 
 def _list_credits(reservation: Reservation, record: Record) -> None:
-    """Several may have no code, and one may get its code later. Each keeps its mark of use."""
+    """Store the record's airline credits, reusing rows so that `used_at` is kept.
+
+    Several credits may have no code, and one may get its code later.
+    """
     rows = list(reservation.credits.order_by("pk")) if record.credits else []
-    for credit in sorted(record.credits, key=lambda each: not each.code):
+    for credit in sorted(record.credits, key=lambda issued: not issued.code):
         code = credit.code[:100]
         matching = (row for wanted in (code, "") for row in rows if row.code == wanted)
         row = next(matching, None) or AirlineCredit(reservation=reservation)
-        rows = [each for each in rows if each is not row]
+        rows = [other for other in rows if other is not row]
         row.code, row.name = code, credit.name[:200]
         row.amount, row.expires_on = credit.amount, credit.expires_on
         row.save()
 
 
 def _follow_schedule(reservation: Reservation, record: Record) -> None:
-    """The quote keeps the times as they were sold."""
+    """Apply the supplier's new times to the reservation. The quote keeps the original ones."""
     offer = reservation.offer
     if offer and (moved := PRODUCTS[offer.kind].as_retimed(offer, record)):
         reservation.offer, reservation.retimed_at = moved, timezone.now()

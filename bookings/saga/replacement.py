@@ -18,7 +18,7 @@ def next_step(booking: Booking) -> Next | None:
 
 
 def _search_anew(booking: Booking) -> Next | None:
-    """Once, after an airline gives no seat. If it fails, the search before will do."""
+    """Search once more after an airline gives no seat. If that fails, the old results are used."""
     failure = booking.failure
     if failure is None or failure.recovery not in NO_SEAT or failure.searched:
         return None

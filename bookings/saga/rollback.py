@@ -22,7 +22,7 @@ from travelagent.suppliers.outcomes import Recovery
 
 STOPPED = "stopped"
 
-# What each recovery comes to once its bounded attempts are used up.
+# What happens for each kind of recovery once its attempts are used up.
 LAST_RESORTS = {
     Recovery.SEARCH_AGAIN: "Undo, drop the offer and show others",
     Recovery.DROP_OFFER: "Undo, drop the offer and show others",
@@ -98,15 +98,15 @@ def finish_rollback(booking: Booking) -> None:
 
 
 def hand_over(booking: Booking) -> None:
-    """Offer to complete the trip, if what stands is whole and certain."""
+    """Leave the trip incomplete. Offer to complete it if every remaining part is secured."""
     transition(booking, booking.hand_over)
     left = booking.parts_left()
     certain = booking.failure is not None and not any(
-        each.is_in_doubt or not each.is_secured for each in left
+        part.is_in_doubt or not part.is_secured for part in left
     )
     if certain and _price_rose(booking) and _ask_again(booking, kept=left):
         return
-    held = {each.place for each in left}
+    held = {part.place for part in left}
     missing = {
         kind
         for kind in _wanted_kinds(booking)
@@ -182,7 +182,8 @@ def _nothing_was_sent(booking: Booking) -> bool:
 
 def _drop(booking: Booking, reservation: Reservation) -> None:
     quoted = booking.quote.lines if booking.quote else ()
-    for offer in (reservation.offer, *(e.offer for e in quoted if e.slot == reservation.slot)):
+    same_slot = (line.offer for line in quoted if line.slot == reservation.slot)
+    for offer in (reservation.offer, *same_slot):
         if offer and offer.identity not in booking.dropped_offers:
             booking.dropped_offers.append(offer.identity)
     searches.stop_sharing(reservation.search_id or 0)
@@ -195,7 +196,7 @@ def _ask_again(booking: Booking, kept: list[Reservation] | None = None) -> bool:
     assert failure is not None
     assessment = gatekeeper.assess(booking, *lines_as_priced(booking, kept), old.choices)
     whole = len(assessment.lines) + len(assessment.kept) == len(old.lines) + len(old.keeps)
-    if not (whole and assessment.lines and all(each.quote_id for each in assessment.kept)):
+    if not (whole and assessment.lines and all(part.quote_id for part in assessment.kept)):
         return False
     quoted = {line.place: line for line in old.lines}
     pairs = [(quoted[line.place], line) for line in assessment.lines]
@@ -203,7 +204,7 @@ def _ask_again(booking: Booking, kept: list[Reservation] | None = None) -> bool:
         terms.changes(before.offer, after.offer, quoted_at=old.created_at, now=timezone.now())
         for before, after in pairs
     )
-    changes = list(dict.fromkeys(change for each in found for change in each))
+    changes = list(dict.fromkeys(change for group in found for change in group))
     try:
         if any(after.offer.price.currency != settings.COMPANY_CURRENCY for _, after in pairs):
             raise BookingError("other_currency", "It is now priced in another currency.")
@@ -226,7 +227,7 @@ def _wanted_kinds(booking: Booking) -> set[str]:
 
 
 def _fall_through(booking: Booking) -> None:
-    """Nothing was sent. Other plans take a solver, which runs only as a rollback ends."""
+    """End an attempt that sent nothing. A multi-city trip rolls back, since that replans it."""
     if booking.request.stops:
         transition(booking, booking.roll_back)
         return

@@ -171,7 +171,7 @@ def settle(booking: Booking, step: Step, status: StepStatus) -> None:
     if status is not StepStatus.ABSENT:
         step.look_at = None
     if status is StepStatus.DONE and step.write.target:
-        # It has had the effect that earlier attempts were watched for, and none can have it again.
+        # Earlier lost attempts can no longer take effect, so stop watching for them.
         for earlier in step.reservation.attempts:
             if earlier.operation == step.operation and earlier.status == StepStatus.ABSENT:
                 earlier.look_at = None
@@ -188,7 +188,7 @@ def adopt(booking: Booking, step: Step, record: Record) -> None:
         return  # The order is still another reservation's.
     if known and known.id != record.id:
         # An attempt that was given up for lost landed beside the one that replaced it.
-        _twin(booking, reservation, record).take_over(step)
+        _duplicate(booking, reservation, record).take_over(step)
     # A stalled worker's answer must not undo what a later read said of the seats.
     old_news = step.status == StepStatus.DONE and known and known.status is record.status
     if not (old_news and step.reservation == reservation):
@@ -198,11 +198,11 @@ def adopt(booking: Booking, step: Step, record: Record) -> None:
         settle(booking, step, StepStatus.DONE)
 
 
-def _twin(booking: Booking, original: Reservation, record: Record) -> Reservation:
+def _duplicate(booking: Booking, original: Reservation, record: Record) -> Reservation:
     """The reservation for a duplicate order, which nobody wants."""
-    for twin in booking.all_reservations():
-        if twin.our_reference == original.our_reference and is_record_of(twin, record):
-            return twin
+    for duplicate in booking.all_reservations():
+        if duplicate.our_reference == original.our_reference and is_record_of(duplicate, record):
+            return duplicate
     return booking.add_reservation(
         traveler=original.traveler,
         kind=original.kind,
@@ -215,7 +215,7 @@ def _twin(booking: Booking, original: Reservation, record: Record) -> Reservatio
 
 
 def learn(booking: Booking, reservation: Reservation, record: Record) -> None:
-    """Take up a record that was read for its own sake."""
+    """Apply a record that came from a reread, not from a write or its look-up."""
     if step := reservation.step_in_doubt:
         adopt(booking, step, record)
     elif not _notice_change(booking, record) and (
@@ -225,7 +225,7 @@ def learn(booking: Booking, reservation: Reservation, record: Record) -> None:
 
 
 def _notice_change(booking: Booking, record: Record) -> bool:
-    """Any sight of an order may be the first of a change, and must not pass for the airline's."""
+    """Apply our own unanswered change if the record shows it, lest it pass for the airline's."""
     if landed := landed_change(booking, record):
         step, holder = landed
         take_over(booking, step.reservation, holder)

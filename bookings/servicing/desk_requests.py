@@ -44,7 +44,8 @@ def offer(
 ) -> None:
     """Give the reply `topic`, which says what cannot be done, with the offer of a Case for it."""
     standing = [part for part in requestable_parts(booking) if part in parts]
-    asked = [c for c in open_requests(booking) if c.wish == wish and c.reservation in standing]
+    alike = (case for case in open_requests(booking) if case.wish == wish)
+    asked = [case for case in alike if case.reservation in standing]
     offered = [part for part in standing if all(case.reservation != part for case in asked)]
     argument = " ".join([wish, *(str(part.pk) for part in offered)])
     is_party = len(booking.party) > 1
@@ -67,7 +68,7 @@ def read_offer(button: Button) -> tuple[Wish, list[int]]:
 
 
 def earlier_offer(booking: Booking, message: Message) -> Button | None:
-    """A second click arrives after the first has closed the button, and means the same."""
+    """The button that a second click meant. The first click has already closed it."""
     if message.text not in _LABELS.values():
         return None
     offers = (button for reply in _recent(booking) for button in reply.buttons)
@@ -84,7 +85,7 @@ def take_offer(booking: Booking, button: Button) -> None:
 
 
 def words_before(booking: Booking, button: Button) -> str:
-    """The message that the offer answered. It tells the desk what a change is to be."""
+    """The traveler's message that led to the button. It tells the desk what to change."""
     before = (said for reply, said in pairwise(_recent(booking)) if button in reply.buttons)
     words = next((said.text for said in before if said.speaker == Message.Speaker.USER), "")
     return Truncator(" ".join(words.split())).chars(MAX_NOTE_LENGTH)
@@ -148,7 +149,7 @@ def record_refund(case: Case, text: str) -> None:
 
 
 def _recent(booking: Booking) -> list[Message]:
-    """The latest first, with nothing between a message and the reply to it."""
+    """Recent messages, newest first, less the masking notices that would split a reply off."""
     return list(booking.messages.exclude(topic="masked").reverse()[:20])
 
 
