@@ -66,7 +66,7 @@ def test_an_agents_turn_says_what_the_answer_is_to_and_nothing_more(file):
     assert held == (None, None, "2027-05-09")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 def test_a_file_saved_on_windows_reads_like_a_clean_one(file, encoding):
     file.write_bytes(f"{case('to Boston')}\r\n\r\n{case('to Oslo')}".encode(encoding))
     assert [each["destination"]["city"] for each in parse(file)] == ["Boston", "Oslo"]
@@ -78,7 +78,7 @@ def test_a_file_saved_on_windows_reads_like_a_clean_one(file, encoding):
         (b"{oops", "Invalid JSON"),
         (b"[]", "object"),
         (b"[" * 5000, "Invalid JSON"),
-        (b'"caf\xe9"', "not UTF-8"),
+        (b'"caf\xe9"', "object"),
         (case("hi", today="soon").encode(), "today"),
         (case("hi", today="9999-12-31").encode(), "today"),
         (case().encode(), "no turn by the user"),
@@ -92,6 +92,12 @@ def test_a_bad_line_is_named_and_nothing_is_printed(file, line, cause):
     with pytest.raises(CommandError, match=f"line 2: .*{cause}"):
         call_command("parse", str(file), stdout=output)
     assert output.getvalue() == ""
+
+
+def test_a_file_that_is_not_text_is_refused(file):
+    file.write_bytes(b"\x1f\x8b\x08\x00\x81\x00")
+    with pytest.raises(CommandError, match="is not text in UTF-8"):
+        parse(file)
 
 
 def test_a_missing_file_is_named(file):

@@ -1,11 +1,11 @@
 """The rows of a CSV file."""
 
-import codecs
 import csv
 import io
 from collections.abc import Iterator
 from itertools import islice
 
+from travelagent.decoding import decode_text
 from travelagent.sheets.cells import Cell, Row, plain_text
 from travelagent.sheets.errors import UnreadableFileError
 from travelagent.sheets.limits import LAST_COLUMN, LAST_ROW, MAX_COLUMNS
@@ -14,20 +14,9 @@ DELIMITERS = ",;\t|"
 
 
 def decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in data[:2]:
-        encodings = ["utf-16-le" if data[0] else "utf-16-be"]
-    else:
-        encodings = ["utf-8-sig", "cp1252"]
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text
-    raise UnreadableFileError("This is neither an .xlsx workbook nor CSV text. Save it as one.")
+    if (text := decode_text(data)) is None:
+        raise UnreadableFileError("This is neither an .xlsx workbook nor CSV text. Save it as one.")
+    return text
 
 
 def split_lines(text: str) -> list[str]:

@@ -12,6 +12,7 @@ from audit.evidence.errors import EvidenceError
 from audit.evidence.outside import OutsideCheckpoints
 from audit.evidence.reading import MAX_SIZE, read_documents
 from audit.evidence.verifier import verify
+from travelagent.decoding import decode_text
 
 MAX_KEY_FILE = 65_536
 HEX_KEY = re.compile(r"\b[0-9a-f]{64}\b", re.IGNORECASE)
@@ -76,8 +77,7 @@ def _read_keys(source: str) -> list[str]:
         return [source.lower()]
     try:
         with Path(source).open("rb") as file:
-            # Dropping NULs makes ASCII of the UTF-16 that PowerShell writes.
-            text = file.read(MAX_KEY_FILE).decode("ascii", "ignore").replace("\0", "")
+            text = decode_text(file.read(MAX_KEY_FILE)) or ""
     except OSError as error:
         raise CommandError(
             f"--public-key is neither 64 hexadecimal digits nor a file: {error.strerror}."

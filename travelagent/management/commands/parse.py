@@ -1,4 +1,3 @@
-import codecs
 import json
 from argparse import ArgumentParser
 from collections.abc import Iterator
@@ -9,6 +8,7 @@ from django.core.management.base import BaseCommand, CommandError
 from pydantic import ValidationError
 
 from travelagent.assistant.transcripts import Transcript, replay
+from travelagent.decoding import decode_text
 
 MAX_FILE_BYTES = 100 * 1024 * 1024
 
@@ -51,10 +51,6 @@ def _text(file: Path) -> str:
         raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
     if len(content) > MAX_FILE_BYTES:
         raise CommandError(f"{file} is larger than {MAX_FILE_BYTES // 2**20} MB.")
-    # PowerShell's ">" writes UTF-16.
-    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return content.decode("utf-16" if is_utf16 else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise CommandError(f"{file}, line {line}: the text is not UTF-8.") from None
+    if (text := decode_text(content)) is None:
+        raise CommandError(f"{file} is not text in UTF-8, UTF-16 or Windows-1252.")
+    return text
