@@ -1,4 +1,8 @@
-"""Reads JSON documents one at a time from a file of any length, however it was reformatted."""
+"""Reads JSON documents one at a time from a file of any length, however it was reformatted.
+
+ijson streams the file and finds where each document ends. The values come from `json`, because
+ijson's parser lets a repeated key pass and reads a lone surrogate as a question mark.
+"""
 
 import io
 import json
@@ -7,13 +11,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NoReturn
 
+import ijson
+
 from audit.evidence.errors import EvidenceError
 
 # Millions of characters in one document. A date range may hold any number of documents.
 MAX_SIZE = 32
 _CHUNK = 1 << 20
-# A document that is merely cut short fails in a string, or within one token of where it stops.
-_LONGEST_TOKEN = 32
+_WHITESPACE = " \t\r\n"
+_NESTING = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 
 
 def read_documents(path: Path, *, max_size: int = MAX_SIZE) -> Iterator[Any]:
@@ -25,75 +31,74 @@ def read_documents(path: Path, *, max_size: int = MAX_SIZE) -> Iterator[Any]:
                 yield from _Reader(text, limit=max_size * 1_000_000)
     except OSError as error:
         raise EvidenceError(str(path), f"cannot be read: {error.strerror}.") from None
-    except UnicodeError:
-        raise EvidenceError(str(path), "is not text. If it is compressed, unpack it.") from None
 
 
 class _Reader:
+    """Hands the text to ijson, and holds on to it until its document is complete."""
+
     def __init__(self, text: io.TextIOBase, *, limit: int) -> None:
         self._text, self._limit = text, limit
-        self._decoder = json.JSONDecoder(
-            object_pairs_hook=_object, parse_float=_number, parse_constant=_constant
-        )
-        self._buffer, self._line = "", 1
+        self._held, self._line = "", 1
 
     def __iter__(self) -> Iterator[Any]:
-        while self._skip_whitespace():
-            yield self._decode()
+        # Without use_float, ijson 3.6 crashes the process on a number of thousands of digits.
+        events = ijson.basic_parse(self, multiple_values=True, use_float=True, buf_size=_CHUNK)
+        depth = 0
+        try:
+            for event, _ in events:
+                depth += _NESTING.get(event, 0)
+                if not depth:
+                    yield self._take_document()
+        except (ijson.JSONError, UnicodeDecodeError) as error:
+            if "overflow" in str(error)[:60]:
+                self._refuse("holds a number that is too long.")
+            if isinstance(error, UnicodeDecodeError):
+                self._refuse("holds half of a surrogate pair, which is no character.")
+        if self._held:
+            self._take_document()  # Its error gives the line and column, which ijson's lacks.
+            self._refuse("is not valid JSON.")
 
-    def _skip_whitespace(self) -> bool:
-        while True:
-            self._drop(len(self._buffer) - len(self._buffer.lstrip(" \t\r\n")))
-            if self._buffer or not self._read_more():
-                return bool(self._buffer)
+    def read(self, size: int) -> bytes:
+        if len(self._held) >= self._limit:
+            self._refuse(f"is over the limit of {self._limit:,} characters.")
+        try:
+            more = self._text.read(min(size, self._limit - len(self._held)))
+        except UnicodeError:
+            self._refuse("is not text. If the file is compressed, unpack it.")
+        self._held += more
+        self._drop(0)
+        # Parsed, a run of empty objects takes thirty times the memory of its text.
+        if sum(map(self._held.count, "{[,")) > self._limit // 10:
+            self._refuse(f"is over the limit of {self._limit // 10:,} brackets and commas.")
+        return more.encode()
 
-    def _decode(self) -> Any:
-        place = f"the document at line {self._line}"
-        while True:
-            try:
-                document, end = self._decoder.raw_decode(self._buffer)
-            except json.JSONDecodeError as error:
-                self._recover(error, place)
-            except RecursionError:
-                raise EvidenceError(place, "is nested too deeply to be evidence.") from None
-            except _AmbiguousError as error:
-                raise EvidenceError(place, str(error)) from None
-            except ValueError:
-                raise EvidenceError(place, "holds a number that is too long.") from None
-            else:
-                self._drop(end)
-                return document
-
-    def _recover(self, error: json.JSONDecodeError, place: str) -> None:
-        """Read on if the buffer stops inside the document, and otherwise say what is wrong."""
-        in_string = error.msg.startswith("Unterminated string")
-        if in_string or len(self._buffer) - error.pos < _LONGEST_TOKEN:
-            if len(self._buffer) >= self._limit:
-                raise EvidenceError(place, f"is over the limit of {self._limit:,} characters.")
-            if self._read_more():
-                self._refuse_if_dense(place)
-                return
-            if in_string or error.pos == len(self._buffer):
-                raise EvidenceError(place, "is cut short.")
-        where = f"line {self._line + error.lineno - 1}, column {error.colno}"
-        raise EvidenceError(where, f"is not valid JSON. {error.msg.removesuffix(' at')}.")
-
-    def _refuse_if_dense(self, place: str) -> None:
-        """Parsed, a run of empty objects takes thirty times the memory of its text."""
-        most = self._limit // 10
-        if sum(map(self._buffer.count, "{[,")) > most:
-            raise EvidenceError(place, f"is over the limit of {most:,} brackets and commas.")
-
-    def _read_more(self) -> bool:
-        # Doubling keeps the repeated attempts at a long document linear.
-        held = len(self._buffer)
-        more = self._text.read(min(max(_CHUNK, held), self._limit - held))
-        self._buffer += more
-        return bool(more)
+    def _take_document(self) -> Any:
+        decoder = json.JSONDecoder(
+            object_pairs_hook=_object, parse_float=_number, parse_constant=_constant
+        )
+        try:
+            document, end = decoder.raw_decode(self._held)
+        except json.JSONDecodeError as error:
+            if error.msg.startswith("Unterminated string") or error.pos == len(self._held):
+                self._refuse("is cut short.")
+            where = f"line {self._line + error.lineno - 1}, column {error.colno}"
+            problem = f"is not valid JSON. {error.msg.removesuffix(' at')}."
+            raise EvidenceError(where, problem) from None
+        except RecursionError:
+            self._refuse("is nested too deeply to be evidence.")
+        except _AmbiguousError as error:
+            self._refuse(str(error))
+        self._drop(end)
+        return document
 
     def _drop(self, count: int) -> None:
-        self._line += self._buffer.count("\n", 0, count)
-        self._buffer = self._buffer[count:]
+        """Forget this many characters, and the whitespace after them."""
+        rest = self._held[count:].lstrip(_WHITESPACE)
+        self._line += self._held.count("\n", 0, len(self._held) - len(rest))
+        self._held = rest
+
+    def _refuse(self, problem: str) -> NoReturn:
+        raise EvidenceError(f"the document at line {self._line}", problem) from None
 
 
 class _AmbiguousError(ValueError):

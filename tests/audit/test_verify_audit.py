@@ -87,6 +87,9 @@ def test_a_file_reads_alike_wherever_the_buffer_ends(monkeypatch, verify_audit, 
         (b'{"a": NaN}', "holds NaN"),
         (b"[" * 100_000, "nested too deeply"),
         (b"1" * 5000, "a number that is too long"),
+        (b"[1e999]", "a number that is too long"),
+        (b'["\\udc00"]', "half of a surrogate pair"),
+        (b'{"format": "a", ', "is cut short"),
         (b'["' + b"x" * 2_000_000 + b'"]', "over the limit of 2,000,000 characters"),
         (b"[" + b"{}," * 900_000, "over the limit of 200,000 brackets and commas"),
         (gzip.compress(b"{}"), "is not text"),
@@ -108,7 +111,7 @@ def test_a_file_that_is_not_there_gets_a_clear_error(tmp_path):
 
 def test_nothing_may_follow_an_export(export, verify_audit):
     text = json.dumps(export).encode()
-    for extra in (b"note", b"{}", text):
+    for extra in (b"note", b"{}", b'"open', b"\x0c", text):
         with pytest.raises(CommandError, match="Not verified"):
             verify_audit(text + b"\n" + extra)
 
