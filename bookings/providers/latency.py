@@ -26,8 +26,8 @@ def label(outcome: Outcome[Any]) -> str:
 def observe(supplier: str, outcome: Outcome[Any], seconds: float) -> None:
     series = (supplier, label(outcome))
     with suppress(RedisError):
-        counters.increase(_key(*series, BOUNDS[bisect_left(BOUNDS, seconds)]), lifetime=None)
-        counters.increase(_key(*series, MICROSECONDS), round(seconds * 1e6), lifetime=None)
+        counters.increase(_key(*series, BOUNDS[bisect_left(BOUNDS, seconds)]))
+        counters.increase(_key(*series, MICROSECONDS), round(seconds * 1e6))
 
 
 def histogram() -> HistogramMetricFamily:

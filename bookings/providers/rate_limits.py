@@ -5,7 +5,7 @@ when Redis is flushed or unreachable, calls simply go ahead.
 """
 
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.conf import settings
@@ -27,12 +27,11 @@ def admit(supplier: str, *, searching: bool = False) -> datetime | None:
         paused_until: datetime | None = cache.get(f"paused:{supplier}")
         if paused_until and paused_until > now:
             return paused_until
-        for lane in [f"{supplier}.search", supplier] if searching else [supplier]:
-            if limit := settings.SUPPLIER_RATE_LIMITS.get(lane):
-                allowed, seconds = map(int, limit.split("/"))
-                window = int(now.timestamp()) // seconds
-                if counters.increase(f"turns:{lane}:{window}", lifetime=2 * seconds) > allowed:
-                    return datetime.fromtimestamp((window + 1) * seconds, UTC)
+        for name in [f"{supplier}.search", supplier] if searching else [supplier]:
+            if limit := settings.SUPPLIER_RATE_LIMITS.get(name):
+                window = counters.RateWindow.current(f"turns:{name}", limit)
+                if not window.hit():
+                    return window.ends_at
     return None
 
 
@@ -58,10 +57,8 @@ def observe(supplier: str, outcome: Outcome[Any]) -> None:
             case NotSent(retry_after=timedelta() as wait):
                 cache.set(f"paused:{supplier}", now + min(wait, timing.LONGEST_PAUSE))
             case NotSent(recovery=Recovery.WAIT) | Unknown(pending_for=None):
-                if (
-                    counters.increase(f"failures:{supplier}", lifetime=300)
-                    >= FAILURES_BEFORE_OUTAGE
-                ):
+                failures = counters.increase(f"failures:{supplier}", lifetime=300)
+                if failures >= FAILURES_BEFORE_OUTAGE:
                     cache.set(f"down:{supplier}", now + _pause())
             case _:
                 cache.delete_many([f"failures:{supplier}", f"down:{supplier}"])

@@ -1,4 +1,4 @@
-"""Over rediss://, the broker and the cache talk only to the server that was named."""
+"""Over rediss://, the broker, the cache and the counters talk only to the server that was named."""
 
 import json
 import shutil
@@ -19,6 +19,7 @@ CONNECT = """
 import json
 from django.core.cache import cache
 from travelagent.celery import app
+from bookings.providers import counters
 
 def outcome(connect):
     try:
@@ -28,7 +29,11 @@ def outcome(connect):
     return "connected"
 
 broker = lambda: app.connection_for_write().ensure_connection(max_retries=0)
-print(json.dumps([outcome(broker), outcome(lambda: cache.get("anything"))]))
+
+def count():
+    assert counters.increase("calls") == cache.get("calls")
+
+print(json.dumps([outcome(broker), outcome(lambda: cache.get("anything")), outcome(count)]))
 """
 
 
@@ -68,4 +73,4 @@ def test_the_certificate_and_the_host_name_are_verified(
     }
     command = [sys.executable, "-c", CONNECT]
     done = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
-    assert json.loads(done.stdout) == [outcome, outcome]
+    assert json.loads(done.stdout) == [outcome] * 3
