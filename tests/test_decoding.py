@@ -14,6 +14,10 @@ def test_a_short_file_with_an_accent_or_two_reads_as_it_was_typed(encoding, last
     assert decode_text(text.encode(encoding)) == text
 
 
+def test_an_empty_file_is_empty_text():
+    assert decode_text(b"") == ""
+
+
 def test_a_big_endian_mark_is_obeyed():
     assert decode_text("\ufeffZoë,李".encode("utf-16-be")) == "Zoë,李"
 

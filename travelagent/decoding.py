@@ -8,6 +8,8 @@ def decode_text(data: bytes) -> str | None:
 
     The encodings are tried in order. Statistical detectors misread a short file with one accent.
     """
+    if not data:
+        return ""
     # Imported late: it takes a tenth of a second, which most processes need not pay.
     from bs4 import UnicodeDammit
 
