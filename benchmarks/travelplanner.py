@@ -20,22 +20,16 @@ from travelagent.domain.money import Money
 from travelagent.domain.places import find_places
 from travelagent.domain.spelling import name_key
 from travelagent.domain.trips import HouseRule, Place, RoomType, Transport
-from travelagent.planner import (
-    Beds,
-    Catalogue,
-    Day,
-    Fare,
-    Found,
-    Leg,
-    Listing,
+from travelagent.planner import Beds, Day, Fare, Found, Leg, Objective, Trip, trip_for
+from travelagent.planner.leisure import (
+    Home,
+    LeisureCatalogue,
+    LeisurePlan,
     Meal,
-    Objective,
-    Plan,
     Sight,
     Slot,
-    Trip,
-    plan_trip,
-    trip_for,
+    plan_leisure_trip,
+    with_leisure_wishes,
 )
 
 Json = dict[str, Any]
@@ -69,13 +63,13 @@ class NoPlanError(Exception):
 # Reference information
 
 
-def read_catalogue(reference: Json, days: list[date]) -> Catalogue:
+def read_catalogue(reference: Json, days: list[date]) -> LeisureCatalogue:
     zones: dict[str, tzinfo] = {}
     flights = list(read_flights(reference, zones))
     places = list(read_places(reference))
-    return Catalogue(
+    return LeisureCatalogue(
         fares=(*flights, *read_roads(reference, days, zones)),
-        stays=tuple(place for place in places if isinstance(place, Listing)),
+        stays=tuple(place for place in places if isinstance(place, Home)),
         meals=tuple(place for place in places if isinstance(place, Meal)),
         sights=tuple(place for place in places if isinstance(place, Sight)),
     )
@@ -90,7 +84,7 @@ def usable_rows(table: list[Json] | str, column: str) -> Iterator[Json]:
     earlier: list[str] = []
     for row in table if isinstance(table, list) else ():  # An empty table is a sentence.
         name = str(row.get(column)).strip()
-        if not any(map(is_empty, row.values())) and not any(name in each for each in earlier):
+        if not any(map(is_empty, row.values())) and not any(name in other for other in earlier):
             yield row
         earlier.append(name)
 
@@ -165,13 +159,13 @@ def fare(name: str, price: float | str, leg: Leg, *, seats: int) -> Fare:
     return Fare(id=f"{leg.day} {name}", name=name, price=dollars(price), legs=(leg,), seats=seats)
 
 
-def read_places(reference: Json) -> Iterator[Listing | Meal | Sight]:
+def read_places(reference: Json) -> Iterator[Home | Meal | Sight]:
     for (kind, city), table in entries(reference, TABLE):
         column = "NAME" if kind == "Accommodations" else "Name"
         for number, row in enumerate(usable_rows(table, column)):
             item = {"id": f"{kind} {city} {number:04}", "name": row[column].strip(), "city": city}
             if kind == "Accommodations":
-                yield Listing(
+                yield Home(
                     **item,
                     price=dollars(row["price"]),
                     room_type=ROOM_TYPES.get(row["room type"]),
@@ -180,7 +174,7 @@ def read_places(reference: Json) -> Iterator[Listing | Meal | Sight]:
                     min_nights=max(1, math.ceil(row["minimum nights"])),
                 )
             elif kind == "Restaurants":
-                cuisines = tuple(each.strip().lower() for each in row["Cuisines"].split(","))
+                cuisines = tuple(cuisine.strip().lower() for cuisine in row["Cuisines"].split(","))
                 yield Meal(**item, price=dollars(row["Average Cost"]), cuisines=cuisines)
             elif ";" not in row[column]:  # A submission would read it as two.
                 yield Sight(**item, price=dollars(0))
@@ -205,7 +199,7 @@ def settle_cities(reading: Understanding, reference: Json) -> tuple[str, list[st
     cities = list(dict.fromkeys(city for (_, city), _ in entries(reference, TABLE)))
     starts = [origin for (origin, _, _), _ in entries(reference, FLIGHTS)]
     starts += [origin for (_, origin, _), _ in entries(reference, ROAD)]
-    origins = list(dict.fromkeys(each for each in starts if each not in cities))
+    origins = list(dict.fromkeys(city for city in starts if city not in cities))
     home = name_in_data(written.get("origin"), request.origin, origins) or origins[0]
     if request.stops:
         named = [name_in_data(None, stop.place, cities) for stop in request.stops]
@@ -218,18 +212,20 @@ def settle_cities(reading: Understanding, reference: Json) -> tuple[str, list[st
 
 def name_in_data(words: str | None, place: Place | None, names: list[str]) -> str | None:
     """The words come first: the data's Portland has no state, and its Manhattan is no New York."""
-    spellings = [each for each in (words, place and place.city) if each]
+    spellings = [spelling for spelling in (words, place and place.city) if spelling]
     if not spellings:
         return None
     meant = [place] if place else find_places(spellings[0])
-    alike = (name for each in spellings for name in names if name_key(name) == name_key(each))
+    alike = (
+        name for spelling in spellings for name in names if name_key(name) == name_key(spelling)
+    )
     same = (name for name in names for x in find_places(name) if any(map(x.is_same_city, meant)))
     if name := next(alike, None) or next(same, None):
         return name
     raise NoPlanError(f"The query was read as {spellings[0]}, and the data has {names}.")
 
 
-def pose(reading: Understanding, reference: Json) -> tuple[Trip, Catalogue]:
+def pose(reading: Understanding, reference: Json) -> tuple[Trip, LeisureCatalogue]:
     request, first = reading.dialogue.request, first_flight(reference)
     offered = {x.day for doubt in reading.dialogue.doubts for x in doubt.question.choices}
     if not request.depart_date and first in offered:  # As in "Leave on the 9th or the 10th?"
@@ -237,28 +233,33 @@ def pose(reading: Understanding, reference: Json) -> tuple[Trip, Catalogue]:
     start, end = request.depart_date, request.return_date
     if not (start and end):
         raise NoPlanError("The query was not read as a return trip with dates.")
-    catalogue = read_catalogue(reference, [start + DAY * n for n in range((end - start).days + 1)])
+    catalogue = read_catalogue(
+        reference, [start + DAY * offset for offset in range((end - start).days + 1)]
+    )
     home, cities = settle_cities(reading, reference)
     trip = trip_for(
         request, catalogue, currency="USD", home=home, cities=cities, beds=Beds.EVERY_NIGHT
     )
-    return trip, catalogue
+    return with_leisure_wishes(trip, request, catalogue), catalogue
 
 
 # The submission
 
 
-def write_plan(plan: Plan, trip: Trip) -> list[Json]:
-    rides = {each.legs[0]: each.name for each in plan.fares}
+def write_plan(plan: LeisurePlan, trip: Trip) -> list[Json]:
+    rides = {ride.legs[0]: ride.name for ride in plan.fares}
     days = (day for day in plan.days if trip.start <= day.day <= trip.end)
-    return [{"days": number, **write_day(day, rides)} for number, day in enumerate(days, 1)]
+    return [{"days": number, **write_day(day, plan, rides)} for number, day in enumerate(days, 1)]
 
 
-def write_day(day: Day, rides: dict[Leg, str]) -> Json:
+def write_day(day: Day, plan: LeisurePlan, rides: dict[Leg, str]) -> Json:
     if len(day.departures) > 1:
         raise NoPlanError(f"The format cannot hold two legs on {day.day}.")
     leg = day.departures[0] if day.departures else None
-    venues = {each.slot: f"{each.venue.name}, {each.venue.city}" for each in day.outings}
+    venues = {
+        outing.slot: f"{outing.venue.name}, {outing.venue.city}"
+        for outing in plan.outings_on(day.day)
+    }
     sight, stay = venues.get(Slot.SIGHTSEEING), day.lodging and day.lodging.stay
     return {
         "current_city": f"from {leg.origin} to {leg.destination}" if leg else day.city,
@@ -273,7 +274,7 @@ def write_day(day: Day, rides: dict[Leg, str]) -> Json:
 
 def submission(reading: Understanding, reference: Json) -> list[Json]:
     trip, catalogue = pose(reading, reference)
-    answer = plan_trip(trip, catalogue, Objective.CONVENIENT)
+    answer = plan_leisure_trip(trip, catalogue, Objective.CONVENIENT)
     if not isinstance(answer, Found):
         raise NoPlanError(answer.text)
     return write_plan(answer.plan, trip)

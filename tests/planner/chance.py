@@ -9,6 +9,12 @@ from tests.planner.making import catalogue, day, fare, leg, listing, meal, rate,
 from travelagent.domain.trips import HouseRule, RoomType, Transport
 from travelagent.planner import Beds, Penalty
 from travelagent.planner import constraints as c
+from travelagent.planner.leisure import (
+    Allows,
+    Ban,
+    Cuisine,
+    Room,
+)
 
 OFFSETS = {"Chicago": -5, "Boston": -4, "Denver": -6, "Paris": 2}
 ROOMS = [RoomType.ENTIRE, RoomType.PRIVATE, RoomType.SHARED, None]
@@ -53,9 +59,9 @@ class Chance(Random):
             c.Connection(minimum=timedelta(hours=self.choice([2, 8, 30]))),
             c.ArriveOn(city=city, day=day(self.randint(0, last))),
             c.MinNights(city=self.choice(shape.cities), nights=self.randint(1, 2)),
-            c.Ban(mode=self.choice(list(Transport))),
-            c.Room(room_type=self.choice(list(RoomType))),
-            c.Allows(rule=HouseRule.PETS),
+            Ban(mode=self.choice(list(Transport))),
+            Room(room_type=self.choice(list(RoomType))),
+            Allows(rule=HouseRule.PETS),
             c.Wish(subject="airline", wording="flying A", waiver="allow B", unmet_by=unmet),
             *([] if shape.city_count else [c.Order()]),
         ]
@@ -123,5 +129,5 @@ def like_the_benchmark(seed):
             items.append(meal(name, price, city, *cuisines, **chance.policy()))
         if chance.maybe(0.85):
             items.append(sight(next(chance.names), city, chance.choice([0, 9])))
-    cuisines = [c.Cuisine(cuisine=each) for each in ("thai", "french") if chance.maybe(0.4)]
+    cuisines = [Cuisine(cuisine=each) for each in ("thai", "french") if chance.maybe(0.4)]
     return shape.also(*chance.constraints(shape, items, 0.1), *cuisines), catalogue(*items)

@@ -3,7 +3,18 @@
 from datetime import UTC, date, datetime, time, timedelta
 
 from travelagent.domain.money import Money
-from travelagent.planner import Catalogue, Fare, Leg, Listing, Meal, Rate, Sight, Trip
+from travelagent.planner import Fare, Leg, Listing, Rate, Trip
+from travelagent.planner.leisure import (
+    Amenities,
+    Home,
+    LeisureCatalogue,
+    Meal,
+    Sight,
+)
+
+
+class RateWithAmenities(Rate, Amenities):
+    pass
 
 
 def day(number):
@@ -28,11 +39,13 @@ def fare(name, price, *legs, **rest):
 
 def rate(name, price, city, check_in, check_out, **rest):
     dates = {"check_in": day(check_in), "check_out": day(check_out)}
-    return Rate(id=name, name=name, price=usd(price), city=city, **dates, **rest)
+    kind = RateWithAmenities if rest.keys() & Amenities.model_fields else Rate
+    return kind(id=name, name=name, price=usd(price), city=city, **dates, **rest)
 
 
 def listing(name, price, city, sleeps=2, **rest):
-    return Listing(id=name, name=name, price=usd(price), city=city, sleeps=sleeps, **rest)
+    kind = Home if rest.keys() & Amenities.model_fields else Listing
+    return kind(id=name, name=name, price=usd(price), city=city, sleeps=sleeps, **rest)
 
 
 def meal(name, price, city, *cuisines, **rest):
@@ -47,7 +60,9 @@ def catalogue(*items):
     def of(*kinds):
         return tuple(item for item in items if isinstance(item, kinds))
 
-    return Catalogue(fares=of(Fare), stays=of(Rate, Listing), meals=of(Meal), sights=of(Sight))
+    return LeisureCatalogue(
+        fares=of(Fare), stays=of(Rate, Listing), meals=of(Meal), sights=of(Sight)
+    )
 
 
 def trip(*constraints, cities=("Boston",), end=2, **rest):

@@ -5,15 +5,18 @@ import pytest
 from tests.planner import brute_force
 from tests.planner.chance import like_the_benchmark, like_the_product
 from travelagent.planner import Objective, plan_trip
+from travelagent.planner.leisure import (
+    plan_leisure_trip,
+)
 
-KINDS = [like_the_product, like_the_benchmark]
+PLANNERS = {like_the_product: plan_trip, like_the_benchmark: plan_leisure_trip}
 
 
-def compare(trip, catalogue):
+def compare(solve, trip, catalogue):
     """Asserts that the planner's answer is brute force's, and says what sort of answer it is."""
     everything = list(brute_force.candidates(trip, catalogue))
     fitting = [each for each in everything if not each.missed]
-    answer = plan_trip(trip, catalogue)
+    answer = solve(trip, catalogue)
 
     assert answer.kind == ("found" if fitting else "conflict" if everything else "lacking")
     if answer.kind == "conflict":
@@ -25,7 +28,7 @@ def compare(trip, catalogue):
     assert answer.plan.cost.amount == cheapest.cost
     assert brute_force.hassle_of(answer.plan, trip) == cheapest.hassle
     easiest = min(fitting, key=lambda each: (each.penalty, each.hassle))
-    convenient = plan_trip(trip, catalogue, Objective.CONVENIENT).plan
+    convenient = solve(trip, catalogue, Objective.CONVENIENT).plan
     assert brute_force.hassle_of(convenient, trip) == easiest.hassle
     order = tuple(each.city for each in answer.plan.visits)
     return "reordered" if len(order) > 1 and order != trip.cities else "found"
@@ -52,14 +55,14 @@ def compare_many(make, seeds):
     seen = Counter()
     for seed in seeds:
         try:
-            seen[compare(*make(seed))] += 1
+            seen[compare(PLANNERS[make], *make(seed))] += 1
         except Exception as error:
             error.add_note(f"In {make.__name__}({seed})")
             raise
     return seen
 
 
-@pytest.mark.parametrize("make", KINDS)
+@pytest.mark.parametrize("make", PLANNERS)
 def test_the_planner_agrees_with_brute_force(make):
     seen = compare_many(make, range(60))
 
@@ -67,7 +70,7 @@ def test_the_planner_agrees_with_brute_force(make):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("make", KINDS)
+@pytest.mark.parametrize("make", PLANNERS)
 def test_it_agrees_on_a_thousand_more(make):
     seen = compare_many(make, range(60, 1060))
 

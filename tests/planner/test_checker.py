@@ -3,19 +3,26 @@ from datetime import time, timedelta
 import pytest
 
 from tests.planner.making import catalogue, day, fare, leg, listing, meal, rate, sight, trip, usd
+from travelagent.domain.trips import Transport
 from travelagent.planner import (
     Beds,
     BrokenPlanError,
     Charge,
     Lodging,
-    Outing,
-    Plan,
-    Slot,
-    check,
     measures,
     plan_trip,
 )
 from travelagent.planner import constraints as c
+from travelagent.planner.leisure import (
+    Allows,
+    Ban,
+    Cuisine,
+    LeisurePlan,
+    Outing,
+    Room,
+    Slot,
+    check_leisure_plan,
+)
 
 TRIP = trip(cities=("Boston", "Denver"), end=3, party=3)
 OUT = fare("out", 100, leg("Chicago", "Boston", 0, stops=1), seats=1)
@@ -42,7 +49,7 @@ BREAKFAST, LUNCH, WALK, DINNER = OUTINGS = tuple(
 )
 COSTS = {"out": 300, "on": 80, "home": 200, "flat": 200, "room": 120}
 COSTS |= {"cafe": 15, "deli": 30, "harbor": 0, "grill": 60}
-SOUND = Plan(
+SOUND = LeisurePlan(
     fares=(OUT, ON, HOME),
     lodgings=(FLAT, ROOM),
     outings=OUTINGS,
@@ -59,7 +66,7 @@ def items_of(plan):
 
 
 def codes(plan, asked=TRIP):
-    return {each.code for each in check(plan, asked, catalogue(*items_of(plan)))}
+    return {each.code for each in check_leisure_plan(plan, asked, catalogue(*items_of(plan)))}
 
 
 def going_on(*move, **rest):
@@ -137,7 +144,9 @@ def test_an_item_that_was_invented_or_altered_is_caught():
     without, dearer = items_of(SOUND)[1:], OUT.replace(price=usd(101))
 
     for offered in (without, [dearer, *without]):
-        assert [each.code for each in check(SOUND, TRIP, catalogue(*offered))] == ["unknown_item"]
+        assert [each.code for each in check_leisure_plan(SOUND, TRIP, catalogue(*offered))] == [
+            "unknown_item"
+        ]
 
 
 def test_a_plan_for_another_trip_is_caught():
@@ -164,8 +173,8 @@ def wish(*unmet):
         (c.Connection(minimum=timedelta(hours=12.5)), {"minimum": timedelta(hours=13)}),
         (c.ArriveOn(city="Denver", day=day(2)), {"day": day(1)}),
         (c.MinNights(city="Boston", nights=2), {"nights": 3}),
-        (c.Ban(mode="driving"), {"mode": c.Transport.TAXI}),
-        (c.Cuisine(cuisine="pizza"), {"cuisine": "thai"}),
+        (Ban(mode="driving"), {"mode": Transport.TAXI}),
+        (Cuisine(cuisine="pizza"), {"cuisine": "thai"}),
         (wish("another"), {"unmet_by": ("room",)}),
     ],
 )
@@ -177,7 +186,7 @@ def test_a_constraint_is_met_up_to_its_edge_and_no_further(met, changes):
 
 
 @pytest.mark.parametrize(
-    "missed", [c.Room(room_type="shared"), c.Room(room_type="not_shared"), c.Allows(rule="pets")]
+    "missed", [Room(room_type="shared"), Room(room_type="not_shared"), Allows(rule="pets")]
 )
 def test_what_a_stay_does_not_state_is_not_assumed(missed):
     assert codes(SOUND, TRIP.also(missed)) == {missed.name}

@@ -21,17 +21,12 @@ from tests.planner.making import (
     trip,
     usd,
 )
-from travelagent.planner import (
-    Answer,
-    Beds,
-    Leg,
-    Objective,
-    Penalty,
-    PlanningError,
-    Slot,
-    plan_trip,
-)
+from travelagent.planner import Answer, Beds, Leg, Objective, Penalty, PlanningError, plan_trip
 from travelagent.planner import constraints as c
+from travelagent.planner.leisure import (
+    Slot,
+    plan_leisure_trip,
+)
 
 OUT, BACK = leg("Chicago", "Boston", 0), leg("Boston", "Chicago", 2, at=17)
 RETURN = fare("return", 300, OUT, BACK)
@@ -48,8 +43,8 @@ TWO_CITIES = catalogue(
 )
 
 
-def plan_of(asked, *items, objective=Objective.CHEAPEST):
-    return plan_trip(asked, catalogue(*items), objective).plan
+def plan_of(asked, *items, objective=Objective.CHEAPEST, solve=plan_trip):
+    return solve(asked, catalogue(*items), objective).plan
 
 
 def test_a_return_fare_covers_both_moves_and_competes_with_two_singles():
@@ -184,6 +179,7 @@ def test_a_party_pays_by_the_seat_the_car_the_room_and_the_meal():
         fare("taxi", 30, BACK.replace(mode="taxi"), seats=4),
         listing("flat", 70, "Boston", sleeps=2),
         *(meal(f"meal {n}", 10, "Boston") for n in range(3)),
+        solve=plan_leisure_trip,
     )
 
     assert plan.subtotals == {"travel": usd(560), "lodging": usd(420), "meals": usd(150)}
@@ -193,7 +189,9 @@ def test_driving_is_not_mixed_with_other_transport():
     drive = fare("drive", 1, leg("Chicago", "Boston", 0, mode="driving"))
     singles = fare("out", 100, OUT), fare("back", 100, BACK)
 
-    assert bought(plan_of(trip(), drive, *singles, HOTEL)) == ["out", "back", "hotel"]
+    plan = plan_of(trip(), drive, *singles, HOTEL, solve=plan_leisure_trip)
+
+    assert bought(plan) == ["out", "back", "hotel"]
 
 
 def test_travel_days_get_what_is_free_and_what_a_convenient_plan_can_afford():
@@ -204,8 +202,8 @@ def test_travel_days_get_what_is_free_and_what_a_convenient_plan_can_afford():
 
     def travel_days(objective, budget):
         asked = trip(c.Budget(limit=usd(budget)))
-        plan = plan_of(asked, RETURN, HOTEL, *venues, objective=objective)
-        return [[each.slot for each in plan.days[n].outings] for n in (0, 2)]
+        plan = plan_of(asked, RETURN, HOTEL, *venues, objective=objective, solve=plan_leisure_trip)
+        return [[each.slot for each in plan.outings_on(day(n))] for n in (0, 2)]
 
     free = [[Slot.SIGHTSEEING], [Slot.SIGHTSEEING]]
     assert travel_days(Objective.CHEAPEST, 999) == travel_days(Objective.CONVENIENT, 739) == free

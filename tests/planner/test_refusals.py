@@ -3,14 +3,16 @@ from datetime import time, timedelta
 import pytest
 
 from tests.planner.making import bought, catalogue, day, fare, leg, listing, meal, rate, trip, usd
-from travelagent.planner import (
-    MissingBed,
-    MissingLeg,
-    MissingOutings,
-    check,
-    plan_trip,
-)
+from travelagent.planner import MissingBed, MissingLeg, check, plan_trip
 from travelagent.planner import constraints as c
+from travelagent.planner.leisure import (
+    TOO_FEW_VENUES,
+    Allows,
+    Ban,
+    Cuisine,
+    Room,
+    plan_leisure_trip,
+)
 
 OUT, BACK = leg("Chicago", "Boston", 0), leg("Boston", "Chicago", 2, at=17)
 RETURN = fare("return", 300, OUT, BACK)
@@ -35,7 +37,7 @@ def tour(*constraints, cities=("Boston", "Denver")):
 
 
 def test_a_conflict_names_only_the_constraints_in_it_and_the_smallest_changes():
-    asked = trip(c.MaxStops(), c.Room(room_type="private"), c.Budget(limit=usd(1000)))
+    asked = trip(c.MaxStops(), Room(room_type="private"), c.Budget(limit=usd(1000)))
 
     answer = plan_trip(asked, FARES)
 
@@ -50,7 +52,7 @@ def test_a_conflict_names_only_the_constraints_in_it_and_the_smallest_changes():
 
 
 def test_changes_are_combined_when_no_single_one_works():
-    asked = trip(c.Budget(limit=usd(1100)), c.Allows(rule="pets"), c.MaxStops())
+    asked = trip(c.Budget(limit=usd(1100)), Allows(rule="pets"), c.MaxStops())
 
     (remedy,) = plan_trip(asked, FARES).remedies
 
@@ -73,14 +75,16 @@ def test_changes_are_combined_when_no_single_one_works():
         (c.ArriveOn(city="Denver", day=day(1)), "reach Denver on Wednesday 5 May"),
         (c.MinNights(city="Boston", nights=3), "stay 2 nights in Boston"),
         (c.Order(), "visit Boston and Denver in that order"),
-        (c.Ban(mode="flight"), "allow flights"),
-        (c.Room(room_type="not_shared"), "take another kind of room"),
-        (c.Cuisine(cuisine="thai"), "go without Thai cuisine"),
+        (Ban(mode="flight"), "allow flights"),
+        (Room(room_type="not_shared"), "take another kind of room"),
+        (Cuisine(cuisine="thai"), "go without Thai cuisine"),
         (c.Wish(subject="x", wording="flying X", waiver="allow Y", unmet_by=("on",)), "allow Y"),
     ],
 )
 def test_each_constraint_gives_no_more_than_it_must(constraint, text):
-    answer = plan_trip(tour(constraint, cities=("Denver", "Boston")), catalogue(*TOUR))
+    solve = plan_leisure_trip if isinstance(constraint, c.CustomConstraint) else plan_trip
+
+    answer = solve(tour(constraint, cities=("Denver", "Boston")), catalogue(*TOUR))
 
     assert answer.text == f"No plan fits {constraint.text}. The smallest change that works: {text}."
 
@@ -94,7 +98,7 @@ def test_no_change_asks_for_what_policy_hides():
 
 
 def test_an_explanation_that_is_cut_short_claims_no_more_than_it_showed():
-    asked = trip(c.MaxStops(), c.Room(room_type="private"), c.Budget(limit=usd(1000)))
+    asked = trip(c.MaxStops(), Room(room_type="private"), c.Budget(limit=usd(1000)))
 
     answers = [plan_trip(asked, FARES, effort=2.0**power) for power in range(-26, -6)]
 
@@ -137,6 +141,6 @@ def test_an_empty_catalogue_lacks_everything():
 
 
 def test_a_city_with_too_few_restaurants_is_a_gap():
-    answer = plan_trip(trip(), catalogue(RETURN, HOTEL, meal("the only one", 5, "Boston")))
+    answer = plan_leisure_trip(trip(), catalogue(RETURN, HOTEL, meal("the only one", 5, "Boston")))
 
-    assert answer.gaps == (MissingOutings(),)
+    assert answer.gaps == (TOO_FEW_VENUES,)

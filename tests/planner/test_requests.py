@@ -6,6 +6,7 @@ from tests.planner.making import bought, catalogue, day, fare, leg, meal, usd
 from travelagent.domain.offers import FlightOffer, HotelOffer, Segment, Slice
 from travelagent.domain.trips import Place, Region, Stop, TimeWindow, TripRequest
 from travelagent.planner import Beds, PlanningError, fare_of, plan_trip, rate_of, trip_for
+from travelagent.planner.leisure import with_leisure_wishes
 
 
 def place(city):
@@ -170,8 +171,13 @@ def test_wishes_apply_to_what_the_plan_can_hold():
     wishes = {"room_type": "entire", "house_rules": ["pets"], "nightly_budget": usd(99)}
     wishes |= {"cuisines": ["thai"], "banned_transport": ["driving"]}
 
-    assert names(trip_of(kind="flight", **wishes)) == {"ban:driving"}
-    assert names(trip_of(meal("cafe", 5, "Boston"), **wishes)) == {
+    def applied(*items, **fields):
+        trip = trip_of(*items, **fields)
+        return names(with_leisure_wishes(trip, request(**fields), catalogue(*items)))
+
+    assert names(trip_of(**wishes)) == {"nightly_budget"}
+    assert applied(kind="flight", **wishes) == {"ban:driving"}
+    assert applied(meal("cafe", 5, "Boston"), **wishes) == {
         "ban:driving",
         "cuisine:thai",
         "house_rule:pets",

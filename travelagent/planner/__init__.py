@@ -9,15 +9,14 @@ from travelagent.planner.answers import (
     Lacking,
     MissingBed,
     MissingLeg,
-    MissingOutings,
     Remedy,
     Unfinished,
 )
-from travelagent.planner.catalogue import Catalogue, Fare, Leg, Listing, Meal, Penalty, Rate, Sight
+from travelagent.planner.catalogue import Catalogue, Fare, Leg, Listing, Penalty, Rate
 from travelagent.planner.checker import Fault, check
 from travelagent.planner.errors import BrokenPlanError, PlanningError
 from travelagent.planner.offers import city_of, fare_of, rate_of
-from travelagent.planner.plans import Charge, Day, Lodging, Outing, Plan, Slot
+from travelagent.planner.plans import Charge, Day, Lodging, Plan
 from travelagent.planner.requests import trip_for
 from travelagent.planner.solving import plan_trip
 from travelagent.planner.trip import Beds, Objective, Trip
@@ -38,19 +37,14 @@ __all__ = [
     "Leg",
     "Listing",
     "Lodging",
-    "Meal",
     "MissingBed",
     "MissingLeg",
-    "MissingOutings",
     "Objective",
-    "Outing",
     "Penalty",
     "Plan",
     "PlanningError",
     "Rate",
     "Remedy",
-    "Sight",
-    "Slot",
     "Trip",
     "Unfinished",
     "check",

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from travelagent.domain.value import Value
-from travelagent.planner.constraints import Constraint
+from travelagent.planner.constraints import AnyConstraint, Constraint
 from travelagent.planner.plans import Plan
 from travelagent.planner.trip import Trip
 from travelagent.planner.wording import listed, spoken
@@ -20,7 +20,7 @@ class Found(Value):
 
 
 class Change(Value):
-    constraint: Constraint
+    constraint: AnyConstraint
     becomes: Constraint | None
     """None when it is given up."""
     text: str
@@ -43,7 +43,7 @@ class Conflict(Value):
     """The catalogue holds a trip, but none that meets the constraints."""
 
     kind: Literal["conflict"] = "conflict"
-    constraints: tuple[Constraint, ...]
+    constraints: tuple[AnyConstraint, ...]
     """No plan meets these together, and one meets all but any one of them."""
     remedies: tuple[Remedy, ...]
     """Every single change that works or, if none does, one set of as few as possible."""
@@ -92,15 +92,14 @@ class MissingBed(Value):
         return f"{lead} in {self.city} from {spoken(self.check_in)} to {spoken(self.check_out)}."
 
 
-class MissingOutings(Value):
-    kind: Literal["outings"] = "outings"
+class Shortage(Value):
+    """Of anything but legs and beds."""
 
-    @property
-    def text(self) -> str:
-        return "I found too few restaurants or sights to fill the days."
+    kind: Literal["shortage"] = "shortage"
+    text: str
 
 
-Gap = Annotated[MissingLeg | MissingBed | MissingOutings, Field(discriminator="kind")]
+Gap = Annotated[MissingLeg | MissingBed | Shortage, Field(discriminator="kind")]
 
 
 class Lacking(Value):

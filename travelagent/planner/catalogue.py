@@ -7,7 +7,7 @@ from pydantic import AwareDatetime, Field, NonNegativeInt, PositiveInt, model_va
 
 from travelagent.domain.money import Money
 from travelagent.domain.offers import Cabin
-from travelagent.domain.trips import HouseRule, RoomType, Transport
+from travelagent.domain.trips import Transport
 from travelagent.domain.value import Value
 
 
@@ -71,9 +71,6 @@ class Fare(Item):
 
 class BaseStay(Item):
     city: str
-    room_type: RoomType | None = None
-    allows: tuple[HouseRule, ...] = ()
-    """What is known to be allowed. Silence is not permission."""
 
 
 class Rate(BaseStay):
@@ -106,37 +103,16 @@ class Listing(BaseStay):
         return self.price
 
 
-class Meal(Item):
-    """A restaurant, priced for one person."""
-
-    kind: Literal["meal"] = "meal"
-    city: str
-    cuisines: tuple[str, ...] = ()
-    """In lower case."""
-
-
-class Sight(Item):
-    """Priced for one person."""
-
-    kind: Literal["sight"] = "sight"
-    city: str
-
-
 Stay = Rate | Listing
-Venue = Meal | Sight
 
 
 class Catalogue(Value):
     fares: tuple[Fare, ...] = ()
     stays: tuple[Stay, ...] = ()
-    meals: tuple[Meal, ...] = ()
-    """If there are any, every day on which no leg departs has its meals."""
-    sights: tuple[Sight, ...] = ()
-    """If there are any, every such day has a sight."""
 
     @property
-    def items(self) -> tuple[Fare | Stay | Venue, ...]:
-        return (*self.fares, *self.stays, *self.meals, *self.sights)
+    def items(self) -> tuple[Item, ...]:
+        return (*self.fares, *self.stays)
 
     @property
     def legs(self) -> tuple[Leg, ...]:

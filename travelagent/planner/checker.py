@@ -1,21 +1,20 @@
 """Re-validates a plan by walking through it.
 
-It shares the types and the hours of the day with the solver's model, and no logic, so a rule that
+It shares the types and the hour of dawn with the solver's model, and no logic, so a rule that
 appears in both is written twice on purpose.
 """
 
 from collections import Counter
-from collections.abc import Iterator
-from datetime import date, datetime, time, timedelta
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
 from travelagent.domain.money import Money
-from travelagent.domain.trips import DAWN, RoomType, Transport
+from travelagent.domain.trips import DAWN
 from travelagent.planner import constraints as c
-from travelagent.planner.catalogue import Catalogue, Fare, Leg, Listing, Meal, Rate, Stay, Venue
-from travelagent.planner.errors import BrokenPlanError
-from travelagent.planner.plans import HOURS, OUTING, TRANSFER, Lodging, Plan, Slot
+from travelagent.planner.catalogue import Catalogue, Leg, Listing, Rate
+from travelagent.planner.plans import Lodging, Plan
 from travelagent.planner.trip import Beds, Trip
 
 _DAY = timedelta(days=1)
@@ -27,17 +26,11 @@ class Fault(NamedTuple):
     text: str
 
 
-class _Stop(NamedTuple):
+class Stop(NamedTuple):
     city: str
     arrival: Leg
     departure: Leg | None
     nights: list[date]
-
-
-def verified(plan: Plan, trip: Trip, catalogue: Catalogue) -> Plan:
-    if faults := check(plan, trip, catalogue):
-        raise BrokenPlanError(" ".join(fault.text for fault in faults))
-    return plan
 
 
 def check(plan: Plan, trip: Trip, catalogue: Catalogue) -> list[Fault]:
@@ -46,11 +39,7 @@ def check(plan: Plan, trip: Trip, catalogue: Catalogue) -> list[Fault]:
     legs.sort(key=lambda leg: leg.departs_at.timestamp())
     if faults := [*_check_items(plan, catalogue), *_check_route(legs, trip)]:
         return faults
-    stops = [
-        _Stop(arrival.destination, arrival, departure, _nights(arrival, departure, trip))
-        for arrival, departure in zip(legs, [*legs[1:], None], strict=True)
-        if arrival.destination != trip.home
-    ]
+    stops = stops_of(legs, trip)
     unmet = [
         constraint
         for constraint in trip.constraints
@@ -58,21 +47,26 @@ def check(plan: Plan, trip: Trip, catalogue: Catalogue) -> list[Fault]:
     ]
     return [
         *_check_beds(plan, trip, stops),
-        *_check_outings(plan, trip, stops),
-        *_check_full_days(plan, trip, catalogue, stops),
         *_check_cost(plan, trip),
-        *(Fault(each.name, f"The plan does not fit {each.text}.") for each in unmet),
+        *(
+            Fault(constraint.name, f"The plan does not fit {constraint.text}.")
+            for constraint in unmet
+        ),
     ]
 
 
-def _items(plan: Plan) -> list[Fare | Stay | Venue]:
-    return [*plan.fares, *(x.stay for x in plan.lodgings), *(x.venue for x in plan.outings)]
+def stops_of(legs: Sequence[Leg], trip: Trip) -> list[Stop]:
+    return [
+        Stop(arrival.destination, arrival, departure, _nights(arrival, departure, trip))
+        for arrival, departure in zip(legs, [*legs[1:], None], strict=True)
+        if arrival.destination != trip.home
+    ]
 
 
 def _check_items(plan: Plan, catalogue: Catalogue) -> Iterator[Fault]:
     offered = {item.id: item for item in catalogue.items}
-    uses = Counter(item.id for item in _items(plan))
-    for item in _items(plan):
+    uses = Counter(item.id for item in plan.items)
+    for item in plan.items:
         if offered.get(item.id) != item:
             yield Fault("unknown_item", f"{item.name} is not in the catalogue as shown.")
         if item.hidden:
@@ -99,33 +93,31 @@ def _check_route(legs: list[Leg], trip: Trip) -> Iterator[Fault]:
     on_time = legs[0].day == trip.start and (legs[-1].day == trip.end or not trip.returns)
     if not on_time or not all(trip.start <= leg.day <= trip.end for leg in legs):
         yield Fault("dates", "A leg departs on the wrong day.")
-    if len({leg.mode is Transport.DRIVING for leg in legs}) > 1:
-        yield Fault("mixed_transport", "Driving is mixed with other transport.")
 
 
 def _wait(arrival: Leg, departure: Leg) -> timedelta:
     return timedelta(seconds=departure.departs_at.timestamp() - arrival.arrives_at.timestamp())
 
 
-def _dates(first: date, stop: date) -> list[date]:
-    return [first + _DAY * n for n in range((stop - first).days)]
+def dates_between(first: date, stop: date) -> list[date]:
+    return [first + _DAY * offset for offset in range((stop - first).days)]
 
 
 def _nights(arrival: Leg, departure: Leg | None, trip: Trip) -> list[date]:
     """A night is named for the day on which it begins, and lasts until dawn."""
     leaves = departure.day if departure else trip.end
     if trip.beds is Beds.EVERY_NIGHT:
-        return _dates(arrival.day, leaves)
+        return dates_between(arrival.day, leaves)
     lands = arrival.arrives_at.replace(tzinfo=None)
-    nights = _dates(lands.date() - _DAY, leaves)
+    nights = dates_between(lands.date() - _DAY, leaves)
     return [night for night in nights if lands < datetime.combine(night + _DAY, DAWN)]
 
 
-def _check_beds(plan: Plan, trip: Trip, stops: list[_Stop]) -> Iterator[Fault]:
+def _check_beds(plan: Plan, trip: Trip, stops: list[Stop]) -> Iterator[Fault]:
     spare = list(plan.lodgings)
     for stop in stops if trip.beds is not Beds.NONE else ():
-        needed = _dates(*trip.stay_dates) if trip.stay_dates else stop.nights
-        lodging = next((each for each in spare if each.stay.city == stop.city), None)
+        needed = dates_between(*trip.stay_dates) if trip.stay_dates else stop.nights
+        lodging = next((lodging for lodging in spare if lodging.stay.city == stop.city), None)
         if needed and lodging:
             spare.remove(lodging)
             yield from _check_lodging(lodging, needed, stop, trip)
@@ -135,68 +127,32 @@ def _check_beds(plan: Plan, trip: Trip, stops: list[_Stop]) -> Iterator[Fault]:
         yield Fault("spare_bed", f"Nobody sleeps at {lodging.stay.name}.")
 
 
-def _check_lodging(
-    lodging: Lodging, needed: list[date], stop: _Stop, trip: Trip
-) -> Iterator[Fault]:
-    stay, booked = lodging.stay, _dates(lodging.check_in, lodging.check_out)
+def _check_lodging(lodging: Lodging, needed: list[date], stop: Stop, trip: Trip) -> Iterator[Fault]:
+    stay, booked = lodging.stay, dates_between(lodging.check_in, lodging.check_out)
     eve = needed[0] - _DAY
     room_may_wait = isinstance(stay, Rate) and not trip.stay_dates and stop.arrival.day <= eve
     if set(needed) - set(booked):
         yield Fault("no_bed", f"A night in {stop.city} has no bed.")
     if set(booked) - set(needed) - ({eve} if room_may_wait else set()):
         yield Fault("spare_bed", f"{stay.name} is booked for a night spent elsewhere.")
-    if isinstance(stay, Rate) and booked != _dates(stay.check_in, stay.check_out):
+    if isinstance(stay, Rate) and booked != dates_between(stay.check_in, stay.check_out):
         yield Fault("rate_dates", f"The rate at {stay.name} is for other dates.")
     if isinstance(stay, Listing) and len(booked) < stay.min_nights:
         yield Fault("min_nights", f"{stay.name} is not let for so few nights.")
-
-
-def _has_time(stop: _Stop, day: date, slot: Slot, trip: Trip) -> bool:
-    opens, closes = (datetime.combine(day, each) for each in HOURS[slot])
-    free = stop.arrival.arrives_at.replace(tzinfo=None) + TRANSFER[stop.arrival.mode]
-    gone = datetime.combine(trip.end, time())
-    if stop.departure:
-        gone = stop.departure.departs_at.replace(tzinfo=None) - TRANSFER[stop.departure.mode]
-    return min(closes, gone) - max(opens, free) >= OUTING
-
-
-def _check_outings(plan: Plan, trip: Trip, stops: list[_Stop]) -> Iterator[Fault]:
-    by_city = {stop.city: stop for stop in stops}
-    taken = Counter((each.venue.city, each.day, each.slot) for each in plan.outings)
-    for outing in plan.outings:
-        venue, day, slot = outing.venue, outing.day, outing.slot
-        stop = by_city.get(venue.city)
-        if isinstance(venue, Meal) == (slot is Slot.SIGHTSEEING):
-            yield Fault("wrong_slot", f"{venue.name} is no place for {slot}.")
-        if stop is None or not _has_time(stop, day, slot, trip):
-            yield Fault("not_there", f"Nobody is in {venue.city} for {slot} on {day}.")
-        elif taken[venue.city, day, slot] + taken[stop.arrival.origin, day, slot] > 1:
-            yield Fault("slot_twice", f"{day} has {slot} twice.")
-
-
-def _check_full_days(
-    plan: Plan, trip: Trip, catalogue: Catalogue, stops: list[_Stop]
-) -> Iterator[Fault]:
-    filled = {(each.venue.city, each.day, each.slot) for each in plan.outings}
-    slots = [x for x in Slot if (catalogue.sights if x is Slot.SIGHTSEEING else catalogue.meals)]
-    for stop in stops:
-        leaves = stop.departure.day if stop.departure else trip.end
-        for day in _dates(stop.arrival.day + _DAY, leaves):
-            for slot in slots:
-                if _has_time(stop, day, slot, trip) and (stop.city, day, slot) not in filled:
-                    yield Fault("empty_slot", f"{day} has no {slot}.")
 
 
 def _costs(plan: Plan, party: int) -> dict[str, Money]:
     def needed(each_takes: int) -> int:
         return len(range(0, party, each_takes))
 
-    costs = {fare.id: fare.price * needed(fare.seats or party) for fare in plan.fares}
+    # Whatever is neither a fare nor a stay is priced for one person.
+    costs = {item.id: item.price * party for item in plan.items}
+    costs |= {fare.id: fare.price * needed(fare.seats or party) for fare in plan.fares}
     for lodging in plan.lodgings:
         stay, nights = lodging.stay, (lodging.check_out - lodging.check_in).days
         rooms = needed(stay.sleeps) * nights if isinstance(stay, Listing) else 1
         costs[stay.id] = stay.price * rooms
-    return costs | {each.venue.id: each.venue.price * party for each in plan.outings}
+    return costs
 
 
 def _check_cost(plan: Plan, trip: Trip) -> Iterator[Fault]:
@@ -208,24 +164,18 @@ def _check_cost(plan: Plan, trip: Trip) -> Iterator[Fault]:
 
 
 def _meets(
-    constraint: c.Constraint, plan: Plan, trip: Trip, legs: list[Leg], stops: list[_Stop]
+    constraint: c.AnyConstraint, plan: Plan, trip: Trip, legs: list[Leg], stops: list[Stop]
 ) -> bool:
-    stays = [each.stay for each in plan.lodgings]
+    stays = [lodging.stay for lodging in plan.lodgings]
     match constraint:
         case c.Budget(limit=limit):
             return Money.total(_costs(plan, trip.party).values(), trip.currency) <= limit
         case c.NightlyBudget(limit=limit):
             return all(stay.nightly <= limit for stay in stays)
-        case c.Room(room_type=wanted):
-            unshared = {wanted, RoomType.ENTIRE, RoomType.PRIVATE}
-            fitting = unshared if wanted is RoomType.NOT_SHARED else {wanted}
-            return {stay.room_type for stay in stays} <= fitting
-        case c.Allows(rule=rule):
-            return all(rule in stay.allows for stay in stays)
-        case c.Cuisine(cuisine=cuisine):
-            return any(isinstance(x, Meal) and cuisine in x.cuisines for x in _items(plan))
+        case c.CustomConstraint():
+            return constraint.is_met(plan)
         case c.Wish(unmet_by=unmet_by):
-            return not any(each.id in unmet_by for each in (*plan.fares, *stays))
+            return not any(item.id in unmet_by for item in (*plan.fares, *stays))
         case c.Order():
             return tuple(stop.city for stop in stops) == trip.cities
         case c.MinNights(city=city, nights=nights):
@@ -234,15 +184,13 @@ def _meets(
 
 
 def _legs_meet(
-    constraint: c.MaxStops | c.Ban | c.Connection | c.ArriveOn | c.TimeLimit,
+    constraint: c.MaxStops | c.Connection | c.ArriveOn | c.TimeLimit,
     trip: Trip,
     legs: list[Leg],
 ) -> bool:
     match constraint:
         case c.MaxStops(stops=stops):
             return all(leg.stops <= stops for leg in legs)
-        case c.Ban(mode=mode):
-            return all(leg.mode is not mode for leg in legs)
         case c.Connection(minimum=minimum):
             return all(_wait(*pair) >= minimum for pair in pairwise(legs))
         case c.ArriveOn(city=city, day=day):

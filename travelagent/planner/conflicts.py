@@ -3,9 +3,8 @@
 from ortools.sat.python.cp_model import LinearExpr
 
 from travelagent.planner.answers import Conflict, Remedy
-from travelagent.planner.assembly import Selection, assemble
-from travelagent.planner.checker import check, verified
-from travelagent.planner.constraints import Budget, Constraint
+from travelagent.planner.assembly import Selection
+from travelagent.planner.constraints import AnyConstraint, Budget
 from travelagent.planner.model import Model
 from travelagent.planner.relaxation import ease
 from travelagent.planner.search import NoSelection, Search, goals_for
@@ -15,11 +14,13 @@ from travelagent.planner.trip import Objective
 def explain(model: Model, search: Search, objective: Objective) -> Conflict:
     """For a model that has no solution with every constraint held."""
     # Money first: it is the change that travelers weigh the others against.
-    constraints = sorted(model.trip.constraints, key=lambda each: not isinstance(each, Budget))
+    constraints = sorted(
+        model.trip.constraints, key=lambda constraint: not isinstance(constraint, Budget)
+    )
     conflict = constraints
     for constraint in reversed(constraints):
-        rest = [each for each in conflict if each is not constraint]
-        if search.best(model, [each.name for each in rest]) is NoSelection.INFEASIBLE:
+        rest = [other for other in conflict if other is not constraint]
+        if search.best(model, [other.name for other in rest]) is NoSelection.INFEASIBLE:
             conflict = rest
 
     # Easing a constraint outside the conflict cannot be enough by itself.
@@ -33,20 +34,22 @@ def explain(model: Model, search: Search, objective: Objective) -> Conflict:
 
 
 def _remedy(
-    model: Model, search: Search, objective: Objective, eased: list[Constraint]
+    model: Model, search: Search, objective: Objective, eased: list[AnyConstraint]
 ) -> Remedy | None:
     """The least easing of these constraints that works while all the others hold."""
-    names = [each.name for each in eased]
+    names = [constraint.name for constraint in eased]
     least = [model.slack[name] for name in reversed(names)]
     held = model.slack.keys() - names
     selection = search.best(model, held, [*least, *goals_for(model, objective)])
     if not isinstance(selection, Selection):
         return None
-    plan = assemble(selection, model.trip, model.catalogue, objective)
+    plan = model.plan(selection, objective)
     # A search that was cut short can leave slack where none is needed.
-    missed = {fault.code for fault in check(plan, model.trip, model.catalogue)}
-    changes = tuple(ease(each, plan, model.trip) for each in eased if each.name in missed)
+    missed = {fault.code for fault in model.faults(plan, model.trip)}
+    changes = tuple(
+        ease(constraint, plan, model.trip) for constraint in eased if constraint.name in missed
+    )
     becomes = {change.constraint.name: change.becomes for change in changes}
     kept = (becomes.get(constraint.name, constraint) for constraint in model.trip.constraints)
     trip = model.trip.replace(constraints=tuple(filter(None, kept)))
-    return Remedy(changes=changes, trip=trip, plan=verified(plan, trip, model.catalogue))
+    return Remedy(changes=changes, trip=trip, plan=model.verified(plan, trip))

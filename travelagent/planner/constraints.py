@@ -3,22 +3,15 @@
 from datetime import date, time, timedelta
 from typing import Annotated, Literal
 
-from pydantic import Field, NonNegativeInt, PositiveInt
+from pydantic import Field, InstanceOf, NonNegativeInt, PositiveInt
 
 from travelagent.domain.money import Money
-from travelagent.domain.trips import HouseRule, RoomType, Transport
 from travelagent.domain.value import Value
+from travelagent.planner.catalogue import Fare, Stay
+from travelagent.planner.plans import Plan
 from travelagent.planner.wording import counted, lasting, spoken
 
 Bound = Literal["depart_after", "depart_before", "arrive_after", "arrive_before"]
-
-TRANSPORT = {Transport.FLIGHT: "flights", Transport.DRIVING: "driving", Transport.TAXI: "taxis"}
-_ROOMS = {
-    RoomType.ENTIRE: "an entire home",
-    RoomType.PRIVATE: "a private room",
-    RoomType.SHARED: "a shared room",
-    RoomType.NOT_SHARED: "a room that is not shared",
-}
 
 
 class BaseConstraint(Value):
@@ -138,56 +131,6 @@ class MinNights(BaseConstraint):
         return f"{counted(self.nights, 'night')} in {self.city}"
 
 
-class Ban(BaseConstraint):
-    kind: Literal["ban"] = "ban"
-    mode: Transport
-
-    @property
-    def name(self) -> str:
-        return f"{self.kind}:{self.mode}"
-
-    @property
-    def text(self) -> str:
-        return f"no {TRANSPORT[self.mode]}"
-
-
-class Room(BaseConstraint):
-    kind: Literal["room_type"] = "room_type"
-    room_type: RoomType
-
-    @property
-    def text(self) -> str:
-        return _ROOMS[self.room_type]
-
-
-class Allows(BaseConstraint):
-    kind: Literal["house_rule"] = "house_rule"
-    rule: HouseRule
-
-    @property
-    def name(self) -> str:
-        return f"{self.kind}:{self.rule}"
-
-    @property
-    def text(self) -> str:
-        return f"lodging that is known to allow {self.rule}"
-
-
-class Cuisine(BaseConstraint):
-    """At one meal or more."""
-
-    kind: Literal["cuisine"] = "cuisine"
-    cuisine: str
-
-    @property
-    def name(self) -> str:
-        return f"{self.kind}:{self.cuisine}"
-
-    @property
-    def text(self) -> str:
-        return f"{self.cuisine.title()} cuisine"
-
-
 class Wish(BaseConstraint):
     """Any other condition on fares or stays, given as the items that do not meet it."""
 
@@ -208,6 +151,22 @@ class Wish(BaseConstraint):
         return self.wording
 
 
+class CustomConstraint(BaseConstraint):
+    """One that another package defines. It is met or given up, and is never stored."""
+
+    @property
+    def waiver(self) -> str:
+        return f"go without {self.text}"
+
+    def rules_out(self, item: Fare | Stay) -> bool:
+        """For the solver."""
+        return False
+
+    def is_met(self, plan: Plan) -> bool:
+        """For the checker."""
+        raise NotImplementedError
+
+
 Constraint = Annotated[
     Budget
     | NightlyBudget
@@ -217,10 +176,7 @@ Constraint = Annotated[
     | Order
     | ArriveOn
     | MinNights
-    | Ban
-    | Room
-    | Allows
-    | Cuisine
     | Wish,
     Field(discriminator="kind"),
 ]
+AnyConstraint = Constraint | InstanceOf[CustomConstraint]

@@ -5,8 +5,7 @@ from datetime import UTC, date, datetime, time
 from itertools import permutations
 
 from travelagent.domain.money import Money
-from travelagent.domain.trips import Transport
-from travelagent.planner.answers import Gap, Lacking, MissingBed, MissingLeg, MissingOutings
+from travelagent.planner.answers import Gap, Lacking, MissingBed, MissingLeg
 from travelagent.planner.assembly import Selection, assemble
 from travelagent.planner.catalogue import Catalogue, Fare, Item, Leg, Listing, Penalty
 from travelagent.planner.constraints import ArriveOn, MinNights, Order
@@ -14,30 +13,31 @@ from travelagent.planner.measures import DAY, MINUTE, fits_dates
 from travelagent.planner.model import ItemT, Model
 from travelagent.planner.plans import Plan
 from travelagent.planner.search import NoSelection, Search
-from travelagent.planner.trip import Objective, Trip
+from travelagent.planner.trip import Trip
 
 _HIDDEN = Penalty(name="hidden", weight=1)
-_STAND_IN = Penalty(name="stand-in", weight=2)
+STAND_IN = Penalty(name="stand-in", weight=2)
 
 
-def find_gaps(trip: Trip, catalogue: Catalogue, search: Search) -> Lacking:
+def find_gaps(model: Model, search: Search) -> Lacking:
     """For a catalogue that holds no plan, even with no constraint."""
+    trip, catalogue = model.trip, model.catalogue
     # What is missing is only worth naming on the days and in the order that were asked for.
     schedule = (x for x in trip.constraints if isinstance(x, Order | ArriveOn | MinNights))
     trip = trip.replace(constraints=tuple(schedule))
-    padded = Catalogue(
+    padded = type(catalogue)(
         fares=(*map(_unhidden, catalogue.fares), *_stand_in_fares(trip, catalogue)),
         stays=(*map(_unhidden, catalogue.stays), *_stand_in_beds(trip)),
     )
-    model = Model(trip, padded)
+    model = type(model)(trip, padded)
     goals = [] if model.penalty is None else [model.penalty]
     selection = search.best(model, model.slack, goals)
     if selection is NoSelection.INFEASIBLE:
         selection = search.best(model, (), goals)
     if not isinstance(selection, Selection) or not search.proven:
         return Lacking(gaps=())
-    gaps = tuple(_gaps(assemble(selection, trip, padded, Objective.CHEAPEST)))
-    return Lacking(gaps=gaps or (MissingOutings(),))
+    gaps = tuple(_gaps(assemble(selection, trip)))
+    return Lacking(gaps=gaps or model.other_gaps)
 
 
 def _gaps(plan: Plan) -> Iterator[Gap]:
@@ -70,34 +70,29 @@ def _unhidden(item: ItemT) -> ItemT:
 def _stand_in_beds(trip: Trip) -> Iterator[Listing]:
     free = Money.of(0, trip.currency)
     for city in trip.cities:
-        yield Listing(id="", name="", price=free, penalty=_STAND_IN, city=city, sleeps=1)
+        yield Listing(id="", name="", price=free, penalty=STAND_IN, city=city, sleeps=1)
 
 
 def _stand_in_fares(trip: Trip, catalogue: Catalogue) -> Iterator[Fare]:
     free = Money.of(0, trip.currency)
     for leg in _stand_in_legs(trip, catalogue.legs):
         if fits_dates(leg, trip):
-            yield Fare(id="", name="", price=free, penalty=_STAND_IN, legs=(leg,))
+            yield Fare(id="", name="", price=free, penalty=STAND_IN, legs=(leg,))
 
 
 def _stand_in_legs(trip: Trip, real: tuple[Leg, ...]) -> Iterator[Leg]:
     zones = {leg.destination: leg.arrives_at.tzinfo for leg in real}
     zones |= {leg.origin: leg.departs_at.tzinfo for leg in real}
-    # Driving joins up with nothing else, so it needs stand-ins of its own.
-    drives = any(leg.mode is Transport.DRIVING for leg in real)
-    modes = (Transport.FLIGHT, Transport.DRIVING) if drives else (Transport.FLIGHT,)
     for origin, destination in permutations((trip.home, *trip.cities), 2):
         zone = zones.get(origin if destination == trip.home else destination, UTC)
         for day, hour in _departures(trip, origin, destination):
             moment = datetime.combine(day, time(hour), zone)
-            for mode in modes:
-                yield Leg(
-                    origin=origin,
-                    destination=destination,
-                    departs_at=moment,
-                    arrives_at=moment + MINUTE,
-                    mode=mode,
-                )
+            yield Leg(
+                origin=origin,
+                destination=destination,
+                departs_at=moment,
+                arrives_at=moment + MINUTE,
+            )
 
 
 def _departures(trip: Trip, origin: str, destination: str) -> list[tuple[date, int]]:
@@ -105,4 +100,4 @@ def _departures(trip: Trip, origin: str, destination: str) -> list[tuple[date, i
         return [(trip.start, 6)]
     if destination == trip.home:
         return [(trip.end, 23)]
-    return [(trip.start + DAY * n, 14) for n in range((trip.end - trip.start).days + 1)]
+    return [(trip.start + DAY * offset, 14) for offset in range((trip.end - trip.start).days + 1)]

@@ -16,7 +16,6 @@ MAX_PARTY = 50
 MAX_CONSTRAINTS = 60
 MAX_LEGS = 4000
 MAX_STAYS = 2000
-MAX_VENUES = 1000
 MAX_MINOR_UNITS = 10**11
 """Of one price or budget. With the other limits, it keeps every sum within 64 bits."""
 
@@ -44,11 +43,14 @@ def _refuse_large(trip: Trip, catalogue: Catalogue) -> None:
         ("constraints", len(trip.constraints), MAX_CONSTRAINTS),
         ("legs", len(catalogue.legs), MAX_LEGS),
         ("stays", len(catalogue.stays), MAX_STAYS),
-        ("meals and sights", len(catalogue.meals) + len(catalogue.sights), MAX_VENUES),
     )
     for name, size, most in sizes:
-        if size > most:
-            raise PlanningError("too_large", f"I can plan with {most:,} {name}, not {size:,}.")
+        refuse_over(name, size, most)
+
+
+def refuse_over(name: str, size: int, most: int) -> None:
+    if size > most:
+        raise PlanningError("too_large", f"I can plan with {most:,} {name}, not {size:,}.")
 
 
 def _refuse_shape(trip: Trip) -> None:

@@ -6,9 +6,9 @@ from functools import partial
 from itertools import pairwise
 from math import ceil
 
-from travelagent.domain.trips import DAWN, RoomType
+from travelagent.domain.trips import DAWN
 from travelagent.planner import constraints as c
-from travelagent.planner.catalogue import Fare, Leg, Listing, Rate, Stay, Venue
+from travelagent.planner.catalogue import Fare, Item, Leg, Listing, Rate, Stay
 from travelagent.planner.trip import Beds, Trip
 
 DAY = timedelta(days=1)
@@ -22,7 +22,7 @@ HURRIED_CITY = 120
 UNHURRIED_NIGHTS = 2
 
 
-def unit_cost(item: Fare | Stay | Venue, party: int) -> int:
+def unit_cost(item: Item, party: int) -> int:
     """For the party, in minor units. A listing's is for one night."""
     match item:
         case Fare(seats=seats):
@@ -37,7 +37,7 @@ def unit_cost(item: Fare | Stay | Venue, party: int) -> int:
 
 
 def hassle(leg: Leg) -> int:
-    unsocial = sum(not DAWN <= each.time() < LATE for each in (leg.departs_at, leg.arrives_at))
+    unsocial = sum(not DAWN <= moment.time() < LATE for moment in (leg.departs_at, leg.arrives_at))
     return leg.duration // MINUTE + STOP * leg.stops + UNSOCIAL_HOUR * unsocial
 
 
@@ -61,35 +61,28 @@ def fits_dates(leg: Leg, trip: Trip) -> bool:
     return {leg.origin, leg.destination} <= {*trip.cities} and trip.start <= leg.day <= trip.end
 
 
-def miss_of(constraint: c.Constraint, trip: Trip) -> Callable[[Fare | Stay], int]:
+def miss_of(constraint: c.AnyConstraint, trip: Trip) -> Callable[[Fare | Stay], int]:
     """How far an item falls short of the constraint, in the constraint's own unit."""
+    if isinstance(constraint, c.CustomConstraint):
+        return constraint.rules_out
     if isinstance(constraint, c.Wish):
         unmet = frozenset(constraint.unmet_by)
         return lambda item: item.id in unmet
     return partial(_miss, constraint, trip)
 
 
-def _miss(constraint: c.Constraint, trip: Trip, item: Fare | Stay) -> int:
+def _miss(constraint: c.AnyConstraint, trip: Trip, item: Fare | Stay) -> int:
     if isinstance(item, Fare):
         return max(0, *(_leg_miss(constraint, trip, leg) for leg in item.legs))
-    match constraint:
-        case c.NightlyBudget(limit=limit):
-            return max(0, item.nightly.minor_units - limit.minor_units)
-        case c.Room(room_type=RoomType.NOT_SHARED):
-            return item.room_type in (RoomType.SHARED, None)
-        case c.Room(room_type=room_type):
-            return item.room_type is not room_type
-        case c.Allows(rule=rule):
-            return rule not in item.allows
+    if isinstance(constraint, c.NightlyBudget):
+        return max(0, item.nightly.minor_units - constraint.limit.minor_units)
     return 0
 
 
-def _leg_miss(constraint: c.Constraint, trip: Trip, leg: Leg) -> int:
+def _leg_miss(constraint: c.AnyConstraint, trip: Trip, leg: Leg) -> int:
     match constraint:
         case c.MaxStops(stops=stops):
             return leg.stops - stops
-        case c.Ban(mode=mode):
-            return leg.mode is mode
         case c.Order():
             route = (trip.home, *trip.cities, trip.home)
             return (leg.origin, leg.destination) not in pairwise(route)

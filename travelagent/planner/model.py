@@ -16,13 +16,16 @@ from typing import TypeVar
 
 from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
 
-from travelagent.domain.trips import Transport
 from travelagent.planner import constraints as c
 from travelagent.planner import measures
-from travelagent.planner.activity_slots import MEALS, OUTING_MINUTES, SIGHTS, Sittings
-from travelagent.planner.catalogue import Catalogue, Fare, Item, Leg, Listing, Rate, Stay, Venue
+from travelagent.planner.answers import Gap
+from travelagent.planner.assembly import Selection, assemble
+from travelagent.planner.catalogue import Catalogue, Fare, Item, Leg, Listing, Rate, Stay
+from travelagent.planner.checker import Fault, check
+from travelagent.planner.errors import BrokenPlanError
 from travelagent.planner.measures import MINUTE
-from travelagent.planner.trip import Beds, Trip
+from travelagent.planner.plans import Plan
+from travelagent.planner.trip import Beds, Objective, Trip
 
 T = TypeVar("T")
 ItemT = TypeVar("ItemT", bound=Item)
@@ -34,15 +37,15 @@ MAX_SLACK = 10**16
 
 def _total(choices: Iterable[tuple[T, IntVar]], measure: Callable[[T], int]) -> LinearExpr:
     pairs = list(choices)
-    return LinearExpr.weighted_sum([x for _, x in pairs], [measure(each) for each, _ in pairs])
+    return LinearExpr.weighted_sum([x for _, x in pairs], [measure(item) for item, _ in pairs])
 
 
-def _count(choices: Iterable[tuple[object, IntVar]]) -> LinearExpr:
+def count_taken(choices: Iterable[tuple[object, IntVar]]) -> LinearExpr:
     return LinearExpr.sum([taken for _, taken in choices])
 
 
 @dataclass(frozen=True)
-class _City:
+class City:
     name: str
     visited: IntVar
     is_last: IntVar
@@ -59,6 +62,9 @@ class _City:
 
 
 class Model:
+    other_gaps: tuple[Gap, ...] = ()
+    """What to blame when nothing fits, though every leg and bed is there."""
+
     def __init__(self, trip: Trip, catalogue: Catalogue) -> None:
         self.trip, self.catalogue, self.cp = trip, catalogue, CpModel()
         # A stay can start two days before the trip, across the date line and before dawn.
@@ -66,14 +72,13 @@ class Model:
         self._listing_nights: Choices[Listing] = []
 
         beds = catalogue.stays if trip.beds is not Beds.NONE else ()
-        venues: tuple[Venue, ...] = (*catalogue.meals, *catalogue.sights)
         self.fares = self._choices(
             fare
             for fare in catalogue.fares
             if all(measures.fits_dates(leg, trip) for leg in fare.legs)
         )
         self.stays: Choices[Stay] = self._choices(x for x in beds if x.city in trip.cities)
-        self.venues: Choices[Venue] = self._choices(x for x in venues if x.city in trip.cities)
+        self.items: Choices[Item] = [*self.fares, *self.stays]
         self._legs = [(leg, taken) for fare, taken in self.fares for leg in fare.legs]
         self._cities = {name: self._add_city(name) for name in trip.cities}
 
@@ -81,10 +86,7 @@ class Model:
         for city in self._cities.values():
             if trip.beds is not Beds.NONE:
                 self._add_bed(city)
-            if catalogue.meals:
-                self._add_outings(city, "meal", Sittings(trip, MEALS))
-            if catalogue.sights:
-                self._add_outings(city, "sight", Sittings(trip, SIGHTS))
+        self._extend()
 
         self.cost = self._cost()
         self.hassle = _total(self._legs, measures.hassle) + self._hurry()
@@ -95,17 +97,27 @@ class Model:
         }
         self.missed = {name: self._is_positive(slack) for name, slack in self.slack.items()}
 
-    @property
-    def items(self) -> Choices[Fare | Stay | Venue]:
-        return [*self.fares, *self.stays, *self.venues]
+    def plan(self, selection: Selection, objective: Objective) -> Plan:
+        return assemble(selection, self.trip)
+
+    def faults(self, plan: Plan, trip: Trip) -> list[Fault]:
+        return check(plan, trip, self.catalogue)
+
+    def verified(self, plan: Plan, trip: Trip) -> Plan:
+        if faults := self.faults(plan, trip):
+            raise BrokenPlanError(" ".join(fault.text for fault in faults))
+        return plan
+
+    def _extend(self) -> None:
+        """Where a subclass adds its own items and rules, before anything is priced."""
 
     def _choices(self, items: Iterable[ItemT]) -> Choices[ItemT]:
         """Sorted, so that the catalogue's order cannot break a tie."""
         usable = sorted((item for item in items if not item.hidden), key=attrgetter("id"))
-        return [(each, self.cp.new_bool_var("")) for each in usable]
+        return [(item, self.cp.new_bool_var("")) for item in usable]
 
-    def _add_city(self, name: str) -> _City:
-        city = _City(
+    def _add_city(self, name: str) -> City:
+        city = City(
             name=name,
             visited=self.cp.new_bool_var(""),
             is_last=self.cp.new_bool_var(""),
@@ -113,8 +125,8 @@ class Model:
             arrivals=[(leg, taken) for leg, taken in self._legs if leg.destination == name],
             departures=[(leg, taken) for leg, taken in self._legs if leg.origin == name],
         )
-        self.cp.add(_count(city.arrivals) == city.visited)
-        self.cp.add(_count(city.departures) + city.is_last == city.visited)
+        self.cp.add(count_taken(city.arrivals) == city.visited)
+        self.cp.add(count_taken(city.departures) + city.is_last == city.visited)
         self.cp.add(self._minutes_in(city) >= 0).only_enforce_if(~city.is_last)
         first = city.on_arrival(lambda leg: self._day(measures.first_night(leg, self.trip)))
         last = city.on_leaving(lambda leg: self._day(leg.day if leg else self.trip.end))
@@ -126,14 +138,8 @@ class Model:
         self.cp.add_exactly_one(taken for leg, taken in self._legs if leg.origin == trip.home)
         self.cp.add(sum(city.is_last for city in cities) == int(not trip.returns))
         self.cp.add(sum(city.visited for city in cities) == (trip.city_count or len(cities)))
-        # A car that is driven out must be driven back.
-        drives = self.cp.new_bool_var("")
-        driven = [~taken for leg, taken in self._legs if leg.mode is Transport.DRIVING]
-        carried = [~taken for leg, taken in self._legs if leg.mode is not Transport.DRIVING]
-        self.cp.add_bool_and(driven).only_enforce_if(~drives)
-        self.cp.add_bool_and(carried).only_enforce_if(drives)
 
-    def _add_bed(self, city: _City) -> None:
+    def _add_bed(self, city: City) -> None:
         stays = [(stay, taken) for stay, taken in self.stays if stay.city == city.name]
         rates = [(stay, taken) for stay, taken in stays if isinstance(stay, Rate)]
         listings = [(stay, taken) for stay, taken in stays if isinstance(stay, Listing)]
@@ -141,13 +147,13 @@ class Model:
         if dates := self.trip.stay_dates:
             most = (dates[1] - dates[0]).days
             nights = self.cp.new_constant(most)
-        self.cp.add(_count(stays) == self._is_positive(nights))
+        self.cp.add(count_taken(stays) == self._is_positive(nights))
 
         by_dates: dict[tuple[date, date], Choices[Rate]] = defaultdict(list)
         for rate, taken in rates:
             by_dates[rate.check_in, rate.check_out].append((rate, taken))
         if dates:
-            self.cp.add(_count(rates) == _count(by_dates[dates]))
+            self.cp.add(count_taken(rates) == count_taken(by_dates[dates]))
         else:
             self._match_rates(city, by_dates)
 
@@ -156,11 +162,11 @@ class Model:
             self.cp.add(count >= min(listing.min_nights, most + 1) * taken)
             self.cp.add(count <= most * taken)
         if slept:
-            self.cp.add(_count(slept) <= nights)
-            self.cp.add(_count(slept) >= nights - most * _count(rates))
+            self.cp.add(count_taken(slept) <= nights)
+            self.cp.add(count_taken(slept) >= nights - most * count_taken(rates))
         self._listing_nights += slept
 
-    def _match_rates(self, city: _City, rates: dict[tuple[date, date], Choices[Rate]]) -> None:
+    def _match_rates(self, city: City, rates: dict[tuple[date, date], Choices[Rate]]) -> None:
         arriving: dict[date, list[IntVar]] = defaultdict(list)
         leaving: dict[date, list[IntVar]] = defaultdict(list, {self.trip.end: [city.is_last]})
         for leg, taken in city.arrivals:
@@ -170,24 +176,14 @@ class Model:
             leaving[leg.day].append(taken)
         for end, legs in enumerate((arriving, leaving)):
             for day in sorted({dates[end] for dates in rates}):
-                booked = (x for dates, each in rates.items() if dates[end] == day for x in each)
-                self.cp.add(_count(booked) <= LinearExpr.sum(legs[day]))
-
-    def _add_outings(self, city: _City, kind: str, sittings: Sittings) -> None:
-        """Only how many is decided here. Any venue suits any slot of its kind."""
-        count = _count((v, x) for v, x in self.venues if (v.kind, v.city) == (kind, city.name))
-        due = city.on_leaving(sittings.stop_due) - city.on_arrival(sittings.first_due)
-        room = city.on_leaving(sittings.stop) - city.on_arrival(sittings.first)
-        free = city.on_leaving(sittings.free_until) - city.on_arrival(sittings.free_from)
-        goes_out = self.cp.new_bool_var("")
-        self.cp.add(count >= due)
-        self.cp.add(count == 0).only_enforce_if(~goes_out)
-        self.cp.add(count <= room).only_enforce_if(goes_out)
-        self.cp.add(free >= OUTING_MINUTES).only_enforce_if(goes_out)
+                booked = (
+                    x for dates, choices in rates.items() if dates[end] == day for x in choices
+                )
+                self.cp.add(count_taken(booked) <= LinearExpr.sum(legs[day]))
 
     def _cost(self) -> LinearExpr:
         once = [(item, taken) for item, taken in self.items if not isinstance(item, Listing)]
-        bought: Choices[Fare | Stay | Venue] = [*once, *self._listing_nights]
+        bought: Choices[Item] = [*once, *self._listing_nights]
         return _total(bought, lambda item: measures.unit_cost(item, self.trip.party))
 
     def _hurry(self) -> LinearExpr:
@@ -199,7 +195,7 @@ class Model:
                 unhurried.only_enforce_if([city.visited, ~hurried[-1]])
         return measures.HURRIED_CITY * LinearExpr.sum(hurried)
 
-    def _add_constraint(self, constraint: c.Constraint) -> IntVar:
+    def _add_constraint(self, constraint: c.AnyConstraint) -> IntVar:
         slack = self.cp.new_int_var(0, MAX_SLACK, "")
         match constraint:
             case c.Budget(limit=limit):
@@ -211,11 +207,6 @@ class Model:
                 for city in self._cities.values():
                     enough = self.cp.add(self._minutes_in(city) + slack >= ceil(minimum / MINUTE))
                     enough.only_enforce_if([city.visited, ~city.is_last])
-            case c.Cuisine(cuisine=cuisine):
-                served = (
-                    (v, x) for v, x in self.venues if v.kind == "meal" and cuisine in v.cuisines
-                )
-                self.cp.add(_count(served) + slack >= 1)
             case _:
                 self._rule_out(measures.miss_of(constraint, self.trip), slack)
         return slack
@@ -238,7 +229,7 @@ class Model:
         self.cp.add(number == 0).only_enforce_if(~positive)
         return positive
 
-    def _minutes_in(self, city: _City) -> LinearExpr:
+    def _minutes_in(self, city: City) -> LinearExpr:
         origin = datetime.combine(self.trip.start, time(), UTC)
         leaves = _total(city.departures, lambda leg: floor((leg.departs_at - origin) / MINUTE))
         return leaves - city.on_arrival(lambda leg: ceil((leg.arrives_at - origin) / MINUTE))

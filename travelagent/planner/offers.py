@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from travelagent.domain.offers import FlightOffer, HotelOffer
-from travelagent.domain.trips import Place, RoomType
+from travelagent.domain.trips import Place
 from travelagent.planner.catalogue import Fare, Leg, Rate
 
 
@@ -39,13 +39,11 @@ def fare_of(offer: FlightOffer, item_id: str, moves: Sequence[tuple[Place, Place
 
 
 def rate_of(offer: HotelOffer, item_id: str, place: Place) -> Rate:
-    """An offer states no house rules, so the rate is not known to allow anything."""
     return Rate(
         id=item_id,
         name=offer.name,
         price=offer.price,
         city=city_of(place),
-        room_type=RoomType.PRIVATE,
         check_in=offer.check_in,
         check_out=offer.check_out,
     )

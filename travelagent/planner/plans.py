@@ -1,38 +1,13 @@
 """A whole trip: what is bought, what it costs, and what happens on each day."""
 
 from collections.abc import Iterator
-from datetime import date, time, timedelta
-from enum import StrEnum
+from datetime import date, timedelta
 from itertools import zip_longest
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from travelagent.domain.money import Money
-from travelagent.domain.trips import Transport
 from travelagent.domain.value import Value
-from travelagent.planner.catalogue import Fare, Leg, Penalty, Stay, Venue
-
-
-class Slot(StrEnum):
-    BREAKFAST = "breakfast"
-    LUNCH = "lunch"
-    SIGHTSEEING = "sightseeing"
-    DINNER = "dinner"
-
-
-HOURS = {
-    Slot.BREAKFAST: (time(6), time(11)),
-    Slot.LUNCH: (time(11, 30), time(14, 30)),
-    Slot.SIGHTSEEING: (time(14, 30), time(18)),
-    Slot.DINNER: (time(18), time(23)),
-}
-OUTING = timedelta(hours=1)
-"""How long the traveler must be free within a slot's hours."""
-TRANSFER = {
-    Transport.FLIGHT: timedelta(hours=1),
-    Transport.DRIVING: timedelta(),
-    Transport.TAXI: timedelta(),
-}
-"""How long before and after a leg the traveler is not free."""
+from travelagent.planner.catalogue import Fare, Item, Leg, Penalty, Stay
 
 
 class Lodging(Value):
@@ -41,16 +16,10 @@ class Lodging(Value):
     check_out: date
 
 
-class Outing(Value):
-    day: date
-    slot: Slot
-    venue: Venue
-
-
 class Charge(Value):
     """One line of the cost breakdown, for the whole party."""
 
-    heading: Literal["travel", "lodging", "meals", "sights"]
+    heading: str
     item_id: str
     name: str
     cost: Money
@@ -72,7 +41,6 @@ class Day(NamedTuple):
     """Where it ends. None on the way."""
     departures: tuple[Leg, ...]
     arrivals: tuple[Leg, ...]
-    outings: tuple[Outing, ...]
     lodging: Lodging | None
     """For the night that follows."""
 
@@ -80,9 +48,12 @@ class Day(NamedTuple):
 class Plan(Value):
     fares: tuple[Fare, ...]
     lodgings: tuple[Lodging, ...] = ()
-    outings: tuple[Outing, ...] = ()
     charges: tuple[Charge, ...]
     cost: Money
+
+    @property
+    def items(self) -> tuple[Item, ...]:
+        return (*self.fares, *(lodging.stay for lodging in self.lodgings))
 
     @property
     def legs(self) -> tuple[Leg, ...]:
@@ -99,9 +70,7 @@ class Plan(Value):
     @property
     def penalties(self) -> tuple[Penalty, ...]:
         """Each kind once."""
-        stays, venues = (x.stay for x in self.lodgings), (x.venue for x in self.outings)
-        items: tuple[Fare | Stay | Venue, ...] = (*self.fares, *stays, *venues)
-        return tuple(dict.fromkeys(item.penalty for item in items if item.penalty))
+        return tuple(dict.fromkeys(item.penalty for item in self.items if item.penalty))
 
     @property
     def subtotals(self) -> dict[str, Money]:
@@ -118,10 +87,9 @@ class Plan(Value):
 
     def _dates(self) -> Iterator[date]:
         marks = [day for leg in self.legs for day in (leg.day, leg.arrives_at.date())]
-        marks += [day for each in self.lodgings for day in (each.check_in, each.check_out)]
-        marks += [each.day for each in self.outings]
+        marks += [day for lodging in self.lodgings for day in (lodging.check_in, lodging.check_out)]
         first, last = min(marks), max(marks)
-        return (first + timedelta(n) for n in range((last - first).days + 1))
+        return (first + timedelta(offset) for offset in range((last - first).days + 1))
 
     def _day(self, day: date) -> Day:
         legs = self.legs
@@ -135,7 +103,6 @@ class Plan(Value):
             city=city,
             departures=tuple(leg for leg in legs if leg.day == day),
             arrivals=tuple(leg for leg in legs if leg.arrives_at.date() == day),
-            outings=tuple(each for each in self.outings if each.day == day),
             lodging=next(beds, None),
         )
 
@@ -147,4 +114,4 @@ def in_order(fares: tuple[Fare, ...]) -> tuple[Leg, ...]:
 
 def visits_of(legs: tuple[Leg, ...]) -> tuple[Visit, ...]:
     visits = (Visit(*pair) for pair in zip_longest(legs, legs[1:]))
-    return tuple(each for each in visits if each.city != legs[0].origin)
+    return tuple(visit for visit in visits if visit.city != legs[0].origin)

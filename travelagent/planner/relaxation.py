@@ -12,18 +12,18 @@ from travelagent.planner.wording import counted, lasting, listed, spoken
 Eased = tuple[c.Constraint | None, str]
 
 
-def ease(constraint: c.Constraint, plan: Plan, trip: Trip) -> Change:
+def ease(constraint: c.AnyConstraint, plan: Plan, trip: Trip) -> Change:
     becomes, text = _moved(constraint, plan, trip) or (None, _given_up(constraint, plan))
     return Change(constraint=constraint, becomes=becomes, text=text)
 
 
-def _moved(constraint: c.Constraint, plan: Plan, trip: Trip) -> Eased | None:
+def _moved(constraint: c.AnyConstraint, plan: Plan, trip: Trip) -> Eased | None:
     """For the constraints that can give by degrees."""
     match constraint:
         case c.Budget(limit=limit):
             return c.Budget(limit=plan.cost), f"{(plan.cost - limit).brief} more"
         case c.NightlyBudget(limit=limit):
-            most = max(each.stay.nightly for each in plan.lodgings)
+            most = max(lodging.stay.nightly for lodging in plan.lodgings)
             return c.NightlyBudget(limit=most), f"{(most - limit).brief} more a night"
         case c.MaxStops():
             stops = max(leg.stops for leg in plan.legs)
@@ -55,23 +55,17 @@ def _other_time(limit: c.TimeLimit, plan: Plan) -> Eased:
 
 
 def _fewer_nights(city: str, plan: Plan, trip: Trip) -> Eased:
-    arrival, departure = next(each for each in plan.visits if each.city == city)
+    arrival, departure = next(visit for visit in plan.visits if visit.city == city)
     nights = ((departure.day if departure else trip.end) - first_night(arrival, trip)).days
     if nights < 1:
         return None, f"spend no night in {city}"
     return c.MinNights(city=city, nights=nights), f"stay {counted(nights, 'night')} in {city}"
 
 
-def _given_up(constraint: c.Constraint, plan: Plan) -> str:
+def _given_up(constraint: c.AnyConstraint, plan: Plan) -> str:
     match constraint:
         case c.Order():
-            return f"visit {listed([each.city for each in plan.visits])} in that order"
-        case c.Ban(mode=mode):
-            return f"allow {c.TRANSPORT[mode]}"
-        case c.Room():
-            return "take another kind of room"
-        case c.Allows(rule=rule):
-            return f"accept lodging that may not allow {rule}"
-        case c.Wish(waiver=waiver):
-            return waiver
+            return f"visit {listed([visit.city for visit in plan.visits])} in that order"
+        case c.Wish() | c.CustomConstraint():
+            return constraint.waiver
     return f"go without {constraint.text}"

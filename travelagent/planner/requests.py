@@ -52,15 +52,14 @@ def trip_for(
         party=request.passengers or 1,
         currency=currency,
     )
+    nightly = None if beds is Beds.NONE else request.nightly_budget
     return trip.replace(stay_dates=_own_stay(request, trip)).also(
         *([c.Budget(limit=request.budget)] if request.budget is not None else []),
         *_schedule(request, trip),
         c.Connection(minimum=connection),
         *_of_legs(request),
         *_of_fares(request, catalogue),
-        *(_of_stays(request) if beds is not Beds.NONE else ()),
-        # Where there are no restaurants at all, meals are no part of the plan.
-        *(c.Cuisine(cuisine=each) for each in dict.fromkeys(request.cuisines) if catalogue.meals),
+        *([c.NightlyBudget(limit=nightly)] if nightly is not None else []),
     )
 
 
@@ -116,7 +115,6 @@ def _of_legs(request: TripRequest) -> Iterator[c.Constraint]:
         for bound in get_args(c.Bound):
             if (at := getattr(window, bound)) is not None:
                 yield c.TimeLimit(homeward=homeward, bound=bound, at=at)
-    yield from (c.Ban(mode=each) for each in dict.fromkeys(request.banned_transport))
 
 
 def _of_fares(request: TripRequest, catalogue: Catalogue) -> Iterator[c.Wish]:
@@ -129,7 +127,9 @@ def _of_fares(request: TripRequest, catalogue: Catalogue) -> Iterator[c.Wish]:
         yield wish("cabin", wording, "allow another cabin", lambda fare: cabin in fare.cabins)
     if airline := request.airline:
         wording = f"flying {airline_name(airline)}"
-        yield wish("airline", wording, "allow another airline", lambda f: f.airline == airline)
+        yield wish(
+            "airline", wording, "allow another airline", lambda fare: fare.airline == airline
+        )
     if avoided := set(request.avoided_airlines):
         names = listed([airline_name(airline) for airline in request.avoided_airlines])
         yield wish(
@@ -138,11 +138,3 @@ def _of_fares(request: TripRequest, catalogue: Catalogue) -> Iterator[c.Wish]:
             f"allow {names}",
             lambda fare: avoided.isdisjoint({fare.airline, *fare.carriers}),
         )
-
-
-def _of_stays(request: TripRequest) -> Iterator[c.Constraint]:
-    if request.nightly_budget is not None:
-        yield c.NightlyBudget(limit=request.nightly_budget)
-    if request.room_type:
-        yield c.Room(room_type=request.room_type)
-    yield from (c.Allows(rule=each) for each in dict.fromkeys(request.house_rules))

@@ -82,8 +82,6 @@ def _read(model: Model, found: CpSolver | NoSelection) -> Selection | NoSelectio
     if isinstance(found, NoSelection):
         return found
     return Selection(
-        fares=tuple(each for each, taken in model.fares if found.value(taken)),
-        stays=tuple(each for each, taken in model.stays if found.value(taken)),
-        venues=tuple(each for each, taken in model.venues if found.value(taken)),
+        items=tuple(item for item, taken in model.items if found.value(taken)),
         missed=frozenset(name for name, slack in model.slack.items() if found.value(slack)),
     )

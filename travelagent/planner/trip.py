@@ -8,7 +8,7 @@ from pydantic import Field, PositiveInt
 
 from travelagent.domain.money import Currency
 from travelagent.domain.value import Value
-from travelagent.planner.constraints import Constraint
+from travelagent.planner.constraints import AnyConstraint
 
 
 class Beds(StrEnum):
@@ -40,7 +40,7 @@ class Trip(Value):
     """Check-in and check-out in a trip's only city, where they do not follow from the legs."""
     party: PositiveInt = 1
     currency: Currency
-    constraints: tuple[Constraint, ...] = ()
+    constraints: tuple[AnyConstraint, ...] = ()
 
-    def also(self, *constraints: Constraint) -> Self:
+    def also(self, *constraints: AnyConstraint) -> Self:
         return self.replace(constraints=(*self.constraints, *constraints))

@@ -16,7 +16,9 @@ def counted(number: int, noun: str) -> str:
 
 def lasting(duration: timedelta) -> str:
     hours, minutes = divmod(duration // timedelta(minutes=1), 60)
-    parts = [counted(n, unit) for n, unit in ((hours, "hour"), (minutes, "minute")) if n]
+    parts = [
+        counted(count, unit) for count, unit in ((hours, "hour"), (minutes, "minute")) if count
+    ]
     return " ".join(parts) or "no time"
 
 

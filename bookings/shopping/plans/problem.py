@@ -113,9 +113,6 @@ class Problem:
             passengers=self.party,
             budget=budget,
             nightly_budget=nightly and nightly * self.party,
-            room_type=None,
-            house_rules=(),
-            banned_transport=(),
         )
 
     def _wishes(self) -> Iterator[Wish]:

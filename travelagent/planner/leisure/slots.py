@@ -8,18 +8,19 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 
 from travelagent.planner.catalogue import Leg
+from travelagent.planner.leisure.plans import HOURS, OUTING, TRANSFER, Slot
 from travelagent.planner.measures import DAY, MINUTE
-from travelagent.planner.plans import HOURS, OUTING, TRANSFER, Slot, Visit
+from travelagent.planner.plans import Visit
 from travelagent.planner.trip import Trip
 
-MEALS = (Slot.BREAKFAST, Slot.LUNCH, Slot.DINNER)
-SIGHTS = (Slot.SIGHTSEEING,)
+SLOTS = {"meal": (Slot.BREAKFAST, Slot.LUNCH, Slot.DINNER), "sight": (Slot.SIGHTSEEING,)}
+"""By the kind of venue that fills them."""
 DAY_MINUTES = DAY // MINUTE
 OUTING_MINUTES = OUTING // MINUTE
 
 
 @dataclass(frozen=True)
-class Sittings:
+class Timetable:
     """Moments are minutes since the trip's first midnight, by the local clock."""
 
     trip: Trip
@@ -58,8 +59,12 @@ class Sittings:
         if self.free_until(departure) - self.free_from(arrival) < OUTING_MINUTES:
             return []
         due = range(self.first_due(arrival), self.stop_due(departure))
-        rest = (n for n in range(self.first(arrival), self.stop(departure)) if n not in due)
-        numbers = (divmod(n, len(self.slots)) for n in (*due, *rest))
+        rest = (
+            number
+            for number in range(self.first(arrival), self.stop(departure))
+            if number not in due
+        )
+        numbers = (divmod(number, len(self.slots)) for number in (*due, *rest))
         return [(self.trip.start + DAY * days, self.slots[slot]) for days, slot in numbers]
 
     def _first_on(self, day: date) -> int:
