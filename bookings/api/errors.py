@@ -40,7 +40,7 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
 
 @csrf_exempt
 def unknown_route(request: HttpRequest) -> HttpResponse:
-    """It matches every path, so APPEND_SLASH no longer acts and is stood in for here."""
+    """This view matches every path, which disables APPEND_SLASH, so it adds the slash itself."""
     detail = "The API has no such route."
     if resolve(f"{request.path_info}/").func is not unknown_route:
         slashed = request.get_full_path(force_append_slash=True)

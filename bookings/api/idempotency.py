@@ -33,7 +33,7 @@ def once(request: Request, act: Callable[[], Response]) -> Response:
     with transaction.atomic():
         if key is None:
             return act()
-        # A simultaneous twin waits here, on the unique index, until the first has committed.
+        # A simultaneous duplicate waits here, on the unique index, until the first commits.
         seen, created = IdempotentRequest.objects.get_or_create(
             user=request.user, key=key, defaults={"fingerprint": fingerprint}
         )

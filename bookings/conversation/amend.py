@@ -1,4 +1,4 @@
-"""What words do to a trip that is booked. They can ask for a quote, and never accept one."""
+"""Handles messages about a booked trip. A message can ask for a quote, but never accept one."""
 
 from datetime import date
 
@@ -18,7 +18,7 @@ from travelagent.domain.offers import HotelOffer
 
 
 def keep(booking: Booking) -> None:
-    """Withdraw whatever was being considered, unless the saga has begun on it."""
+    """Withdraw the open change or cancellation quote, unless the saga has begun on it."""
     if booking.state not in cancellation.CANCELLABLE:
         say(booking, "next_move")
         return
@@ -58,7 +58,10 @@ def decline_change(booking: Booking, text: str) -> None:
 
 
 def is_asked_for_a_quote(booking: Booking, text: str, *, is_question: bool) -> bool:
-    """Only the supplier knows today's cost. A change under consideration is not dropped for it."""
+    """Whether the text needs a cancellation quote, as only the supplier knows today's cost.
+
+    Never while a change is being considered, which the quote would drop.
+    """
     is_booked = booking.state == State.CONFIRMED and not booking.change
     asks_cost = is_question and cancel_words.asks_cost(text)
     return is_booked and (asks_cost or cancel_words.asks_for_the_other(text))

@@ -44,13 +44,13 @@ def find(booking: Booking, question: str, *, offers_only: bool = False) -> list[
 
 
 def give(booking: Booking, question: str, sources: list[Source]) -> None:
-    _note(booking, question, sources)
+    _audit_answer(booking, question, sources)
     say(booking, "answer" if sources else "unknown_answer", sources=sources)
 
 
 def repeat_notice(booking: Booking, question: str) -> None:
     text = notice_text()
-    _note(booking, question, [Source("The AI notice", [text])])
+    _audit_answer(booking, question, [Source("The AI notice", [text])])
     audit(
         booking,
         "disclosure.shown",
@@ -64,7 +64,7 @@ def repeat_notice(booking: Booking, question: str) -> None:
 
 
 def tell_status(booking: Booking, question: str) -> None:
-    """Of this trip, and of the traveler's others where the question may be about one of those."""
+    """Give this trip's status, and list the traveler's other trips if they may be meant."""
     if sources := find(booking, question, offers_only=True):
         give(booking, question, sources)
         return
@@ -96,14 +96,14 @@ def list_trips(
 ) -> None:
     listed = [TripSummary(trip, booking.traveler) for trip in trips[:MAX_TRIPS_LISTED]]
     passages = [f"{trip.pk}: {trip.state}" for trip in trips[:MAX_TRIPS_LISTED]]
-    _note(booking, question, [Source("The traveler’s bookings", passages)])
+    _audit_answer(booking, question, [Source("The traveler’s bookings", passages)])
     more = len(trips) > len(listed)
     topic = "other_trip" if declined else "trips"
     say(booking, topic, trips=listed, more=more, declined=declined, buttons=buttons)
 
 
 def other_trips(booking: Booking) -> list[Booking]:
-    """The traveler's own that they have confirmed at some point, the newest first."""
+    """The traveler's other trips that they confirmed at some point, newest first."""
     trips = booking.traveler.bookings.filter(quotes__consent__isnull=False).distinct()
     return list(trips.exclude(pk=booking.pk).exclude(state=State.CLOSED)[:50])
 
@@ -196,7 +196,7 @@ def _from_offers(booking: Booking, question: str, *, is_booked: bool = False) ->
     ]
 
 
-def _note(booking: Booking, question: str, sources: list[Source]) -> None:
+def _audit_answer(booking: Booking, question: str, sources: list[Source]) -> None:
     audit_decision(
         booking,
         "answer",

@@ -27,7 +27,7 @@ def about_parts(question: str, parts: list[Part]) -> list[str]:
 
 
 def _about_part(question: str, part: Part) -> Iterator[str]:
-    """What its supplier does not confirm is answered with its status, in place of its details."""
+    """A part that its supplier does not confirm is answered with its status, not its details."""
     reservation = part.reservation
     assert reservation.offer is not None
     offer = reservation.offer.replace(price=reservation.paid)

@@ -160,13 +160,13 @@ def add_night_before(booking: Booking, button: Button) -> None:
 
 
 def _lasting_answers(booking: Booking) -> dict[str, str]:
-    """Any other answer was given of the trip as it was, and may not be true of a changed one."""
+    """The answers that survive a change of request. The others may no longer be true."""
     answers = booking.choices.answers
     return {key: answers[key] for key in (PURPOSE, FUNDING) if key in answers}
 
 
 def _stated(request: TripRequest) -> TripRequest:
-    """Nights that follow the flights are the agent's doing, not the traveler's."""
+    """The request without the nights that the agent derived from the flights."""
     follows = request.stay_follows_flights
     return request.replace(check_in=None, check_out=None) if follows else request
 

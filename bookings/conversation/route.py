@@ -31,7 +31,7 @@ BUTTON_ACTIONS: dict[str, Callable[[Booking, Button], None]] = {
     policy_gate.EXCEPTION: collect.ask_for_exception,
     summarize.NIGHT_BEFORE.action: collect.add_night_before,
 }
-# A model that has just failed to answer is not kept waiting for again.
+# After these failures, the model is not asked to word the reply as well.
 _UNRESPONSIVE = ("time-out", "unreachable", "rate limit")
 
 
@@ -44,25 +44,25 @@ def next_step(booking: Booking) -> Next | None:
     booking.may_draft = False
     phrase = phrases.recognize(message.text)
     if button := _pressed(booking, message, phrase):
-        _take(booking, message, button.action)
+        _mark_read(booking, message, button.action)
         _press(booking, button)
         return Continue()
     if plan := _plan_named(booking, message.text):
-        _take(booking, message, "plan")
+        _mark_read(booking, message, "plan")
         selector.pick_plan(booking, plan)
         return Continue()
     # "Yes" may answer the question that is open, which only the parser can tell.
     if phrase and not (phrase is Phrase.AGREEMENT and booking.dialogue.question):
-        _take(booking, message, phrase, reader=Reader().to_json())
+        _mark_read(booking, message, phrase, reader=Reader().to_json())
         _follow(booking, phrase, message.text)
         return Continue()
     return _read(booking, message, typed=not (phrase or _is_click(booking, message)))
 
 
 def set_aside(booking: Booking) -> None:
-    """Messages come before the saga, so one that cannot be handled must not block it for ever."""
+    """Skip a message that cannot be handled. Messages come first, so it would block the saga."""
     if message := booking.messages.filter(unread=True).first():
-        _take(booking, message, "set aside")
+        _mark_read(booking, message, "set aside")
         say(booking, "set_aside")
 
 
@@ -94,9 +94,9 @@ def _plan_named(booking: Booking, text: str) -> ShownPlan | None:
 
 
 def _is_click(booking: Booking, message: Message) -> bool:
-    """Of an earlier button too: a second click arrives after the first has closed it."""
+    """Whether the text is a recent button's label. Old buttons count, to catch double clicks."""
     recent = booking.messages.filter(pk__lt=message.pk).reverse()[:20]
-    return any(button.label == message.text for each in recent for button in each.buttons)
+    return any(button.label == message.text for reply in recent for button in reply.buttons)
 
 
 def _press(booking: Booking, button: Button) -> None:
@@ -150,7 +150,7 @@ def _steer(booking: Booking, phrase: Phrase) -> None:
 
 
 def _read(booking: Booking, message: Message, *, typed: bool) -> Job[Reading]:
-    """No model once money may move: "stop" must not wait for one, and neither must the saga."""
+    """Read the message. Once money may move no model is used, so "stop" never waits for one."""
     model = rewording.configured_model() if typed and can_plan(booking) else None
     capped = model is not None and not rewording.take_call(booking)
     model = None if capped else model
@@ -182,7 +182,7 @@ def _record(
     if capped:
         reader = reader.replace(fallback=rewording.CALL_LIMIT)
     details = {"reader": reader.to_json(), "circumstances": given, "reading": reading.facts()}
-    _take(booking, message, reading.understood.intent, **details)
+    _mark_read(booking, message, reading.understood.intent, **details)
     booking.may_draft = typed and reader.fallback not in _UNRESPONSIVE
     _act(booking, message.text, reading)
 
@@ -246,13 +246,13 @@ def _means_another_booking(booking: Booking, text: str) -> bool:
     )
 
 
-def _prompt(booking: Booking, **mood: Any) -> None:
-    """Words that change nothing cost neither a quote nor a search."""
+def _prompt(booking: Booking, **context: Any) -> None:
+    """Remind the traveler what to do next, without touching the quote or searching again."""
     if not collect.repeat_question(booking):
-        say(booking, "next_move", **mood)
+        say(booking, "next_move", **context)
 
 
-def _take(booking: Booking, message: Message, route: str, **more: object) -> None:
+def _mark_read(booking: Booking, message: Message, route: str, **more: object) -> None:
     message.unread = False
     message.save(update_fields=["unread"])
     audit_decision(

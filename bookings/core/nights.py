@@ -63,13 +63,17 @@ def pair(offers: Sequence[AnyOffer]) -> tuple[FlightOffer, HotelOffer] | None:
 
 def remarks(offers: Sequence[AnyOffer]) -> list[str]:
     """What one traveler must know about how their rooms meet their flights."""
-    return [text for room, came, goes in _meetings(offers) for text in _remarks(room, came, goes)]
+    return [
+        text
+        for room, came, goes in _rooms_with_journeys(offers)
+        for text in _remarks(room, came, goes)
+    ]
 
 
 def misfits(offers: Sequence[AnyOffer]) -> list[tuple[HotelOffer, Stay]]:
     """Each room whose nights are not those that the flights call for, with those that are."""
     found = []
-    for room, came, goes in _meetings(offers):
+    for room, came, goes in _rooms_with_journeys(offers):
         needed = Stay(_night_of(came), goes.first.departs_at.date() if goes else room.check_out)
         # The night before an early landing is one that people book on purpose.
         early = _lands_sleepless(came) and room.check_in == needed.check_in - DAY
@@ -78,18 +82,15 @@ def misfits(offers: Sequence[AnyOffer]) -> list[tuple[HotelOffer, Stay]]:
     return found
 
 
-def _meetings(
+def _rooms_with_journeys(
     offers: Sequence[AnyOffer],
 ) -> Iterator[tuple[HotelOffer, Slice, Slice | None]]:
-    """Each room, with the journey that leads to it and the one that leads away."""
+    """Each room, with the journey that arrives for it and the one that leaves after it."""
     flights = [offer for offer in offers if isinstance(offer, FlightOffer)]
-    journeys = sorted(
-        (journey for flight in flights for journey in flight.slices),
-        key=lambda s: s.first.departs_at,
-    )
-    rooms = sorted(
-        (offer for offer in offers if isinstance(offer, HotelOffer)), key=lambda e: e.check_in
-    )
+    journeys = [journey for flight in flights for journey in flight.slices]
+    journeys.sort(key=lambda journey: journey.first.departs_at)
+    rooms = [offer for offer in offers if isinstance(offer, HotelOffer)]
+    rooms.sort(key=lambda room: room.check_in)
     pairs = list(zip_longest(journeys, journeys[1:]))
     if len(pairs) > max(len(rooms), 1):
         pairs.pop()  # The way home.

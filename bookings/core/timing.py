@@ -8,7 +8,7 @@ READ_ATTEMPTS = 4
 """For a search, a verification or a price check."""
 
 LONGEST_PAUSE = timedelta(minutes=5)
-"""However long a supplier asks us to stay away."""
+"""The longest wait, even if a supplier's Retry-After asks for more."""
 
 UNDO_MARGIN = timedelta(minutes=30)
 """Enough to resolve a lost reply from the next step, and still undo this one in time."""

@@ -14,7 +14,7 @@ from travelagent.domain.value import Value
 
 class PlanPart(Value):
     offer: Offer
-    """Without the supplier's payload: what is bought is its option."""
+    """Without the supplier's payload, since the matching Option is what gets bought."""
     slot: str
     buyers: int
     """How many of the party need it. None does, if an earlier attempt left it booked for all."""
@@ -64,9 +64,9 @@ class Plan(models.Model):
 
     @property
     def due_at_hotels(self) -> list[Money]:
-        """Outside the total, in each currency."""
+        """Fees paid at the hotels, which the total leaves out, summed for each currency."""
         sums: dict[str, Money] = {}
         for part in self.parts:
             for fee in part.offer.due_on_site:
                 sums[fee.currency] = sums.get(fee.currency, fee * 0) + fee * part.buyers
-        return [each for each in sums.values() if each]
+        return [total for total in sums.values() if total]

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 
 class Erasure(models.Model):
-    """It outlives the person's data, as the proof that the request was met."""
+    """A request to erase a person. It outlives their data, as proof that it was met."""
 
     person = models.OneToOneField(settings.AUTH_USER_MODEL, models.PROTECT, related_name="erasure")
     requested_by = models.ForeignKey(

@@ -23,7 +23,7 @@ class Line(Value):
     slot: str
     """Which part of the trip it is: "flight", "hotel", or in a plan one such as "hotel 2"."""
     replaces: int | None = None
-    """In a change, the reservation that gives way to it."""
+    """In a change, the id of the reservation that this line replaces."""
 
     @property
     def place(self) -> tuple[int, str]:

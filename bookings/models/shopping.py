@@ -97,33 +97,33 @@ class Listing(models.Model):
 
     @property
     def searches(self) -> list[Search]:
-        return [each.search for each in self.asked if each.search and each.is_answered]
+        return [asked.search for asked in self.asked if asked.search and asked.is_answered]
 
     @property
     def found(self) -> list[AnyOffer]:
-        return [offer for each in self.asked for offer in each.offers]
+        return [offer for inquiry in self.asked for offer in inquiry.offers]
 
     @property
     def has_failed(self) -> bool:
-        """That the others have nothing is no "nothing found" while one supplier is unheard."""
-        over = all(each.given_up or each.is_answered for each in self.asked)
-        return over and not self.found and any(each.given_up for each in self.asked)
+        """Nothing was found and a supplier failed, so "nothing is available" may not be true."""
+        over = all(inquiry.given_up or inquiry.is_answered for inquiry in self.asked)
+        return over and not self.found and any(inquiry.given_up for inquiry in self.asked)
 
     def searches_with(self, search: Search) -> list[Search]:
-        """Its searches, with a newer one in the place of that supplier's."""
+        """The listing's searches, with `search` replacing the one from the same supplier."""
         others = self.inquiries.exclude(supplier=search.supplier).select_related("search")
-        return [search, *(each.search for each in others if each.search and each.is_answered)]
+        return [search, *(other.search for other in others if other.search and other.is_answered)]
 
     def renew(self, search: Search | None = None) -> "Listing":
-        """Give way to a listing of the same results, or with one supplier's searched anew."""
+        """Replace this listing with a copy without options, using `search` for its supplier."""
         self.current = False
         self.save(update_fields=["current"])
         listing = self.booking.listings.create(kind=self.kind, query=self.query, trip=self.trip)
-        listing.asked = [copy(each) for each in self.asked]
-        for each in listing.asked:
-            each.pk, each.listing = None, listing
-            if search and search.supplier == each.supplier:
-                each.search = search
+        listing.asked = [copy(inquiry) for inquiry in self.asked]
+        for inquiry in listing.asked:
+            inquiry.pk, inquiry.listing = None, listing
+            if search and search.supplier == inquiry.supplier:
+                inquiry.search = search
         Inquiry.objects.bulk_create(listing.asked)
         return listing
 

@@ -1,4 +1,4 @@
-"""Suppliers deliver an event at least once. Its row is what makes that exactly once."""
+"""Suppliers may deliver an event more than once. Storing its id lets repeats be ignored."""
 
 from django.db import models
 from django.utils import timezone

@@ -35,11 +35,11 @@ MAY_NAME_PEOPLE = (
 )
 """A name that someone typed is in one of these, whatever other events repeat it."""
 SHORTEST_BARE_COMMENT = 20
-"""A shorter one, such as "Approved", is only looked for between the quotation marks it got."""
+"""A shorter comment, such as "Approved", is only matched inside quotation marks."""
 
 
 class Mentions:
-    """Make it before the person's own rows are erased: they say what to look for."""
+    """Create this before erasing the person's own rows, which say what to look for."""
 
     def __init__(self, person: User, own: Collection[Booking]) -> None:
         """`own` are the trips that are theirs alone, which are erased whole."""
@@ -54,7 +54,7 @@ class Mentions:
         self._took_part = self._chains_taken_part_in()
         candidates = (self._took_part | self._chains_naming()) - {trip.chain for trip in own}
         self._finders = {chain: self._finder_for(chain) for chain in candidates}
-        self._named = self._chains_quoting(self._telling_texts())
+        self._named = self._chains_quoting(self._identifying_texts())
         self.chains = sorted(
             (self._named | set(filter(self._concerns, candidates))) - {trip.chain for trip in own}
         )
@@ -85,7 +85,7 @@ class Mentions:
         erase_in_part(DESK_CHAIN, partial(self._rewrite, eraser), reason=reason, actor=actor)
 
     def _chains_taken_part_in(self) -> set[str]:
-        """As a traveler, even one who was later taken off the trip, or as one who acted."""
+        """Chains in which the person acted or was a traveler, even if later taken off the trip."""
         person = self._person
         by_id = rf'"(actor|approver|assignee)":{person.pk}[,}}]'
         in_party = rf'"travelers":\[([0-9]+,)*{person.pk}(,|\])|"traveler":\{{"id":{person.pk},'
@@ -93,8 +93,8 @@ class Mentions:
         trips = Booking.objects.filter(Q(traveler=person) | Q(companions=person))
         return _chains_of(found) | {trip.chain for trip in trips.only("pk")}
 
-    def _telling_texts(self) -> set[str]:
-        """What can only mean them, exactly as written."""
+    def _identifying_texts(self) -> set[str]:
+        """Texts that can only refer to this person: unique full names, addresses and phone."""
         unique = {name for name in self._names - self._similar if " " in name}
         return (unique | self._addresses | {self._person.phone}) - {""}
 
@@ -103,7 +103,7 @@ class Mentions:
         return _chains_of(_events().filter(quoted))
 
     def _chains_naming(self) -> set[str]:
-        """Where someone typed any part of the name. A database cannot compare spellings."""
+        """Chains in which someone typed part of the name. SQL cannot compare transliterations."""
         finder, chains = names.NameFinder(self._whole | self._parts), set()
         for event in _events().filter(type__in=MAY_NAME_PEOPLE).iterator(chunk_size=200):
             if event.chain_id not in chains:
@@ -121,9 +121,10 @@ class Mentions:
         return chain in self._took_part or any(any(finder.find(text)) for text in _typed_in(chain))
 
     def _finder_for(self, chain: str) -> names.NameFinder:
-        """A name that could be someone else's stays.
+        """A finder that skips any name which could be someone else's.
 
-        That is anyone in the company, or in a trip that the person took part in, anyone on it.
+        In a trip that the person took part in, that means others on the trip. Elsewhere it means
+        anyone in the company.
         """
         similar = self._similar
         if chain in self._took_part and chain != DESK_CHAIN:
@@ -131,7 +132,8 @@ class Mentions:
             party = (member for trip in trips for member in trip.party if member != self._person)
             similar = {member.get_full_name() for member in party}
         whole = self._whole - names.whole_forms(similar)
-        # One word of a name is looked for only where it was typed, since our own text uses words.
+        # A single word of a name is matched only if someone typed it: our own text may use the same
+        # word.
         typed = names.NameFinder(self._parts)
         found = [text[start:end] for text in _typed_in(chain) for start, end in typed.find(text)]
         parts = (self._parts & names.parts_of(found)) - names.parts_of(similar)
@@ -158,7 +160,7 @@ class Mentions:
         }
         folded = (" ".join(text.split()) for text in {*phrases, self._person.phone} if text.strip())
         forms = {form for text in folded for form in (text, escape(text))}
-        # Folded or escaped, a text can look to the audit like a number that it must leave out.
+        # Also match each form as the audit stored it, with anything like a card number redacted.
         forms |= set(map(redact_recorded, forms))
         # The longest first, and with any white space, since replies fold it.
         longest_first = sorted(forms, key=len, reverse=True)
@@ -249,7 +251,7 @@ def _erase_from(rows: QuerySet[Any], eraser: Eraser, *fields: str) -> None:
         changed = {}
         for name in fields:
             if (erased := _without(getattr(row, name), eraser)) != getattr(row, name):
-                # The mark can be longer than the name that it replaces.
+                # "[erased]" can be longer than the name that it replaces.
                 limit = row._meta.get_field(name).max_length
                 changed[name] = erased[:limit] if limit else erased
         if changed:

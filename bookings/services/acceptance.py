@@ -20,7 +20,7 @@ class Acceptance:
     own: Reservation
     also_kept: list[Reservation]
     given_up: list[Reservation]
-    """What a paused booking still wanted. The saga undoes whichever of these stand."""
+    """The rest of a paused booking. The saga undoes any of these that were bought."""
     closed_cases: list[Case]
     """Every Case that it closes, the accepted one included."""
     settles_trip: bool
@@ -33,7 +33,7 @@ class Acceptance:
 
     @property
     def outline(self) -> str:
-        """Differs as soon as it would keep or give up anything else, or end the trip."""
+        """A fingerprint of what it keeps and gives up, and of whether it ends the trip."""
         ids = [[part.pk for part in parts] for parts in (self.kept, self.given_up)]
         return f"{ids} {self.settles_trip}"
 
@@ -45,7 +45,7 @@ class Acceptance:
 
 
 def plan(booking: Booking, case: Case) -> Acceptance:
-    """Changes nothing."""
+    """Work out what accepting the Case would do, without changing anything."""
     reservations = booking.all_reservations()
     own = next(part for part in reservations if part.pk == case.reservation_id)
     paused = booking.is_paused
@@ -104,7 +104,7 @@ def _worth_keeping(wanted: Sequence[Reservation], own: Reservation) -> list[Rese
 
 
 def _depend_on_each_other(one: Reservation, other: Reservation) -> bool:
-    """The card pays for everyone. Otherwise only one traveler's reservations do."""
+    """The card is tied to every reservation. Others are tied only if they share a traveler."""
     return Kind.PAYMENT in (one.kind, other.kind) or one.traveler_id == other.traveler_id
 
 

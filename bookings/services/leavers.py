@@ -22,7 +22,7 @@ NOTHING_BOUGHT = (State.COLLECTING, State.SEARCHING, State.OFFERED, State.CLOSED
 
 
 def loose_ends(people: Collection[User], **signal: Any) -> list[LooseEnd]:
-    """The same just before a deactivation as just after it."""
+    """What these people leave unfinished. It is the same just before and after deactivation."""
     leavers = {person.pk: person for person in people}
     return [*_trips(leavers), *_approvals(leavers), *_cases(leavers), *_fallback(leavers)]
 
@@ -42,7 +42,7 @@ def _waiting_for(approvers: Collection[int]) -> QuerySet[Booking]:
 
 
 def _trips(leavers: Leavers) -> Iterator[LooseEnd]:
-    """Their guests' too, since nobody else books for those."""
+    """Their live trips, and their guests', since nobody else books for a guest."""
     people = User.objects.filter(Q(pk__in=leavers) | Q(host__in=leavers))
     shared = Booking.companions.through.objects.filter(user__in=people).values("booking")
     bookings = Booking.objects.filter(Q(traveler__in=people) | Q(pk__in=shared))

@@ -1,4 +1,4 @@
-"""Changes to travel profiles, arrangers and guests. Their trail knows people by id alone."""
+"""Changes to travel profiles, arrangers and guests. Their audit events name people by id only."""
 
 from typing import Any
 

@@ -67,18 +67,18 @@ class Problem:
     def items(self) -> dict[str, Item]:
         """By the identity of the offer, which is also its id in the catalogue."""
         return {
-            each.offer.identity: Item(shelf.query, slots.slot_of(self.request, shelf.query), each)
+            found.offer.identity: Item(shelf.query, slots.slot_of(self.request, shelf.query), found)
             for shelf in self.shelves
-            for each in self._worth_trying(shelf.candidates)
+            for found in self._worth_trying(shelf.candidates)
         }
 
     @cached_property
     def catalogue(self) -> planner.Catalogue:
         made = [self._as_item(item) for item in self.items.values()]
-        fares = (each for each in made if isinstance(each, planner.Fare))
+        fares = (item for item in made if isinstance(item, planner.Fare))
         return planner.Catalogue(
             fares=tuple(fares if self.request.wants_flight else self._own_ways()),
-            stays=tuple(each for each in made if isinstance(each, planner.Rate)),
+            stays=tuple(item for item in made if isinstance(item, planner.Rate)),
         )
 
     @cached_property
@@ -88,7 +88,7 @@ class Problem:
         trip = planner.trip_for(
             self._applicable(), self.catalogue, currency=self.currency, home=home
         )
-        stated = {each.name: each for each in (*trip.constraints, *self._wishes())}
+        stated = {rule.name: rule for rule in (*trip.constraints, *self._wishes())}
         return trip.replace(constraints=tuple(filter(None, {**stated, **self.eased}.values())))
 
     @property
@@ -101,11 +101,11 @@ class Problem:
         return bool(self.request.stops) and UNDOABLE.name not in self.eased
 
     def _applicable(self) -> TripRequest:
-        """Without what no offer can be checked against. The reply names those wishes."""
+        """The request without wishes that cannot be checked. The reply names those."""
         request = self.request
         budget, nightly = (
-            each if each and each.currency == self.currency else None
-            for each in (request.budget, request.nightly_budget)
+            limit if limit and limit.currency == self.currency else None
+            for limit in (request.budget, request.nightly_budget)
         )
         if not request.wants_flight:
             request = request.replace(outbound_times=TimeWindow(), return_times=TimeWindow())
@@ -116,14 +116,14 @@ class Problem:
         )
 
     def _wishes(self) -> Iterator[Wish]:
-        rooms = {key: each for key, each in self.items.items() if each.offer.kind == "hotel"}
+        rooms = {key: item for key, item in self.items.items() if item.offer.kind == "hotel"}
         if self._wants_undoable:
-            prepaid = (key for key, each in rooms.items() if self._is_prepaid(each.offer))
+            prepaid = (key for key, room in rooms.items() if self._is_prepaid(room.offer))
             yield UNDOABLE.replace(unmet_by=tuple(prepaid))
         if rooms and (name := self.request.hotel_name):
-            named = {key for key, each in rooms.items() if is_named(each.offer, name)}
+            named = {key for key, room in rooms.items() if is_named(room.offer, name)}
             slot = min(rooms[key].slot for key in named or rooms)
-            others = (key for key, each in rooms.items() if each.slot == slot and key not in named)
+            others = (key for key, room in rooms.items() if room.slot == slot and key not in named)
             yield Wish(
                 subject="hotel_name",
                 wording=f"staying at “{name}”",
@@ -138,7 +138,7 @@ class Problem:
         """Of offers that the planner could tell apart only by price, the cheapest."""
         best: dict[Hashable, Candidate] = {}
         seen = set()
-        for candidate in sorted(candidates, key=lambda each: (each.hidden, all_in(each.offer))):
+        for candidate in sorted(candidates, key=lambda found: (found.hidden, all_in(found.offer))):
             if candidate.offer.identity not in seen:
                 seen.add(candidate.offer.identity)
                 traits = (
@@ -167,7 +167,7 @@ class Problem:
         return rate.replace(price=all_in(offer) * self.party, **judged)
 
     def _own_ways(self) -> Iterator[planner.Fare]:
-        """With no flights, the traveler gets from each stay to any that begins as it ends."""
+        """Free placeholder legs for a trip without flights, linking each stay to the next."""
         request = self.request
         stays = [
             (planner.city_of(slots.place_of(request, query)), query.check_in, query.check_out)
@@ -176,7 +176,9 @@ class Problem:
         ]
         ways = {(_HOME, city, day, 8) for city, day, _ in stays if day == request.check_in}
         ways |= {(city, _HOME, day, 18) for city, _, day in stays if day == request.check_out}
-        ways |= {(a, b, day, 12) for a, _, day in stays for b, on, _ in stays if on == day}
+        ways |= {
+            (start, end, day, 12) for start, _, day in stays for end, on, _ in stays if on == day
+        }
         for origin, destination, day, hour in sorted(ways):
             if origin != destination:
                 yield self._own_way(origin, destination, day, hour)
