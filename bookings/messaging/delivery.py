@@ -48,12 +48,12 @@ def deliver_due(stopping: threading.Event | None = None) -> None:
 
 @cache
 def _senders(worker_threads: int) -> threading.Semaphore:
-    """A silent mail server may keep a quarter of a small worker's threads waiting, and no more."""
+    """Limit senders to a quarter of the worker's threads, since a mail server can hang."""
     return threading.Semaphore(max(1, min(MAX_CONNECTIONS, worker_threads // 4)))
 
 
 def _claim(notice: Notice) -> bool:
-    """Schedule the next attempt first: whoever manages to is the one who makes this one."""
+    """Claim the e-mail by scheduling its next attempt. Only one worker's update succeeds."""
     attempts = notice.attempts + 1
     retry_at = timezone.now() + timedelta(minutes=1 << notice.attempts)
     due_at = retry_at if attempts < Notice.MAX_ATTEMPTS else None

@@ -12,8 +12,9 @@ MAX_TOKENS = 2**31 - 1
 
 
 def count_call(input_tokens: int | None, output_tokens: int | None) -> None:
-    """A compatible server can report anything, and no count is worth a traveler's reply."""
-    if not all(e is not None and 0 <= e <= MAX_TOKENS for e in (input_tokens, output_tokens)):
+    """Ignores absurd counts and database errors: neither should cost the traveler a reply."""
+    counts = (input_tokens, output_tokens)
+    if not all(count is not None and 0 <= count <= MAX_TOKENS for count in counts):
         input_tokens = output_tokens = None
     try:
         with transaction.atomic():

@@ -31,7 +31,7 @@ def configured_model() -> Model | None:
 
 
 def take_call(booking: Booking) -> bool:
-    """Counted before it is made, so that a worker's death cannot stretch the limit."""
+    """Count a model call before it is made, so a crash cannot beat the limit. False if over."""
     if booking.model_calls >= settings.MODEL_CALLS_PER_BOOKING:
         return False
     booking.model_calls += 1
@@ -61,9 +61,9 @@ def next_step(booking: Booking) -> Next | None:
     if pending_reply is None:
         return None
     if model is None or pending_reply.called or booking.messages.filter(unread=True).exists():
-        _note(booking, pending_reply, "interrupted")
+        _audit_wording(booking, pending_reply, "interrupted")
     elif not take_call(booking):
-        _note(booking, pending_reply, CALL_LIMIT)
+        _audit_wording(booking, pending_reply, CALL_LIMIT)
     else:
         booking.pending_reply = pending_reply = pending_reply.replace(called=True)
         lease = timing.lease() + settings.MODEL_TIMEOUT
@@ -77,7 +77,7 @@ def next_step(booking: Booking) -> Next | None:
 def _record(pending_reply: PendingReply, booking: Booking, result: Draft) -> None:
     count_call(result.input_tokens, result.output_tokens)
     fallback = result.fallback if booking.pending_reply == pending_reply else "interrupted"
-    _note(booking, pending_reply, fallback, draft=result.to_json())
+    _audit_wording(booking, pending_reply, fallback, draft=result.to_json())
     if fallback:
         show_pending_reply(booking)
         return
@@ -88,7 +88,9 @@ def _record(pending_reply: PendingReply, booking: Booking, result: Draft) -> Non
     )
 
 
-def _note(booking: Booking, pending_reply: PendingReply, fallback: str | None, **more: Any) -> None:
+def _audit_wording(
+    booking: Booking, pending_reply: PendingReply, fallback: str | None, **more: Any
+) -> None:
     audit_decision(
         booking,
         "word",

@@ -1,1 +1,1 @@
-"""The pages. Views fetch through `bookings.access` and act through `bookings.services`."""
+"""The pages. Views fetch through `engine.access` and act through `services`."""

@@ -53,7 +53,7 @@ class Region:
 
 
 def answer(request: PageRequest, booking_id: UUID, refusal: Refusal | None = None) -> HttpResponse:
-    """To an action on the trip's page."""
+    """The response to an action on the trip's page."""
     booking = get_booking(request.user, booking_id)
     if request.htmx:
         return changes(request, booking, refusal)

@@ -76,7 +76,7 @@ def examples(today: date) -> list[Example]:
 
 def failures_for(quote: Quote) -> dict[str, Failure]:
     kinds = {line.offer.kind for line in quote.lines}
-    return {key: each for key, each in FAILURES.items() if each.needs <= kinds}
+    return {key: failure for key, failure in FAILURES.items() if failure.needs <= kinds}
 
 
 def arm(failure: Failure) -> None:

@@ -40,7 +40,7 @@ def _countries() -> dict[str, str]:
 @cache
 def _airlines() -> dict[str, str]:
     names = {code: airline_name(code) for code in filter(None, map(find_airline, airline_names()))}
-    return dict(sorted(names.items(), key=lambda each: name_key(each[1])))
+    return dict(sorted(names.items(), key=lambda item: name_key(item[1])))
 
 
 class ConcealedInput(forms.TextInput):
@@ -141,7 +141,9 @@ class DocumentsForm(MergingForm, forms.Form):
             rows.append(OnFile(PASSPORT, gettext("Passport"), passport.number, has_expired))
         if known := masked.known_traveler_number:
             rows.append(OnFile(KNOWN_TRAVELER, gettext("Known Traveler number"), known))
-        return rows + [OnFile(e.airline, airline_name(e.airline), e.number) for e in masked.loyalty]
+        for account in masked.loyalty:
+            rows.append(OnFile(account.airline, airline_name(account.airline), account.number))
+        return rows
 
     def clean(self) -> dict[str, Any]:
         """Adds `documents`, unless they are to stay as they are."""
@@ -158,7 +160,9 @@ class DocumentsForm(MergingForm, forms.Form):
         documents = Documents(
             passport=self._passport(None if PASSPORT in removed else self._stored.passport),
             known_traveler_number=self.cleaned_data["known_traveler_number"] or kept_number,
-            loyalty=self._loyalty([e for e in self._stored.loyalty if e.airline not in removed]),
+            loyalty=self._loyalty(
+                [card for card in self._stored.loyalty if card.airline not in removed]
+            ),
         )
         if self.is_unreadable and UNREADABLE in removed:
             return self.cleaned_data | {"documents": documents}
@@ -172,12 +176,12 @@ class DocumentsForm(MergingForm, forms.Form):
         return self.cleaned_data | {"documents": documents}
 
     def ask_for_numbers_again(self) -> None:
-        """On a refused page their fields are empty, and the next save would quietly lose them."""
+        """Number fields are blank when the form is shown again, so ask before they are lost."""
         for name in self._typed_numbers():
             self.add_error(name, gettext("Not saved yet. Type this number again."))
 
     def keep_numbers(self) -> None:
-        """For a page that shows a conflict, on which saving again must be enough."""
+        """Carry the typed numbers through a conflict, so that saving again is enough."""
         if numbers := self._typed_numbers():
             content = json.dumps([self._person_id, numbers])
             self.pending_numbers = key_ring().encrypt(content.encode()).decode()
@@ -204,7 +208,7 @@ class DocumentsForm(MergingForm, forms.Form):
             self.data = data
 
     def _fingerprints(self, documents: Documents) -> dict[str, str]:
-        """By the keys that `remove` takes."""
+        """A keyed hash of each document, by the key that `remove` takes."""
         contents = {
             PASSPORT: documents.passport and documents.passport.model_dump_json(),
             KNOWN_TRAVELER: documents.known_traveler_number,
@@ -250,7 +254,7 @@ class DocumentsForm(MergingForm, forms.Form):
 
     def _loyalty(self, kept: list[Loyalty]) -> tuple[Loyalty, ...]:
         airline, number = self.cleaned_data["loyalty_airline"], self.cleaned_data["loyalty_number"]
-        others = [each for each in kept if each.airline != airline]
+        others = [account for account in kept if account.airline != airline]
         if airline and not number:
             self.add_error("loyalty_number", gettext("Enter the number, or choose no airline."))
         elif number and not airline:

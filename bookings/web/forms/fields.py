@@ -60,7 +60,7 @@ def read_place(text: str) -> Place:
                 _("No city or airport is called “%(text)s”.") % {"text": text}
             )
         case several:
-            labels = "; ".join(each.label for each in several)
+            labels = "; ".join(option.label for option in several)
             raise forms.ValidationError(
                 _("“%(text)s” could be several places: %(labels)s. Which one?")
                 % {"text": text, "labels": labels}

@@ -114,7 +114,7 @@ class ProfileForm(MergingForm, forms.ModelForm[User]):
         entered = self.cleaned_data
         if any(map(self.has_error, [*SPELLINGS, *SPELLINGS.values()])):
             return
-        if not any(each.isalpha() for each in entered["first_name"] + entered["last_name"]):
+        if not any(char.isalpha() for char in entered["first_name"] + entered["last_name"]):
             self.add_error("last_name", gettext("A name is required."))
             return
         for legal, spelled in SPELLINGS.items():

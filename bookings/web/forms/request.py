@@ -1,4 +1,4 @@
-"""A trip request as a plain form: what it has no field for is kept as it was said."""
+"""A trip request as a plain form. Wishes that it has no field for are kept unchanged."""
 
 from typing import Any
 
@@ -58,7 +58,7 @@ class RequestForm(forms.Form):
     )
     cabin = forms.ChoiceField(
         label=_("Cabin"),
-        choices=[("", _("Any")), *((k.value, capfirst(v)) for k, v in CABINS.items())],
+        choices=[("", _("Any")), *((k.value, capfirst(kind)) for k, kind in CABINS.items())],
         required=False,
     )
     airline = forms.CharField(label=_("Airline"), required=False, max_length=80)
@@ -101,7 +101,7 @@ class RequestForm(forms.Form):
 
     @property
     def times(self) -> dict[str, list[forms.BoundField]]:
-        return {each: [self[f"{each}_{limit}"] for limit in LIMITS] for each in DIRECTIONS}
+        return {way: [self[f"{way}_{limit}"] for limit in LIMITS] for way in DIRECTIONS}
 
     @property
     def limits_times(self) -> bool:
@@ -147,9 +147,9 @@ class RequestForm(forms.Form):
         for name in BUDGETS:
             if amount := values[name]:
                 values[name] = Money.of(amount, self._currency(name))
-        for each in DIRECTIONS:
-            limits = {limit: values.pop(f"{each}_{limit}") for limit in LIMITS}
-            values[f"{each}_times"] = TimeWindow(**limits)
+        for direction in DIRECTIONS:
+            limits = {limit: values.pop(f"{direction}_{limit}") for limit in LIMITS}
+            values[f"{direction}_times"] = TimeWindow(**limits)
         values["avoided_airlines"] = values["avoided_airlines"] or ()
         return TripRequest.model_validate(values | self._kept(values))
 
@@ -157,7 +157,9 @@ class RequestForm(forms.Form):
         earlier, flying = self.earlier, values["kind"] != TripKind.HOTEL
         was = earlier.depart_date or earlier.check_in
         moved = (values["depart_date" if flying else "check_in"] - was).days if was else 0
-        bans = (e for e in earlier.banned_transport if not (flying and e is Transport.FLIGHT))
+        bans = (
+            mode for mode in earlier.banned_transport if not (flying and mode is Transport.FLIGHT)
+        )
         return {name: getattr(earlier, name) for name in ONLY_IN_WORDS} | {
             "stops": shift_dates(earlier, moved).stops,
             "banned_transport": tuple(bans),

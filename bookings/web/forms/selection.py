@@ -79,7 +79,7 @@ class SelectionForm(forms.Form):
 
     @property
     def verdict(self) -> Verdict | None:
-        """On the selection as a whole, if that has something to be explained."""
+        """The verdict on the whole selection, if it calls for an explanation."""
         return next(filter(invites_explanation, reversed(self.verdicts)), None)
 
     @property
@@ -88,7 +88,7 @@ class SelectionForm(forms.Form):
             value = self[kind].value()
             shown = [option for option in self.options if option.offer.kind == kind]
             if shown:
-                cards = [Card(each, str(each.pk) == value) for each in shown]
+                cards = [Card(option, str(option.pk) == value) for option in shown]
                 yield Group(kind, cards, skipped=value == "")
 
     @property
@@ -97,10 +97,10 @@ class SelectionForm(forms.Form):
 
     @property
     def questions(self) -> list[forms.BoundField]:
-        return [each for each in self if each.name.startswith(ANSWER)]
+        return [field for field in self if field.name.startswith(ANSWER)]
 
     def selection(self) -> dict[str, Any]:
-        """The arguments of `services.select_options`."""
+        """The arguments of `book.select_options`."""
         values = self.cleaned_data
         return {
             "options": self._chosen_ids(),
@@ -115,7 +115,7 @@ class SelectionForm(forms.Form):
 
     def _chosen_ids(self) -> list[str]:
         listed = (self.data.get(kind, "").strip() for kind in ("flight", "hotel"))
-        return self.chosen_plan.split() or [each for each in listed if each]
+        return self.chosen_plan.split() or [pk for pk in listed if pk]
 
     def _judge_whole_selection(self) -> list[Verdict]:
         """Before and after the answers just given: an answered question must stay on the form."""
@@ -136,21 +136,21 @@ class SelectionForm(forms.Form):
         before = booking.choices.replace(ground=None)
         after = before.replace(answers=before.answers | given)
         return [
-            gatekeeper.assess(booking, lines, kept, each).verdict
-            for each in ([before, after] if given else [before])
+            gatekeeper.assess(booking, lines, kept, choices).verdict
+            for choices in ([before, after] if given else [before])
         ]
 
     def _ask_about(self, verdicts: list[Verdict]) -> None:
         for question in (question for verdict in verdicts for question in verdict.questions):
             self.fields[ANSWER + question.key] = forms.ChoiceField(
                 label=question.text,
-                choices=[(each, each) for each in question.answers],
+                choices=[(answer, answer) for answer in question.answers],
                 required=False,
                 widget=forms.RadioSelect,
             )
-        if grounds := dict.fromkeys(each for verdict in verdicts for each in verdict.grounds):
+        if grounds := dict.fromkeys(name for verdict in verdicts for name in verdict.grounds):
             self.fields["ground"] = forms.ChoiceField(
                 label=_("Ground for an exception"),
-                choices=[("", _("None of these")), *((each, each) for each in grounds)],
+                choices=[("", _("None of these")), *((name, name) for name in grounds)],
                 required=False,
             )

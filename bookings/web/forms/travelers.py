@@ -16,12 +16,12 @@ class TravelersForm(forms.Form):
         self, user: User, data: QueryDict | None = None, *, party: Sequence[User] = ()
     ) -> None:
         present = list(party) or [user]
-        # A browser sends nothing for boxes that are all empty, nor for a form that has none.
+        # A browser sends nothing for unticked boxes, so `asks_who` shows that the form had them.
         asked = data if data is not None and "asks_who" in data else None
-        super().__init__(asked, initial={"travelers": [each.pk for each in present]})
+        super().__init__(asked, initial={"travelers": [person.pk for person in present]})
         people = user.people_to_book_for().order_by("first_name", "last_name", "pk")
         # The first traveler's home airport and zone are the trip's, so that one stays first.
-        self.people = sorted(people, key=lambda each: (each != present[0], each != user))
+        self.people = sorted(people, key=lambda person: (person != present[0], person != user))
         self.present = present
         self.fields["travelers"] = forms.TypedMultipleChoiceField(
             label=_("Who is traveling?"),

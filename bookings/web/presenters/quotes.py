@@ -69,7 +69,7 @@ class CancellationQuote:
 
     @property
     def valid_until(self) -> datetime | None:
-        return min((t.valid_until for _, t in self.lines if t.valid_until), default=None)
+        return min(filter(None, (terms.valid_until for _, terms in self.lines)), default=None)
 
     @property
     def has_lapsed(self) -> bool:

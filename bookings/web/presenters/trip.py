@@ -128,7 +128,7 @@ class TripPage:
         if booking.state == State.CLOSED:
             return None
         waiting = booking.state in WAITING_ON_OTHERS or booking.awaits_approval
-        # The demo's visitor makes the news, and watches for it.
+        # In the demo the visitor causes disruptions, and expects to see them promptly.
         return "3s" if waiting or (settings.DEMO and booking.state == State.CONFIRMED) else "15s"
 
     @property
@@ -212,7 +212,7 @@ class TripPage:
 
     @property
     def has_credits(self) -> bool:
-        """That the viewer would find on their page of them."""
+        """Whether the trip left airline credits that the viewer can see."""
         credited = (part for part in self.summary.current if part.record and part.record.credits)
         return any(access.may_amend(self.viewer, part) for part in credited)
 

@@ -108,8 +108,8 @@ def _stops(request: TripRequest, first: str) -> list[Fact]:
     later = _("And, in any order") if request.any_order else _("Then")
     return [
         # The first city's day is that of the departure.
-        Fact(later if at else first, _stop(each, dated=bool(at) or request.any_order))
-        for at, each in enumerate(request.stops)
+        Fact(later if at else first, _stop(stop, dated=bool(at) or request.any_order))
+        for at, stop in enumerate(request.stops)
     ]
 
 
@@ -131,6 +131,6 @@ def _stay(request: TripRequest) -> str | None:
     if not (request.check_in and request.check_out):
         return None
     nights = (request.check_out - request.check_in).days
-    days = " – ".join(local(each, "day") for each in (request.check_in, request.check_out))
+    days = " – ".join(local(day, "day") for day in (request.check_in, request.check_out))
     text = ngettext("%(days)s, %(n)d night", "%(days)s, %(n)d nights", nights)
     return text % {"days": days, "n": nights}
