@@ -14,7 +14,7 @@ from bookings.approvals import workflow
 from bookings.cases.lifecycle import close_stall, report_stall
 from bookings.conversation import route, search
 from bookings.core import timing
-from bookings.core.states import State
+from bookings.core.states import CancellationStatus, ChangeStatus, State
 from bookings.engine.jobs import Continue, Job, Next, Sleep
 from bookings.engine.queues import WorkerScope
 from bookings.engine.unit_of_work import locked, mark_due, resumed
@@ -157,9 +157,9 @@ def _next(booking: Booking) -> Next:
         return work
     if booking.state == State.SEARCHING:
         return search.next_step(booking)
-    if booking.cancellation and not booking.cancellation.digest:
+    if booking.cancellation and booking.cancellation.status == CancellationStatus.ASKING_SUPPLIERS:
         return cancellation.next_step(booking, booking.cancellation)
-    if booking.change and not booking.change.shown:
+    if booking.change and booking.change.status == ChangeStatus.SEARCHING:
         return change.next_step(booking, booking.change)
     if booking.awaits_approval:
         return workflow.next_step(booking, not_after=work.until)

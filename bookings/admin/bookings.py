@@ -99,7 +99,7 @@ class BookingAdmin(LongListAdmin):
 
     @admin.display(description=_("Cancellations"))
     def cancellations_agreed(self, booking: Booking) -> str:
-        agreed = booking.cancellations.exclude(agreed_at=None).select_related("agreed_by")
+        agreed = booking.agreed_cancellations().select_related("agreed_by")
         return _lines(map(_cancellation, agreed))
 
     @admin.display(description=_("Conversation"))

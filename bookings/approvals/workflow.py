@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from bookings.approvals.approvers import find_approver, is_available
 from bookings.approvals.compliant_choice import cheapest_compliant
 from bookings.core.errors import ConflictError, NotAllowedError
+from bookings.core.states import ChangeStatus
 from bookings.engine.jobs import Continue, Sleep
 from bookings.engine.unit_of_work import audit, audit_decision, transition
 from bookings.messaging import notices, outbox
@@ -40,7 +41,9 @@ def request(booking: Booking, quote: Quote) -> None:
             "no_approver",
             _("This trip needs approval, and nobody can give it. Ask the travel desk."),
         )
-    if not booking.change:
+    if booking.change:
+        booking.change.move_to(ChangeStatus.AWAITING_APPROVAL)
+    else:
         transition(booking, booking.await_approval)
     quote.approval = approvals[0]
     quote.approval.alternative = cheapest_compliant(booking, quote)

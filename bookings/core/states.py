@@ -40,6 +40,22 @@ class DesiredState(TextChoices):
     ACCEPTED = "accepted", _("Accepted as it is by a person")
 
 
+class ChangeStatus(TextChoices):
+    SEARCHING = "searching"
+    OFFERED = "offered"
+    QUOTED = "quoted"
+    AWAITING_APPROVAL = "awaiting_approval"
+    BUYING = "buying"
+    CLOSED = "closed"
+
+
+class CancellationStatus(TextChoices):
+    ASKING_SUPPLIERS = "asking"
+    QUOTED = "quoted"
+    AGREED = "agreed"
+    WITHDRAWN = "withdrawn"
+
+
 class StepStatus(TextChoices):
     IN_DOUBT = "in_doubt", _("In doubt")
     DONE = "done", _("Done")

@@ -25,6 +25,13 @@ def exceeds(penalty: Money | None, agreed: CancellationTerms | None) -> bool:
     return agreed.penalty + agreed.credit < penalty
 
 
+def is_left_over(
+    desired_state: str, may_stand: bool, penalty: Money | None, agreed: CancellationTerms | None
+) -> bool:
+    """Whether a reservation holds anything, may do so, or has cost what nobody agreed to."""
+    return desired_state != DesiredState.ACCEPTED and (may_stand or exceeds(penalty, agreed))
+
+
 class Attempt(Value):
     """One supplier write: a copy of a Step."""
 
@@ -101,8 +108,8 @@ class Item(Value):
 
     @property
     def left_over(self) -> bool:
-        unsettled = self.live or self.in_doubt or exceeds(self.penalty, self.agreed)
-        return self.desired_state is not DesiredState.ACCEPTED and bool(unsettled)
+        may_stand = self.live or self.in_doubt is not None
+        return is_left_over(self.desired_state, may_stand, self.penalty, self.agreed)
 
     @property
     def undo_by(self) -> datetime | None:

@@ -4,7 +4,7 @@ import threading
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from bookings.core.states import State
+from bookings.core.states import ChangeStatus, State
 from bookings.models import Booking
 
 ADVANCE = "bookings.tasks.advance"
@@ -27,7 +27,7 @@ def queue_for(state: str) -> Queue:
 
 def queue_of(booking: Booking) -> Queue:
     """A trip stays confirmed while a change to it is searched for."""
-    searching = booking.state == State.CONFIRMED and booking.change and not booking.change.shown
+    searching = booking.change_is(ChangeStatus.SEARCHING)
     return Queue.CONVERSATION if searching else queue_for(booking.state)
 
 

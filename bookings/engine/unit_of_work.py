@@ -91,13 +91,14 @@ def _load(row: QuerySet[Booking]) -> Booking:
     booking = (
         row.select_related("traveler", "quote__consent")
         .annotate(
-            has_unread_messages=Exists(Message.objects.filter(booking=_OUTER, unread=True)),
+            has_unread=Exists(Message.objects.filter(booking=_OUTER, unread=True)),
             has_open_cases=Exists(Case.objects.filter(booking=_OUTER, closed_at=None)),
             has_companions=Exists(Booking.companions.through.objects.filter(booking=_OUTER)),
             has_steps=Exists(Step.objects.filter(reservation__booking=_OUTER)),
         )
         .get()
     )
+    booking.has_unread_messages = booking.has_unread
     if not booking.has_open_cases:
         booking.open_cases = []
     if not booking.has_companions:

@@ -5,7 +5,7 @@ from django.db import models
 from django.utils import timezone
 from pydantic import ConfigDict, Field
 
-from bookings.core.states import DesiredState
+from bookings.core.states import CancellationStatus, ChangeStatus, DesiredState
 from bookings.models.booking import Booking
 from bookings.models.fields import ValueField
 from bookings.models.quotes import Quote
@@ -31,6 +31,9 @@ class Cancellation(RetriedRead):
     """A quote of what comes back and what is lost. Once it has its digest, its lines are fixed."""
 
     booking = models.ForeignKey(Booking, models.CASCADE, related_name="cancellations")
+    status = models.CharField(
+        max_length=20, choices=CancellationStatus, default=CancellationStatus.ASKING_SUPPLIERS
+    )
     parts = models.JSONField(help_text="Ids of the reservations to cancel.")
     lines: ValueField[tuple[CancellationLine, ...]] = ValueField(
         tuple[CancellationLine, ...], default=tuple
@@ -80,7 +83,7 @@ class Change(RetriedRead):
     release: ValueField[CancellationTerms | None] = ValueField(
         CancellationTerms, null=True, help_text="On which the old room would be cancelled."
     )
-    shown = models.BooleanField(default=False, help_text="Its options are before the traveler.")
+    status = models.CharField(max_length=20, choices=ChangeStatus, default=ChangeStatus.SEARCHING)
     quote_before = models.ForeignKey(
         Quote, models.PROTECT, related_name="+", help_text="The booking's again, afterwards."
     )
@@ -88,6 +91,10 @@ class Change(RetriedRead):
 
     def __str__(self) -> str:
         return f"Change of {self.part}"
+
+    def move_to(self, status: ChangeStatus) -> None:
+        self.status = status
+        self.save(update_fields=["status"])
 
     def other_parts(self) -> list[Reservation]:
         """The rest of the same person's trip."""

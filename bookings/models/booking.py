@@ -14,7 +14,7 @@ from django.utils.functional import cached_property
 from django_fsm import FSMField, FSMModelMixin, transition
 
 from bookings.core.labels import title_of
-from bookings.core.states import DesiredState, State
+from bookings.core.states import CancellationStatus, ChangeStatus, DesiredState, State
 from bookings.models.conditions import (
     all_of,
     cancellation_is_agreed,
@@ -200,10 +200,19 @@ class Booking(FSMModelMixin, TrackedModel):
         """The quote, unless it was given up. During a change, it is the change's."""
         return None if self.state in (State.ROLLED_BACK, State.INCOMPLETE) else self.quote
 
+    def change_is(self, *statuses: ChangeStatus) -> bool:
+        return self.change is not None and self.change.status in statuses
+
+    def cancellation_is(self, *statuses: CancellationStatus) -> bool:
+        return self.cancellation is not None and self.cancellation.status in statuses
+
+    def agreed_cancellations(self) -> models.QuerySet["Cancellation"]:
+        return self.cancellations.filter(status=CancellationStatus.AGREED)
+
     @property
     def is_choosing_change(self) -> bool:
         """From asking for a change until consenting to one."""
-        return self.change is not None and not (self.quotes_change and is_consented(self))
+        return self.change_is(ChangeStatus.SEARCHING, ChangeStatus.OFFERED, ChangeStatus.QUOTED)
 
     @property
     def offers_only_plans(self) -> bool:
@@ -212,23 +221,27 @@ class Booking(FSMModelMixin, TrackedModel):
 
     @property
     def quotes_change(self) -> bool:
-        return self.change is not None and self.quote_id != self.change.quote_before_id
+        return self.change_is(
+            ChangeStatus.QUOTED, ChangeStatus.AWAITING_APPROVAL, ChangeStatus.BUYING
+        )
 
     @property
     def awaits_approval(self) -> bool:
         """A trip stays confirmed while a change to it waits."""
-        changing = self.state == State.CONFIRMED and self.quotes_change and is_consented(self)
+        changing = self.change_is(ChangeStatus.AWAITING_APPROVAL)
         return changing or self.state == State.AWAITING_APPROVAL
 
     @property
     def cancellation_quote(self) -> "Cancellation | None":
-        return self.cancellation if self.cancellation and self.cancellation.digest else None
+        return (
+            None if self.cancellation_is(CancellationStatus.ASKING_SUPPLIERS) else self.cancellation
+        )
 
     @property
     def is_asking_suppliers(self) -> bool:
         """For options or for terms, which someone is waiting to see."""
-        changing = self.change is not None and not self.change.shown
-        cancelling = self.cancellation is not None and not self.cancellation.digest
+        changing = self.change_is(ChangeStatus.SEARCHING)
+        cancelling = self.cancellation_is(CancellationStatus.ASKING_SUPPLIERS)
         return self.state == State.SEARCHING or changing or cancelling
 
     @property

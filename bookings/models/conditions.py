@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from bookings.core.states import CaseKind, DesiredState, State
+from bookings.core.states import CancellationStatus, CaseKind, DesiredState, State
 from travelagent.suppliers.protocols import Status
 
 if TYPE_CHECKING:
@@ -66,8 +66,8 @@ def no_part_left(booking: "Booking") -> bool:
 
 def cancellation_is_agreed(booking: "Booking") -> bool:
     """With none open, the latest is being resumed."""
-    asked = booking.cancellation or booking.cancellations.exclude(agreed_at=None).last()
-    return asked is not None and asked.agreed_at is not None
+    asked = booking.cancellation or booking.agreed_cancellations().last()
+    return asked is not None and asked.status == CancellationStatus.AGREED
 
 
 def keeps_a_part(booking: "Booking") -> bool:

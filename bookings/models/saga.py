@@ -9,7 +9,7 @@ from django.utils.functional import cached_property
 
 from bookings.core.products import PRODUCTS
 from bookings.core.states import DesiredState, Kind, StepStatus
-from bookings.decisions.snapshot import exceeds
+from bookings.decisions.snapshot import is_left_over
 from bookings.models.booking import Booking
 from bookings.models.fields import ValueField
 from bookings.models.quotes import Quote
@@ -215,11 +215,9 @@ class Reservation(RetriedRead, TrackedModel):
 
     @property
     def is_left_over(self) -> bool:
-        """Whether it holds anything, may do so, or has cost what nobody agreed to."""
-        if self.desired_state == DesiredState.ACCEPTED:
-            return False
         penalty = self.record.penalty if self.record else None
-        return self.is_live or self.is_in_doubt or exceeds(penalty, self.agreed)
+        may_stand = self.is_live or self.is_in_doubt
+        return is_left_over(self.desired_state, may_stand, penalty, self.agreed)
 
 
 class PurchaseLock(models.Model):

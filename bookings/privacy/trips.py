@@ -8,7 +8,7 @@ from django_fsm import can_proceed
 
 from audit.log import erase
 from bookings.core.erased import NOBODY
-from bookings.core.states import State
+from bookings.core.states import CancellationStatus, State
 from bookings.engine.unit_of_work import transition
 from bookings.models import (
     Approval,
@@ -51,7 +51,7 @@ def erase_trip(booking: Booking, *, reason: str, actor: User | None = None) -> N
     booking.listings.all().delete()
     # An approver's stored answer holds the whole conversation too.
     IdempotentRequest.objects.filter(body__id=str(booking.pk)).delete()
-    booking.cancellations.filter(agreed_at=None).delete()
+    booking.cancellations.exclude(status=CancellationStatus.AGREED).delete()
     booking.cancellations.update(remarks=[], agreed_by=booking.traveler)
     booking.cases.update(summary=ERASED, resolution=ERASED)
     _erase_quotes(booking)

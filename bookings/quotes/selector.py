@@ -5,10 +5,10 @@ from typing import Any
 
 from bookings.core import nights
 from bookings.core.errors import BookingError, ConflictError, InvalidInputError
-from bookings.core.states import DesiredState, State
+from bookings.core.states import ChangeStatus, DesiredState, State
 from bookings.engine.unit_of_work import audit_decision, transition
 from bookings.messaging.replies import say
-from bookings.models import Booking, Choices, Line, Listing, Option, Reservation
+from bookings.models import Booking, Change, Choices, Line, Listing, Option, Reservation
 from bookings.quotes import double_booking, gatekeeper, no_policy, omitted_documents, party
 from bookings.shopping import stay, summarize
 from bookings.shopping.plans.showing import ShownPlan, plan_of
@@ -26,7 +26,7 @@ def select(booking: Booking, option_ids: Collection[str], choices: Choices) -> N
     if len({option.offer.kind for option in options}) < len(options):
         raise InvalidInputError("too_many_options", "Choose at most one flight and one hotel.")
     if booking.change:
-        _quote_change(booking, options, choices)
+        _quote_change(booking, booking.change, options, choices)
         return
     lines, kept = lines_and_kept(booking, options)
     require_buyable(booking, lines)
@@ -70,13 +70,16 @@ def _quote_plan(booking: Booking, shown: ShownPlan, choices: Choices) -> None:
     _say_quote(booking, "quote", remarks=remarks, plan=shown.plan)
 
 
-def _quote_change(booking: Booking, options: list[Option], choices: Choices) -> None:
+def _quote_change(
+    booking: Booking, change: Change, options: list[Option], choices: Choices
+) -> None:
     lines, kept = lines_and_kept(booking, options)
     require_buyable(booking, lines)
     assessment = gatekeeper.assess(booking, lines, kept, choices)
     _require_quotable([assessment], choices)
     _note_choice(booking, options, choices)
     gatekeeper.issue_quote(booking, assessment)
+    change.move_to(ChangeStatus.QUOTED)
     _say_quote(booking, "change_quote")
 
 

@@ -10,7 +10,7 @@ from collections.abc import Collection
 from django.utils import timezone
 
 from bookings.cases.lifecycle import close_case
-from bookings.core.states import CaseKind, DesiredState, State
+from bookings.core.states import CancellationStatus, CaseKind, DesiredState, State
 from bookings.decisions.snapshot import BOUGHT
 from bookings.engine.unit_of_work import audit
 from bookings.models import Booking, CancellationLine, Case, Reservation
@@ -110,6 +110,10 @@ def _end_part(booking: Booking, part: Reservation) -> None:
     # While someone considers changing or cancelling another part, the trip stays as it is.
     if not (booking.change or booking.cancellation):
         booking.cancellations.create(
-            parts=[part.pk], lines=(line,), digest=secrets.token_hex(32), agreed_at=timezone.now()
+            status=CancellationStatus.AGREED,
+            parts=[part.pk],
+            lines=(line,),
+            digest=secrets.token_hex(32),
+            agreed_at=timezone.now(),
         )
         endings.begin_cancelling(booking)

@@ -3,7 +3,7 @@
 from django.utils.translation import gettext_lazy as _
 
 from bookings.core.products import PURCHASES
-from bookings.core.states import DesiredState, State, StepStatus
+from bookings.core.states import CancellationStatus, ChangeStatus, DesiredState, State, StepStatus
 from bookings.engine.unit_of_work import audit, transition
 from bookings.models import Booking, Reservation
 from bookings.models.booking import CANCELLED
@@ -18,6 +18,7 @@ def drop_change(booking: Booking, *, made: bool = False) -> None:
     """The trip is its own quote's again."""
     if change := booking.change:
         booking.quote, booking.change = change.quote_before, None
+        change.move_to(ChangeStatus.CLOSED)
         summary = "The change is made" if made else "The change is not made"
         audit(booking, "change.closed", summary, change=change.pk, made=made)
 
@@ -25,7 +26,10 @@ def drop_change(booking: Booking, *, made: bool = False) -> None:
 def drop_cancellation(booking: Booking) -> None:
     if cancellation := booking.cancellation:
         booking.cancellation = None
-        summary = "The cancellation has ended" if cancellation.agreed_at else "Nothing is cancelled"
+        summary = "The cancellation has ended"
+        if cancellation.status != CancellationStatus.AGREED:
+            cancellation.status, summary = CancellationStatus.WITHDRAWN, "Nothing is cancelled"
+            cancellation.save(update_fields=["status"])
         audit(booking, "cancellation.closed", summary, digest=cancellation.digest)
 
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 from bookings.cases.lifecycle import match_escalations
 from bookings.core.errors import ConflictError
 from bookings.core.products import PURCHASES
-from bookings.core.states import DesiredState, Kind, State
+from bookings.core.states import ChangeStatus, DesiredState, Kind, State
 from bookings.decisions import actions
 from bookings.decisions.decide import decide
 from bookings.decisions.escalations import cases_needed
@@ -46,6 +46,7 @@ def start(booking: Booking, *, actor: User | None = None) -> None:
     transition(booking, booking.begin_change if change else booking.book, actor=actor)
     endings.drop_cancellation(booking)
     if change:
+        change.move_to(ChangeStatus.BUYING)
         change.part.agreed = change.release
     for kept in quote.keeps:
         booking.reservation(kept).desired_state = DesiredState.KEEP

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from datetime import datetime
 
 from bookings.core.products import PRODUCTS
-from bookings.core.states import DesiredState, State, StepStatus
+from bookings.core.states import CancellationStatus, DesiredState, State, StepStatus
 from bookings.decisions.snapshot import Attempt, Item, Snapshot
 from bookings.models import Booking, Reservation, Step
 from bookings.models.booking import CANCELLED
@@ -32,14 +32,14 @@ def take_snapshot(booking: Booking, reservations: Collection[Reservation]) -> Sn
 
 def is_called_off(booking: Booking) -> bool:
     """While a booking is cancelling, only calling that off opens a new quote."""
-    return booking.cancellation is not None and booking.cancellation.agreed_at is None
+    return booking.cancellation_is(CancellationStatus.ASKING_SUPPLIERS, CancellationStatus.QUOTED)
 
 
 def agreed_parts(
     booking: Booking, reservations: Iterable[Reservation]
 ) -> dict[Reservation, DesiredState]:
     """Those of the latest cancellation that was consented to, each with its state before."""
-    latest = booking.cancellations.exclude(agreed_at=None).last()
+    latest = booking.agreed_cancellations().last()
     desired_states = (
         {line.reservation: line.desired_state for line in latest.lines} if latest else {}
     )

@@ -51,7 +51,7 @@ def confirm_cancellation(booking_id: UUID, *, by: User, digest: str) -> Booking:
     """The only way in which a booked part is given up."""
     with _working_on(booking_id) as booking:
         _require_a_stake(booking, by)
-        if booking.cancellations.filter(digest=digest).exclude(agreed_at=None).exists():
+        if booking.agreed_cancellations().filter(digest=digest).exists():
             raise ConflictError("already_confirmed", _("You have already confirmed this quote."))
         _require_cancellable(booking)
         quote = booking.cancellation_quote

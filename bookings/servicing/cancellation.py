@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from bookings.core import timing
 from bookings.core.errors import ConflictError
 from bookings.core.products import PRODUCTS
-from bookings.core.states import DesiredState, State
+from bookings.core.states import CancellationStatus, DesiredState, State
 from bookings.engine.jobs import Continue, Job, Next, Sleep
 from bookings.engine.unit_of_work import audit
 from bookings.messaging.replies import say
@@ -47,6 +47,7 @@ def cancellable_parts(booking: Booking) -> list[Reservation]:
 
 def ask(booking: Booking, parts: Sequence[Reservation], *, by: User | None = None) -> None:
     endings.drop_change(booking)
+    endings.drop_cancellation(booking)
     ids = [part.pk for part in parts]
     booking.cancellation = booking.cancellations.create(parts=ids)
     audit(
@@ -101,7 +102,8 @@ def agree(booking: Booking, cancellation: Cancellation, *, by: User) -> None:
                 "stale_quote", _("These terms no longer hold. Ask for a new quote.")
             )
     cancellation.agreed_by, cancellation.agreed_at = by, timezone.now()
-    cancellation.save(update_fields=["agreed_by", "agreed_at"])
+    cancellation.status = CancellationStatus.AGREED
+    cancellation.save()
     summary = f"Consented to cancel, for a refund of {cancellation.refund}"
     audit(booking, "cancellation.agreed", summary, actor=by, digest=cancellation.digest)
     for line in cancellation.lines:
@@ -174,7 +176,8 @@ def _present(booking: Booking, cancellation: Cancellation) -> None:
         "remarks": list(dict.fromkeys(remarks)),
     }
     cancellation.remarks, cancellation.digest = content["remarks"], digest_of(content)
-    cancellation.save(update_fields=["remarks", "digest"])
+    cancellation.status = CancellationStatus.QUOTED
+    cancellation.save()
     summary = f"Cancelling would refund {cancellation.refund}, and lose {cancellation.penalty}"
     audit(booking, "cancellation.quoted", summary, digest=cancellation.digest, **content)
     lines = [

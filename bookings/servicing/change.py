@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from bookings.core.errors import ConflictError, InvalidInputError
 from bookings.core.nights import Stay
 from bookings.core.products import PRODUCTS
-from bookings.core.states import DesiredState, State
+from bookings.core.states import ChangeStatus, DesiredState, State
 from bookings.engine.jobs import Continue, Job, Next, Sleep
 from bookings.engine.unit_of_work import audit
 from bookings.messaging.replies import say
@@ -184,8 +184,7 @@ def _present(booking: Booking, change: Change) -> Continue:
     if not shown.offers:
         _give_up(booking, "no_change_found", each=shown)
         return Continue()
-    change.shown = True
-    change.save(update_fields=["shown"])
+    change.move_to(ChangeStatus.OFFERED)
     say(
         booking,
         "change_options",

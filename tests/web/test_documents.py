@@ -110,7 +110,9 @@ def test_suppliers_text_stays_text_and_times_survive_the_clocks_going_back(world
     entry = Entry("k", hostile, hostile, starts, ends, (hostile,), Certainty.CONFIRMED)
     booking = Booking.objects.create(traveler=world.people["traveler"])
 
-    calendar = Calendar.from_ical(write_calendar(booking.messages.create(speaker="agent"), 1, [entry]))
+    calendar = Calendar.from_ical(
+        write_calendar(booking.messages.create(speaker="agent"), 1, [entry])
+    )
 
     [event] = calendar.events
     assert event["summary"] == event["location"] == "Inn; Spa, END:VEVENT BEGIN:VEVENT"
