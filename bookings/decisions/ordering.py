@@ -2,7 +2,6 @@
 
 from datetime import datetime
 
-from bookings.core.products import EFFECTS as EFFECTS
 from bookings.core.states import DesiredState, Kind, StepStatus
 from bookings.core.timing import safely_undoable
 from bookings.decisions.snapshot import Item, Snapshot

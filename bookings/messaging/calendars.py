@@ -9,8 +9,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from icalendar import Calendar, Event, Timezone
 
+from bookings.core.products.entries import Entry
 from bookings.models import Message
-from bookings.summary.itinerary import Entry
 
 FILE_NAME = "trip.ics"
 MEDIA_TYPE = "text/calendar"

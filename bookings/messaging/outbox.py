@@ -8,10 +8,10 @@ from django.db import transaction
 from django.template.loader import render_to_string
 
 from audit.disclosure import NOTICE_VERSION, notice_text
+from bookings.core.products.entries import Entry
 from bookings.engine.queues import DELIVER_MAIL
 from bookings.engine.unit_of_work import audit, wake
 from bookings.models import Booking, Case, Notice
-from bookings.summary.itinerary import Entry
 from travelagent.accounts.models import User
 from travelagent.locales import as_company
 from travelagent.supplier_modes import is_test_mode

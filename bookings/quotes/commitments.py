@@ -6,7 +6,6 @@ from datetime import date, timedelta
 
 from django.db.models import Max, Min
 
-from bookings.core.products import PRODUCTS
 from bookings.core.states import DesiredState, Kind, State
 from bookings.models import Booking, Line, Reservation
 from travelagent.domain.offers import AnyOffer, Segment
@@ -68,8 +67,7 @@ def _stands_or_may_stand(part: Reservation) -> bool:
 
 def _seats_held(part: Reservation, offer: AnyOffer) -> Sequence[Segment]:
     """A flight on which the airline has withdrawn the seat may be bought again."""
-    segments = PRODUCTS[offer.kind].seats(offer)
-    statuses = part.record and part.record.segment_statuses
+    segments, statuses = offer.segments, part.record and part.record.segment_statuses
     if part.shown_seats is not Seats.NONE:
         return segments
     if not statuses or len(statuses) != len(segments):

@@ -224,16 +224,16 @@ def _presences(booking: Booking, reservations: Sequence[Reservation]) -> Iterato
 
 def _journeys(part: Reservation) -> list[Slice]:
     """Without any that the airline has cancelled. The rest of the ticket may still be flown."""
-    if not isinstance(part.offer, FlightOffer) or part.record is None:
+    if part.offer is None or part.record is None:
         return []
     if part.record.seats is not Seats.NONE:
-        return list(part.offer.slices)
+        return list(part.offer.journeys)
     codes = part.record.segment_statuses or ()
     if len(codes) != len(part.offer.segments):
         return []
     code_of = dict(zip(part.offer.segments, codes, strict=True))
     return [
         journey
-        for journey in part.offer.slices
+        for journey in part.offer.journeys
         if seats_of(code_of[segment] for segment in journey.segments) is not Seats.NONE
     ]

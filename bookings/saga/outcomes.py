@@ -5,12 +5,12 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
+from bookings.core.products.base import TermChange
 from bookings.core.states import DesiredState, State
 from bookings.engine.unit_of_work import audit_decision
 from bookings.messaging import notices
 from bookings.messaging.replies import say
 from bookings.models import Booking, Message, Reservation
-from bookings.quotes.terms import TermChange
 from bookings.summary.causes import cause_templates
 from bookings.summary.trip import TripSummary
 from travelagent.locales import Text, as_company

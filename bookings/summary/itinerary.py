@@ -1,54 +1,19 @@
 """One person's flights and stays, in the order in which they happen. For calendars and e-mails."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from datetime import UTC, date, datetime
-from enum import StrEnum
+from dataclasses import replace
+from datetime import UTC, datetime
 
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
+from bookings.core.products import PRODUCTS
+from bookings.core.products.entries import Certainty, Entry
 from bookings.core.states import DesiredState
 from bookings.decisions.snapshot import BOUGHT
 from bookings.models import Reservation
-from travelagent.domain.airports import find_airport
-from travelagent.domain.offers import FlightOffer, HotelOffer, Segment
-from travelagent.domain.seats import Seats, seats_of
-from travelagent.formats import local
+from travelagent.domain.offers import AnyOffer
 from travelagent.suppliers.protocols import Status
-
-
-class Certainty(StrEnum):
-    """The values of an iCalendar event's STATUS."""
-
-    CONFIRMED = "CONFIRMED"
-    TENTATIVE = "TENTATIVE"
-    CANCELLED = "CANCELLED"
-
-
-@dataclass(frozen=True)
-class Entry:
-    key: str
-    """Its place in the trip, which whatever replaces it takes over."""
-    title: str
-    location: str
-    starts: date
-    """A flight's is a datetime in its airport's own zone."""
-    ends: date
-    notes: tuple[str, ...]
-    certainty: Certainty
-
-    @property
-    def when(self) -> str:
-        first = last = "day"
-        if isinstance(self.starts, datetime) and isinstance(self.ends, datetime):
-            first = "day time"
-            last = "time" if self.starts.date() == self.ends.date() else first
-        return f"{local(self.starts, first)} – {local(self.ends, last)}"
-
-    @property
-    def is_cancelled(self) -> bool:
-        return self.certainty is Certainty.CANCELLED
 
 
 def entries_of(reservations: Sequence[Reservation], traveler_id: int) -> list[Entry]:
@@ -75,22 +40,11 @@ def last_booked(reservations: Sequence[Reservation], traveler_id: int) -> list[R
     return list({part.slot: part for part in _ever_booked(reservations, traveler_id)}.values())
 
 
-def as_sold(part: Reservation) -> FlightOffer | HotelOffer | None:
+def as_sold(part: Reservation) -> AnyOffer | None:
     """Before the airline moved it. The reservation follows the airline, and its quote does not."""
     if part.retimed_at is None or part.quote is None:
         return part.offer
     return next((line.offer for line in part.quote.lines if line.place == part.place), part.offer)
-
-
-def seats_on(part: Reservation, segment: Segment) -> Seats:
-    """Where the supplier's codes cannot be matched to flights, each is as bad as the worst."""
-    if part.record is None:
-        return Seats.NONE
-    codes = part.record.segment_statuses or ()
-    segments = part.offer.segments if isinstance(part.offer, FlightOffer) else ()
-    if len(codes) == len(segments) and segment in segments:
-        return seats_of([codes[segments.index(segment)]])
-    return part.record.seats
 
 
 def _ever_booked(reservations: Sequence[Reservation], traveler_id: int) -> list[Reservation]:
@@ -109,45 +63,12 @@ def _was_in_the_trip(part: Reservation) -> bool:
     )
 
 
-def _entries(part: Reservation, offer: FlightOffer | HotelOffer | None) -> Iterator[Entry]:
-    record, slot = part.record, slugify(part.slot)
-    assert record is not None
-    reference = _("Reference %(reference)s") % {"reference": record.reference}
-    if isinstance(offer, HotelOffer):
-        yield Entry(
-            key=slot,
-            title=offer.name,
-            location=offer.address or offer.city,
-            starts=offer.check_in,
-            ends=offer.check_out,
-            notes=(reference, offer.room),
-            certainty=_certainty(record.seats),
-        )
-    elif offer:
-        tickets = [_("Ticket %(number)s") % {"number": ticket} for ticket in record.tickets]
-        for way, journey in enumerate(offer.slices):
-            for leg, segment in enumerate(journey.segments):
-                origin, airport = segment.origin, find_airport(segment.origin)
-                route = {"flight": segment.flight, "origin": origin, "to": segment.destination}
-                yield Entry(
-                    key=f"{slot}-{way}-{leg}",
-                    title=_("%(flight)s, %(origin)s to %(to)s") % route,
-                    location=f"{airport.name} ({origin})" if airport else origin,
-                    starts=_at_airport(segment.departs_at, origin),
-                    ends=_at_airport(segment.arrives_at, segment.destination),
-                    notes=(reference, *tickets, segment.carrier_name),
-                    certainty=_certainty(seats_on(part, segment)),
-                )
-
-
-def _certainty(seats: Seats) -> Certainty:
-    known = {Seats.CONFIRMED: Certainty.CONFIRMED, Seats.NONE: Certainty.CANCELLED}
-    return known.get(seats, Certainty.TENTATIVE)
-
-
-def _at_airport(moment: datetime, code: str) -> datetime:
-    airport = find_airport(code)
-    return moment.astimezone(airport.zone) if airport else moment
+def _entries(part: Reservation, offer: AnyOffer | None) -> Iterator[Entry]:
+    assert offer is not None
+    assert part.record is not None
+    reference = _("Reference %(reference)s") % {"reference": part.record.reference}
+    for entry in PRODUCTS[offer.kind].entries(offer, part.record, slugify(part.slot)):
+        yield replace(entry, notes=(reference, *entry.notes))
 
 
 def _order(entry: Entry) -> datetime:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from travelagent.domain.offers import FlightOffer, HotelOffer, Slice
+from travelagent.domain.offers import AnyOffer, HotelOffer, Slice
 from travelagent.domain.trips import TripKind, TripRequest
 
 
@@ -14,11 +14,10 @@ class Outline(NamedTuple):
     """Some flights or rooms of the route are booked and others are not, so it would mislead."""
 
 
-def outline_of(request: TripRequest, offers: Sequence[FlightOffer | HotelOffer]) -> Outline:
+def outline_of(request: TripRequest, offers: Sequence[AnyOffer]) -> Outline:
     if not offers:
         return Outline(request)
-    flights = (offer for offer in offers if isinstance(offer, FlightOffer))
-    journeys = [journey for flight in flights for journey in flight.slices]
+    journeys = [journey for offer in offers for journey in offer.journeys]
     journeys.sort(key=lambda journey: journey.first.departs_at)
     rooms = [offer for offer in offers if isinstance(offer, HotelOffer)]
     cities = max(len(request.stops), 1)

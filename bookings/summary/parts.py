@@ -5,13 +5,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bookings.core.nights import Stay
+from bookings.core.products.flight import seats_on
 from bookings.core.states import DesiredState
 from bookings.models import Reservation
 from bookings.summary import itinerary
 from bookings.summary.status import PartStatus, status_of
 from travelagent.domain.money import Money
 from travelagent.domain.names import TicketName, UnticketableNameError
-from travelagent.domain.offers import FlightOffer, Slice
+from travelagent.domain.offers import Slice
 from travelagent.domain.seats import Seats
 
 
@@ -87,22 +88,22 @@ class Part:
     @property
     def journeys(self) -> tuple[Slice, ...]:
         offer = self.reservation.offer
-        return offer.slices if isinstance(offer, FlightOffer) else ()
+        return offer.journeys if offer else ()
 
     @property
     def schedule_changes(self) -> list[ScheduleChange]:
         sold = itinerary.as_sold(self.reservation)
-        pairs = zip(
-            sold.slices if isinstance(sold, FlightOffer) else (), self.journeys, strict=False
-        )
+        pairs = zip(sold.journeys if sold else (), self.journeys, strict=False)
         return [ScheduleChange(old, new) for old, new in pairs if old.schedule != new.schedule]
 
     @property
     def grounded(self) -> list[Slice]:
         """The journeys on which the airline has cancelled a flight."""
-        journeys = self.journeys if self.status is PartStatus.GROUNDED else ()
+        offer, record = self.reservation.offer, self.reservation.record
+        if not (offer and record and self.status is PartStatus.GROUNDED):
+            return []
         return [
             journey
-            for journey in journeys
-            if Seats.NONE in (itinerary.seats_on(self.reservation, leg) for leg in journey.segments)
+            for journey in offer.journeys
+            if Seats.NONE in (seats_on(leg, offer, record) for leg in journey.segments)
         ]

@@ -5,14 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from bookings.core.products import PAYING, PRODUCTS
 from bookings.core.states import Kind, StepStatus
 from bookings.models import Reservation
 from bookings.summary.parts import Part
 from travelagent.domain.money import Money
-from travelagent.domain.offers import FlightOffer
 from travelagent.suppliers.protocols import Operation, Status
-
-PAYING = (Operation.TICKET, Operation.CHANGE_FLIGHT, Operation.BOOK_HOTEL, Operation.CAPTURE)
 
 
 @dataclass(frozen=True)
@@ -30,7 +28,8 @@ class Item:
     @property
     def paid_at(self) -> datetime | None:
         done = (step for step in self.part.reservation.attempts if step.status == StepStatus.DONE)
-        return next((step.sent_at for step in done if step.operation in PAYING), None)
+        paying = {*PAYING, Operation.CAPTURE}
+        return next((step.sent_at for step in done if step.operation in paying), None)
 
 
 @dataclass(frozen=True)
@@ -83,14 +82,14 @@ def _was_paid_for(part: Reservation) -> bool:
     if record is None or part.offer is None or part.quote_id is None:
         return False
     if record.status in (Status.VOIDED, Status.CANCELLED):
-        return part.kind == Kind.HOTEL or record.was_paid or bool(record.penalty)
+        return not PRODUCTS[part.kind].hold or record.was_paid or bool(record.penalty)
     return record.status in (Status.TICKETED, Status.BOOKED, Status.PENDING, Status.EXCHANGED)
 
 
 def _purchase(part: Part) -> Item:
     """A changed ticket is on the receipt at its first price, and each change at what it added."""
     bought = part.reservation
-    added = bought.offer.change_cost if isinstance(bought.offer, FlightOffer) else None
+    added = bought.offer.cost if bought.offer and bought.is_exchange else None
     return Item(part, bought.paid if added is None else added, bought.returned)
 
 

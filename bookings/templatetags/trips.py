@@ -22,7 +22,7 @@ from policy.engine import Outcome
 from travelagent.accounts.models import User
 from travelagent.assistant.proposal import Refinement
 from travelagent.domain.money import Money
-from travelagent.domain.offers import Cabin, FlightOffer, HotelOffer, Slice
+from travelagent.domain.offers import AnyOffer, Cabin, Slice
 
 register = template.Library()
 register.filter("grouped_lines", group_lines)
@@ -104,9 +104,8 @@ def without(text: str, withheld: Withheld) -> str:
 
 
 @register.filter
-def to_pay(offer: FlightOffer | HotelOffer) -> Decimal:
-    change_cost = offer.change_cost if isinstance(offer, FlightOffer) else None
-    return offer.price.amount if change_cost is None else max(change_cost.amount, Decimal(0))
+def to_pay(offer: AnyOffer) -> Decimal:
+    return max(offer.cost.amount, Decimal(0))
 
 
 @register.filter

@@ -6,9 +6,9 @@ from zoneinfo import ZoneInfo
 from django.core import mail
 from icalendar import Calendar
 
+from bookings.core.products.entries import Certainty, Entry
 from bookings.messaging.calendars import write_calendar
 from bookings.models import AirlineCredit, Booking, Notice
-from bookings.summary.itinerary import Certainty, Entry
 from tests.bookings.money import on_the_card
 from tests.web.pages import BOTH, disrupt, link, url_of
 from travelagent.accounts import guests

@@ -138,9 +138,17 @@ class BaseOffer(Value):
         return self.ends_at.date()
 
     @property
-    def departures(self) -> tuple[datetime, ...]:
-        """The times at which it leaves, with or without the traveler."""
+    def journeys(self) -> tuple[Slice, ...]:
+        """Each direction that runs to a timetable, and leaves with or without the traveler."""
         return ()
+
+    @property
+    def segments(self) -> tuple[Segment, ...]:
+        return tuple(segment for journey in self.journeys for segment in journey.segments)
+
+    @property
+    def departures(self) -> tuple[datetime, ...]:
+        return tuple(journey.first.departs_at for journey in self.journeys)
 
     @property
     def is_exchange(self) -> bool:
@@ -188,16 +196,12 @@ class FlightOffer(BaseOffer):
         return f"{self.airline_name} {', '.join(segment.flight for segment in self.segments)}"
 
     @property
-    def segments(self) -> tuple[Segment, ...]:
-        return tuple(segment for journey in self.slices for segment in journey.segments)
+    def journeys(self) -> tuple[Slice, ...]:
+        return self.slices
 
     @property
     def starts(self) -> tuple[datetime, ...]:
-        return tuple(journey.first.departs_at for journey in self.slices)
-
-    @property
-    def departures(self) -> tuple[datetime, ...]:
-        return self.starts
+        return self.departures
 
     @property
     def ends_at(self) -> datetime:

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Any, Generic, TypeVar
 
+from bookings.core.products.entries import Entry, certainty_of
 from bookings.core.states import Kind
 from bookings.core.timing import safely_undoable
-from travelagent.domain.offers import AnyOffer, Segment
+from travelagent.domain.offers import AnyOffer
 from travelagent.domain.trips import TripRequest
 from travelagent.domain.value import Value
 from travelagent.suppliers.protocols import Capabilities, Operation, Record, Status
@@ -44,6 +45,8 @@ class Product(ABC, Generic[OfferT]):
     """The compensation for each of the three above."""
     effects: Mapping[Operation, set[Status]]
     """For each operation, the statuses in which a record shows that it took effect."""
+    step_labels: Mapping[Operation, Any]
+    """What the page calls each operation while it runs, lazily translated."""
     is_transport = False
     """It takes the traveler there or back, so one that is left over could strand them."""
     is_lodging = False
@@ -100,10 +103,6 @@ class Product(ABC, Generic[OfferT]):
     def needs_passport(self, offer: OfferT) -> bool:
         return False
 
-    def seats(self, offer: OfferT) -> Sequence[Segment]:
-        """The departures on which nobody may be booked twice."""
-        return ()
-
     def as_repriced(self, quoted: OfferT, priced: OfferT) -> OfferT:
         """The offer to buy, after the supplier has priced it again."""
         return priced
@@ -151,6 +150,11 @@ class Product(ABC, Generic[OfferT]):
     def timetable(self, offer: OfferT) -> str:
         """Differs after each retiming, so that the traveler hears of each."""
         return str(offer.starts)
+
+    def entries(self, offer: OfferT, record: Record, key: str) -> Iterable[Entry]:
+        """Its lines in an itinerary. Each has `key`, or a key that begins with it."""
+        certainty = certainty_of(record.seats)
+        yield Entry(key, offer.name, offer.places[0], offer.starts_at, offer.ends_at, (), certainty)
 
     def has_pieces(self, offer: OfferT) -> bool:
         """Whether it has several journeys or nights, which can only be cancelled together."""

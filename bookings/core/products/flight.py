@@ -8,9 +8,11 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
 
 from bookings.core.products.base import Product, TermChange, Wish
+from bookings.core.products.entries import Entry, certainty_of
 from bookings.core.states import Kind
+from travelagent.domain.airports import find_airport
 from travelagent.domain.offers import AnyOffer, FlightOffer, Segment, Slice
-from travelagent.domain.seats import Seats
+from travelagent.domain.seats import Seats, seats_of
 from travelagent.domain.trips import Place, TimeWindow, TripRequest
 from travelagent.suppliers.protocols import Capabilities, FlightQuery, Operation, Record, Status
 
@@ -82,6 +84,12 @@ class Flight(Product[FlightOffer]):
         exchange: {Status.TICKETED, Status.VOIDED, Status.CANCELLED},
         undo: {Status.VOIDED, Status.CANCELLED},
     }
+    step_labels = {
+        hold: _("Hold the seats"),
+        buy: _("Issue the ticket"),
+        exchange: _("Change the ticket"),
+        undo: _("Cancel the flight"),
+    }
     is_transport = True
     poll_pauses = (timedelta(minutes=20), timedelta(days=1))
 
@@ -134,9 +142,6 @@ class Flight(Product[FlightOffer]):
 
     def needs_passport(self, offer: FlightOffer) -> bool:
         return offer.needs_passport
-
-    def seats(self, offer: FlightOffer) -> Sequence[Segment]:
-        return offer.segments
 
     def terms(self, offer: FlightOffer) -> list[str]:
         if offer.fully_refundable:
@@ -199,6 +204,22 @@ class Flight(Product[FlightOffer]):
         )
         return offer.replace(slices=tuple(slices))
 
+    def entries(self, offer: FlightOffer, record: Record, key: str) -> Iterator[Entry]:
+        tickets = [_("Ticket %(number)s") % {"number": ticket} for ticket in record.tickets]
+        for way, journey in enumerate(offer.slices):
+            for leg, segment in enumerate(journey.segments):
+                origin, airport = segment.origin, find_airport(segment.origin)
+                route = {"flight": segment.flight, "origin": origin, "to": segment.destination}
+                yield Entry(
+                    key=f"{key}-{way}-{leg}",
+                    title=_("%(flight)s, %(origin)s to %(to)s") % route,
+                    location=f"{airport.name} ({origin})" if airport else origin,
+                    starts=_at_airport(segment.departs_at, origin),
+                    ends=_at_airport(segment.arrives_at, segment.destination),
+                    notes=(*tickets, segment.carrier_name),
+                    certainty=certainty_of(seats_on(segment, offer, record)),
+                )
+
     def timetable(self, offer: FlightOffer) -> str:
         return "".join(journey.model_dump_json() for journey in offer.slices)
 
@@ -213,6 +234,19 @@ class Flight(Product[FlightOffer]):
             )
             for current, sold in zip(flown, offer.segments, strict=True)
         )
+
+
+def seats_on(segment: Segment, offer: AnyOffer, record: Record) -> Seats:
+    """Where the supplier's codes cannot be matched to flights, each is as bad as the worst."""
+    codes, segments = record.segment_statuses or (), offer.segments
+    if len(codes) == len(segments) and segment in segments:
+        return seats_of([codes[segments.index(segment)]])
+    return record.seats
+
+
+def _at_airport(moment: datetime, code: str) -> datetime:
+    airport = find_airport(code)
+    return moment.astimezone(airport.zone) if airport else moment
 
 
 def _at(place: Place | None, airport: str) -> bool:

@@ -10,11 +10,12 @@ from rapidfuzz import fuzz, utils
 
 from bookings.core import nights
 from bookings.core.products.base import Product, TermChange, Wish
+from bookings.core.products.entries import Entry, certainty_of
 from bookings.core.states import Kind
 from travelagent.domain.offers import AnyOffer, HotelOffer
 from travelagent.domain.spelling import name_key
 from travelagent.domain.trips import TripRequest
-from travelagent.suppliers.protocols import HotelQuery, Operation, Status
+from travelagent.suppliers.protocols import HotelQuery, Operation, Record, Status
 
 BEDTIME, SMALL_HOURS = time(23, 30), time(0, 30)
 
@@ -77,6 +78,7 @@ class Hotel(Product[HotelOffer]):
     buy = Operation.BOOK_HOTEL
     undo = Operation.CANCEL_HOTEL
     effects = {buy: {Status.BOOKED}, undo: {Status.CANCELLED}}
+    step_labels = {buy: _("Book the room"), undo: _("Cancel the room")}
     is_lodging = True
 
     def is_wanted(self, request: TripRequest) -> bool:
@@ -133,6 +135,17 @@ class Hotel(Product[HotelOffer]):
 
     def remarks(self, trip: Sequence[AnyOffer]) -> list[str]:
         return nights.remarks(trip)
+
+    def entries(self, offer: HotelOffer, record: Record, key: str) -> Iterator[Entry]:
+        yield Entry(
+            key=key,
+            title=offer.name,
+            location=offer.address or offer.city,
+            starts=offer.check_in,
+            ends=offer.check_out,
+            notes=(offer.room,),
+            certainty=certainty_of(record.seats),
+        )
 
     def has_pieces(self, offer: HotelOffer) -> bool:
         return offer.nights > 1

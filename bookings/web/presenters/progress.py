@@ -9,8 +9,9 @@ from django.db.models import Max
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from bookings.core.products import COMPENSATIONS, EFFECTS, PRODUCTS
 from bookings.core.states import BUYING, DesiredState, Kind, State, StepStatus
-from bookings.decisions.ordering import EFFECTS, can_stop, purchases, undo_order
+from bookings.decisions.ordering import can_stop, purchases, undo_order
 from bookings.decisions.snapshot import Snapshot
 from bookings.models import Booking, Reservation, Step
 from bookings.saga.snapshots import take_snapshot
@@ -21,17 +22,11 @@ Phase = Literal["waiting", "running", "checking", "done", "failed"]
 
 LABELS = {
     Operation.AUTHORIZE: gettext_lazy("Authorise the company card"),
-    Operation.HOLD: gettext_lazy("Hold the seats"),
-    Operation.BOOK_HOTEL: gettext_lazy("Book the room"),
-    Operation.TICKET: gettext_lazy("Issue the ticket"),
-    Operation.CHANGE_FLIGHT: gettext_lazy("Change the ticket"),
     Operation.CAPTURE: gettext_lazy("Charge the company card"),
-    Operation.CANCEL_FLIGHT: gettext_lazy("Cancel the flight"),
-    Operation.CANCEL_HOTEL: gettext_lazy("Cancel the room"),
     Operation.RELEASE: gettext_lazy("Release the hold on the card"),
     Operation.REFUND: gettext_lazy("Refund the company card"),
-}
-UNDOING = (Operation.CANCEL_FLIGHT, Operation.CANCEL_HOTEL, Operation.RELEASE, Operation.REFUND)
+} | {write: label for product in PRODUCTS.values() for write, label in product.step_labels.items()}
+UNDOING = (*COMPENSATIONS.values(), Operation.REFUND)
 
 
 @dataclass(frozen=True)
@@ -120,7 +115,7 @@ def _price_check(booking: Booking, reservations: Sequence[Reservation]) -> Itera
 def _taken(step: Step, now: datetime) -> Row:
     operation = Operation(step.operation)
     label, undoes = str(LABELS[operation]), operation in UNDOING
-    if operation is Operation.CANCEL_FLIGHT and step.reservation.status is Status.VOIDED:
+    if operation in UNDOING and step.reservation.status is Status.VOIDED:
         label = _("Void the ticket")
     if operation is Operation.TICKET and step.status == StepStatus.DONE and not _was_paid(step):
         return Row(_("Send the reservation for ticketing"), "done", _("Done"))
@@ -155,9 +150,9 @@ def _planned(snapshot: Snapshot, now: datetime) -> list[tuple[int, Operation]]:
         for item in snapshot.items
         if item.desired_state is DesiredState.KEEP and item.quote == snapshot.quote
     ]
-    old_rooms = [e.replaces for e in wanted if e.kind is Kind.HOTEL and e.replaces]
+    replacing = [part for part in wanted if part.replaces and not part.product.exchange]
     return [
         *buying,
-        *((room, Operation.CANCEL_HOTEL) for room in old_rooms),
+        *((part.replaces, part.product.undo) for part in replacing if part.replaces),
         *((each.id, Operation.CAPTURE) for each in wanted if each.kind is Kind.PAYMENT),
     ]
