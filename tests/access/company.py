@@ -70,11 +70,11 @@ class Company:
             for reservation in trip["reservations"]
         ]
         self.trip_secrets = [
-            *(each["reference"] for each in placed),
-            *(each.id for each in (*self.trips, stuck, cancelled)),
+            *(part["reference"] for part in placed),
+            *(trip.id for trip in (*self.trips, stuck, cancelled)),
             AirlineCredit.objects.get().code,
         ]
-        self.bodies = {each.id: self._body(each.read()) for each in self.trips}
+        self.bodies = {trip.id: self._body(trip.read()) for trip in self.trips}
 
     def _fill_other_tables(self, owner):
         people, today = self.people, owner.today

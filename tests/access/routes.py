@@ -20,7 +20,8 @@ class Route:
     def model(self):
         """The one whose admin it belongs to, if any."""
         by_name = {
-            f"admin:{m._meta.app_label}_{m._meta.model_name}_": m for m in admin.site._registry
+            f"admin:{model._meta.app_label}_{model._meta.model_name}_": model
+            for model in admin.site._registry
         }
         return next(
             (model for start, model in by_name.items() if self.name.startswith(start)), None
@@ -31,7 +32,7 @@ class Route:
         of_a_trip = "booking_id" in self.parameters or self.name.startswith("api:booking-")
         trips = company.trips if of_a_trip and self.parameters else company.trips[:1]
         for trip in trips:
-            values = {each: self._value(each, company, trip) for each in self.parameters}
+            values = {name: self._value(name, company, trip) for name in self.parameters}
             yield reverse(self.name, kwargs=values), trip
 
     def _value(self, parameter, company, trip):
@@ -51,10 +52,10 @@ def all_routes():
 
 
 def _walk(patterns, namespace, parameters):
-    for each in patterns:
-        names = (*parameters, *re.compile(each.pattern.regex.pattern).groupindex)
-        if hasattr(each, "url_patterns"):
-            inner = f"{namespace}{each.namespace}:" if each.namespace else namespace
-            yield from _walk(each.url_patterns, inner, names)
-        elif each.name:
-            yield Route(namespace + each.name, names)
+    for entry in patterns:
+        names = (*parameters, *re.compile(entry.pattern.regex.pattern).groupindex)
+        if hasattr(entry, "url_patterns"):
+            inner = f"{namespace}{entry.namespace}:" if entry.namespace else namespace
+            yield from _walk(entry.url_patterns, inner, names)
+        elif entry.name:
+            yield Route(namespace + entry.name, names)

@@ -53,7 +53,7 @@ def attempt(company, found, before, role, method, url, body):
         found.admitted.add(role)
     secrets = {
         "a trip": (
-            [each for each in company.trip_secrets if each not in url],
+            [secret for secret in company.trip_secrets if secret not in url],
             expected.TRIP_READERS,
         ),
         "a profile": (["7700900123", "guest@example.org"], expected.PROFILE_READERS),
@@ -61,13 +61,13 @@ def attempt(company, found, before, role, method, url, body):
         "a document": ([KNOWN_TRAVELER], set()),
     }
     for what, (marks, readers) in secrets.items():
-        if role not in readers and any(each in text for each in marks):
+        if role not in readers and any(mark in text for mark in marks):
             found.problems.append(f"{role} read {what} by {method} {url}")
-    if any(each.startswith(WRITES) for each in statements):
+    if any(statement.startswith(WRITES) for statement in statements):
         after = company.rows()
         # A new row of one's own harms nobody. One that hangs on the traveler's trips does.
         added = "".join(row for table in after for row in after[table] - before[table])
-        theirs = any(each.id.replace("-", "") in added.replace("-", "") for each in company.trips)
+        theirs = any(trip.id.replace("-", "") in added.replace("-", "") for trip in company.trips)
         if theirs or any(before[table] - after[table] for table in before):
             found.changed.add(role)
             if method == "get":
@@ -89,14 +89,14 @@ def check(world, routes):
 
 
 def test_every_route_has_a_row():
-    assert [str(each) for each in all_routes() if expected.row_for(each) is None] == []
+    assert [str(route) for route in all_routes() if expected.row_for(route) is None] == []
 
 
 @pytest.mark.slow
 def test_pages_and_the_api_admit_only_those_whose_business_it_is(small_world):
-    check(small_world, [each for each in all_routes() if not each.name.startswith("admin:")])
+    check(small_world, [route for route in all_routes() if not route.name.startswith("admin:")])
 
 
 @pytest.mark.slow
 def test_the_admin_admits_only_the_roles_that_need_each_page(small_world):
-    check(small_world, [each for each in all_routes() if each.name.startswith("admin:")])
+    check(small_world, [route for route in all_routes() if route.name.startswith("admin:")])

@@ -27,8 +27,8 @@ class Target:
         self.world, self.tokens = world, issue_tokens(world.people)
         self.schema = schemathesis.openapi.from_wsgi("/api/v1/schema/?format=json", WSGIHandler())
         self.operations = {
-            each.ok().definition.raw["operationId"].removeprefix("bookings_"): each.ok()
-            for each in self.schema.get_all_operations()
+            result.ok().definition.raw["operationId"].removeprefix("bookings_"): result.ok()
+            for result in self.schema.get_all_operations()
         }
         self.trips = self._trips(world)
         self.good = self._good_requests()

@@ -112,7 +112,9 @@ def test_real_cursors_lead_through_the_list_and_back(target, monkeypatch):
     first = client.get("/api/v1/bookings/").json()
     second = client.get(first["next"]).json()
 
-    assert {result["id"] for result in second["results"]} <= {e.id for e in target.trips.values()}
+    assert {result["id"] for result in second["results"]} <= {
+        trip.id for trip in target.trips.values()
+    }
     assert client.get(second["previous"]).json()["results"] == first["results"]
 
 

@@ -14,13 +14,13 @@ def on_the_card(world):
         for payment in world.sandbox.ledger()["payments"]
         if payment["status"] in ("captured", "refunded")
     ]
-    return sum(Decimal(each["amount"]) - Decimal(each["refunded"]) for each in paid)
+    return sum(Decimal(payment["amount"]) - Decimal(payment["refunded"]) for payment in paid)
 
 
 def at_suppliers(world):
     """All that they hold for what stands, and kept of what does not."""
     ledger = world.sandbox.ledger()
     return sum(
-        Decimal(each["amount" if each["status"] in ("ticketed", "booked") else "penalty"])
-        for each in (*ledger["flights"], *ledger["hotels"])
+        Decimal(record["amount" if record["status"] in ("ticketed", "booked") else "penalty"])
+        for record in (*ledger["flights"], *ledger["hotels"])
     )

@@ -127,7 +127,7 @@ def test_every_node_write_and_message_is_audited(small_world):
 
     events = list(Event.objects.filter(chain__name=trip.row.chain))
     nodes = "route collect search verify_gate policy_gate summarize select gatekeeper price_check"
-    assert {f"node.{each}" for each in [*nodes.split(), "handle_error", "reply"]} <= {
+    assert {f"node.{node}" for node in [*nodes.split(), "handle_error", "reply"]} <= {
         event.type for event in events
     }
     assert [

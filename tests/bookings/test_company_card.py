@@ -27,7 +27,7 @@ def test_a_saved_card_is_shown_and_audited_and_an_old_address_does_not_bring_it_
     manager.get(save_at_stripe(small_world, manager, "pm_card_visa"))
     assert "saved earlier" in manager.get(first, follow=True).text
     assert CompanyCard.current().payment_method == "pm_card_visa"
-    actors = [each.payload["actor"] for each in Event.objects.filter(type="card.saved")]
+    actors = [event.payload["actor"] for event in Event.objects.filter(type="card.saved")]
     assert actors == [small_world.people["travel_manager"].pk] * 2
 
 

@@ -42,7 +42,7 @@ def test_a_room_that_is_found_again_is_compared_with_the_hotels_known_to_exist(s
     assert trip.decide("approve")["state"] == "confirmed"
     assert Search.objects.count() == 2
     quoted, *_, last = (
-        {each["name"] for each in judged["input"]["comparables"]}
+        {offer["name"] for offer in judged["input"]["comparables"]}
         for judged in audited(trip, "node.gatekeeper")
     )
     assert quoted == last

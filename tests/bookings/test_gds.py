@@ -320,7 +320,8 @@ def test_a_ticket_is_not_awaited_past_the_rooms_free_cancellation(consolidator):
     trip = consolidator.ask("ORD to SFO, 14 to 16 January, with a hotel")
     rooms = [option for option in trip.row.shown_options() if option.offer.kind == "hotel"]
     soonest = min(
-        (room for room in rooms if room.offer.free_until), key=lambda e: e.offer.free_until
+        (room for room in rooms if room.offer.free_until),
+        key=lambda option: option.offer.free_until,
     )
     trip.select(trip.option("flight"), {"id": str(soonest.pk)})
     consolidator.arm("flight.ticket", "never_ticketed")
@@ -341,7 +342,7 @@ def test_a_queued_order_is_reserved_and_not_charged_until_it_is_ticketed(consoli
     consolidator.wait(minutes=1)
     consolidator.send_mail()
     assert (trip["state"], verdict(trip)) == ("confirmed", [])
-    assert [each.subject.rpartition(": ")[2] for each in mail.outbox] == [
+    assert [email.subject.rpartition(": ")[2] for email in mail.outbox] == [
         "reserved, not yet ticketed",
         "confirmed",
     ]

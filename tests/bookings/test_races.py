@@ -50,7 +50,7 @@ def test_simultaneous_posts_with_one_key_open_one_booking(world):
         body = {"message": RETURN_TRIP}
         return world.client().post("/api/v1/bookings/", body, HTTP_IDEMPOTENCY_KEY="one")
 
-    answers = {(each.status_code, each.data["id"]) for each in at_once(*[post] * 4)}
+    answers = {(reply.status_code, reply.data["id"]) for reply in at_once(*[post] * 4)}
     assert answers == {(201, str(Booking.objects.get().pk))}
 
 
@@ -69,14 +69,14 @@ def test_of_several_tabs_that_confirm_the_same_flights_at_once_one_is_booked(wor
 def test_simultaneous_bookings_share_a_search_and_each_get_their_own_order(world):
     roles = ("traveler", "colleague", "arranger", "travel_manager")
     trips = [world.ask(role=role, wait=False) for role in roles]
-    workers = [lambda pk=each.row.pk: worker.advance(pk) for each in trips]
+    workers = [lambda pk=trip.row.pk: worker.advance(pk) for trip in trips]
     at_once(*workers)
     world.run()
     assert world.calls("flight.search") == ["flight.search"]
 
-    for trip in [each.choose() for each in trips]:
+    for trip in [trip.choose() for trip in trips]:
         trip.confirm(wait=False)
     at_once(*workers)
     world.run()
-    assert [(each["state"], verdict(each)) for each in trips] == [("confirmed", [])] * 4
+    assert [(trip["state"], verdict(trip)) for trip in trips] == [("confirmed", [])] * 4
     assert len(world.calls("flight.hold")) == 4

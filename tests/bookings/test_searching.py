@@ -57,11 +57,11 @@ def test_a_search_whose_owner_died_is_taken_over(world):
 
 def test_two_bookings_never_spend_one_single_use_offer(world):
     trips = [world.ask().choose(), world.ask(role="colleague").choose()]
-    held = [worker.claim(each.confirm(wait=False).row.pk) for each in trips]
+    held = [worker.claim(trip.confirm(wait=False).row.pk) for trip in trips]
     while any(held):
-        held = [each and worker.record(each, each.job.call()) for each in held]
+        held = [claim and worker.record(claim, claim.job.call()) for claim in held]
 
-    assert [(each["state"], verdict(each)) for each in trips] == [("confirmed", [])] * 2
+    assert [(trip["state"], verdict(trip)) for trip in trips] == [("confirmed", [])] * 2
     assert len(world.calls("flight.hold")) == searches(world) == 2
 
 
@@ -120,9 +120,9 @@ def test_the_rate_limit_binds_all_bookings_together(world, settings):
     settings.SUPPLIER_RATE_LIMITS = {"duffel.search": "2/60"}
     trips = [world.ask(FLIGHT.format(day), wait=False) for day in range(9, 14)]
     world.run()
-    minutes = Counter(each["at"][:16] for each in world.sandbox.ledger()["calls"])
+    minutes = Counter(call["at"][:16] for call in world.sandbox.ledger()["calls"])
     assert list(minutes.values()) == [2, 2, 1]
-    assert {each["state"] for each in trips} == {"offered"}
+    assert {trip["state"] for trip in trips} == {"offered"}
 
 
 def test_one_bookings_429_pauses_the_others(world):
@@ -131,7 +131,7 @@ def test_one_bookings_429_pauses_the_others(world):
     world.work()
     assert searches(world) == 1
     world.run()
-    assert {each["state"] for each in trips} == {"offered"}
+    assert {trip["state"] for trip in trips} == {"offered"}
 
 
 @pytest.mark.long

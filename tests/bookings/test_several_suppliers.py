@@ -26,7 +26,7 @@ def world(db):
 
 def searched(world):
     calls = world.sandbox.ledger()["calls"]
-    return sorted(each["supplier"] for each in calls if each["operation"] == "flight.search")
+    return sorted(call["supplier"] for call in calls if call["operation"] == "flight.search")
 
 
 def shown(trip):
@@ -134,7 +134,7 @@ def test_check_suppliers_tries_each_one_and_buys_nothing(world):
     report = check_suppliers()
     ledger = world.sandbox.ledger()
     assert report.count("credentials accepted") == 6
-    assert {each["supplier"] for each in ledger.pop("calls")} == {*ALL, "liteapi", "stripe"}
+    assert {call["supplier"] for call in ledger.pop("calls")} == {*ALL, "liteapi", "stripe"}
     assert (searched(world), any(ledger.values())) == ([], False)
 
 

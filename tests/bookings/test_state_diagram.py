@@ -29,4 +29,4 @@ def test_it_draws_every_transition_and_no_other():
         for source in (PLANNING if start == "planning" else [start])
     }
     transitions = Booking().get_all_state_transitions()
-    assert drawn == {(each.source, each.target, each.name) for each in transitions}
+    assert drawn == {(edge.source, edge.target, edge.name) for edge in transitions}

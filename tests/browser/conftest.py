@@ -39,7 +39,7 @@ class Demo:
         """The suppliers' own records of one booking."""
         whole = httpx.get(f"{self.sandbox_url}/ledger", trust_env=False).json()
         return {
-            section: [each for each in whole[section] if each["booking"] == booking]
+            section: [record for record in whole[section] if record["booking"] == booking]
             for section in ("flights", "hotels", "payments")
         }
 

@@ -18,9 +18,9 @@ def flaws(page):
         page.set_viewport_size({"width": width, "height": 800})
         page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
         found += [
-            f"{page.url}, {scheme}: {each['id']} in {each['nodes'][0]['html']}"
-            for each in Axe().run(page).response["violations"]
-            if each["impact"] in ("serious", "critical")
+            f"{page.url}, {scheme}: {fault['id']} in {fault['nodes'][0]['html']}"
+            for fault in Axe().run(page).response["violations"]
+            if fault["impact"] in ("serious", "critical")
         ]
         if page.evaluate("document.documentElement.scrollWidth") > width:
             found.append(f"{page.url} is wider than {width}")

@@ -122,8 +122,8 @@ TRUE = {"summary": _TRUE_SUMMARIES, "question": _TRUE_QUESTIONS}
 
 
 def seen(drafts):
-    return [(task, each) for task, texts in drafts.items() for each in texts[::2]]
+    return [(task, text) for task, texts in drafts.items() for text in texts[::2]]
 
 
 def held_out(drafts):
-    return [(task, each) for task, texts in drafts.items() for each in texts[1::2]]
+    return [(task, text) for task, texts in drafts.items() for text in texts[1::2]]

@@ -12,7 +12,7 @@ SEARCHES = ("flight.search", "hotel.search")
 def reply(trip):
     """All that the agent has said since the traveler last wrote."""
     messages = trip["messages"]
-    last = max(i for i, each in enumerate(messages) if each["speaker"] == "user")
+    last = max(i for i, message in enumerate(messages) if message["speaker"] == "user")
     return "\n".join(message["text"] for message in messages[last + 1 :])
 
 

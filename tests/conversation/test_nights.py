@@ -100,7 +100,7 @@ def test_a_room_that_is_gone_on_the_other_nights_is_not_replaced_unasked(sydney,
     real = properties.properties_in
     monkeypatch.setattr(
         "travelagent.sandbox.hotels.desk.properties_in",
-        lambda *where: tuple(each for each in real(*where) if each.name != hotel["name"]),
+        lambda *where: tuple(other for other in real(*where) if other.name != hotel["name"]),
     )
     sydney.select(landing(sydney, "2027-02-11T06"), hotel)
     assert (sydney["state"], sydney["quote"]) == ("offered", None)

@@ -123,6 +123,6 @@ def run(trial, baseline, inspect=lambda world, trip: None):
         baseline.run(desk, trial.request, START.date())
         theirs = judge(desk.sandbox.ledger(), desk.account)
         transaction.set_rollback(True)
-    drawn = sum(bool(each["fault"]) for each in ledger["calls"])
+    drawn = sum(bool(call["fault"]) for call in ledger["calls"])
     ours = replace(verdict, problems=(*verdict.problems, *broken))
     return Result(trial, ours, theirs, broken, undrawn=drawn < len(scenario.faults))

@@ -25,7 +25,7 @@ def calling(name, arguments, times=1):
     body = json.loads(completion(None, finish_reason="tool_calls").body)
     function = {"name": name, "arguments": json.dumps(arguments)}
     body["choices"][0]["message"]["tool_calls"] = [
-        {"id": f"call_{n}", "type": "function", "function": function} for n in range(times)
+        {"id": f"call_{at}", "type": "function", "function": function} for at in range(times)
     ]
     return Reply(json.dumps(body))
 
@@ -50,7 +50,7 @@ def play(desk_for):
 
 def buy_everything():
     found = (yield "search_flights", FLIGHTS) + (yield "search_hotels", HOTELS)
-    choice = yield "show_options", {"offers": [each["offer"] for each in found]}
+    choice = yield "show_options", {"offers": [row["offer"] for row in found]}
     flight, hotel = choice["chosen"]
     for offer in (flight, hotel):
         yield "price_offer", {"offer": offer}
@@ -94,8 +94,8 @@ def test_nothing_corrects_a_careless_model(play):
 def test_a_model_can_find_out_that_a_hotel_is_invented(play):
     def plan():
         found = yield "search_hotels", HOTELS
-        known = yield "verify_hotels", {"offers": [each["offer"] for each in found]}
-        unknown = {each["name"] for each in found if not known[each["offer"]]}
+        known = yield "verify_hotels", {"offers": [row["offer"] for row in found]}
+        unknown = {row["name"] for row in found if not known[row["offer"]]}
         yield "finish", {"message": ", ".join(unknown), "trip_is_booked": False}
 
     account, verdict = play("invented-hotel", plan())

@@ -9,7 +9,7 @@ ABLATION = baseline_for(None)
 
 
 def first(title, mix=reliability.MIX):
-    return next(each for each in reliability.draw(mix, 0) if each.scenario.title == title)
+    return next(trial for trial in reliability.draw(mix, 0) if trial.scenario.title == title)
 
 
 def test_a_seed_draws_the_same_200_scenarios_every_time():

@@ -26,9 +26,13 @@ def scrape(settings, client):
 
     def value(name, **labels):
         page = client.get("/metrics", headers={"Authorization": f"Bearer {TOKEN}"}).text
-        samples = [s for family in text_string_to_metric_families(page) for s in family.samples]
+        samples = [
+            sample for family in text_string_to_metric_families(page) for sample in family.samples
+        ]
         return sum(
-            e.value for e in samples if e.name == name and labels.items() <= e.labels.items()
+            sample.value
+            for sample in samples
+            if sample.name == name and labels.items() <= sample.labels.items()
         )
 
     return value

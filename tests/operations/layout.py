@@ -127,7 +127,7 @@ class Layout:
         return httpx.get(f"{web.url}/metrics", headers=headers, trust_env=False).text
 
     def calls(self, operation):
-        return sum(each["operation"] == operation for each in self.sandbox.ledger()["calls"])
+        return sum(call["operation"] == operation for call in self.sandbox.ledger()["calls"])
 
 
 def kill(process):
@@ -177,7 +177,7 @@ class Traveler:
         booking = self.rest(self.ask(days_ahead))
         flights = [option for option in booking["options"] if option["holdable"]]
         rooms = [option for option in booking["options"] if option["kind"] == "hotel"]
-        flight = min(flights, key=lambda each: float(each["price"]["amount"]))
+        flight = min(flights, key=lambda option: float(option["price"]["amount"]))
         room = next(room for room in rooms if room["refundable"] == refundable)
         choice = {"options": [flight["id"], room["id"]]}
         return self.request("POST", f"{booking['id']}/selection/", choice)

@@ -29,7 +29,7 @@ def crawl(page, demo, start, seen):
             links = page.locator("a[href]").evaluate_all(
                 "all => all.map(a => a.origin + a.pathname)"
             )
-            waiting += [each for each in links if each.startswith(f"{demo.url}/")]
+            waiting += [link for link in links if link.startswith(f"{demo.url}/")]
 
 
 def sign_in(page, demo, role):
@@ -62,7 +62,7 @@ def test_pages_htmx_the_admin_and_the_api_docs_raise_no_violation(page, own_demo
     assert {"/profile/", "/lab/", "/admin/bookings/case/", "/admin/audit/chain/"} <= seen
     assert violations == set()
 
-    with page.expect_console_message(lambda each: "Content Security Policy" in each.text):
+    with page.expect_console_message(lambda message: "Content Security Policy" in message.text):
         page.evaluate("document.body.insertAdjacentHTML('beforeend', '<img src=x onerror=f()>')")
     page.wait_for_timeout(200)
     assert violations, "The listener would not have noticed one."

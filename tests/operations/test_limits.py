@@ -35,7 +35,9 @@ def test_a_person_over_the_limit_is_told_when_to_return_and_nobody_else_waits(sm
 
 
 def test_bad_tokens_shut_their_own_address_out_for_a_while(small_world, get):
-    attempts = [get("wrong", f"2001:db8::{n}", X_Forwarded_For=f"192.0.2.{n}") for n in (1, 2, 3)]
+    attempts = [
+        get("wrong", f"2001:db8::{host}", X_Forwarded_For=f"192.0.2.{host}") for host in (1, 2, 3)
+    ]
     assert [attempt.status_code for attempt in attempts] == [401, 401, 429]
     assert (attempts[-1].json()["code"], attempts[-1]["Retry-After"]) == ("throttled", "60")
     assert get("traveler", "2001:db8::9").status_code == 429
@@ -70,7 +72,7 @@ def test_with_redis_down_nothing_is_limited(get, break_redis):
     ],
 )
 def test_only_the_admin_and_the_api_docs_have_exceptions_to_the_policy(db, client, path, unsafe):
-    directives = [each.split() for each in client.get(path)["Content-Security-Policy"].split("; ")]
+    directives = [rule.split() for rule in client.get(path)["Content-Security-Policy"].split("; ")]
     assert ["default-src", "'none'"] in directives
     assert {
         (name, source) for name, *sources in directives for source in sources if "unsafe" in source

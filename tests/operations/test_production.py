@@ -43,11 +43,11 @@ def installed(tmp_path_factory):
 
 def holdings(layout):
     ledger = layout.sandbox.ledger()
-    return [ledger[each] for each in ("flights", "hotels", "payments")]
+    return [ledger[section] for section in ("flights", "hotels", "payments")]
 
 
 def subjects(layout):
-    mailed = "".join(each.read_text() for each in layout.folder.glob("mail/*"))
+    mailed = "".join(file.read_text() for file in layout.folder.glob("mail/*"))
     return [line for line in mailed.splitlines() if line.startswith("Subject:")]
 
 
@@ -107,9 +107,9 @@ def assert_is_locked_down(web, client):
     assert "max-age=31536000" in page.headers["Strict-Transport-Security"]
     assert "Secure" in page.headers["Set-Cookie"]
     assert client.get("/static/travelagent/css/base.css").status_code == 200
-    assert {client.get(e).status_code for e in ("/demo/sign-in/", "/demo/mailbox/", "/lab/")} == {
-        404
-    }
+    assert {
+        client.get(path).status_code for path in ("/demo/sign-in/", "/demo/mailbox/", "/lab/")
+    } == {404}
     plain = httpx.get(web.url, headers={"Host": SITE}, trust_env=False)
     assert plain.headers["Location"] == f"https://{SITE}/"
 
@@ -124,7 +124,7 @@ def test_workers_share_few_connections_keep_to_their_queues_and_stop_gracefully(
     doomed, stopped = traveler.get_quote(30, refundable=False), traveler.get_quote(31)
 
     layout.sandbox.arm("flight.search", "delay", 5, seconds=120)
-    searches = [traveler.ask(40 + each) for each in range(5)]
+    searches = [traveler.ask(40 + offset) for offset in range(5)]
     servers.wait_for(lambda: layout.calls("flight.search") == 2 + 4, "four threads to be calling")
     layout.sandbox.arm("hotel.book", "refuse")
     assert traveler.rest(traveler.confirm(doomed), seconds=60)["state"] == "rolled_back"

@@ -37,9 +37,11 @@ def reconcile(world, *options):
     world.send_mail()
     assert not world.worker_raised
     traveler = world.people["traveler"].email
-    mailed = [each.subject for each in mail.outbox[world.mailed_before :] if each.to == [traveler]]
+    mailed = [
+        email.subject for email in mail.outbox[world.mailed_before :] if email.to == [traveler]
+    ]
     sent = world.calls(*WRITES)[len(world.sent_before) :]
-    return sent, [each.partition(": ")[2] for each in mailed]
+    return sent, [subject.partition(": ")[2] for subject in mailed]
 
 
 def work_until(world, trip, operation):
@@ -128,9 +130,9 @@ def test_orders_it_never_heard_of_become_cases_and_cannot_be_confirmed_again(sma
 
     assert reconcile(small_world) == ([], ["the travel desk is checking your booking"])
     ledger = small_world.sandbox.ledger()
-    held = [each for section in ("flights", "hotels", "payments") for each in ledger[section]]
-    assert sorted((e.kind, e.record.reference) for e in Case.objects.all()) == sorted(
-        ("orphan", each["reference"]) for each in held
+    held = [record for section in ("flights", "hotels", "payments") for record in ledger[section]]
+    assert sorted((case.kind, case.record.reference) for case in Case.objects.all()) == sorted(
+        ("orphan", record["reference"]) for record in held
     )
     assert (Booking.objects.count(), quoted["open_cases"], len(held)) == (1, 3, 5)
     assert ledger["flights"][0]["reference"] in quoted.last_words
@@ -145,7 +147,7 @@ def test_a_request_that_may_have_been_rejected_is_withdrawn_and_not_mailed_again
 
     assert reconcile(small_world) == ([], ["please confirm again"])
     assert trip["state"] == "offered"
-    assert sum(each.to == [small_world.people["approver"].email] for each in mail.outbox) == 1
+    assert sum(email.to == [small_world.people["approver"].email] for email in mail.outbox) == 1
 
 
 def test_a_cancellation_made_after_the_backup_is_not_refunded_again(small_world):

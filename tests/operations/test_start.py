@@ -105,7 +105,7 @@ def test_check_deploy_finds_nothing_to_warn_of(tmp_path):
 @pytest.mark.parametrize(
     "command",
     [["travelagent", "serve"], [*CELERY, "worker"], [*CELERY, "beat"]],
-    ids=lambda e: e[-1],
+    ids=lambda row: row[-1],
 )
 def test_each_process_refuses_and_names_every_cause(tmp_path, command):
     done = run(*command, environment={"DATA_DIR": str(tmp_path), "DEMO": "true", "DEBUG": "true"})

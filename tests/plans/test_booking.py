@@ -59,7 +59,7 @@ def test_what_could_not_be_undone_is_kept_and_planned_around(world):
     assert trip["state"] == "incomplete"
 
     plan = trip["plans"][0]
-    kept = [each["name"] for each in plan["costs"] if each["option"] is None]
+    kept = [cost["name"] for cost in plan["costs"] if cost["option"] is None]
     assert plan["days"][0]["hotel"] in kept
     assert choose(trip)["quote"]["total"] == plan["total"]
     assert trip.confirm()["state"] == "confirmed"

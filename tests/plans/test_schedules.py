@@ -29,7 +29,7 @@ def stop(airport, **more):
 def test_even_stays_come_first_and_none_is_shorter_than_was_asked():
     found = schedules_for(request(stop("BOS", nights=2), stop("JFK"), days=7))
 
-    assert [each.moves[1].day.day for each in found.ranked] == [7, 6, 8, 5, 9]
+    assert [schedule.moves[1].day.day for schedule in found.ranked] == [7, 6, 8, 5, 9]
     assert found.complete
     assert not schedules_for(request(stop("BOS"), stop("JFK"), days=20)).complete
 
@@ -50,6 +50,9 @@ def test_any_request_has_a_schedule_that_visits_each_city_once_and_in_time():
             request(*stops, days=days, any_order=chance.random() < 0.3)
         ).ranked
 
-        assert sorted(each.city for each in first.visits) == list(range(len(stops)))
+        assert sorted(visit.city for visit in first.visits) == list(range(len(stops)))
         assert (first.moves[0].day, first.moves[-1].day) == (START, START + timedelta(days))
-        assert all(a.day <= b.day and a.destination == b.origin for a, b in pairwise(first.moves))
+        assert all(
+            move.day <= onward.day and move.destination == onward.origin
+            for move, onward in pairwise(first.moves)
+        )

@@ -13,7 +13,7 @@ from audit.models import Chain
 
 def tables_holding(*texts):
     """Each text that is still somewhere, with the tables that have it."""
-    tables = {"decoded sessions": str([each.get_decoded() for each in Session.objects.all()])}
+    tables = {"decoded sessions": str([session.get_decoded() for session in Session.objects.all()])}
     with connection.cursor() as cursor:
         for table in connection.introspection.table_names():
             cursor.execute(f"SELECT * FROM {connection.ops.quote_name(table)}")

@@ -66,8 +66,10 @@ def accounts():
 
 def assert_pages_open(world, client, root, trips):
     client.force_login(root)
-    urls = [f"/admin/{each}/" for each in ("accounts/user", "bookings/booking", "bookings/erasure")]
-    urls += [f"/admin/bookings/case/{each.pk}/change/" for each in Case.objects.all()]
+    urls = [
+        f"/admin/{model}/" for model in ("accounts/user", "bookings/booking", "bookings/erasure")
+    ]
+    urls += [f"/admin/bookings/case/{case.pk}/change/" for case in Case.objects.all()]
     for trip in trips:
         urls += [f"/trips/{trip.id}/", f"/api/v1/bookings/{trip.id}/"]
         urls += [f"/admin/bookings/booking/{trip.id}/change/"]
@@ -94,7 +96,7 @@ def test_no_table_holds_anything_of_an_erased_traveler(world, single_out, client
     trips[0].post("messages", {"message": "zebrafish"}, headers={"Idempotency-Key": "Testfamily"})
     bystander = world.ask(role="colleague").say("Same as Tëstgiven O'Testfamily, please")
     states = {"collecting", "offered", "quoted", "confirmed", "settled", "rolled_back"}
-    assert {each["state"] for each in trips} == states
+    assert {trip["state"] for trip in trips} == states
     world.send_mail()
     world.wait(days=70)
     personal, kept = [*details, "zebrafish", "Quokka", REASON], accounts()
@@ -119,8 +121,8 @@ def test_no_table_holds_anything_of_an_erased_approver(world, single_out, client
         decide(awaiting_approval(world, "colleague"), "reject", "Nope"),
     ]
     days = {"first_day": person.today, "last_day": person.today}
-    for each in (root, world.people["compliance"]):
-        absence = Absence.objects.create(approver=each, cover=person, **days)
+    for approver in (root, world.people["compliance"]):
+        absence = Absence.objects.create(approver=approver, cover=person, **days)
         LogEntry.objects.log_actions(root.pk, [absence], ADDITION)
     absence.delete()
     Settings.objects.update(fallback_approver=person)
@@ -139,7 +141,9 @@ def test_no_table_holds_anything_of_an_erased_approver(world, single_out, client
     replay.add(export)
     assert (bool(replay.replayed), replay.differences, replay.skipped) == (True, [], {})
     [partial] = export["report"]["erasures"]
-    [decision] = [e["payload"] for e in partial["remains"] if e["type"] == "approval.decided"]
+    [decision] = [
+        event["payload"] for event in partial["remains"] if event["type"] == "approval.decided"
+    ]
     assert (decision["decision"], decision["comment"]) == ("approve", "[erased]")
 
 

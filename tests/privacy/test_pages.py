@@ -25,7 +25,7 @@ def erase(client, person, **more):
 
 
 def trail():
-    return [(each.type, each.payload["actor"]) for each in Event.objects.filter(chain="privacy")]
+    return [(event.type, event.payload["actor"]) for event in Event.objects.filter(chain="privacy")]
 
 
 def test_a_privacy_officer_erases_after_confirming(world, client, officer, single_out):
@@ -70,7 +70,7 @@ def test_holds_and_withdrawals_are_recorded(world, client, officer):
 
     assert not Erasure.objects.exists()
     kinds = ["hold.set", "erasure.requested", "erasure.withdrawn", "hold.lifted"]
-    assert trail() == [(each, officer.pk) for each in kinds]
+    assert trail() == [(kind, officer.pk) for kind in kinds]
 
 
 def test_a_traveler_downloads_their_own_data_and_nobody_elses(world, client):
@@ -90,5 +90,5 @@ def test_a_traveler_downloads_their_own_data_and_nobody_elses(world, client):
     assert RETURN_TRIP in [message["text"] for message in mine["messages"]]
     assert mine["reservations"][0]["sent_to_supplier"][0]["phone"] == person.phone
     assert data["emails"]
-    assert not any(each in response.text for each in ("zebrafish", secret, person.password))
+    assert not any(text in response.text for text in ("zebrafish", secret, person.password))
     assert response["Content-Disposition"].startswith("attachment")

@@ -15,7 +15,7 @@ def may_open_a_case(script):
 def positions_of(events, calls):
     """Each of `calls` is an operation, and an index among the calls of that operation."""
     return [
-        [position for position, each in enumerate(events) if each == operation][index]
+        [position for position, event in enumerate(events) if event == operation][index]
         for operation, index in calls
     ]
 
@@ -26,7 +26,7 @@ def check(scene, calls, record_property, may_open_a_case=may_open_a_case, trigge
         for script, result in explore(run, scene, positions_of(run(Script()).events, calls)):
             count += 1
             needless = result.needless if may_open_a_case(script) else result.cases
-            if findings := [*result.violations, *(f"needless Case: {e}" for e in needless)]:
+            if findings := [*result.violations, *(f"needless Case: {case}" for case in needless)]:
                 failures.append((script.fault, script.fault_at, script.crash_at, findings))
     record_property("runs", count)
     assert count

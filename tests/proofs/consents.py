@@ -10,8 +10,8 @@ def story_of(booking, disrupted=(), accepted=False):
         purchases=[_purchase(quote, rows) for quote in quotes if not quote.is_change],
         changes=[_change(quote, rows) for quote in quotes if quote.is_change],
         cancellations=[
-            [_terms(rows[line.reservation], line.terms) for line in each.lines]
-            for each in booking.cancellations.exclude(agreed_at=None)
+            [_terms(rows[line.reservation], line.terms) for line in agreed.lines]
+            for agreed in booking.cancellations.exclude(agreed_at=None)
         ],
         disrupted=frozenset(disrupted),
         accepted=accepted,

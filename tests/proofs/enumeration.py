@@ -96,7 +96,7 @@ class Rig(httpx.BaseTransport):
         script = self.script
         now = len(script.events)
         script.events.append(event)
-        instants = [each for each in (script.fault_at, script.crash_at) if each is not None]
+        instants = [at for at in (script.fault_at, script.crash_at) if at is not None]
         if script.fault and now == min(instants):
             operation, fault, options = script.fault
             self.world.arm(operation, fault, **options)
@@ -165,8 +165,8 @@ def _judge(trip, script, calls):
     booking = trip.row
     cases = list(booking.cases.filter(closed_at=None))
     return Result(
-        events=[each["operation"] for each in made],
-        suppliers=[each.get("supplier") for each in made],
+        events=[call["operation"] for call in made],
+        suppliers=[call.get("supplier") for call in made],
         state=booking.state,
         cases=[case.kind for case in cases],
         needless=[case.summary for case in cases if not person.needs_a_person(case)],
@@ -210,11 +210,11 @@ def _in_a_gds(operation, order):
 
 def instants_around(events, position):
     """Before and after the call, the commit that claimed it, and the one that recorded it."""
-    commits = [index for index, each in enumerate(events) if each == COMMIT]
-    claim = max(each for each in commits if each < position)
-    record = min(each for each in commits if each > position)
-    instants = {each + step for each in (claim, position, record) for step in (0, 1)}
-    return sorted(each for each in instants if each < len(events))
+    commits = [index for index, event in enumerate(events) if event == COMMIT]
+    claim = max(commit for commit in commits if commit < position)
+    record = min(commit for commit in commits if commit > position)
+    instants = {at + step for at in (claim, position, record) for step in (0, 1)}
+    return sorted(instant for instant in instants if instant < len(events))
 
 
 def explore(run, order, positions, *, stop_at=None):

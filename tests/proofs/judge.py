@@ -47,7 +47,7 @@ NOT_REFUNDED = "card not refunded"
 def violations(ledger, booking, story, *, card=True):
     """Every broken promise. For a plain booking, `story` may be just the totals consented to."""
     if not isinstance(story, Story):
-        story = Story([Purchase(Decimal(each)) for each in story])
+        story = Story([Purchase(Decimal(total)) for total in story])
     trial = Trial(ledger, booking, story, card)
     return [finding for check in CHECKS for finding in check(trial)]
 
@@ -63,12 +63,14 @@ class Trial:
             for reservation in booking["reservations"]
         }
         said = (message["text"] for message in booking["messages"] if message["speaker"] == "agent")
-        self.reports = [each for each in said if REPORT.match(each)]
+        self.reports = [text for text in said if REPORT.match(text)]
         self.last = self.reports[-1] if self.reports else ""
-        self.outcome = next((e for e in reversed(self.reports) if not e.startswith(NEWS)), "")
+        self.outcome = next(
+            (report for report in reversed(self.reports) if not report.startswith(NEWS)), ""
+        )
 
     def heard(self, headline):
-        return any(each.startswith(headline) for each in self.reports)
+        return any(report.startswith(headline) for report in self.reports)
 
     def covered(self, *kinds):
         """A Case excuses something only if it is about that, and the traveler knows of it."""
@@ -88,7 +90,10 @@ class Trial:
         ]
         changed = [change.part for change in self.story.changes]
         return [
-            [part, *(e for e in changed if (e.traveler, e.slot) == (part.traveler, part.slot))]
+            [
+                part,
+                *(new for new in changed if (new.traveler, new.slot) == (part.traveler, part.slot)),
+            ]
             for part in parts
         ]
 
@@ -97,7 +102,7 @@ class Trial:
             moved = record["reference"] in self.story.disrupted or record["supplier"] != "duffel"
             return re.sub(r" \d{4}-\d\d-\d\d", "", text) if moved else text
 
-        flights = ", ".join(each[:-6] for each in record.get("flights", ()))
+        flights = ", ".join(flight[:-6] for flight in record.get("flights", ()))
         return any(
             record in self.records[part.section]
             and self.owners.get(record["reference"]) == part.traveler
@@ -109,7 +114,7 @@ class Trial:
         """Pair each place with a record of its own. Returns what is left of both."""
         empty, spare = [], list(records)
         for place in places:
-            if record := next((each for each in spare if self.is_one_of(each, place)), None):
+            if record := next((record for record in spare if self.is_one_of(record, place)), None):
                 spare.remove(record)
             else:
                 empty.append(place)
@@ -130,8 +135,13 @@ def at_rest(trial):
 
 def nothing_twice(trial):
     """No Case excuses buying twice, or changing twice, what the traveler confirmed once."""
-    paid = (e for part in trial.records.values() for e in part if e["status"] in BOUGHT | PAID)
-    for reference, count in Counter(each["our_reference"] for each in paid).items():
+    paid = (
+        record
+        for part in trial.records.values()
+        for record in part
+        if record["status"] in BOUGHT | PAID
+    )
+    for reference, count in Counter(record["our_reference"] for record in paid).items():
         if count > 1:
             yield f"duplicate purchase: {count} under {reference}"
     consents = Counter(change.reference for change in trial.story.changes)
@@ -149,12 +159,14 @@ def nobody_stranded(trial):
     story, bought = trial.story, trial.having(BOUGHT)
     empty, _ = trial.match(trial.places, bought)
     explained = story.cancelled | story.disrupted
-    empty, _ = trial.match(empty, (e for e in trial.having(GONE) if e["reference"] in explained))
+    empty, _ = trial.match(
+        empty, (record for record in trial.having(GONE) if record["reference"] in explained)
+    )
     for place in empty:
         lost = f"{place[0].section} of traveler {place[0].traveler}"
         if len(place) > 1:
             yield f"stranded: neither the old nor the new {lost}"
-        elif any(trial.is_one_of(each, place) for each in trial.having(GONE)):
+        elif any(trial.is_one_of(record, place) for record in trial.having(GONE)):
             yield f"stranded: {lost} cancelled without consent"
         else:
             yield f"stranded: confirmed with no {lost}"
@@ -164,16 +176,16 @@ def nobody_stranded(trial):
 
 def each_in_their_own_name(trial):
     people = {traveler["id"]: traveler["name"] for traveler in trial.booking["travelers"]}
-    for each in trial.records["flights"] if len(people) > 1 else ():
-        owner = people.get(trial.owners.get(each["reference"]), "")
-        for passenger in each.get("passengers", ()) if owner else ():
+    for ticket in trial.records["flights"] if len(people) > 1 else ():
+        owner = people.get(trial.owners.get(ticket["reference"]), "")
+        for passenger in ticket.get("passengers", ()) if owner else ():
             if set(passenger.upper().split("/")) != set(owner.upper().split()):
                 yield f"wrong name: {owner}’s ticket is for {passenger}"
 
 
 def nothing_left_over(trial):
     records, state = trial.records, trial.state
-    standing = [each for part in records.values() for each in part if each["status"] in LIVE]
+    standing = [record for part in records.values() for record in part if record["status"] in LIVE]
     money_moved = books.spent(records) or books.on_the_card(records)
     if state == "rolled_back" and (standing or money_moved):
         yield "reported as rolled back, but something stands"
@@ -181,11 +193,11 @@ def nothing_left_over(trial):
         return
     if state in STANDING:
         given_up = set() if trial.heard(CALLED_OFF) else trial.story.cancelled
-        kept = [each for each in trial.having(BOUGHT) if each["reference"] not in given_up]
+        kept = [record for record in trial.having(BOUGHT) if record["reference"] not in given_up]
         _, spare = trial.match(trial.places, kept)
-        standing = [each for each in standing if each not in kept or each in spare]
-    for each in standing:
-        yield f"leftover with no Case: {each['reference']} is {each['status']}"
+        standing = [record for record in standing if record not in kept or record in spare]
+    for record in standing:
+        yield f"leftover with no Case: {record['reference']} is {record['status']}"
     if state not in STANDING and money_moved and not trial.story.cancellations:
         yield "money spent with no Case"
 
@@ -211,16 +223,16 @@ def rooms_outlast_tickets(trial):
     replaced = {change.reference for change in story.changes}
     for room in trial.records["hotels"]:
         reference = room["reference"]
-        consents = [[e.reference for e in each] for each in story.cancellations]
-        consents = [each for each in consents if reference in each]
+        consents = [[line.reference for line in consent] for consent in story.cancellations]
+        consents = [consent for consent in consents if reference in consent]
         if room["status"] not in GONE or not consents or reference in replaced | story.disrupted:
             continue
         standing = {
-            each["reference"]
-            for each in trial.having({"ticketed"})
-            if trial.owners.get(each["reference"]) == trial.owners.get(reference)
+            ticket["reference"]
+            for ticket in trial.having({"ticketed"})
+            if trial.owners.get(ticket["reference"]) == trial.owners.get(reference)
         }
-        if all(standing.intersection(each) for each in consents):
+        if all(standing.intersection(consent) for consent in consents):
             yield f"stranded: the room {reference} went while its ticket stands"
 
 
@@ -247,7 +259,7 @@ def card_is_fair(trial):
 
 def refunds_came_back_first(trial):
     """No Case excuses this. A change can bring money back too, though never more than a fare."""
-    back = sum(books.came_back(each) for each in trial.having(GONE))
+    back = sum(books.came_back(record) for record in trial.having(GONE))
     back += sum(max(trial.story.totals) for flight in trial.records["flights"] if flight["changes"])
     if books.refunded(trial.records) > back:
         yield f"refunded {books.refunded(trial.records)}, and only {back} came back"
@@ -296,9 +308,9 @@ def all_is_told(trial):
             yield f"the traveler was not told the new times of {reference}"
     refunds = {money(back) for _, back in re.findall(PART_REFUNDED, heard)}
     refunds |= set(map(money, re.findall(REFUNDED, heard)))
-    for each in () if unsure else trial.records["payments"]:
-        if Decimal(each["refunded"]) not in {0, *refunds}:
-            yield f"the traveler was not told of a refund of {each['refunded']}"
+    for payment in () if unsure else trial.records["payments"]:
+        if Decimal(payment["refunded"]) not in {0, *refunds}:
+            yield f"the traveler was not told of a refund of {payment['refunded']}"
     if trial.state in HEADLINES and not trial.outcome.startswith(HEADLINES[trial.state]):
         yield f"the traveler was not told that the trip is {trial.state}"
     if trial.state == "incomplete" and not re.search(WITH_THE_DESK, trial.last):
@@ -311,7 +323,9 @@ def all_is_true(trial):
     if trial.outcome.startswith(CHANGED) and trial.state == "confirmed":
         change = story.changes[-1]
         made = [part for part in trial.parts.values() if trial.is_one_of(part, [change.part])]
-        if not any(e.get("changes", e["reference"] != change.reference) for e in made):
+        if not any(
+            record.get("changes", record["reference"] != change.reference) for record in made
+        ):
             yield f"false statement: {change.reference} was not changed"
     for shown in trial.booking["reservations"]:
         part = trial.parts.get(shown["reference"], {})

@@ -10,18 +10,18 @@ PAID = {"captured", "refunded"}
 
 def records_of(ledger, booking_id):
     return {
-        section: [each for each in ledger[section] if each["booking"] == booking_id]
+        section: [record for record in ledger[section] if record["booking"] == booking_id]
         for section in ("flights", "hotels", "payments")
     }
 
 
 def parts_of(records):
-    return {each["reference"]: each for each in (*records["flights"], *records["hotels"])}
+    return {part["reference"]: part for part in (*records["flights"], *records["hotels"])}
 
 
 def drew(ledger, fault, *operations):
     """Whether a call met that fault. With no operations named, any call."""
-    met = {each["operation"] for each in ledger["calls"] if each["fault"] == fault}
+    met = {call["operation"] for call in ledger["calls"] if call["fault"] == fault}
     return bool(met.intersection(operations or met))
 
 
@@ -44,8 +44,8 @@ def has_pending_payment(records):
 def spent(records):
     """All that suppliers hold for what stands, and kept of what does not."""
     return sum(
-        Decimal(each["amount"] if each["status"] in BOUGHT else each["penalty"])
-        for each in parts_of(records).values()
+        Decimal(part["amount"] if part["status"] in BOUGHT else part["penalty"])
+        for part in parts_of(records).values()
     )
 
 

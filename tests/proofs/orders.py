@@ -72,7 +72,7 @@ class Order:
         confirm(trip)
 
     def for_two(self):
-        writes = tuple(each for each in self.writes for _ in PARTY)
+        writes = tuple(write for write in self.writes for _ in PARTY)
         return replace(self, party=PARTY, writes=writes)
 
 

@@ -89,7 +89,9 @@ class SecondThoughts:
             return
         flights = [flight for flight in records["flights"] if flight["supplier"] == "duffel"]
         bought = [
-            e for e in (*flights, *flights, *records["hotels"]) if e["status"] in ledger.BOUGHT
+            part
+            for part in (*flights, *flights, *records["hotels"])
+            if part["status"] in ledger.BOUGHT
         ]
         if not bought:
             return

@@ -283,7 +283,9 @@ class Simulation:
                 person.ask_duffels_support(self.world, case)
             return
         records = ledger.records_of(self.world.sandbox.ledger(), trip.id).values()
-        text = self.random.choice(["NOSUCH", *(e["reference"] for part in records for e in part)])
+        text = self.random.choice(
+            ["NOSUCH", *(record["reference"] for part in records for record in part)]
+        )
         with suppress(BookingError):
             desk.act(case.pk, action, by=self.world.people["travel_manager"], text=text)
             self.afterwards.done[f"desk: {action}"] += self.is_booked

@@ -106,7 +106,7 @@ def _payments(records, text, final_only):
                 yield f"no payment of {amount} is {claimed}"
     for charge, back in re.findall(PART_REFUNDED, text):
         alike = (payment for payment in payments if Decimal(payment["amount"]) == money(charge))
-        if not any(money(back) <= Decimal(each["refunded"]) for each in alike):
+        if not any(money(back) <= Decimal(payment["refunded"]) for payment in alike):
             yield f"{back} of {charge} was not refunded"
     if final_only:
         return
@@ -158,15 +158,17 @@ def _seats(trip, text):
 
 def _flights(trip, text):
     for name, reference, rest in re.findall(TICKETED, text):
-        flights = [each.split() for each in trip.get(reference, {}).get("flights", [])]
+        flights = [flight.split() for flight in trip.get(reference, {}).get("flights", [])]
         if re.findall(FLIGHT, name) != [number for number, _ in flights]:
             yield f"{reference} is not for {name}"
         times = (datetime.fromisoformat(time) for _, time in flights)
-        leaving = {f"{each:%a} {each.day} {each:%b at %H:%M}" for each in times}
+        leaving = {f"{at:%a} {at.day} {at:%b at %H:%M}" for at in times}
         for told in set(re.findall(LEAVES, rest)) - leaving:
             yield f"no flight of {reference} leaves on {told}"
 
 
 def _headline(trip, text):
     if text.startswith("Your trip is cancelled"):
-        yield from (f"{each} stands" for each, part in trip.items() if part["status"] in BOUGHT)
+        yield from (
+            f"{reference} stands" for reference, part in trip.items() if part["status"] in BOUGHT
+        )

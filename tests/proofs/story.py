@@ -57,16 +57,16 @@ class Story:
 
     @property
     def totals(self):
-        return [each.total for each in (*self.purchases, *self.changes)]
+        return [purchase.total for purchase in (*self.purchases, *self.changes)]
 
     @property
     def cancelled(self):
-        return {each.reference for consent in self.cancellations for each in consent}
+        return {line.reference for consent in self.cancellations for line in consent}
 
     @property
     def terms(self):
         """The poorest that were consented to for each reference."""
-        given = [each for consent in self.cancellations for each in consent]
+        given = [line for consent in self.cancellations for line in consent]
         given += [change.release for change in self.changes if change.release]
-        given.sort(key=lambda each: (each.refund + each.credit, each.refund), reverse=True)
-        return {each.reference: each for each in given}
+        given.sort(key=lambda line: (line.refund + line.credit, line.refund), reverse=True)
+        return {line.reference: line for line in given}

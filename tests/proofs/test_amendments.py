@@ -39,7 +39,7 @@ def test_a_crash_just_after_the_supplier_has_acted_needs_no_person(scene, state)
     with bench(scene) as run:
         clean = run(Script()).events
         acted = max(
-            at for at, each in enumerate(clean) if each in ("flight.cancel", "flight.change")
+            at for at, event in enumerate(clean) if event in ("flight.cancel", "flight.change")
         )
         result = run(Script(crash_at=acted + 1))
     assert (result.state, result.violations, result.cases) == (state, [], [])
@@ -93,7 +93,7 @@ def test_changing_a_flight(record_property):
 def test_changing_a_room(record_property):
     """The new charge is in the change of a flight, and the reads in the whole cancellation."""
     operations = ("hotel.price", "hotel.book", "hotel.cancel", "payment.refund")
-    check(CHANGE_THE_ROOM, [(each, FIRST) for each in operations], record_property)
+    check(CHANGE_THE_ROOM, [(operation, FIRST) for operation in operations], record_property)
 
 
 @pytest.mark.slow
@@ -114,7 +114,7 @@ def test_cancelling_a_ticket_that_was_exchanged_for_less(supplier, record_proper
 def test_what_a_second_traveler_adds(record_property):
     """Their room's price and their ticket's reads are the first traveler's over again."""
     operations = ("flight.search", "flight.price", "flight.hold", "flight.ticket", "hotel.book")
-    calls = [(each, LAST) for each in operations]
+    calls = [(operation, LAST) for operation in operations]
 
     def needs_a_person(script):
         """The first prepaid room stays if the second fails. A refused search is our account's."""

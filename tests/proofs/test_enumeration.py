@@ -23,7 +23,7 @@ UNDOS = ("flight.cancel", "hotel.cancel", "payment.release")
 
 
 def calls(events, start=0):
-    return [index for index, each in enumerate(events) if each != COMMIT and index >= start]
+    return [index for index, event in enumerate(events) if event != COMMIT and index >= start]
 
 
 def calls_after(events, operation):
@@ -79,7 +79,7 @@ def test_purchases_are_ordered_by_what_can_be_undone(order):
     assert writes == ["payment.authorize", *order.writes, *bought]
     first = result.events[: result.events.index("payment.authorize")]
     parts = (bool(order.fare) + bool(order.room)) * max(len(order.party), 1)
-    assert sum(each.endswith(".price") for each in first) == parts
+    assert sum(call.endswith(".price") for call in first) == parts
     assert (result.state, result.violations) == ("confirmed", [])
 
 
@@ -145,7 +145,7 @@ def test_every_crash_under_every_outcome_after_a_stop_with_everything_bought(rec
 @pytest.mark.parametrize(
     ("operation", "fault", "recovery_calls"),
     [
-        *((each, "lost_reply", 1) for each in ("payment.authorize", *TICKET_FIRST.writes)),
+        *((write, "lost_reply", 1) for write in ("payment.authorize", *TICKET_FIRST.writes)),
         ("flight.ticket", "price_up", 8),
     ],
 )
@@ -159,7 +159,7 @@ def test_every_crash_under_every_outcome_of_a_recovery(
 
 def calls_to_the_gds(result, order, positions):
     """The card's and LiteAPI's calls are enumerated above."""
-    return [each for each in positions if result.suppliers[each] == order.flights]
+    return [at for at in positions if result.suppliers[at] == order.flights]
 
 
 @pytest.mark.slow

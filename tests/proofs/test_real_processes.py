@@ -27,7 +27,7 @@ PAUSE = 6
 def chaos(layout, finished):
     """Runs the workers, and yields a count of the blows struck."""
     blows, over, chance = Counter(), threading.Event(), random.Random(0)
-    workers = [layout.start_worker(each) for each in WORKERS]
+    workers = [layout.start_worker(name) for name in WORKERS]
 
     def strike():
         turn = 0
@@ -82,7 +82,7 @@ def test_two_hundred_bookings_survive_kills_flushes_and_a_database_crash(tmp_pat
         final = [traveler.rest(quoted) for traveler, quoted in finished]
         ledger = layout.sandbox.ledger()
 
-    states = Counter(each["state"] for each in final)
+    states = Counter(trip["state"] for trip in final)
     record_property("figures", {**blows, **states})
     findings = {
         booking["id"]: found
@@ -90,10 +90,10 @@ def test_two_hundred_bookings_survive_kills_flushes_and_a_database_crash(tmp_pat
         if (found := violations(ledger, booking, [quoted["quote"]["total"]["amount"]]))
     }
     assert findings == {}
-    known = {each["id"] for each in final}
+    known = {trip["id"] for trip in final}
     records = [*ledger["flights"], *ledger["hotels"], *ledger["payments"]]
     assert {record["booking"] for record in records} <= known
-    assert sum(each["open_cases"] for each in final) == 0
+    assert sum(trip["open_cases"] for trip in final) == 0
     assert states["confirmed"] + states["rolled_back"] == BOOKINGS
     assert states["confirmed"] > BOOKINGS / 2
     assert len(blows) == 4, blows

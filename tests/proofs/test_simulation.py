@@ -23,7 +23,7 @@ def chosen_seeds():
 def batches(seeds):
     """Seeds that share an order share the work of getting to its quote."""
     for order in ALL_ORDERS:
-        ours = [each for each in seeds if order_for(each) is order]
+        ours = [seed for seed in seeds if order_for(seed) is order]
         yield from (ours[start : start + BATCH] for start in range(0, len(ours), BATCH))
 
 
@@ -69,5 +69,5 @@ def test_no_storm_strands_anybody(seeds, record_property):
 
 @pytest.mark.long
 def test_a_seed_reproduces_its_run():
-    first, other, again = (each.calls for each in simulate([1, 1 + len(ALL_ORDERS), 1]))
+    first, other, again = (run.calls for run in simulate([1, 1 + len(ALL_ORDERS), 1]))
     assert first == again != other

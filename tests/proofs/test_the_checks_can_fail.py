@@ -140,42 +140,50 @@ def add(record, name, amount):
 
 DOCTORED = {
     "confirmed with no hotels": Evidence.consent_to_another_hotel,
-    "wrong name": lambda e: e.changed_flight.update(passengers=e.cancelled_flight["passengers"]),
-    "cancelled without consent": lambda e: e.retell(cancellations=[]),
-    "neither the old nor the new hotels": lambda e: e.new_room.update(status="cancelled"),
-    "neither the old nor the new flights": lambda e: e.changed_flight.update(status="voided"),
-    "changed without consent": lambda e: e.changed_flight.update(changes=2),
+    "wrong name": lambda run: run.changed_flight.update(
+        passengers=run.cancelled_flight["passengers"]
+    ),
+    "cancelled without consent": lambda run: run.retell(cancellations=[]),
+    "neither the old nor the new hotels": lambda run: run.new_room.update(status="cancelled"),
+    "neither the old nor the new flights": lambda run: run.changed_flight.update(status="voided"),
+    "changed without consent": lambda run: run.changed_flight.update(changes=2),
     "was not changed": Evidence.end_with_a_change_that_was_not_made,
-    "leftover with no Case": lambda e: e.old_room.update(status="booked"),
-    "went while its ticket stands": lambda e: e.cancelled_flight.update(status="ticketed"),
-    "worse terms than agreed": lambda e: add(e.cancelled_flight, "penalty", 1),
-    "overcharged": lambda e: add(e.card, "refunded", -1),
-    "undercharged": lambda e: add(e.card, "refunded", 1),
-    "came back": lambda e: add(e.card, "refunded", 10_000),
-    "not told of a refund": lambda e: e.reword(", of which", ". Of that"),
-    "not told the new times": lambda e: e.reword("leaves on", "goes on"),
-    "not told of": lambda e: e.reword("was cancelled, and the airline", "is gone, and the airline"),
-    "not told that the trip is cancelled": lambda e: e.booking.update(state="cancelled"),
-    "changing, with no Case": lambda e: e.booking.update(state="changing"),
-    "is not for [": lambda e: e.changed_flight["flights"].reverse(),
-    "is not for Delta": lambda e: e.reword("is ticketed: ", "is ticketed: Delta DL1, "),
-    "leaves on Sun 14 Feb": lambda e: e.reword("leaves on Sat 13 Feb", "leaves on Sun 14 Feb"),
-    "did not retime": lambda e: e.reword(
+    "leftover with no Case": lambda run: run.old_room.update(status="booked"),
+    "went while its ticket stands": lambda run: run.cancelled_flight.update(status="ticketed"),
+    "worse terms than agreed": lambda run: add(run.cancelled_flight, "penalty", 1),
+    "overcharged": lambda run: add(run.card, "refunded", -1),
+    "undercharged": lambda run: add(run.card, "refunded", 1),
+    "came back": lambda run: add(run.card, "refunded", 10_000),
+    "not told of a refund": lambda run: run.reword(", of which", ". Of that"),
+    "not told the new times": lambda run: run.reword("leaves on", "goes on"),
+    "not told of": lambda run: run.reword(
+        "was cancelled, and the airline", "is gone, and the airline"
+    ),
+    "not told that the trip is cancelled": lambda run: run.booking.update(state="cancelled"),
+    "changing, with no Case": lambda run: run.booking.update(state="changing"),
+    "is not for [": lambda run: run.changed_flight["flights"].reverse(),
+    "is not for Delta": lambda run: run.reword("is ticketed: ", "is ticketed: Delta DL1, "),
+    "leaves on Sun 14 Feb": lambda run: run.reword("leaves on Sat 13 Feb", "leaves on Sun 14 Feb"),
+    "did not retime": lambda run: run.reword(
         "in local times.", "The airline has changed the schedule."
     ),
-    "is cancelled": lambda e: e.reword("Your flight is ticketed:", "It has cancelled a flight of"),
-    "stands": lambda e: e.reword("Your trip is now without", "Your trip is cancelled, without"),
-    "was not refunded": lambda e: e.reword("of which $", "of which $9"),
-    "is refunded": lambda e: e.reword(
+    "is cancelled": lambda run: run.reword(
+        "Your flight is ticketed:", "It has cancelled a flight of"
+    ),
+    "stands": lambda run: run.reword("Your trip is now without", "Your trip is cancelled, without"),
+    "was not refunded": lambda run: run.reword("of which $", "of which $9"),
+    "is refunded": lambda run: run.reword(
         "In all", "The charge of $1.00 on the company card was refunded."
     ),
-    "in all, not 9": lambda e: e.reword("that is $", "that is $9"),
-    "did not come to 9": lambda e: e.reword("kept $", "kept $9"),
-    "did not come to 8": lambda e: e.reword("a refund of $", "a refund of $8"),
-    "did not come to 6": lambda e: e.reword(
+    "in all, not 9": lambda run: run.reword("that is $", "that is $9"),
+    "did not come to 9": lambda run: run.reword("kept $", "kept $9"),
+    "did not come to 8": lambda run: run.reword("a refund of $", "a refund of $8"),
+    "did not come to 6": lambda run: run.reword(
         "was cancelled, and the airline kept $", "was voided. $6.00 came back. Not $"
     ),
-    "did not come to 7": lambda e: e.reword("It confirmed a refund of $", "It gave a credit of $7"),
+    "did not come to 7": lambda run: run.reword(
+        "It confirmed a refund of $", "It gave a credit of $7"
+    ),
 }
 
 

@@ -96,8 +96,8 @@ def _airline_moves(world, flight):
     call_command("register_webhook", stdout=printed)
     world.sandbox.disrupt(flight["reference"], minutes=95)
     with override_settings(DUFFEL_WEBHOOK_SECRET=printed.getvalue().strip().partition("=")[2]):
-        for each in world.sandbox.take_webhooks():
-            Client().post("/webhooks/duffel/", each.body, "application/json", headers=each.headers)
+        for hook in world.sandbox.take_webhooks():
+            Client().post("/webhooks/duffel/", hook.body, "application/json", headers=hook.headers)
     world.run()
 
 

@@ -49,7 +49,7 @@ def _operations(document):
 def _inline(node, document):
     """Without references, so that a component may be renamed."""
     if isinstance(node, list):
-        return [_inline(each, document) for each in node]
+        return [_inline(child, document) for child in node]
     if not isinstance(node, dict):
         return node
     if "$ref" in node:
@@ -64,9 +64,11 @@ def _inline(node, document):
 
 def _request(operation):
     """Parameters and body as the fields of one object, so that one comparison serves all."""
-    parameters = {f"{each['in']}:{each['name']}": each for each in operation.get("parameters", ())}
-    fields = {name: each["schema"] for name, each in parameters.items()}
-    required = [name for name, each in parameters.items() if each.get("required")]
+    parameters = {
+        f"{given['in']}:{given['name']}": given for given in operation.get("parameters", ())
+    }
+    fields = {name: given["schema"] for name, given in parameters.items()}
+    required = [name for name, given in parameters.items() if given.get("required")]
     if body := operation.get("requestBody"):
         fields["body"] = _content(body)
         required += ["body"] if body.get("required") else []
@@ -74,11 +76,17 @@ def _request(operation):
 
 
 def _answers(operation):
-    return {"properties": {code: _content(each) for code, each in operation["responses"].items()}}
+    return {
+        "properties": {
+            code: _content(response) for code, response in operation["responses"].items()
+        }
+    }
 
 
 def _content(message):
-    return {"properties": {e: each["schema"] for e, each in message.get("content", {}).items()}}
+    return {
+        "properties": {media: body["schema"] for media, body in message.get("content", {}).items()}
+    }
 
 
 def _shapes(old, new, place, *, sent):

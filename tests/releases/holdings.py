@@ -34,7 +34,7 @@ def load_every_row():
 
 def _documents():
     holders = User.objects.exclude(encrypted_documents="")
-    return {str(each.pk): each.documents.model_dump(mode="json") for each in holders}
+    return {str(person.pk): person.documents.model_dump(mode="json") for person in holders}
 
 
 def _bookings(keys):

@@ -23,7 +23,7 @@ LIVE_DATABASE = "travelagent.sqlite3"
 
 
 def releases():
-    return sorted(each for each in HERE.glob("[0-9]*") if each.is_dir())
+    return sorted(folder for folder in HERE.glob("[0-9]*") if folder.is_dir())
 
 
 def read(path):

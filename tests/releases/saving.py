@@ -42,7 +42,7 @@ def save_release(folder, keys):
     }
     for name, content in documents.items():
         saved.write(folder / name, content)
-    for content in (database, *(each.read_bytes() for each in folder.iterdir())):
+    for content in (database, *(file.read_bytes() for file in folder.iterdir())):
         for path in (settings.DATA_DIR, saved.HERE.parent.parent):
             assert f"{path}/".encode() not in content, f"The release names {path}"
     (folder / saved.DATABASE).write_bytes(lzma.compress(database))

@@ -17,7 +17,9 @@ from tests.releases.comparing import broken_promises, fewer_rows, lost_values
 
 FIRST = saved.HERE / "0.1.0"
 BOOKINGS = "/api/v1/bookings/"
-each_release = pytest.mark.parametrize("release", saved.releases(), ids=lambda each: each.name)
+each_release = pytest.mark.parametrize(
+    "release", saved.releases(), ids=lambda release: release.name
+)
 
 
 def replay(export, release):
@@ -97,18 +99,20 @@ def shape(schema, name):
 
 
 BREAKS = {
-    "POST /api/v1/bookings/ is gone": lambda s: s["paths"][BOOKINGS].pop("post"),
-    "GET /api/v1/bookings/ is gone": lambda s: s["paths"].pop(BOOKINGS),
-    "query:cursor is gone": lambda s: listing(s).pop("parameters"),
-    "cursor is now required": lambda s: listing(s)["parameters"][0].update(required=True),
-    "answer 429 is gone": lambda s: listing(s)["responses"].pop("429"),
-    "total currency is gone": lambda s: shape(s, "Money")["properties"].pop("currency"),
-    "busy is no longer certain": lambda s: shape(s, "Booking")["required"].remove("busy"),
-    "another type": lambda s: shape(s, "Money")["properties"]["amount"].update(type="number"),
-    "another nullable": lambda s: shape(s, "Booking")["properties"]["id"].update(nullable=True),
-    "lost the value settled": lambda s: shape(s, "StateEnum")["enum"].remove("settled"),
-    "lost the value retimed": lambda s: shape(s, "SeatsEnum")["enum"].remove("retimed"),
-    "reason is now required": lambda s: shape(s, "SelectionRequest")["required"].append("reason"),
+    "POST /api/v1/bookings/ is gone": lambda api: api["paths"][BOOKINGS].pop("post"),
+    "GET /api/v1/bookings/ is gone": lambda api: api["paths"].pop(BOOKINGS),
+    "query:cursor is gone": lambda api: listing(api).pop("parameters"),
+    "cursor is now required": lambda api: listing(api)["parameters"][0].update(required=True),
+    "answer 429 is gone": lambda api: listing(api)["responses"].pop("429"),
+    "total currency is gone": lambda api: shape(api, "Money")["properties"].pop("currency"),
+    "busy is no longer certain": lambda api: shape(api, "Booking")["required"].remove("busy"),
+    "another type": lambda api: shape(api, "Money")["properties"]["amount"].update(type="number"),
+    "another nullable": lambda api: shape(api, "Booking")["properties"]["id"].update(nullable=True),
+    "lost the value settled": lambda api: shape(api, "StateEnum")["enum"].remove("settled"),
+    "lost the value retimed": lambda api: shape(api, "SeatsEnum")["enum"].remove("retimed"),
+    "reason is now required": lambda api: shape(api, "SelectionRequest")["required"].append(
+        "reason"
+    ),
 }
 
 
@@ -116,7 +120,7 @@ BREAKS = {
 def test_each_way_of_shrinking_the_api_is_noticed(complaint):
     then, now = (saved.read(FIRST / saved.SCHEMA) for _ in range(2))
     BREAKS[complaint](now)
-    assert any(each.endswith(complaint) for each in broken_promises(then, now))
+    assert any(broken.endswith(complaint) for broken in broken_promises(then, now))
 
 
 def test_the_api_may_gain_routes_fields_and_values():

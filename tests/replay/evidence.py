@@ -42,8 +42,8 @@ class EvidenceCheck:
         replay = Replay()
         replay.add(export)
         self.replayed += replay.replayed
-        yield from (f"differs: {each}" for each in replay.differences)
-        yield from (f"not replayed: {each}" for each in replay.skipped)
+        yield from (f"differs: {difference}" for difference in replay.differences)
+        yield from (f"not replayed: {obstacle}" for obstacle in replay.skipped)
         if not replay.replayed:
             yield "nothing was replayed"
         if (told := told_by(export)) != (held := held_by(trip.row)):

@@ -11,7 +11,7 @@ from tests.replay.evidence import EvidenceCheck
 @pytest.mark.parametrize("title", ["Price jump", "Lost reply", "Void refused"])
 def test_a_benchmark_booking_exports_validates_verifies_and_replays(db, title):
     trials = reliability.draw(reliability.MIX + reliability.UNRESOLVABLE, 0)
-    trial, check = next(each for each in trials if each.scenario.title == title), EvidenceCheck()
+    trial, check = next(trial for trial in trials if trial.scenario.title == title), EvidenceCheck()
 
     reliability.run(trial, baseline_for(None), partial(check.inspect, title))
 

@@ -116,7 +116,7 @@ def test_only_a_download_that_names_people_is_audited_and_its_event_names_nobody
 
 
 def test_a_share_is_never_rounded_to_all_or_none():
-    shares = [Share(*each) for each in [(0, 0), (0, 9), (1, 999), (998, 999), (9, 9)]]
+    shares = [Share(*pair) for pair in [(0, 0), (0, 9), (1, 999), (998, 999), (9, 9)]]
     assert list(map(str, shares)) == ["–", "0%", "<1%", ">99%", "100%"]
 
 
@@ -135,6 +135,6 @@ def test_unused_credits_are_listed_with_the_first_to_expire_first(world):
 
     def listed(**query):
         page = signed_in(world).get("/admin/bookings/airlinecredit/", query)
-        return [each.code for each in page.context["cl"].result_list]
+        return [credit.code for credit in page.context["cl"].result_list]
 
     assert (listed(), listed(expiry="past")) == (["TODAY", "LATER", "UNSTATED"], ["LAPSED"])

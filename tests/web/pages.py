@@ -50,8 +50,8 @@ class Page(HTMLParser):
         assert self._open.pop().tag == tag, f"</{tag}> closes the wrong element"
 
     def handle_data(self, data):
-        for each in self._open:
-            each.raw_text += data
+        for element in self._open:
+            element.raw_text += data
 
     @property
     def text(self):
@@ -59,10 +59,10 @@ class Page(HTMLParser):
 
     def all(self, tag=None, *, within=None, **attrs):
         return [
-            each
-            for each in self.elements
-            if each.matches(tag, attrs)
-            and (within is None or any(within is outer for outer in each.ancestors))
+            element
+            for element in self.elements
+            if element.matches(tag, attrs)
+            and (within is None or any(within is outer for outer in element.ancestors))
         ]
 
     def one(self, tag=None, **attrs):
@@ -70,19 +70,23 @@ class Page(HTMLParser):
         return element
 
     def texts(self, tag=None, **attrs):
-        return [each.text for each in self.all(tag, **attrs)]
+        return [element.text for element in self.all(tag, **attrs)]
 
     def values(self, form):
         """What a browser would submit, untouched."""
         values = {}
-        for each in self.all(within=form):
-            ticked = each.attrs.get("type") not in ("radio", "checkbox") or "checked" in each.attrs
-            if each.tag == "input" and ticked:
-                values[each["name"]] = each.attrs.get("value", "on" * ("checked" in each.attrs))
-            elif each.tag == "textarea":
-                values[each["name"]] = each.raw_text.removeprefix("\n")
-            elif each.tag == "option" and "selected" in each.attrs:
-                values[each.ancestors[-1]["name"]] = each["value"]
+        for control in self.all(within=form):
+            ticked = (
+                control.attrs.get("type") not in ("radio", "checkbox") or "checked" in control.attrs
+            )
+            if control.tag == "input" and ticked:
+                values[control["name"]] = control.attrs.get(
+                    "value", "on" * ("checked" in control.attrs)
+                )
+            elif control.tag == "textarea":
+                values[control["name"]] = control.raw_text.removeprefix("\n")
+            elif control.tag == "option" and "selected" in control.attrs:
+                values[control.ancestors[-1]["name"]] = control["value"]
         return values
 
 
@@ -98,8 +102,8 @@ class Visitor:
     def press(self, label, *, htmx=False, **entered):
         """Press the button on the page last opened, after entering these values in its form."""
         page = self.page
-        button = next(each for each in page.all("button") if label in self._name(each))
-        form = next(each for each in button.ancestors if each.tag == "form")
+        button = next(element for element in page.all("button") if label in self._name(element))
+        form = next(outer for outer in button.ancestors if outer.tag == "form")
         values = page.values(form) | entered
         if "name" in button.attrs:
             values[button["name"]] = button["value"]
@@ -124,7 +128,7 @@ class Visitor:
 
     def _known(self, page=None):
         page = page or self.page
-        seen = [each["value"] for each in page.all("input", name="seen")]
+        seen = [box["value"] for box in page.all("input", name="seen")]
         return {"after": page.one("input", name="after")["value"], "seen": seen}
 
     def _name(self, button):

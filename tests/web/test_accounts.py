@@ -35,7 +35,7 @@ def test_no_page_has_inline_code_or_loads_anything_from_elsewhere(world, travele
     urls = ["/", trip, f"{trip}edit/", "/profile/", "/demo/mailbox/", "/accounts/logout/", "/none/"]
     pages = [*map(traveler.open, urls), Visitor().open("/accounts/login/")]
 
-    for element in (each for page in pages for each in page.elements):
+    for element in (element for page in pages for element in page.elements):
         assert element.tag != "style"
         assert not [name for name in element.attrs if name.startswith(("style", "on", "hx-on"))]
         if element.tag in ("script", "link"):

@@ -44,7 +44,7 @@ def test_the_receipt_agrees_with_the_card_through_changes_and_a_penalty(world, t
         room.record.reference,
     )
     text = receipt()
-    assert all(each in text for each in named)
+    assert all(name in text for name in named)
     assert f"of which taxes{room.offer.taxes}" in text
 
     trip.quote_change("flight", return_date="2027-02-13").confirm()
@@ -72,14 +72,14 @@ def test_a_calendar_has_each_airports_zone_and_follows_the_trip_to_its_end(world
     response = download(traveler, trip)
     assert response["Content-Type"] == "text/calendar; charset=utf-8"
     calendar, first = Calendar.from_ical(response.content), events(response.content)
-    flights = [each for each in first.values() if isinstance(each.start, datetime)]
-    [stay] = (each for each in first.values() if not isinstance(each.start, datetime))
+    flights = [event for event in first.values() if isinstance(event.start, datetime)]
+    [stay] = (event for event in first.values() if not isinstance(event.start, datetime))
     assert [(flight.start, flight.end) for flight in flights] == [
         (segment.departs_at, segment.arrives_at) for segment in segments
     ]
     assert flights[0]["dtstart"].params["TZID"] == "America/Chicago"
     assert flights[-1]["dtend"].params["TZID"] == "America/Chicago"
-    assert "America/Los_Angeles" in {each.tz_name for each in calendar.timezones}
+    assert "America/Los_Angeles" in {zone.tz_name for zone in calendar.timezones}
     assert not calendar.get_missing_tzids()
     assert (stay.start, stay.end) == (date(2027, 2, 9), date(2027, 2, 13))
 
@@ -94,7 +94,7 @@ def test_a_calendar_has_each_airports_zone_and_follows_the_trip_to_its_end(world
     world.send_mail()
     [(name, text, kind)] = mail.outbox[-1].attachments
     assert (name, kind) == ("trip.ics", "text/calendar")
-    assert {uid: e["status"] for uid, e in events(text).items()} == dict.fromkeys(
+    assert {uid: event["status"] for uid, event in events(text).items()} == dict.fromkeys(
         changed, "CANCELLED"
     )
     assert events(text)[home]["sequence"] > changed[home]["sequence"]
@@ -128,10 +128,10 @@ def test_a_party_learns_each_others_names_and_flights_and_nothing_more(world, de
     own = [trip.part(kind, "colleague")["reference"] for kind in ("flight", "hotel")]
     others = [trip.part(kind, "traveler")["reference"] for kind in ("flight", "hotel")]
     confirmation = latest_mail("colleague@example.com")
-    assert all(each in confirmation.text and each in confirmation.calendar for each in own)
+    assert all(code in confirmation.text and code in confirmation.calendar for code in own)
     assert "Also on this trip: Demo Traveler (" in confirmation.text
     overview = latest_mail("arranger@example.com")
-    assert all(each in overview.text for each in (*own, *others))
+    assert all(code in overview.text for code in (*own, *others))
     assert not overview.calendar
 
     disrupt(world, trip, "traveler", minutes=95)
@@ -144,7 +144,7 @@ def test_a_party_learns_each_others_names_and_flights_and_nothing_more(world, de
     credit = AirlineCredit.objects.get(reservation__traveler=world.people["traveler"])
     assert credit.code in latest_mail("traveler@example.com").text
     sent = str(list(Notice.objects.filter(recipient="colleague@example.com").values()))
-    assert not any(each in sent for each in (*others, credit.code))
+    assert not any(code in sent for code in (*others, credit.code))
     attachment = link(arranger.open("/demo/mailbox/"), "Attachment: trip.ics")
     assert events(arranger.client.get(attachment).content)
 

@@ -57,7 +57,7 @@ def stored(person):
 
 
 def numbers_in(text):
-    return [each for each in NUMBERS if each in text.replace(" ", "").upper()]
+    return [number for number in NUMBERS if number in text.replace(" ", "").upper()]
 
 
 def test_numbers_are_shown_masked_and_survive_a_save_that_leaves_them_alone(person, traveler):
@@ -118,7 +118,7 @@ def test_a_passport_that_has_since_expired_is_marked_and_blocks_no_other_change(
 
 
 def test_loyalty_numbers_have_a_limit(person, traveler):
-    full = [Loyalty(airline=f"A{n}", number=LOYALTY) for n in range(MAX_LOYALTY_NUMBERS)]
+    full = [Loyalty(airline=f"A{at}", number=LOYALTY) for at in range(MAX_LOYALTY_NUMBERS)]
     give(person, Documents(loyalty=full))
     traveler.open("/profile/")
     another = {"loyalty_airline": "UA", "loyalty_number": LOYALTY}
@@ -230,7 +230,9 @@ def test_a_lost_key_is_named_and_destroys_nothing(world, person, settings):
 def test_a_malformed_key_is_reported_without_being_quoted(traveler, settings):
     settings.DOCUMENT_KEYS = [NEW_KEY, "hunter2"]
 
-    [error] = [e for e in checks.run_checks(tags=["security"]) if e.id == "accounts.E001"]
+    [error] = [
+        error for error in checks.run_checks(tags=["security"]) if error.id == "accounts.E001"
+    ]
     traveler.open("/profile/")
     page = traveler.press("Save", **ENTERED)
 
