@@ -81,9 +81,7 @@ class BookingAdmin(LongListAdmin):
     @admin.display(description=_("At suppliers"))
     def holdings(self, booking: Booking) -> str:
         names = {person.pk: str(person) for person in booking.party}
-        shown = (
-            reservation for reservation in booking.all_reservations() if reservation.shown_status
-        )
+        shown = (part for part in booking.all_reservations() if part.shown_status)
         return _lines(_holding(part, names.get(part.traveler_id or 0)) for part in shown)
 
     @admin.display(description=_("Changes"))
@@ -91,9 +89,7 @@ class BookingAdmin(LongListAdmin):
         changes = booking.changes.select_related("part").order_by("pk")
         # Of several that were asked of one part, only the last can have replaced it.
         last = {change.part_id: change for change in changes}
-        made = (
-            reservation for reservation in booking.reservations.all() if is_change_made(reservation)
-        )
+        made = filter(is_change_made, booking.reservations.all())
         successors = {last.get(part.replaces_id or 0): part for part in made}
         return _lines(_change(change, booking, successors.get(change)) for change in changes)
 

@@ -51,7 +51,7 @@ def request(booking: Booking, quote: Quote) -> None:
 
 
 def may_decide(user: User, booking: Booking) -> bool:
-    """Whoever was asked, and always the traveler's own manager."""
+    """The approver who was asked may decide, and so may the traveler's own manager."""
     approval: Approval | None = getattr(booking.quote, "approval", None)
     traveler = approval.traveler if approval else booking.traveler
     asked = approval.approver if approval and user.may_answer_approval_requests else None
@@ -99,7 +99,7 @@ def _ask(booking: Booking, approval: Approval, approver: User) -> None:
         offer.segments[0].departs_at for offer in offers if isinstance(offer, FlightOffer)
     ]
     limits = [now + timedelta(hours=terms.deadline_hours)]
-    limits += [each - BEFORE_DEPARTURE for each in departures]
+    limits += [departure - BEFORE_DEPARTURE for departure in departures]
     approval.approver = approver
     approval.deadline = max(min(limits), now + SHORTEST_NOTICE)
     approval.remind_at = now + timedelta(hours=terms.reminder_hours)

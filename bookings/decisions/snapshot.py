@@ -15,7 +15,7 @@ from travelagent.suppliers.outcomes import Recovery
 from travelagent.suppliers.protocols import CancellationTerms, Doubt, Operation, Status
 
 BOUGHT = (Status.TICKETED, Status.BOOKED, Status.PENDING, Status.QUEUED)
-"""Paid for, or on the way there without another word from us."""
+"""Paid for, or will be without any further write from us."""
 
 
 def exceeds(penalty: Money | None, agreed: CancellationTerms | None) -> bool:
@@ -91,7 +91,7 @@ class Item(Value):
 
     @property
     def product(self) -> Product[Any]:
-        """The company card has none."""
+        """The kind of product. Must not be called on the company card."""
         return PRODUCTS[self.kind]
 
     @property
@@ -118,16 +118,12 @@ class Item(Value):
     @property
     def ordered_at(self) -> datetime:
         """When the latest write that could have bought it was sent."""
-        return max(
-            (attempt.sent_at for attempt in self.attempts if attempt.compensation),
-            default=self.due_at,
-        )
+        sent = (step.sent_at for step in self.attempts if step.compensation)
+        return max(sent, default=self.due_at)
 
     @property
     def in_doubt(self) -> Attempt | None:
-        return next(
-            (attempt for attempt in self.attempts if attempt.status is StepStatus.IN_DOUBT), None
-        )
+        return next((step for step in self.attempts if step.status is StepStatus.IN_DOUBT), None)
 
     @property
     def price(self) -> Money:
@@ -154,15 +150,9 @@ class Item(Value):
         return self.amount * 0
 
     def tried(self, operation: Operation) -> list[Attempt]:
-        tried = [
-            attempt
-            for attempt in self.attempts
-            if attempt.operation is operation and not attempt.excused
-        ]
-        if operation is Operation.REFUND:  # Each part that goes back starts afresh.
-            last = max(
-                (attempt.id for attempt in tried if attempt.status is StepStatus.DONE), default=0
-            )
+        tried = [step for step in self.attempts if step.operation is operation and not step.excused]
+        if operation is Operation.REFUND:  # Each refund gets its own count of attempts.
+            last = max((step.id for step in tried if step.status is StepStatus.DONE), default=0)
             return [attempt for attempt in tried if attempt.id > last]
         return tried
 

@@ -21,7 +21,7 @@ _SHOPPING = (State.COLLECTING, State.SEARCHING, State.OFFERED, State.QUOTED)
 
 
 def queue_for(state: str) -> Queue:
-    """From consent on, even a booking at rest may be watching for something to undo."""
+    """After consent, even an idle booking may have something to undo, so it is the saga's."""
     return Queue.CONVERSATION if state in _SHOPPING else Queue.SAGA
 
 

@@ -25,17 +25,16 @@ def write_calendar(latest_reply: Message, traveler_id: int, entries: Sequence[En
         calendar.add_component(zone)
     for entry in entries:
         uid = f"{latest_reply.booking_id}-{traveler_id}-{entry.key}@travelagent"
-        # The agent reports every change to a trip, so this has risen whenever an event differs.
+        # Every change to a trip gets a reply, so the reply's id rises whenever an event differs.
         calendar.add_component(_event(entry, uid, sequence=latest_reply.pk))
     return str(calendar.to_ical(), "utf-8")
 
 
 def have_same_events(one: str, other: str) -> bool:
-    """Whenever each was written."""
+    """Compare two calendar files, ignoring when each was written."""
     stamps = ("DTSTAMP:", "SEQUENCE:")
-    first, second = (
-        [line for line in c.splitlines() if not line.startswith(stamps)] for c in (one, other)
-    )
+    files = (one.splitlines(), other.splitlines())
+    first, second = ([line for line in lines if not line.startswith(stamps)] for lines in files)
     return first == second
 
 
@@ -61,17 +60,16 @@ def _event(entry: Entry, uid: str, sequence: int) -> Event:
 
 
 def _unambiguous(moment: datetime) -> datetime:
-    """UTC where the zone is unknown, or the clocks have gone back: a local time means the first."""
+    """Use UTC if the zone is unknown, or if the local time repeats as the clocks go back."""
     named = isinstance(moment.tzinfo, ZoneInfo) and not moment.fold
     return moment if named else moment.astimezone(UTC)
 
 
 def _zones(entries: Sequence[Entry]) -> list[Timezone]:
-    moments = [
-        m for entry in entries for m in (entry.starts, entry.ends) if isinstance(m, datetime)
-    ]
-    names = {each.tzinfo.key for each in moments if isinstance(each.tzinfo, ZoneInfo)}
-    years = [each.year for each in moments]
+    bounds = (bound for entry in entries for bound in (entry.starts, entry.ends))
+    moments = [bound for bound in bounds if isinstance(bound, datetime)]
+    names = {moment.tzinfo.key for moment in moments if isinstance(moment.tzinfo, ZoneInfo)}
+    years = [moment.year for moment in moments]
     return [_zone(name, min(years), max(years)) for name in sorted(names)]
 
 
@@ -84,4 +82,4 @@ def _zone(name: str, first_year: int, last_year: int) -> Timezone:
 
 def _one_line(text: str) -> str:
     """The format has no way to write most control characters."""
-    return " ".join("".join(each if each.isprintable() else " " for each in text).split())
+    return " ".join("".join(char if char.isprintable() else " " for char in text).split())

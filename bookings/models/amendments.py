@@ -24,7 +24,7 @@ class CancellationLine(Value):
     name: str
     terms: CancellationTerms
     desired_state: DesiredState = Field(alias="fate")  # Its name in stored quotes.
-    """Before the cancellation, and again if it is called off."""
+    """Its desired state before the cancellation, which is restored if that is called off."""
 
 
 class Cancellation(RetriedRead):

@@ -61,7 +61,7 @@ class Choices(Value):
     ground: str | None = None
     exception_requested: bool = False
     eased: dict[str, Constraint | None] = {}
-    """By name: what a constraint has become, where the request cannot say so itself."""
+    """Relaxed constraints that the request cannot express, by name. None means dropped."""
 
 
 class BookingFailure(Value):
@@ -78,7 +78,7 @@ class BookingFailure(Value):
 
 
 CANCELLED = BookingFailure(code="cancelled", recovery=Recovery.DECLINE)
-"""Of a trip that is not whole because someone chose to cancel."""
+"""The failure recorded for a trip that someone chose to cancel."""
 
 
 PLANNING = [State.COLLECTING, State.SEARCHING, State.OFFERED, State.QUOTED, State.ROLLED_BACK]
@@ -239,7 +239,7 @@ class Booking(FSMModelMixin, TrackedModel):
 
     @property
     def is_asking_suppliers(self) -> bool:
-        """For options or for terms, which someone is waiting to see."""
+        """Whether someone is waiting for suppliers' options or cancellation terms."""
         changing = self.change_is(ChangeStatus.SEARCHING)
         cancelling = self.cancellation_is(CancellationStatus.ASKING_SUPPLIERS)
         return self.state == State.SEARCHING or changing or cancelling

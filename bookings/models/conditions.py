@@ -1,4 +1,4 @@
-"""What must hold for a booking to move. booking.py says which move needs which."""
+"""The conditions of a booking's transitions. booking.py says which transition needs which."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -59,9 +59,7 @@ def nothing_left(booking: "Booking") -> bool:
 
 def no_part_left(booking: "Booking") -> bool:
     """The card may still hold a penalty, or wait for its refund."""
-    return not any(
-        reservation.is_left_over and reservation.offer for reservation in booking.all_reservations()
-    )
+    return not any(part.is_left_over and part.offer for part in booking.all_reservations())
 
 
 def cancellation_is_agreed(booking: "Booking") -> bool:
@@ -71,12 +69,9 @@ def cancellation_is_agreed(booking: "Booking") -> bool:
 
 
 def keeps_a_part(booking: "Booking") -> bool:
-    parts = (
-        part
-        for part in booking.all_reservations()
-        if part.offer and part.desired_state != DesiredState.CANCEL
-    )
-    return any(part.desired_state == DesiredState.KEEP or part.is_live for part in parts)
+    parts = (part for part in booking.all_reservations() if part.offer)
+    kept = (part for part in parts if part.desired_state != DesiredState.CANCEL)
+    return any(part.desired_state == DesiredState.KEEP or part.is_live for part in kept)
 
 
 def nothing_kept(booking: "Booking") -> bool:
@@ -84,7 +79,7 @@ def nothing_kept(booking: "Booking") -> bool:
 
 
 def nothing_wanted_stands(booking: "Booking") -> bool:
-    """What is unwanted does not count: the saga undoes that whatever the state."""
+    """Parts that are to be cancelled do not count: the saga undoes them in any state."""
     return not any(
         reservation.is_left_over and reservation.desired_state == DesiredState.KEEP
         for reservation in booking.all_reservations()
@@ -96,5 +91,5 @@ def no_rollback_is_cut_short(booking: "Booking") -> bool:
 
 
 def has_open_case(booking: "Booking") -> bool:
-    """About something at a supplier. Other Cases close without anything being resolved."""
+    """Only Cases about a reservation count. Others can close without anything being resolved."""
     return any(case.reservation_id and case.kind != CaseKind.REQUEST for case in booking.open_cases)

@@ -26,7 +26,7 @@ LOST = "lost"
 
 
 class Reservation(RetriedRead, TrackedModel):
-    """Seats, a room, or money on the company card. It exists here before it does there."""
+    """Seats, a room, or money on the company card. The row is created before the supplier's."""
 
     booking = models.ForeignKey(Booking, models.PROTECT, related_name="reservations")
     quote = models.ForeignKey(
@@ -133,7 +133,7 @@ class Reservation(RetriedRead, TrackedModel):
             return None
         kept = self.record.penalty
         credited = (credit.amount for credit in self.record.credits)
-        alike = (each for each in credited if each.currency == kept.currency)
+        alike = (amount for amount in credited if amount.currency == kept.currency)
         return max(kept - Money.total(alike, kept.currency), kept * 0)
 
     @property
@@ -163,7 +163,7 @@ class Reservation(RetriedRead, TrackedModel):
 
     @property
     def condition(self) -> str:
-        """What decides what may be said of it. Empty if it never existed."""
+        """The status that the traveler is told. Empty if it never existed at the supplier."""
         if self.is_in_doubt:
             return CHECKING
         if self.record:
@@ -173,7 +173,7 @@ class Reservation(RetriedRead, TrackedModel):
 
     @property
     def news(self) -> str:
-        """Changes whenever there is something about it that the traveler should hear."""
+        """A summary of what the traveler should know. A change in it triggers a notification."""
         record, details = self.record, ""
         if record and record.paid_without_ticket and self.is_live:
             details += ", no number"
@@ -206,7 +206,7 @@ class Reservation(RetriedRead, TrackedModel):
 
     @property
     def was_denied_seats(self) -> bool:
-        """Ticketing found so, which its record, being older, may not show."""
+        """Whether ticketing found no seats. The stored record may be too old to show that."""
         return any(step.recovery == Recovery.REPLACE_OFFER for step in self.attempts)
 
     @property

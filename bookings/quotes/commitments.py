@@ -57,7 +57,7 @@ def _awaiting_approval(people: set[int]) -> Iterable[Commitment]:
 
 
 def _stands_or_may_stand(part: Reservation) -> bool:
-    """A ticket that would not cancel counts. An unpaid hold that is being released does not."""
+    """A ticket that failed to cancel counts. An unpaid hold that is being released does not."""
     if part.is_in_doubt:
         return True
     if part.status in (None, Status.HELD):

@@ -58,7 +58,7 @@ def select(booking: Booking, option_ids: Collection[str], choices: Choices) -> N
 def _quote_plan(booking: Booking, shown: ShownPlan, choices: Choices) -> None:
     lines, kept = lines_and_kept(booking, shown.options)
     places = {(person.pk, part.slot) for person in booking.party for part in shown.plan.parts}
-    if {line.place for line in lines} | {each.place for each in kept} != places:
+    if {line.place for line in lines} | {part.place for part in kept} != places:
         raise ConflictError("stale_option", "What is booked has changed since that plan was made.")
     require_buyable(booking, lines)
     assessment = gatekeeper.assess(booking, lines, kept, choices)
@@ -84,7 +84,7 @@ def _quote_change(
 
 
 def require_buyable(booking: Booking, lines: Sequence[Line]) -> None:
-    """What is checked before a quote and again at its confirmation, since it can change between."""
+    """Checked before a quote and again at its confirmation, since these can change in between."""
     no_policy.require_published()
     party.require_details(booking, lines)
     double_booking.require_no_second_ticket(booking, lines)
@@ -146,10 +146,10 @@ def lines_and_kept(booking: Booking, options: list[Option]) -> tuple[list[Line],
         slot = slot_of(booking.request, option.listing.query)
         line = Line(offer=option.offer, search=option.search_id, traveler=0, slot=slot)
         theirs = [line.replace(traveler=person.pk) for person in booking.party]
-        # Where everyone has one already, the choice is of another in its place.
-        lines += [each for each in theirs if each.place not in left] or theirs
+        # If everyone already has a part in this slot, the choice replaces it.
+        lines += [own for own in theirs if own.place not in left] or theirs
     bought = {line.place for line in lines}
-    return lines, [each for place, each in left.items() if place not in bought]
+    return lines, [part for place, part in left.items() if place not in bought]
 
 
 def finish_refit(booking: Booking, flights: Listing, hotels: Listing) -> None:
@@ -157,7 +157,7 @@ def finish_refit(booking: Booking, flights: Listing, hotels: Listing) -> None:
     flight, before = stay.picked(flights), stay.picked(stay.earlier_hotels(booking))
     room = before.offer if before and isinstance(before.offer, HotelOffer) else None
     judged = summarize.candidates(booking, hotels)
-    rates = (each.offer for each in judged if isinstance(each.offer, HotelOffer))
+    rates = (found.offer for found in judged if isinstance(found.offer, HotelOffer))
     same = {rate.identity for rate in rates if room and stay.is_same_rate(room, rate)}
     shown = summarize.fill(booking, hotels, judged, same)
     chosen = flight.offer if flight and isinstance(flight.offer, FlightOffer) else None
@@ -182,14 +182,15 @@ def finish_refit(booking: Booking, flights: Listing, hotels: Listing) -> None:
 def pick(booking: Booking, option_ids: Collection[str]) -> None:
     """A choice in words, which may be of one kind and leave the other for later."""
     shown = booking.shown_options()
-    named = [each for each in shown if str(each.pk) in option_ids]
-    picks = {each.offer.kind: each for each in [*(o for o in shown if o.picked), *named]}
+    named = [option for option in shown if str(option.pk) in option_ids]
+    earlier = (option for option in shown if option.picked)
+    picks = {option.offer.kind: option for option in (*earlier, *named)}
     _mark_picked(booking, list(picks.values()))
-    if lacking := {each.offer.kind for each in shown} - picks.keys():
+    if lacking := {option.offer.kind for option in shown} - picks.keys():
         say(booking, "picked", options=named, lacking=sorted(lacking))
         return
     try:
-        select(booking, [str(each.pk) for each in picks.values()], booking.choices)
+        select(booking, [str(option.pk) for option in picks.values()], booking.choices)
     except BookingError as error:
         say(booking, "picked", options=named, obstacle=str(error))
 
@@ -206,7 +207,7 @@ def _resolve(booking: Booking, option_ids: Collection[str]) -> list[Option]:
     options = [option for option in booking.shown_options() if str(option.pk) in option_ids]
     if unknown := set(option_ids) - {str(option.pk) for option in options}:
         earlier = Option.objects.filter(listing__booking=booking).values_list("pk", flat=True)
-        if unknown <= {str(each) for each in earlier}:
+        if unknown <= {str(pk) for pk in earlier}:
             raise ConflictError("stale_option", "That option is no longer on offer. Choose again.")
         raise InvalidInputError("unknown_option", "That is not one of this trip's options.")
     if not options:

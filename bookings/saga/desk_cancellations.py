@@ -27,7 +27,7 @@ def open_requests(booking: Booking) -> list[Case]:
 
 
 def follow(booking: Booking, reservations: Collection[Reservation]) -> bool:
-    """Take up one thing that has become of a request at a supplier. True if there was any."""
+    """Apply one change that the desk has made at a supplier. Return whether there was one."""
     gone = {part.pk: part for part in reservations if _is_gone(part) and not part.reread}
     if not gone or any(part.is_in_doubt for part in reservations):
         return False

@@ -1,4 +1,4 @@
-"""How a change or a cancellation comes to rest, whichever way it went."""
+"""Finishes a change or a cancellation, whether or not it succeeded."""
 
 from django.utils.translation import gettext_lazy as _
 
@@ -15,7 +15,7 @@ from travelagent.suppliers.protocols import Status
 
 
 def drop_change(booking: Booking, *, made: bool = False) -> None:
-    """The trip is its own quote's again."""
+    """Close the change, and restore the quote that the booking had before it."""
     if change := booking.change:
         booking.quote, booking.change = change.quote_before, None
         change.move_to(ChangeStatus.CLOSED)
@@ -64,13 +64,13 @@ def begin_cancelling(booking: Booking, *, by: User | None = None) -> None:
 
 
 def call_off_cancellation(booking: Booking) -> None:
-    """What has gone is gone. The rest is kept, and quoted again at what it would cost now."""
+    """Parts that were already cancelled stay cancelled. The others get a new quote."""
     parts = agreed_parts(booking, booking.all_reservations())
     standing = [part for part in parts if part.is_live and not part.is_in_doubt]
     for part in standing:
         if parts[part] != DesiredState.CANCEL and part.status is not Status.HELD:
             part.desired_state, part.agreed = parts[part], None
-    ids = [each.pk for each in standing]
+    ids = [part.pk for part in standing]
     audit(booking, "cancellation.called_off", "What still stands is quoted again", parts=ids)
     booking.cancellation = booking.cancellations.create(parts=ids)
 
@@ -103,7 +103,7 @@ def give_up(part: Reservation) -> None:
 
 
 def excuse_earlier_undos(part: Reservation) -> None:
-    """They were refused on other terms, or given up, and count against no new attempt."""
+    """Stop counting earlier undos against the retry limit: they were sent on other terms."""
     for step in part.attempts:
         if step.operation not in PURCHASES and step.status != StepStatus.IN_DOUBT:
             step.excused = True

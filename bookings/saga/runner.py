@@ -52,8 +52,9 @@ def start(booking: Booking, *, actor: User | None = None) -> None:
         booking.reservation(kept).desired_state = DesiredState.KEEP
     for position, line in enumerate(quote.lines):
         single_use = gateway.supplier(line.offer.supplier).capabilities.single_use_searches
-        # Found again before any money moves, rather than once a companion's order has used it up.
-        shared = single_use and any(each.search == line.search for each in quote.lines[:position])
+        # A companion's order will use up this search, so find the offer again before any money
+        # moves.
+        shared = single_use and any(other.search == line.search for other in quote.lines[:position])
         exchanged = change.part if change and line.offer.is_exchange else None
         booking.add_reservation(
             quote=quote,
@@ -80,7 +81,7 @@ def start(booking: Booking, *, actor: User | None = None) -> None:
 
 
 def _new_reference(booking: Booking) -> str:
-    """Whoever finds it in a supplier's records can tell the booking from it."""
+    """Our reference for an order. It starts with the booking's id, so an orphan can be traced."""
     return f"{booking.pk}:{secrets.token_hex(4)}"
 
 
@@ -124,7 +125,7 @@ def _note_turn(booking: Booking, action: actions.Action, basis: Snapshot, now: d
 
 
 def _end_attempt(booking: Booking, action: actions.FinishRollback | actions.HandOver) -> Next:
-    """The traveler hears of it together with the way on: a new price, or other flights."""
+    """Get the new price or other flights first, so that they are reported with the failure."""
     if unpriced := rollback.awaits_price(booking):
         return price_check.next_step(booking, unpriced)
     if work := replacement.next_step(booking):

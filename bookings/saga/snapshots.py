@@ -38,14 +38,14 @@ def is_called_off(booking: Booking) -> bool:
 def agreed_parts(
     booking: Booking, reservations: Iterable[Reservation]
 ) -> dict[Reservation, DesiredState]:
-    """Those of the latest cancellation that was consented to, each with its state before."""
+    """The parts in the latest agreed cancellation, each with its earlier desired state."""
     latest = booking.agreed_cancellations().last()
     desired_states = (
         {line.reservation: line.desired_state for line in latest.lines} if latest else {}
     )
     parts = {}
     for reservation in reservations:
-        # A change that lands late takes the ticket's place in it.
+        # A change that lands late replaces the old ticket in the cancellation.
         quoted_as = (
             reservation.replaces_id
             if reservation.is_exchange and reservation.pk not in desired_states
@@ -57,7 +57,7 @@ def agreed_parts(
 
 
 def unfinished_refund(card: Reservation) -> Write | None:
-    """Under a new key, it and a request that was only slow could both be paid."""
+    """A refund to resend unchanged. Under a new key, it and a slow original could both be paid."""
     refunds = [step for step in card.attempts if step.operation == Operation.REFUND]
     if not refunds or refunds[-1].status not in (StepStatus.ABSENT, StepStatus.NOT_SENT):
         return None

@@ -1,6 +1,6 @@
 """What a traveler can do with a trip that is booked. The pages and the API both call these.
 
-A change is chosen and confirmed as a trip is, through `services`.
+A change is chosen and confirmed in the same way as a trip, through `book`.
 """
 
 from collections.abc import Collection, Iterator, Mapping
@@ -25,11 +25,11 @@ from travelagent.accounts.models import User
 
 
 def quote_cancellation(booking_id: UUID, *, by: User, parts: Collection[int] = ()) -> Booking:
-    """With no `parts`, of all that this person may cancel. Nothing is cancelled yet."""
+    """Quote cancelling `parts`, by default all that this person may cancel. Cancels nothing."""
     with _working_on(booking_id) as booking:
         _require_a_stake(booking, by)
-        named = [_part(booking, each) for each in dict.fromkeys(parts)]
-        access.require(all(access.may_cancel(by, each) for each in named))
+        named = [_part(booking, pk) for pk in dict.fromkeys(parts)]
+        access.require(all(access.may_cancel(by, part) for part in named))
         _require_cancellable(booking)
         open_ = [
             part for part in cancellation.cancellable_parts(booking) if access.may_cancel(by, part)
@@ -42,7 +42,7 @@ def quote_cancellation(booking_id: UUID, *, by: User, parts: Collection[int] = (
                     "You can ask the travel desk to cancel whatever still stands."
                 ),
             )
-        _spare_anothers_change(booking, by)
+        _require_no_pending_change(booking, by)
         cancellation.ask(booking, named or open_, by=by)
     return booking
 
@@ -131,8 +131,8 @@ def _require_cancellable(booking: Booking) -> None:
     require_state(booking, cancellation.CANCELLABLE, refusal)
 
 
-def _spare_anothers_change(booking: Booking, user: User) -> None:
-    """A new request takes the place of the open one, which here someone has consented to."""
+def _require_no_pending_change(booking: Booking, user: User) -> None:
+    """A new request replaces the open one, so refuse if that is another's and awaits approval."""
     if booking.change and booking.awaits_approval and not access.may_choose(user, booking):
         raise ConflictError(
             "busy", _("A fellow traveler’s change is waiting for approval. Try again after that.")
@@ -140,10 +140,7 @@ def _spare_anothers_change(booking: Booking, user: User) -> None:
 
 
 def _part(booking: Booking, part_id: int) -> Reservation:
-    part = next(
-        (reservation for reservation in booking.all_reservations() if reservation.pk == part_id),
-        None,
-    )
+    part = next((part for part in booking.all_reservations() if part.pk == part_id), None)
     if part is None or part.offer is None:
         raise InvalidInputError(
             "unknown_reservation", _("That is not a flight or room of this trip.")
@@ -158,5 +155,5 @@ def _part_to_change(booking: Booking, part_id: int, by: User) -> Reservation:
     require_state(
         booking, [State.CONFIRMED], _("Nothing can be changed while the trip is %(state)s.")
     )
-    _spare_anothers_change(booking, by)
+    _require_no_pending_change(booking, by)
     return part

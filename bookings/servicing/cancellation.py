@@ -34,15 +34,12 @@ Quoted = Outcome[CancellationTerms]
 
 
 def cancellable_parts(booking: Booking) -> list[Reservation]:
-    """None while any write is in doubt: a cancellation could overtake it."""
-    reservations = booking.all_reservations()
-    if (
-        booking.state not in CANCELLABLE
-        or booking.is_paused
-        or any(reservation.is_in_doubt for reservation in reservations)
-    ):
+    """Empty while any write is in doubt: a cancellation could overtake it."""
+    parts = booking.all_reservations()
+    in_doubt = any(part.is_in_doubt for part in parts)
+    if booking.state not in CANCELLABLE or booking.is_paused or in_doubt:
         return []
-    return [reservation for reservation in reservations if reservation.can_be_cancelled]
+    return [part for part in parts if part.can_be_cancelled]
 
 
 def ask(booking: Booking, parts: Sequence[Reservation], *, by: User | None = None) -> None:
@@ -56,7 +53,7 @@ def ask(booking: Booking, parts: Sequence[Reservation], *, by: User | None = Non
 
 
 def next_step(booking: Booking, cancellation: Cancellation) -> Next:
-    """Every part is asked about, so that all which need the travel desk are offered to it."""
+    """Get terms for every part first, so that all those without any go to the desk together."""
     asked = {line.reservation for line in cancellation.lines}
     asked |= {*cancellation.refused, *cancellation.unanswered}
     if part := booking.reservations.filter(pk__in=set(cancellation.parts) - asked).first():
@@ -84,7 +81,7 @@ def ask_for_terms(
 
 
 def gives_up(asker: RetriedRead, part: Reservation, quoted: Quoted) -> bool:
-    """Count a failure. Terms in another currency could be put to nobody, and are one too."""
+    """Count a failed quote, as one in another currency is. True once no attempts are left."""
     if isinstance(quoted, Done) and quoted.value.refund.currency == part.amount.currency:
         return False
     if isinstance(quoted, Refused) and part.record:  # The supplier may have cancelled it already.
@@ -149,19 +146,15 @@ def _offer_the_desk(booking: Booking, cancellation: Cancellation) -> None:
 
 
 def _present(booking: Booking, cancellation: Cancellation) -> None:
-    standing = {
-        reservation.pk: reservation
-        for reservation in booking.all_reservations()
-        if reservation.offer
-    }
+    standing = {part.pk: part for part in booking.all_reservations() if part.offer}
     named = len(booking.party) > 1
 
     def name(part: Reservation) -> str:
         return f"{part} for {part.traveler}" if named else str(part)
 
     going = [standing[line.reservation] for line in cancellation.lines]
-    staying = [each for each in standing.values() if each.is_live and each not in going]
-    remarks = [f"{name(each)} stays booked." for each in staying]
+    staying = [part for part in standing.values() if part.is_live and part not in going]
+    remarks = [f"{name(part)} stays booked." for part in staying]
     remarks += [
         f"A {ticket.kind} stays booked, with no {PRODUCTS[lodging.kind].noun} for those nights."
         for lodging in going

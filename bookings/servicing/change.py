@@ -31,16 +31,11 @@ FURTHEST = timedelta(days=360)
 
 
 def changeable_parts(booking: Booking) -> list[Reservation]:
-    reservations = booking.all_reservations()
-    if booking.state != State.CONFIRMED or any(
-        reservation.is_in_doubt for reservation in reservations
-    ):
+    parts = booking.all_reservations()
+    if booking.state != State.CONFIRMED or any(part.is_in_doubt for part in parts):
         return []
-    return [
-        reservation
-        for reservation in reservations
-        if reservation.desired_state != DesiredState.CANCEL and _can_change(reservation)
-    ]
+    kept = (part for part in parts if part.desired_state != DesiredState.CANCEL)
+    return [part for part in kept if _can_change(part)]
 
 
 def _can_change(part: Reservation) -> bool:
@@ -59,7 +54,7 @@ def open_slices(ticket: AnyOffer) -> list[int]:
 def ask_for_flights(
     booking: Booking, part: Reservation, days: Mapping[int, date], *, by: User | None = None
 ) -> None:
-    """`days` has the day wanted for each slice that is to go, by position. It may be the same."""
+    """`days` maps the position of each slice to change to its new day, which may be the same."""
     ticket, record = part.offer, part.record
     if not (isinstance(ticket, FlightOffer) and record and days):
         raise InvalidInputError(
@@ -69,14 +64,14 @@ def ask_for_flights(
         raise InvalidInputError(
             "no_such_flight", _("That flight has left, or is not on this ticket.")
         )
-    whole = [days.get(at, each.first.departs_at.date()) for at, each in enumerate(ticket.slices)]
+    whole = [days.get(at, leg.first.departs_at.date()) for at, leg in enumerate(ticket.slices)]
     _require_ahead(booking, *days.values())
     if whole != sorted(whole):
         raise InvalidInputError("return_before_departure", _("The way back is before the way out."))
     replaced = tuple(sorted(days))
     legs = tuple(
-        Leg(origin=s.first.origin, destination=s.last.destination, day=days[at])
-        for at, s in enumerate(ticket.slices)
+        Leg(origin=leg.first.origin, destination=leg.last.destination, day=days[at])
+        for at, leg in enumerate(ticket.slices)
         if at in days
     )
     standing = ticket.replace(price=part.paid, payload={})

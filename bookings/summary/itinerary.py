@@ -17,7 +17,7 @@ from travelagent.suppliers.protocols import Status
 
 
 def entries_of(reservations: Sequence[Reservation], traveler_id: int) -> list[Entry]:
-    """What stands, and as cancelled, whatever once did and has nothing in its place."""
+    """The live parts, plus cancelled entries for earlier ones that nothing has replaced."""
     entries = {
         entry.key: replace(entry, certainty=Certainty.CANCELLED)
         for part in _ever_booked(reservations, traveler_id)
@@ -30,7 +30,7 @@ def entries_of(reservations: Sequence[Reservation], traveler_id: int) -> list[En
 
 
 def in_force(reservations: Sequence[Reservation], traveler_id: int) -> list[Reservation]:
-    """A room that would not cancel stands beside the one that replaced it, and gives way to it."""
+    """The live part for each slot. A room that failed to cancel gives way to its replacement."""
     live = [part for part in _ever_booked(reservations, traveler_id) if part.is_live]
     live.sort(key=lambda part: part.desired_state != DesiredState.CANCEL)
     return list({part.slot: part for part in live}.values())
@@ -53,7 +53,7 @@ def _ever_booked(reservations: Sequence[Reservation], traveler_id: int) -> list[
 
 
 def _was_in_the_trip(part: Reservation) -> bool:
-    """Unlike a duplicate, or what a failed attempt bought and undid."""
+    """False for a duplicate, and for what a failed attempt bought and undid."""
     given_up = part.agreed is not None or part.status is Status.EXCHANGED
     ever_bought = part.status in BOUGHT or (part.record is not None and not part.is_live)
     return (

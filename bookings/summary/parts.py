@@ -49,7 +49,7 @@ class Part:
 
     @property
     def exists(self) -> bool:
-        """Or may do so, or once did."""
+        """Whether it exists at the supplier, may exist, or once did."""
         return self.status is not PartStatus.UNBOOKED
 
     @property

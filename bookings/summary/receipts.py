@@ -77,7 +77,7 @@ def receipt_of(parts: Sequence[Part]) -> Receipt:
 
 
 def _was_paid_for(part: Reservation) -> bool:
-    """Seats that were only held never were. A duplicate is the travel desk's to account for."""
+    """Held seats were never paid for. A duplicate is left for the travel desk to account for."""
     record = part.record
     if record is None or part.offer is None or part.quote_id is None:
         return False

@@ -58,7 +58,10 @@ class RequestForm(forms.Form):
     )
     cabin = forms.ChoiceField(
         label=_("Cabin"),
-        choices=[("", _("Any")), *((k.value, capfirst(kind)) for k, kind in CABINS.items())],
+        choices=[
+            ("", _("Any")),
+            *((cabin.value, capfirst(name)) for cabin, name in CABINS.items()),
+        ],
         required=False,
     )
     airline = forms.CharField(label=_("Airline"), required=False, max_length=80)

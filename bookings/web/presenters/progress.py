@@ -1,4 +1,4 @@
-"""The steps of booking, changing or cancelling: from the rows, then the plan."""
+"""The steps of booking, changing or cancelling: those already sent, then those planned."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -45,14 +45,14 @@ class Progress:
 
 
 def progress_of(summary: TripSummary, now: datetime) -> Progress:
-    """During a change or a cancellation, of that alone."""
+    """During a change or a cancellation, only its own steps are shown."""
     booking = summary.booking
     amending = booking.state in (State.CHANGING, State.CANCELLING)
     reservations = summary.reservations if amending else summary.current
     snapshot = take_snapshot(booking, reservations)
     steps = sorted(
         (step for reservation in reservations for step in reservation.steps.all()),
-        key=lambda s: s.pk,
+        key=lambda step: step.pk,
     )
     if amending:
         steps = _of_amendment(booking, steps)
@@ -85,23 +85,19 @@ def _of_amendment(booking: Booking, steps: list[Step]) -> list[Step]:
 
 
 def _subjects(reservations: Sequence[Reservation]) -> dict[int, str]:
-    """As much as it takes to tell each reservation from the others of its kind."""
+    """For each reservation, just enough words to tell it from the others of its kind."""
     parts = [reservation for reservation in reservations if reservation.offer]
     several_people = len({part.traveler_id for part in parts}) > 1
     subjects = dict.fromkeys((reservation.pk for reservation in reservations), "")
     for part in parts:
-        several = len({each.slot for each in parts if each.kind == part.kind}) > 1
+        several = len({other.slot for other in parts if other.kind == part.kind}) > 1
         names = [str(part)] * several + [str(part.traveler)] * several_people
         subjects[part.pk] = ", ".join(names)
     return subjects
 
 
 def _price_check(booking: Booking, reservations: Sequence[Reservation]) -> Iterator[Row]:
-    parts = [
-        reservation
-        for reservation in reservations
-        if reservation.kind != Kind.PAYMENT and reservation.quote_id
-    ]
+    parts = [part for part in reservations if part.kind != Kind.PAYMENT and part.quote_id]
     if booking.state == State.CANCELLING:
         return
     if booking.state == State.CHANGING:
@@ -144,7 +140,11 @@ def _planned(snapshot: Snapshot, now: datetime) -> list[tuple[int, Operation]]:
         return undoing
     if snapshot.state not in (*BUYING, State.CHANGING):
         return []
-    buying = [(i.id, op) for i, op in purchases(snapshot, now) if i.status not in EFFECTS[op]]
+    buying = [
+        (item.id, operation)
+        for item, operation in purchases(snapshot, now)
+        if item.status not in EFFECTS[operation]
+    ]
     wanted = [
         item
         for item in snapshot.items
@@ -154,5 +154,5 @@ def _planned(snapshot: Snapshot, now: datetime) -> list[tuple[int, Operation]]:
     return [
         *buying,
         *((part.replaces, part.product.undo) for part in replacing if part.replaces),
-        *((each.id, Operation.CAPTURE) for each in wanted if each.kind is Kind.PAYMENT),
+        *((item.id, Operation.CAPTURE) for item in wanted if item.kind is Kind.PAYMENT),
     ]
