@@ -27,6 +27,7 @@ REQUEST = "Chicago to Boston 8 to 10 June, no hotel"
         "[removed]\n08/28\n[removed]",
         "[removed]\nDEMO TRAVELER\n08/28\ncvv [removed]",
         "card [removed] exp. 08/28",
+        "card [removed] 08/28 thanks",
         "[removed] 08/28 cvv [removed]",
     ],
 )

@@ -27,7 +27,8 @@ _AFTER = pattern(
 # As on a card, with no label: after its number, and perhaps the holder's name or the code.
 _ON_A_CARD = re.compile(
     r"""(?:\[removed\]|card|amex|cv[vc])(?:\n[a-z .'-]{2,40}\n|,\ [a-z]+\ [a-z]+,)?[\s,;:|/]*
-    \b((?:0?[1-9]|1[0-2])/(?:20)?[2-4]\d)(?=$|[\n,.;|](?!\s?(?:back|return))|\ (?:cv[vc]|\[))""",
+    \b((?:0?[1-9]|1[0-2])/(?:20)?[2-4]\d)
+    (?![/\d]|[\s,]*(?:-|to\b|thr|till|until|from|back|return|out\b|and\ \d))""",
     re.VERBOSE,
 )
 _MAY_HOLD_ONE = pattern(f"{_LABEL}|{_DOCUMENT}|cv[vc]")
