@@ -18,6 +18,7 @@ from django.utils.translation import gettext_lazy
 from audit.evidence.report import Json
 from audit.redaction import redact
 from bookings.admin.case_effects import effects_of
+from bookings.cases.deadlines import void_deadline
 from bookings.core.errors import BookingError, InvalidInputError
 from bookings.core.states import CaseKind, Kind
 from bookings.decisions.snapshot import BOUGHT
@@ -173,7 +174,10 @@ class CaseAdmin(LongListAdmin):
             "due": self.due(case),
             "cost": self.cost(case),
             "summary": summary,
-            "reservations": summary.reservations if summary else [],
+            "reservations": [
+                (part, void_deadline(part) or (part.record and part.record.free_until))
+                for part in (summary.reservations if summary else [])
+            ],
             "subject": summary and summary.every_part.get(case.reservation_id or 0),
             "steps": steps.select_related("reservation__traveler"),
             "history": _history(case),

@@ -67,6 +67,15 @@ def test_a_ticket_that_no_api_voids_is_offered_to_the_desk_by_its_void_deadline(
     assert "still has your request" in trip.say("Never mind, do not cancel").last_words
 
 
+def test_the_desk_sees_the_void_deadline_that_the_traveler_was_given(book, client):
+    trip = book("amadeus").say("Cancel my flight").say(ASK_TO_CANCEL)
+    client.force_login(trip.world.people["travel_manager"])
+
+    page = client.get(f"/admin/bookings/case/{Case.objects.get().pk}/change/").text
+
+    assert "14 Jan, 05:59 UTC" in page.partition("Free to undo until")[2].partition("</table>")[0]
+
+
 @pytest.mark.long
 def test_every_ticket_of_a_party_is_offered_and_each_asks_only_for_their_own(book, client):
     trip = book("amadeus", RETURN_TRIP, **BOTH)
