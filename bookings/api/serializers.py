@@ -15,7 +15,7 @@ from bookings.models.booking import CHOOSING
 from bookings.models.cases import Wish
 from bookings.models.saga import CHECKING
 from bookings.quotes.double_booking import Overlap, overlaps_seen_by
-from bookings.quotes.party import MAX_PARTY
+from bookings.quotes.party import MAX_PARTY, quoted_names
 from bookings.services.book import MAX_REASON_LENGTH
 from bookings.servicing.desk_requests import MAX_NOTE_LENGTH
 from bookings.shopping import searches
@@ -122,6 +122,15 @@ class SelectionSerializer(Serializer):
 
 class ConfirmationSerializer(Serializer):
     quote = serializers.CharField(max_length=128, help_text="The quote's digest.")
+
+
+class QuoteConfirmationSerializer(ConfirmationSerializer):
+    ticket_names = serializers.ListField(
+        child=serializers.CharField(),
+        required=False,
+        max_length=MAX_PARTY,
+        help_text="The quote's, as you showed them. It is refused if one has been edited since.",
+    )
 
 
 class DecisionSerializer(ConfirmationSerializer):
@@ -260,6 +269,12 @@ class QuoteSerializer(Serializer):
     overlaps = serializers.SerializerMethodField(
         help_text="Until it is bought: its travelers' other trips, booked or pending, on its days."
     )
+    ticket_names = serializers.SerializerMethodField(
+        help_text="As confirmed, or else as they would be ticketed now."
+    )
+
+    def get_ticket_names(self, quote: Quote) -> list[str]:
+        return quoted_names(self.context["booking"])
 
     @extend_schema_field(OverlapSerializer(many=True))
     def get_overlaps(self, quote: Quote) -> Any:
@@ -395,6 +410,7 @@ class BookingSerializer(Serializer):
 
     def to_representation(self, booking: Booking) -> dict[str, Any]:
         visibility = self.context["visibility"]
+        self.context["booking"] = booking
         self.context["withheld"] = visibility.withheld(booking)
         self.context["summary"] = TripSummary(booking, visibility.viewer)
         if "overlaps" not in self.context:

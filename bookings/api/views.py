@@ -115,12 +115,15 @@ class BookingViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Booking]):
         booking, body = self.booking_id(), self.read(serializers.SelectionSerializer)
         return self.answer(lambda: book.select_options(booking, by=self.user, **body))
 
-    @post_schema(serializers.ConfirmationSerializer)
+    @post_schema(serializers.QuoteConfirmationSerializer)
     @action(detail=True, methods=["post"])
     def confirmation(self, request: Request, pk: str) -> Response:
         """Consent to a quote. Booking starts at once, or as soon as it is approved."""
-        booking, body = self.booking_id(), self.read(serializers.ConfirmationSerializer)
-        return self.answer(lambda: book.confirm_quote(booking, by=self.user, digest=body["quote"]))
+        booking, body = self.booking_id(), self.read(serializers.QuoteConfirmationSerializer)
+        digest, names = body["quote"], body.get("ticket_names")
+        return self.answer(
+            lambda: book.confirm_quote(booking, by=self.user, digest=digest, names_shown=names)
+        )
 
     @post_schema(serializers.DecisionSerializer)
     @action(detail=True, methods=["post"])

@@ -27,6 +27,7 @@ ASIDES = frozenset(
         "masked",
         "next_move",
         "notice",
+        "overlapping_trips",
         "problems",
         "status",
         "trips",

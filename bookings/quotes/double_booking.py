@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from bookings.core.errors import ConflictError
 from bookings.core.states import State
 from bookings.engine.access import visible_bookings
+from bookings.messaging.replies import say
 from bookings.models import Booking, Line, PurchaseLock
 from bookings.quotes import commitments
 from bookings.quotes.commitments import Commitment
@@ -56,6 +57,18 @@ def require_no_second_ticket(booking: Booking, lines: Sequence[Line]) -> None:
                 for segment in _added_flights(booking, line):
                     if any(segment.is_same_flight(held) for held in other.seats_held):
                         raise _already_booked(booking, other, segment)
+
+
+def disclose_overlaps(booking: Booking, trips_shown: Collection[str] | None) -> None:
+    """At a confirmation. A page says which trips it showed; any other caller is told of them."""
+    overlaps = overlaps_of([booking]).get(booking.pk, [])
+    if trips_shown is None:
+        if overlaps:
+            say(booking, "overlapping_trips", overlaps=overlaps)
+    elif any(str(overlap.trip.pk) not in trips_shown for overlap in overlaps):
+        raise ConflictError(
+            "stale_quote", _("This quote now overlaps another trip. Check it again.")
+        )
 
 
 def overlaps_of(bookings: Collection[Booking]) -> dict[UUID, list[Overlap]]:

@@ -77,6 +77,17 @@ def ticket_names(booking: Booking) -> dict[int, TicketName]:
     return {person.pk: person.ticket_name for person in booking.party if person.pk in quoted}
 
 
+def quoted_names(booking: Booking) -> list[str]:
+    """As confirmed, or else as they would be ticketed now. Empty while one cannot be ticketed."""
+    assert booking.quote is not None
+    quote = booking.quote
+    try:
+        names = quote.consent.ticket_names if quote.is_consented else ticket_names(booking)
+    except UnticketableNameError:
+        return []
+    return [str(names[person.pk]) for person in booking.party if person.pk in names]
+
+
 def has_new_name(booking: Booking) -> bool:
     """Whether a profile no longer gives the name that was confirmed with the quote."""
     assert booking.quote is not None

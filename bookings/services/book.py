@@ -116,9 +116,17 @@ def select_options(
 
 
 def confirm_quote(
-    booking_id: UUID, *, by: User, digest: str, names_shown: Collection[str] = ()
+    booking_id: UUID,
+    *,
+    by: User,
+    digest: str,
+    names_shown: Collection[str] | None = None,
+    overlaps_shown: Collection[str] | None = None,
 ) -> Booking:
-    """The only way in which money starts to move. `names_shown` are the quote's ticket names."""
+    """The only way in which money starts to move.
+
+    The ticket names and overlapping trips that the caller showed must still be all that there are.
+    """
     with locked(booking_id) as booking:
         access.require(access.may_choose(by, booking))
         if Consent.objects.filter(quote__booking=booking, quote__digest=digest).exists():
@@ -135,11 +143,12 @@ def confirm_quote(
         double_booking.lock_travelers(quote.lines)
         selector.require_buyable(booking, quote.lines)
         names = party.ticket_names(booking)
-        if names_shown and not set(map(str, names.values())) <= set(names_shown):
+        if names_shown is not None and not set(map(str, names.values())) <= set(names_shown):
             raise ConflictError(
                 "stale_quote", _("A name was edited after this quote was shown. Check it again.")
             )
         omitted_documents.require_told(booking, quote)
+        double_booking.disclose_overlaps(booking, overlaps_shown)
         quote.consent = Consent.objects.create(quote=quote, given_by=by, ticket_names=names)
         audit(booking, "consent.given", f"Consented to {quote.total}", actor=by, digest=digest)
         if quote.needs_approval:
@@ -207,9 +216,7 @@ def _has_words(text: str) -> bool:
 
 
 def _receive(booking: Booking, typed: str, by: User) -> None:
-    text = masking.store_message(booking, typed).text
-    audit(booking, "message.received", text, actor=by, text=text)
-    masking.tell_if_masked(booking, typed, text, field="message")
+    masking.receive_message(booking, typed, by=by)
     request_work(booking)
 
 

@@ -179,6 +179,33 @@ def test_an_overlap_follows_the_other_trip_while_the_quote_is_open(world):
     assert overlapped(flight.cancel() and hotel) == []
 
 
+def test_a_page_drawn_before_an_overlap_arose_cannot_confirm(world):
+    first, second = (world.ask("A hotel in Denver, 10 to 11 February").choose() for _ in "12")
+    client, url = signed_in(world, "traveler"), f"/trips/{second.id}/confirmation/"
+    assert 'name="overlaps" value=""' in client.get(second.row.get_absolute_url()).text
+    drawn = {"digest": second["quote"]["digest"], "overlaps": ""}
+    first.confirm()
+
+    refusal = client.post(url, drawn)
+
+    assert (refusal.status_code, second["state"]) == (409, "quoted")
+    assert "This overlaps another trip of yours" in refusal.text
+    assert f'name="overlaps" value="{first.id} "' in refusal.text
+    client.post(url, drawn | {"overlaps": f"{first.id} "})
+    world.run()
+    assert second["state"] == "confirmed"
+
+
+def test_the_api_confirms_over_an_overlap_and_the_agent_names_the_other_trip(world):
+    first, second = (world.ask("A hotel in Denver, 10 to 11 February").choose() for _ in "12")
+
+    assert first.confirm()["state"] == second.confirm()["state"] == "confirmed"
+
+    named = f"another trip of Demo Traveler’s: {first.row}, Wed 10 Feb to Thu 11 Feb"
+    assert named in str(second["messages"])
+    assert "overlaps" not in str(first["messages"])
+
+
 def test_a_companion_learns_of_an_overlap_and_nothing_of_that_trip(world):
     theirs = world.ask("A hotel in Denver, 10 to 11 February", role="colleague").choose().confirm()
     party = world.ask(FLIGHT_ONLY, role="arranger", travelers=["traveler", "colleague"]).choose()
@@ -190,6 +217,10 @@ def test_a_companion_learns_of_an_overlap_and_nothing_of_that_trip(world):
     assert overlapped(party) == [None]
     assert "This overlaps another trip of Demo Colleague" in page
     assert "Denver" not in page + str(party.read())
+    party.role = "arranger"
+    assert "Denver" in str(party.confirm()["messages"])
+    party.role = "traveler"
+    assert "Denver" not in str(party.read())
 
 
 def test_a_flight_is_the_same_when_retimed_or_sold_by_a_partner(world):

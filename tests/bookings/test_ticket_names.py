@@ -14,8 +14,8 @@ def world(small_world):
     return small_world
 
 
-def rename(world):
-    world.people["traveler"].last_name = "Renamed"
+def rename(world, family_name="Renamed"):
+    world.people["traveler"].last_name = family_name
     world.people["traveler"].save()
 
 
@@ -74,3 +74,23 @@ def test_the_approver_is_told_that_approving_an_edited_name_books_nothing(world)
     rename(world)
 
     assert warning in client.get(url).text
+
+
+def test_the_api_gives_the_names_and_checks_those_that_are_sent_back(world):
+    trip = world.ask().choose()
+    shown = {"quote": trip["quote"]["digest"], "ticket_names": trip["quote"]["ticket_names"]}
+    assert shown["ticket_names"] == ["TRAVELER/DEMO"]
+    rename(world)
+
+    assert trip.post("confirmation", shown).data["code"] == "stale_quote"
+    assert trip["quote"]["ticket_names"] == ["RENAMED/DEMO"]
+    trip.do("confirmation", shown | {"ticket_names": ["RENAMED/DEMO"]})
+    rename(world, "Again")
+    assert (trip["state"], trip["quote"]["ticket_names"]) == ("confirmed", ["RENAMED/DEMO"])
+
+
+def test_a_quote_is_still_read_while_a_name_cannot_be_ticketed(world):
+    trip = world.ask().choose()
+    rename(world, "山田")
+
+    assert trip["quote"]["ticket_names"] == []

@@ -44,6 +44,13 @@ def test_a_number_in_the_message_after_its_cue_is_masked_and_cannot_be_guessed(w
     assert IdempotentRequest.objects.get().fingerprint != hashlib.sha256(guess.encode()).hexdigest()
 
 
+def test_a_number_that_is_explained_only_afterwards_is_said_to_be_stored(small_world):
+    trip, told = small_world.ask(FLIGHT_ONLY).say("561234567"), "so it is stored"
+    assert told not in str(trip["messages"])
+
+    assert told in str(trip.say("that is my passport number")["messages"])
+
+
 def test_a_reason_an_answer_and_a_comment_are_masked(world):
     trip = world.ask(NEEDS_APPROVAL)
     option = trip.option("flight", policy="needs_approval")

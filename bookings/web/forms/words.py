@@ -38,11 +38,13 @@ class ConsentForm(forms.Form):
 
 
 class ConfirmationForm(ConsentForm):
-    names = forms.CharField(required=False)
+    """With the ticket names and the ids of the overlapping trips that the page showed."""
 
-    def clean_names(self) -> list[str]:
-        """The ticket names that the page showed."""
-        return [name for name in self.cleaned_data["names"].split(";") if name]
+    names = forms.CharField(required=False)
+    overlaps = forms.CharField(required=False)
+
+    def clean_names(self) -> list[str] | None:
+        return [name for name in self.cleaned_data["names"].split(";") if name] or None
 
 
 class DecisionForm(ConsentForm):

@@ -63,8 +63,13 @@ def confirm_quote(request: PageRequest, booking_id: UUID) -> HttpResponse:
     form = ConfirmationForm(request.POST)
     try:
         require_valid(form)
-        digest, names = form.cleaned_data["digest"], form.cleaned_data["names"]
-        book.confirm_quote(booking_id, by=request.user, digest=digest, names_shown=names)
+        book.confirm_quote(
+            booking_id,
+            by=request.user,
+            digest=form.cleaned_data["digest"],
+            names_shown=form.cleaned_data["names"],
+            overlaps_shown=form.cleaned_data["overlaps"].split(),
+        )
     except BookingError as error:
         if error.code != "already_confirmed":
             return live.answer(request, booking_id, Refusal(error))
