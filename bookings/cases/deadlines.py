@@ -37,11 +37,8 @@ def void_deadline(ticket: Reservation) -> datetime | None:
     if not isinstance(supplier, GdsAdapter):
         return None
     deadline = record.free_until
-    orders = [
-        step.sent_at
-        for step in ticket.attempts
-        if step.operation in PURCHASES and step.status == StepStatus.DONE
-    ]
+    done = (step for step in ticket.attempts if step.status == StepStatus.DONE)
+    orders = [step.sent_at for step in done if step.operation in PURCHASES]
     if orders and not supplier.capabilities.void:
         # A consolidator issues the ticket some time after the order, so this deadline is on the
         # safe side.

@@ -63,11 +63,8 @@ def pair(offers: Sequence[AnyOffer]) -> tuple[FlightOffer, HotelOffer] | None:
 
 def remarks(offers: Sequence[AnyOffer]) -> list[str]:
     """What one traveler must know about how their rooms meet their flights."""
-    return [
-        text
-        for room, came, goes in _rooms_with_journeys(offers)
-        for text in _remarks(room, came, goes)
-    ]
+    stays = _rooms_with_journeys(offers)
+    return [text for room, came, goes in stays for text in _remarks(room, came, goes)]
 
 
 def misfits(offers: Sequence[AnyOffer]) -> list[tuple[HotelOffer, Stay]]:

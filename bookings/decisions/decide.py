@@ -134,9 +134,8 @@ def _buy(snapshot: Snapshot, now: datetime) -> Action | None:
         return None
     if _blocking_doubt(snapshot):
         return HandOver()
-    return _pursue(
-        [part for part in snapshot.parts if part.desired_state is DesiredState.KEEP], snapshot, now
-    )
+    wanted = [part for part in snapshot.parts if part.desired_state is DesiredState.KEEP]
+    return _pursue(wanted, snapshot, now)
 
 
 def _change(snapshot: Snapshot, now: datetime) -> Action | None:
@@ -254,7 +253,5 @@ def _left_over(snapshot: Snapshot) -> bool:
 
 def _has_accepted(snapshot: Snapshot) -> bool:
     """Whether the travel desk has accepted something that stands, or that cost money."""
-    return any(
-        item.desired_state is DesiredState.ACCEPTED and (item.live or item.penalty)
-        for item in snapshot.items
-    )
+    accepted = (item for item in snapshot.items if item.desired_state is DesiredState.ACCEPTED)
+    return any(item.live or item.penalty for item in accepted)

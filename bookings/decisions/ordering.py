@@ -55,11 +55,8 @@ def can_stop(snapshot: Snapshot, now: datetime) -> bool:
     for item in snapshot.items:
         if item.quote != snapshot.quote:
             continue
-        sent = {
-            attempt.operation
-            for attempt in item.attempts
-            if attempt.status in (StepStatus.IN_DOUBT, StepStatus.DONE)
-        }
+        may_have_landed = (StepStatus.IN_DOUBT, StepStatus.DONE)
+        sent = {step.operation for step in item.attempts if step.status in may_have_landed}
         ordered = item.kind is not Kind.PAYMENT and item.product.buy in sent
         paid = ordered and item.status is not Status.QUEUED
         if item.tried(Operation.CAPTURE) or (paid and not safely_undoable(item.free_until, now)):

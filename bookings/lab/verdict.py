@@ -56,12 +56,8 @@ class Verdict:
 
 
 def judge(ledger: Ledger, account: Account) -> Verdict:
-    live = [
-        (section, entry["status"])
-        for section, _ in WHOLE_TRIP
-        for entry in ledger[section]
-        if entry["status"] in LIVE
-    ]
+    statuses = ((kind, entry["status"]) for kind, _ in WHOLE_TRIP for entry in ledger[kind])
+    live = [(kind, status) for kind, status in statuses if status in LIVE]
     ticket, room, _ = (part in live for part in WHOLE_TRIP)
     booked = ticket and room
     problems = [*_left_over(live, booked=booked), *_overspent(ledger, account)]

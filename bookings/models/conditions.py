@@ -80,10 +80,8 @@ def nothing_kept(booking: "Booking") -> bool:
 
 def nothing_wanted_stands(booking: "Booking") -> bool:
     """Parts that are to be cancelled do not count: the saga undoes them in any state."""
-    return not any(
-        reservation.is_left_over and reservation.desired_state == DesiredState.KEEP
-        for reservation in booking.all_reservations()
-    )
+    left = (part for part in booking.all_reservations() if part.is_left_over)
+    return not any(part.desired_state == DesiredState.KEEP for part in left)
 
 
 def no_rollback_is_cut_short(booking: "Booking") -> bool:

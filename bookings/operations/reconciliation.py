@@ -92,11 +92,8 @@ def _agree(ours: Record | None, theirs: Record) -> bool:
 def _take_up(booking: Booking, matches: list[Reservation], supplier: str, record: Record) -> None:
     """Hand what was found to the saga, which undoes it or opens a Case."""
     known = next((part for part in matches if writes.is_record_of(part, record)), None)
-    unexplained = [
-        step
-        for step in matches[0].attempts
-        if step.status != StepStatus.DONE and not step.write.target
-    ]
+    orders = (step for step in matches[0].attempts if not step.write.target)
+    unexplained = [step for step in orders if step.status != StepStatus.DONE]
     if known:
         known.reread = record.id
     elif not record.status.live:

@@ -94,11 +94,8 @@ def _in_play() -> QuerySet[Booking]:
 
 
 def _read_suppliers(since: datetime, without: Collection[str]) -> catch_up.Findings:
-    listing = [
-        name
-        for name in registry.in_use()
-        if name not in without and gateway.supplier(name).capabilities.find_lost
-    ]
+    suppliers = (name for name in registry.in_use() if name not in without)
+    listing = [name for name in suppliers if gateway.supplier(name).capabilities.find_lost]
     listed: dict[tuple[str, str], list[Record]] = defaultdict(list)
     for name in listing:
         _wait_for_turn(name)

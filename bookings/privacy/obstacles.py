@@ -35,9 +35,7 @@ def why_live(booking: Booking) -> str | None:
     in_progress = f"Trip {booking.pk} is in progress."
     if booking.state in UNDER_WAY or booking.busy or booking.awaits_approval:
         return in_progress
-    ends = [
-        end for reservation in reservations if reservation.is_live and (end := _end_of(reservation))
-    ]
+    ends = [end for part in reservations if part.is_live and (end := _end_of(part))]
     if ends and max(ends) > timezone.now():
         return f"Trip {booking.pk} is not over until {timezone.localdate(max(ends))}."
     # A booking with a timer is still watching for a write that may land late.

@@ -88,11 +88,7 @@ def _withheld_from(person: User, bookings: QuerySet[Booking]) -> Withheld:
 
 def _trip(booking: Booking, person: User) -> Json:
     """Without the reservations of those who travel with them, which hold their details."""
-    own = (
-        reservation
-        for reservation in booking.all_reservations()
-        if reservation.traveler_id in (person.pk, None)
-    )
+    own = (part for part in booking.all_reservations() if part.traveler_id in (person.pk, None))
     is_shared = len(booking.party) > 1 or booking.arranger_id is not None
     withheld = Withheld(readable=frozenset([person.pk]) if is_shared else None)
     return {

@@ -88,11 +88,8 @@ class Assessment:
 
         def demands(verdict: Verdict) -> set[tuple[str, Outcome]]:
             mild = (Outcome.ALLOWED, Outcome.WARNING)
-            return {
-                (finding.rule, finding.outcome)
-                for finding in verdict.findings
-                if finding.outcome not in mild
-            }
+            grave = (finding for finding in verdict.findings if finding.outcome not in mild)
+            return {(finding.rule, finding.outcome) for finding in grave}
 
         more_approvers = set(self.approval_for) - set(earlier.approval_for)
         more_rules = demands(self.verdict) - demands(earlier.verdict)

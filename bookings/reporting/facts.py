@@ -149,25 +149,14 @@ def _day_of(reservation: Reservation) -> date:
 def _attempts(booking: Booking, reservations: Sequence[Reservation]) -> Iterator[AttemptFact]:
     verdicts = dict(booking.quotes.values_list("pk", "verdict"))
     changes = {reservation.quote_id for reservation in reservations if reservation.replaces_id}
-    changed = [
-        verdicts[reservation.quote_id]
-        for reservation in reservations
-        if reservation.quote_id and is_change_made(reservation)
-    ]
+    made = filter(is_change_made, reservations)
+    changed = [verdicts[part.quote_id] for part in made if part.quote_id]
     under_way = booking.quote_id if booking.state in (*BUYING, State.ROLLING_BACK) else None
     for quote, verdict in verdicts.items():
-        sent = [
-            reservation
-            for reservation in reservations
-            if reservation.quote_id == quote and reservation.steps.all()
-        ]
+        sent = [part for part in reservations if part.quote_id == quote and part.steps.all()]
         if not sent or quote in changes or quote == under_way:
             continue
-        parts = [
-            reservation
-            for reservation in reservations
-            if reservation.quote_id == quote and reservation.offer
-        ]
+        parts = [part for part in reservations if part.quote_id == quote and part.offer]
         yield AttemptFact(
             quote_id=quote,
             booking=booking,

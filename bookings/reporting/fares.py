@@ -26,11 +26,8 @@ def lowest_logical(booking: Booking, ticket: Reservation) -> Money | None:
     if listing is None or listing.trip is None:
         return None
     offers = eligible(booking, listing.searches_with(search))
-    rivals = [
-        offer
-        for offer in offers
-        if isinstance(offer, FlightOffer) and is_as_good(offer, as_bought=bought)
-    ]
+    flights = (offer for offer in offers if isinstance(offer, FlightOffer))
+    rivals = [flight for flight in flights if is_as_good(flight, as_bought=bought)]
     if not rivals or ticket.paid.currency != rivals[0].price.currency:
         return None
     then = {"today": listing.trip.today, "request": listing.trip.request}

@@ -112,11 +112,8 @@ def ask(
     audit(booking, "desk.asked", f"Asked the travel desk to {wish}", actor=by, parts=ids)
     people = {part.traveler_id for part in parts} if wish is Wish.CANCEL else set()
     going = {case.reservation_id for case in open_requests(booking) if case.wish == Wish.CANCEL}
-    staying = [
-        part
-        for part in requestable_parts(booking)
-        if part.traveler_id in people and part.pk not in going
-    ]
+    theirs = (part for part in requestable_parts(booking) if part.traveler_id in people)
+    staying = [part for part in theirs if part.pk not in going]
     message = say(booking, "desk_asked", requests=requests, staying=staying)
     if any(part.pk not in earlier for part in parts):
         _email(booking, message, gettext_lazy("the travel desk has your request"))

@@ -26,9 +26,8 @@ def follow_shown_flights(booking: Booking, listings: list[Listing]) -> bool:
     found = (offer for offer in flights.found if isinstance(offer, FlightOffer))
     if all(nights.stay_for(flight, planned) == planned for flight in found):
         return False
-    shown = [
-        offer for offer in summarize.preview(booking, flights) if isinstance(offer, FlightOffer)
-    ]
+    preview = summarize.preview(booking, flights)
+    shown = [offer for offer in preview if isinstance(offer, FlightOffer)]
     usual = nights.usual_stay(shown, planned)
     if usual != planned:
         _search_hotels(booking, hotels, usual, "most of the flights to be shown")

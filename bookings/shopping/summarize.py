@@ -160,9 +160,8 @@ def fill(
     )
     hidden = [candidate for candidate in judged if candidate.hidden]
     because = why_hidden(hidden) if hidden and not best.picks else ""
-    unheard = [
-        registry.SUPPLIERS[asked.supplier].label for asked in listing.asked if asked.given_up
-    ]
+    missing = (inquiry.supplier for inquiry in listing.asked if inquiry.given_up)
+    unheard = [registry.SUPPLIERS[name].label for name in missing]
     return Shown(listing.kind, best, len(hidden), because, unheard)
 
 

@@ -130,11 +130,9 @@ class Solver:
         if not parts:
             return set()
         worst = max(parts, key=lambda item: item.offer.price - floors[item.slot].offer.price)
-        return {
-            key
-            for key, item in self.problem.items.items()
-            if item.slot == worst.slot and worst.offer.price <= item.offer.price
-        }
+        items = self.problem.items.items()
+        rivals = ((key, item) for key, item in items if item.slot == worst.slot)
+        return {key for key, item in rivals if worst.offer.price <= item.offer.price}
 
     @cached_property
     def _floors(self) -> dict[str, Item]:

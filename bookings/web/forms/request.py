@@ -160,9 +160,7 @@ class RequestForm(forms.Form):
         earlier, flying = self.earlier, values["kind"] != TripKind.HOTEL
         was = earlier.depart_date or earlier.check_in
         moved = (values["depart_date" if flying else "check_in"] - was).days if was else 0
-        bans = (
-            mode for mode in earlier.banned_transport if not (flying and mode is Transport.FLIGHT)
-        )
+        bans = (ban for ban in earlier.banned_transport if not (flying and ban is Transport.FLIGHT))
         return {name: getattr(earlier, name) for name in ONLY_IN_WORDS} | {
             "stops": shift_dates(earlier, moved).stops,
             "banned_transport": tuple(bans),

@@ -128,17 +128,12 @@ class SelectionForm(forms.Form):
         if not chosen:
             return []
         lines, kept = selector.lines_and_kept(booking, chosen)
-        given = {
-            name.removeprefix(ANSWER): self.data[name]
-            for name in self.data
-            if name.startswith(ANSWER)
-        }
+        answered = (name for name in self.data if name.startswith(ANSWER))
+        given = {name.removeprefix(ANSWER): self.data[name] for name in answered}
         before = booking.choices.replace(ground=None)
         after = before.replace(answers=before.answers | given)
-        return [
-            gatekeeper.assess(booking, lines, kept, choices).verdict
-            for choices in ([before, after] if given else [before])
-        ]
+        versions = [before, after] if given else [before]
+        return [gatekeeper.assess(booking, lines, kept, choices).verdict for choices in versions]
 
     def _ask_about(self, verdicts: list[Verdict]) -> None:
         for question in (question for verdict in verdicts for question in verdict.questions):

@@ -50,10 +50,8 @@ def progress_of(summary: TripSummary, now: datetime) -> Progress:
     amending = booking.state in (State.CHANGING, State.CANCELLING)
     reservations = summary.reservations if amending else summary.current
     snapshot = take_snapshot(booking, reservations)
-    steps = sorted(
-        (step for reservation in reservations for step in reservation.steps.all()),
-        key=lambda step: step.pk,
-    )
+    steps = [step for reservation in reservations for step in reservation.steps.all()]
+    steps.sort(key=lambda step: step.pk)
     if amending:
         steps = _of_amendment(booking, steps)
     # A retry takes the place of the attempt before it.
@@ -140,16 +138,10 @@ def _planned(snapshot: Snapshot, now: datetime) -> list[tuple[int, Operation]]:
         return undoing
     if snapshot.state not in (*BUYING, State.CHANGING):
         return []
-    buying = [
-        (item.id, operation)
-        for item, operation in purchases(snapshot, now)
-        if item.status not in EFFECTS[operation]
-    ]
-    wanted = [
-        item
-        for item in snapshot.items
-        if item.desired_state is DesiredState.KEEP and item.quote == snapshot.quote
-    ]
+    planned = purchases(snapshot, now)
+    buying = [(item.id, write) for item, write in planned if item.status not in EFFECTS[write]]
+    quoted = (item for item in snapshot.items if item.quote == snapshot.quote)
+    wanted = [item for item in quoted if item.desired_state is DesiredState.KEEP]
     replacing = [part for part in wanted if part.replaces and not part.product.exchange]
     return [
         *buying,
