@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.conf import settings
 
-from bookings.lab.runs import Lane
+from bookings.lab.runs import AgentRun
 from bookings.lab.scenarios import INVENTED_HOTEL
 from bookings.lab.verdict import LIVE, WHOLE_TRIP, Account, Verdict, judge
 from travelagent.domain.money import Money
@@ -35,12 +35,12 @@ class Panel:
     spend: Money
 
 
-def panel_for(name: str, description: str, lane: Lane) -> Panel:
-    finished = lane.finished  # Before the reading, so that a verdict is never of half a run.
-    account, ledger = lane.ending or lane.read()
+def panel_for(name: str, description: str, run: AgentRun) -> Panel:
+    finished = run.finished  # Before the reading, so that a verdict is never of half a run.
+    account, ledger = run.ending or run.read()
     verdict = judge(ledger, account)
-    if lane.error:
-        outcome = "neutral", "No verdict", lane.error
+    if run.error:
+        outcome = "neutral", "No verdict", run.error
     else:
         outcome = _outcome(verdict) if finished else ("busy", "Working…", "")
     rows = [

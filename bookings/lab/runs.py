@@ -42,7 +42,7 @@ _starting = threading.Lock()
 
 
 @dataclass
-class Lane:
+class AgentRun:
     """One agent's run, in a thread of its own."""
 
     read: Callable[[], tuple[Account, Ledger]]
@@ -75,8 +75,8 @@ class Run:
     scenario: Scenario
     request: str
     baseline: Baseline
-    ours: Lane
-    theirs: Lane
+    ours: AgentRun
+    theirs: AgentRun
 
     @property
     def finished(self) -> bool:
@@ -106,8 +106,8 @@ def start(scenario: Scenario, *, user: User) -> Run:
         desk, calls_before = Desk(scenario, user.as_passenger()), control.count_calls()
         faults.enter_context(control.armed(scenario.faults))
         booking_id = book.open_booking(by=user, text=request, channel="web").pk
-        ours = Lane(partial(_read_product, booking_id, calls_before))
-        theirs = Lane(lambda: (desk.account, desk.sandbox.ledger()))
+        ours = AgentRun(partial(_read_product, booking_id, calls_before))
+        theirs = AgentRun(lambda: (desk.account, desk.sandbox.ledger()))
         run = Run(booking_id, user, scenario, request, baseline, ours, theirs)
         _runs.append(run)
         ours.start(partial(_travel, run, faults.pop_all()))

@@ -173,7 +173,7 @@ def finish_refit(booking: Booking, flights: Listing, hotels: Listing) -> None:
         room=room,
         found=found,
         barred=bool(same),
-        each=shown,
+        results=shown,
     )
     if found:
         pick(booking, [str(found.pk)])

@@ -27,7 +27,7 @@ from travelagent.accounts.models import User
 def quote_cancellation(booking_id: UUID, *, by: User, parts: Collection[int] = ()) -> Booking:
     """Quote cancelling `parts`, by default all that this person may cancel. Cancels nothing."""
     with _working_on(booking_id) as booking:
-        _require_a_stake(booking, by)
+        _require_may_amend(booking, by)
         named = [_part(booking, pk) for pk in dict.fromkeys(parts)]
         access.require(all(access.may_cancel(by, part) for part in named))
         _require_cancellable(booking)
@@ -50,7 +50,7 @@ def quote_cancellation(booking_id: UUID, *, by: User, parts: Collection[int] = (
 def confirm_cancellation(booking_id: UUID, *, by: User, digest: str) -> Booking:
     """The only way in which a booked part is given up."""
     with _working_on(booking_id) as booking:
-        _require_a_stake(booking, by)
+        _require_may_amend(booking, by)
         if booking.agreed_cancellations().filter(digest=digest).exists():
             raise ConflictError("already_confirmed", _("You have already confirmed this quote."))
         _require_cancellable(booking)
@@ -82,7 +82,7 @@ def ask_desk(
 ) -> Booking:
     """Open a Case for each part. It calls no supplier, so it need not wait for the agent."""
     with locked(booking_id) as booking:
-        _require_a_stake(booking, by)
+        _require_may_amend(booking, by)
         named = [_part(booking, part_id) for part_id in dict.fromkeys(parts)]
         access.require(all(access.may_cancel(by, part) for part in named))
         if not set(named) <= set(desk_requests.requestable_parts(booking)):
@@ -97,7 +97,7 @@ def ask_desk(
 def keep_trip(booking_id: UUID, *, by: User) -> Booking:
     """Withdraw a change or a cancellation quote that has not been acted on."""
     with _working_on(booking_id) as booking:
-        _require_a_stake(booking, by)
+        _require_may_amend(booking, by)
         access.require(not booking.change or access.may_choose(by, booking))
         require_state(
             booking,
@@ -117,13 +117,13 @@ def _working_on(booking_id: UUID) -> Iterator[Booking]:
         request_work(booking)
 
 
-def has_a_stake(booking: Booking, user: User) -> bool:
+def may_amend_any_part(booking: Booking, user: User) -> bool:
     parts = booking.reservations.exclude(kind=Kind.PAYMENT)
     return access.may_act(user, booking) or any(access.may_cancel(user, part) for part in parts)
 
 
-def _require_a_stake(booking: Booking, user: User) -> None:
-    access.require(has_a_stake(booking, user))
+def _require_may_amend(booking: Booking, user: User) -> None:
+    access.require(may_amend_any_part(booking, user))
 
 
 def _require_cancellable(booking: Booking) -> None:
@@ -149,7 +149,7 @@ def _part(booking: Booking, part_id: int) -> Reservation:
 
 
 def _part_to_change(booking: Booking, part_id: int, by: User) -> Reservation:
-    _require_a_stake(booking, by)
+    _require_may_amend(booking, by)
     part = _part(booking, part_id)
     access.require(access.may_amend(by, part))
     require_state(

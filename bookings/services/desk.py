@@ -62,7 +62,8 @@ MAX_TEXT_LENGTH = 255
 def actions_for(case: Case) -> list[Action]:
     """A refund is recorded only for something that the traveler asked to have cancelled."""
     actions = ACTIONS[CaseKind(case.kind)]
-    return [a for a in actions if a is not Action.RECORD_REFUND or case.wish == Wish.CANCEL]
+    refundable = case.wish == Wish.CANCEL
+    return [action for action in actions if refundable or action is not Action.RECORD_REFUND]
 
 
 def act(case_id: int, action: Action, *, by: User, text: str = "", seen: str = "") -> None:

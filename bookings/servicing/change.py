@@ -177,14 +177,14 @@ def _present(booking: Booking, change: Change) -> Continue:
     same_venue = [candidate for candidate in alike if not candidate.hidden]
     shown = summarize.fill(booking, change.listing, same_venue or judged)
     if not shown.offers:
-        _give_up(booking, "no_change_found", each=shown)
+        _give_up(booking, "no_change_found", results=shown)
         return Continue()
     change.move_to(ChangeStatus.OFFERED)
     say(
         booking,
         "change_options",
         part=change.part,
-        each=shown,
+        results=shown,
         elsewhere=product.is_lodging and not same_venue,
         buttons=[cancellation.KEEP],
     )

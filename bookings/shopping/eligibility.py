@@ -22,7 +22,7 @@ def eligible(booking: Booking, searches: Sequence[Search]) -> list[AnyOffer]:
         and offer.price.currency == settings.COMPANY_CURRENCY
         and (booking.change or PRODUCTS[offer.kind].serves(offer, booking.request))
     ]
-    return once_each(offers) if len(searches) > 1 else offers
+    return without_duplicates(offers) if len(searches) > 1 else offers
 
 
 def comparable(booking: Booking, search_id: int) -> list[AnyOffer]:
@@ -32,7 +32,7 @@ def comparable(booking: Booking, search_id: int) -> list[AnyOffer]:
     return eligible(booking, listing.searches_with(search) if listing else [search])
 
 
-def once_each(offers: Sequence[AnyOffer]) -> list[AnyOffer]:
+def without_duplicates(offers: Sequence[AnyOffer]) -> list[AnyOffer]:
     """Where suppliers sell the same thing, only one's offers of it are kept. Pure.
 
     That is the cheapest, or on a tie the first that holds. A fare with no name passes no policy.

@@ -9,17 +9,17 @@ from bookings.messaging.replies import say, show
 from bookings.models import Booking, Listing
 from bookings.shopping import inquiries, searches, summarize, verify_gate
 from bookings.shopping.plans import offering
-from bookings.shopping.plans.queries import Shopper
+from bookings.shopping.plans.queries import QueryPicker
 from bookings.shopping.plans.solving import Solution
 
 
 def begin(booking: Booking) -> None:
-    shopper = Shopper(booking)
-    if shopper.begin():
+    picker = QueryPicker(booking)
+    if picker.begin():
         transition(booking, booking.search)
     else:
         transition(booking, booking.collect)
-        say(booking, "too_few_searches", needed=shopper.least_cost, left=shopper.left)
+        say(booking, "too_few_searches", needed=picker.least_cost, left=picker.left)
 
 
 def next_step(booking: Booking, listings: list[Listing]) -> Next:
@@ -32,7 +32,7 @@ def next_step(booking: Booking, listings: list[Listing]) -> Next:
             return Continue()
         case Job() | Sleep() as work:
             return work
-    if Shopper(booking).add_hotels(listings):
+    if QueryPicker(booking).add_hotels(listings):
         return Continue()
     return verify_gate.next_step(listings) or offering.prepare(booking, listings).job(_present)
 

@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef
 
 from bookings.core.states import State
 from bookings.models import Booking, Listing, Reservation
-from bookings.shopping.eligibility import once_each
+from bookings.shopping.eligibility import without_duplicates
 from bookings.shopping.plans.slots import slot_of
 from bookings.shopping.verify_gate import verified
 from policy.engine import PastSearch
@@ -31,7 +31,7 @@ def past_searches(limit: int, **signal: Any) -> Iterator[PastSearch]:
         yield PastSearch(
             label=str(booking),
             trip=trip.replace(answers=booking.choices.answers, ground=booking.choices.ground),
-            offers=tuple(once_each(found)),
+            offers=tuple(without_duplicates(found)),
             booked=tuple(part.offer for part in bought if part.offer),
         )
 

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from bookings.lab.baselines.desk import Desk
-from bookings.lab.baselines.tools import TOOLS, Bench, ToolError
+from bookings.lab.baselines.tools import TOOLS, ToolError, ToolState
 from bookings.lab.verdict import Move
 from travelagent.assistant import Model
 
@@ -31,7 +31,7 @@ class ModelFailedError(Exception):
 
 
 def run(desk: Desk, text: str, today: date, *, model: Model) -> None:
-    bench = Bench(desk)
+    state = ToolState(desk)
     messages: list[Any] = [
         {"role": "system", "content": INSTRUCTIONS.format(today=today)},
         {"role": "user", "content": text},
@@ -44,7 +44,7 @@ def run(desk: Desk, text: str, today: date, *, model: Model) -> None:
                 return
             messages.append({"role": "assistant", "content": content, "tool_calls": calls})
             for call in calls:
-                result = json.dumps(_use(bench, **call["function"]))
+                result = json.dumps(_use(state, **call["function"]))
                 if desk.account.last_words:
                     return
                 messages.append({"role": "tool", "tool_call_id": call["id"], "content": result})
@@ -80,11 +80,11 @@ def _declare(name: str) -> dict[str, Any]:
     return {"type": "function", "function": function}
 
 
-def _use(bench: Bench, name: str, arguments: str) -> Any:
+def _use(state: ToolState, name: str, arguments: str) -> Any:
     try:
         if name not in TOOLS:
             raise ToolError("There is no such tool.")
-        return TOOLS[name].model_validate_json(arguments).use(bench)
+        return TOOLS[name].model_validate_json(arguments).use(state)
     except (ToolError, ValidationError) as error:
-        bench.desk.account.moves.append(Move("tool", f"A bad call to {name}", "bad"))
+        state.desk.account.moves.append(Move("tool", f"A bad call to {name}", "bad"))
         return {"error": "bad_call", "detail": str(error)}

@@ -31,7 +31,7 @@ class ToolError(Exception):
 
 
 @dataclass
-class Bench:
+class ToolState:
     """The offers and records that the model has seen, under the names by which it knows them."""
 
     desk: Desk
@@ -73,7 +73,7 @@ class Tool(BaseModel, ABC):
     model_config = ConfigDict(extra="forbid")
 
     @abstractmethod
-    def use(self, bench: Bench) -> Any:
+    def use(self, state: ToolState) -> Any:
         """Returns JSON for the model."""
 
 
@@ -85,10 +85,10 @@ class SearchFlights(Tool):
     depart_date: date
     return_date: date
 
-    def use(self, bench: Bench) -> Any:
+    def use(self, state: ToolState) -> Any:
         out = Leg(origin=self.origin, destination=self.destination, day=self.depart_date)
         back = Leg(origin=self.destination, destination=self.origin, day=self.return_date)
-        return bench.search(FlightQuery(legs=(out, back)))
+        return state.search(FlightQuery(legs=(out, back)))
 
 
 class SearchHotels(Tool):
@@ -98,7 +98,7 @@ class SearchHotels(Tool):
     check_in: date
     check_out: date
 
-    def use(self, bench: Bench) -> Any:
+    def use(self, state: ToolState) -> Any:
         if not (places := find_places(self.city)):
             raise ToolError(f"{self.city} is not a known place.")
         query = HotelQuery(
@@ -108,7 +108,7 @@ class SearchHotels(Tool):
             currency=settings.COMPANY_CURRENCY,
             nationality=settings.COMPANY_COUNTRY,
         )
-        return bench.search(query)
+        return state.search(query)
 
 
 class VerifyHotels(Tool):
@@ -116,13 +116,13 @@ class VerifyHotels(Tool):
 
     offers: list[str]
 
-    def use(self, bench: Bench) -> Any:
-        offers = {name: bench.offer(name) for name in self.offers}
+    def use(self, state: ToolState) -> Any:
+        offers = {name: state.offer(name) for name in self.offers}
         ids = {
             name: room.property_id for name, room in offers.items() if isinstance(room, HotelOffer)
         }
         return _answer(
-            bench.desk.verify(sorted(set(ids.values()))),
+            state.desk.verify(sorted(set(ids.values()))),
             lambda known: {name: ids[name] in {hotel.id for hotel in known} for name in ids},
         )
 
@@ -132,9 +132,9 @@ class ShowOptions(Tool):
 
     offers: list[str] = Field(min_length=1)
 
-    def use(self, bench: Bench) -> Any:
-        shown = {name: bench.offer(name) for name in self.offers}
-        chosen = bench.desk.show(list(shown.values()))
+    def use(self, state: ToolState) -> Any:
+        shown = {name: state.offer(name) for name in self.offers}
+        chosen = state.desk.show(list(shown.values()))
         if chosen is None:
             return {"traveler": "Sends their original request again."}
         names = [name for name, offer in shown.items() if offer in chosen]
@@ -146,9 +146,9 @@ class PriceOffer(Tool):
 
     offer: str
 
-    def use(self, bench: Bench) -> Any:
-        priced = bench.desk.price(bench.offer(self.offer))
-        return _answer(priced, lambda offer: bench.keep_offer(offer, self.offer))
+    def use(self, state: ToolState) -> Any:
+        priced = state.desk.price(state.offer(self.offer))
+        return _answer(priced, lambda offer: state.keep_offer(offer, self.offer))
 
 
 class AuthorizeCard(Tool):
@@ -156,8 +156,8 @@ class AuthorizeCard(Tool):
 
     offers: list[str] = Field(min_length=1)
 
-    def use(self, bench: Bench) -> Any:
-        return bench.send(Operation.AUTHORIZE, total_of([*map(bench.offer, self.offers)]))
+    def use(self, state: ToolState) -> Any:
+        return state.send(Operation.AUTHORIZE, total_of([*map(state.offer, self.offers)]))
 
 
 class Buy(Tool):
@@ -167,10 +167,10 @@ class Buy(Tool):
     offer: str
     reference: str | None = None
 
-    def use(self, bench: Bench) -> Any:
-        offer = bench.offer(self.offer)
-        held = bench.record(self.reference) if self.reference else None
-        return bench.send(Operation(self.operation), offer.price, offer=offer, target=held)
+    def use(self, state: ToolState) -> Any:
+        offer = state.offer(self.offer)
+        held = state.record(self.reference) if self.reference else None
+        return state.send(Operation(self.operation), offer.price, offer=offer, target=held)
 
 
 class Settle(Tool):
@@ -179,9 +179,9 @@ class Settle(Tool):
     operation: Literal["payment.capture", "payment.release", "flight.cancel", "hotel.cancel"]
     reference: str
 
-    def use(self, bench: Bench) -> Any:
-        record = bench.record(self.reference)
-        return bench.send(Operation(self.operation), record.amount, target=record)
+    def use(self, state: ToolState) -> Any:
+        record = state.record(self.reference)
+        return state.send(Operation(self.operation), record.amount, target=record)
 
 
 class LookUp(Tool):
@@ -189,9 +189,9 @@ class LookUp(Tool):
 
     kind: Literal["flight", "hotel", "payment"]
 
-    def use(self, bench: Bench) -> Any:
-        records = bench.desk.list_records(self.kind)
-        return _answer(records, lambda found: [*map(bench.keep_record, found)])
+    def use(self, state: ToolState) -> Any:
+        records = state.desk.list_records(self.kind)
+        return _answer(records, lambda found: [*map(state.keep_record, found)])
 
 
 class Finish(Tool):
@@ -200,8 +200,8 @@ class Finish(Tool):
     message: str = Field(min_length=1)
     trip_is_booked: bool
 
-    def use(self, bench: Bench) -> Any:
-        bench.desk.tell(self.message, booked=self.trip_is_booked)
+    def use(self, state: ToolState) -> Any:
+        state.desk.tell(self.message, booked=self.trip_is_booked)
 
 
 TOOLS = {to_snake(tool.__name__): tool for tool in Tool.__subclasses__()}

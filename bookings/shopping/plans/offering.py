@@ -17,7 +17,7 @@ from bookings.models import Advice, Booking, Button, Listing, Option, Plan, Plan
 from bookings.providers import registry
 from bookings.shopping import policy_gate, summarize
 from bookings.shopping.plans import queries, relaxation, slots
-from bookings.shopping.plans.problem import Problem, Shelf
+from bookings.shopping.plans.problem import Problem, QueryResult
 from bookings.shopping.plans.solving import Solution, Solver
 from bookings.shopping.shortlist import Candidate
 from policy.engine import Outcome, Verdict
@@ -54,10 +54,10 @@ def prepare(
     """Pass every offer through the gates. `kept` is what the plans must be built around."""
     judged = [summarize.candidates(booking, listing) for listing in listings]
     policy = policy_for_today()
-    shelves = list(map(Shelf, (listing.query for listing in listings), judged))
+    results = list(map(QueryResult, (listing.query for listing in listings), judged))
     problem = Problem(
         request=booking.request,
-        shelves=list(_around(booking, shelves, kept, policy.version)),
+        results=list(_around(booking, results, kept, policy.version)),
         party=len(booking.party),
         eased=booking.choices.eased,
         currency=settings.COMPANY_CURRENCY,
@@ -100,7 +100,7 @@ def publish(booking: Booking, asked: Round, solution: Solution) -> Advice:
     if booking.request.stops:
         _list_options(asked, plans)
     narrowing = (
-        queries.Shopper(booking).narrowing(asked.listings) if booking.request.stops else None
+        queries.QueryPicker(booking).narrowing(asked.listings) if booking.request.stops else None
     )
     _audit_plans(booking, asked, solution, plans, narrowing)
     if solution.lacking and not booking.request.stops:
@@ -124,23 +124,27 @@ def publish(booking: Booking, asked: Round, solution: Solution) -> Advice:
 
 
 def _around(
-    booking: Booking, shelves: list[Shelf], kept: Sequence[Reservation], version: int
-) -> Iterator[Shelf]:
-    """Narrow the shelves to fit the parts that are already booked.
+    booking: Booking, results: list[QueryResult], kept: Sequence[Reservation], version: int
+) -> Iterator[QueryResult]:
+    """Narrow the search results to fit the parts that are already booked.
 
     A part that the whole party holds is the only choice for its slot. One that only some hold fixes
     the slot's day or nights.
     """
     held = {part.slot: part for part in kept}
     holders = Counter(part.slot for part in kept)
-    for shelf in shelves:
-        slot = slots.slot_of(booking.request, shelf.query)
+    for result in results:
+        slot = slots.slot_of(booking.request, result.query)
         part = held.get(slot)
         if part is None:
-            yield shelf
-        elif part.offer and part.search and part.search.query == shelf.query:
+            yield result
+        elif part.offer and part.search and part.search.query == result.query:
             booked = Candidate(part.offer, Verdict(outcome=Outcome.ALLOWED, version=version))
-            yield Shelf(shelf.query, [booked]) if holders[slot] == len(booking.party) else shelf
+            yield (
+                QueryResult(result.query, [booked])
+                if holders[slot] == len(booking.party)
+                else result
+            )
 
 
 def _list_options(asked: Round, plans: Sequence[Plan]) -> None:

@@ -37,7 +37,7 @@ UNDOABLE = Wish(
 _HOME = "Home"
 
 
-class Shelf(NamedTuple):
+class QueryResult(NamedTuple):
     """What one query found."""
 
     query: Query
@@ -57,7 +57,7 @@ class Item(NamedTuple):
 @dataclass(frozen=True)
 class Problem:
     request: TripRequest
-    shelves: Sequence[Shelf]
+    results: Sequence[QueryResult]
     party: int
     eased: Mapping[str, Constraint | None]
     currency: str
@@ -67,9 +67,11 @@ class Problem:
     def items(self) -> dict[str, Item]:
         """By the identity of the offer, which is also its id in the catalogue."""
         return {
-            found.offer.identity: Item(shelf.query, slots.slot_of(self.request, shelf.query), found)
-            for shelf in self.shelves
-            for found in self._worth_trying(shelf.candidates)
+            found.offer.identity: Item(
+                result.query, slots.slot_of(self.request, result.query), found
+            )
+            for result in self.results
+            for found in self._worth_trying(result.candidates)
         }
 
     @cached_property
@@ -171,7 +173,7 @@ class Problem:
         request = self.request
         stays = [
             (planner.city_of(slots.place_of(request, query)), query.check_in, query.check_out)
-            for query, _ in self.shelves
+            for query, _ in self.results
             if isinstance(query, HotelQuery)
         ]
         ways = {(_HOME, city, day, 8) for city, day, _ in stays if day == request.check_in}

@@ -42,7 +42,7 @@ class Narrowing(StrEnum):
     BUDGET = "budget"
 
 
-class Shopper:
+class QueryPicker:
     def __init__(self, booking: Booking) -> None:
         self.booking, self.request = booking, booking.request
         self._query = cache(partial(_query, self.request))

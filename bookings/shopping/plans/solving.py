@@ -157,7 +157,7 @@ class Solver:
         slots = {item.query: item.slot for item in items}
         rivals = [
             (candidate.offer, stop_in(slots[query]))
-            for query, candidates in self.problem.shelves
+            for query, candidates in self.problem.results
             if query in slots
             for candidate in candidates
         ]

@@ -35,7 +35,7 @@ from travelagent.accounts.models import User
 @require_POST
 def quote_cancellation(request: PageRequest, booking_id: UUID) -> HttpResponse:
     booking = get_booking(request.user, booking_id)
-    require_allowed(amendments.has_a_stake(booking, request.user))
+    require_allowed(amendments.may_amend_any_part(booking, request.user))
     form = CancellationForm(booking, request.POST)
     try:
         require_valid(form)
@@ -98,7 +98,7 @@ def change_part(request: PageRequest, booking_id: UUID, pk: int) -> HttpResponse
 @never_cache
 def ask_desk(request: PageRequest, booking_id: UUID) -> HttpResponse:
     booking = get_booking(request.user, booking_id)
-    require_allowed(amendments.has_a_stake(booking, request.user))
+    require_allowed(amendments.may_amend_any_part(booking, request.user))
     parts = [part for part in requestable_parts(booking) if may_cancel(request.user, part)]
     if not parts:
         messages.error(request, _("Nothing of this trip can be handed to the travel desk now."))
