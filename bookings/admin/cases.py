@@ -74,7 +74,7 @@ ANSWER = (
     gettext_lazy("Closes this Case, and cancels nothing."),
     gettext_lazy("Say what was done. The traveler reads this."),
 )
-"""How accepting reads on a traveler's request."""
+"""The wording of the Accept action on a traveler's request."""
 ON_UNSENT_MAIL: dict[desk.Action, tuple[Text, Text, Text]] = {
     desk.Action.RETRY: (
         gettext_lazy("Send again"),
@@ -140,9 +140,9 @@ class CaseAdmin(LongListAdmin):
     @admin.display(description=_("Cost so far"))
     def cost(self, case: Case) -> str:
         spent = [amount for amount in _costs(case) if amount]
-        currencies = sorted({each.currency for each in spent}) or [settings.COMPANY_CURRENCY]
+        currencies = sorted({cost.currency for cost in spent}) or [settings.COMPANY_CURRENCY]
         totals = (
-            Money.total((m for m in spent if m.currency == currency), currency)
+            Money.total((cost for cost in spent if cost.currency == currency), currency)
             for currency in currencies
         )
         return " + ".join(map(str, totals))
@@ -181,7 +181,7 @@ class CaseAdmin(LongListAdmin):
             "subject": summary and summary.every_part.get(case.reservation_id or 0),
             "steps": steps.select_related("reservation__traveler"),
             "history": _history(case),
-            "actions": [(a, *_wording(case, a), effects_of(case, a)) for a in actions],
+            "actions": [(act, *_wording(case, act), effects_of(case, act)) for act in actions],
             "max_length": desk.MAX_TEXT_LENGTH,
         }
         return TemplateResponse(request, "admin/bookings/case/work.html", context)
@@ -226,7 +226,7 @@ def _history(case: Case) -> list[Json]:
 
 
 def _reservations(case: Case) -> list[Reservation]:
-    """Its own ticket or room; for the card, what that pays for; with neither, the whole trip."""
+    """The Case's ticket or room, or the parts that its card pays for, or else the whole trip."""
     own = case.reservation
     if own and own.kind != Kind.PAYMENT:
         return [own]

@@ -29,10 +29,9 @@ from travelagent.domain.seats import Seats
 from travelagent.suppliers.protocols import Status
 
 KINDS = [Kind.FLIGHT.value, Kind.HOTEL.value]
-POLICY_LABELS = [each.value for each in Outcome if each is not Outcome.HIDDEN]
-STATUSES = [
-    each.value for each in Status if each not in (Status.PENDING, Status.QUEUED, Status.EXCHANGED)
-] + [CHECKING]
+POLICY_LABELS = [outcome.value for outcome in Outcome if outcome is not Outcome.HIDDEN]
+_NEVER_SHOWN = (Status.PENDING, Status.QUEUED, Status.EXCHANGED)
+STATUSES = [*(status.value for status in Status if status not in _NEVER_SHOWN), CHECKING]
 
 MAX_ID = 2**63 - 1
 FLIGHT_DAYS = ("depart_date", "return_date")

@@ -211,7 +211,7 @@ class BookingViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Booking]):
         known = self.user.people_to_book_for().in_bulk(ids) if ids else {}
         if not known.keys() >= set(ids):
             raise InvalidInputError("unknown_traveler", "You cannot book for one of those ids.")
-        return [known[each] for each in ids]
+        return [known[person_id] for person_id in ids]
 
     def read(self, shape: type[serializers.Serializer]) -> dict[str, Any]:
         body = shape(data=self.request.data)

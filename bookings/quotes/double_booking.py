@@ -138,7 +138,8 @@ def _overlaps(booking: Booking, lines: Sequence[Line], others: list[Commitment])
 def _begins_before_end(
     trip: Sequence[FlightOffer | HotelOffer], other: Sequence[FlightOffer | HotelOffer]
 ) -> bool:
-    return any(_is_earlier(_period(a)[0], _period(b)[1]) for a in trip for b in other)
+    ends = [end for _start, end in map(_period, other)]
+    return any(_is_earlier(start, end) for start, _end in map(_period, trip) for end in ends)
 
 
 def _period(offer: FlightOffer | HotelOffer) -> tuple[datetime, datetime]:
@@ -148,7 +149,7 @@ def _period(offer: FlightOffer | HotelOffer) -> tuple[datetime, datetime]:
 
 
 def _is_earlier(moment: datetime, other: datetime) -> bool:
-    """A hotel's offer has no time zone, so it is compared by the clock on the wall."""
+    """A hotel's offer has no time zone, so it is compared in local time."""
     if moment.tzinfo and other.tzinfo:
         return moment < other
     return moment.replace(tzinfo=None) < other.replace(tzinfo=None)

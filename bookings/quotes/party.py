@@ -17,7 +17,7 @@ MAX_PARTY = 6
 
 
 def assign(booking: Booking, people: Sequence[User], *, by: User) -> None:
-    """The first is the one whose home airport and time zone the conversation goes by."""
+    """Set who travels. The conversation uses the first person's home airport and time zone."""
     people = list(dict.fromkeys(people))
     if not 1 <= len(people) <= MAX_PARTY:
         raise InvalidInputError(
@@ -39,7 +39,7 @@ def assign(booking: Booking, people: Sequence[User], *, by: User) -> None:
 
 
 def require_details(booking: Booking, lines: Sequence[Line]) -> None:
-    """Before the quote, and never once the card is authorised or seats are held."""
+    """Raise if a profile lacks what suppliers need. Checked early, so that nothing is held."""
     for person in booking.party:
         own = person == booking.traveler and not booking.arranger
         offers = [line.offer for line in lines if line.traveler == person.pk]

@@ -196,7 +196,7 @@ def _open(by: User, channel: str, travelers: Sequence[User]) -> UUID:
 
 def _clean(text: str) -> str:
     text = text.strip()
-    if not any(each.isprintable() and not each.isspace() for each in text):
+    if not any(char.isprintable() and not char.isspace() for char in text):
         raise InvalidInputError("empty_message", _("Say where and when you would like to travel."))
     if len(text) > MAX_MESSAGE_LENGTH:
         message = _("A message can have %(limit)s characters, and this one has %(length)s.")

@@ -40,7 +40,7 @@ def waiting_trip(world, text=NEEDS_APPROVAL, role="traveler"):
 
 def requests_sent(world):
     world.send_mail()
-    return [each.to[0] for each in mail.outbox if "pprove a trip" in each.subject]
+    return [email.to[0] for email in mail.outbox if "pprove a trip" in email.subject]
 
 
 def be_away(world, role, cover):
@@ -68,7 +68,7 @@ def test_a_scanner_or_a_forwarded_copy_decides_nothing(world, client):
     decision = {"decision": "approve", "digest": trip["quote"]["digest"]}
 
     anonymous = (client.head(link), client.get(link), client.post(link, decision))
-    assert {each.status_code for each in anonymous} == {302}
+    assert {response.status_code for response in anonymous} == {302}
     for role, status in [("colleague", 404), ("traveler", 403), ("compliance", 403)]:
         client.force_login(world.people[role])
         assert client.post(link, decision).status_code == status
@@ -81,8 +81,8 @@ def test_two_clicks_make_one_decision(world):
     trip = waiting_trip(world)
     body = {"decision": "approve", "quote": trip["quote"]["digest"]}
     statuses = [
-        trip.post("approval", each, role="approver").status_code
-        for each in ({**body, "quote": "stale"}, body, body, {**body, "decision": "reject"})
+        trip.post("approval", sent, role="approver").status_code
+        for sent in ({**body, "quote": "stale"}, body, body, {**body, "decision": "reject"})
     ]
     world.run()
     assert statuses == [409, 200, 409, 409]

@@ -125,13 +125,13 @@ def test_logs_name_the_booking_and_nobody_even_when_an_exception_does(small_worl
         response = browser.post(url, {"message": "Zebulon"}, content_type="application/json")
     assert response.status_code == 500
 
-    assert [each for each in [*private, "Francisco"] if each in log.getvalue()] == []
+    assert [text for text in [*private, "Francisco"] if text in log.getvalue()] == []
     lines = [json.loads(line) for line in log.getvalue().splitlines()]
     failures = {line["logger"]: line for line in lines if "exceptions" in line}
     assert failures.keys() == {"bookings.worker", "celery.app.trace", "django.request"}
-    for each in (failures["bookings.worker"], failures["django.request"]):
-        assert each["booking"] == trip.id
-        assert [cause["type"] for cause in each["exceptions"]] == ["ValueError", "KeyError"]
+    for failure in (failures["bookings.worker"], failures["django.request"]):
+        assert failure["booking"] == trip.id
+        assert [cause["type"] for cause in failure["exceptions"]] == ["ValueError", "KeyError"]
     assert "bookings.worker:" in failures["bookings.worker"]["exceptions"][0]["frames"][0]
     assert {line["booking"] for line in lines if line.get("supplier") == "stripe"} == {trip.id}
     assert "booking" not in failures["celery.app.trace"]

@@ -17,8 +17,8 @@ MOST_REPEATS = 2
 
 
 def pages():
-    ours = (each._meta for each in admin.site._registry if each._meta.app_label == "bookings")
-    lists = [reverse(f"admin:bookings_{each.model_name}_changelist") for each in ours]
+    ours = (model._meta for model in admin.site._registry if model._meta.app_label == "bookings")
+    lists = [reverse(f"admin:bookings_{meta.model_name}_changelist") for meta in ours]
     return {
         "compliance": ["/admin/", *lists, "/admin/bookings/case/?status=closed"],
         "travel_manager": ["/api/v1/bookings/"],
@@ -47,7 +47,7 @@ def counts(clients):
 
 def stored_facts(booking):
     tables = (PurchaseFact, AttemptFact, PresenceFact)
-    rows = (row for each in tables for row in each.objects.filter(booking=booking).values())
+    rows = (row for table in tables for row in table.objects.filter(booking=booking).values())
     return [row | {"id": None} for row in rows]
 
 
@@ -82,5 +82,5 @@ def test_a_page_of_the_api_shows_each_booking_as_it_shows_alone(world):
     world.book(room=None).quote_change("flight", return_date="2027-02-13")
     client = world.client()
     listed = client.get("/api/v1/bookings/").json()["results"]
-    assert all(each["options"] for each in listed)
-    assert listed == [client.get(f"/api/v1/bookings/{each['id']}/").json() for each in listed]
+    assert all(trip["options"] for trip in listed)
+    assert listed == [client.get(f"/api/v1/bookings/{trip['id']}/").json() for trip in listed]

@@ -15,7 +15,7 @@ from travelagent.sandbox import serve
 def sums(page):
     """The cancellation quote's totals, by their first word."""
     totals = page.one(class_="sums")
-    names = (each.split()[0] for each in page.texts("dt", within=totals))
+    names = (label.split()[0] for label in page.texts("dt", within=totals))
     return dict(zip(names, page.texts("dd", within=totals), strict=True))
 
 
@@ -92,8 +92,8 @@ def test_a_credit_is_no_refund_and_is_listed_until_it_is_used_or_expires(world, 
         credit.reservation.credits.create(code=code, amount=credit.amount, expires_on=day)
 
     def listed(page):
-        sections = (each for each in page.all("section") if "id" in each.attrs)
-        return {each["id"]: page.texts("code", within=each) for each in sections}
+        sections = (section for section in page.all("section") if "id" in section.attrs)
+        return {section["id"]: page.texts("code", within=section) for section in sections}
 
     assert "2 unused airline credits. The first expires on 12 Jan 2027" in traveler.open("/").text
     assert listed(arranger.open("/credits/")) == {

@@ -27,7 +27,9 @@ def test_outside_the_demo_its_routes_do_not_exist(world, traveler):
 def test_each_role_has_a_button_and_staff_land_in_the_admin(world, demo, label, landing):
     visitor = Visitor()
     page = visitor.open("/")
-    role = next(each for each in page.all("button", name="role") if each.text.startswith(label))
+    role = next(
+        button for button in page.all("button", name="role") if button.text.startswith(label)
+    )
 
     answer = visitor.post("/demo/sign-in/", role=role["value"], next="/")
 
@@ -63,7 +65,7 @@ def test_the_mailbox_links_only_to_this_site(world, demo, settings, traveler):
     page = traveler.open("/demo/mailbox/")
 
     assert "See https://example.org/" in page.text
-    links = [each["href"] for each in page.all("a", within=page.one("main"))]
+    links = [link["href"] for link in page.all("a", within=page.one("main"))]
     assert links == [f"{settings.SITE_URL}{url_of(trip)}approval/"]
 
 
@@ -87,6 +89,6 @@ def test_each_failure_on_offer_happens(world, demo, settings, traveler, failure,
         assert "Armed" in traveler.press(str(showcase.FAILURES[failure].label)).text
     trip.confirm()
 
-    drawn = {each["fault"] for each in world.sandbox.ledger()["calls"]} - {None}
+    drawn = {call["fault"] for call in world.sandbox.ledger()["calls"]} - {None}
     assert drawn == set(showcase.FAILURES[failure].faults.values())
     assert trip["state"] == ending

@@ -6,8 +6,8 @@ from tests.world import NEEDS_APPROVAL
 
 
 def replaced(page):
-    swaps = (each.attrs.get("hx-swap-oob", "") for each in page.elements)
-    return {each.partition("#")[2] for each in swaps if "#" in each}
+    swaps = (element.attrs.get("hx-swap-oob", "") for element in page.elements)
+    return {swap.partition("#")[2] for swap in swaps if "#" in swap}
 
 
 def pace(page):

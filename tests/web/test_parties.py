@@ -10,7 +10,7 @@ from travelagent.accounts.models import User
 
 
 def ids(world, *roles):
-    return [world.people[each].pk for each in roles]
+    return [world.people[role].pk for role in roles]
 
 
 def test_an_arranger_books_for_two_and_each_has_their_own_itinerary(world, arranger):
@@ -27,7 +27,7 @@ def test_an_arranger_books_for_two_and_each_has_their_own_itinerary(world, arran
 
     quote = arranger.press("Review the quote", **picks(trip))
     stage = quote.one(id="stage")
-    assert [each.count("× 2") for each in quote.texts(class_="offer", within=stage)] == [1, 1]
+    assert [line.count("× 2") for line in quote.texts(class_="offer", within=stage)] == [1, 1]
     assert quote.texts("code", within=stage) == ["COLLEAGUE/DEMO", "TRAVELER/DEMO"]
     assert link(quote, "Correct it").startswith(f"/profile/{world.people['colleague'].pk}/?next=")
 
@@ -35,9 +35,9 @@ def test_an_arranger_books_for_two_and_each_has_their_own_itinerary(world, arran
     world.run()
     text = arranger.open(url_of(trip)).one(id="stage").text
     places = [
-        text.index(each)
+        text.index(mark)
         for role in ("colleague", "traveler")
-        for each in (f"Calendar {world.people[role]}", trip.part("flight", role)["reference"])
+        for mark in (f"Calendar {world.people[role]}", trip.part("flight", role)["reference"])
     ]
     assert places == sorted(places)
     assert "Demo Colleague and Demo Traveler" in arranger.open("/").one(class_="trip-list").text
@@ -49,7 +49,7 @@ def test_a_companion_is_offered_only_their_own_parts(world):
     page = colleague.open(url_of(trip))
 
     assert not page.all("textarea")
-    offered = {int(each["value"]) for each in page.all("input", name="parts")}
+    offered = {int(box["value"]) for box in page.all("input", name="parts")}
     assert offered == {trip.part(kind, "colleague")["id"] for kind in ("flight", "hotel")}
     theirs = trip.part("flight", "traveler")["id"]
     assert colleague.open(f"{url_of(trip)}parts/{theirs}/change/").status == 403
@@ -71,9 +71,9 @@ def test_a_companion_is_not_shown_the_references_of_the_others(world, arranger):
     for url in (url_of(trip), url_of(trip) + "receipt/"):
         text = colleague.open(url).text
         assert trip.part("flight", "colleague")["reference"] in text
-        assert [each for each in (*theirs, private) if each in text] == []
+        assert [code for code in (*theirs, private) if code in text] == []
         text = arranger.open(url).text
-        assert all(each in text for each in theirs)
+        assert all(code in text for code in theirs)
     assert private in arranger.open(url_of(trip)).text
     calendar = f"{url_of(trip)}trip.ics?traveler={world.people['traveler'].pk}"
     assert colleague.open(calendar).status == 403

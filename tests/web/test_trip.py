@@ -32,7 +32,7 @@ def test_a_trip_is_booked_without_javascript(world, traveler):
 
     itinerary = traveler.open(url_of(trip)).one(id="stage").text
     flight, room = (part.record for part in trip.row.trip_parts())
-    assert all(each in itinerary for each in (flight.reference, *flight.tickets, room.reference))
+    assert all(code in itinerary for code in (flight.reference, *flight.tickets, room.reference))
     assert world.statuses("payments") == ["captured"]
 
 
