@@ -169,7 +169,9 @@ def read_places(reference: Json) -> Iterator[Home | Meal | Sight]:
                     **item,
                     price=dollars(row["price"]),
                     room_type=ROOM_TYPES.get(row["room type"]),
-                    allows=tuple(x for x in HouseRule if f"No {x}" not in row["house_rules"]),
+                    allows=tuple(
+                        rule for rule in HouseRule if f"No {rule}" not in row["house_rules"]
+                    ),
                     sleeps=row["maximum occupancy"],
                     min_nights=max(1, math.ceil(row["minimum nights"])),
                 )
@@ -219,7 +221,9 @@ def name_in_data(words: str | None, place: Place | None, names: list[str]) -> st
     alike = (
         name for spelling in spellings for name in names if name_key(name) == name_key(spelling)
     )
-    same = (name for name in names for x in find_places(name) if any(map(x.is_same_city, meant)))
+    same = (
+        name for name in names for found in find_places(name) if any(map(found.is_same_city, meant))
+    )
     if name := next(alike, None) or next(same, None):
         return name
     raise NoPlanError(f"The query was read as {spellings[0]}, and the data has {names}.")
@@ -227,7 +231,7 @@ def name_in_data(words: str | None, place: Place | None, names: list[str]) -> st
 
 def pose(reading: Understanding, reference: Json) -> tuple[Trip, LeisureCatalogue]:
     request, first = reading.dialogue.request, first_flight(reference)
-    offered = {x.day for doubt in reading.dialogue.doubts for x in doubt.question.choices}
+    offered = {choice.day for doubt in reading.dialogue.doubts for choice in doubt.question.choices}
     if not request.depart_date and first in offered:  # As in "Leave on the 9th or the 10th?"
         request = request.replace(depart_date=first)
     start, end = request.depart_date, request.return_date

@@ -11,7 +11,9 @@ from tests.reference import reference_file
 
 def case(*texts, **fields):
     speakers = ["user", "agent"] * len(texts)
-    turns = [{"speaker": each, "text": text} for each, text in zip(speakers, texts, strict=False)]
+    turns = [
+        {"speaker": speaker, "text": text} for speaker, text in zip(speakers, texts, strict=False)
+    ]
     return json.dumps({"id": "a", "today": "2026-12-25", "turns": turns, **fields})
 
 
@@ -69,7 +71,7 @@ def test_an_agents_turn_says_what_the_answer_is_to_and_nothing_more(file):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 def test_a_file_saved_on_windows_reads_like_a_clean_one(file, encoding):
     file.write_bytes(f"{case('to Boston')}\r\n\r\n{case('to Oslo')}".encode(encoding))
-    assert [each["destination"]["city"] for each in parse(file)] == ["Boston", "Oslo"]
+    assert [result["destination"]["city"] for result in parse(file)] == ["Boston", "Oslo"]
 
 
 @pytest.mark.parametrize(
@@ -108,7 +110,7 @@ def test_a_missing_file_is_named(file):
 @pytest.mark.long
 def test_it_meets_its_targets_on_requests_that_people_wrote(file):
     cases = reference_file("data/requests/dev.jsonl")
-    file.write_text("".join(json.dumps(each) + "\n" for each in parse(cases)))
+    file.write_text("".join(json.dumps(result) + "\n" for result in parse(cases)))
     command = [sys.executable, reference_file("tools/score_requests.py"), cases, file]
     summary = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     single, dialogues, wrong, _ = (float(part.split()[-1][:-1]) for part in summary.split(","))

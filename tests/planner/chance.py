@@ -35,7 +35,7 @@ class Chance(Random):
     def leg(self, origin, destination, on, **rest):
         at, hours = self.randrange(48) / 2, self.choice([1, 1.5, 2, 3, 5, 9])
         made = leg(origin, destination, on, at, hours, stops=self.choice([0, 0, 1, 2]), **rest)
-        here, there = (timezone(timedelta(hours=OFFSETS[x])) for x in (origin, destination))
+        here, there = (timezone(timedelta(hours=OFFSETS[city])) for city in (origin, destination))
         departs = made.departs_at.replace(tzinfo=here)
         arrives = (departs + made.duration).astimezone(there)
         return made.replace(departs_at=departs, arrives_at=arrives)
@@ -51,7 +51,9 @@ class Chance(Random):
     def constraints(self, shape, items, share):
         city, last = self.choice(shape.cities), (shape.end - shape.start).days
         bound, at = self.choice(get_args(c.Bound)), time(self.randrange(24))
-        unmet = tuple(x.id for x in items if x.kind in ("fare", "rate") and self.maybe(0.2))
+        unmet = tuple(
+            item.id for item in items if item.kind in ("fare", "rate") and self.maybe(0.2)
+        )
         possible = [
             c.NightlyBudget(limit=usd(self.randint(40, 200))),
             c.MaxStops(stops=self.randint(0, 1)),
@@ -66,7 +68,7 @@ class Chance(Random):
             *([] if shape.city_count else [c.Order()]),
         ]
         budget = c.Budget(limit=usd(self.randint(200, 700) * (len(shape.cities) + shape.party - 1)))
-        return [*[budget] * self.maybe(0.7), *(x for x in possible if self.maybe(share))]
+        return [*[budget] * self.maybe(0.7), *(wish for wish in possible if self.maybe(share))]
 
     def lodging(self):
         allows = (HouseRule.PETS,) if self.maybe(0.7) else ()
@@ -87,7 +89,7 @@ def like_the_product(seed):
     for _ in range(3):
         route = chance.route(shape)
         legs = [chance.leg(*move) for move in route]
-        for part in [legs] if chance.maybe(0.3) else [[each] for each in legs]:
+        for part in [legs] if chance.maybe(0.3) else [[single] for single in legs]:
             price = chance.randint(5000, 20000) * len(part) / 100
             items.append(fare(next(chance.names), str(price), *part, **chance.policy()))
         leavings = [*(on for *_, on in route[1:]), (shape.end - shape.start).days]
@@ -129,5 +131,5 @@ def like_the_benchmark(seed):
             items.append(meal(name, price, city, *cuisines, **chance.policy()))
         if chance.maybe(0.85):
             items.append(sight(next(chance.names), city, chance.choice([0, 9])))
-    cuisines = [Cuisine(cuisine=each) for each in ("thai", "french") if chance.maybe(0.4)]
+    cuisines = [Cuisine(cuisine=name) for name in ("thai", "french") if chance.maybe(0.4)]
     return shape.also(*chance.constraints(shape, items, 0.1), *cuisines), catalogue(*items)

@@ -15,7 +15,7 @@ PLANNERS = {like_the_product: plan_trip, like_the_benchmark: plan_leisure_trip}
 def compare(solve, trip, catalogue):
     """Asserts that the planner's answer is brute force's, and says what sort of answer it is."""
     everything = list(brute_force.candidates(trip, catalogue))
-    fitting = [each for each in everything if not each.missed]
+    fitting = [candidate for candidate in everything if not candidate.missed]
     answer = solve(trip, catalogue)
 
     assert answer.kind == ("found" if fitting else "conflict" if everything else "lacking")
@@ -24,29 +24,33 @@ def compare(solve, trip, catalogue):
     if answer.kind == "lacking":
         return "lacking"
     assert answer.proven
-    cheapest = min(fitting, key=lambda each: (each.penalty, each.cost, each.hassle))
+    cheapest = min(
+        fitting, key=lambda candidate: (candidate.penalty, candidate.cost, candidate.hassle)
+    )
     assert answer.plan.cost.amount == cheapest.cost
     assert brute_force.hassle_of(answer.plan, trip) == cheapest.hassle
-    easiest = min(fitting, key=lambda each: (each.penalty, each.hassle))
+    easiest = min(fitting, key=lambda candidate: (candidate.penalty, candidate.hassle))
     convenient = solve(trip, catalogue, Objective.CONVENIENT).plan
     assert brute_force.hassle_of(convenient, trip) == easiest.hassle
-    order = tuple(each.city for each in answer.plan.visits)
+    order = tuple(visit.city for visit in answer.plan.visits)
     return "reordered" if len(order) > 1 and order != trip.cities else "found"
 
 
 def compare_conflict(answer, trip, everything):
-    misses = {each.missed for each in everything}
+    misses = {candidate.missed for candidate in everything}
     names = {constraint.name for constraint in answer.constraints}
     assert answer.proven
-    assert all(names & each for each in misses)
-    assert all(any(names & each == {name} for each in misses) for name in names)
+    assert all(names & missed for missed in misses)
+    assert all(any(names & missed == {name} for missed in misses) for name in names)
 
     fewest = min(map(len, misses))
-    offered = {frozenset(x.constraint.name for x in remedy.changes) for remedy in answer.remedies}
-    smallest = {each for each in misses if len(each) == fewest}
+    offered = {
+        frozenset(change.constraint.name for change in remedy.changes) for remedy in answer.remedies
+    }
+    smallest = {missed for missed in misses if len(missed) == fewest}
     assert offered == smallest if fewest == 1 else len(offered & smallest) == len(offered) == 1
     if {"budget"} in offered:
-        least = min(each.cost for each in everything if each.missed == {"budget"})
+        least = min(candidate.cost for candidate in everything if candidate.missed == {"budget"})
         assert answer.remedies[0].changes[0].becomes.limit.amount == least
     return "one change" if fewest == 1 else "several changes"
 

@@ -62,11 +62,15 @@ SOUND = LeisurePlan(
 
 
 def items_of(plan):
-    return [*plan.fares, *(x.stay for x in plan.lodgings), *(x.venue for x in plan.outings)]
+    return [
+        *plan.fares,
+        *(lodging.stay for lodging in plan.lodgings),
+        *(outing.venue for outing in plan.outings),
+    ]
 
 
 def codes(plan, asked=TRIP):
-    return {each.code for each in check_leisure_plan(plan, asked, catalogue(*items_of(plan)))}
+    return {fault.code for fault in check_leisure_plan(plan, asked, catalogue(*items_of(plan)))}
 
 
 def going_on(*move, **rest):
@@ -123,7 +127,12 @@ BROKEN = {
     ],
     "slot_twice": [
         {"outings": (*OUTINGS, also(1, Slot.LUNCH, meal("second", 0, "Boston")))},
-        {"outings": (*OUTINGS, *(also(2, Slot.DINNER, meal(x, 0, x)) for x in TRIP.cities))},
+        {
+            "outings": (
+                *OUTINGS,
+                *(also(2, Slot.DINNER, meal(city, 0, city)) for city in TRIP.cities),
+            )
+        },
     ],
     "charges": [
         {"charges": SOUND.charges[1:]},
@@ -144,7 +153,7 @@ def test_an_item_that_was_invented_or_altered_is_caught():
     without, dearer = items_of(SOUND)[1:], OUT.replace(price=usd(101))
 
     for offered in (without, [dearer, *without]):
-        assert [each.code for each in check_leisure_plan(SOUND, TRIP, catalogue(*offered))] == [
+        assert [fault.code for fault in check_leisure_plan(SOUND, TRIP, catalogue(*offered))] == [
             "unknown_item"
         ]
 

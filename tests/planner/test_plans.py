@@ -63,7 +63,10 @@ def test_half_of_a_return_fare_is_never_flown():
 def test_a_plan_has_a_timeline_and_a_breakdown():
     plan = plan_of(trip(), RETURN, HOTEL)
 
-    assert [(x.day, x.city, x.departures, x.lodging and x.lodging.stay) for x in plan.days] == [
+    assert [
+        (entry.day, entry.city, entry.departures, entry.lodging and entry.lodging.stay)
+        for entry in plan.days
+    ] == [
         (day(0), "Boston", (OUT,), HOTEL),
         (day(1), "Boston", (), HOTEL),
         (day(2), "Chicago", (BACK,), None),
@@ -118,13 +121,14 @@ def test_a_stay_can_have_dates_of_its_own():
 def test_the_order_is_the_cheapest_unless_it_is_fixed(constraints, order):
     asked = trip(*constraints, cities=("Boston", "Denver"), end=4)
 
-    assert [each.city for each in plan_trip(asked, TWO_CITIES).plan.visits] == order
+    assert [visit.city for visit in plan_trip(asked, TWO_CITIES).plan.visits] == order
 
 
 def test_a_connection_is_measured_in_real_time_across_a_change_of_the_clocks():
     def flight(origin, destination, leaves, lands):
         times = (
-            datetime(2027, 3, 14, h, tzinfo=ZoneInfo("America/Chicago")) for h in (leaves, lands)
+            datetime(2027, 3, 14, hour, tzinfo=ZoneInfo("America/Chicago"))
+            for hour in (leaves, lands)
         )
         ends = dict(zip(("departs_at", "arrives_at"), times, strict=True))
         return Leg(origin=origin, destination=destination, **ends)
@@ -151,7 +155,7 @@ def test_the_most_convenient_plan_stays_within_the_budget():
         return bought(plan_of(asked, *fares, objective=objective))[0]
 
     assert taken(Objective.CHEAPEST, 500) == "two stops"
-    assert [taken(Objective.CONVENIENT, x) for x in (500, 499, 199)] == [
+    assert [taken(Objective.CONVENIENT, limit) for limit in (500, 499, 199)] == [
         "quick",
         "slow",
         "at night",
@@ -166,7 +170,9 @@ def test_hidden_items_are_never_used_and_penalised_ones_only_when_they_must_be()
         HOTEL,
     ]
 
-    free, tight = (plan_of(trip(c.Budget(limit=usd(x))), RETURN, *rooms) for x in (700, 699))
+    free, tight = (
+        plan_of(trip(c.Budget(limit=usd(limit))), RETURN, *rooms) for limit in (700, 699)
+    )
 
     assert (bought(free)[1], free.penalties) == ("hotel", ())
     assert (bought(tight)[1], tight.penalties) == ("flagged", (approval,))
@@ -178,7 +184,7 @@ def test_a_party_pays_by_the_seat_the_car_the_room_and_the_meal():
         fare("flight", 100, OUT, seats=1),
         fare("taxi", 30, BACK.replace(mode="taxi"), seats=4),
         listing("flat", 70, "Boston", sleeps=2),
-        *(meal(f"meal {n}", 10, "Boston") for n in range(3)),
+        *(meal(f"meal {number}", 10, "Boston") for number in range(3)),
         solve=plan_leisure_trip,
     )
 
@@ -196,14 +202,14 @@ def test_driving_is_not_mixed_with_other_transport():
 
 def test_travel_days_get_what_is_free_and_what_a_convenient_plan_can_afford():
     venues = [
-        *(meal(f"meal {n}", 10, "Boston") for n in range(9)),
-        *(sight(f"sight {n}", "Boston") for n in range(9)),
+        *(meal(f"meal {number}", 10, "Boston") for number in range(9)),
+        *(sight(f"sight {number}", "Boston") for number in range(9)),
     ]
 
     def travel_days(objective, budget):
         asked = trip(c.Budget(limit=usd(budget)))
         plan = plan_of(asked, RETURN, HOTEL, *venues, objective=objective, solve=plan_leisure_trip)
-        return [[each.slot for each in plan.outings_on(day(n))] for n in (0, 2)]
+        return [[outing.slot for outing in plan.outings_on(day(index))] for index in (0, 2)]
 
     free = [[Slot.SIGHTSEEING], [Slot.SIGHTSEEING]]
     assert travel_days(Objective.CHEAPEST, 999) == travel_days(Objective.CONVENIENT, 739) == free
@@ -216,7 +222,7 @@ def test_travel_days_get_what_is_free_and_what_a_convenient_plan_can_afford():
 def test_a_tie_is_not_broken_by_the_order_of_the_catalogue():
     twins = [fare(name, 300, OUT, BACK) for name in "abc"]
 
-    plans = {plan_of(trip(), *each, HOTEL) for each in permutations(twins)}
+    plans = {plan_of(trip(), *order, HOTEL) for order in permutations(twins)}
 
     assert len(plans) == 1
 
@@ -224,10 +230,14 @@ def test_a_tie_is_not_broken_by_the_order_of_the_catalogue():
 def crowded():
     chance, cities = Random(0), ("Boston", "Denver", "Miami", "Austin")
     fares = [
-        fare(f"{a} {b} {on} {n}", chance.randint(90, 600), leg(a, b, on, chance.randint(6, 19)))
-        for a, b in permutations(("Chicago", *cities), 2)
+        fare(
+            f"{start} {end} {on} {number}",
+            chance.randint(90, 600),
+            leg(start, end, on, chance.randint(6, 19)),
+        )
+        for start, end in permutations(("Chicago", *cities), 2)
         for on in range(6)
-        for n in range(2)
+        for number in range(2)
     ]
     beds = [listing(city, chance.randint(90, 300), city) for city in cities]
     return trip(cities=cities, end=5), catalogue(*fares, *beds)
@@ -238,7 +248,7 @@ def test_a_search_that_is_cut_short_says_so_and_is_never_called_infeasible():
 
     answers = [plan_trip(*question, effort=4.0**power) for power in range(-9, 1)]
 
-    outcomes = [each.kind if each.kind != "found" else each.proven for each in answers]
+    outcomes = [answer.kind if answer.kind != "found" else answer.proven for answer in answers]
     assert list(dict.fromkeys(outcomes)) == ["unfinished", False, True]
     assert "There may still be one" in answers[0].text
     cut = outcomes.index(False)
@@ -286,7 +296,7 @@ def test_a_question_that_cannot_be_put_is_refused_with_its_cause(asked, items, c
 
 
 def test_the_largest_amounts_do_not_overflow():
-    flats = [listing(f"flat {n}", 10**9, "Boston", sleeps=1) for n in range(2000)]
+    flats = [listing(f"flat {number}", 10**9, "Boston", sleeps=1) for number in range(2000)]
     flights = fare("return", 0, OUT, leg("Boston", "Chicago", 365))
 
     plan = plan_of(trip(end=365, party=50), flights, *flats)

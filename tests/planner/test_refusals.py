@@ -102,10 +102,10 @@ def test_an_explanation_that_is_cut_short_claims_no_more_than_it_showed():
 
     answers = [plan_trip(asked, FARES, effort=2.0**power) for power in range(-26, -6)]
 
-    assert {each.kind for each in answers} <= {"unfinished", "conflict"}
-    cut = [each for each in answers if each.kind == "conflict" and not each.proven]
+    assert {answer.kind for answer in answers} <= {"unfinished", "conflict"}
+    cut = [answer for answer in answers if answer.kind == "conflict" and not answer.proven]
     assert cut
-    assert not any("smallest" in each.text for each in cut)
+    assert not any("smallest" in answer.text for answer in cut)
 
 
 def test_a_missing_leg_is_named_and_is_no_conflict():

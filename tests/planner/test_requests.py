@@ -132,7 +132,7 @@ def test_the_first_stops_day_is_the_day_of_leaving_home():
 
 
 def test_a_city_that_is_only_called_at_gets_no_night():
-    same_day = [Stop(place=each, arrive_on=day(0)) for each in (BOSTON, DENVER)]
+    same_day = [Stop(place=city, arrive_on=day(0)) for city in (BOSTON, DENVER)]
     hurried = trip_of(stops=[Stop(place=BOSTON), Stop(place=DENVER)], return_date=day(1))
 
     assert {"nights:Boston", "nights:Denver"} & names(trip_of(stops=same_day)) == {"nights:Denver"}

@@ -3,12 +3,12 @@
 from travelagent.planner import constraints
 from travelagent.planner.answers import (
     Answer,
-    Change,
     Conflict,
     Found,
     Lacking,
     MissingBed,
     MissingLeg,
+    Relaxation,
     Remedy,
     Unfinished,
 )
@@ -26,7 +26,6 @@ __all__ = [
     "Beds",
     "BrokenPlanError",
     "Catalogue",
-    "Change",
     "Charge",
     "Conflict",
     "Day",
@@ -44,6 +43,7 @@ __all__ = [
     "Plan",
     "PlanningError",
     "Rate",
+    "Relaxation",
     "Remedy",
     "Trip",
     "Unfinished",

@@ -1,4 +1,4 @@
-"""The four things that the planner can say. Each is JSON, and each refusal has its `text`."""
+"""The planner's four kinds of answer. Each is JSON, and each refusal explains itself in `text`."""
 
 from datetime import date
 from typing import Annotated, Literal
@@ -16,23 +16,23 @@ class Found(Value):
     kind: Literal["found"] = "found"
     plan: Plan
     proven: bool
-    """False when the limit cut the search short. The plan is sound, but may not be the best."""
+    """False when the effort limit stopped the search. The plan is valid but may not be best."""
 
 
-class Change(Value):
+class Relaxation(Value):
     constraint: AnyConstraint
     becomes: Constraint | None
-    """None when it is given up."""
+    """The relaxed constraint, or None when it is dropped."""
     text: str
     """Such as "$140 more" or "allow one stop"."""
 
 
 class Remedy(Value):
-    changes: tuple[Change, ...]
+    changes: tuple[Relaxation, ...]
     trip: Trip
-    """With the changes made."""
+    """The trip with the changes made."""
     plan: Plan
-    """The proof that they work."""
+    """A plan for that trip, which proves that the changes work."""
 
     @property
     def text(self) -> str:
@@ -44,7 +44,7 @@ class Conflict(Value):
 
     kind: Literal["conflict"] = "conflict"
     constraints: tuple[AnyConstraint, ...]
-    """No plan meets these together, and one meets all but any one of them."""
+    """A minimal conflict: no plan meets them all, but dropping any one of them allows a plan."""
     remedies: tuple[Remedy, ...]
     """Every single change that works or, if none does, one set of as few as possible."""
     proven: bool
@@ -93,7 +93,7 @@ class MissingBed(Value):
 
 
 class Shortage(Value):
-    """Of anything but legs and beds."""
+    """Too few of something other than legs and beds."""
 
     kind: Literal["shortage"] = "shortage"
     text: str
@@ -116,7 +116,7 @@ class Lacking(Value):
 
 
 class Unfinished(Value):
-    """The limit came before any plan. There may well be one."""
+    """The effort limit was reached before any plan was found. One may still exist."""
 
     kind: Literal["unfinished"] = "unfinished"
 

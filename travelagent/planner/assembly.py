@@ -12,7 +12,7 @@ from travelagent.planner.trip import Trip
 class Selection(NamedTuple):
     items: tuple[Item, ...]
     missed: frozenset[str]
-    """The names of the constraints that were given any slack."""
+    """The names of the constraints that the selection does not meet."""
 
 
 def assemble(selection: Selection, trip: Trip) -> Plan:

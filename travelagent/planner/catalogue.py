@@ -1,4 +1,4 @@
-"""What there is to choose from. A city is any name that the catalogue and the trip agree on."""
+"""The fares and stays to choose from. A city is any name that the catalogue and trip share."""
 
 from datetime import date, timedelta
 from typing import Literal, Self
@@ -12,7 +12,7 @@ from travelagent.domain.value import Value
 
 
 class Penalty(Value):
-    """A drawback that is not money. Every objective keeps the total weight lowest first."""
+    """A drawback other than cost. Every objective first minimizes the total of these weights."""
 
     name: str
     weight: int = Field(default=1, ge=0, le=1000)
@@ -24,7 +24,7 @@ class Item(Value):
     name: str
     price: Money
     hidden: bool = False
-    """By policy. Such an item is never used, and no change asks for it."""
+    """Hidden by policy. Such an item is never used, and no remedy suggests it."""
     penalty: Penalty | None = None
 
 
@@ -62,7 +62,7 @@ class Fare(Item):
     kind: Literal["fare"] = "fare"
     legs: tuple[Leg, ...] = Field(min_length=1)
     seats: PositiveInt | None = None
-    """How many travelers the price carries. None for the whole party, however large."""
+    """How many travelers the price covers. None for the whole party, however large."""
     airline: str | None = None
     carriers: tuple[str, ...] = ()
     """Every airline that markets or operates a part of it."""

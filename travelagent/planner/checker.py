@@ -22,7 +22,7 @@ _DAY = timedelta(days=1)
 
 class Fault(NamedTuple):
     code: str
-    """A rule of every plan, or the name of one of the trip's constraints."""
+    """The name of the general rule or of the trip's constraint that is broken."""
     text: str
 
 
@@ -34,7 +34,7 @@ class Stop(NamedTuple):
 
 
 def check(plan: Plan, trip: Trip, catalogue: Catalogue) -> list[Fault]:
-    """Empty for a sound plan. The rest is looked at only if the items and the route are sound."""
+    """Returns a plan's faults. Beds, cost and constraints need valid items and a valid route."""
     legs = [leg for fare in plan.fares for leg in fare.legs]
     legs.sort(key=lambda leg: leg.departs_at.timestamp())
     if faults := [*_check_items(plan, catalogue), *_check_route(legs, trip)]:

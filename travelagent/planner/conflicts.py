@@ -12,8 +12,8 @@ from travelagent.planner.trip import Objective
 
 
 def explain(model: Model, search: Search, objective: Objective) -> Conflict:
-    """For a model that has no solution with every constraint held."""
-    # Money first: it is the change that travelers weigh the others against.
+    """Finds a minimal conflict and remedies, for a model that cannot meet all its constraints."""
+    # The budget comes first, since travelers weigh every other change against money.
     constraints = sorted(
         model.trip.constraints, key=lambda constraint: not isinstance(constraint, Budget)
     )
@@ -24,7 +24,7 @@ def explain(model: Model, search: Search, objective: Objective) -> Conflict:
             conflict = rest
 
     # Easing a constraint outside the conflict cannot be enough by itself.
-    remedies = list(filter(None, (_remedy(model, search, objective, [x]) for x in conflict)))
+    remedies = list(filter(None, (_remedy(model, search, objective, [wish]) for wish in conflict)))
     if not remedies:
         fewest = search.best(model, (), [LinearExpr.sum(list(model.missed.values()))])
         if isinstance(fewest, Selection):
@@ -36,7 +36,7 @@ def explain(model: Model, search: Search, objective: Objective) -> Conflict:
 def _remedy(
     model: Model, search: Search, objective: Objective, eased: list[AnyConstraint]
 ) -> Remedy | None:
-    """The least easing of these constraints that works while all the others hold."""
+    """The smallest relaxation of these constraints that works while all the others hold."""
     names = [constraint.name for constraint in eased]
     least = [model.slack[name] for name in reversed(names)]
     held = model.slack.keys() - names

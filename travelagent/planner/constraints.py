@@ -29,7 +29,7 @@ class BaseConstraint(Value):
 
 
 class Budget(BaseConstraint):
-    """For everything, and for the whole party."""
+    """A limit on the total cost for the whole party."""
 
     kind: Literal["budget"] = "budget"
     limit: Money
@@ -49,7 +49,7 @@ class NightlyBudget(BaseConstraint):
 
 
 class MaxStops(BaseConstraint):
-    """On each leg."""
+    """A limit on the stops in each leg."""
 
     kind: Literal["stops"] = "stops"
     stops: NonNegativeInt = 0
@@ -60,7 +60,7 @@ class MaxStops(BaseConstraint):
 
 
 class TimeLimit(BaseConstraint):
-    """On the leg that leaves home, or the one that returns, by the local clock. `at` passes."""
+    """A limit on the local time of the outbound or the return leg. `at` itself is allowed."""
 
     kind: Literal["time"] = "time"
     homeward: bool = False
@@ -100,7 +100,7 @@ class Order(BaseConstraint):
 
 
 class ArriveOn(BaseConstraint):
-    """By the calendar in that city, which may be home."""
+    """Arrive in a city, which may be home, on this local date."""
 
     kind: Literal["arrive_on"] = "arrive_on"
     city: str
@@ -116,7 +116,7 @@ class ArriveOn(BaseConstraint):
 
 
 class MinNights(BaseConstraint):
-    """If the city is visited."""
+    """The fewest nights in a city. It applies only if the city is visited."""
 
     kind: Literal["nights"] = "nights"
     city: str
@@ -152,18 +152,18 @@ class Wish(BaseConstraint):
 
 
 class CustomConstraint(BaseConstraint):
-    """One that another package defines. It is met or given up, and is never stored."""
+    """A constraint that another package defines. It is met or dropped, and is never stored."""
 
     @property
     def waiver(self) -> str:
         return f"go without {self.text}"
 
     def rules_out(self, item: Fare | Stay) -> bool:
-        """For the solver."""
+        """Whether the solver must avoid this item."""
         return False
 
     def is_met(self, plan: Plan) -> bool:
-        """For the checker."""
+        """Whether a plan meets the constraint, for the independent checker."""
         raise NotImplementedError
 
 

@@ -1,4 +1,4 @@
-"""Finds what a catalogue lacks, by planning with stand-ins for anything and using the fewest."""
+"""Finds what a catalogue lacks, by planning with placeholder items and using the fewest."""
 
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time
@@ -20,10 +20,10 @@ STAND_IN = Penalty(name="stand-in", weight=2)
 
 
 def find_gaps(model: Model, search: Search) -> Lacking:
-    """For a catalogue that holds no plan, even with no constraint."""
+    """Lists the missing legs and beds, when no plan exists even without constraints."""
     trip, catalogue = model.trip, model.catalogue
-    # What is missing is only worth naming on the days and in the order that were asked for.
-    schedule = (x for x in trip.constraints if isinstance(x, Order | ArriveOn | MinNights))
+    # Keep the schedule, so that gaps are reported for the days and order that were asked for.
+    schedule = (wish for wish in trip.constraints if isinstance(wish, Order | ArriveOn | MinNights))
     trip = trip.replace(constraints=tuple(schedule))
     padded = type(catalogue)(
         fares=(*map(_unhidden, catalogue.fares), *_stand_in_fares(trip, catalogue)),

@@ -1,4 +1,4 @@
-"""Refuses a question that is too large or contradicts itself, before any search."""
+"""Rejects a trip or catalogue that is too large or contradicts itself, before any search."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -17,7 +17,7 @@ MAX_CONSTRAINTS = 60
 MAX_LEGS = 4000
 MAX_STAYS = 2000
 MAX_MINOR_UNITS = 10**11
-"""Of one price or budget. With the other limits, it keeps every sum within 64 bits."""
+"""The largest price or budget. With the other limits, it keeps every sum within 64 bits."""
 
 
 def refuse_unsound(trip: Trip, catalogue: Catalogue) -> None:

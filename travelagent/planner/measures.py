@@ -23,7 +23,7 @@ UNHURRIED_NIGHTS = 2
 
 
 def unit_cost(item: Item, party: int) -> int:
-    """For the party, in minor units. A listing's is for one night."""
+    """An item's cost for the party, in minor units. For a listing, that is one night's cost."""
     match item:
         case Fare(seats=seats):
             shared_by = seats or party
@@ -48,7 +48,7 @@ def first_night(arrival: Leg, trip: Trip) -> date:
 
 
 def check_ins(arrival: Leg, trip: Trip) -> tuple[date, ...]:
-    """A rate may start with a night that is spent on the way, so that the room is waiting."""
+    """The possible check-in days. A rate may start a night early, so that the room is ready."""
     first = first_night(arrival, trip)
     return (first, first - DAY) if arrival.day < first else (first,)
 

@@ -37,7 +37,9 @@ MAX_SLACK = 10**16
 
 def _total(choices: Iterable[tuple[T, IntVar]], measure: Callable[[T], int]) -> LinearExpr:
     pairs = list(choices)
-    return LinearExpr.weighted_sum([x for _, x in pairs], [measure(item) for item, _ in pairs])
+    return LinearExpr.weighted_sum(
+        [taken for _, taken in pairs], [measure(item) for item, _ in pairs]
+    )
 
 
 def count_taken(choices: Iterable[tuple[object, IntVar]]) -> LinearExpr:
@@ -49,7 +51,7 @@ class City:
     name: str
     visited: IntVar
     is_last: IntVar
-    """A one-way trip ends here."""
+    """True if a one-way trip ends here."""
     nights: IntVar
     arrivals: Choices[Leg]
     departures: Choices[Leg]
@@ -63,7 +65,7 @@ class City:
 
 class Model:
     other_gaps: tuple[Gap, ...] = ()
-    """What to blame when nothing fits, though every leg and bed is there."""
+    """The gaps to report when nothing fits, although no leg or bed is missing."""
 
     def __init__(self, trip: Trip, catalogue: Catalogue) -> None:
         self.trip, self.catalogue, self.cp = trip, catalogue, CpModel()
@@ -77,7 +79,7 @@ class Model:
             for fare in catalogue.fares
             if all(measures.fits_dates(leg, trip) for leg in fare.legs)
         )
-        self.stays: Choices[Stay] = self._choices(x for x in beds if x.city in trip.cities)
+        self.stays: Choices[Stay] = self._choices(stay for stay in beds if stay.city in trip.cities)
         self.items: Choices[Item] = [*self.fares, *self.stays]
         self._legs = [(leg, taken) for fare, taken in self.fares for leg in fare.legs]
         self._cities = {name: self._add_city(name) for name in trip.cities}
@@ -112,7 +114,7 @@ class Model:
         """Where a subclass adds its own items and rules, before anything is priced."""
 
     def _choices(self, items: Iterable[ItemT]) -> Choices[ItemT]:
-        """Sorted, so that the catalogue's order cannot break a tie."""
+        """A Boolean for each visible item, sorted so that the catalogue's order breaks no tie."""
         usable = sorted((item for item in items if not item.hidden), key=attrgetter("id"))
         return [(item, self.cp.new_bool_var("")) for item in usable]
 
@@ -177,7 +179,10 @@ class Model:
         for end, legs in enumerate((arriving, leaving)):
             for day in sorted({dates[end] for dates in rates}):
                 booked = (
-                    x for dates, choices in rates.items() if dates[end] == day for x in choices
+                    taken
+                    for dates, choices in rates.items()
+                    if dates[end] == day
+                    for taken in choices
                 )
                 self.cp.add(count_taken(booked) <= LinearExpr.sum(legs[day]))
 

@@ -13,7 +13,7 @@ def city_of(place: Place) -> str:
 
 
 def fare_of(offer: FlightOffer, item_id: str, moves: Sequence[tuple[Place, Place]]) -> Fare:
-    """`moves` are what was searched for, one for each slice: an airport serves many towns."""
+    """`moves` are each slice's searched places, needed because an airport serves many towns."""
     legs = (
         Leg(
             origin=city_of(origin),

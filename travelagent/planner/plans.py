@@ -38,11 +38,11 @@ class Visit(NamedTuple):
 class Day(NamedTuple):
     day: date
     city: str | None
-    """Where it ends. None on the way."""
+    """The city in which the day ends, or None when it ends in transit."""
     departures: tuple[Leg, ...]
     arrivals: tuple[Leg, ...]
     lodging: Lodging | None
-    """For the night that follows."""
+    """The lodging for the night that follows."""
 
 
 class Plan(Value):
@@ -69,12 +69,12 @@ class Plan(Value):
 
     @property
     def penalties(self) -> tuple[Penalty, ...]:
-        """Each kind once."""
+        """The distinct penalties of the plan's items."""
         return tuple(dict.fromkeys(item.penalty for item in self.items if item.penalty))
 
     @property
     def subtotals(self) -> dict[str, Money]:
-        """By heading."""
+        """The total of the charges under each heading."""
         sums: dict[str, Money] = {}
         for charge in self.charges:
             sums[charge.heading] = sums.get(charge.heading, charge.cost * 0) + charge.cost
@@ -97,7 +97,7 @@ class Plan(Value):
         for leg in legs:
             if leg.day <= day:
                 city = leg.destination if leg.arrives_at.date() <= day else None
-        beds = (x for x in reversed(self.lodgings) if x.check_in <= day < x.check_out)
+        beds = (stay for stay in reversed(self.lodgings) if stay.check_in <= day < stay.check_out)
         return Day(
             day=day,
             city=city,

@@ -1,9 +1,9 @@
-"""Says how far a constraint has to give for a plan that misses it."""
+"""Works out how far a constraint must be relaxed for a plan that misses it."""
 
 from datetime import UTC
 
 from travelagent.planner import constraints as c
-from travelagent.planner.answers import Change
+from travelagent.planner.answers import Relaxation
 from travelagent.planner.measures import first_night
 from travelagent.planner.plans import Plan
 from travelagent.planner.trip import Trip
@@ -12,13 +12,13 @@ from travelagent.planner.wording import counted, lasting, listed, spoken
 Eased = tuple[c.Constraint | None, str]
 
 
-def ease(constraint: c.AnyConstraint, plan: Plan, trip: Trip) -> Change:
+def ease(constraint: c.AnyConstraint, plan: Plan, trip: Trip) -> Relaxation:
     becomes, text = _moved(constraint, plan, trip) or (None, _given_up(constraint, plan))
-    return Change(constraint=constraint, becomes=becomes, text=text)
+    return Relaxation(constraint=constraint, becomes=becomes, text=text)
 
 
 def _moved(constraint: c.AnyConstraint, plan: Plan, trip: Trip) -> Eased | None:
-    """For the constraints that can give by degrees."""
+    """The constraint relaxed just enough for the plan, or None if it can only be dropped."""
     match constraint:
         case c.Budget(limit=limit):
             return c.Budget(limit=plan.cost), f"{(plan.cost - limit).brief} more"

@@ -94,7 +94,7 @@ def _schedule(request: TripRequest, trip: Trip) -> Iterator[c.Constraint]:
         yield c.Order()
     count = trip.city_count or len(trip.cities)
     asked = sum(stop.nights or 1 for stop in request.stops) or count
-    # Each of several cities gets a night, unless the dates say that some are only called at.
+    # Each of several cities gets a night, unless the dates leave too few nights for that.
     has_nights = count > 1 and asked <= (trip.end - trip.start).days
     stated = [(stop.arrive_on, stop.nights) for stop in request.stops]
     for number, city in enumerate(trip.cities):
@@ -103,7 +103,11 @@ def _schedule(request: TripRequest, trip: Trip) -> Iterator[c.Constraint]:
         if day and not (number == 0 and day == trip.start and not request.any_order):
             yield c.ArriveOn(city=city, day=day)
         if nights is None and has_nights:
-            nights = 0 if day in {trip.end, *(x for x, _ in stated[number + 1 :] if x)} else 1
+            nights = (
+                0
+                if day in {trip.end, *(later for later, _ in stated[number + 1 :] if later)}
+                else 1
+            )
         if nights:
             yield c.MinNights(city=city, nights=nights)
 

@@ -1,4 +1,4 @@
-"""Puts questions to a model, within one limit on the work that they take together."""
+"""Runs the solver on a model, with one limit on the effort of all the runs together."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -21,9 +21,9 @@ class NoSelection(Enum):
 @dataclass
 class Search:
     effort: float
-    """What is left, in CP-SAT's deterministic time, which counts work and ignores the clock."""
+    """The effort left, in CP-SAT's deterministic time, which counts work and not the clock."""
     proven: bool = True
-    """No question so far was cut short."""
+    """True while no run has been stopped by the effort limit."""
 
     def best(
         self, model: Model, held: Collection[str], goals: Sequence[LinearExpr] = ()
@@ -55,7 +55,7 @@ class Search:
         solver.parameters.num_workers = 1
         solver.parameters.random_seed = 0
         solver.parameters.max_deterministic_time = self.effort
-        # The linear bound does the proving here. Probing and symmetry only spend the limit.
+        # The linear bound proves optimality here. Probing and symmetry only waste effort.
         solver.parameters.linearization_level = 2
         solver.parameters.cp_model_probing_level = 0
         solver.parameters.symmetry_level = 0

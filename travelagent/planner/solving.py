@@ -1,4 +1,4 @@
-"""The planner's one question."""
+"""The planner's entry point."""
 
 from typing import TYPE_CHECKING
 
@@ -21,10 +21,10 @@ def plan_trip(
     *,
     effort: float = EFFORT,
 ) -> Answer:
-    """The same question gets the same answer, in whatever order the catalogue is listed.
+    """Finds the best plan. The answer does not depend on the catalogue's order.
 
     `effort` limits all the searching that the answer takes, in CP-SAT's deterministic seconds.
-    Raises PlanningError for a question that is too large or contradicts itself.
+    Raises PlanningError for a trip that is too large or contradicts itself.
     """
     refuse_unsound(trip, catalogue)
     # OR-Tools brings pandas with it, which a process that plans nothing should not wait for.

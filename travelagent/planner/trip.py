@@ -14,9 +14,9 @@ from travelagent.planner.constraints import AnyConstraint
 class Beds(StrEnum):
     NONE = "none"
     ON_THE_GROUND = "on_the_ground"
-    """A night that is spent traveling until dawn needs none."""
+    """A bed for each night, except one that is spent traveling until dawn."""
     EVERY_NIGHT = "every_night"
-    """From the day on which the leg there departs, whenever it arrives."""
+    """A bed for each night from the day that the leg there departs, whenever it arrives."""
 
 
 class Objective(StrEnum):
@@ -27,7 +27,7 @@ class Objective(StrEnum):
 class Trip(Value):
     home: str
     cities: tuple[str, ...] = Field(min_length=1)
-    """None is entered twice. Their order is free, unless `Order` is among the constraints."""
+    """Each is visited at most once, in any order unless `Order` is among the constraints."""
     city_count: PositiveInt | None = None
     """How many of the cities to visit. None for all."""
     start: date

@@ -102,7 +102,7 @@ else:
         "min_size": 1,
         "max_size": DATABASE_POOL_SIZE,
         "timeout": 10,
-        # Its pauses double until it gives up and starts again, so this bounds them after an outage.
+        # The pool doubles its wait between reconnects. This limits the wait after an outage.
         "reconnect_timeout": 5,
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -122,7 +122,7 @@ EMAIL_URL = env.str("EMAIL_URL", "")
 vars().update(env.email_url_config(EMAIL_URL or "smtp://localhost:25"))
 if vars()["EMAIL_BACKEND"] == "django.core.mail.backends.smtp.EmailBackend":
     EMAIL_BACKEND = "travelagent.smtp.DeadlineBackend"
-# For a whole send. It ends well before the first retry, a minute after it began.
+# Covers a whole send, which must end well before the first retry, a minute later.
 EMAIL_TIMEOUT = 20
 DEFAULT_FROM_EMAIL = env.str("FROM_EMAIL", TRAVEL_DESK_EMAIL or "travel@localhost")
 

@@ -99,5 +99,5 @@ def _from_pem(pem: str, source: str) -> str:
 
 
 def _printable(text: str) -> str:
-    """Messages quote the file, which must not be able to write to the terminal itself."""
+    """Escapes control characters, since messages quote an untrusted file to the terminal."""
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

@@ -10,7 +10,7 @@ from bookings.models import Button
 from bookings.shopping.plans.problem import UNDOABLE
 from travelagent.domain.money import Money
 from travelagent.domain.trips import TripRequest
-from travelagent.planner import Change, city_of
+from travelagent.planner import Relaxation, city_of
 from travelagent.planner import constraints as c
 from travelagent.planner.wording import listed
 
@@ -18,11 +18,11 @@ ACTION = "ease"
 
 Eased = dict[str, c.Constraint | None]
 
-_CHANGES = TypeAdapter(tuple[Change, ...])
+_CHANGES = TypeAdapter(tuple[Relaxation, ...])
 _WISHED = ("cabin", "airline", "avoided_airlines", "hotel_name")
 
 
-def button_for(changes: Iterable[Change]) -> Button:
+def button_for(changes: Iterable[Relaxation]) -> Button:
     """The button omits `unmet_by`, which is computed again when the trip is replanned."""
     changes = tuple(
         change.replace(constraint=change.constraint.replace(unmet_by=()))
@@ -34,7 +34,7 @@ def button_for(changes: Iterable[Change]) -> Button:
     return Button(label=label, action=ACTION, argument=_CHANGES.dump_json(changes).decode())
 
 
-ALLOW_PREPAID = button_for([Change(constraint=UNDOABLE, becomes=None, text=UNDOABLE.waiver)])
+ALLOW_PREPAID = button_for([Relaxation(constraint=UNDOABLE, becomes=None, text=UNDOABLE.waiver)])
 
 
 def apply(button: Button, request: TripRequest, *, party: int) -> tuple[TripRequest, Eased]:
@@ -47,7 +47,7 @@ def apply(button: Button, request: TripRequest, *, party: int) -> tuple[TripRequ
     return request, eased
 
 
-def _reworded(request: TripRequest, change: Change, party: int) -> TripRequest:
+def _reworded(request: TripRequest, change: Relaxation, party: int) -> TripRequest:
     match change.becomes or change.constraint:
         case c.Budget(limit=limit):
             return request.replace(budget=limit)

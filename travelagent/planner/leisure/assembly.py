@@ -62,7 +62,7 @@ def _spare_money(plan: Plan, trip: Trip, objective: Objective) -> float:
 def _extras(
     plan: LeisurePlan, trip: Trip, catalogue: LeisureCatalogue, spare: float
 ) -> Iterator[Venue]:
-    """For the slots of travel days, the cheapest first."""
+    """Affordable venues for the slots that are still free on travel days, cheapest first."""
     room = {
         (kind, visit.city): len(Timetable(trip, slots).of(visit))
         for visit in plan.visits

@@ -10,7 +10,7 @@ from travelagent.planner.catalogue import Catalogue, Item, Listing
 class Amenities(Value):
     room_type: RoomType | None = None
     allows: tuple[HouseRule, ...] = ()
-    """What is known to be allowed. Silence is not permission."""
+    """What is known to be allowed. A rule that is not listed counts as not allowed."""
 
 
 class Home(Listing, Amenities):

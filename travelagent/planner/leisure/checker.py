@@ -50,7 +50,9 @@ def _check_full_days(
     plan: LeisurePlan, trip: Trip, catalogue: LeisureCatalogue, stops: list[Stop]
 ) -> Iterator[Fault]:
     filled = {(outing.venue.city, outing.day, outing.slot) for outing in plan.outings}
-    slots = [x for x in Slot if (catalogue.sights if x is Slot.SIGHTSEEING else catalogue.meals)]
+    slots = [
+        slot for slot in Slot if (catalogue.sights if slot is Slot.SIGHTSEEING else catalogue.meals)
+    ]
     for stop in stops:
         leaves = stop.departure.day if stop.departure else trip.end
         for day in dates_between(stop.arrival.day + timedelta(days=1), leaves):

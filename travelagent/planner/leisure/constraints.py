@@ -90,7 +90,7 @@ class Allows(CustomConstraint):
 
 
 class Cuisine(CustomConstraint):
-    """At one meal or more."""
+    """At least one meal is of this cuisine."""
 
     kind: Literal["cuisine"] = "cuisine"
     cuisine: str

@@ -67,7 +67,7 @@ class LeisureModel(Model):
                 self.cp.add_implication(taken, drives if leg.mode is Transport.DRIVING else ~drives)
 
     def _add_outings(self, city: City, kind: str) -> None:
-        """Only how many is decided here. Any venue suits any slot of its kind."""
+        """Decides only how many outings a city has, since any venue suits any slot of its kind."""
         timetable = Timetable(self.trip, SLOTS[kind])
         count = count_taken(
             (venue, taken)

@@ -35,7 +35,7 @@ class Timetable:
         return self._moment(departure.departs_at - TRANSFER[departure.mode])
 
     def first(self, arrival: Leg) -> int:
-        """A slot that fits at both ends of a leg is the earlier city's, unless that is home."""
+        """The first slot on arrival. One that fits both cities is the earlier's, unless home."""
         days, clock = divmod(self.free_from(arrival), DAY_MINUTES)
         missed = sum(clock + OUTING_MINUTES > _minutes(HOURS[slot][1]) for slot in self.slots)
         first = days * len(self.slots) + missed
@@ -47,14 +47,14 @@ class Timetable:
         return days * len(self.slots) + had
 
     def first_due(self, arrival: Leg) -> int:
-        """The slots of days on which no leg departs must be filled."""
+        """The first slot that must be filled. Only days on which no leg departs must be."""
         return max(self.first(arrival), self._first_on(arrival.day + DAY))
 
     def stop_due(self, departure: Leg | None) -> int:
         return self._first_on(departure.day if departure else self.trip.end)
 
     def of(self, visit: Visit) -> list[tuple[date, Slot]]:
-        """Those that must be filled, and then the rest."""
+        """A visit's slots: those that must be filled, and then the rest."""
         arrival, departure = visit
         if self.free_until(departure) - self.free_from(arrival) < OUTING_MINUTES:
             return []
