@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
+from itertools import chain
 from math import ceil, floor
 from operator import attrgetter
 from typing import TypeVar
@@ -37,9 +38,8 @@ MAX_SLACK = 10**16
 
 def _total(choices: Iterable[tuple[T, IntVar]], measure: Callable[[T], int]) -> LinearExpr:
     pairs = list(choices)
-    return LinearExpr.weighted_sum(
-        [taken for _, taken in pairs], [measure(item) for item, _ in pairs]
-    )
+    weights = [measure(item) for item, _ in pairs]
+    return LinearExpr.weighted_sum([taken for _, taken in pairs], weights)
 
 
 def count_taken(choices: Iterable[tuple[object, IntVar]]) -> LinearExpr:
@@ -178,12 +178,7 @@ class Model:
             leaving[leg.day].append(taken)
         for end, legs in enumerate((arriving, leaving)):
             for day in sorted({dates[end] for dates in rates}):
-                booked = (
-                    taken
-                    for dates, choices in rates.items()
-                    if dates[end] == day
-                    for taken in choices
-                )
+                booked = chain.from_iterable(rates[dates] for dates in rates if dates[end] == day)
                 self.cp.add(count_taken(booked) <= LinearExpr.sum(legs[day]))
 
     def _cost(self) -> LinearExpr:

@@ -103,11 +103,8 @@ def _schedule(request: TripRequest, trip: Trip) -> Iterator[c.Constraint]:
         if day and not (number == 0 and day == trip.start and not request.any_order):
             yield c.ArriveOn(city=city, day=day)
         if nights is None and has_nights:
-            nights = (
-                0
-                if day in {trip.end, *(later for later, _ in stated[number + 1 :] if later)}
-                else 1
-            )
+            later_days = filter(None, (later for later, _ in stated[number + 1 :]))
+            nights = 0 if day in {trip.end, *later_days} else 1
         if nights:
             yield c.MinNights(city=city, nights=nights)
 
