@@ -1,7 +1,7 @@
-"""Masks payment details, documents' numbers, passwords and keys in text.
+"""Masks payment details, document numbers, passwords and keys in text.
 
-`shapes` finds what is a secret wherever it stands, and `nearness` what is one because of the words
-around it. Both take time in proportion to the length of the text.
+`shapes` finds secrets by their format, and `nearness` finds them by the words around them. Both run
+in linear time.
 """
 
 import re
@@ -42,7 +42,7 @@ _INSTANT = re.compile(r"\d{4}-\d\d-\d\d(?:T[\d:.+Z-]{5,21})?")
 
 
 def redact(text: str, *, earlier: Sequence[str] = ()) -> str:
-    """For what a person typed. `earlier` are their previous messages, oldest first."""
+    """Masks secrets in what a person typed. `earlier` are their past messages, oldest first."""
     plain, offsets = _simplify(text)
     before = [_simplify(message)[0] for message in earlier]
     lead_in = f"{before[-1][-_CARRIED_OVER:]}\n" if before else ""
@@ -54,9 +54,10 @@ def redact(text: str, *, earlier: Sequence[str] = ()) -> str:
 
 
 def redact_recorded(text: str) -> str:
-    """For any text that enters the audit, such as a supplier's error that quotes a passport.
+    """Masks secrets in any audited text, such as a supplier's error that quotes a passport.
 
-    Such text is full of references that are evidence, so a word that is merely near is not enough.
+    Such text is full of references that are evidence, so a number is masked only by its format or
+    by a label right beside it.
     """
     if _INSTANT.fullmatch(text) or not _MAY_HOLD_SECRET.search(text):
         return text
@@ -65,7 +66,7 @@ def redact_recorded(text: str) -> str:
 
 
 def validate_no_secret(text: str) -> None:
-    """For a form's field, which can be refused and corrected instead of masked."""
+    """Refuses a form field that holds a secret, since the user can correct it."""
     if redact(text) != text:
         raise ValidationError(
             _("Leave out card, bank, passport and membership numbers, and passwords."),
@@ -74,7 +75,7 @@ def validate_no_secret(text: str) -> None:
 
 
 def _simplify(text: str) -> tuple[str, Sequence[int]]:
-    """The text with ASCII digits, spaces and dashes, and where each character came from."""
+    """Normalizes digits, spaces and dashes to ASCII, with each character's original offset."""
     if text.isascii():
         return text, range(len(text))
     offsets = [at for at, char in enumerate(text) if unicodedata.category(char) != "Cf"]
