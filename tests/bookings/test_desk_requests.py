@@ -60,7 +60,7 @@ def test_a_ticket_that_no_api_voids_is_offered_to_the_desk_by_its_void_deadline(
     trip.say("yes").say(ASK_TO_CANCEL)
     case = Case.objects.get()
     assert (case.kind, case.deadline) == ("request", VOID_DEADLINE)
-    assert f"{case.assignee} at the travel desk is working on this" in trip.last_words
+    assert f"{case.assignee} at the travel desk has been asked to take this up" in trip.last_words
     assert "13 Jan, 23:59 CST" in trip.last_words
     assert Notice.objects.filter(recipient="desk@example.com").count() == 1
     assert "already asked" in trip.say("Cancel my flight").last_words
