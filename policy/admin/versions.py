@@ -7,7 +7,6 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 from django.utils.translation import gettext as _
-from unfold.admin import ModelAdmin
 
 from policy import publishing
 from policy.admin import pages
@@ -17,24 +16,16 @@ from policy.models import Version
 from policy.review import by_heading
 from policy.selectors import draft_policy, published_policy
 from travelagent.accounts.authentication import actor
+from travelagent.read_only_admin import ReadOnlyAdmin
 
 
 @admin.register(Version)
-class VersionAdmin(ModelAdmin):  # type: ignore[misc]
+class VersionAdmin(ReadOnlyAdmin):
     list_display = ["__str__", "published_at", "published_by", "note"]
     list_select_related = ["published_by"]
 
     def get_queryset(self, request: HttpRequest) -> Any:
         return super().get_queryset(request).defer("content")
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Version | None = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Version | None = None) -> bool:
-        return False
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(self.restore_view)
