@@ -30,14 +30,10 @@ class Cause(StrEnum):
     REFUSED = auto()
 
 
-BY_CODE = {
-    cause.value: cause
-    for cause in (
-        *(Cause.TERMS_ENDED, Cause.OVERTAKEN, Cause.TICKET_DISRUPTED, Cause.POLICY_CHANGED),
-        *(Cause.NAME_CHANGED, Cause.AUTHENTICATION_REQUIRED, Cause.NOT_TICKETED),
-        Cause.SEATS_RETIMED,
-    )
-}
+NAMED_BY_CODE = (
+    *(Cause.TERMS_ENDED, Cause.OVERTAKEN, Cause.TICKET_DISRUPTED, Cause.POLICY_CHANGED),
+    *(Cause.NAME_CHANGED, Cause.AUTHENTICATION_REQUIRED, Cause.NOT_TICKETED, Cause.SEATS_RETIMED),
+)
 BY_RECOVERY = {
     Recovery.REPRICE: Cause.REPRICED,
     Recovery.REPLACE_OFFER: Cause.UNCONFIRMED,
@@ -61,8 +57,8 @@ def _cause_of(failure: BookingFailure, failed: Reservation | None) -> Cause:
         return Cause.STOPPED
     if failure.detail:
         return Cause.EXPLAINED
-    if failure.code in BY_CODE:
-        return BY_CODE[failure.code]
+    if failure.code in NAMED_BY_CODE:
+        return Cause(failure.code)
     if failed and failed.kind == Kind.PAYMENT and failure.recovery is not Recovery.REPRICE:
         return Cause.DECLINED if failure.recovery is Recovery.DECLINE else Cause.REFUSED
     return BY_RECOVERY.get(failure.recovery, Cause.REFUSED)

@@ -227,7 +227,8 @@ class TripSummary:
         parts = self.parts_of(sharer) if sharer else self.parts
         if state is State.CONFIRMED and any(part.is_in_question for part in parts):
             return Badge(_("Needs attention"), "warn")
-        if state is State.CONFIRMED and not any(part.reservation.is_live for part in parts):
+        is_out = sharer and not any(part.reservation.is_live for part in parts)
+        if state is State.CONFIRMED and is_out:
             return Badge(_("Your share is cancelled"), "plain")
         tone = next((tone for tone, states in TONES.items() if state in states), "plain")
         return Badge(str(state.label), tone)

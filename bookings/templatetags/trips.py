@@ -94,6 +94,11 @@ def summary_for(booking: Booking, viewer: User) -> TripSummary:
 
 
 @register.filter
+def trip_title(booking: Booking, viewer: User | None = None) -> str:
+    return TripSummary(booking, viewer).title
+
+
+@register.filter
 def lines_without(message: Message, withheld: Withheld) -> list[str]:
     return [line for line in withheld.from_message(message).splitlines() if line.strip()]
 
