@@ -211,10 +211,7 @@ class _Judge:
             preferred=self._is_preferred(tally),
             version=self.policy.version,
             grounds=tuple(grounds),
-            questions=[
-                *self._unanswered,
-                *[question.question for question in self._open_questions(tally)],
-            ],
+            questions=[*self._unanswered, *(rule.question for rule in self._open_questions(tally))],
             needs_reason=needs_reason,
             rates=list(rates.values()),
         )

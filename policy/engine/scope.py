@@ -60,11 +60,8 @@ class Trip(Value):
 
     def with_hotels(self, found: Iterable[tuple[FlightOffer | HotelOffer, int | None]]) -> Self:
         """Records each hotel's stop, from (offer, stop index) pairs. A later pair wins."""
-        stops = {
-            _key(offer): at
-            for offer, at in found
-            if isinstance(offer, HotelOffer) and at is not None
-        }
+        placed = ((offer, at) for offer, at in found if at is not None)
+        stops = {_key(offer): at for offer, at in placed if isinstance(offer, HotelOffer)}
         return self.replace(hotel_stops=self.hotel_stops | stops)
 
     def ends_of(self, offer: FlightOffer | HotelOffer) -> Ends | None:

@@ -68,7 +68,8 @@ class AirlineRule(SupplierRule, FlightRule):
             ]
             for code in dict.fromkeys([*codes, offer.airline]):
                 if (named := self._is_listed(code)) is not False:
-                    return self._blocked(code) if named else self._unknown_nationality(code)
+                    blocked = Breach(f"{airline_name(code)} is a blocked airline")
+                    return blocked if named else self._unknown_nationality(code)
         elif self.stance is Stance.REQUIRE:
             for code, segment in {segment.carrier: segment for segment in segments}.items():
                 if (named := self._is_listed(code)) is None:
@@ -87,9 +88,6 @@ class AirlineRule(SupplierRule, FlightRule):
             return False
         country = airline_country(code)
         return None if country is None else country in self.nationalities
-
-    def _blocked(self, code: str) -> Breach:
-        return Breach(f"{airline_name(code)} is a blocked airline")
 
     def _unknown_nationality(self, code: str) -> Breach:
         return Breach(f"The nationality of the airline {code} is not known")

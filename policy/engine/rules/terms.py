@@ -68,13 +68,9 @@ class RefundRule(ProductRule):
         fact = f"This {'rate' if offer.kind == 'hotel' else 'fare'} is {_terms(offer.refundable)}"
         if not self.where_available:
             return Breach(fact)
+        fitting = (rival for rival in context.market if rival.refundable == self.refundable)
         choices = context.cached(
-            ("refundable", self.refundable),
-            lambda: {
-                _product_key(offer)
-                for offer in context.market
-                if offer.refundable == self.refundable
-            },
+            ("refundable", self.refundable), lambda: set(map(_product_key, fitting))
         )
         if _product_key(offer) in choices:
             return Breach(f"{fact}, and a {_terms(self.refundable)} one is on offer")

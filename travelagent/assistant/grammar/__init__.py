@@ -66,11 +66,8 @@ def propose(text: str, dialogue: Dialogue) -> Proposal:
         declines = any(name in found and not found[name].value for name in ("flight", "hotel"))
         declines = declines or "transport" in found
         intent = intent or (None if declines else intents.find_giving_up(message))
-    if (
-        intent
-        and intent.value is Intent.QUESTION
-        and found.keys() - {"stay", "house_rules", "cuisines"}
-    ):
+    asks = intent and intent.value is Intent.QUESTION
+    if asks and found.keys() - {"stay", "house_rules", "cuisines"}:
         intent = None
     if not (intent or found):
         intent = intents.find_any_question(message)

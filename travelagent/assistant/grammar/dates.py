@@ -237,14 +237,9 @@ class DateWords:
 
 def find_dates(message: Message, *, expected: bool = False) -> list[DateWords]:
     """Dates in the order written. If one is `expected`, a bare number is a day of the month."""
+    bare = [_BARE_DAY] if expected else []
     # The last range rule runs again for the third day of "Feb 9, 10 or 11".
-    rules = [
-        *_RULES,
-        *_RANGE_RULES,
-        _RANGE_RULES[-1],
-        *([_BARE_DAY] if expected else []),
-        *_PERIOD_RULES,
-    ]
+    rules = [*_RULES, *_RANGE_RULES, _RANGE_RULES[-1], *bare, *_PERIOD_RULES]
     matches = _take_misspelt(message)
     matches += [match for rule in rules for match in message.take(rule, Mark.DATE)]
     found = [_bounded(message, _read(match)) for match in matches]

@@ -293,11 +293,8 @@ def _area_end(message: Message, name: Span) -> int:
         if look_up(message.quote((name.start, end)), respell=False):
             return end
         # A Paris in Idaho is unknown, and must not become the one in France.
-        if (
-            "," in match[1]
-            and look_up(area, respell=False).area
-            and not is_area(message.quote(name))
-        ):
+        follows_city = "," in match[1] and not is_area(message.quote(name))
+        if follows_city and look_up(area, respell=False).area:
             return end
     return name.end
 

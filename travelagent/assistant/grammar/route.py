@@ -106,9 +106,8 @@ def assign_places(
         # Asked where from, "I'll be in Chicago" is the answer.
         found.setdefault("origin", found.pop("location"))
     quotes = {role: message.quote(span) for role, span in found.items()}
-    return _settle(quotes, has_route=has_route) | {
-        role: quotes[role] for role in {"instead_of"} & quotes.keys()
-    }
+    replaced = {role: quote for role, quote in quotes.items() if role == "instead_of"}
+    return _settle(quotes, has_route=has_route) | replaced
 
 
 def begins_with_whereabouts(message: Message, spans: list[Span]) -> bool:
@@ -210,11 +209,8 @@ def _amends(message: Message, span: Span, previous: _Mention | None) -> bool:
 def _settle(found: dict[str, str], *, has_route: bool) -> dict[str, str]:
     """Fills the roles that no place has explicitly from weaker hints, such as "in Boston"."""
     roles = {role: found[role] for role in _OUTRIGHT if role in found}
-    for hint, role in (
-        ("location", "destination"),
-        ("away", "destination"),
-        ("homeward", "origin"),
-    ):
+    hints = {"location": "destination", "away": "destination", "homeward": "origin"}
+    for hint, role in hints.items():
         if hint in found and not (hint == "location" and "hotel_place" in found):
             # Coming back from another city, or to one, makes a third stop.
             taken = roles[role] != found[hint] if role in roles else has_route

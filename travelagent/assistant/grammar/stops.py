@@ -275,7 +275,8 @@ def _read_against_prior(message: Message, mentions: list[Mention], prior: PriorT
             city.role = "add" if city.role == "visit" else city.role
     if len(prior.cities) < 2 or not named or not any(map(named[0].means, prior.cities)):
         return
-    if _ONLY.search(message.before(named[0].span.start)) and not _has_length(message):
+    has_days = Mark.LENGTH in message.free or Mark.DATE in message.free
+    if _ONLY.search(message.before(named[0].span.start)) and not has_days:
         return
     if "instead" in message.text and not all(any(map(city.means, prior.cities)) for city in named):
         return
@@ -288,10 +289,6 @@ def _read_against_prior(message: Message, mentions: list[Mention], prior: PriorT
         if previous and city.in_sequence:
             city.details.setdefault("after", previous.quote)
         previous = city
-
-
-def _has_length(message: Message) -> bool:
-    return Mark.LENGTH in message.free or Mark.DATE in message.free
 
 
 def _note_position(message: Message, mention: Mention) -> None:

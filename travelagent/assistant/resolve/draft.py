@@ -41,10 +41,15 @@ class Draft:
 
     def set(self, **fields: Any) -> None:
         """Changes the request's fields, and drops any pending question about them."""
-        doubts = tuple(
-            doubt for doubt in self.dialogue.doubts if doubt.question.field not in fields
-        )
-        self.remember(request=self.request.replace(**fields), doubts=doubts)
+        self.forget(*fields)
+        self.remember(request=self.request.replace(**fields))
+
+    def forget(self, *fields: str) -> None:
+        kept = (doubt for doubt in self.dialogue.doubts if doubt.question.field not in fields)
+        self.remember(doubts=tuple(kept))
+
+    def ask(self, doubt: Ambiguity) -> None:
+        self.remember(doubts=(*self.dialogue.doubts, doubt))
 
     def remember(self, **notes: Any) -> None:
         self.dialogue = self.dialogue.replace(**notes)
@@ -55,7 +60,7 @@ class Draft:
 
     def doubt(self, doubt: Ambiguity) -> None:
         self.set(**{doubt.question.field: None})
-        self.remember(doubts=(*self.dialogue.doubts, doubt))
+        self.ask(doubt)
 
     def doubt_about(self, name: str) -> Ambiguity | None:
         return next((doubt for doubt in self.dialogue.doubts if doubt.question.field == name), None)

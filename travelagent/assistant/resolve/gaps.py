@@ -17,7 +17,7 @@ def apply_hotel_cities(draft: Draft, proposal: Proposal) -> None:
     pending = draft.doubt_about(HOTELS)
     applies = pending and any(visit.name in pending.question.text for visit in visits)
     if proposal.hotel or wishes or len(visits) < 2 or not applies:
-        _forget(draft, HOTELS)
+        draft.forget(HOTELS)
     only = {index_of(visits, wish.quote) for wish in wishes if wish.wanted} - {None}
     declined = {index_of(visits, wish.quote) for wish in wishes if not wish.wanted}
     bare = [
@@ -32,23 +32,24 @@ def apply_hotel_cities(draft: Draft, proposal: Proposal) -> None:
             f"{' and '.join(bare)}. You can book them all and cancel a room that you do not need "
             "while it is free to cancel, or say “no hotels”. Which do you want?"
         )
-        _ask(draft, Question(field=HOTELS, text=text, choices=(_EVERYWHERE, _NOWHERE)))
+        choices = (_EVERYWHERE, _NOWHERE)
+        draft.ask(Ambiguity(question=Question(field=HOTELS, text=text, choices=choices)))
 
 
 def ask_about_left_out(draft: Draft, proposal: Proposal) -> None:
     """Asks once about a city that was named but not used. Any answer settles it."""
     if LEFT_OUT in draft.asked or proposal.left_out or proposal.stops or proposal.destination:
-        _forget(draft, LEFT_OUT)
+        draft.forget(LEFT_OUT)
     place = look_up(proposal.left_out).certain if proposal.left_out else None
     if place and draft.dialogue.visits:
         text = f"You also named {place.city}, which is not on this trip. Do you go there too?"
         choices = (Choice(label="Yes", place=place), Choice(label="No"))
-        _ask(draft, Question(field=LEFT_OUT, text=text, choices=choices))
+        draft.ask(Ambiguity(question=Question(field=LEFT_OUT, text=text, choices=choices)))
 
 
 def as_proposal(draft: Draft, field: str, choice: Choice) -> Proposal:
     """The proposal that a button of one of these questions stands for."""
-    _forget(draft, field)
+    draft.forget(field)
     if field == HOTELS:
         return _hotels(wanted=choice == _EVERYWHERE)
     added = (StopWords(quote=choice.place.full_name, action="add"),) if choice.place else ()
@@ -57,13 +58,3 @@ def as_proposal(draft: Draft, field: str, choice: Choice) -> Proposal:
 
 def _hotels(*, wanted: bool) -> Proposal:
     return Proposal(hotel=Stated[bool](quote="", value=wanted))
-
-
-def _ask(draft: Draft, question: Question) -> None:
-    draft.remember(doubts=(*draft.dialogue.doubts, Ambiguity(question=question)))
-
-
-def _forget(draft: Draft, field: str) -> None:
-    draft.remember(
-        doubts=tuple(doubt for doubt in draft.dialogue.doubts if doubt.question.field != field)
-    )

@@ -62,15 +62,11 @@ def _apply_ends(draft: Draft, quotes: dict[str, str], *, beyond: str | None) -> 
 
 
 def _leave_for_area(draft: Draft, lookup: Lookup) -> None:
-    _forget_stops(draft)
+    draft.set(stops=(), any_order=False)
     if lookup.area:
         region = find_region(lookup.area)
         is_state = region and any(place.region == region.code for place in lookup.places)
         draft.set(region=region if is_state else None, city_count=None)
-
-
-def _forget_stops(draft: Draft) -> None:
-    draft.set(stops=(), any_order=False)
 
 
 def set_places(draft: Draft, places: dict[str, Place]) -> None:
@@ -88,7 +84,7 @@ def set_places(draft: Draft, places: dict[str, Place]) -> None:
     draft.set(**places)
     draft.remember(origin_assumed=assumed)
     if new := places.get("destination"):
-        _forget_stops(draft)
+        draft.set(stops=(), any_order=False)
         if (request.city_count or 0) < 2:
             draft.set(region=None, city_count=None)
     if new and request.destination and not new.is_same_city(request.destination):

@@ -110,8 +110,7 @@ def set_visits(draft: Draft, visits: list[Visit], *, any_order: bool | None = No
     if len(visits) >= (request.city_count or 0):
         draft.set(region=None, city_count=None)
     if question := next((visit.question for visit in visits if visit.question), None):
-        doubt = Ambiguity(question=question, visits=tuple(visits))
-        draft.remember(doubts=(*draft.dialogue.doubts, doubt))
+        draft.ask(Ambiguity(question=question, visits=tuple(visits)))
 
 
 def _any_order(draft: Draft, proposal: Proposal) -> bool:
