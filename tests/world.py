@@ -14,12 +14,15 @@ from django.test import override_settings
 from django.utils import timezone
 from rest_framework.test import APIClient
 
+from audit.models import Event
 from bookings import worker
 from bookings.core.states import State
 from bookings.engine import sweeper
 from bookings.messaging import delivery
 from bookings.models import Booking
 from bookings.providers import gateway
+from tests import recordings
+from travelagent.accounts.models import User
 from travelagent.demo.company import load_sample_company
 from travelagent.domain.money import Money
 from travelagent.sandbox import LoopbackTransport, Sandbox
@@ -58,7 +61,7 @@ def open_world(*, compact=False, seed=0, start=START, wrap=lambda transport: tra
             mock.patch.object(worker.logger, "exception", wraps=worker.logger.exception) as raised,
             connection.execute_wrapper(answers.forget_on_write),
         ):
-            yield World(sandbox, clock, raised, answers)
+            yield World(sandbox, clock, raised, answers, compact)
     finally:
         gateway.supplier.cache_clear()
 
@@ -89,10 +92,54 @@ class Answers:
 
 
 class World:
-    def __init__(self, sandbox, clock, raised, answers):
+    def __init__(self, sandbox, clock, raised, answers, compact):
         self.sandbox, self.clock, self._raised, self.answers = sandbox, clock, raised, answers
-        self.people = load_sample_company()
-        self.arm = sandbox.arm
+        self.arm, self.compact = sandbox.arm, compact
+        start = recordings.starting_point()
+        if start and not User.objects.exists() and not Event.objects.exists():
+            self.people = recordings.run_or_replay(start, load_sample_company)
+            self._untouched = start, self._fingerprint()
+        else:
+            self.people, self._untouched = load_sample_company(), (None, None)
+
+    def _fingerprint(self):
+        """Differs after any write, fault, call to a supplier, change of setting or of the time."""
+        writers = connection.connection, self.sandbox._store.db
+        writes = [writer.total_changes for writer in writers]
+        return recordings.starting_point(), writes, len(self.sandbox._faults.armed)
+
+    def _begin_with(self, set_up, *key):
+        """The trip that `set_up()` makes, replayed if nothing has happened in this world yet."""
+        start, fingerprint = self._untouched
+        if not start or fingerprint != self._fingerprint():
+            return set_up()
+        store = self.sandbox._store
+
+        def run():
+            trip = set_up()
+            assert not self.worker_raised
+            return trip.id, trip.role, store.db.serialize(), timezone.now()
+
+        key = start, store.seed, self.compact, repr(key)
+        booking_id, role, suppliers, now = recordings.run_or_replay(key, run)
+        store.db.deserialize(suppliers)
+        self.clock.move_to(now)
+        return Trip(self, booking_id, role)
+
+    def offered(self, *request, **who):
+        """As `ask`, for a test that starts there. Like the next two, it may miss a patch."""
+        return self._begin_with(lambda: self.ask(*request, **who), "offered", request, who)
+
+    def quoted(self, *request, prepaid=False, **who):
+        """As `ask` and then `choose`, for a test that starts there."""
+        return self._begin_with(
+            lambda: self.offered(*request, **who).choose(prepaid=prepaid),
+            *("quoted", request, prepaid, who),
+        )
+
+    def booked(self, *parts, **options):
+        """As `book`, for a test that starts there."""
+        return self._begin_with(lambda: self.book(*parts, **options), "booked", parts, options)
 
     def client(self, role="traveler"):
         client = APIClient()

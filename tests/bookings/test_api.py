@@ -111,7 +111,7 @@ def test_a_card_number_that_is_typed_by_mistake_is_never_stored(world):
 
 
 def test_a_stale_or_foreign_option_changes_nothing(world):
-    trip = world.ask()
+    trip = world.offered()
     stale = trip.option("flight")
     trip.say("Make it 10 to 12 February")
     foreign = world.ask(role="colleague").option("flight")
@@ -132,7 +132,7 @@ def test_a_stale_or_foreign_option_changes_nothing(world):
 
 
 def test_a_stale_or_foreign_digest_buys_nothing(world):
-    trip = world.ask().choose()
+    trip = world.quoted()
     stale = trip["quote"]["digest"]
     foreign = world.ask(role="colleague").choose()["quote"]["digest"]
     before = trip.choose().read()
@@ -143,7 +143,7 @@ def test_a_stale_or_foreign_digest_buys_nothing(world):
 
 
 def test_a_call_that_the_state_does_not_allow_is_a_conflict(world):
-    trip = world.ask()
+    trip = world.offered()
     option = trip.option("flight")
     assert trip.post("confirmation", {"quote": "none"}).status_code == 409
     decision = {"decision": "approve", "quote": "none"}
@@ -153,12 +153,12 @@ def test_a_call_that_the_state_does_not_allow_is_a_conflict(world):
 
 
 def test_a_quote_cannot_be_confirmed_past_a_message_that_is_still_unread(world):
-    trip = world.ask().choose().say("No wait, Boston", wait=False)
+    trip = world.quoted().say("No wait, Boston", wait=False)
     assert refusal(trip.post("confirmation", {"quote": trip["quote"]["digest"]})) == (409, "busy")
 
 
 def test_an_incomplete_profile_is_named_before_the_quote(world):
-    trip = world.ask()
+    trip = world.offered()
     world.people["traveler"].born_on = None
     world.people["traveler"].save()
     response = trip.post("selection", {"options": [trip.option("flight")["id"]]})
@@ -167,7 +167,7 @@ def test_an_incomplete_profile_is_named_before_the_quote(world):
 
 
 def test_someone_elses_booking_does_not_exist(world):
-    trip = world.ask().choose()
+    trip = world.quoted()
     stranger, before = world.client("colleague"), trip.read()
     bodies = {
         "messages": {"message": "cancel"},

@@ -28,7 +28,7 @@ def act(world, action):
 
 
 def test_a_quote_cancels_nothing_and_consent_voids_the_ticket_and_refunds_the_card(world):
-    trip = world.book()
+    trip = world.booked()
     paid = on_the_card(world)
     quote = trip.quote_cancellation()
     assert (amount(quote["refund"]), amount(quote["penalty"])) == (paid, 0)
@@ -48,7 +48,7 @@ def test_a_quote_cancels_nothing_and_consent_voids_the_ticket_and_refunds_the_ca
 
 
 def test_penalties_stay_on_the_card_and_need_no_case(world):
-    trip = world.book("penalty", "prepaid")
+    trip = world.booked("penalty", "prepaid")
     quote = trip.quote_cancellation()
     flight, room = quote["lines"]
     assert amount(flight["refund"]) > amount(flight["penalty"]) > 0
@@ -60,7 +60,7 @@ def test_penalties_stay_on_the_card_and_need_no_case(world):
 
 
 def test_airline_credit_is_no_refund_and_is_listed(world):
-    trip = world.book("unvoidable", None)
+    trip = world.booked("unvoidable", None)
     quote = trip.quote_cancellation()
     assert amount(quote["refund"]) == 0 < amount(quote["credit"])
     trip.cancel()
@@ -81,7 +81,7 @@ def test_airline_credit_is_no_refund_and_is_listed(world):
 
 
 def test_parts_are_cancelled_one_at_a_time_each_with_its_own_refund(world):
-    trip = world.book()
+    trip = world.booked()
     quote = trip.quote_cancellation(trip.part("hotel"))
     assert "A flight stays booked, with no room for those nights." in quote["remarks"]
     trip.cancel()
@@ -93,7 +93,7 @@ def test_parts_are_cancelled_one_at_a_time_each_with_its_own_refund(world):
 
 
 def test_words_ask_for_the_quote_and_never_accept_it(world):
-    trip = world.book().say("Please cancel the hotel")
+    trip = world.booked().say("Please cancel the hotel")
     assert [line["name"] for line in trip["cancellation_quote"]["lines"]] == [
         trip.part("hotel")["name"]
     ]
@@ -116,7 +116,7 @@ def quoted_by(trip, words):
 
 
 def test_what_the_words_spare_is_left_out_of_the_quote(small_world):
-    trip = small_world.book()
+    trip = small_world.booked()
     for words, kinds in {
         "Cancel everything except the hotel": ["flight"],
         "cancel everything but the flight": ["hotel"],
@@ -152,7 +152,7 @@ def test_what_the_words_spare_is_left_out_of_the_quote(small_world):
 
 
 def test_one_name_singles_out_a_traveler_of_a_party(small_world):
-    trip = small_world.book(role="arranger", travelers=["traveler", "colleague"])
+    trip = small_world.booked(role="arranger", travelers=["traveler", "colleague"])
 
     assert quoted_by(trip, "Cancel Colleague's flight") == {("colleague", "flight")}
     for words in ("Cancel the flight and hotel for Colleague", "Cancel the trip for Colleague"):
@@ -162,7 +162,7 @@ def test_one_name_singles_out_a_traveler_of_a_party(small_world):
 
 
 def test_one_direction_or_one_night_is_not_passed_off_as_the_whole(small_world):
-    trip = small_world.book()
+    trip = small_world.booked()
     for words, remark in {
         "Cancel my flight home": "both directions",
         "Cancel the last night of the hotel": "all its nights",
@@ -171,7 +171,7 @@ def test_one_direction_or_one_night_is_not_passed_off_as_the_whole(small_world):
 
 
 def test_a_quote_ends_with_the_void_window(world):
-    trip = world.book()
+    trip = world.booked()
     digest = trip.quote_cancellation()["digest"]
     world.wait(days=2)
     assert trip.post("cancellation", {"quote": digest}).json()["code"] == "stale_quote"
@@ -179,7 +179,7 @@ def test_a_quote_ends_with_the_void_window(world):
 
 
 def test_terms_that_worsen_after_consent_cancel_nothing_and_ask_again(world):
-    trip = world.book().cancel(wait=False)
+    trip = world.booked().cancel(wait=False)
     world.clock.shift(2 * 86400)
     world.run()
     assert trip["state"] == "confirmed"
@@ -189,7 +189,7 @@ def test_terms_that_worsen_after_consent_cancel_nothing_and_ask_again(world):
 
 
 def test_a_ticket_that_will_not_cancel_keeps_its_room_until_the_desk_has_retried(world):
-    trip = world.book()
+    trip = world.booked()
     trip.quote_cancellation()
     world.arm("flight.cancel", "refuse")
     trip.cancel()
@@ -210,7 +210,7 @@ def test_a_ticket_that_will_not_cancel_keeps_its_room_until_the_desk_has_retried
 
 
 def test_a_refund_that_the_card_refuses_is_a_case_and_is_never_claimed(world):
-    trip = world.book()
+    trip = world.booked()
     world.arm("payment.refund", "refuse")
     trip.cancel(trip.part("hotel"))
     assert Case.objects.get().kind == "refund"
@@ -257,7 +257,7 @@ def test_a_poll_under_way_neither_delays_a_person_nor_answers_for_them(world):
 
 
 def test_a_refund_that_lands_late_is_not_paid_twice(world):
-    trip = world.book()
+    trip = world.booked()
     world.arm("payment.refund", "late", 2, seconds=1200)
     trip.cancel(trip.part("flight"))
     world.wait(hours=2)
@@ -266,7 +266,7 @@ def test_a_refund_that_lands_late_is_not_paid_twice(world):
 
 @pytest.mark.long
 def test_a_part_refund_that_met_a_500_keeps_its_key_and_has_a_case_until_stripe_forgets_it(world):
-    trip = world.book()
+    trip = world.booked()
     world.arm("payment.refund", "error")
     trip.cancel(trip.part("hotel"))
     world.wait(hours=1)
@@ -279,7 +279,7 @@ def test_a_part_refund_that_met_a_500_keeps_its_key_and_has_a_case_until_stripe_
 
 
 def test_a_whole_refund_that_met_a_500_needs_no_person(world):
-    trip = world.book()
+    trip = world.booked()
     world.arm("payment.refund", "error")
     trip.cancel()
     world.wait(hours=1)
@@ -287,7 +287,7 @@ def test_a_whole_refund_that_met_a_500_needs_no_person(world):
 
 
 def test_what_a_failed_booking_left_can_be_cancelled_at_its_price(world):
-    trip = world.ask().choose(prepaid=True)
+    trip = world.quoted(prepaid=True)
     world.arm("hotel.book", "refuse")
     world.arm("flight.cancel", "refuse")
     assert trip.confirm()["state"] == "incomplete"
@@ -298,7 +298,7 @@ def test_what_a_failed_booking_left_can_be_cancelled_at_its_price(world):
 
 
 def test_a_supplier_that_gives_no_terms_leaves_the_trip_alone(world):
-    trip = world.book()
+    trip = world.booked()
     world.arm("flight.cancel_quote", "error", 20)
     assert trip.quote_cancellation() is None
     assert "did not tell me what cancelling" in trip.last_words
@@ -311,7 +311,7 @@ def test_a_supplier_that_gives_no_terms_leaves_the_trip_alone(world):
 
 
 def test_only_those_who_book_for_the_traveler_can_cancel(world):
-    trip = world.book()
+    trip = world.booked()
     digest = trip.quote_cancellation(role="arranger")["digest"]
     for role, status in {"colleague": 404, "approver": 403, "travel_manager": 403}.items():
         assert trip.post("cancellation-quote", {}, role=role).status_code == status

@@ -39,7 +39,7 @@ def act(world, client):
 
 @pytest.fixture
 def void_refused(world):
-    trip = world.ask().choose(prepaid=True)
+    trip = world.quoted(prepaid=True)
     world.arm("hotel.book", "refuse")
     world.arm("flight.cancel", "refuse")
     yield trip.confirm()
@@ -74,7 +74,7 @@ def test_opening_a_case_e_mails_the_desk_and_its_assignee(world, void_refused):
 
 
 def test_the_queue_is_ordered_by_deadline_and_shows_what_stands(world, void_refused, act, client):
-    urgent = world.ask(role="colleague").choose(prepaid=True)
+    urgent = world.quoted(role="colleague", prepaid=True)
     world.arm("flight.ticket", "short_void_window", seconds=3600)
     world.arm("hotel.book", "refuse")
     world.arm("flight.cancel", "refuse")
@@ -149,7 +149,7 @@ def test_an_order_that_never_gets_its_ticket_number_can_be_accepted(world, act, 
 
 
 def test_a_failed_capture_can_be_retried(world, act):
-    trip = world.ask().choose()
+    trip = world.quoted()
     world.arm("payment.capture", "refuse")
     trip.confirm()
     act("retry")
@@ -164,7 +164,7 @@ def test_the_suppliers_reference_lets_the_booking_carry_on(world, act):
 
 
 def test_a_wrong_reference_is_not_believed(world, act):
-    other = world.ask(role="colleague").choose().confirm()
+    other = world.quoted(role="colleague").confirm()
     trip = in_doubt(world, "error")
     for reference in ("NOSUCH", other["reservations"][0]["reference"]):
         act("record_reference", reference)
@@ -200,13 +200,13 @@ def test_a_bookings_state_is_read_only_in_the_admin(world, void_refused, act, cl
 
 class TestReconciliation:
     def test_records_that_agree_open_nothing(self, world):
-        world.ask().choose().confirm()
+        world.quoted().confirm()
         call_command("reconcile")
         world.run()
         assert not Case.objects.exists()
 
     def test_an_order_that_no_booking_made_is_reported_once(self, world):
-        trip = world.ask().choose().confirm()
+        trip = world.quoted().confirm()
         write = Step.objects.get(operation=Operation.BOOK_HOTEL).write
         orphan = gateway.supplier("liteapi").send(write.replace(reference="made-elsewhere")).value
         call_command("reconcile")
@@ -215,7 +215,7 @@ class TestReconciliation:
         assert trip["open_cases"] == 0
 
     def test_an_authorisation_that_lands_after_the_watch_has_ended_is_released(self, world):
-        trip = world.ask().choose()
+        trip = world.quoted()
         world.arm("payment.authorize", "late", 2, seconds=3 * 24 * 3600)
         trip.confirm()
         world.wait(days=4)
@@ -225,7 +225,7 @@ class TestReconciliation:
         assert (world.statuses("payments"), verdict(trip)) == (["captured", "released"], [])
 
     def test_a_confirmed_flight_that_the_airline_cancelled_reaches_both_people(self, world):
-        trip = world.ask().choose().confirm()
+        trip = world.quoted().confirm()
         cancel_by_hand(trip)
         reconciliation.reconcile_due()
         world.run()

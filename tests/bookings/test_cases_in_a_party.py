@@ -36,7 +36,7 @@ def act(world, client):
 @pytest.fixture
 def two_stuck_tickets(world):
     """The rooms fail, and neither ticket will void. The first has an hour left to."""
-    trip = world.ask(**BOTH).choose(prepaid=True)
+    trip = world.quoted(**BOTH, prepaid=True)
     world.arm("flight.ticket", "short_void_window", seconds=3600)
     world.arm("hotel.book", "refuse")
     world.arm("flight.cancel", "refuse", 2)
@@ -97,7 +97,7 @@ def test_completing_the_trip_does_not_buy_the_accepted_ticket_again(world, two_s
 
 
 def test_a_ticket_keeps_only_its_own_room_and_says_so_first(world, act, client):
-    trip = world.book(**BOTH)
+    trip = world.booked(**BOTH)
     trip.quote_cancellation()
     world.arm("flight.cancel", "refuse", 2)
     trip.cancel()

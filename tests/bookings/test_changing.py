@@ -42,7 +42,7 @@ def replayed(world, trip):
 
 
 def test_a_flight_is_changed_for_its_quoted_cost_and_the_room_is_flagged(world):
-    trip = world.book()
+    trip = world.booked()
     before, sent = on_the_card(world), len(world.calls(*WRITES))
     cost = amount(trip.quote_change("flight", return_date="2027-02-13")["quote"]["total"])
     assert (trip["state"], len(world.calls(*WRITES))) == ("confirmed", sent)
@@ -62,7 +62,7 @@ def test_a_flight_is_changed_for_its_quoted_cost_and_the_room_is_flagged(world):
 
 
 def test_a_new_room_is_booked_before_the_old_one_is_cancelled(world):
-    trip = world.book()
+    trip = world.booked()
     sent = len(world.calls(*WRITES))
     old = trip.part("hotel")
     trip.quote_change("hotel", **LONGER).confirm()
@@ -83,7 +83,7 @@ def test_a_new_room_is_booked_before_the_old_one_is_cancelled(world):
     ],
 )
 def test_a_change_that_fails_leaves_the_trip_as_it_was(world, kind, days, operation, fault):
-    trip = world.book()
+    trip = world.booked()
     before = on_the_card(world), trip["quote"], trip["reservations"]
     trip.quote_change(kind, **days)
     world.arm(operation, fault)
@@ -95,7 +95,7 @@ def test_a_change_that_fails_leaves_the_trip_as_it_was(world, kind, days, operat
 
 
 def test_a_change_that_lands_after_it_was_given_up_is_the_ticket_from_then_on(world):
-    trip = world.book().quote_change("flight", return_date="2027-02-13")
+    trip = world.booked().quote_change("flight", return_date="2027-02-13")
     world.arm("flight.change", "late", seconds=1200)
     trip.confirm()
     assert trip.last_words.startswith("Your trip is not changed.")
@@ -121,7 +121,7 @@ def test_a_change_that_lands_after_it_was_given_up_is_the_ticket_from_then_on(wo
 
 
 def test_a_change_that_was_lost_and_then_made_again_is_paid_for_once(world):
-    trip = world.book().quote_change("flight", return_date="2027-02-13")
+    trip = world.booked().quote_change("flight", return_date="2027-02-13")
     world.arm("flight.change", "error")
     trip.confirm().quote_change("flight", return_date="2027-02-13").confirm()
     world.wait(days=1)
@@ -129,7 +129,7 @@ def test_a_change_that_was_lost_and_then_made_again_is_paid_for_once(world):
 
 
 def test_the_desk_cannot_get_a_ticket_cancelled_by_settling_a_change_in_doubt(world):
-    trip = world.book().quote_change("flight", return_date="2027-02-13")
+    trip = world.booked().quote_change("flight", return_date="2027-02-13")
     world.arm("flight.change", "error")
     trip.confirm(wait=False)
     world.work()
@@ -175,7 +175,7 @@ def test_each_of_several_changes_is_settled_on_its_own_charge_and_all_of_it_repl
 
 
 def test_a_change_is_not_paid_for_once_the_airline_has_cancelled_a_flight(world):
-    trip = world.book().quote_change("flight", return_date="2027-02-13")
+    trip = world.booked().quote_change("flight", return_date="2027-02-13")
     world.sandbox.disrupt(trip.part("flight")["reference"], cancelled=True, silent=True)
     world.clock.shift(60)
     trip.confirm()
@@ -185,7 +185,7 @@ def test_a_change_is_not_paid_for_once_the_airline_has_cancelled_a_flight(world)
 
 
 def test_the_old_room_of_a_change_is_a_case_if_it_stays_and_none_if_it_has_gone(world):
-    trip = world.book().quote_change("hotel", **LONGER)
+    trip = world.booked().quote_change("hotel", **LONGER)
     [old] = world.sandbox.ledger()["hotels"]
     with world.rewinding():
         cancel_at_the_hotel(world.sandbox, old)
@@ -220,7 +220,7 @@ def test_the_old_room_of_a_change_is_a_case_if_it_stays_and_none_if_it_has_gone(
 def test_policy_is_checked_again_and_the_trip_stands_while_a_change_awaits_approval(
     world, decision
 ):
-    trip = world.book()
+    trip = world.booked()
     Rule.holding(EveryBookingRule(action=Outcome.NEEDS_APPROVAL)).save()
     publish(by=None, note="Approve everything")
     trip.quote_change("flight", return_date="2027-02-13").confirm()
@@ -232,7 +232,7 @@ def test_policy_is_checked_again_and_the_trip_stands_while_a_change_awaits_appro
 
 
 def test_words_start_a_change_and_withdraw_it(world):
-    trip = world.book()
+    trip = world.booked()
     quote = trip["quote"]
     trip.say("Change my return flight to 13 February")
     assert {
@@ -248,7 +248,7 @@ def test_words_start_a_change_and_withdraw_it(world):
 
 
 def test_days_that_make_no_sense_are_refused_by_name(world):
-    trip = world.book()
+    trip = world.booked()
     flight, room = trip.part("flight")["id"], trip.part("hotel")["id"]
     refusals = {
         "return_before_departure": {"reservation": flight, "return_date": "2027-02-08"},

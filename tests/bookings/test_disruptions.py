@@ -36,7 +36,7 @@ def departure(trip):
 
 
 def test_a_schedule_change_updates_the_trip_and_flags_the_night_once(world):
-    trip = world.book()
+    trip = world.booked()
     before, reads = departure(trip), len(world.calls("flight.look_up"))
     world.sandbox.disrupt(trip.part("flight")["reference"], minutes=24 * 60, times=3)
     (first, *again) = world.sandbox.take_webhooks()
@@ -53,7 +53,7 @@ def test_a_schedule_change_updates_the_trip_and_flags_the_night_once(world):
 
 
 def test_an_event_that_arrives_during_the_read_for_another_gets_a_read_of_its_own(world):
-    trip = world.book()
+    trip = world.booked()
     reference = trip.part("flight")["reference"]
 
     def disrupt(**what):
@@ -72,7 +72,7 @@ def test_an_event_that_arrives_during_the_read_for_another_gets_a_read_of_its_ow
 
 
 def test_an_event_is_not_dropped_because_its_read_was_refused(world):
-    trip = world.book()
+    trip = world.booked()
     world.sandbox.disrupt(trip.part("flight")["reference"], minutes=20)
     world.arm("flight.look_up", "refuse")
     deliver(world)
@@ -81,7 +81,7 @@ def test_an_event_is_not_dropped_because_its_read_was_refused(world):
 
 
 def test_a_ticket_that_would_not_cancel_is_still_watched(world):
-    trip = world.book(room=None)
+    trip = world.booked(room=None)
     world.arm("flight.cancel", "refuse")
     trip.cancel()
     world.sandbox.disrupt(trip.part("flight")["reference"], cancelled=True, silent=True)
@@ -90,7 +90,7 @@ def test_a_ticket_that_would_not_cancel_is_still_watched(world):
 
 
 def test_polling_finds_what_no_webhook_told_and_a_small_move_flags_no_night(world):
-    trip = world.book()
+    trip = world.booked()
     said = len(trip["messages"])
     world.wait(days=2)
     assert len(trip["messages"]) == said
@@ -101,7 +101,7 @@ def test_polling_finds_what_no_webhook_told_and_a_small_move_flags_no_night(worl
 
 
 def test_a_cancelled_flight_gets_a_person_and_can_be_given_up_for_a_full_refund(world):
-    trip = world.book("unvoidable")
+    trip = world.booked("unvoidable")
     world.sandbox.disrupt(trip.part("flight")["reference"], cancelled=True)
     assert deliver(world) == [200]
     assert "The airline has cancelled a flight" in trip.last_words
@@ -111,7 +111,7 @@ def test_a_cancelled_flight_gets_a_person_and_can_be_given_up_for_a_full_refund(
 
 
 def test_an_event_that_is_forged_stale_or_huge_changes_nothing(world, settings):
-    trip = world.book(room=None)
+    trip = world.booked(room=None)
     before = departure(trip)
     world.sandbox.disrupt(trip.part("flight")["reference"], minutes=90)
     (event,) = world.sandbox.take_webhooks()

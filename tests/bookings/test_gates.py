@@ -23,7 +23,7 @@ def within_policy(offer):
 
 
 def test_offers_outside_the_sample_policy_are_found_and_never_shown(world):
-    trip = world.ask()
+    trip = world.offered()
     for search in Search.objects.all():
         assert not all(within_policy(offer.facts()) for offer in search.offers)
     assert all(within_policy(option["details"]) for option in trip["options"])
@@ -42,7 +42,7 @@ def test_preferred_airlines_come_first_and_the_cheapest_is_still_shown(world):
 
 
 def test_a_hidden_offer_cannot_be_selected_by_its_id(world):
-    trip = world.ask()
+    trip = world.offered()
     hidden = next(
         offer for offer in Search.objects.get(kind="flight").offers if offer.airline == "NK"
     )
@@ -80,7 +80,7 @@ def test_no_hotel_is_shown_while_the_register_cannot_be_reached(small_world):
 
 
 def test_flights_above_the_limit_wait_for_the_manager(world):
-    trip = world.ask(NEEDS_APPROVAL)
+    trip = world.offered(NEEDS_APPROVAL)
     assert trip.option("flight", holdable=True)["policy"] == "needs_approval"
     trip.choose().confirm()
     assert (trip["state"], trip["busy"]) == ("awaiting_approval", False)

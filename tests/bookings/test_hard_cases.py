@@ -22,7 +22,7 @@ def world(small_world):
 
 @pytest.fixture
 def trip(world):
-    quoted = world.ask().choose(prepaid=True)
+    quoted = world.quoted(prepaid=True)
     yield quoted
     assert verdict(quoted) == []
 
@@ -85,7 +85,7 @@ def test_a_message_that_cannot_be_handled_is_set_aside(world, trip, monkeypatch)
 
 
 def test_a_room_is_kept_while_its_ticket_cannot_be_voided(world):
-    trip = world.ask().choose()
+    trip = world.quoted()
     held = work_until(trip, Operation.TICKET)
     trip.say("stop", wait=False)
     world.arm("flight.cancel", "refuse")

@@ -47,7 +47,7 @@ def dollars(total):
 
 
 def test_after_a_change_answers_give_the_new_flight_and_what_the_card_holds(world):
-    trip = world.book()
+    trip = world.booked()
     quoted = amount(trip["quote"]["total"])
     trip.quote_change("flight", return_date="2027-02-13")
     while_quoted = trip.say("When do I fly home?").last_words.split("not yet booked")
@@ -64,7 +64,7 @@ def test_after_a_change_answers_give_the_new_flight_and_what_the_card_holds(worl
 
 
 def test_answers_follow_an_airline_that_moves_a_flight_and_then_cancels_it(world):
-    trip = world.book()
+    trip = world.booked()
     disrupt(world, trip, minutes=24 * 60)
     assert "Leaves ORD Wed 10 Feb" in trip.say("When does my flight leave?").last_words
     disrupt(world, trip, cancelled=True)
@@ -80,7 +80,7 @@ def test_answers_follow_an_airline_that_moves_a_flight_and_then_cancels_it(world
 
 
 def test_a_trip_whose_flight_was_cancelled_is_a_hotel_stay_everywhere(world):
-    trip = world.book()
+    trip = world.booked()
     trip.cancel(trip.part("flight"))
     answer = trip.say("When do I fly home?").last_words
     assert ("Cancelled. The ticket for" in answer, "Leaves" in answer) == (True, False)
@@ -95,7 +95,7 @@ def test_a_trip_whose_flight_was_cancelled_is_a_hotel_stay_everywhere(world):
     [("hotel", "Hotel in San Francisco", "Return"), ("flight", "Chicago to San Francisco", "otel")],
 )
 def test_a_trip_is_headed_by_what_was_booked_and_not_what_was_asked(world, kind, title, absent):
-    trip = world.ask()
+    trip = world.offered()
     wanted = {"refundable": True} if kind == "hotel" else {"holdable": True}
     assert trip.select(trip.option(kind, **wanted)).confirm()["state"] == "confirmed"
     page = page_of(world, trip)
@@ -114,7 +114,7 @@ def test_a_plan_that_has_lost_a_flight_is_headed_and_priced_by_what_is_left(worl
 
 
 def test_a_ticket_keeps_the_name_it_was_issued_in_and_a_rename_is_pointed_out(world):
-    trip = world.book(room=None)
+    trip = world.booked(room=None)
     issued = trip.part("flight")["ticketed_name"]
     assert issued == str(world.people["traveler"].ticket_name)
     assert "another name" not in page_of(world, trip).text
@@ -127,7 +127,7 @@ def test_a_ticket_keeps_the_name_it_was_issued_in_and_a_rename_is_pointed_out(wo
 
 
 def test_someone_who_cancelled_their_share_is_not_shown_the_others_cost_as_theirs(world):
-    trip = world.book(**BOTH)
+    trip = world.booked(**BOTH)
     share = on_the_card(world) / 2
     trip.cancel(role="colleague")
     assert on_the_card(world) == share
@@ -168,7 +168,7 @@ def test_a_ticket_that_the_desk_accepted_has_its_times_and_calendar(world, stuck
 
 
 def test_the_approver_of_a_change_is_told_who_asks_and_what_changes(world):
-    trip = world.book(role="arranger", travelers=["traveler"])
+    trip = world.booked(role="arranger", travelers=["traveler"])
     Rule.holding(EveryBookingRule(action=Outcome.NEEDS_APPROVAL)).save()
     publish(by=None, note="Approve everything")
     trip.role = "traveler"
@@ -199,7 +199,7 @@ def test_a_companions_lines_are_withheld_however_they_are_worded(world):
 
 
 def test_replies_that_an_earlier_release_stored_untagged_stay_private(world):
-    other_trip = world.book(month="March").part("flight")["reference"]
+    other_trip = world.booked(month="March").part("flight")["reference"]
     trip = world.book(**BOTH)
     assert other_trip in trip.say("What is the status of my San Francisco trip?").last_words
     Message.objects.update(parts=None)

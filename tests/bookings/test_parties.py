@@ -18,7 +18,7 @@ def world(small_world):
 
 
 def test_each_traveler_gets_a_ticket_and_a_room_on_one_confirmation(world):
-    trip = world.ask(**BOTH)
+    trip = world.offered(**BOTH)
     each = amount(trip.option("flight", holdable=True)["price"])
     each += amount(trip.option("hotel", refundable=True)["price"])
     assert amount(trip.choose()["quote"]["total"]) == 2 * each
@@ -41,7 +41,7 @@ def test_each_traveler_gets_a_ticket_and_a_room_on_one_confirmation(world):
 
 
 def test_one_who_travels_along_sees_the_trip_and_cancels_only_their_own_parts(world):
-    trip = world.book(**BOTH)
+    trip = world.booked(**BOTH)
     references = [trip.part("flight", traveler)["reference"] for traveler in BOTH["travelers"]]
     trip.role = "colleague"
     listed = world.client("colleague").get("/api/v1/bookings/").json()
@@ -63,7 +63,7 @@ def test_one_who_travels_along_sees_the_trip_and_cancels_only_their_own_parts(wo
 
 
 def test_a_failure_for_one_undoes_the_trip_for_all(world):
-    trip = world.ask(**BOTH).choose(prepaid=True)
+    trip = world.quoted(**BOTH, prepaid=True)
     world.arm("hotel.book", "refuse")
     assert trip.confirm()["state"] == "rolled_back"
     assert (world.statuses("flights"), at_suppliers(world)) == (["voided"] * 2, 0)
@@ -102,7 +102,7 @@ def test_each_travelers_own_manager_approves_in_turn(world):
 
 
 def test_adding_a_traveler_withdraws_the_quote(world):
-    trip = world.ask(role="arranger", travelers=["traveler"]).choose()
+    trip = world.quoted(role="arranger", travelers=["traveler"])
     one = amount(trip["quote"]["total"])
     trip.do(
         "travelers", {"travelers": [world.people[traveler].pk for traveler in BOTH["travelers"]]}
@@ -112,7 +112,7 @@ def test_adding_a_traveler_withdraws_the_quote(world):
 
 
 def test_documents_that_can_no_longer_be_read_undo_the_booking_and_say_whose(world):
-    trip = world.ask(**BOTH).choose()
+    trip = world.quoted(**BOTH)
     world.arm("hotel.book", "rate_limit")
     trip.confirm(wait=False)
     world.work()
@@ -124,7 +124,7 @@ def test_documents_that_can_no_longer_be_read_undo_the_booking_and_say_whose(wor
 
 
 def test_a_changed_ticket_that_the_desk_leaves_standing_keeps_its_room(world):
-    trip = world.book(**BOTH).quote_change("flight", return_date="2027-02-13").confirm()
+    trip = world.booked(**BOTH).quote_change("flight", return_date="2027-02-13").confirm()
     trip.quote_cancellation(role="colleague")
     world.arm("flight.cancel", "refuse")
     trip.cancel(role="colleague")

@@ -22,7 +22,7 @@ def world(small_world):
 
 @pytest.fixture
 def trip(world):
-    return world.ask().choose()
+    return world.quoted()
 
 
 def say_that_nothing_exists(world):

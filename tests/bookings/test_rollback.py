@@ -17,7 +17,7 @@ def world(small_world):
 @pytest.fixture
 def trip(world):
     """Quoted, with a prepaid hotel, which is bought after the ticket."""
-    quoted = world.ask().choose(prepaid=True)
+    quoted = world.quoted(prepaid=True)
     yield quoted
     assert verdict(quoted) == []
 
@@ -57,7 +57,7 @@ def test_an_alternative_can_be_booked_and_the_failed_offer_is_not_among_them(wor
 
 
 def test_what_was_bought_is_undone_in_reverse(world):
-    trip = world.ask().choose()
+    trip = world.quoted()
     world.arm("flight.ticket", "refuse")
     trip.confirm()
     assert world.calls("hotel.cancel", "flight.cancel", "payment.release") == [
@@ -116,7 +116,7 @@ def test_a_price_rise_while_completing_a_trip_asks_again_and_keeps_the_ticket(
 
 @pytest.mark.parametrize(("answer", "state"), [("confirm", "confirmed"), ("cancel", "incomplete")])
 def test_a_fare_that_rises_after_a_prepaid_room_is_put_to_the_traveler(world, answer, state):
-    trip = world.ask()
+    trip = world.offered()
     trip.select(trip.option("flight", holdable=False), trip.option("hotel", refundable=False))
     world.arm("flight.ticket", "price_up")
     trip.confirm()

@@ -23,13 +23,13 @@ def test_one_question_is_asked_at_a_time_and_short_answers_settle_them(world):
 
 
 def test_a_correction_keeps_the_rest_of_the_trip(world):
-    request = world.ask().say("no wait, Seattle")["request"]
+    request = world.offered().say("no wait, Seattle")["request"]
     assert (request["destination"]["city"], request["kind"]) == ("Seattle", "both")
     assert request["return_date"] == "2027-02-12"
 
 
 def test_words_alone_never_book_and_small_talk_never_costs_the_quote(world):
-    trip = world.ask().choose()
+    trip = world.quoted()
     digest = trip["quote"]["digest"]
     for words in ("thanks", "yes", "go ahead and book it", "blah", "help", "is it refundable?"):
         assert trip.say(words)["quote"]["digest"] == digest
@@ -56,7 +56,7 @@ def test_an_exception_and_its_reason_do_not_pass_to_a_changed_trip(world):
 
 
 def test_later_means_later_than_the_chosen_flight_and_costs_no_search(world):
-    trip = world.ask()
+    trip = world.offered()
     first = min(options(trip, "flight"), key=departure)
     hotels, digest = options(trip, "hotel"), trip.select(first)["quote"]["digest"]
     world.wait(hours=1)
@@ -69,7 +69,7 @@ def test_later_means_later_than_the_chosen_flight_and_costs_no_search(world):
 
 
 def test_a_cheaper_hotel_leaves_the_flights_alone(world):
-    trip = world.ask()
+    trip = world.offered()
     flights, dearest = options(trip, "flight"), max(options(trip, "hotel"), key=price)
     trip.select(trip.option("flight"), dearest).say("a cheaper hotel please")
     assert max(map(price, options(trip, "hotel"))) < price(dearest)
@@ -84,7 +84,7 @@ def test_with_nothing_cheaper_the_cheapest_is_named_and_the_options_stay(world):
 
 
 def test_a_flight_and_a_hotel_can_be_chosen_in_words_one_after_the_other(world):
-    trip = world.ask()
+    trip = world.offered()
     flight, hotel = options(trip, "flight")[1], options(trip, "hotel")[0]
     assert f"You chose {flight['name']}. Now choose a hotel" in reply(trip.say("the second flight"))
     trip.say("the first hotel")
@@ -122,7 +122,7 @@ def test_a_wish_that_cannot_be_met_is_named_and_others_are_shown(world, wish, wo
 
 
 def test_wishes_narrow_the_same_search(world):
-    trip = world.ask().say("only American")
+    trip = world.offered().say("only American")
     assert {option["details"]["airline"] for option in options(trip, "flight")} == {"AA"}
     name = options(trip, "hotel")[-1]["name"]
     trip = world.ask(f"Hotel in San Francisco, 9 to 12 February, staying at {name}")
@@ -138,21 +138,21 @@ def test_a_different_trip_inherits_nothing_from_a_quoted_one(world):
 
 
 def test_a_refused_change_leaves_the_quote_standing(world):
-    trip = world.ask().choose()
+    trip = world.quoted()
     digest = trip["quote"]["digest"]
     assert "I have left the trip as it was" in reply(trip.say("leave on 3 January 2020"))
     assert trip["quote"]["digest"] == digest
 
 
 def test_cancelling_the_hotel_asks_before_closing_the_whole_trip(world):
-    trip = world.ask().choose().say("cancel the hotel")
+    trip = world.quoted().say("cancel the hotel")
     assert (trip["state"], trip.buttons) == ("quoted", ["Flight only", "Close this request"])
     assert {option["kind"] for option in trip.say("Flight only")["options"]} == {"flight"}
     assert trip.say("never mind")["state"] == "closed"
 
 
 def test_words_that_spare_something_never_close_a_request(world):
-    trip = world.ask().choose()
+    trip = world.quoted()
     for words, offered in {
         "Cancel the hotel but keep the flight": ["Flight only"],
         "cancel everything except the hotel": ["Hotel only"],
@@ -192,7 +192,7 @@ def test_after_a_rollback_the_traveler_can_ask_why_and_choose_in_words(world):
 
 
 def test_words_change_nothing_in_a_trip_that_awaits_approval_or_is_confirmed(world):
-    trip = world.ask(NEEDS_APPROVAL)
+    trip = world.offered(NEEDS_APPROVAL)
     trip.select(trip.option("flight", policy="needs_approval")).confirm()
     assert "waiting for approval" in reply(trip.say("thanks"))
     assert trip.say("I approve, book it").say("make it Paris")["state"] == "awaiting_approval"
@@ -213,7 +213,7 @@ def test_a_ruled_out_airline_is_not_shown(world):
 
 
 def test_a_nightly_budget_filters_the_hotels_or_is_said_to_be_unmet(world):
-    trip = world.ask()
+    trip = world.offered()
     prices = sorted(map(price, options(trip, "hotel")))
     limit = int(prices[0] / 3) + 1
     assert prices[-1] > 3 * limit
@@ -223,5 +223,5 @@ def test_a_nightly_budget_filters_the_hotels_or_is_said_to_be_unmet(world):
 
 @pytest.mark.parametrize("words", ["Can you add Denver on 11 February?", "then Denver on the 11th"])
 def test_a_further_city_with_its_day_joins_the_trip_and_does_not_replace_it(world, words):
-    stops = world.ask().say(words)["request"]["stops"]
+    stops = world.offered().say(words)["request"]["stops"]
     assert [stop["place"]["city"] for stop in stops] == ["San Francisco", "Denver"]

@@ -73,7 +73,7 @@ def test_an_entry_that_a_travel_manager_writes_in_the_admin_is_quoted(world, cli
 
 
 def test_an_offer_answers_for_itself(world):
-    trip = world.ask()
+    trip = world.offered()
     second = options(trip, "hotel")[1]
     source, passage = reply(trip.say("Is the second hotel refundable?")).split("\n")
     assert (source, passage.split(",")[0]) == ("The offer’s own terms:", second["name"])
@@ -90,7 +90,7 @@ def test_a_request_and_a_question_in_one_message_are_both_dealt_with(world):
 
 
 def test_a_fresh_conversation_reports_the_travelers_own_bookings_only(world):
-    reference = world.ask().choose().confirm()["reservations"][0]["reference"]
+    reference = world.quoted().confirm()["reservations"][0]["reference"]
     mine = world.ask("What's the status of my trip?").last_words
     assert "Chicago to San Francisco, Tue 9 Feb 2027: confirmed" in mine
     assert reference in mine
@@ -100,7 +100,7 @@ def test_a_fresh_conversation_reports_the_travelers_own_bookings_only(world):
 
 
 def test_cancelling_or_changing_from_another_conversation_claims_nothing(world):
-    world.ask().choose().confirm()
+    world.quoted().confirm()
     planning = world.ask("Boston on 3 March")
     for trip in (world.ask("Cancel my trip"), planning.say("cancel my San Francisco trip")):
         assert "I have not cancelled anything" in trip.last_words

@@ -56,7 +56,7 @@ def test_mixed_modes_are_refused_by_name_and_without_the_keys(configure, mixture
 def test_pages_and_e_mails_say_that_nothing_real_is_booked_only_in_test_mode(
     small_world, configure, mailoutbox, values, is_test
 ):
-    trip = small_world.ask(NEEDS_APPROVAL).choose()
+    trip = small_world.quoted(NEEDS_APPROVAL)
     configure(values)
     call_command("check", tags=["suppliers"])
     manager = signed_in(small_world)

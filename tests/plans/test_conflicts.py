@@ -8,7 +8,7 @@ from tests.world import RETURN_TRIP
 
 
 def test_each_smallest_change_is_a_button_that_plans_again_without_a_search(world):
-    trip = world.ask(TWO_CITIES)
+    trip = world.offered(TWO_CITIES)
     least = amount(trip["plans"][0]["total"])
     budget = int(least) - 40
     more = f"${least - budget:.2f} more"

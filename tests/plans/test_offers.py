@@ -46,7 +46,7 @@ def test_a_plan_has_every_leg_and_a_bed_for_every_night_within_the_budget(world)
 
 
 def test_either_plan_is_chosen_in_words_or_by_exactly_its_options(world):
-    trip = world.ask(FLIGHTS_ONLY)
+    trip = world.offered(FLIGHTS_ONLY)
     cheapest, convenient = trip["plans"]
     assert (cheapest["label"], convenient["label"]) == ("cheapest", "most convenient")
     assert amount(cheapest["total"]) < amount(convenient["total"])
@@ -126,7 +126,7 @@ def test_each_hotel_is_held_to_its_own_citys_cap(world):
 
 
 def test_a_limit_on_the_total_steers_the_plans_and_can_bar_them_all(world):
-    trip = world.ask(FLIGHTS_ONLY)
+    trip = world.offered(FLIGHTS_ONLY)
     cheapest, convenient = (amount(plan["total"]) for plan in trip["plans"])
 
     limit = usd(int(convenient) - 1)

@@ -84,7 +84,7 @@ def test_a_colleague_keeps_the_part_of_the_name_that_they_share(world):
 
 
 def test_a_trip_with_no_mention_is_not_rewritten(world):
-    trip = world.ask(FLIGHT_ONLY).say("Is the zoo near, or a muller?")
+    trip = world.offered(FLIGHT_ONLY).say("Is the zoo near, or a muller?")
 
     request_erasure(rename(world, "colleague", "Zoë", "Mull"), by=None)
 

@@ -19,7 +19,7 @@ def download(client, person):
 
 
 def test_nobody_downloads_anothers_references_or_ticket_numbers(world, client):
-    trip = world.book(**BOTH)
+    trip = world.booked(**BOTH)
     codes = {role: codes_of(world.people[role]) for role in BOTH["travelers"]}
     ticket = max(filter(str.isdigit, codes["colleague"]), key=len)
     trip.say(f"Is {ticket[:3]}-{ticket[3:]} issued?").say("status").cancel()
@@ -35,7 +35,7 @@ def test_nobody_downloads_anothers_references_or_ticket_numbers(world, client):
 
 
 def test_the_desks_download_leaves_out_the_references_in_its_cases(world):
-    trip = world.ask().choose(prepaid=True)
+    trip = world.quoted(prepaid=True)
     world.arm("hotel.book", "refuse")
     world.arm("flight.cancel", "refuse")
     reference = trip.confirm().part("flight")["reference"]

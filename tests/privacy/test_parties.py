@@ -30,7 +30,7 @@ def test_nothing_names_them_afterwards_and_the_rest_still_see_the_trip(world, si
 
 
 def test_a_companions_erasure_waits_for_the_trip_to_end(world):
-    world.book(room=None, **BOTH)
+    world.booked(room=None, **BOTH)
     assert "is not over until" in request_erasure(world.people["colleague"], by=None).waiting_for
 
 

@@ -42,7 +42,7 @@ def test_a_trip_that_is_not_over_outlasts_a_short_period(world, settings):
 
 @pytest.mark.long
 def test_a_hold_or_a_period_of_zero_keeps_bookings_and_e_mails(world, settings):
-    trip = world.ask().choose().confirm()
+    trip = world.quoted().confirm()
     world.send_mail()
     last_day = timezone.localdate() + timedelta(900)
     LegalHold.objects.create(person=world.people["traveler"], reason="A dispute", ends_on=last_day)
@@ -56,7 +56,7 @@ def test_a_hold_or_a_period_of_zero_keeps_bookings_and_e_mails(world, settings):
 
 @pytest.mark.long
 def test_sent_e_mails_expire_and_unsent_ones_stay(world):
-    world.ask().choose().confirm()
+    world.quoted().confirm()
     world.send_mail()
     unsent = world.ask(role="colleague").choose().confirm()
 
@@ -83,7 +83,7 @@ def test_search_results_expire_unless_they_can_still_be_chosen_from(world, setti
 
 @pytest.mark.parametrize("held", ["traveler", "colleague", "arranger"])
 def test_a_hold_keeps_search_results_even_if_another_trip_paid_for_them(world, held):
-    world.ask(FLIGHT_ONLY, role="approver")
+    world.offered(FLIGHT_ONLY, role="approver")
     trip = world.ask(FLIGHT_ONLY, role="arranger", travelers=("traveler", "colleague"))
     uncovered = world.ask("A hotel in Boston, 9 to 12 February", role="approver")
     last_day = timezone.localdate() + timedelta(200)

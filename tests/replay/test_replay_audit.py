@@ -125,7 +125,7 @@ def test_an_edited_file_is_refused_before_anything_is_replayed(world, save):
 
 
 def test_it_says_which_events_it_could_not_replay_and_why(world, save):
-    trip = world.ask().say("My card is 4242 4242 4242 4242")
+    trip = world.offered().say("My card is 4242 4242 4242 4242")
     chain = trip.row.chain
     with transaction.atomic():
         by_model = record(chain, "node.route", {"reader": {"name": "a model"}}).seq
@@ -143,7 +143,7 @@ def test_it_says_which_events_it_could_not_replay_and_why(world, save):
 
 
 def test_until_prints_how_the_booking_stood_at_that_event(world, save):
-    trip = world.ask().choose(prepaid=True)
+    trip = world.quoted(prepaid=True)
     world.arm("hotel.book", "refuse")
     world.arm("flight.cancel", "refuse")
     digest = trip["quote"]["digest"]
@@ -173,7 +173,7 @@ def test_until_prints_how_the_booking_stood_at_that_event(world, save):
 
 
 def test_a_date_range_replays_whole_but_has_no_single_event_to_stop_at(world, tmp_path):
-    world.ask()
+    world.offered()
     world.ask(NEEDS_APPROVAL)
     today, path = timezone.localdate(), tmp_path / "range.jsonl"
     lines = export_range(today - timedelta(1), today, by=world.people["compliance"])

@@ -89,7 +89,7 @@ def test_a_party_is_counted_once_and_each_of_it_is_where_their_own_parts_put_the
 
 def test_savings_are_against_the_policy_and_the_times_of_the_day_and_survive_a_rebuild(world):
     """United's 08:40 is bought. American's 10:20 is cheaper, and so is United's 06:10."""
-    bought = world.book("penalty", None).row.reservations.get(kind="flight")
+    bought = world.booked("penalty", None).row.reservations.get(kind="flight")
     lowest = {
         f"{offer.segments[0].departs_at:%H:%M}": offer.price.amount
         for offer in sorted(bought.search.offers, key=lambda each: -each.price.amount)
@@ -112,7 +112,7 @@ def test_savings_are_against_the_policy_and_the_times_of_the_day_and_survive_a_r
 
 
 def test_an_approved_trip_is_out_of_policy_and_its_wait_is_timed(world):
-    trip = world.ask(NEEDS_APPROVAL)
+    trip = world.offered(NEEDS_APPROVAL)
     trip.select(trip.option("flight", policy="needs_approval"), reason="A board meeting").confirm()
     world.clock.shift(timedelta(hours=5))
     trip.decide("approve")
@@ -123,7 +123,7 @@ def test_an_approved_trip_is_out_of_policy_and_its_wait_is_timed(world):
 
 
 def test_a_rollback_costs_what_it_left_until_the_desk_has_undone_it(world):
-    trip = world.ask().choose(prepaid=True)
+    trip = world.quoted(prepaid=True)
     world.arm("hotel.book", "refuse")
     world.arm("flight.cancel", "refuse")
     trip.confirm()

@@ -12,7 +12,7 @@ from tests.reporting.reading import REPORT, signed_in, total
 
 
 def test_the_scheduled_task_writes_the_facts_that_the_saga_did_not(world):
-    world.book(room=None)
+    world.booked(room=None)
     assert not PurchaseFact.objects.exists()
 
     tasks.refresh_reports()
@@ -21,7 +21,7 @@ def test_the_scheduled_task_writes_the_facts_that_the_saga_did_not(world):
 
 
 def test_the_list_of_bookings_shows_what_was_just_spent(world):
-    paid = world.book(room=None).row.reservations.get(kind="flight").paid
+    paid = world.booked(room=None).row.reservations.get(kind="flight").paid
 
     assert str(paid) in signed_in(world).get("/admin/bookings/booking/").text
 
@@ -50,7 +50,7 @@ def test_the_lowest_fare_is_measured_before_search_results_expire(world, setting
 
 
 def test_an_erasure_keeps_the_latest_spend_and_no_whereabouts(world):
-    world.book(room=None)
+    world.booked(room=None)
     world.clock.shift(timedelta(days=400))
     world.run()
 

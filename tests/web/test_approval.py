@@ -7,7 +7,7 @@ from tests.world import NEEDS_APPROVAL
 
 @pytest.fixture
 def trip(world):
-    trip = world.ask(NEEDS_APPROVAL)
+    trip = world.offered(NEEDS_APPROVAL)
     return trip.select(trip.option("flight", holdable=True), reason="Board meeting").confirm()
 
 
