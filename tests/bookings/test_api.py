@@ -179,8 +179,8 @@ def test_someone_elses_booking_does_not_exist(world):
         assert trip.post(route, body, role="colleague").status_code == 404
     for role in ("approver", "travel_manager", "compliance"):
         assert trip.post("confirmation", bodies["confirmation"], role=role).status_code == 403
-    answers = [stranger.get(f"{BOOKINGS}{each}/") for each in (trip.id, uuid.uuid4())]
-    assert [each.status_code for each in answers] == [404, 404]
+    answers = [stranger.get(f"{BOOKINGS}{pk}/") for pk in (trip.id, uuid.uuid4())]
+    assert [answer.status_code for answer in answers] == [404, 404]
     assert answers[0].json() == answers[1].json()
     assert stranger.get(f"{BOOKINGS}not-an-id/").status_code == 404
     assert trip.read() == before

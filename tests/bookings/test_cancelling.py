@@ -70,13 +70,13 @@ def test_airline_credit_is_no_refund_and_is_listed(world):
     assert (trip["state"], world.calls("payment.refund")) == ("cancelled", [])
 
     ticket, used = credit.reservation, credit.pk
-    parts = [Credit(code="", name="Voucher", amount=Money.of(each, "USD")) for each in (10, 20)]
+    parts = [Credit(code="", name="Voucher", amount=Money.of(value, "USD")) for value in (10, 20)]
     credit.code = ""
     credit.save()
     for given in (parts, [parts[0].replace(code="V1"), parts[1]]):
         update_record(ticket, ticket.record.replace(credits=tuple(given)))
         listed = [(credit.code, credit.amount) for credit in ticket.credits.order_by("pk")]
-        assert listed == [(each.code, each.amount) for each in given]
+        assert listed == [(credit.code, credit.amount) for credit in given]
     assert ticket.credits.get(code="V1").pk == used
 
 
@@ -145,7 +145,7 @@ def test_what_the_words_spare_is_left_out_of_the_quote(small_world):
         "Cancel... no, never mind": [],
         "Don't cancel the flight, just the date is wrong": [],
     }.items():
-        assert quoted_by(trip, words) == {("traveler", each) for each in kinds}, words
+        assert quoted_by(trip, words) == {("traveler", kind) for kind in kinds}, words
     assert quoted_by(trip, "Cancel everything except the expensive one") == set()
     assert "cannot tell what you want to keep" in trip.last_words
     assert small_world.calls(*CANCELS) == []
@@ -271,7 +271,7 @@ def test_a_part_refund_that_met_a_500_keeps_its_key_and_has_a_case_until_stripe_
     trip.cancel(trip.part("hotel"))
     world.wait(hours=1)
     assert Case.objects.get(closed_at=None).kind == "refund"
-    assert len({each.write.key for each in Step.objects.filter(operation="payment.refund")}) == 1
+    assert len({step.write.key for step in Step.objects.filter(operation="payment.refund")}) == 1
     assert on_the_card(world) > at_suppliers(world)
 
     world.wait(hours=25)

@@ -68,7 +68,7 @@ def cancel_by_hand(trip):
 
 def test_opening_a_case_e_mails_the_desk_and_its_assignee(world, void_refused):
     world.send_mail()
-    sent = {each.to[0]: each.body for each in mail.outbox}
+    sent = {email.to[0]: email.body for email in mail.outbox}
     assert {"desk@example.com", "travel-manager@example.com", "traveler@example.com"} == set(sent)
     assert f"{QUEUE}{Case.objects.get().pk}/" in sent["desk@example.com"]
 
@@ -240,7 +240,7 @@ class TestReconciliation:
             return len(world.calls("flight.look_up")) > before
 
         world.arm("flight.look_up", "error")
-        assert [runs_after(hours=each) for each in (0, 0.5, 0.5, 23, 1)] == [
+        assert [runs_after(hours=hours) for hours in (0, 0.5, 0.5, 23, 1)] == [
             *(True, False, True),
             *(False, True),
         ]

@@ -153,7 +153,7 @@ def test_each_of_several_changes_is_settled_on_its_own_charge_and_all_of_it_repl
     prices = [at_suppliers(world)]
     for day, pick in (("2027-02-14", min), ("2027-02-13", max)):
         trip.do("change", {"reservation": trip.part("flight")["id"], "return_date": day})
-        option = pick(trip["options"], key=lambda each: amount(each["price"]))
+        option = pick(trip["options"], key=lambda option: amount(option["price"]))
         trip.select(option, reason="The meeting moved.").confirm()
         prices.append(at_suppliers(world))
     assert prices[0] > prices[1] < prices[2]
@@ -164,7 +164,7 @@ def test_each_of_several_changes_is_settled_on_its_own_charge_and_all_of_it_repl
     assert (trip.cancel()["state"], on_the_card(world), verdict(trip)) == ("cancelled", 0, [])
 
     events = replayed(world, trip)
-    agreed = next(at for at, each in enumerate(events) if each["type"] == "cancellation.agreed")
+    agreed = next(at for at, event in enumerate(events) if event["type"] == "cancellation.agreed")
     before, after = standing_after(events[: agreed + 1]), standing_after(events)
     assert (before["change"], before["quote"]["digest"]) == (None, quote)
     assert before["cancellation"]["consent"]["actor"] == world.people["traveler"].pk
@@ -213,7 +213,7 @@ def test_the_old_room_of_a_change_is_a_case_if_it_stays_and_none_if_it_has_gone(
     trip.cancel(trip.part("flight"))
     assert trip.last_words.startswith("Your trip is now without what you cancelled.")
 
-    assert "saga.decided" in {each["type"] for each in replayed(world, trip)}
+    assert "saga.decided" in {event["type"] for event in replayed(world, trip)}
 
 
 @pytest.mark.parametrize("decision", ["approve", "reject"])
@@ -258,5 +258,5 @@ def test_days_that_make_no_sense_are_refused_by_name(world):
         "nothing_to_change": {"reservation": flight, **LONGER},
         "unknown_reservation": {"reservation": 999_999, **LONGER},
     }
-    assert [trip.post("change", each).json()["code"] for each in refusals.values()] == [*refusals]
+    assert [trip.post("change", body).json()["code"] for body in refusals.values()] == [*refusals]
     assert trip["change"] is None

@@ -26,7 +26,7 @@ def post(body, headers):
 
 
 def deliver(world):
-    statuses = [post(e.body, e.headers).status_code for e in world.sandbox.take_webhooks()]
+    statuses = [post(hook.body, hook.headers).status_code for hook in world.sandbox.take_webhooks()]
     world.run()
     return statuses
 
@@ -40,8 +40,8 @@ def test_a_schedule_change_updates_the_trip_and_flags_the_night_once(world):
     before, reads = departure(trip), len(world.calls("flight.look_up"))
     world.sandbox.disrupt(trip.part("flight")["reference"], minutes=24 * 60, times=3)
     (first, *again) = world.sandbox.take_webhooks()
-    for each in (first, *again):
-        assert post(each.body, each.headers).status_code == 200
+    for webhook in (first, *again):
+        assert post(webhook.body, webhook.headers).status_code == 200
         world.run()
     assert len(again) == 2
     assert len(world.calls("flight.look_up")) == reads + 1

@@ -36,7 +36,7 @@ def test_preferred_airlines_come_first_and_the_cheapest_is_still_shown(world):
     allowed = [
         offer for offer in Search.objects.get(kind="flight").offers if within_policy(offer.facts())
     ]
-    cheapest = min(allowed, key=lambda each: each.price)
+    cheapest = min(allowed, key=lambda offer: offer.price)
     assert preferred[0]
     assert cheapest.id in [flight["details"]["id"] for flight in flights]
 

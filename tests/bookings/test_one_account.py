@@ -140,7 +140,7 @@ def test_someone_who_cancelled_their_share_is_not_shown_the_others_cost_as_their
     assert f"{dollars(share)} Confirmed" in row_of(world, "arranger")
     answer = trip.say("What is the total?").last_words
     assert f"Demo Traveler’s share is {dollars(share)}.\nDemo Colleague’s share is $0.00." in answer
-    assert [amount(each["cost"][0]) for each in trip["summary"]["shares"]] == [share, Decimal(0)]
+    assert [amount(share["cost"][0]) for share in trip["summary"]["shares"]] == [share, Decimal(0)]
 
 
 @pytest.fixture

@@ -37,7 +37,7 @@ def test_each_traveler_gets_a_ticket_and_a_room_on_one_confirmation(world):
     assert len(named) == 2
     assert "For Demo Colleague: Your flight is ticketed" in trip.last_words
     told = set(Notice.objects.values_list("recipient", flat=True))
-    assert told == {world.people[each].email for each in ("arranger", "traveler", "colleague")}
+    assert told == {world.people[role].email for role in ("arranger", "traveler", "colleague")}
 
 
 def test_one_who_travels_along_sees_the_trip_and_cancels_only_their_own_parts(world):
@@ -46,7 +46,7 @@ def test_one_who_travels_along_sees_the_trip_and_cancels_only_their_own_parts(wo
     trip.role = "colleague"
     listed = world.client("colleague").get("/api/v1/bookings/").json()
     for shown in (trip.read(), listed):
-        assert [each in str(shown) for each in references] == [False, True]
+        assert [reference in str(shown) for reference in references] == [False, True]
     assert trip.post("messages", {"message": "cancel"}).status_code == 403
     theirs = {"reservations": [trip.part("flight", "traveler")["id"]]}
     assert trip.post("cancellation-quote", theirs).status_code == 403

@@ -62,7 +62,7 @@ def test_later_means_later_than_the_chosen_flight_and_costs_no_search(world):
     world.wait(hours=1)
     later = options(trip.say("anything later?"), "flight")
     assert later
-    assert all(departure(each) > departure(first) for each in later)
+    assert all(departure(option) > departure(first) for option in later)
     assert (options(trip, "hotel"), trip["quote"]["digest"]) == (hotels, digest)
     assert departure(first) in map(departure, options(trip.say("go back"), "flight"))
     assert len(world.calls(*SEARCHES)) == 2

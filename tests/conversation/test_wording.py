@@ -42,7 +42,7 @@ def test_the_model_is_shown_no_offer_and_nothing_about_the_traveler(world, model
     offers = [
         text for option in trip["options"] for text in (option["name"], option["details"]["id"])
     ]
-    assert [each for each in private + offers if each in sent] == []
+    assert [text for text in private + offers if text in sent] == []
 
 
 def test_what_the_template_must_say_follows_any_draft(world, model):

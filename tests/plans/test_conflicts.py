@@ -23,7 +23,9 @@ def test_each_smallest_change_is_a_button_that_plans_again_without_a_search(worl
     with world.rewinding():
         plan = trip.say("Allow prepaid rooms")["plans"][0]
         assert amount(plan["total"]) <= budget
-        assert not any(e["refundable"] for e in offers_in(trip, plan) if e["kind"] == "hotel")
+        assert not any(
+            offer["refundable"] for offer in offers_in(trip, plan) if offer["kind"] == "hotel"
+        )
     assert amount(trip.say(more)["plans"][0]["total"]) == amount(trip["request"]["budget"]) == least
     assert len(world.calls(*SEARCHES)) == 5
 

@@ -25,13 +25,13 @@ def test_a_plan_has_every_leg_and_a_bed_for_every_night_within_the_budget(world)
     days, offers = plan["days"], offers_in(trip, plan)
     flights = [flight for day in days for flight in day["flights"]]
 
-    assert [day["date"] for day in days] == [f"2027-05-0{n}" for n in range(3, 7)]
+    assert [day["date"] for day in days] == [f"2027-05-0{day}" for day in range(3, 7)]
     assert [bool(day["hotel"]) for day in days] == [True, True, True, False]
     assert (flights[0]["origin"], flights[0]["destination"]) == ("ORD", "BOS")
     assert (flights[1]["origin"], flights[2]["destination"]) == ("BOS", "ORD")
     assert flights[0]["departs_at"].endswith("-05:00")
     assert amount(plan["total"]) == round(sum(map(price, offers)), 2) <= 2000
-    assert [amount(each["cost"]) for each in plan["costs"]] == list(map(price, offers))
+    assert [amount(part["cost"]) for part in plan["costs"]] == list(map(price, offers))
     assert str(trip.row) == "Chicago to Boston and New York"
     # Both days between the cities were searched, so nothing is held back.
     assert (len(world.calls("flight.search")), len(world.calls("hotel.search"))) == (4, 4)
@@ -64,7 +64,7 @@ def test_a_free_order_is_the_solvers_and_the_cap_is_owned_up_to(world):
     trip = world.ask("Boston, Seattle and New York in any order, 3 to 9 May, flights only")
     cities = [day["city"] for day in trip["plans"][0]["days"] if day["flights"]]
 
-    assert {"Boston", "New York"} in [set(each) for each in pairwise(cities)]
+    assert {"Boston", "New York"} in [set(pair) for pair in pairwise(cities)]
     assert len(world.calls("flight.search")) <= MAX_FLIGHT_QUERIES
     assert "only some of the possible days and orders, so a better plan may" in trip.last_words
 
@@ -103,7 +103,7 @@ def test_the_night_in_the_air_is_not_paid_for(world):
 def test_with_no_flights_only_rooms_are_planned_and_what_is_not_applied_is_named(world):
     trip = world.ask("Boston then New York, 3 to 5 May, no flights, pets allowed, Italian food")
 
-    assert [each["kind"] for each in offers_in(trip, trip["plans"][0])] == ["hotel", "hotel"]
+    assert [offer["kind"] for offer in offers_in(trip, trip["plans"][0])] == ["hotel", "hotel"]
     for words in ("travel itself is not included", "not applied yours (pets)", "(italian)"):
         assert words in trip.last_words
 
@@ -118,7 +118,7 @@ def test_each_hotel_is_held_to_its_own_citys_cap(world):
     assert "above the $50 cap for New York" in trip.last_words
 
     [plan] = trip.say("Ask for an exception")["plans"]
-    rooms = [each for each in offers_in(trip, plan) if each["kind"] == "hotel"]
+    rooms = [offer for offer in offers_in(trip, plan) if offer["kind"] == "hotel"]
     assert [room["policy"] for room in rooms] == ["allowed", "needs_approval"]
     assert len(choose(trip, reason="The client is there.")["quote"]["findings"]) == 1
     [past] = past_searches(1)
@@ -144,7 +144,7 @@ def test_a_return_trip_with_a_budget_keeps_its_lists_and_gains_plans(world):
     trip = world.ask(f"{RETURN_TRIP}, under $1,200")
     plan = trip["plans"][0]
 
-    assert [each["kind"] for each in offers_in(trip, plan)] == ["flight", "hotel"]
+    assert [offer["kind"] for offer in offers_in(trip, plan)] == ["flight", "hotel"]
     assert len(trip["options"]) > 4
     assert not trip.say("show me more")["plans"]
     assert trip.say("go back")["plans"][0]["total"] == plan["total"]

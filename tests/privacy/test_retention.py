@@ -73,12 +73,14 @@ def test_search_results_expire_unless_they_can_still_be_chosen_from(world, setti
     spend = booked["search_spend"]
 
     after(world, 2)
-    assert [str(each.paid_by_id) for each in Search.objects.all() if each.offers] == [choosing.id]
+    assert [str(search.paid_by_id) for search in Search.objects.all() if search.offers] == [
+        choosing.id
+    ]
     assert [search.trip.request.destination.city for search in past_searches(10)] == ["Boston"]
     assert booked["search_spend"] == spend
 
     after(world, 40)
-    assert not any(each.offers for each in Search.objects.all())
+    assert not any(search.offers for search in Search.objects.all())
 
 
 @pytest.mark.parametrize("held", ["traveler", "colleague", "arranger"])

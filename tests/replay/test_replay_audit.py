@@ -83,7 +83,12 @@ def test_a_changed_decision_is_shown_with_its_event(world, save, monkeypatch):
     path = save(world.ask().choose().confirm())
     read, offers, selection = reading.read, engine.judge_offers, engine.judge_selection
     changes = [
-        (reading, "read", lambda t, *a, **k: read(t.replace("12", "13"), *a, **k), "node.route"),
+        (
+            reading,
+            "read",
+            lambda text, *a, **k: read(text.replace("12", "13"), *a, **k),
+            "node.route",
+        ),
         (verify_gate, "rejected", lambda claimed, known: list(claimed), "node.verify_gate"),
         (engine, "judge_offers", lambda _, *a: offers(Policy(), *a), "node.policy_gate"),
         (engine, "judge_selection", lambda _, *a: selection(Policy(), *a), "node.gatekeeper"),
@@ -109,7 +114,7 @@ def test_verdicts_replay_at_the_exchange_rates_of_their_moment(world, save, sett
     path = save(trip)
 
     [gate] = events(path, "node.policy_gate")
-    assert any(each["rates"] for each in gate["payload"]["verdict"])
+    assert any(verdict["rates"] for verdict in gate["payload"]["verdict"])
     printed, error = replay(path)
     assert error is None
     assert "policy gate 1" in printed
@@ -155,10 +160,10 @@ def test_until_prints_how_the_booking_stood_at_that_event(world, save):
     assert quoted["request"]["destination"]["city"] == "San Francisco"
 
     intents = events(path, "write.intended")
-    hotel = next(each for each in intents if each["payload"]["operation"] == "hotel.book")
+    hotel = next(event for event in intents if event["payload"]["operation"] == "hotel.book")
     sending = standing(path, hotel["seq"])
     assert (sending["state"], sending["consent"]["digest"]) == ("booking", digest)
-    assert [each["operation"] for each in sending["steps_in_doubt"]] == ["hotel.book"]
+    assert [step["operation"] for step in sending["steps_in_doubt"]] == ["hotel.book"]
     assert {reservation["status"] for reservation in sending["reservations"]} == {
         "authorized",
         "ticketed",

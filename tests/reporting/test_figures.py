@@ -54,7 +54,7 @@ def test_spend_is_net_and_agrees_with_the_ledger_after_every_turn(world):
 
 @pytest.mark.long
 def test_a_party_is_counted_once_and_each_of_it_is_where_their_own_parts_put_them(world):
-    sales, board = (TravelerGroup.objects.create(name=each) for each in ("Sales", "Board"))
+    sales, board = (TravelerGroup.objects.create(name=name) for name in ("Sales", "Board"))
     world.people["traveler"].traveler_groups.add(sales, board)
     world.people["colleague"].traveler_groups.add(sales)
     trip = world.book(role="arranger", travelers=("traveler", "colleague"))
@@ -92,7 +92,7 @@ def test_savings_are_against_the_policy_and_the_times_of_the_day_and_survive_a_r
     bought = world.booked("penalty", None).row.reservations.get(kind="flight")
     lowest = {
         f"{offer.segments[0].departs_at:%H:%M}": offer.price.amount
-        for offer in sorted(bought.search.offers, key=lambda each: -each.price.amount)
+        for offer in sorted(bought.search.offers, key=lambda offer: -offer.price.amount)
     }
     assert lowest["06:10"] < lowest["10:20"] < lowest["08:40"] == bought.paid.amount
     add_rules(AirlineRule(stance=Stance.BLOCK, airlines=("AA",), action=Outcome.HIDDEN))
