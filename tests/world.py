@@ -228,11 +228,11 @@ class World:
         delivery.deliver_due()
 
     def statuses(self, section):
-        return [each["status"] for each in self.sandbox.ledger()[section]]
+        return [record["status"] for record in self.sandbox.ledger()[section]]
 
     def calls(self, *operations):
-        made = [each["operation"] for each in self.sandbox.ledger()["calls"]]
-        return [each for each in made if each in operations]
+        made = [call["operation"] for call in self.sandbox.ledger()["calls"]]
+        return [name for name in made if name in operations]
 
 
 class Trip:
@@ -302,7 +302,7 @@ class Trip:
             for reservation in self["reservations"]
             if whose in (None, reservation["traveler"])
         )
-        return [each for each in theirs if each["kind"] == kind][-1]
+        return [part for part in theirs if part["kind"] == kind][-1]
 
     def quote_cancellation(self, *parts, role=None):
         body = {"reservations": [part["id"] for part in parts]} if parts else {}
@@ -344,4 +344,4 @@ def _cheapest(options, kind, wanted):
         for option in options
         if option["kind"] == kind and all(option[name] == value for name, value in wanted.items())
     ]
-    return min(fitting, key=lambda each: float(each["price"]["amount"]))
+    return min(fitting, key=lambda option: float(option["price"]["amount"]))

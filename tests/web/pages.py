@@ -144,7 +144,7 @@ def url_of(trip):
 
 
 def link(page, label):
-    return next(each["href"] for each in page.all("a") if each.text.startswith(label))
+    return next(tag["href"] for tag in page.all("a") if tag.text.startswith(label))
 
 
 def disrupt(world, trip, traveler=None, **how):

@@ -140,11 +140,8 @@ def _around(
             yield result
         elif part.offer and part.search and part.search.query == result.query:
             booked = Candidate(part.offer, Verdict(outcome=Outcome.ALLOWED, version=version))
-            yield (
-                QueryResult(result.query, [booked])
-                if holders[slot] == len(booking.party)
-                else result
-            )
+            held_by_all = holders[slot] == len(booking.party)
+            yield QueryResult(result.query, [booked]) if held_by_all else result
 
 
 def _list_options(asked: Round, plans: Sequence[Plan]) -> None:
