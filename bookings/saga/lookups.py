@@ -170,16 +170,11 @@ def _record(step_id: int, asked_at: datetime, booking: Booking, answer: Answer) 
     elif finding is Finding.FAILED:
         step.code, step.recovery = PAYMENT_FAILED, Recovery.PERSON
         writes.settle(booking, step, StepStatus.REFUSED)
-    elif finding is Finding.ABSENT and not _must_ask_supplier(step):
+    elif finding is Finding.ABSENT and step.doubt != Doubt.ASK_IF_ABSENT:
         give_up_for_lost(booking, step)
     else:
         step.handed_over |= finding is Finding.ABSENT
         _look_again(step, asked_at)
-
-
-def _must_ask_supplier(step: Step) -> bool:
-    """A Step has a code once its request has left. Without one, it may never have been sent."""
-    return step.doubt == Doubt.ASK_IF_ABSENT and bool(step.code)
 
 
 def _wait_until(step: Step) -> datetime:

@@ -96,12 +96,13 @@ def test_a_payment_whose_worker_died_is_not_sent_by_the_next(world, trip):
     while not Step.objects.filter(operation="flight.ticket").exists():
         claim = worker.record(claim, claim.job.call())
     world.run()
-    assert (trip["state"], trip["open_cases"], world.calls("flight.ticket")) == (
-        "rolled_back",
-        0,
-        [],
-    )
-    assert "as far as the suppliers’ records show" in trip.last_words
+    # It may have died after a 500, which leaves no trace either.
+    assert (trip["state"], trip["open_cases"]) == ("incomplete", 1)
+    assert "Nothing was charged" not in trip.last_words
+
+    say_that_nothing_exists(world)
+    world.run()
+    assert (trip["state"], world.calls("flight.ticket")) == ("rolled_back", [])
 
 
 def test_a_payment_that_was_in_doubt_at_the_upgrade_is_not_sent_again(world, trip):

@@ -119,6 +119,8 @@ class Result:
     needless: list
     """Cases about something that a supplier's API could have put right."""
     violations: list
+    asked_the_desk: bool
+    """A person had to find out what became of an order or a payment."""
 
 
 @contextmanager
@@ -151,7 +153,7 @@ def bench(order, *, trigger=None, **options):
 def _judge(trip, script, calls):
     """A lost order or payment is judged with its Case open, and again once that is settled."""
     world, calls, findings = trip.world, iter(calls), verdict(trip)
-    if person.settle_lost_orders(world):
+    if asked_the_desk := person.settle_lost_orders(world):
         world.wait(hours=1)
         world.wait_for_tickets()
         findings += verdict(trip)
@@ -171,6 +173,7 @@ def _judge(trip, script, calls):
         cases=[case.kind for case in cases],
         needless=[case.summary for case in cases if not person.needs_a_person(case)],
         violations=findings,
+        asked_the_desk=asked_the_desk,
     )
 
 

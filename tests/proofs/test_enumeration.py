@@ -96,11 +96,16 @@ def test_the_enumeration_sees_a_commit_before_and_after_every_operation(trigger,
 
 @pytest.mark.slow
 @pytest.mark.parametrize("trigger", [None, ("hotel.book", "refuse")], ids=str)
-def test_a_crash_at_any_instant_needs_no_person(trigger):
+def test_a_crash_needs_no_person_except_just_before_a_payment(trigger):
+    """That one cannot be told from a crash just after a 500, which Duffel may not list."""
     with bench(TICKET_FIRST, trigger=trigger) as run:
-        for instant in range(len(run(Script()).events)):
+        events = run(Script()).events
+        payment = events.index("flight.ticket")
+        claim = max(instant for instant in range(payment) if events[instant] == COMMIT)
+        for instant in range(len(events)):
             result = run(Script(crash_at=instant))
             assert (result.violations, result.cases) == ([], []), instant
+            assert result.asked_the_desk == (claim < instant <= payment), instant
             assert result.state in ("confirmed", "rolled_back")
 
 

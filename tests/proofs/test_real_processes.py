@@ -93,7 +93,15 @@ def test_two_hundred_bookings_survive_kills_flushes_and_a_database_crash(tmp_pat
     known = {trip["id"] for trip in final}
     records = [*ledger["flights"], *ledger["hotels"], *ledger["payments"]]
     assert {record["booking"] for record in records} <= known
-    assert sum(trip["open_cases"] for trip in final) == 0
-    assert states["confirmed"] + states["rolled_back"] == BOOKINGS
+    # Only a worker that is killed just as it is about to pay for a hold leaves a Case.
+    with_desk = [booking for booking in final if booking["open_cases"]]
+    assert all(_is_unpaid_in_doubt(booking, ledger) for booking in with_desk), with_desk
+    assert states["confirmed"] + states["rolled_back"] + len(with_desk) == BOOKINGS
     assert states["confirmed"] > BOOKINGS / 2
     assert len(blows) == 4, blows
+
+
+def _is_unpaid_in_doubt(booking, ledger):
+    shown = [part["status"] for part in booking["reservations"] if part["kind"] == "flight"]
+    held = [order["status"] for order in ledger["flights"] if order["booking"] == booking["id"]]
+    return shown[-1:] == ["checking"] and held[-1:] == ["held"]
