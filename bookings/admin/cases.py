@@ -116,7 +116,7 @@ class CaseAdmin(LongListAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Case]:
         cases: QuerySet[Case] = super().get_queryset(request)
         return cases.prefetch_related(
-            "booking__reservations", "booking__companions", "reservation__steps"
+            "booking__reservations__steps", "booking__companions", "reservation__steps"
         )
 
     @admin.display(description=_("Deadline"), ordering="deadline")
@@ -129,7 +129,8 @@ class CaseAdmin(LongListAdmin):
 
     @admin.display(description=_("Trip"))
     def trip(self, case: Case) -> str:
-        return ", ".join(map(str, [case.booking, *case.travelers])) if case.booking else ""
+        names = [TripSummary(case.booking).title, *case.travelers] if case.booking else []
+        return ", ".join(map(str, names))
 
     @admin.display(description=_("Live"))
     def live(self, case: Case) -> str:
