@@ -21,14 +21,14 @@ class Candidate(NamedTuple):
 def candidates(trip, catalogue):
     for fares, legs in _journeys(trip, catalogue):
         pairs = zip(legs, [*legs[1:], None], strict=True)
-        visits = [(a, b) for a, b in pairs if a.destination != trip.home]
-        nights = {a.destination: _nights(trip, a, b) for a, b in visits}
+        visits = [(came, goes) for came, goes in pairs if came.destination != trip.home]
+        nights = {came.destination: _nights(trip, came, goes) for came, goes in visits}
         fare_cost = sum(
             fare.price.amount * ceil(trip.party / (fare.seats or trip.party)) for fare in fares
         )
-        beds = [_beds(trip, catalogue, *each) for each in visits]
-        meals = [_outings(trip, catalogue.meals, MEAL_HOURS, *each) for each in visits]
-        sights = [_outings(trip, catalogue.sights, SIGHT_HOURS, *each) for each in visits]
+        beds = [_beds(trip, catalogue, *visit) for visit in visits]
+        meals = [_outings(trip, catalogue.meals, MEAL_HOURS, *visit) for visit in visits]
+        sights = [_outings(trip, catalogue.sights, SIGHT_HOURS, *visit) for visit in visits]
         for picks in product(*beds, *meals, *sights):
             items = [*fares, *(item for pick in picks for item, _ in pick)]
             cost = fare_cost + sum(price for pick in picks for _, price in pick)
@@ -45,12 +45,14 @@ def candidates(trip, catalogue):
 
 
 def hassle_of(plan, trip):
-    return hassle(plan.legs, {each.city: _nights(trip, *each) for each in plan.visits})
+    return hassle(plan.legs, {visit.city: _nights(trip, *visit) for visit in plan.visits})
 
 
 def hassle(legs, nights):
     minutes = sum((leg.arrives_at - leg.departs_at) // timedelta(minutes=1) for leg in legs)
-    unsocial = sum(not 6 <= t.hour < 22 for leg in legs for t in (leg.departs_at, leg.arrives_at))
+    unsocial = sum(
+        not 6 <= moment.hour < 22 for leg in legs for moment in (leg.departs_at, leg.arrives_at)
+    )
     hurried = sum(count < 2 for count in nights.values()) if len(nights) > 1 else 0
     return minutes + 60 * sum(leg.stops for leg in legs) + 120 * (unsocial + hurried)
 
@@ -64,14 +66,16 @@ def _journeys(trip, catalogue):
     visible = [fare for fare in catalogue.fares if not fare.hidden]
     for size in range(1, count + 2):
         for fares in combinations(visible, size):
-            legs = sorted((x for fare in fares for x in fare.legs), key=lambda x: x.departs_at)
+            legs = sorted(
+                (leg for fare in fares for leg in fare.legs), key=lambda leg: leg.departs_at
+            )
             if (
-                tuple((x.origin, x.destination) for x in legs) in routes
+                tuple((leg.origin, leg.destination) for leg in legs) in routes
                 and legs[0].day == trip.start
                 and (legs[-1].day == trip.end or not trip.returns)
-                and all(trip.start <= x.day <= trip.end for x in legs)
-                and all(a.arrives_at <= b.departs_at for a, b in pairwise(legs))
-                and len({x.mode == "driving" for x in legs}) == 1
+                and all(trip.start <= leg.day <= trip.end for leg in legs)
+                and all(came.arrives_at <= goes.departs_at for came, goes in pairwise(legs))
+                and len({leg.mode == "driving" for leg in legs}) == 1
             ):
                 yield fares, legs
 
@@ -120,15 +124,15 @@ def _outings(trip, venues, hours, arrival, departure):
     if departure:
         gone = clock(departure, departure.departs_at, -1)
     possible = due = 0
-    for n, (opens, closes) in product(range(-1, (trip.end - trip.start).days + 1), hours):
-        midnight = datetime.combine(trip.start + DAY * n, time())
+    for offset, (opens, closes) in product(range(-1, (trip.end - trip.start).days + 1), hours):
+        midnight = datetime.combine(trip.start + DAY * offset, time())
         opens, closes = midnight + HOUR * opens, midnight + HOUR * closes
         had_before_leaving = arrival.origin != trip.home and opens + HOUR <= left
         if min(closes, gone) - max(opens, free) >= HOUR and not had_before_leaving:
             possible += 1
             due += arrival.day < midnight.date() < last_day
-    here = [x for x in venues if x.city == arrival.destination and not x.hidden]
-    priced = [(each, each.price.amount * trip.party) for each in here]
+    here = [venue for venue in venues if venue.city == arrival.destination and not venue.hidden]
+    priced = [(venue, venue.price.amount * trip.party) for venue in here]
     return [pick for size in range(due, possible + 1) for pick in combinations(priced, size)]
 
 
@@ -144,24 +148,26 @@ def _meets(c, trip, legs, nights, items, cost):
     stays = [item for item in items if item.kind in ("rate", "listing")]
     return {
         "budget": lambda: cost <= c.limit.amount,
-        "nightly_budget": lambda: all(x.nightly.amount <= c.limit.amount for x in stays),
-        "stops": lambda: max(x.stops for x in legs) <= c.stops,
+        "nightly_budget": lambda: all(stay.nightly.amount <= c.limit.amount for stay in stays),
+        "stops": lambda: max(leg.stops for leg in legs) <= c.stops,
         "time": lambda: _on_time(c, trip, legs),
         "connection": lambda: all(
-            b.departs_at - a.arrives_at >= c.minimum for a, b in pairwise(legs)
+            goes.departs_at - came.arrives_at >= c.minimum for came, goes in pairwise(legs)
         ),
         "order": lambda: tuple(nights) == trip.cities,
         "arrive_on": lambda: all(
-            x.arrives_at.date() == c.day for x in legs if x.destination == c.city
+            leg.arrives_at.date() == c.day for leg in legs if leg.destination == c.city
         ),
         "nights": lambda: nights.get(c.city, c.nights) >= c.nights,
-        "ban": lambda: c.mode not in [x.mode for x in legs],
+        "ban": lambda: c.mode not in [leg.mode for leg in legs],
         "room_type": lambda: all(
-            x.room_type
+            stay.room_type
             in (("entire", "private") if c.room_type == "not_shared" else (c.room_type,))
-            for x in stays
+            for stay in stays
         ),
-        "house_rule": lambda: all(c.rule in x.allows for x in stays),
-        "cuisine": lambda: any(x.kind == "meal" and c.cuisine in x.cuisines for x in items),
-        "wish": lambda: not any(x.id in c.unmet_by for x in items),
+        "house_rule": lambda: all(c.rule in stay.allows for stay in stays),
+        "cuisine": lambda: any(
+            item.kind == "meal" and c.cuisine in item.cuisines for item in items
+        ),
+        "wish": lambda: not any(item.id in c.unmet_by for item in items),
     }[c.kind]()

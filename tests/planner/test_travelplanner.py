@@ -35,8 +35,8 @@ def restaurant(name, cost=10, cuisines="Tea, Cafe"):
 def reference(route, *, drive="3 hours 5 mins", flights=True, changes=()):
     found = {}
     for _, city, _ in route[:-1]:
-        found[f"Attractions in {city}"] = [{"Name": f"Sight {n}"} for n in range(9)]
-        found[f"Restaurants in {city}"] = [restaurant(f"Diner {n:02}") for n in range(15)]
+        found[f"Attractions in {city}"] = [{"Name": f"Sight {number}"} for number in range(9)]
+        found[f"Restaurants in {city}"] = [restaurant(f"Diner {number:02}") for number in range(15)]
         found[f"Accommodations in {city}"] = [room("Loft")]
     for origin, destination, day in route:
         way = f"from {origin} to {destination}"
@@ -73,7 +73,7 @@ def test_a_plan_is_written_in_the_submission_format():
     assert second["transportation"] == last["accommodation"] == "-"
     assert first["accommodation"] == second["accommodation"] == "Loft, Waco"
     assert second["attraction"].endswith(", Waco;")
-    assert [[day[x] != "-" for x in MEALS] for day in (first, second, last)] == [
+    assert [[day[slot] != "-" for slot in MEALS] for day in (first, second, last)] == [
         [False, True, True],
         [True, True, True],
         [True, False, False],
@@ -83,7 +83,9 @@ def test_a_plan_is_written_in_the_submission_format():
 def test_one_missing_flight_means_a_taxi_or_driving_all_the_way():
     found = reference(TOUR, changes={"Flight from Waco to Austin on 2022-03-03": "There is none."})
 
-    flown, driven = (column(submit(found, 5, x), "transportation")[::2] for x in (9000, 1000))
+    flown, driven = (
+        column(submit(found, 5, limit), "transportation")[::2] for limit in (9000, 1000)
+    )
 
     assert flown == ["Flight Number: F1", "Taxi", "Flight Number: F5"]
     assert driven == ["Self-driving"] * 3
@@ -118,7 +120,7 @@ def test_a_drive_of_nearly_a_day_is_taken_and_one_of_a_day_is_not():
     plan = submit(reference(RETURN, drive="23 hours 59 mins", flights=False))
 
     assert len(plan) == 3
-    assert "-" not in [plan[0]["accommodation"], *(plan[1][x] for x in MEALS)]
+    assert "-" not in [plan[0]["accommodation"], *(plan[1][slot] for slot in MEALS)]
     with pytest.raises(travelplanner.NoPlanError, match="no way from Tulsa to Waco"):
         submit(reference(RETURN, drive="1 day 0 hours", flights=False))
 
@@ -129,7 +131,7 @@ def test_a_long_drive_east_sets_off_in_time_for_the_next_breakfast():
 
     plan = submit(found, banned_transport=["flight"])
 
-    assert "-" not in [plan[1][x] for x in MEALS]
+    assert "-" not in [plan[1][slot] for slot in MEALS]
 
 
 @pytest.mark.parametrize(
@@ -146,13 +148,15 @@ def test_a_long_drive_east_sets_off_in_time_for_the_next_breakfast():
     ids=lambda row: f"{row['DepTime']} to {row['ArrTime']}",
 )
 def test_a_flight_at_any_hour_belongs_to_its_day(only):
-    flights = {f"Flight from {a} to {b} on 2022-03-0{day}": [only] for a, b, day in RETURN}
+    flights = {
+        f"Flight from {start} to {end} on 2022-03-0{day}": [only] for start, end, day in RETURN
+    }
 
     plan = submit(reference(RETURN, drive=None, changes=flights))
 
     assert column(plan, "current_city") == ["from Tulsa to Waco", "Waco", "from Waco to Tulsa"]
     assert column(plan, "accommodation") == ["Loft", "Loft", "-"]
-    assert "-" not in [plan[1][x] for x in (*MEALS, "attraction")]
+    assert "-" not in [plan[1][slot] for slot in (*MEALS, "attraction")]
 
 
 def test_a_cuisine_is_eaten_in_the_one_city_that_has_it_even_on_a_travel_day():
@@ -162,12 +166,12 @@ def test_a_cuisine_is_eaten_in_the_one_city_that_has_it_even_on_a_travel_day():
 
     plan = submit(found, 5, budget=850, cuisines=["french"])
 
-    assert "Chez Nous, Waco" in [day[x] for day in plan[:2] for x in MEALS]
+    assert "Chez Nous, Waco" in [day[slot] for day in plan[:2] for slot in MEALS]
 
 
 def test_four_cuisines_take_a_fourth_meal():
     cuisines = ["french", "indian", "chinese", "mexican"]
-    tables = {"Restaurants in Waco": [restaurant(each, cuisines=each.title()) for each in cuisines]}
+    tables = {"Restaurants in Waco": [restaurant(name, cuisines=name.title()) for name in cuisines]}
     found = reference(RETURN, drive="21 hours 8 mins", flights=False, changes=tables)
 
     plan = submit(found, cuisines=cuisines)
@@ -231,7 +235,7 @@ def test_the_flights_answer_which_day_to_leave_on():
 
 @pytest.mark.parametrize(("missing", "taken"), [("Flight", "Self-driving"), ("Self", "Flight")])
 def test_a_missing_section_leaves_the_other_ways_to_travel(missing, taken):
-    found = {k: v for k, v in reference(RETURN).items() if not k.startswith(missing)}
+    found = {k: rows for k, rows in reference(RETURN).items() if not k.startswith(missing)}
 
     plan = ask("Plan a trip from Tulsa to Waco, March 1st to 3rd, for $900.", found)
 
@@ -263,7 +267,7 @@ def test_each_query_gets_a_line_whatever_happens_to_the_others(tmp_path, monkeyp
 
     answers, reasons = run(monkeypatch, capsys, *files)
 
-    assert [each["plan"] is not None for each in answers] == [False] * 4 + [True, False]
+    assert [answer["plan"] is not None for answer in answers] == [False] * 4 + [True, False]
     assert "3: NoPlanError: I found nowhere to stay in Waco" in reasons
     assert "4: NoPlanError: The query was read as Boston" in reasons
 
@@ -271,7 +275,9 @@ def test_each_query_gets_a_line_whatever_happens_to_the_others(tmp_path, monkeyp
 def test_every_train_query_passes_from_its_text_alone(tmp_path, monkeypatch, capsys):
     data = reference_file("data/travelplanner")
     scorer = runpy.run_path(str(reference_file("tools/score_plans.py")))
-    queries, references = (scorer["read"](data / f"{x}.jsonl") for x in ("queries", "ref_info"))
+    queries, references = (
+        scorer["read"](data / f"{name}.jsonl") for name in ("queries", "ref_info")
+    )
     texts = tmp_path / "texts.jsonl"
     texts.write_text("\n".join(json.dumps({"query": query["query"]}) for query in queries))
 

@@ -2,7 +2,7 @@
 
 
 class PlanningError(ValueError):
-    """The question cannot be put as it stands. The message names the cause."""
+    """The trip or the catalogue is invalid or too large. The message names the cause."""
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(message)
