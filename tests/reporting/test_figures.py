@@ -102,8 +102,8 @@ def test_savings_are_against_the_policy_and_the_times_of_the_day_and_survive_a_r
     assert total(world, "searches") == Decimal("3.25") * len(world.calls("flight.search"))
 
     before = everything(world)
-    for each in (PurchaseFact, AttemptFact, PresenceFact):
-        each.objects.all().delete()
+    for fact_model in (PurchaseFact, AttemptFact, PresenceFact):
+        fact_model.objects.all().delete()
     assert total(world, "spend") == 0
     call_command("rebuild_reports", stdout=StringIO())
     Search.objects.update(offers=())
