@@ -8,7 +8,8 @@ from django.db.models import Prefetch, QuerySet
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from bookings.core.states import Kind, State
+from bookings.core.products import PRODUCTS
+from bookings.core.states import State
 from bookings.engine.visibility import Withheld
 from bookings.models import Approval, Booking, Case, Listing, Message, Quote
 from bookings.models.booking import CHOOSING
@@ -28,7 +29,7 @@ from travelagent.assistant import MAX_MESSAGE_LENGTH
 from travelagent.domain.seats import Seats
 from travelagent.suppliers.protocols import Status
 
-KINDS = [Kind.FLIGHT.value, Kind.HOTEL.value]
+KINDS = [str(kind) for kind in PRODUCTS]
 POLICY_LABELS = [outcome.value for outcome in Outcome if outcome is not Outcome.HIDDEN]
 _NEVER_SHOWN = (Status.PENDING, Status.QUEUED, Status.EXCHANGED)
 STATUSES = [*(status.value for status in Status if status not in _NEVER_SHOWN), CHECKING]

@@ -21,7 +21,6 @@ from bookings.summary.trip import TripSummary
 from policy.engine import Silence
 from policy.selectors import policy_for_today
 from travelagent.accounts.models import User
-from travelagent.domain.offers import FlightOffer
 from travelagent.formats import money
 from travelagent.locales import as_company
 from travelagent.suppliers.outcomes import Recovery
@@ -94,10 +93,7 @@ def _next_approver(booking: Booking, approval: Approval) -> User | None:
 
 def _ask(booking: Booking, approval: Approval, approver: User) -> None:
     now, terms, quote = timezone.now(), approval.terms, approval.quote
-    offers = (line.offer for line in quote.lines)
-    departures = [
-        offer.segments[0].departs_at for offer in offers if isinstance(offer, FlightOffer)
-    ]
+    departures = [departure for line in quote.lines for departure in line.offer.departures[:1]]
     limits = [now + timedelta(hours=terms.deadline_hours)]
     limits += [departure - BEFORE_DEPARTURE for departure in departures]
     approval.approver = approver

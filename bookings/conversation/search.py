@@ -7,7 +7,7 @@ from bookings.engine.jobs import Continue, Job, Next, Sleep
 from bookings.engine.unit_of_work import transition
 from bookings.messaging.replies import say
 from bookings.models import Booking, Listing
-from bookings.quotes import selector
+from bookings.quotes import other_nights
 from bookings.shopping import (
     flexible_dates,
     inquiries,
@@ -21,7 +21,7 @@ from bookings.shopping.plans import offering
 from bookings.shopping.plans.solving import Solution
 from travelagent.assistant import shift_dates
 from travelagent.domain.trips import TripRequest
-from travelagent.suppliers.protocols import FlightQuery, HotelQuery, Leg
+from travelagent.suppliers.protocols import FlightQuery, Leg, Query
 
 
 def begin(booking: Booking, *, day_shift: int = 0) -> None:
@@ -36,10 +36,10 @@ def begin(booking: Booking, *, day_shift: int = 0) -> None:
     transition(booking, booking.search)
 
 
-def queries(request: TripRequest) -> list[FlightQuery | HotelQuery]:
+def queries(request: TripRequest) -> list[Query]:
     """Airline, stops and times are left out: filtering a cached search costs nothing."""
     origin, destination = request.origin, request.destination
-    found: list[FlightQuery | HotelQuery] = []
+    found: list[Query] = []
     if request.wants_flight and origin and destination and request.depart_date:
         legs = [Leg(origin=origin.code, destination=destination.code, day=request.depart_date)]
         if request.return_date:
@@ -75,7 +75,7 @@ def _conclude(booking: Booking, listings: list[Listing]) -> Next:
     elif job := verify_gate.next_step(listings):
         return job
     elif stay.is_refitting(listings):
-        selector.finish_refit(booking, *listings)
+        other_nights.finish_refit(booking, *listings)
     else:
         shift, booking.day_shift = booking.day_shift, 0
         booking.dialogue = booking.dialogue.replace(request=shift_dates(booking.request, shift))

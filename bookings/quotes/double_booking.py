@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from datetime import date, datetime, time
+from datetime import date, datetime
 from uuid import UUID
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from bookings.core.errors import ConflictError
+from bookings.core.products import PRODUCTS
 from bookings.core.states import State
 from bookings.engine.access import visible_bookings
 from bookings.messaging.replies import say
@@ -16,11 +17,8 @@ from bookings.models import Booking, Line, PurchaseLock
 from bookings.quotes import commitments
 from bookings.quotes.commitments import Commitment
 from travelagent.accounts.models import User
-from travelagent.domain.offers import FlightOffer, HotelOffer, Segment
+from travelagent.domain.offers import AnyOffer, Segment
 from travelagent.formats import local
-
-# A room ties its guest to a place only overnight, so another trip can share its first or last day.
-BEDTIME, SMALL_HOURS = time(23, 30), time(0, 30)
 
 
 @dataclass(frozen=True)
@@ -48,7 +46,7 @@ def lock_travelers(lines: Iterable[Line]) -> None:
 
 def require_no_second_ticket(booking: Booking, lines: Sequence[Line]) -> None:
     """The booking's own tickets do not count: a new line changes or replaces the one before it."""
-    flights = [line for line in lines if isinstance(line.offer, FlightOffer)]
+    flights = [line for line in lines if line.offer.segments]
     if not flights:
         return
     for other in commitments.around(flights):
@@ -101,9 +99,8 @@ def _has_open_quote(booking: Booking) -> bool:
 
 
 def _added_flights(booking: Booking, line: Line) -> Iterable[Segment]:
-    assert isinstance(line.offer, FlightOffer)
     changed = booking.change.part.offer if booking.change else None
-    kept = changed.segments if isinstance(changed, FlightOffer) else ()
+    kept = changed.segments if changed else ()
     return (new for new in line.offer.segments if not any(map(new.is_same_flight, kept)))
 
 
@@ -123,7 +120,7 @@ def _overlaps(booking: Booking, lines: Sequence[Line], others: list[Commitment])
     found = []
     for person in booking.party:
         quoted = [line.offer for line in lines if line.traveler == person.pk]
-        trips: dict[Booking, list[FlightOffer | HotelOffer]] = {}
+        trips: dict[Booking, list[AnyOffer]] = {}
         for other in others:
             if other.traveler_id == person.pk and other.booking != booking:
                 trips.setdefault(other.booking, []).append(other.offer)
@@ -135,17 +132,13 @@ def _overlaps(booking: Booking, lines: Sequence[Line], others: list[Commitment])
     return sorted(found, key=lambda overlap: (overlap.first_day, overlap.trip.created_at))
 
 
-def _begins_before_end(
-    trip: Sequence[FlightOffer | HotelOffer], other: Sequence[FlightOffer | HotelOffer]
-) -> bool:
+def _begins_before_end(trip: Sequence[AnyOffer], other: Sequence[AnyOffer]) -> bool:
     ends = [end for _start, end in map(_period, other)]
     return any(_is_earlier(start, end) for start, _end in map(_period, trip) for end in ends)
 
 
-def _period(offer: FlightOffer | HotelOffer) -> tuple[datetime, datetime]:
-    if isinstance(offer, FlightOffer):
-        return offer.segments[0].departs_at, offer.segments[-1].arrives_at
-    return datetime.combine(offer.check_in, BEDTIME), datetime.combine(offer.check_out, SMALL_HOURS)
+def _period(offer: AnyOffer) -> tuple[datetime, datetime]:
+    return PRODUCTS[offer.kind].period(offer)
 
 
 def _is_earlier(moment: datetime, other: datetime) -> bool:

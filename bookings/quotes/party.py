@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from bookings.core.errors import ConflictError, InvalidInputError, NotAllowedError
+from bookings.core.products import PRODUCTS
 from bookings.engine.access import may_act_for
 from bookings.engine.unit_of_work import audit
 from bookings.models import Booking, Line
 from bookings.providers import gateway
 from travelagent.accounts.models import User
 from travelagent.domain.names import TicketName, UnticketableNameError
-from travelagent.domain.offers import FlightOffer
 
 MAX_PARTY = 6
 
@@ -60,14 +60,14 @@ def require_details(booking: Booking, lines: Sequence[Line]) -> None:
                     else _("Correct the name on the ticket in %(name)s’s profile.")
                 )
                 _refuse(f"{error} {remedy % {'name': person}}")
-            if isinstance(offer, FlightOffer) and offer.needs_passport:
+            if PRODUCTS[offer.kind].needs_passport(offer):
                 passport = person.documents.passport
                 if passport is None or passport.expires_on <= offer.last_day:
                     need = _("%(airline)s needs a passport that is valid for the whole trip.")
                     remedy = (
                         _("Add it to your profile.") if own else _("Add it to %(name)s’s profile.")
                     )
-                    _refuse(f"{need} {remedy}" % {"airline": offer.airline_name, "name": person})
+                    _refuse(f"{need} {remedy}" % {"airline": offer.vendor, "name": person})
 
 
 def ticket_names(booking: Booking) -> dict[int, TicketName]:

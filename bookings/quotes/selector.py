@@ -8,12 +8,11 @@ from bookings.core.errors import BookingError, ConflictError, InvalidInputError
 from bookings.core.states import ChangeStatus, DesiredState, State
 from bookings.engine.unit_of_work import audit_decision, transition
 from bookings.messaging.replies import say
-from bookings.models import Booking, Change, Choices, Line, Listing, Option, Reservation
+from bookings.models import Booking, Change, Choices, Line, Option, Reservation
 from bookings.quotes import double_booking, gatekeeper, no_policy, omitted_documents, party
 from bookings.shopping import stay, summarize
 from bookings.shopping.plans.showing import ShownPlan, plan_of
 from bookings.shopping.plans.slots import slot_of
-from travelagent.domain.offers import FlightOffer, HotelOffer
 
 
 def select(booking: Booking, option_ids: Collection[str], choices: Choices) -> None:
@@ -150,33 +149,6 @@ def lines_and_kept(booking: Booking, options: list[Option]) -> tuple[list[Line],
         lines += [own for own in theirs if own.place not in left] or theirs
     bought = {line.place for line in lines}
     return lines, [part for place, part in left.items() if place not in bought]
-
-
-def finish_refit(booking: Booking, flights: Listing, hotels: Listing) -> None:
-    """Find the chosen room among the rates for the new nights, and quote it."""
-    flight, before = stay.picked(flights), stay.picked(stay.earlier_hotels(booking))
-    room = before.offer if before and isinstance(before.offer, HotelOffer) else None
-    judged = summarize.candidates(booking, hotels)
-    rates = (found.offer for found in judged if isinstance(found.offer, HotelOffer))
-    same = {rate.identity for rate in rates if room and stay.is_same_rate(room, rate)}
-    shown = summarize.fill(booking, hotels, judged, same)
-    chosen = flight.offer if flight and isinstance(flight.offer, FlightOffer) else None
-    new = stay.stay_of(hotels)
-    follows = chosen is not None and nights.stay_for(chosen, new) == new
-    stay.adopt(booking, hotels, follows=follows and booking.request.stay_follows_flights)
-    transition(booking, booking.offer)
-    found = stay.picked(hotels)
-    say(
-        booking,
-        "other_nights",
-        landing=chosen and follows and nights.spoken_landing(chosen),
-        room=room,
-        found=found,
-        barred=bool(same),
-        results=shown,
-    )
-    if found:
-        pick(booking, [str(found.pk)])
 
 
 def pick(booking: Booking, option_ids: Collection[str]) -> None:

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from bookings.core import nights
 from bookings.core.labels import title_of
+from bookings.core.products.entries import Entry
 from bookings.core.states import BUYING, DesiredState, Kind, State, StepStatus
 from bookings.decisions.snapshot import BOUGHT
 from bookings.models import Booking, Case, Reservation
@@ -135,7 +136,7 @@ class TripSummary:
         parts = self.parts_of(self.viewer) if self.viewer else []
         return [part for part in parts if part.exists]
 
-    def itinerary_of(self, person: User) -> list[itinerary.Entry]:
+    def itinerary_of(self, person: User) -> list[Entry]:
         return itinerary.entries_of(self.reservations, person.pk)
 
     @property

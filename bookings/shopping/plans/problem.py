@@ -9,7 +9,6 @@ from typing import NamedTuple
 from bookings.core.products.hotel import is_named
 from bookings.core.timing import safely_undoable
 from bookings.shopping.plans import slots
-from bookings.shopping.searches import Query
 from bookings.shopping.shortlist import Candidate
 from policy.engine import Outcome
 from travelagent import planner
@@ -17,7 +16,7 @@ from travelagent.domain.money import Money
 from travelagent.domain.offers import AnyOffer, FlightOffer, HotelOffer
 from travelagent.domain.trips import TimeWindow, Transport, TripRequest
 from travelagent.planner.constraints import Constraint, Wish
-from travelagent.suppliers.protocols import FlightQuery, HotelQuery
+from travelagent.suppliers.protocols import FlightQuery, HotelQuery, Query
 
 MAX_OFFERS_A_QUERY = 140
 """The cheapest, of those that differ in more than price. It keeps a catalogue within its limits."""

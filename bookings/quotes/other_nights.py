@@ -1,0 +1,36 @@
+"""Quotes a chosen room again, once the chosen flights have called for other nights."""
+
+from bookings.core import nights
+from bookings.engine.unit_of_work import transition
+from bookings.messaging.replies import say
+from bookings.models import Booking, Listing
+from bookings.quotes.selector import pick
+from bookings.shopping import stay, summarize
+from travelagent.domain.offers import FlightOffer, HotelOffer
+
+
+def finish_refit(booking: Booking, flights: Listing, hotels: Listing) -> None:
+    """Find the chosen room among the rates for the new nights, and quote it."""
+    flight, before = stay.picked(flights), stay.picked(stay.earlier_hotels(booking))
+    room = before.offer if before and isinstance(before.offer, HotelOffer) else None
+    judged = summarize.candidates(booking, hotels)
+    rates = (found.offer for found in judged if isinstance(found.offer, HotelOffer))
+    same = {rate.identity for rate in rates if room and stay.is_same_rate(room, rate)}
+    shown = summarize.fill(booking, hotels, judged, same)
+    chosen = flight.offer if flight and isinstance(flight.offer, FlightOffer) else None
+    new = stay.stay_of(hotels)
+    follows = chosen is not None and nights.stay_for(chosen, new) == new
+    stay.adopt(booking, hotels, follows=follows and booking.request.stay_follows_flights)
+    transition(booking, booking.offer)
+    found = stay.picked(hotels)
+    say(
+        booking,
+        "other_nights",
+        landing=chosen and follows and nights.spoken_landing(chosen),
+        room=room,
+        found=found,
+        barred=bool(same),
+        results=shown,
+    )
+    if found:
+        pick(booking, [str(found.pk)])
