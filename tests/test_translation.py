@@ -18,7 +18,7 @@ from tests.web.pages import BOTH, Page, Visitor, picks, url_of
 
 ROOT = Path(__file__).parent.parent
 PSEUDO = "eo"
-KEYWORDS = DEFAULT_KEYWORDS | {"gettext_lazy": None}
+KEYWORDS = DEFAULT_KEYWORDS | {"gettext_lazy": None, "ngettext_lazy": (1, 2)}
 # docs/translating.md says why these stay in English.
 IN_ENGLISH = ("ai-notice", "brand", "chip", "findings", "terms")
 
