@@ -3,7 +3,7 @@
 import json
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
-from functools import partial
+from functools import lru_cache, partial
 from unittest import mock
 
 import time_machine
@@ -20,6 +20,7 @@ from bookings.core.states import State
 from bookings.engine import sweeper
 from bookings.messaging import delivery
 from bookings.models import Booking
+from bookings.models.fields import ValueField
 from bookings.providers import gateway
 from tests import recordings
 from travelagent.accounts.models import User
@@ -46,6 +47,15 @@ FARES = {
 }
 
 
+_parse_column = lru_cache(maxsize=2000)(ValueField.to_python)
+
+
+def _read_column(field, text, *query):
+    """Values are immutable, so the same text is parsed once. A plain dictionary is not shared."""
+    value = _parse_column(field, text)
+    return dict(value) if isinstance(value, dict) else value
+
+
 @contextmanager
 def open_world(*, compact=False, seed=0, start=START, wrap=lambda transport: transport, **settings):
     sandbox = Sandbox(compact=compact, seed=seed)
@@ -59,6 +69,7 @@ def open_world(*, compact=False, seed=0, start=START, wrap=lambda transport: tra
             time_machine.travel(start, tick=False) as clock,
             mock.patch.object(gateway, "connect", connect),
             mock.patch.object(worker.logger, "exception", wraps=worker.logger.exception) as raised,
+            mock.patch.object(ValueField, "from_db_value", _read_column),
             connection.execute_wrapper(answers.forget_on_write),
         ):
             yield World(sandbox, clock, raised, answers, compact)
