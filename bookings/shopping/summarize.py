@@ -17,7 +17,6 @@ from bookings.shopping import policy_gate, verify_gate
 from bookings.shopping.eligibility import eligible
 from bookings.shopping.plans.showing import planned_offers
 from bookings.shopping.shortlist import (
-    AnyOffer,
     Candidate,
     Shortlist,
     including,
@@ -27,7 +26,7 @@ from bookings.shopping.shortlist import (
 from travelagent.assistant.wording import Brief, Task
 from travelagent.domain.airlines import airline_name
 from travelagent.domain.money import Money
-from travelagent.domain.offers import FlightOffer
+from travelagent.domain.offers import AnyOffer, FlightOffer
 from travelagent.formats import money
 
 NO_ADVICE = Advice()
