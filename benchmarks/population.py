@@ -218,7 +218,7 @@ def _maker(sample: Sample, column: models.Field, value: Any) -> Maker | None:
         return lambda copy: str(value + copy.days)
     if column.unique:
         return lambda copy: copy.chance.randbytes(32).hex()
-    if value and (listed := _LISTS_OF_IDS.get(column.name)):
+    if value and isinstance(value, list) and (listed := _LISTS_OF_IDS.get(column.name)):
         return lambda copy: json.dumps([copy.key(listed, item) for item in value])
     return _text_maker(value) if isinstance(value, str) else None
 
