@@ -395,7 +395,7 @@ class BookingSerializer(Serializer):
         """All that a page of them shows, in a number of queries that does not grow with it."""
         shown = Listing.objects.filter(current=True, booking__state__in=CHOOSING)
         open_cases = Case.objects.filter(closed_at=None).select_related("assignee")
-        return bookings.select_related(
+        return bookings.select_related(  # type: ignore[no-redef]  # Fills `open_cases`.
             "traveler", "quote__consent", "cancellation", "change__listing"
         ).prefetch_related(
             "companions",
