@@ -18,7 +18,8 @@ upgrade = import_module("policy.migrations.0003_first_version")
 @pytest.fixture
 def world(db, monkeypatch):
     monkeypatch.setattr("policy.sample.load_sample_policy", lambda: None)
-    with open_world(compact=True) as opened:
+    # A setting of its own keeps this company apart from the one that other tests replay.
+    with open_world(compact=True, COMPANY_NAME="New Company") as opened:
         yield opened
 
 
