@@ -171,16 +171,16 @@ def _append_waiting(chain: str) -> None:
 def _append_all(name: str, entries: list[_Entry]) -> None:
     """Save reading the chain, unless another writer or a rollback has moved its head."""
     guess = _last_chain.get()
-    if guess is None or guess.name != name or not _append(guess, entries):
+    if guess is None or guess.name != name or not _append(guess, entries, head=guess.head):
         _append(_lock(name), entries)
     for event, payload in entries:
         if event.type == "party.named":
             _index_companions(name, payload.get("travelers", [])[1:])
 
 
-def _append(chain: Chain, entries: list[_Entry]) -> bool:
-    """False if the chain's head is not as given. The update takes the same lock as a read."""
-    unmoved = Chain.objects.filter(name=chain.name, head=chain.head)
+def _append(chain: Chain, entries: list[_Entry], **expected: str) -> bool:
+    """False if the chain's row is not as `expected`. The update takes the same lock as a read."""
+    row = Chain.objects.filter(name=chain.name, **expected)
     for event, payload in entries:
         event.chain, event.seq = chain, chain.length + 1
         event.hash = hash_event(
@@ -192,7 +192,7 @@ def _append(chain: Chain, entries: list[_Entry]) -> bool:
             previous=chain.head,
         )
         chain.advance(event, payload)
-    if not unmoved.update(**{field: getattr(chain, field) for field in _ADVANCING}):
+    if not row.update(**{field: getattr(chain, field) for field in _ADVANCING}):
         return False
     Event.objects.bulk_create(entry.event for entry in entries)
     _last_chain.set(chain)

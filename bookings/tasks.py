@@ -36,6 +36,7 @@ def warm_up(**kwargs: object) -> None:
     all_airports()
     for name in registry.in_use():
         gateway.supplier(name)
+    gc.set_threshold(20_000)  # A turn makes thousands of objects, and few are in cycles.
     gc.freeze()  # Or each full collection would stop every thread to walk the gazetteer.
 
 

@@ -17,8 +17,10 @@ DESTINATIONS = ("SFO", "DEN", "ATL", "SEA")
 
 
 def journeys() -> Iterator[tuple[str, date, date]]:
+    """One after another, as a person could take them, until the year is full."""
     today = datetime.now(UTC).date()
-    for days, destination in product(range(30, 300), DESTINATIONS):
+    for offset, destination, start in product(range(4), DESTINATIONS, range(30, 326, 4)):
+        days = start + offset
         yield destination, today + timedelta(days), today + timedelta(days + 3)
 
 

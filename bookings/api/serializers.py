@@ -403,6 +403,7 @@ class BookingSerializer(Serializer):
             "plans",
             Prefetch("cases", open_cases, to_attr="open_cases"),
             "reservations__steps",
+            "reservations__traveler",
             "change__listing__options",
             Prefetch("listings", shown.prefetch_related("options"), to_attr="current_listings"),
             searches.prefetch_spend(),

@@ -180,7 +180,7 @@ def _start_purchase(booking: Booking, quote: Quote, approver: User | None) -> No
     double_booking.lock_travelers(quote.lines)
     runner.start(booking, actor=approver)
     try:
-        double_booking.require_no_second_ticket(booking, quote.lines)
+        double_booking.check(booking, quote.lines)
     except ConflictError as error:
         first = booking.quoted_parts()[0]
         rollback.abandon(booking, first, error.code, Recovery.DECLINE, detail=str(error))

@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from django.db.models import Max, Min
+from django.db.models import Exists, Max, Min, OuterRef, Q
 
-from bookings.core.states import DesiredState, Kind, State
-from bookings.models import Booking, Line, Reservation
+from bookings.core.states import DesiredState, Kind, State, StepStatus
+from bookings.models import Booking, Line, Reservation, Step
 from travelagent.domain.offers import AnyOffer, Segment
 from travelagent.domain.seats import Seats, seats_of
 from travelagent.suppliers.protocols import Status
@@ -40,26 +40,25 @@ def _reserved(people: set[int], first_day: date, last_day: date) -> Iterable[Com
     theirs = Reservation.objects.filter(traveler__in=people).exclude(kind=Kind.PAYMENT)
     trips = theirs.values("booking").annotate(begins=Min("first_day"), ends=Max("last_day"))
     near = trips.filter(begins__lte=last_day, ends__gte=first_day).values("booking")
-    parts = theirs.filter(booking__in=near).select_related("booking").prefetch_related("steps")
-    for part in parts:
-        if part.offer and part.traveler_id and _stands_or_may_stand(part):
+    in_doubt = Step.objects.filter(reservation=OuterRef("pk"), status=StepStatus.IN_DOUBT)
+    parts = theirs.filter(booking__in=near).select_related("booking")
+    for part in parts.annotate(has_write_in_doubt=Exists(in_doubt)):
+        if part.offer and part.traveler_id and (part.has_write_in_doubt or _stands(part)):
             yield Commitment(
                 part.booking, part.traveler_id, part.offer, _seats_held(part, part.offer)
             )
 
 
 def _awaiting_approval(people: set[int]) -> Iterable[Commitment]:
-    waiting = Booking.objects.filter(state=State.AWAITING_APPROVAL).select_related("quote")
-    theirs = waiting.filter(traveler__in=people) | waiting.filter(companions__in=people)
-    for booking in set(theirs):
+    waiting = Booking.objects.filter(state=State.AWAITING_APPROVAL)
+    theirs = waiting.filter(Q(traveler__in=people) | Q(companions__in=people))
+    for booking in set(theirs.prefetch_related("quote")):
         for line in booking.quote.lines if booking.quote else ():
             yield Commitment(booking, line.traveler, line.offer)
 
 
-def _stands_or_may_stand(part: Reservation) -> bool:
+def _stands(part: Reservation) -> bool:
     """A ticket that failed to cancel counts. An unpaid hold that is being released does not."""
-    if part.is_in_doubt:
-        return True
     if part.status in (None, Status.HELD):
         return part.desired_state == DesiredState.KEEP and part.booking.state in _PURCHASE_UNDER_WAY
     return part.is_live

@@ -44,22 +44,25 @@ def lock_travelers(lines: Iterable[Line]) -> None:
     )
 
 
-def require_no_second_ticket(booking: Booking, lines: Sequence[Line]) -> None:
-    """The booking's own tickets do not count: a new line changes or replaces the one before it."""
-    flights = [line for line in lines if line.offer.segments]
-    if not flights:
-        return
-    for other in commitments.around(flights):
-        for line in flights:
+def check(booking: Booking, lines: Sequence[Line]) -> list[Overlap]:
+    """Refuse a second ticket on a flight, and return any other overlap.
+
+    The booking's own tickets do not count: a new line changes or replaces the one before it.
+    """
+    others = commitments.around(lines)
+    for other in others:
+        for line in lines:
             if other.booking != booking and other.traveler_id == line.traveler:
                 for segment in _added_flights(booking, line):
                     if any(segment.is_same_flight(held) for held in other.seats_held):
                         raise _already_booked(booking, other, segment)
+    return _overlaps(booking, lines, others)
 
 
-def disclose_overlaps(booking: Booking, trips_shown: Collection[str] | None) -> None:
+def disclose(
+    booking: Booking, overlaps: list[Overlap], trips_shown: Collection[str] | None
+) -> None:
     """At a confirmation. A page says which trips it showed; any other caller is told of them."""
-    overlaps = overlaps_of([booking]).get(booking.pk, [])
     if trips_shown is None:
         if overlaps:
             say(booking, "overlapping_trips", overlaps=overlaps)

@@ -82,11 +82,11 @@ def _quote_change(
     _say_quote(booking, "change_quote")
 
 
-def require_buyable(booking: Booking, lines: Sequence[Line]) -> None:
+def require_buyable(booking: Booking, lines: Sequence[Line]) -> list[double_booking.Overlap]:
     """Checked before a quote and again at its confirmation, since these can change in between."""
     no_policy.require_published()
     party.require_details(booking, lines)
-    double_booking.require_no_second_ticket(booking, lines)
+    return double_booking.check(booking, lines)
 
 
 def _say_quote(booking: Booking, topic: str, **context: Any) -> None:

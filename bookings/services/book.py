@@ -141,14 +141,14 @@ def confirm_quote(
                 "stale_quote", _("That is not this trip's latest quote. Review it.")
             )
         double_booking.lock_travelers(quote.lines)
-        selector.require_buyable(booking, quote.lines)
+        overlaps = selector.require_buyable(booking, quote.lines)
         names = party.ticket_names(booking)
         if names_shown is not None and not set(map(str, names.values())) <= set(names_shown):
             raise ConflictError(
                 "stale_quote", _("A name was edited after this quote was shown. Check it again.")
             )
         omitted_documents.require_told(booking, quote)
-        double_booking.disclose_overlaps(booking, overlaps_shown)
+        double_booking.disclose(booking, overlaps, overlaps_shown)
         quote.consent = Consent.objects.create(quote=quote, given_by=by, ticket_names=names)
         audit(booking, "consent.given", f"Consented to {quote.total}", actor=by, digest=digest)
         if quote.needs_approval:
