@@ -1,6 +1,7 @@
 """Once a day, compares each supplier's records with ours, to catch what the saga missed."""
 
 import logging
+from contextlib import nullcontext
 from datetime import datetime, timedelta
 from uuid import UUID
 
@@ -101,7 +102,7 @@ def _take_up(booking: Booking, matches: list[Reservation], supplier: str, record
     elif unexplained:
         writes.adopt(booking, unexplained[-1], record)
     else:
-        report_orphan(supplier, record)
+        _open_orphan_case(booking, supplier, record)
         return
     summary = f"Reconciliation found {record.reference} {record.status} at {supplier}"
     audit(booking, "record.reconciled", summary, reference=record.reference, status=record.status)
@@ -110,9 +111,15 @@ def _take_up(booking: Booking, matches: list[Reservation], supplier: str, record
 
 @transaction.atomic
 def report_orphan(supplier: str, record: Record) -> None:
+    named = _named_by(record)
+    with locked(named.pk) if named else nullcontext() as booking:
+        _open_orphan_case(booking, supplier, record)
+
+
+def _open_orphan_case(booking: Booking | None, supplier: str, record: Record) -> None:
     reported = Case.objects.filter(supplier=supplier, record_id=record.id).exists()
     if record.status.live and not reported:
-        open_case(_named_by(record), CaseKind.ORPHAN, supplier=supplier, found=record)
+        open_case(booking, CaseKind.ORPHAN, supplier=supplier, found=record)
 
 
 def _named_by(record: Record) -> Booking | None:

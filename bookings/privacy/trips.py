@@ -20,7 +20,7 @@ from bookings.models import (
     Step,
 )
 from bookings.reporting import facts
-from bookings.saga.endings import drop_change
+from bookings.saga.endings import drop_cancellation, drop_change
 from policy.engine import Verdict
 from travelagent.accounts.models import User
 from travelagent.assistant import Dialogue
@@ -69,7 +69,7 @@ def remove_from_party(booking: Booking, person: User) -> None:
     if booking.state != State.ROLLED_BACK and can_proceed(booking.close):
         transition(booking, booking.close)  # Its quote is for a party that no longer exists.
     drop_change(booking)
-    booking.cancellation = None
+    drop_cancellation(booking)
     booking.save(force_update=True)
     _erase_reservations(booking.reservations.filter(traveler=person))
 

@@ -95,7 +95,7 @@ def _record_search(pk: int, search: Search, booking: Booking, found: searches.Fo
     if not same:
         return _fail(booking, reservation, Refused("no_longer_offered", Recovery.DROP_OFFER))
     cheapest = min(same, key=lambda offer: offer.price.amount)
-    reservation.offer = PRODUCTS[old.kind].as_repriced(old, cheapest)
+    reservation.set_offer(PRODUCTS[old.kind].as_repriced(old, cheapest))
     reservation.search, reservation.stale = search, False
     return None
 
@@ -107,7 +107,7 @@ def _record_price(pk: int, booking: Booking, priced: Outcome[AnyOffer]) -> None:
     if not isinstance(priced, Done):
         _fail(booking, reservation, priced)
         return
-    reservation.offer = PRODUCTS[reservation.kind].as_repriced(reservation.offer, priced.value)
+    reservation.set_offer(PRODUCTS[reservation.kind].as_repriced(reservation.offer, priced.value))
     reservation.priced_at = timezone.now()
     if booking.state != State.ROLLING_BACK and all(part.priced_at for part in booking.trip_parts()):
         _compare_with_quote(booking)

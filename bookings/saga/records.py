@@ -74,4 +74,5 @@ def _follow_schedule(reservation: Reservation, record: Record) -> None:
     """Apply the supplier's new times to the reservation. The quote keeps the original ones."""
     offer = reservation.offer
     if offer and (moved := PRODUCTS[offer.kind].as_retimed(offer, record)):
-        reservation.offer, reservation.retimed_at = moved, timezone.now()
+        reservation.set_offer(moved)
+        reservation.retimed_at = timezone.now()

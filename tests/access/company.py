@@ -8,6 +8,7 @@ from django.test import Client
 
 from audit.sealing import seal_all
 from bookings.models import Absence, AirlineCredit, CompanyCard, Erasure, FaqEntry, LegalHold
+from bookings.reporting import facts
 from policy.models import ExchangeRate, FareFamily
 from tests.world import NEEDS_APPROVAL, RETURN_TRIP
 from travelagent.accounts import guests
@@ -89,6 +90,7 @@ class Company:
         FareFamily.objects.create(name="Saver")
         ExchangeRate.objects.create(day=today, base="EUR", quote="USD", rate=1)
         seal_all()
+        facts.refresh_stale()  # As beat would. Otherwise the first page to show them does.
         self.parameters = {
             "bookings:end_absence pk": absence.pk,
             "bookings:profile_of pk": owner.pk,

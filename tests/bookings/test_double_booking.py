@@ -206,6 +206,14 @@ def test_the_api_confirms_over_an_overlap_and_the_agent_names_the_other_trip(wor
     assert "overlaps" not in str(first["messages"])
 
 
+def test_a_trip_that_the_airline_moved_is_found_on_its_new_days(world):
+    first = world.ask("One way from ORD to SFO on 9 February").choose().confirm()
+    world.sandbox.disrupt(first.part("flight")["reference"], minutes=6 * 24 * 60)
+    world.wait(days=2)
+    second = world.ask("A hotel in Denver, 14 to 16 February").choose()
+    assert overlapped(second) == [first.id]
+
+
 def test_a_companion_learns_of_an_overlap_and_nothing_of_that_trip(world):
     theirs = world.ask("A hotel in Denver, 10 to 11 February", role="colleague").choose().confirm()
     party = world.ask(FLIGHT_ONLY, role="arranger", travelers=["traveler", "colleague"]).choose()

@@ -1,13 +1,18 @@
 """What a traveler does on the way to a quote."""
 
+import os
 import re
 from datetime import UTC, datetime, timedelta
 
 from playwright.sync_api import expect
 
+_tests_seen = {}
+
 
 def first_day():
-    return datetime.now(UTC).date() + timedelta(days=45)
+    """Another for each test: they share a demo, in which nobody can book a flight twice."""
+    position = _tests_seen.setdefault(os.environ["PYTEST_CURRENT_TEST"], len(_tests_seen))
+    return datetime.now(UTC).date() + timedelta(days=45 + 7 * position)
 
 
 def sign_in(page, demo, role):
