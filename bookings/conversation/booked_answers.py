@@ -23,7 +23,23 @@ def about_money(summary: TripSummary) -> Iterator[str]:
 
 
 def about_parts(question: str, parts: list[Part]) -> list[str]:
+    kinds = questions.kinds_asked_about(question)
+    asked_about = [part for part in parts if part.exists and part.reservation.kind in kinds]
+    asks_for_name = questions.asks_for_booked_name(question)
+    if len(kinds) == 1 and not asked_about:
+        is_understood = asks_for_name or questions.offer_subjects(question)
+        return [f"No {kind} is booked." for kind in kinds if is_understood]
+    if asks_for_name:
+        return [_about_name(part) for part in asked_about if part.ticketed_name]
     return [passage for part in parts for passage in _about_part(question, part)]
+
+
+def _about_name(part: Part) -> str:
+    if not part.is_confirmed:
+        return _standing(part)
+    if part.is_renamed:
+        return f"{part}: {write('replies/_renamed.txt', part=part)}"
+    return f"{part}: It is in the name {part.ticketed_name}."
 
 
 def _about_part(question: str, part: Part) -> Iterator[str]:
@@ -35,8 +51,7 @@ def _about_part(question: str, part: Part) -> Iterator[str]:
     if part.is_confirmed or not passages:
         yield from passages
         return
-    is_cancelled = part.status.family in (PartStatus.CANCELLED, PartStatus.VOIDED)
-    yield ("Cancelled. " if is_cancelled else "") + write("replies/_part.txt", part=part)
+    yield _standing(part)
     if part.grounded and "schedule" in questions.offer_subjects(question):
         for journey in part.journeys:
             if journey in part.grounded:
@@ -44,6 +59,11 @@ def _about_part(question: str, part: Part) -> Iterator[str]:
                 yield f"You have no seat from {route} on {journey.first.departs_at:%a %d %b}."
             else:
                 yield from retrieval.from_offers(question, [offer.replace(slices=(journey,))])
+
+
+def _standing(part: Part) -> str:
+    is_cancelled = part.status.family in (PartStatus.CANCELLED, PartStatus.VOIDED)
+    return ("Cancelled. " if is_cancelled else "") + write("replies/_part.txt", part=part)
 
 
 def _sum(amounts: list[Money]) -> str:

@@ -67,8 +67,13 @@ class Part:
 
     @property
     def is_in_question(self) -> bool:
-        """It is meant to be part of the trip, and its supplier does not confirm it."""
+        """It is meant to be part of the trip, and its supplier does not confirm it.
+
+        Accepting the Case of a cancelled flight gives nobody a seat, so that stays in question.
+        """
         reservation = self.reservation
+        if reservation.desired_state == DesiredState.ACCEPTED:
+            return self.status is PartStatus.GROUNDED
         return reservation.desired_state == DesiredState.KEEP and not reservation.is_secured
 
     @property

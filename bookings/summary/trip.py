@@ -194,6 +194,11 @@ class TripSummary:
         shares = self.booking.state in PAID_FOR and len(party) > 1 and self.viewer in party
         return self.viewer if shares else None
 
+    @property
+    def sharer_is_out(self) -> bool:
+        """The viewer is one of a party, and has no flight or room left."""
+        return bool(self.sharer) and not any(part.reservation.is_live for part in self.own_parts)
+
     @cached_property
     def outlined(self) -> list[Reservation]:
         """The viewer's flights and rooms, or else the first traveler's who still has any.
@@ -228,8 +233,7 @@ class TripSummary:
         parts = self.parts_of(sharer) if sharer else self.parts
         if state is State.CONFIRMED and any(part.is_in_question for part in parts):
             return Badge(_("Needs attention"), "warn")
-        is_out = sharer and not any(part.reservation.is_live for part in parts)
-        if state is State.CONFIRMED and is_out:
+        if state is State.CONFIRMED and self.sharer_is_out:
             return Badge(_("Your share is cancelled"), "plain")
         tone = next((tone for tone, states in TONES.items() if state in states), "plain")
         return Badge(str(state.label), tone)

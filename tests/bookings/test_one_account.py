@@ -167,6 +167,66 @@ def test_a_ticket_that_the_desk_accepted_has_its_times_and_calendar(world, stuck
     assert "Add to calendar" in page.text
 
 
+def test_a_cancelled_flight_needs_attention_even_after_the_desk_accepts_it(world, client):
+    trip = world.booked()
+    disrupt(world, trip, cancelled=True, slice=1)
+    client.force_login(world.people["travel_manager"])
+    work_on_case(world, client, "accept")
+    assert not Case.objects.filter(closed_at=None).exists()
+    page = page_of(world, trip)
+    assert (page.one(class_="state").text, "You have no seat" in page.text) == (
+        "Needs attention",
+        True,
+    )
+    assert trip.say("Is my trip confirmed?").last_words.startswith("Status: needs attention.")
+
+
+def test_a_cancelled_share_is_told_to_each_of_the_party_as_it_is_for_them(world):
+    trip = world.booked(**BOTH)
+    trip.cancel(role="colleague")
+    for role, badge, heading in (
+        ("colleague", "Your share is cancelled", "Itinerary"),
+        ("traveler", "Confirmed", "Your itinerary"),
+    ):
+        assert page_of(world, trip, role, "receipt/").one(class_="state").text == badge
+        assert page_of(world, trip, role).one(id="stage-title").text == heading
+    for text in (page_of(world, trip).text, mail_to(world, "traveler").text):
+        assert ("what was cancelled" in text, "you cancelled" in text) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("booked", "question", "answer"),
+    [
+        ("hotel", "When is my flight?", "No flight is booked."),
+        ("flight", "Where is my hotel?", "No hotel is booked."),
+    ],
+)
+def test_a_question_about_what_was_never_booked_is_told_so(world, booked, question, answer):
+    trip = world.offered()
+    wanted = {"refundable": True} if booked == "hotel" else {"holdable": True}
+    trip.select(trip.option(booked, **wanted)).confirm()
+    assert answer in trip.say(question).last_words
+    assert answer in world.ask(question).last_words
+    assert "is booked." not in trip.say(f"Can I cancel the {booked}?").last_words
+
+
+def test_the_name_on_a_ticket_is_answered_as_it_was_issued(world):
+    trip = world.booked()
+    issued = f"It is in the name {trip.part('flight')['ticketed_name']}"
+    assert trip.say("What name is on my ticket?").last_words.count(f"{issued}.") == 1
+    assert issued not in trip.say("What is the name of my hotel?").last_words
+    User.objects.filter(pk=world.people["traveler"].pk).update(last_name="Renamed")
+    assert f"{issued}, which is no longer" in trip.say("What name is on my ticket?").last_words
+
+
+def test_the_name_on_a_companions_ticket_is_withheld(world):
+    trip = world.booked(**BOTH)
+    trip.say("What name is on my ticket?")
+    log = page_of(world, trip, "colleague").one(id="log").text
+    names = [trip.part("flight", role)["ticketed_name"] for role in ("colleague", "traveler")]
+    assert [f"in the name {name}" in log for name in names] == [True, False]
+
+
 def test_the_approver_of_a_change_is_told_who_asks_and_what_changes(world):
     trip = world.booked(role="arranger", travelers=["traveler"])
     Rule.holding(EveryBookingRule(action=Outcome.NEEDS_APPROVAL)).save()

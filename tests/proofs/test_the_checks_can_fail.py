@@ -129,7 +129,7 @@ class Evidence:
         self.retell(purchases=[replace(bought, parts=(*bought.parts, more))])
 
     def end_with_a_change_that_was_not_made(self):
-        self.reword("Your trip is now without what you cancelled", "Your trip is changed")
+        self.reword("Your trip is now without", "Your trip is changed")
         self.retell(changes=self.story.changes[::-1])
         self.changed_flight["changes"] = 0
 

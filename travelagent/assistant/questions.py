@@ -60,6 +60,7 @@ _SYNONYMS = {
 _AN_OPTION = re.compile(
     r"\bthe (?:[\w:]+ ){1,2}?(?:one|option|flight|hotel)\b|\b(?:option|flight|hotel) \d\b", re.I
 )
+_BOOKED_NAME = re.compile(r"\b(?:what|which|whose|ticketed) name\b|\bname on\b")
 _IN_A_PLACE = re.compile(r"\b(?:in|to) ((?:[a-z]+ ){0,2}[a-z]{4,})$")
 _ON_AN_AIRLINE = re.compile(r"\b(fly(?: with| on)?|use|book) ((?:[a-z]+ )?[a-z]{4,})$")
 
@@ -144,6 +145,13 @@ def answers_faq(question: str, wordings: Sequence[str], answer: str) -> bool:
 def asks_for_total(question: str) -> bool:
     filler = "trip quote all altogether whole now far wa ha been company card"
     return Topic("price|pay|paid|charged|spent", filler).covers(significant(question))
+
+
+def asks_for_booked_name(question: str) -> bool:
+    """The name that a ticket or room is in, which is not the name of the flight or hotel."""
+    filler = "flight hotel trip book booked reservation ticketed issued under whose wa"
+    is_about_name = Topic("name", filler).covers(significant(question))
+    return is_about_name and bool(_BOOKED_NAME.search(_plain(question)))
 
 
 def asks_who_approves(question: str) -> bool:
