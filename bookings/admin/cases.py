@@ -108,7 +108,12 @@ class OpenFilter(admin.SimpleListFilter):
 class CaseAdmin(LongListAdmin):
     list_display = ["__str__", "due", "trip", "live", "cost", "last_tried", "assignee"]
     list_filter = [OpenFilter, "kind"]
-    list_select_related = ["booking__traveler", "reservation__traveler", "assignee"]
+    list_select_related = [
+        "booking__traveler",
+        "booking__quote",
+        "reservation__traveler",
+        "assignee",
+    ]
 
     def get_ordering(self, request: HttpRequest) -> list[str]:
         return ["-pk"] if request.GET.get(OpenFilter.parameter_name) == "closed" else ["deadline"]

@@ -5,6 +5,7 @@ After an exchange at a terminal, the balance of a lower fare may be forfeited or
 
 from bookings.decisions.snapshot import BOUGHT
 from travelagent.domain.money import Money
+from travelagent.domain.offers import FlightOffer
 from travelagent.suppliers.protocols import Record, Status
 
 
@@ -20,9 +21,19 @@ def at_price_paid(record: Record, known: Record, *, count_repayments: bool) -> R
     return _raised_to(record, paid, price=price) if price < paid else record
 
 
-def with_earlier_fall(changed: Record, before: Record) -> Record:
-    """Carry an earlier, unrefunded fall in price over to the first record of a changed order."""
-    if not before.unreturned or before.amount.currency != changed.amount.currency:
+def with_earlier_fall(changed: Record, before: Record, change: FlightOffer) -> Record:
+    """Carry an earlier, unrefunded fall in price over to the first record of a changed order.
+
+    A fall since the order was last read shows as a total below all that was paid. An airline
+    may leave its fee for the change out of that total, so a shortfall within the fee is no fall.
+    """
+    if not before.amount.currency == changed.amount.currency == change.cost.currency:
+        return changed
+    paid, nothing = before.amount + change.cost, change.cost * 0
+    unexplained = paid - changed.amount - (before.unreturned or nothing)
+    if unexplained > (change.change_penalty or nothing):
+        return _raised_to(changed, paid, price=changed.amount)
+    if not before.unreturned:
         return changed
     return _raised_to(changed, changed.amount + before.unreturned, price=changed.amount)
 

@@ -9,16 +9,19 @@ from bookings.decisions.doubt import is_older
 from bookings.decisions.lower_prices import at_price_paid, with_earlier_fall
 from bookings.decisions.snapshot import BOUGHT
 from bookings.models import AirlineCredit, Reservation
+from travelagent.domain.offers import FlightOffer
 from travelagent.suppliers.protocols import Record
 
 
 def update_record(reservation: Reservation, record: Record) -> None:
-    known = reservation.record
+    known, offer = reservation.record, reservation.offer
+    before = known
     if known:
         # An exchange's cost is what we paid for it, so only a person can pass a repayment on.
         record = at_price_paid(record, known, count_repayments=not reservation.is_exchange)
-    elif reservation.is_exchange and reservation.replaces and reservation.replaces.record:
-        record = with_earlier_fall(record, reservation.replaces.record)
+    elif isinstance(offer, FlightOffer) and offer.is_exchange and reservation.replaces:
+        before = reservation.replaces.record
+        record = with_earlier_fall(record, before, offer) if before else record
     if record == known or (known and is_older(record, than=known)):
         return
     reservation.record, reservation.record_id = record, record.id
@@ -26,7 +29,8 @@ def update_record(reservation: Reservation, record: Record) -> None:
     _list_credits(reservation, record)
     if (known.status in BOUGHT if known else reservation.is_exchange) and reservation.returned:
         flag_refund_by_hand(reservation)
-    if known and record.unreturned and record.unreturned > (known.unreturned or record.amount * 0):
+    fall = record.unreturned
+    if before and fall and fall > (before.unreturned or fall * 0):
         open_case(
             reservation.booking,
             CaseKind.ACCOUNT,

@@ -68,6 +68,17 @@ def test_a_forfeited_balance_stays_lost_through_a_change(trip):
     assert (Case.objects.count(), verdict(trip)) == (1, [])
 
 
+@pytest.mark.parametrize("supplier", ["duffel"])
+@pytest.mark.long
+def test_a_fare_that_falls_just_before_a_change_is_made_is_reported(trip):
+    quoted = trip.quote_change("flight", return_date="2027-02-13")
+    exchange_at_a_terminal(trip)
+    quoted.confirm()
+    assert "Its price fell by $100.00" in trip.last_words
+    assert amount(trip.quote_cancellation()["penalty"]) == FALL
+    assert (Case.objects.count(), verdict(trip)) == (1, [])
+
+
 @pytest.mark.long
 def test_a_difference_that_duffel_shows_as_paid_back_reaches_the_card(small_world):
     world = small_world

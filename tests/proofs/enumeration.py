@@ -128,7 +128,7 @@ def bench(order, *, trigger=None, **options):
     """Yields `run(script)`, which always starts from the same consent, with that fault armed."""
     rig = Rig()
     unit_of_work.before_commit.connect(rig.on_commit)  # Weakly, so it ends with the rig.
-    with open_world(compact=True, wrap=rig.wrap, **order.settings) as world:
+    with open_world(compact=True, wrap=rig.wrap, **order.settings) as world, world.rewinding():
         rig.world, rig.trip = world, order.quote(world)
         calls_before = len(world.sandbox.ledger()["calls"])
         order.consent(rig.trip)

@@ -12,6 +12,7 @@ from bookings.core import products
 from bookings.decisions import decide, polling
 from bookings.engine.jobs import Job
 from bookings.engine.unit_of_work import add_step
+from bookings.models import Step
 from bookings.saga import records, writes
 from tests.proofs.amendments import A_DAY_LATER, A_NIGHT_MORE, FLIGHT_AT, VOID, Exchanged
 from tests.proofs.consents import story_of
@@ -45,7 +46,7 @@ def test_recording_the_intent_after_the_call_is_caught(monkeypatch):
     def begin_without_committing(booking, reservation, *decision):
         job = begin(booking, reservation, *decision)
         step = reservation.attempts.pop()
-        reservation.steps.filter(pk=step.pk).delete()
+        Step.objects.filter(pk=step.pk).delete()
         return Job(job.call, partial(record_intent_then_outcome, step))
 
     def record_intent_then_outcome(step, booking, outcome):
@@ -89,7 +90,7 @@ def test_a_compensation_that_is_never_registered_is_caught(monkeypatch):
 
 
 def test_a_room_that_goes_before_its_ticket_is_caught(monkeypatch):
-    monkeypatch.setattr(decide, "_shelters", lambda item, snapshot: False)
+    monkeypatch.setattr(decide, "_must_stay", lambda item, snapshot: False)
     with bench(VOID, trigger=("flight.cancel", "refuse")) as run:
         assert "went while its ticket stands" in " ".join(run(Script()).violations)
 
