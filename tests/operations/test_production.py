@@ -155,7 +155,7 @@ def test_mail_needs_no_beat_and_a_silent_mail_server_holds_up_no_reply(stack, tm
     layout.start_worker("conversation")
     traveler = Traveler(layout.client(layout.start_web()))
     script = (
-        "from bookings import outbox\n"
+        "from bookings.messaging import outbox\n"
         "for n in range(60):\n"
         "    outbox.queue(None, to=f'{n}@example.com', subject='', body='', link='', link_label='')"
     )
