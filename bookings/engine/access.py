@@ -20,7 +20,7 @@ def visible_bookings(user: User) -> QuerySet[Booking]:
     if user.has_perm("bookings.view_booking"):
         return bookings
     reports = User.objects.filter(Q(manager=user) | Q(host__manager=user))
-    people = _ids(user.people_to_book_for()) | _ids(reports)
+    people = _ids(user.people_to_book_for() | reports)
     if not user.may_answer_approval_requests:
         return bookings.filter(pk__in=_trips_of(people))
     asked_to_approve = Approval.objects.filter(approver=user).values("quote__booking")
