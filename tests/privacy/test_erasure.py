@@ -118,7 +118,7 @@ def test_no_table_holds_anything_of_an_erased_approver(world, single_out, client
     person, details = single_out("approver")
     trips = [
         decide(awaiting_approval(world), "approve"),
-        decide(awaiting_approval(world, "colleague"), "reject", "Nope"),
+        decide(awaiting_approval(world, "colleague"), "reject", "Not on my budget"),
     ]
     days = {"first_day": person.today, "last_day": person.today}
     for approver in (root, world.people["compliance"]):
@@ -127,7 +127,7 @@ def test_no_table_holds_anything_of_an_erased_approver(world, single_out, client
     absence.delete()
     Settings.objects.update(fallback_approver=person)
     publish(by=person)
-    personal = [*details, "this once", "Nope"]
+    personal = [*details, "this once", "Not on my budget"]
     assert set(tables_holding(*personal)) == set(personal)
 
     assert erase(person).completed_at
