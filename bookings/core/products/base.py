@@ -11,7 +11,6 @@ from bookings.core.states import Kind
 from bookings.core.timing import safely_undoable
 from travelagent.domain.offers import AnyOffer
 from travelagent.domain.trips import TripRequest
-from travelagent.domain.value import Value
 from travelagent.suppliers.protocols import Capabilities, Operation, Record, Status
 
 OfferT = TypeVar("OfferT", bound=AnyOffer)
@@ -31,7 +30,6 @@ class Product(ABC, Generic[OfferT]):
     """What one purchase is called in a quote's terms, such as "room"."""
     sentences: Mapping[str, Any]
     """Its wording for pages and replies, lazily translated. Every kind has the same keys."""
-    query: type[Value]
     suppliers_setting: str
     """The setting that lists the suppliers that are switched on."""
     has_search_fee = False

@@ -14,7 +14,7 @@ from travelagent.domain.airports import find_airport
 from travelagent.domain.offers import AnyOffer, FlightOffer, Segment, Slice
 from travelagent.domain.seats import Seats, seats_of
 from travelagent.domain.trips import Place, TimeWindow, TripRequest
-from travelagent.suppliers.protocols import Capabilities, FlightQuery, Operation, Record, Status
+from travelagent.suppliers.protocols import Capabilities, Operation, Record, Status
 
 SAME_FLIGHT = timedelta(hours=12)
 """An airline can move a flight past midnight. Further than this, it is another day's."""
@@ -70,7 +70,6 @@ class Flight(Product[FlightOffer]):
     kind = Kind.FLIGHT
     noun = "ticket"
     sentences = SENTENCES
-    query = FlightQuery
     suppliers_setting = "FLIGHT_SUPPLIERS"
     has_search_fee = True
 

@@ -15,7 +15,7 @@ from bookings.core.states import Kind
 from travelagent.domain.offers import AnyOffer, HotelOffer
 from travelagent.domain.spelling import name_key
 from travelagent.domain.trips import TripRequest
-from travelagent.suppliers.protocols import HotelQuery, Operation, Record, Status
+from travelagent.suppliers.protocols import Operation, Record, Status
 
 BEDTIME, SMALL_HOURS = time(23, 30), time(0, 30)
 
@@ -72,7 +72,6 @@ class Hotel(Product[HotelOffer]):
     kind = Kind.HOTEL
     noun = "room"
     sentences = SENTENCES
-    query = HotelQuery
     suppliers_setting = "HOTEL_SUPPLIERS"
 
     buy = Operation.BOOK_HOTEL
