@@ -16,7 +16,20 @@ SUPPLIERS_DATA = frozenset(
     }
 )
 """Fields in which a name is a city's, an airline's or a hotel's."""
-TYPED_FIELDS = frozenset({"comment", "reason", "answers", "hotel_name", "detail"})
+TYPED_FIELDS = frozenset(
+    {
+        "comment",
+        "reason",
+        "answers",
+        "detail",
+        "unused",
+        "near",
+        "cost_code",
+        "hotel_name",
+        "hotel_names",
+        "avoided_hotels",
+    }
+)
 """What a person typed, or a supplier's error, which may quote a passenger."""
 TYPED_EVENTS = ("message.received", "case.action", "case.opened")
 """Event types whose `text` a person typed, or whose summary quotes a person."""

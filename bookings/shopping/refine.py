@@ -32,7 +32,7 @@ def refine(booking: Booking, refinement: Refinement, *, kind: str | None, way_ba
             )
             limit = _than(best, refinement)
             exhausted.append({"kind": old.kind, "than": limit, "hidden": len(further)})
-    airline = booking.request.airline and airline_name(booking.request.airline)
+    airline = " or ".join(map(airline_name, booking.request.airlines))
     say(
         booking, "refined", refinement=refinement, shown=shown, exhausted=exhausted, airline=airline
     )

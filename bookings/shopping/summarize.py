@@ -95,7 +95,7 @@ def present(
         other_nights=check_in and check_in != request.depart_date,
         at_night=check_in and any(map(nights.lands_at_night, flights)),
         early=early,
-        airline=request.airline and airline_name(request.airline),
+        airline=" or ".join(map(airline_name, request.airlines)),
         **_budget_notes(booking, filled),
     )
 

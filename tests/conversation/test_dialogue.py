@@ -134,7 +134,7 @@ def test_a_different_trip_inherits_nothing_from_a_quoted_one(world):
     trip = world.ask("SFO on United, 9 to 12 February, with a hotel").choose()
     request = trip.say("I need a flight to Boston on 3 March")["request"]
     assert (trip["state"], trip["quote"]) == ("offered", None)
-    assert (request["airline"], request["return_date"], request["check_in"]) == (None, None, None)
+    assert (request["airlines"], request["return_date"], request["check_in"]) == ([], None, None)
 
 
 def test_a_refused_change_leaves_the_quote_standing(world):

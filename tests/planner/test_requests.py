@@ -84,7 +84,7 @@ OFFERS = catalogue(
         ({"nonstop": True}, "codeshare"),
         ({"nonstop": True, "avoided_airlines": ["AA"]}, "evening"),
         ({"return_times": TimeWindow(depart_after=time(12))}, "evening"),
-        ({"airline": "DL"}, "delta"),
+        ({"airlines": ("DL",)}, "delta"),
         ({"cabin": "business"}, "business"),
     ],
 )
@@ -101,7 +101,7 @@ def test_an_offer_is_priced_for_the_whole_party_already():
 
 
 def test_an_airline_is_a_wish_that_can_be_waived():
-    trip = trip_for(request(airline="DL", budget=usd(600)), OFFERS, currency="USD")
+    trip = trip_for(request(airlines=("DL",), budget=usd(600)), OFFERS, currency="USD")
 
     remedies = plan_trip(trip, OFFERS).remedies
 

@@ -32,7 +32,7 @@ def test_editing_one_field_keeps_all_else_that_was_understood(world, traveler):
         "with a hotel under $300 a night"
     )
     before = trip.row.request
-    assert all([before.airline, before.nightly_budget, before.outbound_times.depart_after])
+    assert all([before.airlines, before.nightly_budget, before.outbound_times.depart_after])
 
     traveler.open(url_of(trip) + "edit/")
     traveler.press("Search", return_date="2027-02-13")

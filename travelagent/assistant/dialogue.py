@@ -82,6 +82,8 @@ class Dialogue(Value):
     """A requested arrival day, kept until the route shows whether to leave on that day."""
     day_first: bool | None = None
     origin_assumed: bool = False
+    unused: tuple[str, ...] = ()
+    """The traveler's own words that no wish accounts for, from every turn so far."""
     last_place: str = "destination"
     """The field that "no wait, Barcelona" corrects."""
     last_date: str | None = None
@@ -142,6 +144,8 @@ class Understanding(Value):
     """Every field still to be asked about, in order."""
     chosen: tuple[str, ...] = ()
     refinement: Refinement | None = None
+    unused: tuple[str, ...] = ()
+    """The part of the dialogue's `unused` that is new in this turn."""
     reader: Reader = Reader()
     written: dict[str, str] = Field(default_factory=dict, exclude=True)
     """The message's own words for the "origin" and the "destination", even if they are unknown."""

@@ -48,6 +48,7 @@ def replay(transcript: Transcript) -> dict[str, Any]:
         **request.to_json(),
         "origin": _brief(request.origin),
         "destination": _brief(request.destination),
+        "return_from": _brief(request.return_from),
         "stops": [stop.to_json() | {"place": _brief(stop.place)} for stop in request.stops],
         "asks": list(last.asks),
         "problems": [problem.to_json() for problem in last.problems],

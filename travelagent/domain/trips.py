@@ -1,8 +1,10 @@
 """What a traveler has asked for so far. Any field may still be open."""
 
-from datetime import date, time
+from datetime import date, datetime, time, timedelta
 from enum import StrEnum
-from typing import Self
+from typing import Any, Literal, Self
+
+from pydantic import model_validator
 
 from travelagent.domain.money import Money
 from travelagent.domain.offers import Cabin
@@ -74,6 +76,55 @@ class TimeWindow(Value):
     arrive_before: time | None = None
 
 
+class Leg(Value):
+    """Wishes for one direction of a journey."""
+
+    airlines: tuple[str, ...] = ()
+    avoided_airlines: tuple[str, ...] = ()
+    cabin: Cabin | None = None
+    nonstop: bool | None = None
+    avoided_departures: tuple[time, ...] = ()
+    """From "not the 6am flight". It rules out what leaves within half an hour of that."""
+    no_red_eye: bool = False
+    """No flight through the night."""
+
+
+class Appointment(Value):
+    """What the traveler goes for: a meeting, or an event of several days. Times are local."""
+
+    first_day: date | None = None
+    last_day: date | None = None
+    starts_at: time | None = None
+    ends_at: time | None = None
+    minutes_before: int = 90
+    """From landing to the start."""
+    minutes_after: int = 120
+    """From the end to take-off."""
+
+    @property
+    def land_by(self) -> datetime | None:
+        if not (self.first_day and self.starts_at):
+            return None
+        start = datetime.combine(self.first_day, self.starts_at)
+        return start - timedelta(minutes=self.minutes_before)
+
+    @property
+    def leave_after(self) -> datetime | None:
+        if not (self.last_day and self.ends_at):
+            return None
+        return datetime.combine(self.last_day, self.ends_at) + timedelta(minutes=self.minutes_after)
+
+
+class Facility(StrEnum):
+    """Something that a hotel must have."""
+
+    GYM = "gym"
+    PARKING = "parking"
+    WIFI = "wifi"
+    POOL = "pool"
+    AIRPORT_SHUTTLE = "airport_shuttle"
+
+
 class Stop(Value):
     """One city of a trip through several."""
 
@@ -118,6 +169,8 @@ class TripRequest(Value):
     kind: TripKind | None = None
     origin: Place | None = None
     destination: Place | None = None
+    return_from: Place | None = None
+    """Where the way home starts, if that is another city or airport: an open jaw."""
     depart_date: date | None = None
     return_date: date | None = None
     check_in: date | None = None
@@ -126,18 +179,40 @@ class TripRequest(Value):
     """The nights were not stated: they were derived from the flights, and move with them."""
     passengers: int | None = None
     cabin: Cabin | None = None
-    airline: str | None = None
-    """An IATA code."""
+    airlines: tuple[str, ...] = ()
+    """IATA codes, of which any will do."""
     avoided_airlines: tuple[str, ...] = ()
+    avoided_airports: tuple[str, ...] = ()
+    """IATA codes, to be neither used nor connected at."""
     nonstop: bool | None = None
+    outbound: Leg = Leg()
+    """What holds for the way out alone. `leg` adds what holds for both directions."""
+    homeward: Leg = Leg()
+    appointment: Appointment | None = None
     outbound_times: TimeWindow = TimeWindow()
     return_times: TimeWindow = TimeWindow()
     budget: Money | None = None
     """For the whole trip."""
     nightly_budget: Money | None = None
     """For one night at the hotel."""
-    hotel_name: str | None = None
-    """As the traveler wrote it. Nothing says that such a hotel exists."""
+    refundable: bool | None = None
+    """Of the fare and the room."""
+    no_basic_fare: bool = False
+    seat: Literal["aisle", "window"] | None = None
+    checked_bags: int | None = None
+    """For each traveler."""
+    near: str | None = None
+    """The address, venue or district that the hotel should be near, as the traveler wrote it."""
+    hotel_names: tuple[str, ...] = ()
+    """Hotels or chains, of which any will do, as written. Nothing says that they exist."""
+    avoided_hotels: tuple[str, ...] = ()
+    breakfast: bool | None = None
+    facilities: tuple[Facility, ...] = ()
+    car: bool | None = None
+    """Whether a rental car was asked for, or declined."""
+    rail: bool | None = None
+    cost_code: str | None = None
+    """The project or cost centre to charge, as written."""
     stops: tuple[Stop, ...] = ()
     """Empty, or two or more cities in the order named. The first is also the `destination`."""
     any_order: bool = False
@@ -150,6 +225,39 @@ class TripRequest(Value):
     cuisines: tuple[str, ...] = ()
     """In lower case, such as "italian" or "fast food"."""
     banned_transport: tuple[Transport, ...] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_version_0_1(cls, stored: Any) -> Any:
+        """Requests that version 0.1.0 stored and exported hold one airline and one hotel."""
+        if not isinstance(stored, dict):
+            return stored
+        names = ("airline", "hotel_name")
+        return {f"{name}s": [stored[name]] for name in names if stored.get(name)} | stored
+
+    def leg(self, *, homeward: bool) -> Leg:
+        """Every wish that holds for one direction."""
+        own = self.homeward if homeward else self.outbound
+        other = self.outbound if homeward else self.homeward
+        # `airlines` also lists those that were named for the other direction alone.
+        shared = tuple(code for code in self.airlines if code not in other.airlines)
+        return own.replace(
+            airlines=own.airlines or shared,
+            avoided_airlines=(*self.avoided_airlines, *own.avoided_airlines),
+            cabin=own.cabin or self.cabin,
+            nonstop=own.nonstop or self.nonstop,
+        )
+
+    def with_appointment(self, appointment: Appointment) -> Self:
+        """Sets the limits of time that follow from it, on the days when it is close to a flight."""
+        request = self.replace(appointment=appointment)
+        if (land_by := appointment.land_by) and land_by.date() == self.depart_date:
+            window = self.outbound_times.replace(arrive_before=land_by.time())
+            request = request.replace(outbound_times=window)
+        if (leave_after := appointment.leave_after) and leave_after.date() == self.return_date:
+            window = self.return_times.replace(depart_after=leave_after.time())
+            request = request.replace(return_times=window)
+        return request
 
     @property
     def wants_flight(self) -> bool:

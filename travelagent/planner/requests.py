@@ -126,10 +126,10 @@ def _of_fares(request: TripRequest, catalogue: Catalogue) -> Iterator[c.Wish]:
     if cabin := request.cabin:
         wording = f"{cabin.label} class"
         yield wish("cabin", wording, "allow another cabin", lambda fare: cabin in fare.cabins)
-    if airline := request.airline:
-        wording = f"flying {airline_name(airline)}"
+    if airlines := request.airlines:
+        wording = f"flying {' or '.join(map(airline_name, airlines))}"
         yield wish(
-            "airline", wording, "allow another airline", lambda fare: fare.airline == airline
+            "airline", wording, "allow another airline", lambda fare: fare.airline in airlines
         )
     if avoided := set(request.avoided_airlines):
         names = listed([airline_name(airline) for airline in request.avoided_airlines])

@@ -110,8 +110,8 @@ class Flight(Product[FlightOffer]):
     def wishes(self, request: TripRequest, currency: str) -> Iterator[Wish[FlightOffer]]:
         if cabin := request.cabin:
             yield "cabin", lambda offer: any(segment.cabin is cabin for segment in offer.segments)
-        if request.airline:
-            yield "airline", lambda offer: offer.airline == request.airline
+        if request.airlines:
+            yield "airline", lambda offer: offer.airline in request.airlines
         if request.avoided_airlines:
             yield "avoided_airlines", partial(_avoids, request.avoided_airlines)
         if request.nonstop:

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from datetime import UTC, date, datetime, time
-from functools import partial
 
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
@@ -84,8 +83,8 @@ class Hotel(Product[HotelOffer]):
         return request.wants_hotel
 
     def wishes(self, request: TripRequest, currency: str) -> Iterator[Wish[HotelOffer]]:
-        if request.hotel_name:
-            yield "hotel_name", partial(is_named, name=request.hotel_name)
+        if names := request.hotel_names:
+            yield "hotel_name", lambda offer: any(is_named(offer, name) for name in names)
         if (nightly := request.nightly_budget) and nightly.currency == currency:
             yield "nightly_budget", lambda offer: offer.nightly <= nightly
 

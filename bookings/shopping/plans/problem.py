@@ -121,16 +121,19 @@ class Problem:
         if self._wants_undoable:
             prepaid = (key for key, room in rooms.items() if self._is_prepaid(room.offer))
             yield UNDOABLE.replace(unmet_by=tuple(prepaid))
-        if rooms and (name := self.request.hotel_name):
-            named = {key for key, room in rooms.items() if is_named(room.offer, name)}
+        if rooms and (names := self.request.hotel_names):
+            named = {key for key, room in rooms.items() if self._is_named(room.offer)}
             slot = min(rooms[key].slot for key in named or rooms)
             others = (key for key, room in rooms.items() if room.slot == slot and key not in named)
             yield Wish(
                 subject="hotel_name",
-                wording=f"staying at “{name}”",
+                wording=f"staying at “{'” or “'.join(names)}”",
                 waiver="allow another hotel",
                 unmet_by=tuple(others),
             )
+
+    def _is_named(self, offer: AnyOffer) -> bool:
+        return any(is_named(offer, name) for name in self.request.hotel_names)
 
     def _is_prepaid(self, offer: AnyOffer) -> bool:
         return isinstance(offer, HotelOffer) and not safely_undoable(offer.free_until, self.now)
@@ -152,7 +155,7 @@ class Problem:
 
     def _traits(self, offer: AnyOffer) -> Hashable:
         if isinstance(offer, HotelOffer):
-            return self._is_prepaid(offer), is_named(offer, self.request.hotel_name or "")
+            return self._is_prepaid(offer), self._is_named(offer)
         flown = ((segment.operating_carrier, segment.cabin) for segment in offer.segments)
         return offer.airline, *flown, *(journey.schedule for journey in offer.slices)
 

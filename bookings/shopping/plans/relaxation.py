@@ -19,7 +19,13 @@ ACTION = "ease"
 Eased = dict[str, c.Constraint | None]
 
 _CHANGES = TypeAdapter(tuple[Relaxation, ...])
-_WISHED = ("cabin", "airline", "avoided_airlines", "hotel_name")
+_WISHED = {
+    "cabin": "cabin",
+    "airline": "airlines",
+    "avoided_airlines": "avoided_airlines",
+    "hotel_name": "hotel_names",
+}
+"""The request's field for each subject of a wish."""
 
 
 def button_for(changes: Iterable[Relaxation]) -> Button:
@@ -66,7 +72,8 @@ def _reworded(request: TripRequest, change: Relaxation, party: int) -> TripReque
         case c.MinNights(city=city, nights=nights):
             return _at_stop(request, city, nights=nights if change.becomes else 0)
         case c.Wish(subject=subject) if subject in _WISHED:
-            return request.replace(**{subject: TripRequest.model_fields[subject].default})
+            field = _WISHED[subject]
+            return request.replace(**{field: TripRequest.model_fields[field].default})
     return request
 
 

@@ -116,11 +116,11 @@ class RequestForm(forms.Form):
     def clean_destination(self) -> Place | None:
         return self._place("destination")
 
-    def clean_airline(self) -> str | None:
+    def clean_airline(self) -> tuple[str, ...]:
         text = self.cleaned_data["airline"]
         if text == self.initial["airline"]:
-            return self.earlier.airline
-        return _airline(text) if text else None
+            return self.earlier.airlines
+        return (_airline(text),) if text else ()
 
     def clean_avoided_airlines(self) -> tuple[str, ...]:
         text = self.cleaned_data["avoided_airlines"]
@@ -134,7 +134,7 @@ class RequestForm(forms.Form):
         for name in self.ignored:
             self.errors.pop(name, None)
             values[name] = None
-        if values.get("airline") in (values.get("avoided_airlines") or ()):
+        if set(values.get("airline") or ()) & set(values.get("avoided_airlines") or ()):
             self.add_error("avoided_airlines", _("That is also the airline that you ask for."))
         needed = ["origin", "depart_date"]
         if values.get("kind") == TripKind.HOTEL:
@@ -153,6 +153,7 @@ class RequestForm(forms.Form):
         for direction in DIRECTIONS:
             limits = {limit: values.pop(f"{direction}_{limit}") for limit in LIMITS}
             values[f"{direction}_times"] = TimeWindow(**limits)
+        values["airlines"] = values.pop("airline") or ()
         values["avoided_airlines"] = values["avoided_airlines"] or ()
         return TripRequest.model_validate(values | self._kept(values))
 
@@ -189,7 +190,8 @@ def _initial(request: TripRequest) -> dict[str, Any]:
         "kind": request.kind or (TripKind.FLIGHT if request.destination else TripKind.BOTH),
         "origin": request.origin.label if request.origin else "",
         "destination": request.destination.label if request.destination else "",
-        "airline": airline_name(request.airline) if request.airline else "",
+        "airline": ", ".join(map(airline_name, request.airlines)),
+        "hotel_name": ", ".join(request.hotel_names),
         "avoided_airlines": ", ".join(map(airline_name, request.avoided_airlines)),
     }
     if request.stops:

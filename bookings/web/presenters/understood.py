@@ -74,8 +74,8 @@ def facts_of_itinerary(parts: Sequence[Reservation]) -> list[Fact]:
 def wishes_of(request: TripRequest, *, named: int) -> Iterator[str]:
     """`named` is how many travelers the trip has."""
     yield from _of_flights(request)
-    if request.hotel_name:
-        yield _("Asked for “%(hotel)s”") % {"hotel": request.hotel_name}
+    for hotel in request.hotel_names:
+        yield _("Asked for “%(hotel)s”") % {"hotel": hotel}
     if request.nightly_budget:
         yield _("Up to %(amount)s a night") % {"amount": brief(request.nightly_budget)}
     if request.budget:
@@ -93,8 +93,7 @@ def wishes_of(request: TripRequest, *, named: int) -> Iterator[str]:
 def _of_flights(request: TripRequest) -> Iterator[str]:
     if request.cabin:
         yield capfirst(str(CABINS[request.cabin]))
-    if request.airline:
-        yield airline_name(request.airline)
+    yield from map(airline_name, request.airlines)
     for airline in request.avoided_airlines:
         yield _("Not %(airline)s") % {"airline": airline_name(airline)}
     if request.nonstop:

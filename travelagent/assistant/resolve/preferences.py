@@ -123,7 +123,7 @@ def _carry_dates_over(draft: Draft, was: TripKind | None) -> None:
         draft.set(origin=request.origin if request.goes_overland else None)
         draft.set(depart_date=None, return_date=None, stay_follows_flights=False)
     elif not request.wants_hotel:
-        draft.set(check_in=None, check_out=None, hotel_name=None, stay_follows_flights=False)
+        draft.set(check_in=None, check_out=None, hotel_names=(), stay_follows_flights=False)
 
 
 def apply_preferences(draft: Draft, proposal: Proposal) -> None:
@@ -143,7 +143,7 @@ def apply_preferences(draft: Draft, proposal: Proposal) -> None:
     )
     if proposal.hotel_name and draft.request.wants_hotel:
         name = " ".join(proposal.hotel_name.split())[:MAX_HOTEL_NAME_LENGTH]
-        draft.set(hotel_name=None if ANY_HOTEL.search(name.lower()) else name)
+        draft.set(hotel_names=() if ANY_HOTEL.search(name.lower()) else (name,))
     if draft.request.wants_flight:
         _apply_flight_preferences(draft, proposal)
 
@@ -160,7 +160,7 @@ def _apply_flight_preferences(draft: Draft, proposal: Proposal) -> None:
 
 def _apply_airlines(draft: Draft, proposal: Proposal) -> None:
     """The latest statement about an airline wins: "United after all" cancels "not United"."""
-    wanted, avoided = draft.request.airline, draft.request.avoided_airlines
+    wanted, avoided = next(iter(draft.request.airlines), None), draft.request.avoided_airlines
     if proposal.airline and ANY_AIRLINE.search(proposal.airline.lower()):
         wanted, avoided = None, ()
     elif proposal.airline and (code := _airline_code(draft, proposal.airline)):
@@ -168,7 +168,9 @@ def _apply_airlines(draft: Draft, proposal: Proposal) -> None:
     for quote in proposal.avoided_airlines:
         if (code := _airline_code(draft, quote)) and code not in avoided:
             avoided = (*avoided, code)
-    draft.set(airline=None if wanted in avoided else wanted, avoided_airlines=avoided)
+    draft.set(
+        airlines=(wanted,) if wanted and wanted not in avoided else (), avoided_airlines=avoided
+    )
 
 
 def _airline_code(draft: Draft, quote: str) -> str | None:

@@ -41,7 +41,7 @@ def apply_region(draft: Draft, proposal: Proposal) -> None:
         if request.destination:
             return
         count = None
-    draft.set(region=region, city_count=count, stops=(), any_order=False, hotel_name=None)
+    draft.set(region=region, city_count=count, stops=(), any_order=False, hotel_names=())
     draft.doubt(Ambiguity(question=_which_cities(cities, count)))
 
 

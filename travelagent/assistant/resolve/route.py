@@ -88,7 +88,7 @@ def set_places(draft: Draft, places: dict[str, Place]) -> None:
         if (request.city_count or 0) < 2:
             draft.set(region=None, city_count=None)
     if new and request.destination and not new.is_same_city(request.destination):
-        draft.set(hotel_name=None)
+        draft.set(hotel_names=())
 
 
 def _turn_round(draft: Draft) -> None:

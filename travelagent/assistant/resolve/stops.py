@@ -96,7 +96,7 @@ def set_visits(draft: Draft, visits: list[Visit], *, any_order: bool | None = No
     ]
     first = visits[0].place if visits else None
     if not (first and request.destination and first.is_same_city(request.destination)):
-        draft.set(hotel_name=None)
+        draft.set(hotel_names=())
     stops = tuple(
         Stop(place=visit.place.at_any_airport(), arrive_on=visit.arrive_on, nights=visit.nights)
         for visit in visits
