@@ -4,8 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from typing import Any, Generic, TypeVar
+from decimal import Decimal
+from typing import Any, Generic
 
+from bookings.core.products.browsing import Filter, OfferT, Order, Reason
 from bookings.core.products.entries import Entry, certainty_of
 from bookings.core.states import Kind
 from bookings.core.timing import safely_undoable
@@ -13,7 +15,6 @@ from travelagent.domain.offers import AnyOffer
 from travelagent.domain.trips import TripRequest
 from travelagent.suppliers.protocols import Capabilities, Operation, Record, Status
 
-OfferT = TypeVar("OfferT", bound=AnyOffer)
 Wish = tuple[str, Callable[[OfferT], bool]]
 """The name of something that the traveler asked for, and whether an offer meets it."""
 
@@ -53,7 +54,7 @@ class Product(ABC, Generic[OfferT]):
     """The shortest and the longest time between two reads of a booked one."""
 
     def template(self, name: str) -> str:
-        """Its "card", its "span" (one line of when and where), or its "plan_line"."""
+        """Its "card", "span" (one line of when and where), "plan_line", or "rows" of results."""
         return f"trips/products/{self.kind}/{name}.html"
 
     def say(self, key: str, **values: object) -> str:
@@ -71,6 +72,32 @@ class Product(ABC, Generic[OfferT]):
     def wishes(self, request: TripRequest, currency: str) -> Iterable[Wish[OfferT]]:
         """The weightiest first, since a later one gives way."""
         return ()
+
+    def score(self, offer: OfferT, request: TripRequest) -> Decimal:
+        """The whole cost, plus a price on each inconvenience. The lowest is recommended."""
+        fees = (fee for fee in offer.due_on_site if fee.currency == offer.price.currency)
+        return offer.price.amount + sum(fee.amount for fee in fees)
+
+    def reasons(
+        self, offer: OfferT, request: TripRequest, rivals: Sequence[OfferT]
+    ) -> Iterable[Reason]:
+        """Why it is recommended, the weightiest first. `rivals` are all options, itself too."""
+        return ()
+
+    def rows(self, offer: OfferT) -> tuple[str, ...]:
+        """The row of results that holds it, at each step of choosing: a hotel, or each journey."""
+        return (offer.name,)
+
+    def filters(self, request: TripRequest, step: int) -> Iterable[Filter[OfferT]]:
+        return ()
+
+    def orders(self, request: TripRequest, step: int) -> Iterable[Order[OfferT]]:
+        """Besides the ranking and the price, by which every kind can be sorted."""
+        return ()
+
+    def details(self, offer: OfferT, request: TripRequest) -> dict[str, Any]:
+        """What the API says of an option."""
+        return offer.facts()
 
     def is_flexible(self, offer: OfferT) -> bool:
         """Every shortlist has one such offer, if there is any."""
