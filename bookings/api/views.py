@@ -13,8 +13,11 @@ from rest_framework.response import Response
 
 from audit.export import export_chain
 from audit.keys import AuditKeyError
-from bookings.api import idempotency, serializers
+from bookings.api import idempotency
 from bookings.api.pagination import ById, NewestFirst
+from bookings.api.serializers import bodies
+from bookings.api.serializers.booking import BookingSerializer, TravelerSerializer
+from bookings.api.serializers.common import ErrorSerializer, Serializer
 from bookings.core.errors import InvalidInputError
 from bookings.engine import access
 from bookings.engine.visibility import Visibility
@@ -26,38 +29,38 @@ from travelagent.accounts.models import User
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-READ_ERRORS = dict.fromkeys((400, 401, 403, 404, 406, 429, 503), serializers.ErrorSerializer)
-ERRORS = READ_ERRORS | dict.fromkeys((409, 413, 415), serializers.ErrorSerializer)
+READ_ERRORS = dict.fromkeys((400, 401, 403, 404, 406, 429, 503), ErrorSerializer)
+ERRORS = READ_ERRORS | dict.fromkeys((409, 413, 415), ErrorSerializer)
 
 
-def post_schema(body: type[serializers.Serializer] | None, success: int = 200) -> Callable[[F], F]:
+def post_schema(body: type[Serializer] | None, success: int = 200) -> Callable[[F], F]:
     key = OpenApiParameter(idempotency.HEADER, str, OpenApiParameter.HEADER)
-    responses = {success: serializers.BookingSerializer, **ERRORS}
+    responses = {success: BookingSerializer, **ERRORS}
     return extend_schema(request=body, responses=responses, parameters=[key])
 
 
-def list_schema(item: type[serializers.Serializer]) -> Callable[[F], F]:
+def list_schema(item: type[Serializer]) -> Callable[[F], F]:
     return extend_schema_view(list=extend_schema(responses={200: item(many=True), **READ_ERRORS}))
 
 
-@list_schema(serializers.TravelerSerializer)
+@list_schema(TravelerSerializer)
 class TravelerViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[User]):
     """Those you can book for: yourself, whoever named you as an arranger, and your guests."""
 
     queryset = User.objects.none()
-    serializer_class = serializers.TravelerSerializer
+    serializer_class = TravelerSerializer
     pagination_class = ById
 
     def get_queryset(self) -> QuerySet[User]:
         return actor(self.request).people_to_book_for()
 
 
-@list_schema(serializers.BookingSerializer)
+@list_schema(BookingSerializer)
 class BookingViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Booking]):
     """Bookings of your own, of those whose trips you approve, or of all if you are staff."""
 
     queryset = Booking.objects.none()
-    serializer_class = serializers.BookingSerializer
+    serializer_class = BookingSerializer
     pagination_class = NewestFirst
 
     @property
@@ -73,15 +76,15 @@ class BookingViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Booking]):
         own = {"visibility": Visibility(viewer)} if isinstance(viewer, User) else {}
         return {**super().get_serializer_context(), **own}
 
-    @extend_schema(responses={200: serializers.BookingSerializer, **READ_ERRORS})
+    @extend_schema(responses={200: BookingSerializer, **READ_ERRORS})
     def retrieve(self, request: Request, pk: str) -> Response:
         """Read a booking. After a POST, repeat this until `busy` is false."""
         return Response(self.get_serializer(self.get_object()).data)
 
-    @post_schema(serializers.NewBookingSerializer, status.HTTP_201_CREATED)
+    @post_schema(bodies.NewBookingSerializer, status.HTTP_201_CREATED)
     def create(self, request: Request) -> Response:
         """Start a conversation with a request in plain words."""
-        body = self.read(serializers.NewBookingSerializer)
+        body = self.read(bodies.NewBookingSerializer)
         return self.answer(
             lambda: book.open_booking(
                 by=self.user,
@@ -92,88 +95,88 @@ class BookingViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Booking]):
             status.HTTP_201_CREATED,
         )
 
-    @post_schema(serializers.PartySerializer)
+    @post_schema(bodies.PartySerializer)
     @action(detail=True, methods=["post"])
     def travelers(self, request: Request, pk: str) -> Response:
         """Say who travels, while nothing has been sent to a supplier."""
-        booking, ids = self.booking_id(), self.read(serializers.PartySerializer)["travelers"]
+        booking, ids = self.booking_id(), self.read(bodies.PartySerializer)["travelers"]
         return self.answer(
             lambda: book.name_travelers(booking, by=self.user, travelers=self.people(ids))
         )
 
-    @post_schema(serializers.NewMessageSerializer)
+    @post_schema(bodies.NewMessageSerializer)
     @action(detail=True, methods=["post"])
     def messages(self, request: Request, pk: str) -> Response:
         """Answer a question, change the request, or say "stop"."""
-        booking, body = self.booking_id(), self.read(serializers.NewMessageSerializer)
+        booking, body = self.booking_id(), self.read(bodies.NewMessageSerializer)
         return self.answer(lambda: book.send_message(booking, by=self.user, text=body["message"]))
 
-    @post_schema(serializers.SelectionSerializer)
+    @post_schema(bodies.SelectionSerializer)
     @action(detail=True, methods=["post"])
     def selection(self, request: Request, pk: str) -> Response:
         """Choose a plan's options, or at most one of each kind, for a quote. Nothing is bought."""
-        booking, body = self.booking_id(), self.read(serializers.SelectionSerializer)
+        booking, body = self.booking_id(), self.read(bodies.SelectionSerializer)
         return self.answer(lambda: book.select_options(booking, by=self.user, **body))
 
-    @post_schema(serializers.QuoteConfirmationSerializer)
+    @post_schema(bodies.QuoteConfirmationSerializer)
     @action(detail=True, methods=["post"])
     def confirmation(self, request: Request, pk: str) -> Response:
         """Consent to a quote. Booking starts at once, or as soon as it is approved."""
-        booking, body = self.booking_id(), self.read(serializers.QuoteConfirmationSerializer)
+        booking, body = self.booking_id(), self.read(bodies.QuoteConfirmationSerializer)
         digest, names = body["quote"], body.get("ticket_names")
         return self.answer(
             lambda: book.confirm_quote(booking, by=self.user, digest=digest, names_shown=names)
         )
 
-    @post_schema(serializers.DecisionSerializer)
+    @post_schema(bodies.DecisionSerializer)
     @action(detail=True, methods=["post"])
     def approval(self, request: Request, pk: str) -> Response:
         """Approve or reject someone else's quote."""
-        booking, body = self.booking_id(), self.read(serializers.DecisionSerializer)
+        booking, body = self.booking_id(), self.read(bodies.DecisionSerializer)
         digest = body.pop("quote")
         return self.answer(
             lambda: book.decide_approval(booking, by=self.user, digest=digest, **body)
         )
 
-    @post_schema(serializers.CancellationRequestSerializer)
+    @post_schema(bodies.CancellationRequestSerializer)
     @action(detail=True, methods=["post"], url_path="cancellation-quote")
     def cancellation_quote(self, request: Request, pk: str) -> Response:
         """Ask the suppliers what cancelling would bring back. Nothing is cancelled."""
-        booking, body = self.booking_id(), self.read(serializers.CancellationRequestSerializer)
+        booking, body = self.booking_id(), self.read(bodies.CancellationRequestSerializer)
         parts = body.get("reservations", ())
         return self.answer(
             lambda: amendments.quote_cancellation(booking, by=self.user, parts=parts)
         )
 
-    @post_schema(serializers.ConfirmationSerializer)
+    @post_schema(bodies.ConfirmationSerializer)
     @action(detail=True, methods=["post"])
     def cancellation(self, request: Request, pk: str) -> Response:
         """Consent to the cancellation quote."""
-        booking, body = self.booking_id(), self.read(serializers.ConfirmationSerializer)
+        booking, body = self.booking_id(), self.read(bodies.ConfirmationSerializer)
         return self.answer(
             lambda: amendments.confirm_cancellation(booking, by=self.user, digest=body["quote"])
         )
 
-    @post_schema(serializers.ChangeRequestSerializer)
+    @post_schema(bodies.ChangeRequestSerializer)
     @action(detail=True, methods=["post"])
     def change(self, request: Request, pk: str) -> Response:
         """Find other flights or nights for one reservation. Select and confirm as for a trip."""
-        booking, body = self.booking_id(), self.read(serializers.ChangeRequestSerializer)
+        booking, body = self.booking_id(), self.read(bodies.ChangeRequestSerializer)
         part = body.pop("reservation")
         if "check_in" in body:
             return self.answer(
                 lambda: amendments.change_nights(booking, by=self.user, part=part, **body)
             )
-        days = {at: body[name] for at, name in enumerate(serializers.FLIGHT_DAYS) if name in body}
+        days = {at: body[name] for at, name in enumerate(bodies.FLIGHT_DAYS) if name in body}
         return self.answer(
             lambda: amendments.change_flights(booking, by=self.user, part=part, days=days)
         )
 
-    @post_schema(serializers.DeskRequestSerializer)
+    @post_schema(bodies.DeskRequestSerializer)
     @action(detail=True, methods=["post"], url_path="desk-request")
     def desk_request(self, request: Request, pk: str) -> Response:
         """Ask the travel desk to cancel or change what the agent cannot. Each part gets a Case."""
-        booking, body = self.booking_id(), self.read(serializers.DeskRequestSerializer)
+        booking, body = self.booking_id(), self.read(bodies.DeskRequestSerializer)
         parts, wish = body["reservations"], Wish(body["wish"])
         return self.answer(
             lambda: amendments.ask_desk(
@@ -213,7 +216,7 @@ class BookingViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Booking]):
             raise InvalidInputError("unknown_traveler", "You cannot book for one of those ids.")
         return [known[person_id] for person_id in ids]
 
-    def read(self, shape: type[serializers.Serializer]) -> dict[str, Any]:
+    def read(self, shape: type[Serializer]) -> dict[str, Any]:
         body = shape(data=self.request.data)
         body.is_valid(raise_exception=True)
         return dict(body.validated_data)

@@ -143,7 +143,7 @@ def test_throttling_is_in_the_schema(target, settings):
 
 
 def test_an_answer_that_breaks_the_schema_is_noticed(target, monkeypatch):
-    field = "bookings.api.serializers.BookingSerializer.get_open_cases"
+    field = "bookings.api.serializers.booking.BookingSerializer.get_open_cases"
     monkeypatch.setattr(field, lambda serializer, booking: "none")
     with pytest.raises(BaseExceptionGroup, match="violates schema"):
         target.send(target.case("retrieve"))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from django.conf import settings
 
-from bookings.api.serializers import BookingSerializer
+from bookings.api.serializers.booking import BookingSerializer
 from bookings.engine.visibility import Visibility
 from bookings.services import book
 from tests.plans.trips import quoted_plan

@@ -1,6 +1,5 @@
-"""The shapes of the API's requests and answers."""
+"""A booking, as the API shows it."""
 
-from datetime import datetime
 from typing import Any
 
 from django.conf import settings
@@ -8,153 +7,31 @@ from django.db.models import Prefetch, QuerySet
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from bookings.core.products import PRODUCTS
+from bookings.api.serializers.common import (
+    KINDS,
+    POLICY_LABELS,
+    FindingSerializer,
+    MoneySerializer,
+    Serializer,
+)
+from bookings.api.serializers.options import OptionSerializer, PlanSerializer
 from bookings.core.states import State
 from bookings.engine.visibility import Withheld
-from bookings.models import Approval, Booking, Case, Listing, Message, Quote
+from bookings.models import Booking, Case, Listing, Message, Quote
 from bookings.models.booking import CHOOSING
-from bookings.models.cases import Wish
 from bookings.models.saga import CHECKING
 from bookings.quotes.double_booking import Overlap, overlaps_seen_by
-from bookings.quotes.party import MAX_PARTY, quoted_names
-from bookings.services.book import MAX_REASON_LENGTH
-from bookings.servicing.desk_requests import MAX_NOTE_LENGTH
+from bookings.quotes.party import quoted_names
 from bookings.shopping import searches
 from bookings.shopping.plans.showing import shown_plans
 from bookings.summary.parts import Part
 from bookings.summary.status import PartStatus
 from bookings.summary.trip import TripSummary
-from policy.engine import Outcome
-from travelagent.assistant import MAX_MESSAGE_LENGTH
 from travelagent.domain.seats import Seats
 from travelagent.suppliers.protocols import Status
 
-KINDS = [str(kind) for kind in PRODUCTS]
-POLICY_LABELS = [outcome.value for outcome in Outcome if outcome is not Outcome.HIDDEN]
 _NEVER_SHOWN = (Status.PENDING, Status.QUEUED, Status.EXCHANGED)
 STATUSES = [*(status.value for status in Status if status not in _NEVER_SHOWN), CHECKING]
-
-MAX_ID = 2**63 - 1
-FLIGHT_DAYS = ("depart_date", "return_date")
-
-Serializer = serializers.Serializer[Any]
-
-
-class NewMessageSerializer(Serializer):
-    message = serializers.CharField(max_length=MAX_MESSAGE_LENGTH)
-
-
-def _travelers(**options: Any) -> serializers.ListField:
-    return serializers.ListField(
-        child=serializers.IntegerField(min_value=1, max_value=MAX_ID),
-        min_length=1,
-        max_length=MAX_PARTY,
-        help_text="Ids from `travelers/`. The first one's home airport and time zone apply.",
-        **options,
-    )
-
-
-class NewBookingSerializer(NewMessageSerializer):
-    travelers = _travelers(required=False)
-
-
-class PartySerializer(Serializer):
-    travelers = _travelers()
-
-
-class CancellationRequestSerializer(Serializer):
-    reservations = serializers.ListField(
-        child=serializers.IntegerField(min_value=1, max_value=MAX_ID),
-        min_length=1,
-        max_length=100,
-        required=False,
-        help_text="Their ids. Left out: all that you may cancel.",
-    )
-
-
-class DeskRequestSerializer(Serializer):
-    reservations = serializers.ListField(
-        child=serializers.IntegerField(min_value=1, max_value=MAX_ID), min_length=1, max_length=100
-    )
-    wish = serializers.ChoiceField(Wish.values)
-    note = serializers.CharField(
-        max_length=MAX_NOTE_LENGTH, default="", allow_blank=True, help_text="For the desk to read."
-    )
-
-
-class ChangeRequestSerializer(Serializer):
-    reservation = serializers.IntegerField(min_value=1, max_value=MAX_ID)
-    depart_date = serializers.DateField(required=False, help_text="For a ticket's first journey.")
-    return_date = serializers.DateField(required=False, help_text="For its second.")
-    check_in = serializers.DateField(required=False, help_text="For a room, with `check_out`.")
-    check_out = serializers.DateField(required=False)
-
-    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        given = attrs.keys() - {"reservation"}
-        if given != {"check_in", "check_out"} and not set() < given <= set(FLIGHT_DAYS):
-            raise serializers.ValidationError(
-                "Give depart_date, return_date or both; or else check_in and check_out."
-            )
-        return attrs
-
-
-class SelectionSerializer(Serializer):
-    options = serializers.ListField(
-        child=serializers.CharField(max_length=64), min_length=1, max_length=10
-    )
-    reason = serializers.CharField(
-        max_length=MAX_REASON_LENGTH, default="", allow_blank=True, help_text="Where policy asks."
-    )
-    ground = serializers.CharField(
-        max_length=200, default=None, allow_null=True, help_text="One of the option's `grounds`."
-    )
-    answers = serializers.DictField(
-        child=serializers.CharField(max_length=200),
-        default=dict,
-        help_text="To the policy's questions, by key.",
-    )
-
-    def validate_answers(self, answers: dict[str, str]) -> dict[str, str]:
-        for key in answers:
-            serializers.CharField(max_length=200).run_validation(key)
-        return answers
-
-
-class ConfirmationSerializer(Serializer):
-    quote = serializers.CharField(max_length=128, help_text="The quote's digest.")
-
-
-class QuoteConfirmationSerializer(ConfirmationSerializer):
-    ticket_names = serializers.ListField(
-        child=serializers.CharField(),
-        required=False,
-        max_length=MAX_PARTY,
-        help_text="The quote's, as you showed them. It is refused if one has been edited since.",
-    )
-
-
-class DecisionSerializer(ConfirmationSerializer):
-    decision = serializers.ChoiceField(Approval.Decision.values)
-    comment = serializers.CharField(max_length=MAX_REASON_LENGTH, default="", allow_blank=True)
-
-
-class ErrorSerializer(Serializer):
-    code = serializers.CharField()
-    detail = serializers.CharField()
-
-    def get_fields(self) -> dict[str, Any]:
-        # Declared as an attribute, it would hide the serializer's own `fields`.
-        faults = serializers.DictField(
-            child=serializers.ListField(child=serializers.CharField()),
-            required=False,
-            help_text="With the code `invalid`: what is wrong with each field.",
-        )
-        return {**super().get_fields(), "fields": faults}
-
-
-class MoneySerializer(Serializer):
-    amount = serializers.CharField()
-    currency = serializers.CharField()
 
 
 class MessageSerializer(Serializer):
@@ -169,73 +46,6 @@ class MessageSerializer(Serializer):
 
     def get_buttons(self, message: Message) -> list[str]:
         return [button.label for button in message.buttons]
-
-
-class FindingSerializer(Serializer):
-    rule = serializers.CharField()
-    explanation = serializers.CharField()
-
-
-class OptionSerializer(Serializer):
-    id = serializers.UUIDField()
-    kind = serializers.ChoiceField(KINDS, source="offer.kind")
-    name = serializers.CharField(source="offer.name")
-    price = MoneySerializer(source="offer.price")
-    refundable = serializers.BooleanField(source="offer.refundable")
-    holdable = serializers.BooleanField(source="offer.holdable")
-    policy = serializers.ChoiceField(POLICY_LABELS, source="verdict.outcome")
-    findings = FindingSerializer(source="verdict.findings", many=True)
-    grounds = serializers.ListField(child=serializers.CharField(), source="verdict.grounds")
-    preferred = serializers.BooleanField(source="verdict.preferred")
-    details = serializers.DictField(source="offer.facts", help_text="Flights, or room and dates.")
-
-
-class LocalTimeField(serializers.DateTimeField):
-    """With the UTC offset of its own airport."""
-
-    def enforce_timezone(self, value: datetime) -> datetime:
-        return value
-
-
-class PlanPartSerializer(Serializer):
-    option = serializers.UUIDField(
-        source="option.pk", allow_null=True, help_text="Null for what is booked already."
-    )
-    kind = serializers.ChoiceField(KINDS, source="planned.offer.kind")
-    name = serializers.CharField(source="planned.offer.name")
-    cost = MoneySerializer(source="planned.cost", help_text="For all who need it.")
-
-
-class PlanJourneySerializer(Serializer):
-    option = serializers.UUIDField(source="part.option.pk", allow_null=True)
-    origin = serializers.CharField(source="flights.first.origin")
-    destination = serializers.CharField(source="flights.last.destination")
-    departs_at = LocalTimeField(source="leg.departs_at")
-    arrives_at = LocalTimeField(source="leg.arrives_at")
-
-
-class PlanDaySerializer(Serializer):
-    date = serializers.DateField()
-    city = serializers.CharField(allow_null=True, help_text="Where it ends. Null in the air.")
-    flights = PlanJourneySerializer(source="journeys", many=True)
-    hotel = serializers.CharField(
-        source="room.planned.offer.name", allow_null=True, help_text="For the night that follows."
-    )
-
-
-class PlanSerializer(Serializer):
-    label = serializers.CharField(  # type: ignore[assignment]
-        source="plan.label", help_text="`cheapest`, `most convenient`, or both joined by `and`."
-    )
-    total = MoneySerializer(source="plan.total", help_text="For the whole party.")
-    due_at_hotels = MoneySerializer(source="plan.due_at_hotels", many=True)
-    options = serializers.ListField(
-        child=serializers.UUIDField(), source="option_ids", help_text="Select exactly these."
-    )
-    policy = serializers.ChoiceField(POLICY_LABELS, source="plan.verdict.outcome")
-    findings = FindingSerializer(source="plan.verdict.findings", many=True)
-    costs = PlanPartSerializer(source="parts", many=True)
-    days = PlanDaySerializer(many=True)
 
 
 class OtherTripSerializer(Serializer):

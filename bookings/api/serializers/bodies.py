@@ -1,0 +1,114 @@
+"""What is posted to the API."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from bookings.api.serializers.common import Serializer
+from bookings.models import Approval
+from bookings.models.cases import Wish
+from bookings.quotes.party import MAX_PARTY
+from bookings.services.book import MAX_REASON_LENGTH
+from bookings.servicing.desk_requests import MAX_NOTE_LENGTH
+from travelagent.assistant import MAX_MESSAGE_LENGTH
+
+MAX_ID = 2**63 - 1
+FLIGHT_DAYS = ("depart_date", "return_date")
+
+
+class NewMessageSerializer(Serializer):
+    message = serializers.CharField(max_length=MAX_MESSAGE_LENGTH)
+
+
+def _travelers(**options: Any) -> serializers.ListField:
+    return serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=MAX_ID),
+        min_length=1,
+        max_length=MAX_PARTY,
+        help_text="Ids from `travelers/`. The first one's home airport and time zone apply.",
+        **options,
+    )
+
+
+class NewBookingSerializer(NewMessageSerializer):
+    travelers = _travelers(required=False)
+
+
+class PartySerializer(Serializer):
+    travelers = _travelers()
+
+
+class CancellationRequestSerializer(Serializer):
+    reservations = serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=MAX_ID),
+        min_length=1,
+        max_length=100,
+        required=False,
+        help_text="Their ids. Left out: all that you may cancel.",
+    )
+
+
+class DeskRequestSerializer(Serializer):
+    reservations = serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=MAX_ID), min_length=1, max_length=100
+    )
+    wish = serializers.ChoiceField(Wish.values)
+    note = serializers.CharField(
+        max_length=MAX_NOTE_LENGTH, default="", allow_blank=True, help_text="For the desk to read."
+    )
+
+
+class ChangeRequestSerializer(Serializer):
+    reservation = serializers.IntegerField(min_value=1, max_value=MAX_ID)
+    depart_date = serializers.DateField(required=False, help_text="For a ticket's first journey.")
+    return_date = serializers.DateField(required=False, help_text="For its second.")
+    check_in = serializers.DateField(required=False, help_text="For a room, with `check_out`.")
+    check_out = serializers.DateField(required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        given = attrs.keys() - {"reservation"}
+        if given != {"check_in", "check_out"} and not set() < given <= set(FLIGHT_DAYS):
+            raise serializers.ValidationError(
+                "Give depart_date, return_date or both; or else check_in and check_out."
+            )
+        return attrs
+
+
+class SelectionSerializer(Serializer):
+    options = serializers.ListField(
+        child=serializers.CharField(max_length=64), min_length=1, max_length=10
+    )
+    reason = serializers.CharField(
+        max_length=MAX_REASON_LENGTH, default="", allow_blank=True, help_text="Where policy asks."
+    )
+    ground = serializers.CharField(
+        max_length=200, default=None, allow_null=True, help_text="One of the option's `grounds`."
+    )
+    answers = serializers.DictField(
+        child=serializers.CharField(max_length=200),
+        default=dict,
+        help_text="To the policy's questions, by key.",
+    )
+
+    def validate_answers(self, answers: dict[str, str]) -> dict[str, str]:
+        for key in answers:
+            serializers.CharField(max_length=200).run_validation(key)
+        return answers
+
+
+class ConfirmationSerializer(Serializer):
+    quote = serializers.CharField(max_length=128, help_text="The quote's digest.")
+
+
+class QuoteConfirmationSerializer(ConfirmationSerializer):
+    ticket_names = serializers.ListField(
+        child=serializers.CharField(),
+        required=False,
+        max_length=MAX_PARTY,
+        help_text="The quote's, as you showed them. It is refused if one has been edited since.",
+    )
+
+
+class DecisionSerializer(ConfirmationSerializer):
+    decision = serializers.ChoiceField(Approval.Decision.values)
+    comment = serializers.CharField(max_length=MAX_REASON_LENGTH, default="", allow_blank=True)

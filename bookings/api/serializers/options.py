@@ -1,0 +1,75 @@
+"""What is on offer: options, and the plans made of them."""
+
+from datetime import datetime
+
+from rest_framework import serializers
+
+from bookings.api.serializers.common import (
+    KINDS,
+    POLICY_LABELS,
+    FindingSerializer,
+    MoneySerializer,
+    Serializer,
+)
+
+
+class OptionSerializer(Serializer):
+    id = serializers.UUIDField()
+    kind = serializers.ChoiceField(KINDS, source="offer.kind")
+    name = serializers.CharField(source="offer.name")
+    price = MoneySerializer(source="offer.price")
+    refundable = serializers.BooleanField(source="offer.refundable")
+    holdable = serializers.BooleanField(source="offer.holdable")
+    policy = serializers.ChoiceField(POLICY_LABELS, source="verdict.outcome")
+    findings = FindingSerializer(source="verdict.findings", many=True)
+    grounds = serializers.ListField(child=serializers.CharField(), source="verdict.grounds")
+    preferred = serializers.BooleanField(source="verdict.preferred")
+    details = serializers.DictField(source="offer.facts", help_text="Flights, or room and dates.")
+
+
+class LocalTimeField(serializers.DateTimeField):
+    """With the UTC offset of its own airport."""
+
+    def enforce_timezone(self, value: datetime) -> datetime:
+        return value
+
+
+class PlanPartSerializer(Serializer):
+    option = serializers.UUIDField(
+        source="option.pk", allow_null=True, help_text="Null for what is booked already."
+    )
+    kind = serializers.ChoiceField(KINDS, source="planned.offer.kind")
+    name = serializers.CharField(source="planned.offer.name")
+    cost = MoneySerializer(source="planned.cost", help_text="For all who need it.")
+
+
+class PlanJourneySerializer(Serializer):
+    option = serializers.UUIDField(source="part.option.pk", allow_null=True)
+    origin = serializers.CharField(source="flights.first.origin")
+    destination = serializers.CharField(source="flights.last.destination")
+    departs_at = LocalTimeField(source="leg.departs_at")
+    arrives_at = LocalTimeField(source="leg.arrives_at")
+
+
+class PlanDaySerializer(Serializer):
+    date = serializers.DateField()
+    city = serializers.CharField(allow_null=True, help_text="Where it ends. Null in the air.")
+    flights = PlanJourneySerializer(source="journeys", many=True)
+    hotel = serializers.CharField(
+        source="room.planned.offer.name", allow_null=True, help_text="For the night that follows."
+    )
+
+
+class PlanSerializer(Serializer):
+    label = serializers.CharField(  # type: ignore[assignment]
+        source="plan.label", help_text="`cheapest`, `most convenient`, or both joined by `and`."
+    )
+    total = MoneySerializer(source="plan.total", help_text="For the whole party.")
+    due_at_hotels = MoneySerializer(source="plan.due_at_hotels", many=True)
+    options = serializers.ListField(
+        child=serializers.UUIDField(), source="option_ids", help_text="Select exactly these."
+    )
+    policy = serializers.ChoiceField(POLICY_LABELS, source="plan.verdict.outcome")
+    findings = FindingSerializer(source="plan.verdict.findings", many=True)
+    costs = PlanPartSerializer(source="parts", many=True)
+    days = PlanDaySerializer(many=True)
