@@ -57,8 +57,17 @@ def _read_column(field, text, *query):
 
 
 @contextmanager
-def open_world(*, compact=False, seed=0, start=START, wrap=lambda transport: transport, **settings):
-    sandbox = Sandbox(compact=compact, seed=seed)
+def open_world(
+    *,
+    compact=False,
+    size="small",
+    seed=0,
+    start=START,
+    wrap=lambda transport: transport,
+    **settings,
+):
+    size = "compact" if compact else size
+    sandbox = Sandbox(size=size, seed=seed)
     connect = partial(gateway.connect, transport=wrap(LoopbackTransport(sandbox)))
     answers = Answers()
     gateway.supplier.cache_clear()
@@ -72,7 +81,7 @@ def open_world(*, compact=False, seed=0, start=START, wrap=lambda transport: tra
             mock.patch.object(ValueField, "from_db_value", _read_column),
             connection.execute_wrapper(answers.forget_on_write),
         ):
-            yield World(sandbox, clock, raised, answers, compact)
+            yield World(sandbox, clock, raised, answers, size)
     finally:
         gateway.supplier.cache_clear()
 
@@ -103,9 +112,9 @@ class Answers:
 
 
 class World:
-    def __init__(self, sandbox, clock, raised, answers, compact):
+    def __init__(self, sandbox, clock, raised, answers, size):
         self.sandbox, self.clock, self._raised, self.answers = sandbox, clock, raised, answers
-        self.arm, self.compact = sandbox.arm, compact
+        self.arm, self.size = sandbox.arm, size
         start = recordings.starting_point()
         if start and not User.objects.exists() and not Event.objects.exists():
             self.people = recordings.run_or_replay(start, load_sample_company)
@@ -131,7 +140,7 @@ class World:
             assert not self.worker_raised
             return trip.id, trip.role, store.db.serialize(), timezone.now()
 
-        key = start, store.seed, self.compact, repr(key)
+        key = start, store.seed, self.size, repr(key)
         booking_id, role, suppliers, now = recordings.run_or_replay(key, run)
         store.db.deserialize(suppliers)
         self.clock.move_to(now)

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AwareDatetime, Field
 
 from travelagent.domain.money import Money
-from travelagent.domain.value import Value
+from travelagent.domain.value import Value, omitted_if
 
 
 class Cabin(StrEnum):
@@ -28,6 +28,24 @@ class Cabin(StrEnum):
         return self.replace("_", " ")
 
 
+class SeatChoice(StrEnum):
+    """Whether a fare lets the traveler choose a seat before check-in."""
+
+    FREE = "free"
+    PAID = "paid"
+    OFFERED = "offered"
+    """The supplier did not say whether it costs anything."""
+    NOT_OFFERED = "not_offered"
+
+
+class StopOnTheWay(Value):
+    """A landing after which the same flight goes on."""
+
+    airport: str | None = None
+    """None, like `duration`, when the supplier only counted the stops."""
+    duration: timedelta | None = None
+
+
 class Segment(Value):
     """One flight number. Times carry the UTC offset of their own airport on that day."""
 
@@ -40,8 +58,11 @@ class Segment(Value):
     carrier_name: str
     number: str
     operating_carrier: str | None = None
+    operating_carrier_name: str | None = omitted_if(None)
+    """Only where another airline flies it, and the supplier named that airline."""
     cabin: Cabin | None
     """None when the supplier gave none, or one that we do not know."""
+    stops_on_the_way: tuple[StopOnTheWay, ...] = omitted_if(())
 
     @property
     def duration(self) -> timedelta:
@@ -80,7 +101,9 @@ class Slice(Value):
 
     @property
     def stops(self) -> int:
-        return len(self.segments) - 1
+        """Every landing before the last, with or without a change of flight."""
+        landings = sum(1 + len(segment.stops_on_the_way) for segment in self.segments)
+        return landings - 1
 
     @property
     def duration(self) -> timedelta:
@@ -181,6 +204,16 @@ class FlightOffer(BaseOffer):
     refund_penalty: Money | None = None
     """None when the fare is not refundable, or the airline did not say."""
     changeable: bool = False
+    change_fee: Money | None = omitted_if(None)
+    """For every traveler, besides any difference in fare. None when the airline did not say."""
+    refund_stated: bool = omitted_if(True)
+    """False when `refundable` is false only because the supplier said nothing."""
+    change_stated: bool = omitted_if(True)
+    """False when `changeable` is false only because the supplier said nothing."""
+    checked_bags: int | None = omitted_if(None)
+    """Included for each traveler on every flight. None, here and below, when not stated."""
+    carry_on_bags: int | None = omitted_if(None)
+    seat_choice: SeatChoice | None = omitted_if(None)
     emissions_kg: int | None = None
     needs_passport: bool = False
     change_cost: Money | None = None

@@ -3,5 +3,6 @@
 from travelagent.sandbox.app import Sandbox
 from travelagent.sandbox.loopback import LoopbackTransport
 from travelagent.sandbox.server import Server, serve
+from travelagent.sandbox.sizes import Size
 
-__all__ = ["LoopbackTransport", "Sandbox", "Server", "serve"]
+__all__ = ["LoopbackTransport", "Sandbox", "Server", "Size", "serve"]

@@ -31,6 +31,7 @@ from travelagent.sandbox.ledger import Entry
 from travelagent.sandbox.payments import PaymentDesk
 from travelagent.sandbox.prices import PER_DOLLAR
 from travelagent.sandbox.refusals import Reason, RefusedError, internal_error
+from travelagent.sandbox.sizes import Size
 from travelagent.sandbox.store import Row, Store, Table
 from travelagent.sandbox.wire import MAX_BODY_BYTES, Api, Call, Reply, Request
 
@@ -63,19 +64,21 @@ class Sandbox:
         path: Path | None = None,
         *,
         seed: int = 0,
+        size: Size = Size.SMALL,
         compact: bool = False,
         currency: str = "USD",
     ) -> None:
         if currency not in PER_DOLLAR:
             raise ValueError(f"Flights can be priced in {', '.join(PER_DOLLAR)}, not {currency}.")
+        size = Size.COMPACT if compact else Size(size)
         self._store = store = Store(path, seed)
         self._calls = Table(store, "call", LoggedCall)
         self._late = Table(store, "late request", LateRequest)
         self._faults = FaultQueue()
-        inventory = FlightInventory(seed, currency, compact)
+        inventory = FlightInventory(seed, currency, size)
         self._flights = FlightDesk(store, inventory)
         self._gds = GdsDesk(store, self._flights)
-        self._hotels = HotelDesk(store, compact)
+        self._hotels = HotelDesk(store, size is Size.COMPACT)
         self._cards = PaymentDesk(store)
         self._webhooks = Webhooks(store)
         self._apis = (

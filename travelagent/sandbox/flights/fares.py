@@ -14,6 +14,7 @@ from travelagent.sandbox.flights.network import NARROW_BODY_KM, airlines_between
 from travelagent.sandbox.flights.timetable import DAILY_DEPARTURES, Flight, Journey, journey
 from travelagent.sandbox.geography import airports_at, distance
 from travelagent.sandbox.prices import from_dollars
+from travelagent.sandbox.sizes import Size
 
 SHORTEST_STAY = timedelta(hours=2)
 KG_CO2_PER_KM = {
@@ -134,7 +135,7 @@ class Fare:
 class FlightInventory:
     seed: int
     currency: str
-    compact: bool
+    size: Size
 
     def fares(self, query: Query) -> tuple[Fare, ...]:
         return _fares(self, query)
@@ -167,7 +168,9 @@ def _fares(inventory: FlightInventory, query: Query) -> tuple[Fare, ...]:
         )
     ]
     fares = []
-    for airline, departure, family in _fares_on_sale(airlines, query.cabin, inventory.compact):
+    for airline, departure, family in _fares_on_sale(
+        airlines, query.cabin, inventory.size is Size.COMPACT
+    ):
         journeys = _journeys(airline, legs, departure, seed)
         if not journeys or query.cabin not in (None, family.cabin):
             continue
