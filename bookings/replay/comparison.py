@@ -32,8 +32,8 @@ class Replay:
 
     def __init__(self) -> None:
         self.replayed: Counter[str] = Counter()
-        self.skipped: Counter[Obstacle] = Counter()
-        self.skipped_events: dict[Obstacle, list[tuple[str, int]]] = {}
+        self.skipped: Counter[str] = Counter()
+        self.skipped_events: dict[str, list[tuple[str, int]]] = {}
         self.differing = 0
         self.differences: list[Difference] = []
         self._policies: dict[str, Policy] = {}
@@ -68,7 +68,7 @@ class Replay:
                 return self._policies[event["hash"]]
         raise NotReplayableError(Obstacle.NO_POLICY)
 
-    def _skip(self, chain: str, seq: int, obstacle: Obstacle) -> None:
+    def _skip(self, chain: str, seq: int, obstacle: str) -> None:
         self.skipped[obstacle] += 1
         if self.skipped[obstacle] <= MAX_LISTED:
             self.skipped_events.setdefault(obstacle, []).append((chain, seq))

@@ -31,7 +31,7 @@ class Obstacle(StrEnum):
 
 
 class NotReplayableError(Exception):
-    def __init__(self, obstacle: Obstacle) -> None:
+    def __init__(self, obstacle: str) -> None:
         super().__init__(obstacle)
         self.obstacle = obstacle
 
@@ -131,19 +131,21 @@ def _parser(payload: Json, policies: Policies) -> Decision | None:
         return None  # A button was pressed, so nothing was read.
     if payload["reader"]["name"] != Reader().name:
         raise NotReplayableError(Obstacle.MODEL)
+    if (version := payload["reader"]["version"]) != Reader().version:
+        raise NotReplayableError(
+            f"read by version {int(version)} of the built-in parser, "
+            f"and this is version {Reader().version}"
+        )
     text = payload["input"]["text"]
     if REMOVED in text:
         raise NotReplayableError(Obstacle.REDACTED)
     if "reading" not in payload:
         return Decision("parser", payload["verdict"], lambda: phrases.recognize(text))
     turn = _Turn.model_validate(payload["circumstances"])
-    context = turn.context.replace(
-        skips_document_dates="skips_document_dates" in payload["circumstances"]["context"]
-    )
     return Decision(
         "parser",
         payload["reading"],
-        lambda: reading.read(text, turn.dialogue, context, None, planned=turn.planned).facts(),
+        lambda: reading.read(text, turn.dialogue, turn.context, None, planned=turn.planned).facts(),
     )
 
 

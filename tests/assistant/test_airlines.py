@@ -21,7 +21,8 @@ from tests.assistant.model_server import ModelServer
 )
 def test_the_latest_word_on_an_airline_stands(messages, wanted, avoided):
     request = say("Denver to Boston on 9 Feb", *messages).dialogue.request
-    assert (request.airline, request.avoided_airlines) == (wanted, avoided)
+    assert request.airlines == ((wanted,) if wanted else ())
+    assert request.avoided_airlines == avoided
 
 
 def test_a_model_cannot_rule_out_an_airline_that_nobody_named():

@@ -198,8 +198,8 @@ def test_dates_carry_over_when_the_kind_changes():
 
 def test_a_hotels_name_can_be_given_up_and_does_not_follow_to_another_city():
     start = "Stay at the Marlowe House in Boston, 9-12 Feb"
-    assert say(start, "any hotel is fine").dialogue.request.hotel_name is None
-    assert say(start, "make it Miami").dialogue.request.hotel_name is None
+    assert say(start, "any hotel is fine").dialogue.request.hotel_names == ()
+    assert say(start, "make it Miami").dialogue.request.hotel_names == ()
 
 
 @pytest.mark.parametrize(

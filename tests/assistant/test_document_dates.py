@@ -2,11 +2,7 @@
 
 import pytest
 
-from bookings.replay import Replay
 from tests.assistant.conversation import say, trip
-from tests.replay.evidence import download
-from tests.world import FLIGHT_ONLY
-from travelagent.assistant import understanding
 
 REQUEST = "Chicago to Boston 8 to 10 June, no hotel"
 
@@ -50,18 +46,3 @@ def test_it_leaves_the_trip_as_it_was(words):
 )
 def test_travel_dates_beside_a_document_are_still_read(words):
     assert trip(say(REQUEST, words)).endswith("2027-06-09, 2027-06-12")
-
-
-def test_a_message_that_an_earlier_release_misread_replays_as_it_was_read(small_world, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(understanding, "without_document_dates", str)
-        booked = small_world.ask(FLIGHT_ONLY).say("my passport expires 14 November 2027")
-    export = download(small_world, booked)
-    for event in export["events"]:
-        event["payload"].get("circumstances", {}).get("context", {}).pop("skips_document_dates", 0)
-    replay = Replay()
-
-    replay.add(export)
-
-    assert booked["request"]["depart_date"] == "2027-11-14"
-    assert (replay.replayed["parser"], replay.differences) == (2, [])

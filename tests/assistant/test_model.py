@@ -172,4 +172,4 @@ def test_a_real_model_keeps_the_contract(text):
     assert reader.input_tokens > 0
     assert reader.output_tokens > 0
     assert all(place.city in text for place in (request.origin, request.destination) if place)
-    assert (request.hotel_name or "").lower() in text.lower()
+    assert all(name.lower() in text.lower() for name in request.hotel_names)

@@ -43,7 +43,7 @@ def test_it_prints_what_is_held_and_what_would_be_asked(file):
         "check_out": "2027-02-12",
         "passengers": None,
         "cabin": None,
-        "airline": "UA",
+        "airlines": ["UA"],
         "nonstop": True,
         "budget": {"amount": "900.00", "currency": "USD"},
         "asks": ["origin_airport"],

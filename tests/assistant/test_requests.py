@@ -188,7 +188,11 @@ def test_the_kind_of_booking_follows_what_was_asked_for(text, kind):
 )
 def test_a_named_hotel_is_kept_as_typed_and_is_not_a_place(text, name):
     held = request(text)
-    assert (held.hotel_name, held.destination.city, held.origin) == (name, "Boston", None)
+    assert (held.hotel_names, held.destination.city, held.origin) == (
+        (name,) if name else (),
+        "Boston",
+        None,
+    )
 
 
 @pytest.mark.parametrize(
@@ -216,10 +220,10 @@ def test_the_party_is_counted(text, size):
         ("Denver to Boston in business", "cabin", "business"),
         ("a business trip to Boston", "cabin", None),
         ("coach, not first class", "cabin", "economy"),
-        ("Denver to Boston on Delta", "airline", "DL"),
-        ("with british airways", "airline", "BA"),
-        ("anything but United", "airline", None),
-        ("to the United Kingdom", "airline", None),
+        ("Denver to Boston on Delta", "airlines", ("DL",)),
+        ("with british airways", "airlines", ("BA",)),
+        ("anything but United", "airlines", ()),
+        ("to the United Kingdom", "airlines", ()),
         ("no layovers", "nonstop", True),
         ("one stop is fine", "nonstop", False),
         ("under $1,250.50", "budget", Money.of("1250.50", "USD")),

@@ -10,7 +10,7 @@ from travelagent.domain.money import Money
 from travelagent.domain.spelling import name_key
 
 PLAN = "Plan a trip from Tulsa to Denver, March 3rd to 5th, for $900."
-FIELDS = ("room_type", "house_rules", "cuisines", "banned_transport", "airline", "hotel_name")
+FIELDS = ("room_type", "house_rules", "cuisines", "banned_transport", "airlines", "hotel_names")
 
 
 def wishes(*messages):

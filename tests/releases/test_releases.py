@@ -36,6 +36,10 @@ def test_its_database_migrates_with_every_row_trip_document_and_chain(release):
     then, now = saved.read(release / saved.HOLDINGS), json.loads(opened.stdout)
 
     assert all(then.values())
+    for booking in then["bookings"].values():
+        request = booking["request"]
+        for name in request.keys() & {"airline", "hotel_name"}:  # Now lists.
+            request[f"{name}s"] = [value] if (value := request.pop(name)) else []
     assert list(fewer_rows(then.pop("rows"), now["rows"])) == []
     assert list(lost_values(then, now)) == []
 
@@ -45,7 +49,8 @@ def test_its_export_verifies_and_replays(release):
     printed = replay(release / saved.EXPORT, release)
     assert printed.startswith("Intact")
     assert "The same verdict" in printed
-    assert "Not replayed" not in printed
+    obstacles = [line for line in printed.splitlines() if line.startswith("Not replayed")]
+    assert all("read by version 1 of the built-in parser" in line for line in obstacles)
 
 
 @each_release

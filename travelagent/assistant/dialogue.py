@@ -111,8 +111,6 @@ class Context(Value):
     currency: str = "USD"
     options: tuple[ShownOption, ...] = ()
     """In display order: flights, then hotels."""
-    skips_document_dates: bool = True
-    """False only in the replay of a message that version 0.1.0 read."""
 
 
 class Problem(Value):
@@ -126,7 +124,7 @@ class Reader(Value):
     """Which parser or model read the message, for the audit."""
 
     name: str = "built-in parser"
-    version: str = "1"
+    version: str = "2"
     prompt_hash: str | None = None
     input_tokens: int | None = None
     output_tokens: int | None = None

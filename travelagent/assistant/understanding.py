@@ -48,8 +48,7 @@ def understand(
     if picks := pick_options(text, () if question else context.options):
         return _conclude(draft, Intent.BOOK, picks)
 
-    if context.skips_document_dates:
-        text = without_document_dates(text)
+    text = without_document_dates(text)
     proposal, reader = _read(text, dialogue, model)
     intent = _intent(proposal)
     if intent not in (Intent.BOOK, Intent.CHANGE):
