@@ -55,7 +55,7 @@ def test_it_prints_stops_and_wishes(file):
     file.write_text(case("Denver to Boston on 3 May, then Miami for 2 nights, with our dog"))
     (parsed,) = parse(file)
     miami = {"city": "Miami", "country": "US", "airports": ["MIA"]}
-    assert parsed["stops"][1] == {"place": miami, "arrive_on": None, "nights": 2}
+    assert parsed["stops"][1] == {"place": miami, "arrive_on": None, "nights": 2, "hotel": True}
     assert (parsed["house_rules"], parsed["asks"]) == (["pets"], ["return_date"])
 
 

@@ -44,6 +44,7 @@ class Visit(Value):
     question: Question | None = None
     arrive_on: date | None = None
     nights: int | None = None
+    hotel: bool = True
 
     @classmethod
     def of(cls, stop: Stop) -> Self:

@@ -92,6 +92,8 @@ class Leg(Value):
 class Appointment(Value):
     """What the traveler goes for: a meeting, or an event of several days. Times are local."""
 
+    title: str | None = None
+    """In the traveler's words, such as "client kickoff"."""
     first_day: date | None = None
     last_day: date | None = None
     starts_at: time | None = None
@@ -132,6 +134,8 @@ class Stop(Value):
     arrive_on: date | None = None
     nights: int | None = None
     """The least number of nights there."""
+    hotel: bool = True
+    """False where the traveler has a bed of their own."""
 
 
 class Region(Value):

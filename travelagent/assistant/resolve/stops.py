@@ -98,7 +98,12 @@ def set_visits(draft: Draft, visits: list[Visit], *, any_order: bool | None = No
     if not (first and request.destination and first.is_same_city(request.destination)):
         draft.set(hotel_names=())
     stops = tuple(
-        Stop(place=visit.place.at_any_airport(), arrive_on=visit.arrive_on, nights=visit.nights)
+        Stop(
+            place=visit.place.at_any_airport(),
+            arrive_on=visit.arrive_on,
+            nights=visit.nights,
+            hotel=visit.hotel,
+        )
         for visit in visits
         if visit.place
     )
