@@ -139,13 +139,14 @@ SUPPLIERS = {
             "key": "sand_sandbox",
             "search_url": "{}/liteapi/search/v3.0",
             "booking_url": "{}/liteapi/book/v3.0",
+            "sandbox_pictures_url": "{}/pictures",
         },
     ),
     "sabre_hotels": Entry(
         kind=Kind.HOTEL,
         adapter=SabreHotels,
         optional=_SABRE_OFFICE | {"iata_number": "AGENCY_IATA_NUMBER"},
-        **_SABRE,
+        **_SABRE | {"sandbox": _SABRE["sandbox"] | {"sandbox_pictures_url": "{}/pictures"}},
     ),
     CARD: Entry(
         "Stripe",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from typing import Any
 
 from bookings.engine.jobs import Job, Next, Sleep
 from bookings.engine.unit_of_work import audit_decision
@@ -9,7 +10,7 @@ from bookings.models import Booking, Inquiry, Listing, Search
 from bookings.providers import gateway, rate_limits
 from travelagent.domain.offers import AnyOffer, HotelOffer
 from travelagent.suppliers.outcomes import Done, Outcome, Refused
-from travelagent.suppliers.protocols import Property
+from travelagent.suppliers.protocols import HotelQuery, Property
 
 
 def next_step(listings: list[Listing]) -> Next | None:
@@ -45,7 +46,7 @@ def _record(
 ) -> None:
     for inquiry, search in asked:
         if isinstance(outcome, Done):
-            search.register = {hotel.id: hotel.name for hotel in outcome.value}
+            search.register = {hotel.id: hotel.to_json() for hotel in outcome.value}
             search.save(update_fields=["register"])
         else:
             inquiry.count_failure(final=isinstance(outcome, Refused))
@@ -58,13 +59,23 @@ def rejected(claimed: Iterable[str], register: Iterable[str]) -> list[str]:
 
 def verified(search: Search) -> list[AnyOffer]:
     """The offers that pass the gate. A hotel takes its name from the register."""
-    register = search.register or {}
-    unknown = set(rejected(claimed_ids(search), register))
+    query = search.query
+    if not isinstance(query, HotelQuery):
+        return list(search.offers)
+    located = {"time_zone": query.time_zone, "measured_from": query.centre}
+    known = {key: _described(entry) for key, entry in (search.register or {}).items()}
     return [
-        offer.replace(name=register[offer.property_id]) if isinstance(offer, HotelOffer) else offer
+        offer.replace(**known[offer.property_id], **located)
         for offer in search.offers
-        if not isinstance(offer, HotelOffer) or offer.property_id not in unknown
+        if isinstance(offer, HotelOffer) and offer.property_id in known
     ]
+
+
+def _described(entry: dict[str, Any] | str) -> dict[str, Any]:
+    """What the register says of a hotel. Version 0.1.0 stored only the name."""
+    if isinstance(entry, str):
+        return {"name": entry}
+    return {field: value for field, value in Property(**entry) if value and field != "id"}
 
 
 def note_verdict(booking: Booking, search: Search) -> None:

@@ -129,9 +129,22 @@ def test_liteapis_example_rate_is_searched_priced_and_booked():
 
 
 def test_liteapis_example_register_is_read():
-    script = Script(*liteapi_examples("static", "get", "/data/hotels"))
+    script = Script(
+        *liteapi_examples("static", "get", "/data/hotels"),
+        {"data": [{"facility_id": 2263, "facility": "Farming classes"}]},
+    )
     known = done(liteapi(script).verify(["lp42fec", "invented"]))
     assert known == [Property(id="lp42fec", name="Hotel Jadran")]
+
+
+def test_liteapis_example_place_is_found():
+    script = Script(
+        *liteapi_examples("static", "get", "/data/places"),
+        *liteapi_examples("static", "get", "/data/places/{placeId}"),
+    )
+    place = done(liteapi(script).find_place("Park Lane, London"))
+    assert (place.name, place.longitude) == ("London Marriott Hotel Park Lane", -0.1577347)
+    assert script.requests[1].url.path.endswith("/data/places/ChIJu1K2erNv5kcR6HyzBQieKJ0")
 
 
 def test_liteapis_three_spellings_of_a_booking_are_read():

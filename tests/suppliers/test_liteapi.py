@@ -48,7 +48,7 @@ def test_cheap_prepaid_rates_do_not_crowd_out_a_refundable_one():
     total = {"total": [{"amount": 500, "currency": "USD"}]}
     prepaid = rate(retailRate=total, cancellationPolicies=policy(tag="NRFN"))
     offers = search(rates(rate(), *[prepaid] * 10))
-    assert [found.refundable for found in offers] == [False] * 4 + [True]
+    assert [found.refundable for found in offers] == [False] * 10 + [True]
 
 
 @pytest.mark.parametrize(

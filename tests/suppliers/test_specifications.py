@@ -7,7 +7,7 @@ import pytest
 
 from tests.sandbox.specs import validate_request, validate_response
 from tests.suppliers.journeys import JOURNEYS
-from tests.suppliers.scripted import done, duffel, flight_query, liteapi
+from tests.suppliers.scripted import done, duffel, flight_query, hotel_query, liteapi
 from travelagent.domain.offers import Cabin
 
 DESCRIBED = ("duffel", "liteapi", "stripe")
@@ -59,4 +59,11 @@ def test_a_narrowed_flight_search_follows_the_specification(recorder):
 
 def test_verifying_hotels_follows_the_specification(recorder):
     done(liteapi(recorder).verify(["lp1", "lp2"]))
+    recorder.validate("liteapi")
+
+
+def test_describing_hotels_and_finding_a_place_follow_the_specification(recorder):
+    adapter = liteapi(recorder)
+    done(adapter.verify([offer.property_id for offer in done(adapter.search(hotel_query()))]))
+    assert done(adapter.find_place("Moscone Center, San Francisco, US"))
     recorder.validate("liteapi")

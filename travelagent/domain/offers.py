@@ -4,9 +4,11 @@ from abc import abstractmethod
 from datetime import UTC, date, datetime, time, timedelta
 from enum import StrEnum
 from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo
 
 from pydantic import AwareDatetime, Field
 
+from travelagent.domain.landmarks import Landmark
 from travelagent.domain.money import Money
 from travelagent.domain.value import Value, omitted_if
 
@@ -296,6 +298,37 @@ class HotelOffer(BaseOffer):
     """Fees outside the price, in whichever currency the hotel collects them."""
     free_until: AwareDatetime | None = None
     """Until when cancelling costs nothing. None for a prepaid rate."""
+    time_zone: str | None = omitted_if(None)
+    """That of the city that was searched. Version 0.1.0 stored none."""
+    latitude: float | None = omitted_if(None)
+    longitude: float | None = omitted_if(None)
+    measured_from: Landmark | None = omitted_if(None)
+    """The place that the traveler asked to be near, or else the city's centre."""
+    rating: float | None = omitted_if(None)
+    """By guests, out of 10."""
+    review_count: int | None = omitted_if(None)
+    facilities: tuple[str, ...] = omitted_if(())
+    """Each `Facility` that the supplier lists."""
+    picture: str | None = omitted_if(None)
+    """Its address at the supplier. A page shows it only through the relay."""
+
+    def facts(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude={"payload", "measured_from", "picture"})
+
+    def described_as(self, other: "HotelOffer") -> "HotelOffer":
+        """This rate, with all that `other` says of the hotel itself."""
+        return self.replace(**{name: getattr(other, name) for name in _OF_THE_HOTEL})
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone or "UTC")
+
+    @property
+    def distance_km(self) -> float | None:
+        """In a straight line from `measured_from`."""
+        if self.measured_from is None or self.latitude is None or self.longitude is None:
+            return None
+        return round(self.measured_from.kilometres_to(self.latitude, self.longitude), 2)
 
     @property
     def starts(self) -> tuple[datetime, ...]:
@@ -340,6 +373,11 @@ class HotelOffer(BaseOffer):
         parts = (self.property_id, self.check_in, self.check_out, self.room, self.breakfast)
         return "|".join(map(str, (self.supplier, *parts, self.refundable)))
 
+
+_OF_THE_HOTEL = (
+    *("name", "address", "city", "country", "stars", "chain", "time_zone", "latitude", "longitude"),
+    *("measured_from", "rating", "review_count", "facilities", "picture"),
+)
 
 AnyOffer = FlightOffer | HotelOffer
 Offer = Annotated[AnyOffer, Field(discriminator="kind")]

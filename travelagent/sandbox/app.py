@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from http import HTTPStatus
 from operator import itemgetter
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
@@ -26,6 +26,7 @@ from travelagent.sandbox.formats.liteapi import LiteApi
 from travelagent.sandbox.formats.sabre import Sabre
 from travelagent.sandbox.formats.stripe import Stripe
 from travelagent.sandbox.formats.travelport import Travelport
+from travelagent.sandbox.hotels import pictures
 from travelagent.sandbox.hotels.desk import HotelDesk
 from travelagent.sandbox.ledger import Entry
 from travelagent.sandbox.payments import PaymentDesk
@@ -78,7 +79,7 @@ class Sandbox:
         inventory = FlightInventory(seed, currency, size)
         self._flights = FlightDesk(store, inventory)
         self._gds = GdsDesk(store, self._flights)
-        self._hotels = HotelDesk(store, size is Size.COMPACT)
+        self._hotels = HotelDesk(store, size)
         self._cards = PaymentDesk(store)
         self._webhooks = Webhooks(store)
         self._apis = (
@@ -272,6 +273,9 @@ class Sandbox:
         match request.method, request.path:
             case "GET", "/ledger":
                 return Reply.json(200, self.ledger())
+            case "GET", path if path.startswith("/pictures/"):
+                hotel = self._hotels.find_property(PurePosixPath(path).stem)
+                return pictures.draw(hotel) if hotel else Reply(404)
             case "POST", "/disruptions":
                 try:
                     return Reply.json(200, self._disrupt(request.body))

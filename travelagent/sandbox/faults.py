@@ -34,6 +34,8 @@ class Operation(StrEnum):
     FLIGHT_LOOK_UP = "flight.look_up"
     HOTEL_SEARCH = "hotel.search"
     HOTEL_VERIFY = "hotel.verify"
+    HOTEL_FACILITIES = "hotel.facilities"
+    HOTEL_PLACE = "hotel.place"
     HOTEL_PRICE = "hotel.price"
     HOTEL_BOOK = "hotel.book"
     HOTEL_CANCEL = "hotel.cancel"
@@ -99,6 +101,7 @@ ONLY_ON = {
         Operation.FLIGHT_SEARCH,
         Operation.FLIGHT_CHANGE_SEARCH,
         Operation.HOTEL_SEARCH,
+        Operation.HOTEL_PLACE,
     ),
     Kind.UNLISTED_PROPERTY: (Operation.HOTEL_SEARCH,),
     Kind.SHORT_VOID_WINDOW: (Operation.FLIGHT_TICKET,),
@@ -111,6 +114,8 @@ GENERICALLY_REFUSED = (
     Operation.FLIGHT_LOOK_UP,
     Operation.HOTEL_SEARCH,
     Operation.HOTEL_VERIFY,
+    Operation.HOTEL_FACILITIES,
+    Operation.HOTEL_PLACE,
     Operation.HOTEL_LOOK_UP,
     Operation.PAYMENT_CREATE,
     Operation.PAYMENT_LOOK_UP,

@@ -3,11 +3,14 @@
 from collections import defaultdict
 from datetime import datetime
 from functools import cache, lru_cache
+from math import cos, radians, sin, tau
 
 from travelagent.domain.airports import Airport, all_airports, find_airport
 from travelagent.domain.distance import great_circle_km
+from travelagent.domain.geodata import points
 
 MAIN_AIRPORTS = 4
+KM_A_DEGREE = 111.2
 
 
 def _kilometres(latitude: float, longitude: float, to: Airport) -> float:
@@ -40,6 +43,26 @@ def cities() -> dict[str, tuple[Airport, ...]]:
         )
         for code, airports in served.items()
     }
+
+
+@cache
+def _centres() -> dict[str, tuple[float, float]]:
+    towns = (point for point in points() if "C" in point.kinds)
+    return {town.code: (town.latitude, town.longitude) for town in towns}
+
+
+def centre_of(city: str) -> tuple[float, float]:
+    """The latitude and longitude of the city with an IATA code, or else of its airport."""
+    airport = cities()[city][0]
+    return _centres().get(city, (airport.latitude, airport.longitude))
+
+
+def displaced(point: tuple[float, float], kilometres: float, turn: float) -> tuple[float, float]:
+    """The point so far away, at a bearing that is given as a fraction of the compass."""
+    latitude, longitude = point
+    north = kilometres * cos(turn * tau) / KM_A_DEGREE
+    east = kilometres * sin(turn * tau) / KM_A_DEGREE / cos(radians(latitude))
+    return round(latitude + north, 5), round((longitude + east + 180) % 360 - 180, 5)
 
 
 def airports_at(code: str) -> tuple[Airport, ...]:

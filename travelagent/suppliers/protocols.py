@@ -7,13 +7,18 @@ from typing import Literal, Protocol, Self
 
 from pydantic import AwareDatetime
 
+from travelagent.domain.landmarks import Landmark
 from travelagent.domain.money import Money
 from travelagent.domain.names import NameLimits
 from travelagent.domain.offers import AnyOffer, Cabin, FlightOffer, HotelOffer, Offer, Slice
 from travelagent.domain.people import Documents, Passenger
 from travelagent.domain.seats import Seats, seats_of
-from travelagent.domain.value import Value
+from travelagent.domain.value import Value, omitted_if
 from travelagent.suppliers.outcomes import Outcome
+from travelagent.suppliers.pictures import Pictures
+
+CITY_RADIUS_KM = 15
+LANDMARK_RADIUS_KM = 5
 
 
 class Leg(Value):
@@ -58,6 +63,24 @@ class HotelQuery(Value):
     adults: int = 1
     currency: str
     nationality: str
+    time_zone: str | None = omitted_if(None)
+    near: Landmark | None = omitted_if(None)
+    """What to search around, in place of the city's centre."""
+
+    @property
+    def centre(self) -> Landmark:
+        return self.near or Landmark(latitude=self.latitude, longitude=self.longitude)
+
+    @property
+    def radius_km(self) -> int:
+        """A supplier gives its most popular hotels and not the nearest, so a landmark's is small.
+
+        It widens away from the city's centre, where hotels are fewer.
+        """
+        if self.near is None:
+            return CITY_RADIUS_KM
+        out_of_town = int(self.near.kilometres_to(self.latitude, self.longitude))
+        return min(LANDMARK_RADIUS_KM + out_of_town, CITY_RADIUS_KM)
 
     @property
     def first_day(self) -> date:
@@ -72,6 +95,9 @@ class Property(Value):
 
     id: str
     name: str
+    chain: str | None = None
+    facilities: tuple[str, ...] = ()
+    """With `chain`, from a supplier whose search does not give them."""
 
 
 class Operation(StrEnum):
@@ -298,6 +324,8 @@ class Capabilities(Value):
     """Search with an `Exchange`, and move a ticket to one of the offers."""
     find_lost: bool = False
     """Find a record whose id we never received, and list all records."""
+    find_places: bool = omitted_if(False)
+    """Look up an address or a venue: the adapter is also a `PlaceFinder`."""
     single_use_searches: bool = False
     """One order uses up every offer of the search that it came from."""
     names: NameLimits = NameLimits()
@@ -341,7 +369,14 @@ class FlightSupplier(Supplier, Protocol):
         """The traveler's documents that an order for this offer would include. Makes no call."""
 
 
+class PlaceFinder(Protocol):
+    def find_place(self, text: str) -> Outcome[Landmark | None]:
+        """The best match for an address or a venue, anywhere in the world."""
+
+
 class HotelSupplier(Supplier, Protocol):
+    pictures: Pictures
+
     def search(self, query: HotelQuery) -> Outcome[Sequence[HotelOffer]]:
         """Make exactly one billed search."""
 

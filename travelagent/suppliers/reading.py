@@ -6,9 +6,9 @@ from datetime import datetime, timedelta, timezone
 from functools import reduce
 from itertools import product
 from operator import getitem
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, WrapValidator, model_validator
 from pydantic.alias_generators import to_camel
 
 from travelagent.domain.airports import all_airports
@@ -22,6 +22,20 @@ T = TypeVar("T")
 
 UNREADABLE = (ValueError, LookupError, TypeError, ArithmeticError, RecursionError)
 """The exceptions that parsing JSON of the wrong shape can raise."""
+
+
+def _or_none(value: Any, validate: Callable[[Any], T]) -> T | None:
+    try:
+        return validate(value)
+    except ValidationError:
+        return None
+
+
+OR_NONE = WrapValidator(_or_none)
+"""For a field that only describes an offer, which is still worth having without it."""
+Latitude = Annotated[float | None, Field(ge=-90, le=90), OR_NONE]
+Longitude = Annotated[float | None, Field(ge=-180, le=180), OR_NONE]
+Address = Annotated[str | None, Field(max_length=500, pattern="^https?://"), OR_NONE]
 
 
 class Wire(BaseModel):

@@ -99,8 +99,8 @@ class Hotel(Product[HotelOffer]):
         return offer.property_id == booked.property_id
 
     def as_repriced(self, quoted: HotelOffer, priced: HotelOffer) -> HotelOffer:
-        """A hotel keeps the name that the register gave it."""
-        return priced.replace(name=quoted.name)
+        """A hotel keeps the name that the register gave it, and the rest of its description."""
+        return priced.described_as(quoted)
 
     def describe(self, offer: HotelOffer) -> dict[str, list[str]]:
         includes = "includes" if offer.breakfast else "does not list"

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+from travelagent.domain.distance import great_circle_km
 from travelagent.domain.money import Money
 from travelagent.sandbox import chance
 from travelagent.sandbox.faults import Context, Kind
+from travelagent.sandbox.geography import city_near
 from travelagent.sandbox.hotels.properties import (
     Property,
     find_property,
@@ -17,6 +19,7 @@ from travelagent.sandbox.hotels.properties import (
 from travelagent.sandbox.hotels.rates import PLANS, Rate, Stay, rates_of
 from travelagent.sandbox.prices import PER_DOLLAR, Market
 from travelagent.sandbox.refusals import Reason, RefusedError
+from travelagent.sandbox.sizes import Size
 from travelagent.sandbox.store import Row, Store, Table
 
 OFFER_LIFETIME = timedelta(minutes=30)
@@ -25,6 +28,7 @@ FIRST_NIGHT = timedelta(hours=12)
 LONGEST_STAY = 99
 SALES_OPEN = timedelta(days=500)
 WESTERNMOST_OFFSET = timedelta(hours=12)
+FEWEST_NEARBY = 12
 
 
 class Search(Row):
@@ -90,19 +94,29 @@ class Reservation(Row):
 
 
 class HotelDesk:
-    def __init__(self, store: Store, compact: bool) -> None:
+    def __init__(self, store: Store, size: Size) -> None:
         self._store = store
-        self._compact = compact
+        self._size = size
         self._market = Market(store)
         self._searches = Table(store, "hotel search", Search)
         self._prebooks = Table(store, "hotel prebook", Prebook)
         self.reservations = Table(store, "hotel reservation", Reservation)
 
     def properties_in(self, city: str) -> tuple[Property, ...]:
-        return properties_in(city, self._store.seed, self._compact)
+        return properties_in(city, self._store.seed, self._size)
+
+    def properties_near(self, latitude: float, longitude: float, km: float) -> Sequence[Property]:
+        """Only cities with an airport have hotels, so a place with few around gets its city's."""
+        hotels = self.properties_in(city_near(latitude, longitude))
+        within = [
+            hotel
+            for hotel in hotels
+            if great_circle_km(latitude, longitude, hotel.latitude, hotel.longitude) <= km
+        ]
+        return within if len(within) >= FEWEST_NEARBY else hotels
 
     def find_property(self, identifier: str) -> Property | None:
-        return find_property(identifier, self._store.seed, self._compact)
+        return find_property(identifier, self._store.seed, self._size)
 
     def search(self, hotels: Sequence[Property], stay: Stay, ctx: Context) -> list[Offer]:
         _check_stay(stay, ctx)
@@ -114,7 +128,7 @@ class HotelDesk:
         offers = {
             position: self._offer(chance.item_id(search_id, position), rate, ctx.now)
             for rank, hotel in enumerate(hotels)
-            for position, rate in enumerate(rates_of(hotel, stay, self._compact), rank * len(PLANS))
+            for position, rate in enumerate(rates_of(hotel, stay, self._size), rank * len(PLANS))
         }
         search = Search(
             id=search_id,
@@ -143,7 +157,7 @@ class HotelDesk:
         if ctx.now >= search.created_at + OFFER_LIFETIME or offer_id in search.expired_offers:
             raise RefusedError(Reason.OFFER_EXPIRED, "outdated offerId")
         ctx.refuse_if_armed(Reason.OFFER_GONE, "the rate has sold out")
-        rate = rates_of(hotel, search.stay, self._compact)[plan]
+        rate = rates_of(hotel, search.stay, self._size)[plan]
         self._market.rise_if_armed(rate.identity, ctx)
         prebook = Prebook(
             id=self._store.new_id(9),

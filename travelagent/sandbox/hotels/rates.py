@@ -9,6 +9,7 @@ from travelagent.domain.money import Money
 from travelagent.sandbox import chance
 from travelagent.sandbox.hotels.properties import Property
 from travelagent.sandbox.prices import from_dollars
+from travelagent.sandbox.sizes import Size
 
 ARRIVAL = time(18)
 LEAST_NOTICE = timedelta(hours=6)
@@ -83,9 +84,10 @@ class Rate:
 
 
 @lru_cache(maxsize=2048)
-def rates_of(hotel: Property, stay: Stay, compact: bool) -> tuple[Rate, ...]:
+def rates_of(hotel: Property, stay: Stay, size: Size) -> tuple[Rate, ...]:
+    has_deluxe = size.is_full or (size is Size.SMALL and hotel.stars >= 4)
     nightly = hotel.nightly_dollars * (1 + 0.15 * chance.fraction(hotel.id, stay.check_in))
     return tuple(
         Rate(hotel, stay, plan, from_dollars(nightly * plan.multiple, stay.currency) * stay.nights)
-        for plan in (PLANS[:2] if compact or hotel.stars < 4 else PLANS)
+        for plan in (PLANS if has_deluxe else PLANS[:2])
     )

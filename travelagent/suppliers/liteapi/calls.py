@@ -1,19 +1,22 @@
 """The requests behind each hotel operation."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import httpx
 
+from travelagent.domain.landmarks import Landmark
 from travelagent.domain.offers import FlightOffer, HotelOffer
+from travelagent.domain.trips import Facility
 from travelagent.suppliers.adapter import Adapter, Call, Writer
 from travelagent.suppliers.cancelling import require_live, require_refund
 from travelagent.suppliers.errors import CallError
 from travelagent.suppliers.http import connect, path_segment
-from travelagent.suppliers.liteapi import errors, wire
+from travelagent.suppliers.liteapi import content, errors, wire
 from travelagent.suppliers.outcomes import Done, Outcome, Recovery, Unknown
+from travelagent.suppliers.pictures import Pictures
 from travelagent.suppliers.protocols import (
     CancellationTerms,
     Capabilities,
@@ -24,12 +27,10 @@ from travelagent.suppliers.protocols import (
     Record,
     Write,
 )
+from travelagent.suppliers.reading import UNREADABLE
 
-RADIUS_METRES = 15_000
 MAX_HOTELS = 100
 RATES_ASKED_FOR = 25
-RATES_KEPT = 4
-"""Per hotel, for refundable and prepaid rates separately: the cheapest are nearly all prepaid."""
 MAX_PROPERTY_IDS = 500
 """The ids must all fit in one URL."""
 
@@ -38,7 +39,7 @@ class LiteApi(Adapter):
     """Books one room for all the travelers of a query."""
 
     name = wire.NAME
-    capabilities = Capabilities(cancel=True, find_lost=True)
+    capabilities = Capabilities(cancel=True, find_lost=True, find_places=True)
 
     def __init__(
         self,
@@ -46,6 +47,7 @@ class LiteApi(Adapter):
         key: str,
         search_url: str = "https://api.liteapi.travel/v3.0",
         booking_url: str = "https://book.liteapi.travel/v3.0",
+        sandbox_pictures_url: str = "",
         payment_method: str = "ACC_CREDIT_CARD",
         timeout: float,
         transport: httpx.BaseTransport | None = None,
@@ -54,6 +56,8 @@ class LiteApi(Adapter):
         super().__init__(connect(booking_url, headers, transport), errors.check, timeout)
         self._search_url = search_url.rstrip("/")
         self._payment_method = payment_method
+        self._facilities: dict[int, Facility] | None = None
+        self.pictures = Pictures(content.PICTURE_HOSTS, sandbox_pictures_url, transport)
 
     def search(self, query: HotelQuery) -> Outcome[Sequence[HotelOffer]]:
         return self._ask(lambda call: self._search(call, query))
@@ -62,6 +66,9 @@ class LiteApi(Adapter):
         if not property_ids:
             return Done([])
         return self._ask(lambda call: self._verify(call, list(dict.fromkeys(property_ids))))
+
+    def find_place(self, text: str) -> Outcome[Landmark | None]:
+        return self._ask(lambda call: self._find_place(call, text))
 
     def price(self, offer: HotelOffer) -> Outcome[HotelOffer]:
         return self._ask(lambda call: _prebook(call, offer))
@@ -78,9 +85,9 @@ class LiteApi(Adapter):
     def _search(self, call: Call, query: HotelQuery) -> Sequence[HotelOffer]:
         # By coordinates, because a name and a country do not tell one Portland from the other.
         request = {
-            "latitude": query.latitude,
-            "longitude": query.longitude,
-            "radius": RADIUS_METRES,
+            "latitude": query.centre.latitude,
+            "longitude": query.centre.longitude,
+            "radius": query.radius_km * 1000,
             "checkin": str(query.check_in),
             "checkout": str(query.check_out),
             "occupancies": [{"adults": query.adults}],
@@ -92,7 +99,8 @@ class LiteApi(Adapter):
             "timeout": _supplier_timeout(call, at_most=10),
         }
         body = _read_or_none(call, "POST", f"{self._search_url}/hotels/rates", json=request)
-        return [] if body is None else _cheapest(wire.read_search(body, query, datetime.now(UTC)))
+        offers = [] if body is None else wire.read_search(body, query, datetime.now(UTC))
+        return sorted(offers, key=lambda offer: offer.price.amount)
 
     def _verify(self, call: Call, property_ids: list[str]) -> Sequence[Property]:
         if len(property_ids) > MAX_PROPERTY_IDS:
@@ -100,11 +108,30 @@ class LiteApi(Adapter):
             call.refuse("too_many_properties", Recovery.PERSON, detail)
         params = {"hotelIds": ",".join(property_ids), "limit": len(property_ids)}
         body = _read_or_none(call, "GET", f"{self._search_url}/data/hotels", params=params)
+        hotels = () if body is None else content.HotelRegister.model_validate(body).data
+        named = self._name_facilities(call) if any(hotel.facility_ids for hotel in hotels) else {}
         return [
-            Property(id=hotel.id, name=hotel.name)
-            for hotel in (() if body is None else wire.HotelRegister.model_validate(body).data)
+            hotel.read(named)
+            for hotel in hotels
             if hotel.id in property_ids and not hotel.deleted_at
         ]
+
+    def _name_facilities(self, call: Call) -> dict[int, Facility]:
+        """Read once for each process. If that fails, hotels are still shown, with none listed."""
+        if self._facilities is None:
+            with suppress(CallError, *UNREADABLE):
+                body = call.read("GET", f"{self._search_url}/data/facilities").json()
+                self._facilities = content.Facilities.model_validate(body).read()
+        return self._facilities or {}
+
+    def _find_place(self, call: Call, text: str) -> Landmark | None:
+        url = f"{self._search_url}/data/places"
+        body = _read_or_none(call, "GET", url, params={"textQuery": text})
+        matches = () if body is None else content.Suggestions.model_validate(body).data
+        if not matches:
+            return None
+        reply = call.read("GET", f"{url}/{path_segment(matches[0].place_id)}")
+        return content.Place.model_validate(reply.json()["data"]).read()
 
     def _book(self, call: Call, write: Write) -> Record:
         offer = call.require(write.offer, "offer")
@@ -207,16 +234,6 @@ def _read_or_none(call: Call, method: str, url: str, **parts: Any) -> Any:
         if error.failure.code in errors.FOUND_NOTHING:
             return None
         raise
-
-
-def _cheapest(offers: Sequence[HotelOffer]) -> list[HotelOffer]:
-    seen: Counter[tuple[str, bool]] = Counter()
-    kept = []
-    for offer in sorted(offers, key=lambda offer: offer.price.amount):
-        seen[offer.property_id, offer.refundable] += 1
-        if seen[offer.property_id, offer.refundable] <= RATES_KEPT:
-            kept.append(offer)
-    return kept
 
 
 def _supplier_timeout(call: Call, *, at_most: int) -> int:

@@ -133,6 +133,12 @@ class Listing(Wire):
     country_code: str = ""
     stars: float | None = None
     chain: str | None = None
+    latitude: reading.Latitude = None
+    longitude: reading.Longitude = None
+    rating: Annotated[float | None, Field(gt=0, le=10), reading.OR_NONE] = None
+    review_count: Annotated[int | None, Field(gt=0), reading.OR_NONE] = None
+    thumbnail: reading.Address = None
+    main_photo: reading.Address = None
 
 
 class Search(Wire):
@@ -157,7 +163,6 @@ def _read_offer(payload: dict[str, Any], query: HotelQuery, now: datetime) -> Ho
     return HotelOffer(
         supplier=NAME,
         id=room_type.offer_id,
-        payload=payload,
         property_id=hotel.id,
         name=hotel.name,
         address=hotel.address,
@@ -165,6 +170,11 @@ def _read_offer(payload: dict[str, Any], query: HotelQuery, now: datetime) -> Ho
         country=hotel.country_code.upper() or query.country,
         stars=hotel.stars or None,
         chain=hotel.chain,
+        latitude=hotel.latitude,
+        longitude=hotel.longitude,
+        rating=hotel.rating,
+        review_count=hotel.review_count,
+        picture=hotel.thumbnail or hotel.main_photo,
         check_in=query.check_in,
         check_out=query.check_out,
         **_terms(room_type.rates, room_type.price, query.check_in, now),
@@ -190,7 +200,7 @@ def read_prebook(data: Any, searched: HotelOffer, now: datetime) -> HotelOffer:
     prebook = Prebook.model_validate(data)
     kept = {name: value for name, value in data.items() if name not in ("secretKey", "creditLine")}
     return searched.replace(
-        payload={**searched.payload, "prebook": kept},
+        payload={"prebook": kept},
         property_id=prebook.hotel_id,
         check_in=prebook.checkin,
         check_out=prebook.checkout,
@@ -216,16 +226,6 @@ def _terms(rates: Sequence[Rate], price: Money, check_in: date, now: datetime) -
         "due_at_hotel": tuple(Money.of(due[currency], currency) for currency in sorted(due)),
         "free_until": min(still_free) if len(still_free) == len(rates) else None,
     }
-
-
-class RegisteredHotel(Wire):
-    id: str
-    name: str
-    deleted_at: str = ""
-
-
-class HotelRegister(Wire):
-    data: tuple[RegisteredHotel, ...]
 
 
 class Booking(Wire):

@@ -8,6 +8,7 @@ from travelagent.domain.offers import FlightOffer, HotelOffer
 from travelagent.suppliers.adapter import Call, Writer
 from travelagent.suppliers.cancelling import require_live, require_refund
 from travelagent.suppliers.outcomes import Done, Outcome, Recovery
+from travelagent.suppliers.pictures import Pictures
 from travelagent.suppliers.protocols import (
     CancellationTerms,
     Capabilities,
@@ -22,10 +23,8 @@ from travelagent.suppliers.sabre import lodging, office
 from travelagent.suppliers.sabre.bookings import Booking, price_remark
 from travelagent.suppliers.sabre.office import Json
 
-RADIUS_KM = 15
 MAX_HOTELS = 40
 """Sabre serves the rates of any further hotels from a cache."""
-MAX_OFFERS = 200
 MAX_PROPERTY_IDS = 5_000
 
 
@@ -35,8 +34,13 @@ class SabreHotels(office.Office):
     name = lodging.NAME
     capabilities = Capabilities(cancel=True, names=office.NAMES)
 
-    def __init__(self, *, iata_number: str | None = None, **access: Any) -> None:
+    def __init__(
+        self, *, iata_number: str | None = None, sandbox_pictures_url: str = "", **access: Any
+    ) -> None:
         super().__init__(**access)
+        self.pictures = Pictures(
+            lodging.PICTURE_HOSTS, sandbox_pictures_url, access.get("transport")
+        )
         by_number = {"type": "AGENCY_IATA", "agencyIataNumber": iata_number}
         self._guarantees: dict[int, Json] = {lodging.AGENCY_IATA: by_number} if iata_number else {}
         self._guarantees[lodging.AGENCY_NAME] = {
@@ -76,11 +80,12 @@ class SabreHotels(office.Office):
         return booking.hotels[0].cancellation_policy(room.amount).quote(call)
 
     def _search(self, call: Call, query: HotelQuery) -> Sequence[HotelOffer]:
-        centre = {"Latitude": query.latitude, "Longitude": query.longitude}
+        centre = {"Latitude": query.centre.latitude, "Longitude": query.centre.longitude}
         criteria = {
             "SortBy": "DistanceFrom",
             "PageSize": MAX_HOTELS,
-            "GeoSearch": {"GeoRef": {"Radius": RADIUS_KM, "UOM": "KM", "GeoCode": centre}},
+            "GeoSearch": {"GeoRef": {"Radius": query.radius_km, "UOM": "KM", "GeoCode": centre}},
+            "ImageRef": {"Type": "MEDIUM", "LanguageCode": "EN"},
             "RateInfoRef": {
                 "CurrencyCode": query.currency,
                 "ConvertedRateInfoOnly": False,
@@ -101,7 +106,7 @@ class SabreHotels(office.Office):
             return []
         found = lodging.Availability.model_validate(body["GetHotelAvailRS"]["HotelAvailInfos"])
         offers = self._read(found.hotel_avail_info, query)
-        return sorted(offers, key=lambda offer: offer.price.amount)[:MAX_OFFERS]
+        return sorted(offers, key=lambda offer: offer.price.amount)
 
     def _price(self, call: Call, offer: HotelOffer) -> HotelOffer:
         payload = lodging.Payload.model_validate(offer.payload)
@@ -111,8 +116,7 @@ class SabreHotels(office.Office):
         # A booking key is for one rate. With several, nothing says which it would book.
         if [rate.property_id for rate in rates] != [offer.property_id]:
             call.refuse("rate_gone", Recovery.DROP_OFFER, "The rate can no longer be booked.")
-        described = ("id", "name", "address", "city", "country", "stars", "chain")
-        return rates[0].replace(**{name: getattr(offer, name) for name in described})
+        return rates[0].described_as(offer).replace(id=offer.id)
 
     def _read(self, listings: Sequence[Any], query: HotelQuery) -> list[HotelOffer]:
         return lodging.read_rates(listings, query, self._guarantees, datetime.now(UTC))

@@ -11,8 +11,9 @@ from pydantic.alias_generators import to_pascal
 
 from travelagent.domain.money import Money
 from travelagent.domain.offers import HotelOffer
+from travelagent.domain.trips import Facility
 from travelagent.suppliers.protocols import HotelQuery
-from travelagent.suppliers.reading import Wire, read_offers
+from travelagent.suppliers.reading import Address, Latitude, Longitude, Wire, read_offers
 from travelagent.suppliers.sabre.bookings import instant
 
 NAME = "sabre_hotels"
@@ -20,6 +21,15 @@ AGENCY_NAME, AGENCY_IATA = 18, 19
 """OpenTravel's payment types."""
 POLICIES: dict[str, Literal["GUARANTEE", "DEPOSIT"]] = {"GUAR": "GUARANTEE", "DEP": "DEPOSIT"}
 NOTICE_UNITS = {"Hour": timedelta(hours=1), "Day": timedelta(days=1)}
+FACILITIES = {
+    Facility.GYM: {"48"},
+    Facility.PARKING: {"42"},
+    Facility.WIFI: {"179", "261"},
+    Facility.POOL: {"54", "66", "71"},
+    Facility.AIRPORT_SHUTTLE: {"282"},
+}
+"""OpenTravel's hotel amenity codes, as Sabre's own sample replies describe them."""
+PICTURE_HOSTS = ("vcmp-hotels.sabre.com", "vcmp-hotels.cert.sabre.com")
 
 
 class Payload(Wire):
@@ -40,6 +50,10 @@ def _at(first: str, *rest: str | int, default: Any = None) -> Any:
     return Field(default, validation_alias=AliasPath(first, *rest))
 
 
+class Amenity(Pascal):
+    code: str = ""
+
+
 class Hotel(Pascal):
     hotel_code: str
     hotel_name: str = ""
@@ -48,6 +62,14 @@ class Hotel(Pascal):
     street: str = _at("LocationInfo", "Address", "AddressLine1", default="")
     city: str | None = _at("LocationInfo", "Address", "CityName", "value")
     country: str | None = _at("LocationInfo", "Address", "CountryName", "Code")
+    latitude: Latitude = _at("LocationInfo", "Latitude")
+    longitude: Longitude = _at("LocationInfo", "Longitude")
+    amenities: tuple[Amenity, ...] = _at("Amenities", "Amenity", default=())
+
+    @property
+    def facilities(self) -> tuple[Facility, ...]:
+        listed = {amenity.code for amenity in self.amenities}
+        return tuple(facility for facility, codes in FACILITIES.items() if codes & listed)
 
 
 class Deadline(Pascal):
@@ -138,6 +160,7 @@ class Room(Pascal):
 class Listing(Pascal):
     hotel_info: Hotel
     rooms: tuple[Room, ...] = _at("HotelRateInfo", "Rooms", "Room", default=())
+    picture: Address = _at("HotelImageInfo", "ImageItem", "Image", "Url")
     booking_key: str | None = None
 
 
@@ -164,7 +187,7 @@ def read_rates(
         if (guarantee := rate.guarantee(ours)) is None:
             return None
         payload = Payload(
-            query=query,
+            query=query.replace(near=None),
             rate_key=plan.rate_key,
             policy=POLICIES[rate.guarantee_type],
             guarantee=guarantee,
@@ -183,6 +206,10 @@ def read_rates(
             country=hotel.country or query.country,
             stars=_stars(hotel.sabre_rating),
             chain=hotel.chain_name,
+            latitude=hotel.latitude,
+            longitude=hotel.longitude,
+            facilities=hotel.facilities,
+            picture=listing.picture,
             room=room.name or room.text or plan.rate_plan_name,
             breakfast=plan.breakfast,
             check_in=query.check_in,

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, time
 from itertools import groupby
+from math import inf
 
-from travelagent.sandbox.faults import Context, Operation
+from travelagent.sandbox.faults import Context, Kind, Operation
 from travelagent.sandbox.formats.liteapi import payloads, requests
-from travelagent.sandbox.geography import airports_at, city_named, city_near
+from travelagent.sandbox.geography import airports_at, city_named
+from travelagent.sandbox.hotels import venues
 from travelagent.sandbox.hotels.desk import HotelDesk
 from travelagent.sandbox.hotels.properties import Property
 from travelagent.sandbox.hotels.rates import Party, Stay
@@ -45,6 +47,9 @@ class LiteApi(Api):
             Route("POST", f"{search}/hotels/rates", Operation.HOTEL_SEARCH, self._rates),
             Route("GET", f"{search}/data/hotels", Operation.HOTEL_VERIFY, self._list_hotels),
             Route("GET", f"{search}/data/hotel", Operation.HOTEL_VERIFY, self._get_hotel),
+            Route("GET", f"{search}/data/facilities", Operation.HOTEL_FACILITIES, _facilities),
+            Route("GET", f"{search}/data/places", Operation.HOTEL_PLACE, self._find_places),
+            Route("GET", f"{search}/data/places/([^/]+)", Operation.HOTEL_PLACE, self._get_place),
             Route("POST", f"{book}/rates/prebook", Operation.HOTEL_PRICE, self._prebook),
             Route("POST", f"{book}/rates/book", Operation.HOTEL_BOOK, self._book),
             Route("GET", f"{book}/bookings", look_up, self._find_bookings),
@@ -110,11 +115,26 @@ class LiteApi(Api):
             raise RefusedError(Reason.INVALID, "hotelId is missing or invalid")
         return Reply.json(200, {"data": payloads.hotel_details(hotel)})
 
+    def _find_places(self, request: Request, ctx: Context) -> Reply:
+        text = self.read_query(requests.FindPlaces, request).text_query
+        venue = None if ctx.injected(Kind.NO_RESULTS) else venues.find(text)
+        return Reply.json(200, {"data": [payloads.suggested_place(venue)] if venue else []})
+
+    def _get_place(self, request: Request, ctx: Context, place_id: str) -> Reply:
+        venue = venues.with_id(place_id)
+        if venue is None:
+            raise RefusedError(Reason.INVALID, "invalid place ID")
+        return Reply.json(200, {"data": payloads.place(venue)})
+
     def _hotels(
         self, place: requests.Place, ids: Sequence[str] | None, iata_code: str | None = None
     ) -> list[Property]:
+        hotels: Sequence[Property]
         if ids is not None:
             hotels = tuple(filter(None, map(self._desk.find_property, dict.fromkeys(ids))))
+        elif place.latitude is not None and place.longitude is not None:
+            km = (place.radius or inf) / 1000
+            hotels = self._desk.properties_near(place.latitude, place.longitude, km)
         else:
             city = _city(place, iata_code)
             hotels = self._desk.properties_in(city) if city else ()
@@ -174,9 +194,11 @@ class LiteApi(Api):
         return Reply.json(200, {"data": payloads.cancellation(cancelled), "sandbox": True})
 
 
+def _facilities(request: Request, ctx: Context) -> Reply:
+    return Reply.json(200, {"data": payloads.facilities()})
+
+
 def _city(place: requests.Place, iata_code: str | None) -> str | None:
-    if place.latitude is not None and place.longitude is not None:
-        return city_near(place.latitude, place.longitude)
     if place.city_name and place.country_code:
         return city_named(place.city_name, place.country_code)
     if iata_code:

@@ -4,13 +4,24 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from travelagent.domain.money import Money
+from travelagent.domain.trips import Facility
 from travelagent.sandbox import chance
 from travelagent.sandbox.hotels.desk import Offer, Prebook, Reservation
 from travelagent.sandbox.hotels.properties import Property
+from travelagent.sandbox.hotels.venues import Venue
 from travelagent.sandbox.prices import tax_in_rate
 from travelagent.sandbox.wire import Json
 
 SUPPLIER = {"supplier": "nuitee", "supplierId": 2}
+PICTURES = "https://static.cupid.travel/hotels"
+"""LiteAPI's own host, for which an adapter in the sandbox substitutes /pictures."""
+FACILITIES = {
+    Facility.GYM: (11, "Fitness center"),
+    Facility.PARKING: (857, "Covered parking"),
+    Facility.WIFI: (107, "Free WiFi"),
+    Facility.POOL: (301, "Swimming pool"),
+    Facility.AIRPORT_SHUTTLE: (17, "Airport shuttle"),
+}
 
 
 def rates(offers: Sequence[Offer]) -> Json:
@@ -40,6 +51,7 @@ def searched_hotel(hotel: Property) -> Json:
         "country_code": hotel.country,
         "city_name": hotel.city,
         "stars": hotel.stars,
+        "review_count": hotel.review_count,
     }
 
 
@@ -50,7 +62,23 @@ def listed_hotel(hotel: Property) -> Json:
         "country": hotel.country.lower(),
         "city": hotel.city,
         "stars": hotel.stars,
+        "reviewCount": hotel.review_count,
+        "chain": hotel.chain or "Not Available",
+        "facilityIds": [FACILITIES[facility][0] for facility in hotel.facilities],
     }
+
+
+def facilities() -> list[Json]:
+    return [{"facility_id": number, "facility": name} for number, name in FACILITIES.values()]
+
+
+def suggested_place(venue: Venue) -> Json:
+    return {"placeId": venue.id, "displayName": venue.name, "formattedAddress": venue.address}
+
+
+def place(venue: Venue) -> Json:
+    location = {"latitude": venue.latitude, "longitude": venue.longitude}
+    return {"displayName": venue.name, "location": location}
 
 
 def hotel_details(hotel: Property) -> Json:
@@ -157,7 +185,14 @@ def status(reservation: Reservation) -> str:
 
 
 def _hotel(hotel: Property) -> Json:
-    return {"id": hotel.id, "name": hotel.name, "address": hotel.address, "rating": hotel.rating}
+    return {
+        "id": hotel.id,
+        "name": hotel.name,
+        "address": hotel.address,
+        "rating": hotel.rating,
+        "main_photo": f"{PICTURES}/{hotel.id}.svg",
+        "thumbnail": f"{PICTURES}/thumbnail/{hotel.id}.svg",
+    }
 
 
 def _location(hotel: Property) -> Json:

@@ -65,6 +65,11 @@ class OneHotel(Timeout):
     language: str | None = None
 
 
+class FindPlaces(Camel):
+    text_query: Annotated[str, Field(max_length=1_000, pattern=r"\S")]
+    language: str | None = None
+
+
 class Prebook(Camel):
     offer_id: str
     use_payment_sdk: bool

@@ -3,10 +3,11 @@
 from itertools import groupby
 from string import ascii_uppercase
 
+from travelagent.domain.distance import great_circle_km
 from travelagent.sandbox.faults import Context
 from travelagent.sandbox.formats.sabre import bookings, lodging, rates, requests
 from travelagent.sandbox.formats.sabre.bookings import SYSTEM, bad_request, coded, failure
-from travelagent.sandbox.geography import cities, city_near
+from travelagent.sandbox.geography import cities
 from travelagent.sandbox.hotels.desk import HotelDesk, Reservation
 from travelagent.sandbox.hotels.properties import Property
 from travelagent.sandbox.hotels.rates import Party, Stay
@@ -17,6 +18,7 @@ from travelagent.sandbox.wire import Json
 COMPLETE = {"ApplicationResults": {"status": "Complete"}}
 BOTH_RATES = ("RateInfo", "ConvertedRateInfo")
 UNABLE = "UNABLE_TO_BOOK_HOTEL"
+KILOMETRES = {"KM": 1, "MI": 1.609}
 
 
 class Hotels:
@@ -28,10 +30,14 @@ class Hotels:
 
     def search(self, body: lodging.Availability, ctx: Context) -> Json:
         criteria = body.search.search_criteria
-        centre, wanted = criteria.geo_search.geo_ref.geo_code, criteria.rate_info_ref
+        area, wanted = criteria.geo_search.geo_ref, criteria.rate_info_ref
         dates, party = wanted.stay_date_time_range, Party(wanted.rooms.room[0].adults)
         stay = Stay(dates.start_date, dates.end_date, (party,), wanted.currency_code)
-        hotels = self._desk.properties_in(city_near(centre.latitude, centre.longitude))
+        centre = area.geo_code.latitude, area.geo_code.longitude
+        hotels = sorted(
+            self._desk.properties_near(*centre, area.radius * KILOMETRES[area.uom]),
+            key=lambda hotel: great_circle_km(*centre, hotel.latitude, hotel.longitude),
+        )
         offers = self._desk.search(hotels[: criteria.page_size], stay, ctx)
         if not offers:
             raise failure("ERR.0322", "No availability")
@@ -39,7 +45,8 @@ class Hotels:
         fields = BOTH_RATES[1:] if wanted.converted_rate_info_only else BOTH_RATES
         listings = [
             rates.listing(list(group)[:shown], fields, "Breakfast")
-            for _, group in groupby(offers, lambda offer: offer.rate.hotel.id)
+            | (rates.image_info(hotel) if criteria.image_ref else {})
+            for hotel, group in groupby(offers, lambda offer: offer.rate.hotel)
         ]
         found = {"OffSet": 1, "MaxSearchResults": len(hotels), "HotelAvailInfo": listings}
         return {"GetHotelAvailRS": {**COMPLETE, "HotelAvailInfos": found}}

@@ -47,11 +47,17 @@ class Rates(Pascal):
     rooms: Rooms
 
 
+class ImageRef(Pascal):
+    type: Literal["ORIGINAL", "THUMBNAIL", "SMALL", "MEDIUM", "LARGE"]
+    language_code: str = "EN"
+
+
 class Criteria(Pascal):
     sort_by: Literal["DistanceFrom"] | None = None
     page_size: int = Field(default=200, ge=1, le=200)
     geo_search: GeoSearch
     rate_info_ref: Rates
+    image_ref: ImageRef | None = None
 
 
 class Search(Pascal):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from string import digits
 
 from travelagent.domain.money import Money
+from travelagent.domain.trips import Facility
 from travelagent.sandbox import chance
 from travelagent.sandbox.formats.sabre.bookings import FIRST_ITEM_ID, totals
 from travelagent.sandbox.hotels.desk import Offer, Reservation
@@ -17,6 +18,13 @@ GUARANTEES = {
     "PAYMENTCARD": (5, "Credit card"),
     "AGENCY_NAME": (18, "Travel agency name/address"),
     "AGENCY_IATA": (19, "Travel agency IATA number"),
+}
+AMENITIES = {
+    Facility.GYM: {"Code": "48", "Description": "Health club"},
+    Facility.PARKING: {"Code": "42", "Description": "Free parking"},
+    Facility.WIFI: {"Code": "261", "Description": "High speed wireless"},
+    Facility.POOL: {"Code": "71", "Description": "Pool"},
+    Facility.AIRPORT_SHUTTLE: {"Code": "282", "Description": "Airport shuttle service"},
 }
 
 
@@ -43,7 +51,7 @@ def hotel_code(hotel: Property) -> str:
     if hotel.id.startswith("lp00"):
         return f"9{chance.token(8, hotel.id, alphabet=digits)}"
     letters = "".join(str(byte) for byte in bytes.fromhex(hotel.id[2:8]))
-    return f"1{letters}{int(hotel.id[8], 16):02d}"
+    return f"1{letters}{int(hotel.id[8:-2], 16):02d}"
 
 
 def city_in(code: str) -> str:
@@ -60,6 +68,8 @@ def hotel_info(hotel: Property) -> Json:
         "HotelCode": hotel_code(hotel),
         "CodeContext": "GLOBAL",
         "HotelName": hotel.name,
+        **({"ChainName": hotel.chain} if hotel.chain else {}),
+        "Amenities": {"Amenity": [AMENITIES[facility] for facility in hotel.facilities]},
         "SabreRating": f"{hotel.stars:.1f}",
         "LocationInfo": {
             "Latitude": str(hotel.latitude),
@@ -67,6 +77,12 @@ def hotel_info(hotel: Property) -> Json:
             "Address": address,
         },
     }
+
+
+def image_info(hotel: Property) -> Json:
+    """At Sabre's own host, for which an adapter in the sandbox substitutes /pictures."""
+    image = {"Url": f"http://vcmp-hotels.cert.sabre.com/image/{hotel.id}.svg", "Type": "MEDIUM"}
+    return {"HotelImageInfo": {"ImageItem": {"Image": image}}}
 
 
 def listing(offers: Sequence[Offer], rate_fields: Sequence[str], breakfast_field: str) -> Json:
