@@ -18,6 +18,7 @@ from audit.evidence.hashing import (
 )
 from audit.models import Chain, Companion, Event
 from audit.payloads import prepare, serialize
+from travelagent import row_writes
 from travelagent.accounts.models import User
 
 _ADVANCING = (
@@ -180,7 +181,6 @@ def _append_all(name: str, entries: list[_Entry]) -> None:
 
 def _append(chain: Chain, entries: list[_Entry], **expected: str) -> bool:
     """False if the chain's row is not as `expected`. The update takes the same lock as a read."""
-    row = Chain.objects.filter(name=chain.name, **expected)
     for event, payload in entries:
         event.chain, event.seq = chain, chain.length + 1
         event.hash = hash_event(
@@ -192,8 +192,10 @@ def _append(chain: Chain, entries: list[_Entry], **expected: str) -> bool:
             previous=chain.head,
         )
         chain.advance(event, payload)
-    if not row.update(**{field: getattr(chain, field) for field in _ADVANCING}):
+    if not row_writes.update(
+        chain, {name: getattr(chain, name) for name in _ADVANCING}, **expected
+    ):
         return False
-    Event.objects.bulk_create(entry.event for entry in entries)
+    row_writes.insert([entry.event for entry in entries])
     _last_chain.set(chain)
     return True

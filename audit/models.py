@@ -8,7 +8,6 @@ from django.db import models
 from django.utils import timezone
 
 from audit.evidence.hashing import ERASURE, GENESIS, PARTIAL_ERASURE, timestamp
-from travelagent.long_text import LongTextField
 
 NAMING = ("booking.opened", "party.named")
 """The events that say whose trip it is."""
@@ -104,7 +103,7 @@ class Event(models.Model):
     hash = models.CharField(max_length=64)
     # Erasure empties these two, which is the one update that the triggers allow. The payload is
     # kept as the text that was hashed, since jsonb refuses NULs and rewrites numbers.
-    content = LongTextField(blank=True)
+    content = models.TextField(blank=True)
     salt = models.CharField(max_length=32, blank=True)
 
     class Meta:

@@ -9,13 +9,12 @@ to the next, for as long as nobody else has written.
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from copy import copy
 from functools import partial
 from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef
 from django.dispatch import Signal
 from django.utils import timezone
 from kombu.exceptions import OperationalError
@@ -24,12 +23,20 @@ from audit.log import batch, record
 from bookings.engine.queues import ADVANCE, Queue, queue_of
 from bookings.models import Booking, Case, Message, Reservation, Step
 from bookings.models.tracking import TrackedModel, loaded_rows
+from travelagent import row_writes
 from travelagent.accounts.models import User
 from travelagent.celery import app
 
 logger = logging.getLogger(__name__)
 
 _OUTER = OuterRef("pk")
+_WITH_FLAGS = Booking.objects.select_related("traveler", "quote__consent").annotate(  # type: ignore[no-redef]
+    has_unread_messages=Exists(Message.objects.filter(booking=_OUTER, unread=True)),
+    has_open_cases=Exists(Case.objects.filter(booking=_OUTER, closed_at=None)),
+    has_companions=Exists(Booking.companions.through.objects.filter(booking=_OUTER)),
+    has_steps=Exists(Step.objects.filter(reservation__booking=_OUTER)),
+)
+"""Each flag saves a query for what the booking does not have."""
 
 before_commit = Signal()
 """Sent as the last act of every transaction that holds a booking. The proofs crash here."""
@@ -46,7 +53,7 @@ def locked(booking_id: UUID, **lease: Any) -> Iterator[Booking]:
         row, version = Booking.objects.filter(pk=booking_id), F("version") + 1
         if not (lease and row.filter(lease_until=None).update(version=version, **lease)):
             row.update(version=version)
-        with _working_on(_load(row)) as booking:
+        with _working_on(_load(booking_id)) as booking:
             yield booking
 
 
@@ -58,10 +65,10 @@ def resumed(booking: Booking, version: int, **fields: Any) -> Iterator[Booking]:
     """
     fields["version"] = version + 1
     with transaction.atomic():
-        row = Booking.objects.filter(pk=booking.pk, version=version)
         # After a rollback, the object is ahead of its row and cannot be used again.
         # Nor can one with a change, which leads to searches that other bookings share.
-        if booking.version == version and not booking.change_id and row.update(**fields):
+        is_reusable = booking.version == version and not booking.change_id
+        if is_reusable and row_writes.update(booking, fields, version=version):
             vars(booking).update(fields)
             booking.mark_stored(fields)
             unit = _working_on(booking)
@@ -75,30 +82,15 @@ def add_step(booking: Booking, step: Step) -> None:
     """Insert it now, since events name it by its id, in one statement with the changed steps."""
     changed = [known for known in booking.all_steps() if known.changed_fields()]
     fields = {name for known in changed for name in known.changed_fields()}
-    rows = [copy(known) for known in changed]
-    for row in rows:
-        row.pk = None  # Matched by its key. Django sends rows that have an id separately.
-    Step.objects.bulk_create(
-        [*rows, step], update_conflicts=bool(rows), unique_fields=["key"], update_fields=fields
-    )
+    row_writes.insert([*changed, step], key="key", fields=fields)
     for written in (*changed, step):
         written.mark_stored()
     step.reservation.attempts.append(step)
     step.join_unit_of_work()
 
 
-def _load(row: QuerySet[Booking]) -> Booking:
-    booking = (
-        row.select_related("traveler", "quote__consent")
-        .annotate(
-            has_unread=Exists(Message.objects.filter(booking=_OUTER, unread=True)),
-            has_open_cases=Exists(Case.objects.filter(booking=_OUTER, closed_at=None)),
-            has_companions=Exists(Booking.companions.through.objects.filter(booking=_OUTER)),
-            has_steps=Exists(Step.objects.filter(reservation__booking=_OUTER)),
-        )
-        .get()
-    )
-    booking.has_unread_messages = booking.has_unread
+def _load(booking_id: UUID) -> Booking:
+    booking = _WITH_FLAGS.get(pk=booking_id)
     if not booking.has_open_cases:
         booking.open_cases = []
     if not booking.has_companions:
@@ -123,14 +115,17 @@ def _working_on(booking: Booking) -> Iterator[Booking]:
 
 
 def _write_changes(rows: list[TrackedModel]) -> None:
-    changes = {row: fields for row in rows if (fields := row.changed_fields())}
-    fields = sorted({name for names in changes.values() for name in names})
+    changes = {
+        row: {name: row.serializable_value(name) for name in fields}
+        for row in rows
+        if (fields := row.changed_fields())
+    }
     if len(changes) > 1:
-        type(rows[0])._default_manager.bulk_update(changes, fields)
+        row_writes.update_several(changes)
     elif changes:
-        next(iter(changes)).save(update_fields=fields)
-    for row in changes:
-        row.mark_stored()
+        row_writes.update(*next(iter(changes.items())))
+    for row, values in changes.items():
+        row.mark_stored(values)
 
 
 def transition(booking: Booking, method: Callable[[], None], *, actor: User | None = None) -> None:

@@ -18,7 +18,6 @@ from bookings.models.tracking import TrackedModel
 from travelagent.domain.money import Money
 from travelagent.domain.offers import AnyOffer, Offer
 from travelagent.domain.seats import Seats
-from travelagent.long_text import LongTextField
 from travelagent.suppliers.outcomes import Recovery
 from travelagent.suppliers.protocols import CancellationTerms, Doubt, Record, Status, Write
 
@@ -276,7 +275,7 @@ class Step(TrackedModel):
     status = models.CharField(max_length=8, choices=StepStatus, default=StepStatus.IN_DOUBT)
     code = models.CharField(max_length=100, blank=True)
     recovery = models.CharField(max_length=16, blank=True)
-    detail = LongTextField(blank=True)
+    detail = models.TextField(blank=True)
 
     sends = models.PositiveSmallIntegerField(default=1)
     looks = models.PositiveIntegerField(default=0)

@@ -17,7 +17,11 @@ CREATE = f"CREATE TABLE IF NOT EXISTS {TABLE} (unused integer)"
 
 
 def is_on() -> bool:
-    return TABLE in connection.introspection.table_names()
+    if connection.vendor != "postgresql":
+        return TABLE in connection.introspection.table_names()
+    with connection.cursor() as cursor:  # Every task asks, and listing the tables is slow.
+        cursor.execute("SELECT to_regclass(%s)", [TABLE])
+        return cursor.fetchone()[0] is not None
 
 
 def unless_held(task: Callable[P, None]) -> Callable[P, None]:
