@@ -38,10 +38,24 @@ def read_segment(**changes):
     return offer.segments[0]
 
 
-def test_a_search_keeps_the_200_cheapest_offers_that_it_can_read():
+def test_a_search_keeps_every_offer_that_it_can_read():
     readable = [flight(total_amount=str(amount)) for amount in range(250, 0, -1)]
     offers = done(search(flight(total_amount="NaN"), None, flight(slices=[]), *readable))
-    assert [offer.price for offer in offers] == [usd(amount) for amount in range(1, 201)]
+    assert [offer.price for offer in offers] == [usd(amount) for amount in range(1, 251)]
+
+
+def test_terms_that_the_airline_did_not_state_are_not_taken_for_a_no():
+    [offer] = done(search(flight(conditions={"refund_before_departure": None})))
+    assert (offer.refund_stated, offer.change_stated) == (False, False)
+    assert (offer.checked_bags, offer.change_fee, offer.seat_choice) == (None, None, None)
+
+
+@pytest.mark.parametrize(("bags", "included"), [((2, 1), 1), ((1, None), None), ((0, None), 0)])
+def test_a_fare_includes_the_bags_that_every_one_of_its_flights_does(bags, included):
+    seats = [{"baggages": [] if n is None else [{"type": "checked", "quantity": n}]} for n in bags]
+    slices = [{"segments": [segment(passengers=[seat])]} for seat in seats]
+    [offer] = done(search(flight(slices=slices)))
+    assert offer.checked_bags == included
 
 
 def test_a_search_in_which_nothing_can_be_read_is_not_sold_out():

@@ -172,9 +172,9 @@ def _listen(port: int | None, *, preferred: int) -> socket.socket:
 
 
 def _serve_sandbox(folder: Path, *, preferred: int) -> Any:
-    from travelagent.sandbox import Sandbox, serve
+    from travelagent.sandbox import Sandbox, Size, serve
 
-    sandbox = Sandbox(folder / "sandbox.sqlite3")
+    sandbox = Sandbox(folder / "sandbox.sqlite3", size=Size.REAL)
     try:
         return serve(sandbox, preferred)
     except OSError:

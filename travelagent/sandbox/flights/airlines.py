@@ -98,3 +98,10 @@ AIRLINES = {
         _low_cost("JQ", "Jetstar", "AU", "MEL SYD"),
     )
 }
+
+CODESHARES = (("AA", "AS"), ("BA", "AA"), ("DL", "VS"), ("AF", "KL"), ("LH", "UA"), ("UA", "AC"))
+
+
+def partner_of(airline: Airline) -> Airline | None:
+    """The airline whose flights it also sells under numbers of its own."""
+    return next((AIRLINES[other] for code, other in CODESHARES if code == airline.code), None)

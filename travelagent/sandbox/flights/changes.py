@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from itertools import pairwise
 
 from travelagent.domain.money import Money
 from travelagent.domain.offers import Cabin
 from travelagent.sandbox import chance
 from travelagent.sandbox.faults import Context, Kind
 from travelagent.sandbox.flights.desk import SALES_CLOSE, FlightDesk, check_legs, check_payment
-from travelagent.sandbox.flights.fares import SHORTEST_STAY, FlightInventory, Leg
+from travelagent.sandbox.flights.fares import FlightInventory, Leg, can_be_flown
 from travelagent.sandbox.flights.orders import (
     OFFER_LIFETIME,
     Exchange,
@@ -128,7 +127,7 @@ class ChangeDesk:
             for added in self._inventory.alternatives(order.fare, request.legs)
             if added[0][0].departs_at > request.created_at + SALES_CLOSE
             and cancelled.isdisjoint(added)
-            and _can_be_flown(order.fare.rerouted(request.replaced, added).journeys)
+            and can_be_flown(order.fare.rerouted(request.replaced, added).journeys)
         ]
 
     def _offer(
@@ -152,10 +151,3 @@ class ChangeDesk:
             new_total=order.price + difference + rise,
         )
         return ChangeOffer(chance.item_id(request.id, position), request, order, exchange)
-
-
-def _can_be_flown(journeys: Sequence[Journey]) -> bool:
-    return all(
-        after[0].departs_at >= before[-1].arrives_at + SHORTEST_STAY
-        for before, after in pairwise(journeys)
-    )

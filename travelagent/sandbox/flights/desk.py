@@ -64,22 +64,22 @@ class FlightDesk:
             query=query,
             passengers=tuple(passengers),
             expires_at=ctx.now + lifetime,
+            size=self._inventory.size,
             empty=bool(ctx.injected(Kind.NO_RESULTS)),
         )
         return self.searches.add(search)
 
     def offers(self, search: Search) -> list[Offer]:
-        fares = () if search.empty else self._inventory.fares(search.query)
         return [
-            self._offer(search, position)
-            for position, fare in enumerate(fares)
+            self._offer(search, position, fare)
+            for position, fare in enumerate(self._fares(search))
             if fare.departs_at > search.created_at + SALES_CLOSE
         ]
 
     def price(self, offer_id: str, ctx: Context) -> Offer:
         search_id, position = chance.parse_item_id(offer_id) or ("", 0)
         search = self.searches.get(search_id)
-        if search is None or position >= len(self._inventory.fares(search.query)):
+        if search is None or position >= len(self._fares(search)):
             raise RefusedError(Reason.UNKNOWN_OFFER, "There is no such offer.")
         if ctx.injected(Kind.EXPIRED):
             search = self.searches.update(search, expired_offers=(*search.expired_offers, offer_id))
@@ -88,8 +88,9 @@ class FlightDesk:
         if ctx.now >= search.expires_at or offer_id in search.expired_offers:
             raise RefusedError(Reason.OFFER_EXPIRED, "The offer has expired. Search again.")
         ctx.refuse_if_armed(Reason.OFFER_GONE, "The offer is no longer available.")
-        self._market.rise_if_armed(self._inventory.fares(search.query)[position].identity, ctx)
-        return self._offer(search, position)
+        fare = self._fares(search)[position]
+        self._market.rise_if_armed(fare.identity, ctx)
+        return self._offer(search, position, fare)
 
     def order(
         self,
@@ -279,8 +280,10 @@ class FlightDesk:
         holders = () if order.ticketless else order.passengers
         return tuple(self._store.new_id(13, digits) for _ in holders)
 
-    def _offer(self, search: Search, position: int) -> Offer:
-        fare = self._inventory.fares(search.query)[position]
+    def _fares(self, search: Search) -> tuple[Fare, ...]:
+        return () if search.empty else self._inventory.fares(search.query, search.size)
+
+    def _offer(self, search: Search, position: int, fare: Fare) -> Offer:
         price = self._market.price(fare.identity, fare.listed)
         return Offer(chance.item_id(search.id, position), search, fare, price)
 

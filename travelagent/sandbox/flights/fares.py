@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from functools import lru_cache
+from itertools import pairwise, product
 
 from travelagent.domain.airports import all_airports
 from travelagent.domain.money import Money
-from travelagent.domain.offers import Cabin
+from travelagent.domain.offers import Cabin, SeatChoice
 from travelagent.sandbox import chance
 from travelagent.sandbox.flights.airlines import AIRLINES, Airline
+from travelagent.sandbox.flights.combinations import count_ways, ways_to_fly
 from travelagent.sandbox.flights.network import NARROW_BODY_KM, airlines_between, flies_on, path_of
 from travelagent.sandbox.flights.timetable import DAILY_DEPARTURES, Flight, Journey, journey
 from travelagent.sandbox.geography import airports_at, distance
@@ -60,12 +62,21 @@ class Family:
     """In dollars a seat."""
     credited: bool = False
     """What is not refunded comes back as airline credit."""
+    seat_choice: SeatChoice = SeatChoice.FREE
 
 
-STANDARD = Family("Economy Standard", "K", 1, change_fee=50)
-UNBRANDED = Family(None, "L", 1.01, change_fee=50)
-UNVOIDABLE = Family("Economy Standard", "T", 1.4, voidable=False, change_fee=50, credited=True)
-BASIC = Family("Basic Economy", "N", 0.84, holdable=False, changeable=False, checked_bags=0)
+STANDARD = Family("Economy Standard", "K", 1, change_fee=50, seat_choice=SeatChoice.PAID)
+UNBRANDED = replace(STANDARD, brand=None, booking_class="L", multiple=1.01)
+UNVOIDABLE = replace(STANDARD, booking_class="T", multiple=1.4, voidable=False, credited=True)
+BASIC = Family(
+    "Basic Economy",
+    "N",
+    0.84,
+    holdable=False,
+    changeable=False,
+    checked_bags=0,
+    seat_choice=SeatChoice.NOT_OFFERED,
+)
 LOW_COST = replace(BASIC, booking_class="U", multiple=0.7, voidable=False)
 SEMI_FLEX = Family(
     "Economy Semi-Flex", "Q", 1.5, holdable=False, voidable=False, refund_penalty=0.2, change_fee=25
@@ -75,6 +86,8 @@ FULL_FARE = Family("Economy Flex", "Y", 4.2, refund_penalty=0, checked_bags=2)
 PREMIUM = Family("Premium Economy", "W", 2.1, Cabin.PREMIUM_ECONOMY, refund_penalty=0.25)
 BUSINESS = Family("Business", "J", 4.4, Cabin.BUSINESS, refund_penalty=0.1, checked_bags=2)
 FIRST = Family("First", "F", 7, Cabin.FIRST, refund_penalty=0, checked_bags=3)
+ECONOMY_FARES = (BASIC, STANDARD, replace(FLEX, checked_bags=2))
+"""At full size, every itinerary of a network airline has these."""
 UPPER_CABINS = {family.cabin: family for family in (PREMIUM, BUSINESS, FIRST)}
 
 # The lowest standard fare one way, in dollars, and how far above it the others go. The demo
@@ -137,8 +150,14 @@ class FlightInventory:
     currency: str
     size: Size
 
-    def fares(self, query: Query) -> tuple[Fare, ...]:
-        return _fares(self, query)
+    def fares(self, query: Query, size: Size | None) -> tuple[Fare, ...]:
+        """An offer is a position in this list, so a search keeps the size that it was made at.
+
+        One that was stored without a size is from before there were full ones.
+        """
+        size = size or (Size.SMALL if self.size.is_full else self.size)
+        find = _combined_fares if size.is_full else _few_fares
+        return find(replace(self, size=size), query)
 
     def alternatives(self, fare: Fare, legs: tuple[Leg, ...]) -> list[tuple[Journey, ...]]:
         """The flights on which a ticket's own airline serves those legs."""
@@ -155,11 +174,63 @@ class FlightInventory:
 
 
 @lru_cache(maxsize=512)
-def _fares(inventory: FlightInventory, query: Query) -> tuple[Fare, ...]:
-    legs, seed = query.legs, inventory.seed
+def _few_fares(inventory: FlightInventory, query: Query) -> tuple[Fare, ...]:
+    on_sale = _fares_on_sale(_airlines(query), query.cabin, inventory.size is Size.COMPACT)
+    return tuple(
+        _fare(inventory, query, airline, journeys, family)
+        for airline, departure, family in on_sale
+        if query.cabin in (None, family.cabin)
+        and (journeys := _journeys(airline, query.legs, departure, inventory.seed))
+    )
+
+
+@lru_cache(maxsize=32)
+def _combined_fares(inventory: FlightInventory, query: Query) -> tuple[Fare, ...]:
+    """The small inventory's odd fares join these, each in place of one with the same name."""
+    airlines = _airlines(query)
+    low_cost = [airline for airline in airlines if airline.low_cost][:2]
+    networks = [airline for airline in airlines if not airline.low_cost][:5]
+    families = [UPPER_CABINS[query.cabin]] if query.cabin in UPPER_CABINS else ECONOMY_FARES
+    fares = [
+        _fare(inventory, query, airline, journeys, family)
+        for rank, airline in [*enumerate(networks), *((None, airline) for airline in low_cost)]
+        for journeys in _itineraries(inventory, query, airline, rank)
+        for family in ([LOW_COST] if airline.low_cost else families)
+        if query.cabin in (None, family.cabin)
+    ]
+    flown = {fare.journeys for fare in fares}
+    usual = {family.booking_class for family in (*families, LOW_COST)}
+    fares += [
+        fare
+        for fare in _few_fares(inventory, query)
+        if fare.journeys in flown and fare.family.booking_class not in usual
+    ]
+    return tuple({(fare.journeys, fare.family.brand): fare for fare in fares}.values())
+
+
+def _itineraries(
+    inventory: FlightInventory, query: Query, airline: Airline, rank: int | None
+) -> Iterator[tuple[Journey, ...]]:
+    choices = []
+    for leg in query.legs:
+        count = count_ways(inventory.size, rank, leg.origin, leg.destination, len(query.legs))
+        ways = ways_to_fly(airline, leg.origin, leg.destination, leg.day, count, inventory.seed)
+        choices.append([way for way in ways if len(way) - 1 <= query.max_connections])
+    return filter(can_be_flown, product(*choices))
+
+
+def can_be_flown(journeys: Sequence[Journey]) -> bool:
+    return all(
+        after[0].departs_at >= before[-1].arrives_at + SHORTEST_STAY
+        for before, after in pairwise(journeys)
+    )
+
+
+def _airlines(query: Query) -> list[Airline]:
+    legs = query.legs
     if not _are_flown(legs):
-        return ()
-    airlines = [
+        return []
+    return [
         airline
         for airline in airlines_between(legs[0].origin, legs[0].destination)
         if all(
@@ -167,18 +238,19 @@ def _fares(inventory: FlightInventory, query: Query) -> tuple[Fare, ...]:
             for leg in legs
         )
     ]
-    fares = []
-    for airline, departure, family in _fares_on_sale(
-        airlines, query.cabin, inventory.size is Size.COMPACT
-    ):
-        journeys = _journeys(airline, legs, departure, seed)
-        if not journeys or query.cabin not in (None, family.cabin):
-            continue
-        if family.brand == STANDARD.brand and airline.country == "US":
-            family = replace(family, brand="Main Cabin")
-        price = _price(inventory, legs, journeys, family, query.seats)
-        fares.append(Fare(airline.code, journeys, family, query.seats, price))
-    return tuple(fares)
+
+
+def _fare(
+    inventory: FlightInventory,
+    query: Query,
+    airline: Airline,
+    journeys: tuple[Journey, ...],
+    family: Family,
+) -> Fare:
+    if family.brand == STANDARD.brand and airline.country == "US":
+        family = replace(family, brand="Main Cabin")
+    price = _price(inventory, query.legs, journeys, family, query.seats)
+    return Fare(airline.code, journeys, family, query.seats, price)
 
 
 def _are_flown(legs: Sequence[Leg]) -> bool:
@@ -249,6 +321,7 @@ def _journeys(
     return tuple(journeys)
 
 
+@lru_cache(maxsize=1024)
 def _market(leg: Leg, seed: int) -> tuple[float, float]:
     start, end = airports_at(leg.origin)[0], airports_at(leg.destination)[0]
     if fixed := FIXED_MARKETS.get(frozenset({start.city_codes[0], end.city_codes[0]})):

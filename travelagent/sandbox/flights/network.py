@@ -65,6 +65,19 @@ def path_of(airline: Airline, origin: str, destination: str) -> Path:
     return pairs[0] if direct < 2_000 and _length(best) > 2 * direct + 1_500 else best
 
 
+def path_through_hub(airline: Airline, origin: str, destination: str) -> Path:
+    """By way of the airline's best placed hub. Empty if that is far out of the way."""
+    direct = path_of(airline, origin, destination)
+    start, end = direct[0], direct[-1]
+    paths = [
+        (start, hub, end)
+        for hub in _hubs(airline)
+        if min(distance(start, hub), distance(hub, end)) >= SHORTEST_FEEDER_KM
+    ]
+    best: Path = min(paths, key=_length, default=())
+    return best if _length(best) < 1.4 * distance(start, end) + 500 else ()
+
+
 def _hubs(airline: Airline) -> list[Airport]:
     return [all_airports()[code] for code in airline.hubs]
 

@@ -12,6 +12,7 @@ from travelagent.domain.value import Value
 from travelagent.sandbox.flights.fares import Fare, Query
 from travelagent.sandbox.flights.timetable import Journey
 from travelagent.sandbox.prices import from_dollars
+from travelagent.sandbox.sizes import Size
 from travelagent.sandbox.store import Row
 
 OFFER_LIFETIME = timedelta(minutes=30)
@@ -32,6 +33,7 @@ class Search(Row):
     query: Query
     passengers: tuple[Passenger, ...]
     expires_at: datetime
+    size: Size | None = None
     empty: bool = False
     expired_offers: tuple[str, ...] = ()
     booked: bool = False

@@ -12,6 +12,15 @@ from travelagent.sandbox.geography import distance, eastward
 
 DAILY_DEPARTURES = 6
 FIRST_DEPARTURE_HOUR = 6
+THROUGH_FLIGHT_NUMBERS = 3_000
+CODESHARE_NUMBERS = 6_000
+
+
+@dataclass(frozen=True, slots=True)
+class Stop:
+    airport: str
+    arrives_at: datetime
+    departs_at: datetime
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +33,22 @@ class Flight:
     """In UTC, as is `arrives_at`."""
     arrives_at: datetime
     kilometres: int
+    operator: str | None = None
+    """The other airline that flies a codeshare."""
+    stop: Stop | None = None
+    """A landing on the way, under the same flight number."""
+
+    @property
+    def operating_airline(self) -> str:
+        return self.operator or self.airline
+
+    @property
+    def operating_number(self) -> int:
+        return self.number - CODESHARE_NUMBERS if self.operator else self.number
+
+    def sold_by(self, airline: Airline) -> "Flight":
+        number = CODESHARE_NUMBERS + self.number
+        return replace(self, airline=airline.code, number=number, operator=self.airline)
 
     @property
     def local_departure(self) -> datetime:
@@ -34,13 +59,17 @@ class Flight:
         return self.local_departure.date()
 
     def moved(self, by: timedelta) -> "Flight":
-        return replace(self, departs_at=self.departs_at + by, arrives_at=self.arrives_at + by)
+        stop = self.stop
+        if stop:
+            stop = Stop(stop.airport, stop.arrives_at + by, stop.departs_at + by)
+        departs_at, arrives_at = self.departs_at + by, self.arrives_at + by
+        return replace(self, departs_at=departs_at, arrives_at=arrives_at, stop=stop)
 
 
 Journey = tuple[Flight, ...]
 
 
-def journey(airline: Airline, path: Path, day: date, departure: int, seed: int) -> Journey:
+def journey(airline: Airline, path: Path, day: date, departure: float, seed: int) -> Journey:
     """The flights along a path, starting with one of the day's departures, counted from 0."""
     opens, closes = _departure_hours(path[0], path[1])
     share = departure + 0.9 * chance.fraction(seed, airline.code, path[0].code, path[1].code)
@@ -69,6 +98,28 @@ def journey(airline: Airline, path: Path, day: date, departure: int, seed: int) 
             )
         )
     return tuple(flights)
+
+
+def through_flight(connection: Journey) -> Flight:
+    """Two connecting flights, flown as one."""
+    first, second = connection
+    return replace(
+        first,
+        number=THROUGH_FLIGHT_NUMBERS + first.number,
+        destination=second.destination,
+        arrives_at=second.arrives_at,
+        kilometres=first.kilometres + second.kilometres,
+        stop=Stop(first.destination, first.arrives_at, second.departs_at),
+    )
+
+
+def with_overnight_wait(airline: Airline, path: Path, day: date, seed: int) -> Journey:
+    """The day's last flight to the hub, and the first one onward on the next morning."""
+    [inbound] = journey(airline, path[:2], day, DAILY_DEPARTURES - 1, seed)
+    earliest = (inbound.arrives_at + timedelta(hours=4)).astimezone(path[1].zone)
+    days = (earliest.date(), earliest.date() + timedelta(days=1))
+    onward = (journey(airline, path[1:], next_day, 0, seed)[0] for next_day in days)
+    return inbound, next(flight for flight in onward if flight.departs_at >= earliest)
 
 
 def _departure_hours(origin: Airport, destination: Airport) -> tuple[float, float]:

@@ -197,8 +197,8 @@ def _search(call: Call, query: FlightQuery) -> Sequence[FlightOffer]:
         params={"return_offers": "true", "supplier_timeout": milliseconds},
         json={"data": request},
     )
-    offers = read_offers(data(reply)["offers"], wire.read_offer)
-    return sorted(offers, key=lambda offer: offer.price.amount)[: wire.MAX_OFFERS]
+    offers = read_offers(data(reply)["offers"], wire.read_listed_offer)
+    return sorted(offers, key=lambda offer: offer.price.amount)
 
 
 def _price(call: Call, offer: FlightOffer) -> FlightOffer:

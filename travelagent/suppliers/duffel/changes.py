@@ -105,7 +105,7 @@ def search(call: Call, query: FlightQuery, exchange: Exchange) -> Sequence[Fligh
         if flight_days(offer.slices) != flight_days(journey)
         and not (query.nonstop and any(offer.slices[at].stops for at in replaced))
     ]
-    return sorted(offers, key=lambda offer: offer.price.amount)[: wire.MAX_OFFERS]
+    return sorted(offers, key=lambda offer: offer.price.amount)
 
 
 def price(call: Call, offer: FlightOffer) -> FlightOffer:
@@ -163,10 +163,14 @@ def _offer(exchange: Exchange, journey: Sequence[Slice], payload: Any) -> Flight
 def _at_cost(offer: FlightOffer, terms: OrderChange, paid_so_far: Money) -> FlightOffer:
     if terms.conditions:
         refund = terms.conditions.refund_before_departure
+        change = terms.conditions.change_before_departure
         offer = offer.replace(
-            refundable=refund.allowed,
+            refundable=bool(refund.allowed),
+            refund_stated=refund.allowed is not None,
             refund_penalty=refund.penalty(paid_so_far.currency),
-            changeable=terms.conditions.change_before_departure.allowed,
+            changeable=bool(change.allowed),
+            change_stated=change.allowed is not None,
+            change_fee=change.penalty(paid_so_far.currency),
         )
     return offer.replace(
         price=paid_so_far + terms.cost,

@@ -19,7 +19,7 @@ SHORTEST_SCRUBBED = 4
 
 
 def describe(call: Call, write: Write, offer: FlightOffer) -> list[dict[str, Any]]:
-    terms = wire.Offer.model_validate(offer.payload)
+    terms = wire.PassengerTerms.model_validate(offer.payload)
     call.require_party(len(terms.passengers), write)
     return [
         {"id": seat.id, **_person(call, person), **_documents(call, person, offer)}
@@ -29,7 +29,7 @@ def describe(call: Call, write: Write, offer: FlightOffer) -> list[dict[str, Any
 
 def documents_sent(documents: Documents, offer: FlightOffer) -> Documents:
     """Duffel takes one identity document. A passport that is not required is shown at check-in."""
-    terms = wire.Offer.model_validate(offer.payload)
+    terms = wire.PassengerTerms.model_validate(offer.payload)
     supported = terms.supported_passenger_identity_document_types
     passport, known_traveler = documents.passport, documents.known_traveler_number
     if terms.passenger_identity_documents_required or "known_traveler_number" not in supported:

@@ -10,11 +10,12 @@ from pydantic import AwareDatetime, Field
 from travelagent.domain import offers
 from travelagent.domain.airports import all_airports
 from travelagent.domain.money import Money
+from travelagent.suppliers.fare_terms import least, worst_seat_choice
 from travelagent.suppliers.reading import Wire, flight_times
 
 NAME = "duffel"
-MAX_OFFERS = 200
 CABINS = {cabin.value: cabin for cabin in offers.Cabin}
+SEAT_CHOICES = {True: offers.SeatChoice.OFFERED, False: offers.SeatChoice.NOT_OFFERED, None: None}
 REFUNDED_AS_MONEY = ("balance", "card", "arc_bsp_cash", "original_form_of_payment")
 
 
@@ -36,10 +37,32 @@ class Airline(Wire):
 
 class Operator(Wire):
     iata_code: str | None = None
+    name: str | None = None
+
+
+class Baggage(Wire):
+    type: str = ""
+    quantity: int = 0
 
 
 class Seat(Wire):
     cabin_class: str = ""
+    baggages: tuple[Baggage, ...] = ()
+
+    def bags(self, kind: str) -> int | None:
+        """A kind of bag that is missing from a list of others is not included."""
+        if not self.baggages:
+            return None
+        return sum(baggage.quantity for baggage in self.baggages if baggage.type == kind)
+
+
+class Stop(Wire):
+    airport: Airport | None = None
+    duration: timedelta | None = None
+
+    def read(self) -> offers.StopOnTheWay:
+        airport = self.airport.iata_code if self.airport else None
+        return offers.StopOnTheWay(airport=airport, duration=self.duration)
 
 
 class Segment(Wire):
@@ -50,12 +73,15 @@ class Segment(Wire):
     duration: timedelta | None = None
     marketing_carrier: Airline
     marketing_carrier_flight_number: str
-    operating_carrier: Operator | None = None
+    operating_carrier: Operator = Field(default_factory=Operator)
+    stops: tuple[Stop, ...] = ()
     passengers: tuple[Seat, ...] = ()
 
     def read(self) -> offers.Segment:
         departs_at, arrives_at = self._times()
         cabins = {CABINS.get(passenger.cabin_class) for passenger in self.passengers}
+        operator, seller = self.operating_carrier, self.marketing_carrier
+        is_codeshare = (operator.iata_code or operator.name) not in (seller.iata_code, seller.name)
         return offers.Segment(
             origin=self.origin.iata_code,
             destination=self.destination.iata_code,
@@ -64,8 +90,10 @@ class Segment(Wire):
             carrier=self.marketing_carrier.iata_code,
             carrier_name=self.marketing_carrier.name,
             number=self.marketing_carrier_flight_number,
-            operating_carrier=self.operating_carrier.iata_code if self.operating_carrier else None,
+            operating_carrier=operator.iata_code,
+            operating_carrier_name=operator.name if is_codeshare else None,
             cabin=cabins.pop() if len(cabins) == 1 else None,
+            stops_on_the_way=tuple(stop.read() for stop in self.stops),
         )
 
     def _times(self) -> tuple[datetime, datetime]:
@@ -74,9 +102,14 @@ class Segment(Wire):
         return flight_times(departures, arrivals, self.duration)
 
 
+class SliceConditions(Wire):
+    advance_seat_selection: bool | None = None
+
+
 class Slice(Wire):
     segments: tuple[Segment, ...]
     fare_brand_name: str | None = None
+    conditions: SliceConditions = Field(default_factory=SliceConditions)
 
     def read(self) -> offers.Slice:
         segments = tuple(segment.read() for segment in self.segments)
@@ -84,7 +117,8 @@ class Slice(Wire):
 
 
 class Condition(Wire):
-    allowed: bool = False
+    allowed: bool | None = None
+    """None when the airline did not say."""
     penalty_amount: Decimal | None = None
     penalty_currency: str | None = None
 
@@ -119,20 +153,44 @@ class PaymentRequirements(Wire):
     requires_instant_payment: bool = True
 
 
-class Offer(Priced):
-    owner: Airline
-    slices: tuple[Slice, ...]
-    expires_at: AwareDatetime | None = None
-    payment_requirements: PaymentRequirements = Field(default_factory=PaymentRequirements)
-    total_emissions_kg: Decimal | None = None
+class PassengerTerms(Wire):
+    """All that an order needs of an offer, besides its id and price."""
+
+    passengers: tuple[Passenger, ...] = Field(min_length=1)
     passenger_identity_documents_required: bool = False
     supported_passenger_identity_document_types: tuple[str, ...] = ()
     supported_loyalty_programmes: tuple[str, ...] = ()
 
 
+class Offer(Priced, PassengerTerms):
+    owner: Airline
+    slices: tuple[Slice, ...]
+    expires_at: AwareDatetime | None = None
+    payment_requirements: PaymentRequirements = Field(default_factory=PaymentRequirements)
+    total_emissions_kg: Decimal | None = None
+
+    def bags(self, kind: str) -> int | None:
+        segments = [segment for journey in self.slices for segment in journey.segments]
+        seats = (seat for segment in segments for seat in segment.passengers or [Seat()])
+        return least(seat.bags(kind) for seat in seats)
+
+    @property
+    def seat_choice(self) -> offers.SeatChoice | None:
+        """Duffel says whether a seat can be chosen. Only the seat map has its price."""
+        answers = (journey.conditions.advance_seat_selection for journey in self.slices)
+        return worst_seat_choice(SEAT_CHOICES[answer] for answer in answers)
+
+
+def read_listed_offer(payload: Any) -> offers.FlightOffer:
+    """One of a search's thousands, which would each keep kilobytes that nothing reads."""
+    kept = {name: payload[name] for name in PassengerTerms.model_fields if name in payload}
+    return read_offer(payload).replace(payload=kept)
+
+
 def read_offer(payload: Any) -> offers.FlightOffer:
     offer = Offer.model_validate(payload)
     refund = offer.conditions.refund_before_departure
+    change = offer.conditions.change_before_departure
     emissions = offer.total_emissions_kg
     return offers.FlightOffer(
         supplier=NAME,
@@ -144,9 +202,15 @@ def read_offer(payload: Any) -> offers.FlightOffer:
         airline_name=offer.owner.name,
         slices=tuple(journey.read() for journey in offer.slices),
         holdable=not offer.payment_requirements.requires_instant_payment,
-        refundable=refund.allowed,
+        refundable=bool(refund.allowed),
+        refund_stated=refund.allowed is not None,
         refund_penalty=refund.penalty(offer.total_currency),
-        changeable=offer.conditions.change_before_departure.allowed,
+        changeable=bool(change.allowed),
+        change_stated=change.allowed is not None,
+        change_fee=change.penalty(offer.total_currency),
+        checked_bags=offer.bags("checked"),
+        carry_on_bags=offer.bags("carry_on"),
+        seat_choice=offer.seat_choice,
         emissions_kg=None if emissions is None else round(emissions),
         needs_passport=offer.passenger_identity_documents_required,
     )

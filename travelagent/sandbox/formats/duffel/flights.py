@@ -6,6 +6,7 @@ from functools import cache
 
 from travelagent.domain.airports import find_airport
 from travelagent.domain.money import Money
+from travelagent.domain.offers import SeatChoice
 from travelagent.sandbox.flights.airlines import AIRLINES
 from travelagent.sandbox.flights.fares import Fare
 from travelagent.sandbox.flights.network import NARROW_BODY_KM
@@ -14,7 +15,7 @@ from travelagent.sandbox.flights.orders import (
     Passenger,
     change_fee,
 )
-from travelagent.sandbox.flights.timetable import Flight, Journey
+from travelagent.sandbox.flights.timetable import Flight, Journey, Stop
 from travelagent.sandbox.geography import cities, local_time
 from travelagent.sandbox.prices import tax_in_fare
 from travelagent.sandbox.wire import Json
@@ -81,7 +82,10 @@ def _slice(
         **ends(journey[0].origin, journey[-1].destination),
         "duration": _duration(journey[-1].arrives_at - journey[0].departs_at),
         "fare_brand_name": family.brand,
-        "conditions": {"change_before_departure": _change_condition(fare)},
+        "conditions": {
+            "change_before_departure": _change_condition(fare),
+            "advance_seat_selection": family.seat_choice is not SeatChoice.NOT_OFFERED,
+        },
         "segments": [
             {"id": f"seg_{offer_id}{position}{hop}", **_segment(flight), "passengers": seats}
             for hop, flight in enumerate(journey)
@@ -105,10 +109,20 @@ def _segment(flight: Flight) -> Json:
         "distance": str(flight.kilometres),
         "marketing_carrier": _airline(flight.airline),
         "marketing_carrier_flight_number": str(flight.number),
-        "operating_carrier": _airline(flight.airline),
-        "operating_carrier_flight_number": str(flight.number),
+        "operating_carrier": _airline(flight.operating_airline),
+        "operating_carrier_flight_number": str(flight.operating_number),
         "aircraft": WIDE_BODY if flight.kilometres > NARROW_BODY_KM else NARROW_BODY,
-        "stops": [],
+        "stops": [_stop(flight.stop)] if flight.stop else [],
+    }
+
+
+def _stop(stop: Stop) -> Json:
+    return {
+        "id": f"sto_{stop.airport}{stop.arrives_at:%Y%m%d%H%M}",
+        "airport": _place(stop.airport),
+        "arriving_at": _local(stop.arrives_at, stop.airport),
+        "departing_at": _local(stop.departs_at, stop.airport),
+        "duration": _duration(stop.departs_at - stop.arrives_at),
     }
 
 
