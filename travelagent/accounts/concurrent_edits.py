@@ -101,7 +101,7 @@ class MergingForm(forms.BaseForm):
 
 def _submitted_form_of(field: forms.Field, value: Any) -> str | list[str]:
     value = field.prepare_value(value)
-    if isinstance(field, forms.ModelMultipleChoiceField):
+    if isinstance(field, forms.ModelMultipleChoiceField | forms.MultipleChoiceField):
         return sorted(map(str, value or []))
     if not isinstance(field, forms.ModelChoiceField):
         with suppress(forms.ValidationError):
@@ -115,5 +115,6 @@ def _in_words(field: forms.Field, value: str | list[str]) -> str:
         return ", ".join(map(str, chosen))
     if isinstance(field, forms.ChoiceField) and value:
         choices: Any = field.choices
-        return str(dict(choices).get(value, value))
+        keys = value if isinstance(value, list) else [value]
+        return ", ".join(str(dict(choices).get(key, key)) for key in keys)
     return str(value or "")

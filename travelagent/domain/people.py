@@ -1,11 +1,12 @@
 """A traveler as suppliers need to know them."""
 
 from datetime import date
+from enum import StrEnum
 from typing import Literal
 
 from pydantic import ConfigDict, Field
 
-from travelagent.domain.value import Value
+from travelagent.domain.value import Value, omitted_if
 
 
 def mask(number: str) -> str:
@@ -31,18 +32,44 @@ class Loyalty(_Confidential):
     number: str = Field(repr=False)
 
 
+class HotelLoyalty(_Confidential):
+    programme: str
+    """A key of `preferences.HOTEL_PROGRAMMES`."""
+    number: str = Field(repr=False)
+
+
+class Need(StrEnum):
+    """An accessibility need. Those of a flight have the airlines' code for the service."""
+
+    WHEELCHAIR_FOR_DISTANCES = "WCHR"
+    WHEELCHAIR_FOR_STEPS = "WCHS"
+    WHEELCHAIR_TO_THE_SEAT = "WCHC"
+    BLIND = "BLND"
+    DEAF = "DEAF"
+    ACCESSIBLE_ROOM = "accessible_room"
+
+
 class Documents(_Confidential):
     passport: Passport | None = None
     known_traveler_number: str = Field("", repr=False)
     loyalty: tuple[Loyalty, ...] = ()
+    hotel_loyalty: tuple[HotelLoyalty, ...] = omitted_if(())
+    needs: tuple[Need, ...] = Field((), repr=False, exclude_if=lambda needs: not needs)
+
+    @property
+    def flight_needs(self) -> tuple[Need, ...]:
+        return tuple(need for need in self.needs if need is not Need.ACCESSIBLE_ROOM)
 
     def masked(self) -> "Documents":
-        """For display: the same documents, with only the end of each number."""
+        """For display: the same documents, with only the end of each number, and no needs."""
         passport, known = self.passport, self.known_traveler_number
         return Documents(
             passport=passport and passport.replace(number=mask(passport.number)),
             known_traveler_number=known and mask(known),
             loyalty=tuple(card.replace(number=mask(card.number)) for card in self.loyalty),
+            hotel_loyalty=tuple(
+                card.replace(number=mask(card.number)) for card in self.hotel_loyalty
+            ),
         )
 
 

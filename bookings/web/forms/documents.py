@@ -1,4 +1,4 @@
-"""Passport, Known Traveler and loyalty numbers. They come in, and are never sent back whole."""
+"""Document numbers and accessibility needs. They come in, and are never sent back whole."""
 
 import json
 import re
@@ -21,11 +21,21 @@ from travelagent.accounts.concurrent_edits import CONFLICT, MergingForm, Snapsho
 from travelagent.accounts.encryption import key_ring
 from travelagent.accounts.models import User
 from travelagent.domain.airlines import airline_name, airline_names, find_airline
-from travelagent.domain.people import Documents, Loyalty, Passport, mask
+from travelagent.domain.people import Documents, HotelLoyalty, Loyalty, Need, Passport, mask
+from travelagent.domain.preferences import HOTEL_PROGRAMMES
 from travelagent.domain.spelling import name_key
 
 MAX_LOYALTY_NUMBERS = 10
 PASSPORT, KNOWN_TRAVELER, UNREADABLE = "passport", "known_traveler", "unreadable"
+NEEDS = "accessibility"
+NEED_LABELS = {
+    Need.WHEELCHAIR_FOR_DISTANCES: _("Wheelchair for long distances"),
+    Need.WHEELCHAIR_FOR_STEPS: _("Wheelchair, and no steps"),
+    Need.WHEELCHAIR_TO_THE_SEAT: _("Wheelchair to the seat"),
+    Need.BLIND: _("Blind or low vision"),
+    Need.DEAF: _("Deaf or hard of hearing"),
+    Need.ACCESSIBLE_ROOM: _("Accessible hotel room"),
+}
 PREFILLED = ("passport_country", "passport_expires_on")
 
 
@@ -100,6 +110,19 @@ class DocumentsForm(MergingForm, forms.Form):
         choices=lambda: {"": "—"} | _airlines(),
     )
     loyalty_number = DocumentNumberField(label=_("Loyalty number"), shortest=4, longest=20)
+    hotel_programme = forms.ChoiceField(
+        label=_("Hotel programme"),
+        required=False,
+        choices={"": "—"} | {key: programme.name for key, programme in HOTEL_PROGRAMMES.items()},
+    )
+    hotel_number = DocumentNumberField(label=_("Hotel programme number"), shortest=4, longest=20)
+    needs = forms.TypedMultipleChoiceField(
+        label=_("Accessibility needs"),
+        required=False,
+        choices=[(need.value, label) for need, label in NEED_LABELS.items()],
+        coerce=Need,
+        widget=forms.CheckboxSelectMultiple,
+    )
     # Any value is taken, since removing what is already gone does no harm.
     remove = forms.Field(required=False, widget=forms.CheckboxSelectMultiple)
 
@@ -143,6 +166,10 @@ class DocumentsForm(MergingForm, forms.Form):
             rows.append(OnFile(KNOWN_TRAVELER, gettext("Known Traveler number"), known))
         for account in masked.loyalty:
             rows.append(OnFile(account.airline, airline_name(account.airline), account.number))
+        for card in masked.hotel_loyalty:
+            rows.append(OnFile(card.programme, HOTEL_PROGRAMMES[card.programme].name, card.number))
+        if self._stored.needs:
+            rows.append(OnFile(NEEDS, gettext("Accessibility needs"), mask("")))
         return rows
 
     def clean(self) -> dict[str, Any]:
@@ -157,12 +184,17 @@ class DocumentsForm(MergingForm, forms.Form):
             return self.cleaned_data
         removed = self.cleaned_data["remove"] or []
         kept_number = "" if KNOWN_TRAVELER in removed else self._stored.known_traveler_number
+        kept_needs = () if NEEDS in removed else self._stored.needs
         documents = Documents(
             passport=self._passport(None if PASSPORT in removed else self._stored.passport),
             known_traveler_number=self.cleaned_data["known_traveler_number"] or kept_number,
             loyalty=self._loyalty(
                 [card for card in self._stored.loyalty if card.airline not in removed]
             ),
+            hotel_loyalty=self._hotel_loyalty(
+                [card for card in self._stored.hotel_loyalty if card.programme not in removed]
+            ),
+            needs=tuple(need for need in Need if need in self.cleaned_data["needs"]) or kept_needs,
         )
         if self.is_unreadable and UNREADABLE in removed:
             return self.cleaned_data | {"documents": documents}
@@ -213,6 +245,8 @@ class DocumentsForm(MergingForm, forms.Form):
             PASSPORT: documents.passport and documents.passport.model_dump_json(),
             KNOWN_TRAVELER: documents.known_traveler_number,
             **{loyalty.airline: loyalty.number for loyalty in documents.loyalty},
+            **{card.programme: card.number for card in documents.hotel_loyalty},
+            NEEDS: " ".join(documents.needs),
         }
         salt = f"travelagent.documents.shown.{self._person_id}"
         return {
@@ -264,4 +298,15 @@ class DocumentsForm(MergingForm, forms.Form):
             self.add_error("loyalty_airline", message % {"limit": MAX_LOYALTY_NUMBERS})
         elif number:
             return (*others, Loyalty(airline=airline, number=number))
+        return tuple(kept)
+
+    def _hotel_loyalty(self, kept: list[HotelLoyalty]) -> tuple[HotelLoyalty, ...]:
+        programme, number = self.cleaned_data["hotel_programme"], self.cleaned_data["hotel_number"]
+        if programme and not number:
+            self.add_error("hotel_number", gettext("Enter the number, or choose no programme."))
+        elif number and not programme:
+            self.add_error("hotel_programme", gettext("Choose the programme that gave the number."))
+        elif number:
+            others = (card for card in kept if card.programme != programme)
+            return (*others, HotelLoyalty(programme=programme, number=number))
         return tuple(kept)

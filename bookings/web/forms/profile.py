@@ -14,8 +14,10 @@ from bookings.web.forms.fields import DayField, DayInput, PlaceInput, read_place
 from bookings.web.forms.long_select import LongSelect
 from travelagent.accounts.concurrent_edits import MergingForm
 from travelagent.accounts.models import User
+from travelagent.domain.airlines import airline_name, find_airline
 from travelagent.domain.airports import find_airport
 from travelagent.domain.names import UnticketableNameError, spell
+from travelagent.domain.preferences import HOTEL_PROGRAMMES, MAX_AIRLINES, MAX_CHECKED_BAGS
 
 EARLIEST_BIRTH = date(1900, 1, 1)
 SPELLINGS = {"first_name": "ticket_first_name", "last_name": "ticket_last_name"}
@@ -25,6 +27,33 @@ SPELLINGS = {"first_name": "ticket_first_name", "last_name": "ticket_last_name"}
 def _time_zones() -> list[tuple[str, Any]]:
     names = sorted(available_timezones())
     return [("", _("The home airport’s")), *((name, name.replace("_", " ")) for name in names)]
+
+
+class AirlinesField(forms.CharField):
+    """Names or codes with commas between, kept as a list of codes."""
+
+    def prepare_value(self, value: Any) -> Any:
+        if not isinstance(value, list):
+            return value
+        # A name that does not read back as the same airline is shown as its code.
+        names = {code: airline_name(code) for code in value}
+        return ", ".join(
+            name if find_airline(name) == code else code for code, name in names.items()
+        )
+
+    def clean(self, value: Any) -> list[str]:
+        names = filter(None, map(str.strip, super().clean(value).split(",")))
+        codes = list(dict.fromkeys(map(self._code_of, names)))
+        if len(codes) > MAX_AIRLINES:
+            message = gettext("Name up to %(limit)d airlines.")
+            raise forms.ValidationError(message, params={"limit": MAX_AIRLINES})
+        return codes
+
+    def _code_of(self, name: str) -> str:
+        if code := find_airline(name) or find_airline(name.upper()):
+            return code
+        message = gettext("No airline is called “%(name)s”. Try its two-letter code.")
+        raise forms.ValidationError(message, params={"name": name})
 
 
 class ProfileForm(MergingForm, forms.ModelForm[User]):
@@ -54,10 +83,31 @@ class ProfileForm(MergingForm, forms.ModelForm[User]):
         required=False,
         help_text=_("It decides what “tomorrow” means."),
     )
+    preferred_seat = forms.ChoiceField(
+        label=_("Seat"), required=False, choices=[("", _("No preference")), *User.Seat.choices]
+    )
+    usual_checked_bags = forms.IntegerField(
+        label=_("Checked bags"), required=False, min_value=0, max_value=MAX_CHECKED_BAGS
+    )
+    preferred_airlines = AirlinesField(
+        label=_("Preferred airlines"),
+        required=False,
+        max_length=300,
+        help_text=_("With commas between, such as United, Lufthansa."),
+    )
+    hotel_programmes = forms.MultipleChoiceField(
+        label=_("Preferred hotel programmes"),
+        required=False,
+        choices=[(key, programme.name) for key, programme in HOTEL_PROGRAMMES.items()],
+        widget=forms.CheckboxSelectMultiple,
+    )
 
     class Meta:
         model = User
-        fields = [*User.TICKET_FIELDS, *SPELLINGS.values(), "home_airport", "time_zone", "locale"]
+        fields = [
+            *(*User.TICKET_FIELDS, *SPELLINGS.values(), *User.PREFERENCE_FIELDS),
+            *("home_airport", "time_zone", "locale"),
+        ]
         labels = {"first_name": _("Given names"), "last_name": _("Family name")}
         help_texts = {"last_name": _("With only one name, leave either field empty.")}
         widgets = {

@@ -23,6 +23,7 @@ from travelagent.accounts.roles import Role
 from travelagent.domain import names
 from travelagent.domain.airports import find_airport
 from travelagent.domain.people import Documents, Passenger
+from travelagent.domain.preferences import Preferences
 
 logger = logging.getLogger(__name__)
 
@@ -96,6 +97,10 @@ class User(AbstractUser):
         FEMALE = "f", _("Female")
         MALE = "m", _("Male")
 
+    class Seat(models.TextChoices):
+        AISLE = "aisle", _("Aisle")
+        WINDOW = "window", _("Window")
+
     username = None  # type: ignore[assignment]
     email = models.EmailField(_("e-mail address"), unique=True)
     contact_email = models.EmailField(
@@ -141,6 +146,10 @@ class User(AbstractUser):
         verbose_name=_("dates and money"),
         help_text=_("Left empty, pages follow your browser, and the agent asks what 03/04 means."),
     )
+    preferred_seat = models.CharField(_("seat"), max_length=6, choices=Seat, blank=True)
+    usual_checked_bags = models.PositiveSmallIntegerField(_("checked bags"), null=True, blank=True)
+    preferred_airlines = models.JSONField(default=list, blank=True)
+    hotel_programmes = models.JSONField(default=list, blank=True)
     traveler_groups = models.ManyToManyField(TravelerGroup, blank=True, related_name="members")
     manager = models.ForeignKey(
         "self",
@@ -177,6 +186,12 @@ class User(AbstractUser):
     USERNAME_FIELD = "email"
     REQUIRED_FIELDS = []
     TICKET_FIELDS = ("first_name", "last_name", "born_on", "gender", "phone")
+    PREFERENCE_FIELDS = (
+        "preferred_seat",
+        "usual_checked_bags",
+        "preferred_airlines",
+        "hotel_programmes",
+    )
 
     class Meta:
         verbose_name = _("person")
@@ -246,6 +261,17 @@ class User(AbstractUser):
         """
         return names.ticket_name(
             self.ticket_first_name or self.first_name, self.ticket_last_name or self.last_name
+        )
+
+    @property
+    def preferences(self) -> Preferences:
+        return Preferences.model_validate(
+            {
+                "seat": self.preferred_seat or None,
+                "checked_bags": self.usual_checked_bags,
+                "airlines": self.preferred_airlines,
+                "hotel_programmes": self.hotel_programmes,
+            }
         )
 
     @property
