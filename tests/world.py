@@ -22,6 +22,7 @@ from bookings.messaging import delivery
 from bookings.models import Booking
 from bookings.models.fields import ValueField
 from bookings.providers import gateway
+from bookings.shopping import results
 from tests import recordings
 from travelagent.accounts.models import User
 from travelagent.demo.company import load_sample_company
@@ -288,13 +289,20 @@ class Trip:
         """The cheapest option of a kind that has the wanted fields."""
         return _cheapest(self["options"], kind, wanted)
 
+    def all_options(self, kind):
+        """From every page of the list."""
+        client, found = self.world.client(self.role), []
+        url = f"/api/v1/bookings/{self.id}/options/?kind={kind}"
+        while url:
+            page = client.get(url).json()
+            url, found = page["next"], [*found, *page["results"]]
+        return found
+
     def find(self, kind, fits):
-        """The first option whose offer fits, asking for more as a traveler would."""
-        for _ in range(5):
-            for option in self.row.shown_options():
-                if option.offer.kind == kind and fits(option.offer):
-                    return {"id": str(option.pk)}
-            self.say(f"Show me more {kind}s")
+        """The best option whose offer fits."""
+        for option in results.on_offer(self.row)[kind].options:
+            if fits(option.offer):
+                return {"id": str(option.pk)}
         raise AssertionError(f"No {kind} fits.")
 
     def select(self, *options, **body):

@@ -1,7 +1,7 @@
 """Dates, times, money and lists in the current locale. Every template has these filters."""
 
 from collections.abc import Iterable
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 
 from babel.dates import format_datetime, format_skeleton
 from babel.numbers import format_decimal
@@ -63,6 +63,14 @@ def brief(amount: Money) -> str:
 @register.filter
 def number(value: int) -> str:
     return format_decimal(value, locale=current_locale())
+
+
+@register.filter
+def duration(span: timedelta) -> str:
+    hours, minutes = divmod(int(span.total_seconds()) // 60, 60)
+    if not hours:
+        return _("%(minutes)dm") % {"minutes": minutes}
+    return _("%(hours)dh %(minutes)02dm") % {"hours": hours, "minutes": minutes}
 
 
 @register.filter

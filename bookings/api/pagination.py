@@ -5,7 +5,7 @@ from typing import Any
 
 from rest_framework import serializers
 from rest_framework.exceptions import NotFound, ValidationError
-from rest_framework.pagination import Cursor, CursorPagination
+from rest_framework.pagination import Cursor, CursorPagination, PageNumberPagination
 from rest_framework.request import Request
 
 
@@ -32,4 +32,10 @@ class NewestFirst(CheckedCursorPagination):
 class ById(CheckedCursorPagination):
     ordering = "pk"
     position_field = serializers.IntegerField()
+    page_size = 100
+
+
+class Ranked(PageNumberPagination):
+    """For a list that is computed, in an order that no field holds."""
+
     page_size = 100

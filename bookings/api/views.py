@@ -14,16 +14,18 @@ from rest_framework.response import Response
 from audit.export import export_chain
 from audit.keys import AuditKeyError
 from bookings.api import idempotency
-from bookings.api.pagination import ById, NewestFirst
+from bookings.api.pagination import ById, NewestFirst, Ranked
 from bookings.api.serializers import bodies
 from bookings.api.serializers.booking import BookingSerializer, TravelerSerializer
 from bookings.api.serializers.common import ErrorSerializer, Serializer
+from bookings.api.serializers.options import OptionQuerySerializer, OptionSerializer
 from bookings.core.errors import InvalidInputError
 from bookings.engine import access
 from bookings.engine.visibility import Visibility
 from bookings.models import Booking
 from bookings.models.cases import Wish
 from bookings.services import amendments, book
+from bookings.shopping import results
 from travelagent.accounts.authentication import actor
 from travelagent.accounts.models import User
 
@@ -110,6 +112,25 @@ class BookingViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Booking]):
         """Answer a question, change the request, or say "stop"."""
         booking, body = self.booking_id(), self.read(bodies.NewMessageSerializer)
         return self.answer(lambda: book.send_message(booking, by=self.user, text=body["message"]))
+
+    @extend_schema(
+        parameters=[OptionQuerySerializer],
+        responses={200: OptionSerializer(many=True), **READ_ERRORS},
+    )
+    @action(detail=True, url_path="options", url_name="options", pagination_class=Ranked)
+    def all_options(self, request: Request, pk: str) -> Response:
+        """Every option that policy and the wishes allow, the best first. Any can be selected."""
+        booking, query = self.get_object(), OptionQuerySerializer(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        options: list[Any] = [
+            option
+            for kind, found in results.on_offer(booking).items()
+            if query.validated_data.get("kind", kind) == kind
+            for option in found.options
+        ]
+        page = self.paginate_queryset(options)
+        listed = OptionSerializer(page, many=True, context={"booking": booking})
+        return self.get_paginated_response(listed.data)
 
     @post_schema(bodies.SelectionSerializer)
     @action(detail=True, methods=["post"])

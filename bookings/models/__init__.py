@@ -11,7 +11,7 @@ from bookings.models.privacy import Erasure, LegalHold
 from bookings.models.quotes import Consent, Line, Quote
 from bookings.models.reporting import AttemptFact, ModelCall, PresenceFact, PurchaseFact
 from bookings.models.saga import AirlineCredit, PurchaseLock, Reservation, Step
-from bookings.models.shopping import Inquiry, Listing, Option, Search
+from bookings.models.shopping import Inquiry, Listing, Option, Refined, Search
 from bookings.models.speech import Advice, Button, PendingReply
 from bookings.models.webhooks import WebhookEvent
 
@@ -50,6 +50,7 @@ __all__ = [
     "PurchaseLock",
     "Quote",
     "Reconciliation",
+    "Refined",
     "Reservation",
     "Search",
     "Step",

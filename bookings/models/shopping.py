@@ -13,6 +13,8 @@ from bookings.models.booking import Booking
 from bookings.models.fields import ValueField
 from policy.engine import Trip, Verdict
 from travelagent.domain.offers import AnyOffer, Offer
+from travelagent.domain.trips import TimeWindow
+from travelagent.domain.value import Value
 from travelagent.suppliers.protocols import Query
 
 
@@ -75,6 +77,14 @@ class Search(models.Model):
         return f"{self.kind} search at {self.supplier}"
 
 
+class Refined(Value):
+    """What "cheaper", "earlier" and "later" have done to a listing, until "go back" undoes it."""
+
+    by_price: bool = False
+    windows_before: tuple[TimeWindow, TimeWindow] | None = None
+    """The request's limits of time, out and home, before the first was moved."""
+
+
 class Listing(models.Model):
     """One booking's use of one query, from asking the suppliers to showing its options."""
 
@@ -82,6 +92,7 @@ class Listing(models.Model):
     kind = models.CharField(max_length=8, choices=Kind)
     query: ValueField[Query] = ValueField(Query)
     trip: ValueField[Trip | None] = ValueField(Trip, null=True)
+    refined: ValueField[Refined | None] = ValueField(Refined, null=True)
     current = models.BooleanField(default=True)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -118,7 +129,9 @@ class Listing(models.Model):
         """Replace this listing with a copy without options, using `search` for its supplier."""
         self.current = False
         self.save(update_fields=["current"])
-        listing = self.booking.listings.create(kind=self.kind, query=self.query, trip=self.trip)
+        listing = self.booking.listings.create(
+            kind=self.kind, query=self.query, trip=self.trip, refined=self.refined
+        )
         listing.asked = [copy(inquiry) for inquiry in self.asked]
         for inquiry in listing.asked:
             inquiry.pk, inquiry.listing = None, listing
@@ -160,7 +173,7 @@ class Inquiry(RetriedRead):
 
 
 class Option(models.Model):
-    """An offer that passed the gates and was shown. Nothing else can be selected."""
+    """An offer that passed the gates. Only the best few and what was chosen are saved."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     listing = models.ForeignKey(Listing, models.CASCADE, related_name="options")

@@ -1,4 +1,4 @@
-"""Turns the traveler's choice into a quote. Only an option that is on screen can be chosen."""
+"""Turns the traveler's choice into a quote. Only an option that is on offer can be chosen."""
 
 from collections.abc import Collection, Sequence
 from typing import Any
@@ -10,7 +10,7 @@ from bookings.engine.unit_of_work import audit_decision, transition
 from bookings.messaging.replies import say
 from bookings.models import Booking, Change, Choices, Line, Option, Reservation
 from bookings.quotes import double_booking, gatekeeper, no_policy, omitted_documents, party
-from bookings.shopping import stay, summarize
+from bookings.shopping import results, stay, summarize
 from bookings.shopping.plans.showing import ShownPlan, plan_of
 from bookings.shopping.plans.slots import slot_of
 
@@ -115,7 +115,7 @@ def _note_choice(booking: Booking, options: list[Option], choices: Choices) -> N
         "select",
         f"Selected {' and '.join(str(option) for option in options)}",
         given=sorted(str(option.pk) for option in options),
-        rule="A choice must name options that are on screen: a plan's, or one of each kind.",
+        rule="A choice must name options that are on offer: a plan's, or one of each kind.",
         verdict=[option.offer.id for option in options],
     )
     _mark_picked(booking, options)
@@ -176,10 +176,12 @@ def pick_plan(booking: Booking, shown: ShownPlan) -> None:
 
 
 def _resolve(booking: Booking, option_ids: Collection[str]) -> list[Option]:
-    options = [option for option in booking.shown_options() if str(option.pk) in option_ids]
+    options = results.find_options(booking, option_ids)
     if unknown := set(option_ids) - {str(option.pk) for option in options}:
         earlier = Option.objects.filter(listing__booking=booking).values_list("pk", flat=True)
-        if unknown <= {str(pk) for pk in earlier}:
+        listings = booking.listings.filter(current=False).only("booking")
+        unknown -= {str(pk) for pk in earlier}
+        if all(any(results.is_of(listing, pk) for listing in listings) for pk in unknown):
             raise ConflictError("stale_option", "That option is no longer on offer. Choose again.")
         raise InvalidInputError("unknown_option", "That is not one of this trip's options.")
     if not options:
@@ -189,5 +191,9 @@ def _resolve(booking: Booking, option_ids: Collection[str]) -> list[Option]:
 
 def _mark_picked(booking: Booking, options: list[Option]) -> None:
     shown = Option.objects.filter(pk__in=[option.pk for option in booking.shown_options()])
+    chosen = [option.pk for option in options]
+    shown.filter(position=results.ADDED).exclude(pk__in=chosen).delete()
     shown.filter(picked=True).update(picked=False)
-    shown.filter(pk__in=[option.pk for option in options]).update(picked=True)
+    if added := [option for option in options if option.position == results.ADDED]:
+        Option.objects.bulk_create(added, ignore_conflicts=True)
+    Option.objects.filter(pk__in=chosen).update(picked=True)

@@ -20,7 +20,7 @@ from bookings.models.cases import Wish
 from bookings.providers import gateway
 from bookings.saga import endings
 from bookings.servicing import cancellation, desk_requests
-from bookings.shopping import inquiries, searches, summarize, verify_gate
+from bookings.shopping import inquiries, results, searches, summarize, verify_gate
 from travelagent.accounts.models import User
 from travelagent.domain.offers import AnyOffer, FlightOffer, HotelOffer
 from travelagent.domain.trips import MAX_NIGHTS, TripRequest
@@ -171,10 +171,8 @@ def _record_terms(pk: int, booking: Booking, quoted: cancellation.Quoted) -> Non
 
 
 def _present(booking: Booking, change: Change) -> Continue:
-    judged, old = summarize.candidates(booking, change.listing), change.part.offer
-    product = PRODUCTS[change.part.kind]
-    alike = [candidate for candidate in judged if product.is_same_venue(old, candidate.offer)]
-    same_venue = [candidate for candidate in alike if not candidate.hidden]
+    judged = summarize.candidates(booking, change.listing)
+    same_venue = results.at_same_venue(booking, judged)
     shown = summarize.fill(booking, change.listing, same_venue or judged)
     if not shown.offers:
         _give_up(booking, "no_change_found", results=shown)
@@ -185,7 +183,7 @@ def _present(booking: Booking, change: Change) -> Continue:
         "change_options",
         part=change.part,
         results=shown,
-        elsewhere=product.is_lodging and not same_venue,
+        elsewhere=PRODUCTS[change.part.kind].is_lodging and not same_venue,
         buttons=[cancellation.KEEP],
     )
     return Continue()

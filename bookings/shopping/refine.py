@@ -1,51 +1,48 @@
-"""Shows cheaper, earlier, later or simply more results, without searching again."""
+"""Shows cheaper, earlier, later or simply more results, without searching again.
+
+"Earlier" and "later" become limits of time in the request, so they hold until they are withdrawn.
+"""
+
+from collections.abc import Sequence
+from datetime import timedelta
 
 from django.utils.translation import gettext as _
 
-from bookings.core.states import Kind
+from bookings.core.products import PRODUCTS
 from bookings.messaging.replies import say
-from bookings.models import Booking, Listing, Option
-from bookings.shopping import shortlist, summarize
+from bookings.models import Booking, Listing, Option, Refined
+from bookings.shopping import results, summarize
+from bookings.shopping.shortlist import Candidate, rank
+from policy.selectors import policy_for_today
 from travelagent.assistant import Refinement
-from travelagent.domain.airlines import airline_name
 from travelagent.domain.offers import AnyOffer
+from travelagent.domain.trips import TripRequest
 from travelagent.formats import money
 from travelagent.locales import as_company
+
+MINUTE = timedelta(minutes=1)
+_OF_TIME = (Refinement.EARLIER, Refinement.LATER)
 
 
 def refine(booking: Booking, refinement: Refinement, *, kind: str | None, way_back: bool) -> None:
     if booking.request.stops:
         say(booking, "next_move", whole_plans=True)
         return
-    if refinement in (Refinement.EARLIER, Refinement.LATER):
-        kind = Kind.FLIGHT
-    leg = -1 if way_back else 0
     shown, exhausted = [], []
-    for old in _listings(booking, kind):
-        than = _point_of_comparison(booking, old, refinement)
-        further = shortlist.refined(summarize.candidates(booking, old), than, refinement, leg)
-        if any(not candidate.hidden for candidate in further):
-            shown.append(summarize.fill(booking, old.renew(), further))
+    for old in booking.listings.filter(current=True):
+        is_meant = (
+            PRODUCTS[old.kind].is_transport if refinement in _OF_TIME else kind in (None, old.kind)
+        )
+        if not (is_meant and old.options.exists()):
+            continue
+        step = _Step(
+            booking, old, refinement, leg=int(way_back and bool(booking.request.return_date))
+        )
+        if step.further:
+            shown.append(step.show())
         else:
-            best = min(
-                than, key=lambda offer: shortlist.distance(offer, refinement, leg), default=None
-            )
-            limit = _than(best, refinement)
-            exhausted.append({"kind": old.kind, "than": limit, "hidden": len(further)})
-    airline = " or ".join(map(airline_name, booking.request.airlines))
-    say(
-        booking, "refined", refinement=refinement, shown=shown, exhausted=exhausted, airline=airline
-    )
-
-
-@as_company()
-def _than(best: AnyOffer | None, refinement: Refinement) -> str:
-    """The words that follow "no cheaper flights", with their leading space."""
-    if best is None or refinement is Refinement.MORE:
-        return ""
-    cheaper = refinement is Refinement.CHEAPER
-    words = _("than %(name)s at %(price)s") if cheaper else _("than %(name)s")
-    return " " + words % {"name": best.name, "price": money(best.price)}
+            exhausted.append(step.explain())
+    say(booking, "refined", refinement=refinement, shown=shown, exhausted=exhausted)
 
 
 def show_first_options(booking: Booking) -> None:
@@ -54,22 +51,112 @@ def show_first_options(booking: Booking) -> None:
     picked |= {
         option.offer.identity for option in booking.shown_options() if option.picked and not quote
     }
-    for old in _listings(booking, None):
-        listing = old.renew()
-        summarize.fill(booking, listing, summarize.candidates(booking, listing), picked)
+    for old in booking.listings.filter(current=True):
+        if old.refined and (windows := old.refined.windows_before):
+            _amend(booking, outbound_times=windows[0], return_times=windows[1])
+        old.refined = None
+        summarize.fill(booking, old.renew(), _judged(booking, old), picked)
     say(booking, "first_options")
 
 
-def _listings(booking: Booking, kind: str | None) -> list[Listing]:
-    current = booking.listings.filter(current=True)
-    return [listing for listing in current if kind in (None, listing.kind)]
+class _Step:
+    """One refinement of one listing."""
+
+    def __init__(self, booking: Booking, old: Listing, refinement: Refinement, leg: int) -> None:
+        self.booking, self.old, self.refinement, self.leg = booking, old, refinement, leg
+        self.window_field = "return_times" if leg else "outbound_times"
+        self.judged = _judged(booking, old)
+        fitting = rank(self.judged, self._request_to_keep()).fitting
+        for than in self._points_of_comparison():
+            self.than = than
+            self.further = self._beyond(fitting)
+            if self.further:
+                break
+
+    def show(self) -> summarize.Shown:
+        request, refined = self.booking.request, self.old.refined or Refined()
+        if self.refinement is Refinement.CHEAPER:
+            refined = refined.replace(by_price=True)
+        elif self.refinement in _OF_TIME:
+            windows = refined.windows_before or (request.outbound_times, request.return_times)
+            refined = refined.replace(windows_before=windows)
+            self._limit_time()
+        self.old.refined = refined
+        return summarize.fill(self.booking, self.old.renew(), self.further)
+
+    @as_company()
+    def explain(self) -> dict[str, object]:
+        """What the reply needs to say that there is nothing further."""
+        beyond, words = self._beyond(self.judged), []
+        if self.refinement is not Refinement.MORE:
+            best = min(self.than, key=self._distance)
+            cheaper = self.refinement is Refinement.CHEAPER
+            than = _("than %(name)s at %(price)s") if cheaper else _("than %(name)s")
+            words.append(than % {"name": best.name, "price": money(best.price)})
+        is_barred = all(candidate.hidden for candidate in beyond)
+        if not is_barred:
+            words.append(_("that fit what you asked for"))
+        than = "".join(f" {phrase}" for phrase in words)
+        return {"kind": self.old.kind, "than": than, "hidden": is_barred and len(beyond)}
+
+    def _request_to_keep(self) -> TripRequest:
+        """Every wish holds, but for the limits on departure that this refinement moves."""
+        request = self.booking.request
+        if self.refinement not in _OF_TIME:
+            return request
+        window = getattr(request, self.window_field).replace(depart_after=None, depart_before=None)
+        return request.replace(**{self.window_field: window})
+
+    def _points_of_comparison(self) -> list[list[AnyOffer]]:
+        """Later means later than what was chosen, or than all on screen, or than the first."""
+        if self.refinement is Refinement.MORE:
+            ever = Option.objects.filter(
+                listing__booking=self.booking, listing__query=self.old.query
+            )
+            return [[option.offer for option in ever]]
+        options = list(self.old.options.all())
+        if picked := [option.offer for option in options if option.picked]:
+            return [picked]
+        offers = [option.offer for option in options]
+        return [offers, offers[:1]] if self.refinement in _OF_TIME else [offers]
+
+    def _beyond(self, candidates: Sequence[Candidate]) -> list[Candidate]:
+        if self.refinement is Refinement.MORE:
+            seen = {offer.identity for offer in self.than}
+            return [candidate for candidate in candidates if candidate.offer.identity not in seen]
+        reached = min(map(self._distance, self.than))
+        return [candidate for candidate in candidates if self._distance(candidate.offer) < reached]
+
+    def _distance(self, offer: AnyOffer) -> float:
+        """A sort key: lower means cheaper, earlier or later, whichever was asked for."""
+        if self.refinement is Refinement.CHEAPER:
+            return float(offer.price.amount)
+        departs = offer.departures[self.leg].timestamp()
+        return -departs if self.refinement is Refinement.LATER else departs
+
+    def _limit_time(self) -> None:
+        """The opposite limit stays if any flight is left between the two."""
+        window = getattr(self.booking.request, self.window_field)
+        reached = min(self.than, key=self._distance).departures[self.leg]
+        times = [candidate.offer.departures[self.leg].time() for candidate in self.further]
+        after, before = window.depart_after, window.depart_before
+        if self.refinement is Refinement.LATER:
+            after = (reached + MINUTE).time()
+            before = before if before and min(times) <= before else None
+        else:
+            before = (reached - MINUTE).time()
+            after = after if after and after <= max(times) else None
+        window = window.replace(depart_after=after, depart_before=before)
+        _amend(self.booking, **{self.window_field: window})
 
 
-def _point_of_comparison(booking: Booking, old: Listing, refinement: Refinement) -> list[AnyOffer]:
-    """Later means later than the flight that was chosen, or else than any on screen."""
-    if refinement is Refinement.MORE:
-        ever = Option.objects.filter(listing__booking=booking, listing__query=old.query)
-        return [option.offer for option in ever]
-    options = list(old.options.all())
-    picked = [option for option in options if option.picked]
-    return [option.offer for option in picked or options]
+def _judged(booking: Booking, listing: Listing) -> list[Candidate]:
+    """The audit has these offers' verdicts already, unless another policy has been published."""
+    shown = listing.options.first()
+    if shown and shown.verdict.version == policy_for_today().version:
+        return results.rejudge(booking, listing)
+    return summarize.candidates(booking, listing)
+
+
+def _amend(booking: Booking, **changes: object) -> None:
+    booking.dialogue = booking.dialogue.replace(request=booking.request.replace(**changes))

@@ -1,20 +1,17 @@
-"""Which few of a search's offers are worth the traveler's attention. Pure."""
+"""Which of a search's offers fit the traveler's wishes, in what order, and the best few. Pure."""
 
-import math
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
 
 from bookings.core.products import PRODUCTS
 from bookings.core.products.base import Wish
 from policy.engine import Outcome, Verdict
-from travelagent.assistant import Refinement
 from travelagent.domain.offers import AnyOffer
 from travelagent.domain.trips import TripRequest
 
 SIZE = 5
-RATES_PER_PLACE = 2
-"""The most options for one hotel or one set of flights, so that the shortlist has variety."""
 
 
 @dataclass(frozen=True)
@@ -28,102 +25,110 @@ class Candidate:
 
 
 @dataclass(frozen=True)
-class Shortlist:
-    picks: list[Candidate]
+class Ranking:
+    fitting: list[Candidate]
+    """All that the policy and the wishes allow, the best first."""
     unmet: list[str]
     """Wishes that no offer meets, and that were set aside."""
     blocked: dict[str, str]
     """Wishes that only hidden offers meet, each with the policy's explanation."""
 
 
-def shortlist(
-    candidates: Sequence[Candidate], request: TripRequest, picked: Collection[str] = ()
-) -> Shortlist:
-    """`picked` are the identities of offers already chosen. One of them is always listed."""
-    visible = [candidate for candidate in candidates if not candidate.hidden]
-    kept = [pick for pick in visible if pick.offer.identity in picked]
-    unmet, blocked = [], {}
-    for name, fits in _wishes(request, candidates):
-        if fitting := [pick for pick in visible if fits(pick.offer)]:
-            visible = fitting
-        elif hidden := [pick for pick in candidates if pick.hidden and fits(pick.offer)]:
-            blocked[name] = why_hidden(hidden)
-        else:
-            unmet.append(name)
-    best = _varied(sorted(visible, key=_rank))
-    if kept and not any(pick.offer.identity in picked for pick in best):
-        best = [*best[: SIZE - 1], min(kept, key=_rank)]
-    return Shortlist(best, unmet, blocked)
-
-
-def including(
-    best: Shortlist, candidates: Sequence[Candidate], wanted: Collection[str]
-) -> Shortlist:
-    """Add the `wanted` offers to the shortlist, each at its lowest price."""
-    more = [pick for pick in candidates if pick.offer.identity in wanted and not pick.hidden]
-    if not more:
-        return best
-    more.sort(key=lambda pick: pick.offer.price, reverse=True)
-    picks = {pick.offer.identity: pick for pick in (*best.picks, *more)}
-    return replace(best, picks=sorted(picks.values(), key=_rank))
-
-
-def refined(
-    candidates: Sequence[Candidate], than: Sequence[AnyOffer], refinement: Refinement, leg: int
-) -> list[Candidate]:
-    """The candidates that are cheaper, earlier or later than all of `than`, or else not in it."""
-    if refinement is Refinement.MORE:
-        seen = {offer.identity for offer in than}
-        return [candidate for candidate in candidates if candidate.offer.identity not in seen]
-    reached = min((distance(offer, refinement, leg) for offer in than), default=math.inf)
-    return [pick for pick in candidates if distance(pick.offer, refinement, leg) < reached]
-
-
-def distance(offer: AnyOffer, refinement: Refinement, leg: int) -> float:
-    """A sort key: lower means cheaper, earlier or later, whichever was asked for."""
-    if refinement is Refinement.CHEAPER or not offer.departures:
-        return float(offer.price.amount)
-    departs = offer.departures[leg].timestamp()
-    return -departs if refinement is Refinement.LATER else departs
-
-
-def why_hidden(hidden: Sequence[Candidate]) -> str:
-    """The explanation for the offer that came closest."""
-    closest = min(hidden, key=lambda pick: (len(pick.verdict.findings), pick.offer.price.amount))
-    reasons = (found for found in closest.verdict.findings if found.outcome is Outcome.HIDDEN)
-    return "; ".join(reason.explanation.rstrip(".") for reason in reasons)
-
-
-def _wishes(request: TripRequest, candidates: Sequence[Candidate]) -> Iterator[Wish[AnyOffer]]:
-    """The most important first: where two conflict, the later one is dropped."""
+def rank(candidates: Sequence[Candidate], request: TripRequest) -> Ranking:
+    """What needs a reason or an approval comes last, and preferred suppliers come first."""
     if not candidates:
-        return
-    sample = candidates[0].offer
+        return Ranking([], [], {})
+    product = PRODUCTS[candidates[0].offer.kind]
+    fitting = [candidate for candidate in candidates if not candidate.hidden]
+    hidden = [candidate for candidate in candidates if candidate.hidden]
+    unmet, blocked, leanings = [], {}, []
+    for name, fits in wishes(request, candidates[0].offer):
+        meeting = [candidate for candidate in fitting if fits(candidate.offer)]
+        if meeting and name in product.soft_wishes:
+            leanings.append(fits)
+        elif meeting:
+            fitting = meeting
+        elif name and (barred := [candidate for candidate in hidden if fits(candidate.offer)]):
+            blocked[name] = why_hidden(barred)
+        elif name:
+            unmet.append(name)
+
+    def place(candidate: Candidate) -> tuple[object, ...]:
+        offer, verdict = candidate.offer, candidate.verdict
+        return (
+            max(verdict.outcome.rank, Outcome.WARNING.rank),
+            [not fits(offer) for fits in leanings],
+            not verdict.preferred,
+            verdict.outcome.rank,
+            product.score(offer, request),
+        )
+
+    return Ranking(sorted(fitting, key=place), unmet, blocked)
+
+
+def wishes(request: TripRequest, sample: AnyOffer) -> Iterator[Wish[AnyOffer]]:
+    """Of offers like `sample`, the weightiest first: where two conflict, the later gives way."""
     yield from PRODUCTS[sample.kind].wishes(request, sample.price.currency)
     if (budget := request.budget) and budget.currency == sample.price.currency:
         yield "budget", lambda offer: offer.price <= budget
 
 
-def _rank(candidate: Candidate) -> tuple[object, ...]:
-    verdict, offer = candidate.verdict, candidate.offer
-    return not verdict.preferred, list(Outcome).index(verdict.outcome), offer.price.amount
+def best_few(
+    ranked: Sequence[Candidate], request: TripRequest, kept: Sequence[Candidate] = ()
+) -> list[Candidate]:
+    """In the order of `ranked`: its first, the cheapest, one of each kind of terms, and variety.
 
-
-def _varied(ranked: list[Candidate]) -> list[Candidate]:
-    """The best few, among them the cheapest and one of each kind of terms."""
+    `kept` are listed whatever their rank or the wishes.
+    """
     if not ranked:
+        return list(kept)
+    product = PRODUCTS[ranked[0].offer.kind]
+    picks = {candidate.offer.identity: candidate for candidate in kept}
+    listed = Counter(product.rows(candidate.offer) for candidate in picks.values())
+
+    def add_first(contenders: Sequence[Candidate], *, new_row: bool = False) -> bool:
+        first_rows = {rows[0] for rows in listed} if new_row else ()
+        for contender in contenders:
+            rows = product.rows(contender.offer)
+            has_room = listed[rows] < product.most_of_a_row and rows[0] not in first_rows
+            if has_room and contender.offer.identity not in picks:
+                picks[contender.offer.identity] = contender
+                listed[rows] += 1
+                return True
+        return False
+
+    cheapest_first = sorted(ranked, key=price_of)
+    for contenders in (
+        ranked,
+        cheapest_first,
+        [candidate for candidate in cheapest_first if product.is_flexible(candidate.offer)],
+        [candidate for candidate in ranked if not candidate.offer.refundable],
+        sorted(ranked, key=lambda candidate: product.score(candidate.offer, request)),
+    ):
+        if contenders and contenders[0].offer.identity not in picks and len(picks) < SIZE:
+            add_first(contenders)
+    while len(picks) < SIZE and (add_first(ranked, new_row=True) or add_first(ranked)):
+        pass
+    places = {id(candidate): place for place, candidate in enumerate(ranked)}
+    return sorted(picks.values(), key=lambda pick: places.get(id(pick), len(ranked)))
+
+
+def cheapest_of(candidates: Sequence[Candidate], identities: Collection[str]) -> list[Candidate]:
+    """Each of those offers that the policy allows, at its lowest price."""
+    if not identities:
         return []
-    by_price = sorted(ranked, key=lambda pick: pick.offer.price.amount)
-    kinds: list[Callable[[AnyOffer], bool]] = [
-        PRODUCTS[ranked[0].offer.kind].is_flexible,
-        lambda offer: not offer.refundable,
-    ]
-    essential = [next((pick for pick in ranked if fits(pick.offer)), ranked[0]) for fits in kinds]
-    picks = {pick.offer.identity: pick for pick in (ranked[0], by_price[0], *essential)}
-    places = Counter(pick.offer.name for pick in picks.values())
-    for candidate in ranked:
-        if len(picks) < SIZE and candidate.offer.identity not in picks:
-            places[candidate.offer.name] += 1
-            if places[candidate.offer.name] <= RATES_PER_PLACE:
-                picks[candidate.offer.identity] = candidate
-    return sorted(picks.values(), key=_rank)
+    allowed = (candidate for candidate in candidates if not candidate.hidden)
+    named = [candidate for candidate in allowed if candidate.offer.identity in identities]
+    dearest_first = sorted(named, key=price_of, reverse=True)
+    return list({candidate.offer.identity: candidate for candidate in dearest_first}.values())
+
+
+def price_of(candidate: Candidate) -> Decimal:
+    return candidate.offer.price.amount
+
+
+def why_hidden(hidden: Sequence[Candidate]) -> str:
+    """The explanation for the offer that came closest."""
+    closest = min(hidden, key=lambda pick: (len(pick.verdict.findings), price_of(pick)))
+    reasons = (found for found in closest.verdict.findings if found.outcome is Outcome.HIDDEN)
+    return "; ".join(reason.explanation.rstrip(".") for reason in reasons)

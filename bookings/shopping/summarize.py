@@ -16,15 +16,17 @@ from bookings.providers import registry
 from bookings.shopping import policy_gate, verify_gate
 from bookings.shopping.eligibility import eligible
 from bookings.shopping.plans.showing import planned_offers
+from bookings.shopping.results import as_option
 from bookings.shopping.shortlist import (
     Candidate,
-    Shortlist,
-    including,
-    shortlist,
+    Ranking,
+    best_few,
+    cheapest_of,
+    price_of,
+    rank,
     why_hidden,
 )
 from travelagent.assistant.wording import Brief, Task
-from travelagent.domain.airlines import airline_name
 from travelagent.domain.money import Money
 from travelagent.domain.offers import AnyOffer, FlightOffer
 from travelagent.formats import money
@@ -40,25 +42,26 @@ class Shown:
     """One listing's shortlist, and what the reply says about it."""
 
     kind: str
-    shortlist: Shortlist
+    offers: list[AnyOffer]
+    """The best few."""
+    ranking: Ranking
     hidden: int
     all_hidden_because: str
     unheard: list[str]
     """The suppliers whose answers are missing."""
 
     @property
-    def offers(self) -> list[AnyOffer]:
-        return [pick.offer for pick in self.shortlist.picks]
+    def total(self) -> int:
+        return len(self.ranking.fitting)
 
     @property
     def lowest(self) -> Money:
-        return min(offer.price for offer in self.offers)
+        return min(self.ranking.fitting, key=price_of).offer.price
 
     @property
     def phrase(self) -> str:
-        count = len(self.offers)
-        key = "found" if count > 1 else "one_found"
-        return PRODUCTS[self.kind].say(key, n=count, price=money(self.lowest))
+        key = "found" if self.total > 1 else "one_found"
+        return PRODUCTS[self.kind].say(key, n=self.total, price=money(self.lowest))
 
 
 def present(
@@ -70,7 +73,7 @@ def present(
     advice: Advice = NO_ADVICE,
 ) -> None:
     shown = [fill(booking, *pair) for pair in zip(listings, judged, strict=True)]
-    blocked = any(part.all_hidden_because or part.shortlist.blocked for part in shown)
+    blocked = any(part.all_hidden_because or part.ranking.blocked for part in shown)
     buttons = [EXCEPTION] if blocked and not booking.choices.exception_requested else []
     if not shown[0].offers:
         booking.listings.update(current=False)
@@ -95,7 +98,6 @@ def present(
         other_nights=check_in and check_in != request.depart_date,
         at_night=check_in and any(map(nights.lands_at_night, flights)),
         early=early,
-        airline=" or ".join(map(airline_name, request.airlines)),
         **_budget_notes(booking, filled),
     )
 
@@ -103,7 +105,8 @@ def present(
 def preview(booking: Booking, listing: Listing) -> list[AnyOffer]:
     """What `present` would show of a listing. Nothing is recorded."""
     judged = policy_gate.preview(booking, eligible(booking, listing.searches), booking.choices)
-    return [pick.offer for pick in shortlist(judged, booking.request).picks]
+    fitting = rank(judged, booking.request).fitting
+    return [pick.offer for pick in best_few(fitting, booking.request)]
 
 
 def offer_alternatives(booking: Booking, kinds: Collection[str] = ()) -> bool:
@@ -132,36 +135,37 @@ def candidates(booking: Booking, listing: Listing) -> list[Candidate]:
 def fill(
     booking: Booking, listing: Listing, judged: list[Candidate], picked: Collection[str] = ()
 ) -> Shown:
-    best = including(shortlist(judged, booking.request, picked), judged, planned_offers(booking))
-    options = Option.objects.bulk_create(
-        Option(
-            listing=listing,
-            position=position,
-            offer=pick.offer,
-            verdict=pick.verdict,
-            picked=pick.offer.identity in picked,
-        )
-        for position, pick in enumerate(best.picks)
-    )
+    ranking = rank(judged, booking.request)
+    if listing.refined and listing.refined.by_price:
+        ranking.fitting.sort(key=price_of)
+    kept = cheapest_of(judged, {*picked, *planned_offers(booking)})
+    best = best_few(ranking.fitting, booking.request, kept)
+    options = [as_option(listing, pick, position) for position, pick in enumerate(best)]
+    for option in options:
+        option.picked = option.offer.identity in picked
+    Option.objects.bulk_create(options)
     audit_decision(
         booking,
         "summarize",
         f"Showed {len(options)} of {len(judged)} {listing.kind} offers",
         given={"searches": [search.pk for search in listing.searches]},
-        rule="Any in a plan, and the best five: preferred suppliers first, then policy and price.",
+        rule="Any in a plan, and the best five: by policy, preference, cost and convenience.",
         verdict={
             "options": [
                 {"id": str(option.pk), "offer": option.offer.id, "name": option.offer.name}
                 for option in options
             ],
-            "unmet": best.unmet,
+            "fitting": len(ranking.fitting),
+            "unmet": ranking.unmet,
         },
     )
     hidden = [candidate for candidate in judged if candidate.hidden]
-    because = why_hidden(hidden) if hidden and not best.picks else ""
+    because = why_hidden(hidden) if hidden and not best else ""
     missing = (inquiry.supplier for inquiry in listing.asked if inquiry.given_up)
     unheard = [registry.SUPPLIERS[name].label for name in missing]
-    return Shown(listing.kind, best, len(hidden), because, unheard)
+    return Shown(
+        listing.kind, [pick.offer for pick in best], ranking, len(hidden), because, unheard
+    )
 
 
 def _budget_notes(booking: Booking, shown: list[Shown]) -> dict[str, Money | None]:

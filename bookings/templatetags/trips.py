@@ -1,7 +1,6 @@
 """How the pages write times, flights and states."""
 
 from collections.abc import Sequence
-from datetime import timedelta
 from decimal import Decimal
 from itertools import pairwise
 
@@ -14,6 +13,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from bookings.core.labels import CABINS, REFINEMENTS
+from bookings.core.products import PRODUCTS
 from bookings.engine.visibility import Withheld
 from bookings.models import Booking, Message
 from bookings.summary.trip import TripSummary
@@ -59,6 +59,9 @@ def tab(context: template.RequestContext, route: str, label: str) -> SafeString:
 @register.simple_tag(takes_context=True)
 def phrase_of_wish(context: template.Context) -> str:
     """The context's `wish`, such as "without a stop", for a sentence to take whole."""
+    product = PRODUCTS[context["results"].kind]
+    if own := product.wish_phrases(context["request"]).get(context["wish"]):
+        return own
     phrase = template.Engine.get_default().get_template("replies/_wish.txt").render(context)
     return phrase.strip()
 
@@ -121,14 +124,6 @@ def minus(amount: Money, other: Money) -> Money:
 @register.filter
 def unsigned(amount: Money) -> Money:
     return max(amount, amount * -1)
-
-
-@register.filter
-def duration(span: timedelta) -> str:
-    hours, minutes = divmod(int(span.total_seconds()) // 60, 60)
-    if not hours:
-        return _("%(minutes)dm") % {"minutes": minutes}
-    return _("%(hours)dh %(minutes)02dm") % {"hours": hours, "minutes": minutes}
 
 
 @register.filter

@@ -37,7 +37,8 @@ _GROUPS = [
     ((NOBODY, NOBODY), "admin:auth_user_password_change"),  # It is a superuser's.
     (
         (TRIP_READERS, NOBODY),
-        "bookings:trip bookings:changes bookings:receipt bookings:calendar api:booking-detail",
+        """bookings:trip bookings:changes bookings:receipt bookings:calendar api:booking-detail
+        api:booking-options""",
     ),
     (
         (ACTORS, ACTORS),

@@ -64,6 +64,7 @@ class Target:
             "travelers_list": (None, None),
             "create": (None, {"message": FLIGHT_ONLY, **party}),
             "retrieve": ("planned", None),
+            "options_list": ("offered", None),
             "audit_retrieve": ("confirmed", None),
             "travelers_create": ("offered", party),
             "messages_create": ("offered", {"message": "anything cheaper?"}),

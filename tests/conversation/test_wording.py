@@ -26,7 +26,7 @@ def test_a_draft_is_filled_in_by_code_marked_and_audited(world, model):
     message, cheapest = trip["messages"][-1], trip.option("flight")["price"]["amount"]
     assert message["generated"]
     assert message["text"].startswith(
-        f"Good news for San Francisco: I found 5 flights from ${cheapest}"
+        f"Good news for San Francisco: I found 6 flights from ${cheapest}"
     )
     shown, draft = audited(trip, "message.shown")[-1], audited(trip, "node.word")[0]["draft"]
     assert (shown["generated"], shown["model"], shown["text"]) == (True, MODEL_ID, message["text"])

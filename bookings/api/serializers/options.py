@@ -1,6 +1,7 @@
 """What is on offer: options, and the plans made of them."""
 
 from datetime import datetime
+from typing import Any
 
 from rest_framework import serializers
 
@@ -11,6 +12,8 @@ from bookings.api.serializers.common import (
     MoneySerializer,
     Serializer,
 )
+from bookings.core.products import PRODUCTS
+from bookings.models import Option
 
 
 class OptionSerializer(Serializer):
@@ -24,7 +27,14 @@ class OptionSerializer(Serializer):
     findings = FindingSerializer(source="verdict.findings", many=True)
     grounds = serializers.ListField(child=serializers.CharField(), source="verdict.grounds")
     preferred = serializers.BooleanField(source="verdict.preferred")
-    details = serializers.DictField(source="offer.facts", help_text="Flights, or room and dates.")
+    details = serializers.SerializerMethodField(help_text="Flights, or room and dates.")
+
+    def get_details(self, option: Option) -> dict[str, Any]:
+        return PRODUCTS[option.offer.kind].details(option.offer, self.context["booking"].request)
+
+
+class OptionQuerySerializer(Serializer):
+    kind = serializers.ChoiceField(KINDS, required=False, help_text="Left out: every kind.")
 
 
 class LocalTimeField(serializers.DateTimeField):

@@ -1,7 +1,7 @@
 """What the rest of `bookings` may ask of any kind of product. Pure."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from decimal import Decimal
@@ -13,10 +13,13 @@ from bookings.core.states import Kind
 from bookings.core.timing import safely_undoable
 from travelagent.domain.offers import AnyOffer
 from travelagent.domain.trips import TripRequest
-from travelagent.suppliers.protocols import Capabilities, Operation, Record, Status
+from travelagent.suppliers.protocols import Capabilities, Operation, Query, Record, Status
 
 Wish = tuple[str, Callable[[OfferT], bool]]
-"""The name of something that the traveler asked for, and whether an offer meets it."""
+"""The name of something that the traveler asked for, and whether an offer meets it.
+
+One without a name is a second best, which is applied if it can be and never reported.
+"""
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,10 @@ class Product(ABC, Generic[OfferT]):
     suppliers_setting: str
     """The setting that lists the suppliers that are switched on."""
     has_search_fee = False
+    soft_wishes: Collection[str] = ()
+    """The names of the wishes that put some offers first, and rule none out."""
+    most_of_a_row = 2
+    """How many of the best few may be at one hotel, or on the same flights."""
 
     hold: Operation | None = None
     """Reserves without paying, for an offer that is holdable."""
@@ -73,6 +80,10 @@ class Product(ABC, Generic[OfferT]):
         """The weightiest first, since a later one gives way."""
         return ()
 
+    def wish_phrases(self, request: TripRequest) -> Mapping[str, str]:
+        """Each wish's words for a reply, by its name. `replies/_wish.txt` has any others."""
+        return {}
+
     def score(self, offer: OfferT, request: TripRequest) -> Decimal:
         """The whole cost, plus a price on each inconvenience. The lowest is recommended."""
         fees = (fee for fee in offer.due_on_site if fee.currency == offer.price.currency)
@@ -87,6 +98,14 @@ class Product(ABC, Generic[OfferT]):
     def rows(self, offer: OfferT) -> tuple[str, ...]:
         """The row of results that holds it, at each step of choosing: a hotel, or each journey."""
         return (offer.name,)
+
+    def steps(self, query: Query) -> Mapping[int, str]:
+        """The positions in `rows` that are chosen one after another, each with its heading."""
+        return {0: ""}
+
+    def column(self, offer: OfferT, step: int) -> Hashable:
+        """At any step but the last, a row has one card for all offers that are equal in this."""
+        return None
 
     def filters(self, request: TripRequest, step: int) -> Iterable[Filter[OfferT]]:
         return ()

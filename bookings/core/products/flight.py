@@ -1,20 +1,31 @@
 """Flights: held, then ticketed, and changed by exchanging the ticket. Pure."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from datetime import datetime, time, timedelta
-from functools import partial
+from datetime import datetime, timedelta
+from decimal import Decimal
+from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
 
+from bookings.core.products import flight_filters, flight_ranking
 from bookings.core.products.base import Product, TermChange, Wish
+from bookings.core.products.browsing import Filter, Order, Reason
 from bookings.core.products.entries import Entry, certainty_of
+from bookings.core.products.flight_wishes import wishes_of
 from bookings.core.states import Kind
 from travelagent.domain.airports import find_airport
 from travelagent.domain.offers import AnyOffer, FlightOffer, Segment, Slice
 from travelagent.domain.seats import Seats, seats_of
-from travelagent.domain.trips import Place, TimeWindow, TripRequest
-from travelagent.suppliers.protocols import Capabilities, Operation, Record, Status
+from travelagent.domain.trips import Place, TripRequest
+from travelagent.suppliers.protocols import (
+    Capabilities,
+    FlightQuery,
+    Operation,
+    Query,
+    Record,
+    Status,
+)
 
 SAME_FLIGHT = timedelta(hours=12)
 """An airline can move a flight past midnight. Further than this, it is another day's."""
@@ -72,6 +83,8 @@ class Flight(Product[FlightOffer]):
     sentences = SENTENCES
     suppliers_setting = "FLIGHT_SUPPLIERS"
     has_search_fee = True
+    soft_wishes = ("checked_bags",)
+    most_of_a_row = 1
 
     hold = Operation.HOLD
     buy = Operation.TICKET
@@ -108,16 +121,43 @@ class Flight(Product[FlightOffer]):
         )
 
     def wishes(self, request: TripRequest, currency: str) -> Iterator[Wish[FlightOffer]]:
-        if cabin := request.cabin:
-            yield "cabin", lambda offer: any(segment.cabin is cabin for segment in offer.segments)
-        if request.airlines:
-            yield "airline", lambda offer: offer.airline in request.airlines
-        if request.avoided_airlines:
-            yield "avoided_airlines", partial(_avoids, request.avoided_airlines)
-        if request.nonstop:
-            yield "nonstop", lambda offer: not any(journey.stops for journey in offer.slices)
-        windows = (request.outbound_times, request.return_times)
-        yield "times", lambda offer: all(map(_within, offer.slices, windows))
+        return ((wish.name, wish.is_met) for wish in wishes_of(request))
+
+    def wish_phrases(self, request: TripRequest) -> dict[str, str]:
+        return {wish.name: wish.phrase for wish in wishes_of(request)}
+
+    def score(self, offer: FlightOffer, request: TripRequest) -> Decimal:
+        return flight_ranking.score(offer, request)
+
+    def reasons(
+        self, offer: FlightOffer, request: TripRequest, rivals: Sequence[FlightOffer]
+    ) -> Iterator[Reason]:
+        return flight_ranking.reasons(offer, request, rivals)
+
+    def rows(self, offer: FlightOffer) -> tuple[str, ...]:
+        return tuple(map(_aircraft, offer.slices))
+
+    def steps(self, query: Query) -> dict[int, str]:
+        assert isinstance(query, FlightQuery)
+        exchange = query.exchange
+        if len(exchange.ticket.slices if exchange else query.legs) == 1:
+            return {0: ""}
+        headings = [_("Way out"), _("Way home")]
+        return {at: str(headings[at]) for at in (exchange.replaced if exchange else (0, 1))}
+
+    def column(self, offer: FlightOffer, step: int) -> Hashable:
+        journey = offer.slices[step]
+        sold_as = ((segment.carrier, segment.cabin) for segment in journey.segments)
+        return journey.fare_family, offer.refundable, *sold_as
+
+    def filters(self, request: TripRequest, step: int) -> Iterator[Filter[FlightOffer]]:
+        return flight_filters.filters(step)
+
+    def orders(self, request: TripRequest, step: int) -> Iterator[Order[FlightOffer]]:
+        return flight_filters.orders(step)
+
+    def details(self, offer: FlightOffer, request: TripRequest) -> dict[str, Any]:
+        return offer.facts() | {"checked_bags": offer.checked_bags}
 
     def supplier_neutral_key(self, offer: FlightOffer) -> Hashable:
         """Without the fare's name, which each supplier spells its own way."""
@@ -252,18 +292,12 @@ def _at(place: Place | None, airport: str) -> bool:
     return place is None or airport in place.airports
 
 
-def _avoids(airlines: Sequence[str], offer: FlightOffer) -> bool:
-    """A codeshare is still flown by the airline that operates it."""
-    carriers = {
-        code for segment in offer.segments for code in (segment.carrier, segment.operating_carrier)
-    }
-    return {offer.airline, *carriers}.isdisjoint(airlines)
-
-
-def _within(journey: Slice, window: TimeWindow) -> bool:
-    departs, arrives = journey.first.departs_at.time(), journey.last.arrives_at.time()
-    return (window.depart_after or time.min) <= departs <= (window.depart_before or time.max) and (
-        (window.arrive_after or time.min) <= arrives <= (window.arrive_before or time.max)
+def _aircraft(journey: Slice) -> str:
+    """Equal for the same flights, also where partners sell them under their own numbers."""
+    return " ".join(
+        f"{segment.operating_carrier or segment.carrier}-{segment.origin}-{segment.destination}"
+        f"-{segment.departs_at.timestamp():.0f}"
+        for segment in journey.segments
     )
 
 

@@ -13,7 +13,7 @@ from bookings.conversation.search import queries
 from bookings.core import timing
 from bookings.lab.baselines.desk import Desk, total_of
 from bookings.lab.traveler import AnyOffer
-from bookings.shopping.shortlist import Candidate, shortlist
+from bookings.shopping.shortlist import Candidate, best_few, rank
 from policy import engine
 from travelagent.assistant import Context, Dialogue, understand
 from travelagent.domain.money import Money
@@ -49,8 +49,8 @@ def _shop(desk: Desk, request: TripRequest) -> list[AnyOffer]:
         shown = []
         for query in queries(request):
             found = _attempt(f"search for a {query.kind}", partial(desk.search, query))
-            picks = shortlist([Candidate(offer, _UNJUDGED) for offer in found], request).picks
-            shown += [pick.offer for pick in picks]
+            ranking = rank([Candidate(offer, _UNJUDGED) for offer in found], request)
+            shown += [pick.offer for pick in best_few(ranking.fitting, request)]
         chosen = desk.show(shown)
     if len(chosen) < 2:
         raise StepFailedError("I did not find both a flight and a hotel.")

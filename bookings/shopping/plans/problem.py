@@ -6,10 +6,13 @@ from datetime import UTC, date, datetime, time, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
+from bookings.core.products import PRODUCTS
+from bookings.core.products.flight_wishes import wishes_of
 from bookings.core.products.hotel import is_named
+from bookings.core.states import Kind
 from bookings.core.timing import safely_undoable
 from bookings.shopping.plans import slots
-from bookings.shopping.shortlist import Candidate
+from bookings.shopping.shortlist import Candidate, wishes
 from policy.engine import Outcome
 from travelagent import planner
 from travelagent.domain.money import Money
@@ -19,7 +22,16 @@ from travelagent.planner.constraints import Constraint, Wish
 from travelagent.suppliers.protocols import FlightQuery, HotelQuery, Query
 
 MAX_OFFERS_A_QUERY = 140
-"""The cheapest, of those that differ in more than price. It keeps a catalogue within its limits."""
+"""Of those that differ in more than price. It keeps a catalogue within its limits."""
+_PLANNERS_OWN = (
+    "cabin",
+    "airline",
+    "avoided_airlines",
+    "nonstop",
+    "times:outbound",
+    "times:homeward",
+)
+"""The wishes of flights that the planner reads from the request, and has finer remedies for."""
 
 PENALTIES = {
     Outcome.NEEDS_REASON: planner.Penalty(name="needs a reason", weight=1),
@@ -110,13 +122,34 @@ class Problem:
         )
         if not request.wants_flight:
             request = request.replace(outbound_times=TimeWindow(), return_times=TimeWindow())
+        if request.outbound.airlines or request.homeward.airlines:
+            request = request.replace(airlines=())
+        if request.outbound.cabin or request.homeward.cabin:
+            request = request.replace(cabin=None)
         return request.replace(
             passengers=self.party,
             budget=budget,
             nightly_budget=nightly and nightly * self.party,
         )
 
+    def _of_flights(self) -> Iterator[Wish]:
+        """Bags can be bought, so a fare without them is no obstacle to a plan."""
+        offers = {key: item.offer for key, item in self.items.items()}
+        fares = {key: offer for key, offer in offers.items() if isinstance(offer, FlightOffer)}
+        applied = self._applicable()
+        left_out = {"cabin": not applied.cabin, "airline": not applied.airlines}
+        for name, phrase, is_met in wishes_of(self.request) if fares else ():
+            is_own = name in _PLANNERS_OWN and not left_out.get(name)
+            if name and not is_own and name not in PRODUCTS[Kind.FLIGHT].soft_wishes:
+                yield Wish(
+                    subject=name,
+                    wording=f"a flight {phrase}",
+                    waiver=f"do without a flight {phrase}",
+                    unmet_by=tuple(key for key, fare in fares.items() if not is_met(fare)),
+                )
+
     def _wishes(self) -> Iterator[Wish]:
+        yield from self._of_flights()
         rooms = {key: item for key, item in self.items.items() if item.offer.kind == "hotel"}
         if self._wants_undoable:
             prepaid = (key for key, room in rooms.items() if self._is_prepaid(room.offer))
@@ -140,6 +173,12 @@ class Problem:
 
     def _worth_trying(self, candidates: Sequence[Candidate]) -> list[Candidate]:
         """Of offers that the planner could tell apart only by price, the cheapest."""
+        if not candidates:
+            return []
+        tests = [
+            is_met for _, is_met in wishes(self.request.replace(budget=None), candidates[0].offer)
+        ]
+        misses = {id(found): tuple(not test(found.offer) for test in tests) for found in candidates}
         best: dict[Hashable, Candidate] = {}
         seen = set()
         for candidate in sorted(candidates, key=lambda found: (found.hidden, all_in(found.offer))):
@@ -149,9 +188,21 @@ class Problem:
                     candidate.hidden,
                     PENALTIES.get(candidate.verdict.outcome),
                     self._traits(candidate.offer),
+                    misses[id(candidate)],
                 )
                 best.setdefault(traits, candidate)
-        return list(best.values())[:MAX_OFFERS_A_QUERY]
+        cheapest = list(best.values())
+        if len(cheapest) <= MAX_OFFERS_A_QUERY:
+            return cheapest
+        # In turn: the cheapest and the best that meet the wishes, and the cheapest for a remedy.
+        product = PRODUCTS[cheapest[0].offer.kind]
+        scored = sorted(cheapest, key=lambda found: product.score(found.offer, self.request))
+        wished = (
+            sorted(order, key=lambda found: (found.hidden, misses[id(found)]))
+            for order in (cheapest, scored)
+        )
+        turns = {id(found): found for turn in zip(*wished, cheapest, strict=True) for found in turn}
+        return list(turns.values())[:MAX_OFFERS_A_QUERY]
 
     def _traits(self, offer: AnyOffer) -> Hashable:
         if isinstance(offer, HotelOffer):

@@ -23,6 +23,8 @@ _WISHED = {
     "cabin": "cabin",
     "airline": "airlines",
     "avoided_airlines": "avoided_airlines",
+    "avoided_airports": "avoided_airports",
+    "no_basic_fare": "no_basic_fare",
     "hotel_name": "hotel_names",
 }
 """The request's field for each subject of a wish."""

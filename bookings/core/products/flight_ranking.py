@@ -1,0 +1,86 @@
+"""How flights are weighed against each other, and what can be said for one. Pure."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, time, timedelta
+from decimal import Decimal
+from math import prod
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from bookings.core.products.browsing import Reason
+from bookings.core.products.flight_wishes import is_basic, is_red_eye, lands
+from travelagent.domain.offers import FlightOffer, Slice
+from travelagent.domain.trips import TripRequest
+from travelagent.formats import duration, local
+
+# How much dearer each inconvenience makes a fare seem. Factors hold in any currency.
+AN_HOUR = 1.12
+A_STOP = 1.08
+A_RED_EYE = 1.15
+UNSOCIABLE_HOURS = 1.06
+A_BASIC_FARE = 1.2
+
+EARLY, LATE = time(6), time(23)
+
+
+def score(offer: FlightOffer, request: TripRequest) -> Decimal:
+    """The fare, raised by the mean inconvenience of its journeys."""
+    cost = offer.price.amount
+    penalty = offer.refund_penalty
+    if request.refundable and penalty and penalty.currency == offer.price.currency:
+        cost += penalty.amount
+    factor = prod(map(_inconvenience, offer.slices)) ** (1 / len(offer.slices))
+    return cost * Decimal(factor * (A_BASIC_FARE if is_basic(offer) else 1))
+
+
+def reasons(
+    offer: FlightOffer, request: TripRequest, rivals: Sequence[FlightOffer]
+) -> Iterator[Reason]:
+    yield from _margin(offer.slices[0], request)
+    if not any(journey.stops for journey in offer.slices):
+        both_ways = len(offer.slices) > 1
+        yield Reason("nonstop", _("Nonstop both ways") if both_ways else _("Nonstop"))
+    times = {_travel_time(rival) for rival in rivals}
+    if len(times) > 1 and _travel_time(offer) == min(times):
+        yield Reason("fastest", _("The shortest travel time"))
+    if bags := offer.checked_bags:
+        text = ngettext("%(n)d checked bag included", "%(n)d checked bags included", bags)
+        yield Reason("checked_bags", text % {"n": bags})
+    if offer.fully_refundable:
+        yield Reason("refundable", _("Refundable in full"))
+
+
+def _margin(journey: Slice, request: TripRequest) -> Iterator[Reason]:
+    meeting = request.appointment
+    if not (meeting and meeting.first_day and meeting.starts_at):
+        return
+    margin = datetime.combine(meeting.first_day, meeting.starts_at) - lands(journey)
+    if margin <= timedelta():
+        return
+    if lands(journey).date() < meeting.first_day:
+        text = _("Lands %(when)s, ahead of your meeting")
+        yield Reason("appointment", text % {"when": local(lands(journey), "day time")})
+    elif margin < timedelta(hours=2):
+        minutes = margin // timedelta(minutes=1)
+        text = ngettext(
+            "Lands %(n)d minute before your meeting",
+            "Lands %(n)d minutes before your meeting",
+            minutes,
+        )
+        yield Reason("appointment", text % {"n": minutes})
+    else:
+        text = _("Lands %(margin)s before your meeting")
+        yield Reason("appointment", text % {"margin": duration(margin)})
+
+
+def _inconvenience(journey: Slice) -> float:
+    factor: float = AN_HOUR ** (journey.duration / timedelta(hours=1)) * A_STOP**journey.stops
+    if is_red_eye(journey):
+        return factor * A_RED_EYE
+    ends = journey.first.departs_at.time(), journey.last.arrives_at.time()
+    return factor if all(EARLY <= moment <= LATE for moment in ends) else factor * UNSOCIABLE_HOURS
+
+
+def _travel_time(offer: FlightOffer) -> timedelta:
+    return sum((journey.duration for journey in offer.slices), timedelta())
