@@ -1,7 +1,7 @@
 from django.apps import AppConfig
 from django.core import checks
 
-from bookings.checks import check_keys, check_modes, check_rate_limits, check_suppliers
+from bookings.checks import check_keys, check_map, check_modes, check_rate_limits, check_suppliers
 from travelagent.production import check_production
 
 
@@ -25,6 +25,7 @@ class BookingsConfig(AppConfig):
 
         checks.register(check_limits)
         checks.register(check_production, deploy=True)
+        checks.register(check_map)
         checks.register(check_rate_limits)
         checks.register(check_suppliers, "suppliers")
         checks.register(check_modes, "suppliers")

@@ -14,6 +14,7 @@ from travelagent.supplier_modes import settings_by_mode
 PHONE = re.compile(r"\+[1-9][0-9]{6,14}")
 COUNTRY = re.compile("[A-Z]{2}")
 RATE = re.compile(r"[1-9][0-9]*/[1-9][0-9]*")
+TILES = re.compile(r"https?://[\w.:-]+/(?=.*\{x})(?=.*\{y})(?=.*\{z})([^{}\s]|\{[xyz]})+")
 
 
 def check_rate_limits(**kwargs: Any) -> list[CheckMessage]:
@@ -26,6 +27,13 @@ def check_rate_limits(**kwargs: Any) -> list[CheckMessage]:
         for lane, limit in settings.SUPPLIER_RATE_LIMITS.items()
         if not RATE.fullmatch(limit)
     ]
+
+
+def check_map(**kwargs: Any) -> list[CheckMessage]:
+    if not settings.MAP_TILES_URL or TILES.fullmatch(settings.MAP_TILES_URL):
+        return []
+    hint = "Write it as https://tiles.example.com/{z}/{x}/{y}.png, with nothing else in braces."
+    return [Error("MAP_TILES_URL is not an address of tiles.", hint=hint, id="bookings.E005")]
 
 
 def check_suppliers(**kwargs: Any) -> list[CheckMessage]:

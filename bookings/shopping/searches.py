@@ -19,6 +19,7 @@ from bookings.engine.unit_of_work import audit, wake_after_commit
 from bookings.models import Booking, Search
 from bookings.providers import gateway, registry
 from travelagent.accounts.models import User
+from travelagent.domain.landmarks import Landmark
 from travelagent.domain.money import Money
 from travelagent.domain.offers import AnyOffer
 from travelagent.domain.trips import Place
@@ -47,7 +48,9 @@ class Spend:
         )
 
 
-def hotel_query(place: Place, check_in: date, check_out: date) -> HotelQuery:
+def hotel_query(
+    place: Place, check_in: date, check_out: date, near: Landmark | None = None
+) -> HotelQuery:
     return HotelQuery(
         city=place.city,
         country=place.country,
@@ -57,6 +60,8 @@ def hotel_query(place: Place, check_in: date, check_out: date) -> HotelQuery:
         check_out=check_out,
         currency=settings.COMPANY_CURRENCY,
         nationality=settings.COMPANY_COUNTRY,
+        time_zone=place.time_zone,
+        near=near,
     )
 
 

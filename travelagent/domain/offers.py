@@ -190,6 +190,12 @@ class BaseOffer(Value):
         """What it costs besides, which the traveler pays on the spot in any currency."""
         return ()
 
+    @property
+    def whole_cost(self) -> Money:
+        """With what is due on the spot, as far as that is in the same currency."""
+        fees = (fee for fee in self.due_on_site if fee.currency == self.price.currency)
+        return sum(fees, self.price)
+
     def facts(self) -> dict[str, Any]:
         """The offer as JSON, without the supplier's payload."""
         return self.model_dump(mode="json", exclude={"payload"})
@@ -322,6 +328,10 @@ class HotelOffer(BaseOffer):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone or "UTC")
+
+    @property
+    def local_free_until(self) -> datetime | None:
+        return self.free_until and self.free_until.astimezone(self.zone)
 
     @property
     def distance_km(self) -> float | None:

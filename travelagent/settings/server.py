@@ -36,12 +36,16 @@ _REDIRECTS = [
     for url in (SANDBOX_URL or "https://checkout.stripe.com", OIDC_ISSUER)
     if url
 ]
+# Whoever serves the tiles learns where each traveler is looking, so there are none by default.
+MAP_TILES_URL = env.str("MAP_TILES_URL", "")
+MAP_TILES_CREDIT = env.str("MAP_TILES_CREDIT", "")
+_TILE_SERVERS = ["{0.scheme}://{0.netloc}".format(urlsplit(MAP_TILES_URL))] if MAP_TILES_URL else []
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [NONE],
         "script-src": [SELF],
         "style-src": [SELF],
-        "img-src": [SELF, "data:"],
+        "img-src": [SELF, "data:", *_TILE_SERVERS],
         "font-src": [SELF],
         "connect-src": [SELF],
         "form-action": [SELF, *_REDIRECTS, *names("CSP_FORM_ACTIONS", "")],
