@@ -73,6 +73,15 @@ def record(chain: str, type: str, payload: dict[str, Any], *, actor: User | None
     return entry.event
 
 
+def has_recorded(chain: str, type: str, *, digest: str) -> bool:  # noqa: A002
+    """Whether an event of this type, not erased, has this `digest` as its first field by name."""
+    start = serialize({"digest": digest}).removesuffix("}")
+    waiting = (entry.event for entry in _waiting_for(chain) or ())
+    if any(event.type == type and event.content.startswith(start) for event in waiting):
+        return True
+    return Event.objects.filter(chain=chain, type=type, content__startswith=start).exists()
+
+
 @contextmanager
 def batch(chain: str) -> Iterator[None]:
     """Hold back this chain's events, and append them together if the block succeeds."""

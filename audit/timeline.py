@@ -25,6 +25,8 @@ LABELS = {
     "email.queued": "E-mail",
     "email.sent": "E-mail sent",
     "state.changed": "State",
+    "offers.listed": "Offers",
+    "verdicts.listed": "Verdicts",
     "party.named": "Travelers",
     "change.requested": "Change asked for",
     "change.closed": "Change ended",

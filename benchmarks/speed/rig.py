@@ -13,6 +13,7 @@ import psycopg
 
 from tests import servers
 from tests.operations.layout import THROUGH_A_PROXY, Layout
+from travelagent.sandbox import Size
 from travelagent.sandbox.faults import MAX_TIMES, Operation
 
 SETTINGS = {
@@ -29,11 +30,12 @@ PATIENCE = 600
 
 
 class Rig(Layout):
-    def __init__(self, stack: ExitStack, folder: Path) -> None:
+    def __init__(self, stack: ExitStack, folder: Path, size: Size) -> None:
         port = servers.free_port()
         url = f"http://{servers.HOST}:{port}"
         super().__init__(stack, folder, SANDBOX_URL=url, **SETTINGS)
-        self.processes = {"sandbox": self.start("travelagent", "sandbox", f"--port={port}")}
+        sandbox = self.start("travelagent", "sandbox", f"--port={port}", f"--size={size}")
+        self.processes = {"sandbox": sandbox}
         self.suppliers = stack.enter_context(
             httpx.Client(base_url=url, timeout=60, trust_env=False)
         )
@@ -77,9 +79,9 @@ class Rig(Layout):
             time.sleep(0.02)
 
 
-def open_rig(stack: ExitStack) -> Rig:
+def open_rig(stack: ExitStack, size: Size = Size.SMALL) -> Rig:
     """This process's Django is pointed at it too."""
-    rig = Rig(stack, Path(stack.enter_context(tempfile.TemporaryDirectory())))
+    rig = Rig(stack, Path(stack.enter_context(tempfile.TemporaryDirectory())), size)
     os.environ.clear()
     os.environ.update(rig.environment, DJANGO_SETTINGS_MODULE="travelagent.settings")
     django.setup()

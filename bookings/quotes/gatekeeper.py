@@ -2,7 +2,7 @@
 
 import hashlib
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +18,7 @@ from bookings.models import Booking, Choices, Line, Quote, Reservation
 from bookings.quotes import omitted_documents
 from bookings.quotes.terms import change_terms, terms_of
 from bookings.shopping import policy_gate
+from bookings.shopping.audited_lists import refer_to_offers
 from bookings.shopping.eligibility import comparable
 from bookings.shopping.plans.slots import stop_in
 from policy.engine import ExchangeRate, Outcome, Policy, Trip, Verdict, judge_selection, strictest
@@ -34,7 +35,8 @@ class Judgement:
     traveler: User
     trip: Trip
     selected: Sequence[AnyOffer]
-    comparables: Sequence[AnyOffer]
+    searches: Sequence[int]
+    """The ids of those whose offers it was compared with, one for each of the person's lines."""
     verdict: Verdict
 
 
@@ -44,6 +46,8 @@ class Assessment:
     kept: Sequence[Reservation]
     choices: Choices
     rates: Sequence[ExchangeRate]
+    markets: Mapping[int, Sequence[AnyOffer]]
+    """The comparable offers, by the id of a line's search."""
     judgements: Sequence[Judgement]
     fingerprint: str
     """A hash of the policy's inputs."""
@@ -114,9 +118,10 @@ def assess(
             trip = policy_gate.trip_of(booking, person, choices).with_hotels(stops)
             selected, comparables = [offer for offer, _ in chosen], [offer for offer, _ in rivals]
             verdict = judge_selection(policy, trip, selected, comparables)
-            judgements.append(Judgement(person, trip, selected, comparables, verdict))
+            searches = [line.search for line in theirs]
+            judgements.append(Judgement(person, trip, selected, searches, verdict))
     fingerprint = _fingerprint(booking, policy, lines, kept, choices)
-    return Assessment(lines, kept, choices, policy.rates, judgements, fingerprint)
+    return Assessment(lines, kept, choices, policy.rates, market, judgements, fingerprint)
 
 
 def now_demands_more(
@@ -153,6 +158,8 @@ def _fingerprint(
 
 
 def note_verdict(booking: Booking, assessment: Assessment) -> None:
+    markets = assessment.markets
+    lists = {search: refer_to_offers(booking, markets[search]) for search in sorted(markets)}
     for judgement in assessment.judgements:
         verdict = judgement.verdict
         audit_decision(
@@ -162,7 +169,7 @@ def note_verdict(booking: Booking, assessment: Assessment) -> None:
             given={
                 "trip": judgement.trip.to_json(),
                 "selected": [offer.facts() for offer in judgement.selected],
-                "comparables": [offer.facts() for offer in judgement.comparables],
+                "markets": [lists[search] for search in judgement.searches],
                 "rates": [rate.to_json() for rate in assessment.rates],
             },
             rule=f"Version {verdict.version} of the travel policy.",

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from audit.evidence.report import Json
 from audit.payloads import prepare
-from bookings.replay.decisions import DECISIONS, Decision, NotReplayableError, Obstacle
+from bookings.replay.decisions import DECISIONS, Decision
+from bookings.replay.obstacles import NotReplayableError, Obstacle
+from bookings.replay.references import References
 from policy.engine import Policy
 
 MAX_LISTED = 50
@@ -39,34 +40,25 @@ class Replay:
         self._policies: dict[str, Policy] = {}
 
     def add(self, export: Json, *, until: int | None = None) -> None:
+        references = References(export, self._policies)
         for event in export["events"][:until]:
             if event["type"] not in DECISIONS:
                 continue
             try:
-                decision = self._read(event, export)
+                decision = self._read(event, references)
             except NotReplayableError as error:
                 self._skip(export["chain"], event["seq"], error.obstacle)
             else:
                 if decision:
                     self._compare(export["chain"], event["seq"], decision)
 
-    def _read(self, event: Json, export: Json) -> Decision | None:
+    def _read(self, event: Json, references: References) -> Decision | None:
         if event["payload"] is None:
             raise NotReplayableError(Obstacle.ERASED)
         try:
-            return DECISIONS[event["type"]](event["payload"], partial(self._policy, export))
-        except (KeyError, TypeError, ValueError):
+            return DECISIONS[event["type"]](event["payload"], references)
+        except (LookupError, TypeError, ValueError):
             raise NotReplayableError(Obstacle.UNREADABLE) from None
-
-    def _policy(self, export: Json, version: int) -> Policy:
-        if version == 0:
-            return Policy()  # Nothing had been published.
-        for event in (policy["event"] for policy in export["policies"]):
-            if event["payload"].get("version") == version:
-                if event["hash"] not in self._policies:
-                    self._policies[event["hash"]] = Policy.model_validate(event["payload"])
-                return self._policies[event["hash"]]
-        raise NotReplayableError(Obstacle.NO_POLICY)
 
     def _skip(self, chain: str, seq: int, obstacle: str) -> None:
         self.skipped[obstacle] += 1

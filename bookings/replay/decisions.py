@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
-from enum import StrEnum
 from typing import Any
 
 from audit.evidence.report import Json
@@ -12,28 +11,14 @@ from bookings.decisions import decide
 from bookings.decisions.actions import Send, Turn, verdict_of
 from bookings.decisions.snapshot import Snapshot
 from bookings.quotes import terms
+from bookings.replay.obstacles import NotReplayableError, Obstacle
+from bookings.replay.references import References
 from bookings.shopping import verify_gate
 from policy import engine
-from policy.engine import ExchangeRate, Policy, Trip
+from policy.engine import ExchangeRate, Trip
 from travelagent.assistant import Context, Dialogue, Reader, phrases, reading
 from travelagent.domain.offers import Offer
 from travelagent.domain.value import Value
-
-Policies = Callable[[int], Policy]
-
-
-class Obstacle(StrEnum):
-    ERASED = "erased"
-    MODEL = "read by a model"
-    REDACTED = "a card or passport number was kept out of the words"
-    NO_POLICY = "the file lacks the policy version"
-    UNREADABLE = "the inputs are not in a form that this release reads"
-
-
-class NotReplayableError(Exception):
-    def __init__(self, obstacle: str) -> None:
-        super().__init__(obstacle)
-        self.obstacle = obstacle
 
 
 @dataclass(frozen=True)
@@ -74,21 +59,25 @@ class _Turn(Value):
     planned: bool
 
 
-def _policy_gate(payload: Json, policies: Policies) -> Decision:
-    given = _Search.model_validate(payload["input"])
-    policy = policies(payload["policy_version"]).replace(rates=given.rates)
+def _policy_gate(payload: Json, references: References) -> Decision:
+    offers = references.listed(payload["input"]["offers"])
+    given = _Search.model_validate(payload["input"] | {"offers": offers})
+    policy = references.policy(payload["policy_version"]).replace(rates=given.rates)
     return Decision(
         "policy gate",
-        payload["verdict"],
+        references.listed(payload["verdict"]),
         lambda: [
             offer.to_json() for offer in engine.judge_offers(policy, given.trip, given.offers)
         ],
     )
 
 
-def _gatekeeper(payload: Json, policies: Policies) -> Decision:
-    given = _Selection.model_validate(payload["input"])
-    policy = policies(payload["policy_version"]).replace(rates=given.rates)
+def _gatekeeper(payload: Json, references: References) -> Decision:
+    inputs = payload["input"]
+    markets = inputs["markets"] if "markets" in inputs else [inputs["comparables"]]
+    comparables = [offer for market in markets for offer in references.listed(market)]
+    given = _Selection.model_validate(inputs | {"comparables": comparables})
+    policy = references.policy(payload["policy_version"]).replace(rates=given.rates)
 
     def again() -> Json:
         return engine.judge_selection(
@@ -98,7 +87,7 @@ def _gatekeeper(payload: Json, policies: Policies) -> Decision:
     return Decision("gatekeeper", payload["verdict"], again)
 
 
-def _verify_gate(payload: Json, policies: Policies) -> Decision:
+def _verify_gate(payload: Json, references: References) -> Decision:
     given = _Properties(claimed=payload["input"]["claimed"], known=payload["input"]["register"])
     return Decision(
         "verify gate",
@@ -107,7 +96,7 @@ def _verify_gate(payload: Json, policies: Policies) -> Decision:
     )
 
 
-def _price_check(payload: Json, policies: Policies) -> Decision:
+def _price_check(payload: Json, references: References) -> Decision:
     given = terms.Repricing.model_validate(payload["input"])
     return Decision(
         "price check",
@@ -116,7 +105,7 @@ def _price_check(payload: Json, policies: Policies) -> Decision:
     )
 
 
-def _saga(payload: Json, policies: Policies) -> Decision:
+def _saga(payload: Json, references: References) -> Decision:
     given = _Moment.model_validate(payload["input"])
 
     def again() -> Json | str:
@@ -126,7 +115,7 @@ def _saga(payload: Json, policies: Policies) -> Decision:
     return Decision("saga", payload["verdict"], again)
 
 
-def _parser(payload: Json, policies: Policies) -> Decision | None:
+def _parser(payload: Json, references: References) -> Decision | None:
     if "reader" not in payload:
         return None  # A button was pressed, so nothing was read.
     if payload["reader"]["name"] != Reader().name:
@@ -149,7 +138,7 @@ def _parser(payload: Json, policies: Policies) -> Decision | None:
     )
 
 
-DECISIONS: dict[str, Callable[[Json, Policies], Decision | None]] = {
+DECISIONS: dict[str, Callable[[Json, References], Decision | None]] = {
     "node.route": _parser,
     "node.verify_gate": _verify_gate,
     "node.policy_gate": _policy_gate,

@@ -8,6 +8,7 @@ from django.conf import settings
 from bookings.core.products import PRODUCTS
 from bookings.engine.unit_of_work import audit_decision
 from bookings.models import Booking, Choices, Listing
+from bookings.shopping.audited_lists import refer_to_offers, refer_to_verdicts
 from bookings.shopping.plans.slots import slot_of, stop_in
 from bookings.shopping.shortlist import Candidate
 from policy.engine import (
@@ -96,11 +97,11 @@ def _judge(
         f"{len(offers)} {listing.kind} offers: {tally or 'none to judge'}",
         given={
             "trip": trip.to_json(),
-            "offers": [offer.facts() for offer in offers],
+            "offers": refer_to_offers(booking, offers),
             "rates": [rate.to_json() for rate in policy.rates],
         },
         rule=f"Version {policy.version} of the travel policy.",
-        verdict=[verdict.to_json() for verdict in verdicts],
+        verdict=refer_to_verdicts(booking, verdicts),
         policy_version=policy.version,
     )
     return verdicts

@@ -7,6 +7,7 @@ from policy.engine import Outcome
 from policy.engine.rules import AdvanceRule, MarginRule, Product
 from tests.conversation.talk import add_rules, audited
 from tests.world import NEEDS_APPROVAL
+from travelagent import columns
 
 HOTEL = "A hotel in San Francisco, 9 to 12 February"
 
@@ -41,8 +42,9 @@ def test_a_room_that_is_found_again_is_compared_with_the_hotels_known_to_exist(s
     small_world.wait(hours=2)
     assert trip.decide("approve")["state"] == "confirmed"
     assert Search.objects.count() == 2
+    lists = {listed["digest"]: listed["offers"] for listed in audited(trip, "offers.listed")}
     quoted, *_, last = (
-        {offer["name"] for offer in judged["input"]["comparables"]}
+        {offer["name"] for offer in columns.unpack(lists[judged["input"]["markets"][0]["digest"]])}
         for judged in audited(trip, "node.gatekeeper")
     )
     assert quoted == last

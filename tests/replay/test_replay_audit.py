@@ -22,6 +22,7 @@ from policy.engine import Policy
 from policy.models import ExchangeRate
 from tests.replay.evidence import download
 from tests.world import NEEDS_APPROVAL, RETURN_TRIP
+from travelagent import columns
 from travelagent.assistant import reading
 
 
@@ -113,8 +114,8 @@ def test_verdicts_replay_at_the_exchange_rates_of_their_moment(world, save, sett
     ExchangeRate.objects.update(rate=9)
     path = save(trip)
 
-    [gate] = events(path, "node.policy_gate")
-    assert any(verdict["rates"] for verdict in gate["payload"]["verdict"])
+    [listed] = events(path, "verdicts.listed")
+    assert any(verdict["rates"] for verdict in columns.unpack(listed["payload"]["verdicts"]))
     printed, error = replay(path)
     assert error is None
     assert "policy gate 1" in printed

@@ -14,6 +14,7 @@ from travelagent.domain.offers import FlightOffer, HotelOffer
 from travelagent.outbound import deadlines
 from travelagent.suppliers.errors import CallError
 from travelagent.suppliers.http import Reply, fetch
+from travelagent.suppliers.large_replies import ParsingTurn
 from travelagent.suppliers.outcomes import (
     Done,
     Failure,
@@ -53,6 +54,7 @@ class Call:
         self._client = client
         self._check = check
         self._deadline = deadlines.after(timeout)
+        self.parsing_turn = ParsingTurn()
         self.may_have_acted = False
         self.headers: dict[str, str] = {}
         """Sent with each request from here on."""
@@ -107,7 +109,10 @@ class Call:
 
     def _fetch(self, method: str, url: str, parts: dict[str, Any]) -> Reply:
         headers = self.headers | parts.pop("headers", {})
-        return fetch(self._client, method, url, deadline=self._deadline, headers=headers, **parts)
+        self.parsing_turn.give_up()
+        reply = fetch(self._client, method, url, deadline=self._deadline, headers=headers, **parts)
+        self.parsing_turn.take_if_large(reply.content)
+        return reply
 
 
 Writer = Callable[[Call, Write], Record]
@@ -214,6 +219,8 @@ class Adapter(ABC):
             # An exception would not tell the saga whether the write was sent.
             logger.exception("The %s adapter failed", self.name)
             return Unknown("adapter_error", describe(error))
+        finally:
+            call.parsing_turn.give_up()
 
 
 def _shows_effect(write: Write, record: Record) -> bool:

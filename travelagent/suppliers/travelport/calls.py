@@ -21,7 +21,7 @@ from travelagent.suppliers.gds.adapter import GdsAdapter
 from travelagent.suppliers.gds.agency import Agency
 from travelagent.suppliers.gds.travelers import documents_for, name_of
 from travelagent.suppliers.http import Reply, connect, path_segment
-from travelagent.suppliers.outcomes import NotSent, Outcome, Recovery, Unknown
+from travelagent.suppliers.outcomes import Done, NotSent, Outcome, Recovery, Unknown
 from travelagent.suppliers.protocols import (
     REFUND_TOO_SMALL,
     CancellationTerms,
@@ -248,11 +248,12 @@ class Travelport(GdsAdapter):
     def _discard(self, call: Call, path: str) -> None:
         """Delete a workbench, which would otherwise last 30 minutes and may block the next one."""
         seconds = self._discard_seconds + min(call.seconds_left, 0)
-        try:
-            Call(self._client, self._check, seconds).read("DELETE", path, headers=call.headers)
-        except CallError as error:
-            if error.failure.code not in errors.SPOILED_WORKBENCH:
-                logger.warning("A Travelport workbench was left to expire: %s", error.failure.code)
+        outcome = self._run(
+            Call(self._client, self._check, seconds),
+            lambda own_call: own_call.read("DELETE", path, headers=call.headers),
+        )
+        if not isinstance(outcome, Done) and outcome.code not in errors.SPOILED_WORKBENCH:
+            logger.warning("A Travelport workbench was left to expire: %s", outcome.code)
 
 
 def _search(call: Call, query: FlightQuery) -> Sequence[FlightOffer]:
