@@ -11,6 +11,7 @@ from bookings.core import timing
 from bookings.core.states import Kind
 from bookings.models.booking import Booking
 from bookings.models.fields import ValueField
+from bookings.models.stored_offers import OffersField
 from policy.engine import Trip, Verdict
 from travelagent.domain.offers import AnyOffer, Offer
 from travelagent.domain.trips import TimeWindow
@@ -50,7 +51,7 @@ class Search(models.Model):
     shared = models.BooleanField(default=True)
     billed = models.BooleanField(default=True, help_text="It may have reached the supplier.")
     fee = models.DecimalField(max_digits=9, decimal_places=3)
-    offers: ValueField[tuple[AnyOffer, ...]] = ValueField(tuple[Offer, ...], default=tuple)
+    offers = OffersField()
     register = models.JSONField(
         null=True, help_text="The name of each property that the reservation system knows, by id."
     )

@@ -17,7 +17,9 @@ from bookings.core.states import Kind
 from bookings.engine.queues import ADVANCE
 from bookings.engine.unit_of_work import audit, wake_after_commit
 from bookings.models import Booking, Search
+from bookings.models.stored_offers import compact
 from bookings.providers import gateway, registry
+from travelagent import memory
 from travelagent.accounts.models import User
 from travelagent.domain.landmarks import Landmark
 from travelagent.domain.money import Money
@@ -27,6 +29,8 @@ from travelagent.suppliers.outcomes import Done, NotSent, Outcome
 from travelagent.suppliers.protocols import HotelQuery, Query
 
 BUDGET_PERIOD = timedelta(days=1)
+LARGE_SEARCH = 1_000
+"""In offers. Reading so many takes tens of megabytes."""
 
 Found = Outcome[Sequence[AnyOffer]]
 
@@ -99,14 +103,20 @@ def start(booking: Booking, supplier: str, query: Query, *, shared: bool) -> Sea
 
 
 def call(search: Search) -> Found:
-    return gateway.call(search.supplier, lambda adapter: adapter.search(search.query))
+    found: Found = gateway.call(search.supplier, lambda adapter: adapter.search(search.query))
+    if not isinstance(found, Done):
+        return found
+    found = Done(compact(found.value))
+    if len(found.value) >= LARGE_SEARCH:
+        memory.release_freed()
+    return found
 
 
 def finish(booking: Booking, search: Search, result: Found) -> None:
     search.billed = not isinstance(result, NotSent)
     changed = ["status", "billed"]
     if isinstance(result, Done):
-        search.status, search.offers = Search.Status.DONE, tuple(result.value)
+        search.status, search.offers = Search.Status.DONE, compact(result.value)
         expiries = (offer.expires_at for offer in search.offers if offer.expires_at)
         search.expires_at = min([timezone.now() + settings.SEARCH_CACHE, *expiries])
         changed += ["offers", "expires_at"]
