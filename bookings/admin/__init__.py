@@ -1,3 +1,3 @@
-from bookings.admin import absences, airline_credits, bookings, card, cases, faq, privacy
+from bookings.admin import absences, airline_credits, bookings, card, cases, faq, offices, privacy
 
-__all__ = ["absences", "airline_credits", "bookings", "card", "cases", "faq", "privacy"]
+__all__ = ["absences", "airline_credits", "bookings", "card", "cases", "faq", "offices", "privacy"]

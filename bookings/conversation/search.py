@@ -1,5 +1,6 @@
 """Searches for flights and hotels at once, paying for as few searches as it can."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from bookings.core.states import State
@@ -11,6 +12,7 @@ from bookings.quotes import other_nights
 from bookings.shopping import (
     flexible_dates,
     inquiries,
+    landmarks,
     multi_city,
     searches,
     stay,
@@ -28,15 +30,25 @@ def begin(booking: Booking, *, day_shift: int = 0) -> None:
     booking.day_shift = day_shift
     booking.listings.update(current=False)
     booking.plans.all().delete()
+    landmarks.forget_failures(booking)
+    if landmarks.is_pending(booking):
+        transition(booking, booking.search)
+    else:
+        _open_listings(booking)
+
+
+def _open_listings(booking: Booking) -> None:
     if booking.request.stops:
         multi_city.begin(booking)
         return
-    for query in queries(shift_dates(booking.request, day_shift)):
+    for query in queries(
+        shift_dates(booking.request, booking.day_shift), landmarks.locate(booking)
+    ):
         inquiries.open_listing(booking, query)
     transition(booking, booking.search)
 
 
-def queries(request: TripRequest) -> list[Query]:
+def queries(request: TripRequest, locations: Sequence[landmarks.Location] = ()) -> list[Query]:
     """Airline, stops and times are left out: filtering a cached search costs nothing."""
     origin, destination = request.origin, request.destination
     found: list[Query] = []
@@ -48,12 +60,18 @@ def queries(request: TripRequest) -> list[Query]:
             )
         found.append(FlightQuery(legs=tuple(legs), cabin=request.cabin))
     if request.wants_hotel and destination and request.check_in and request.check_out:
-        found.append(searches.hotel_query(destination, request.check_in, request.check_out))
+        near = landmarks.landmark_in(destination, locations)
+        found.append(searches.hotel_query(destination, request.check_in, request.check_out, near))
     return found
 
 
 def next_step(booking: Booking) -> Next:
     listings = list(booking.listings.filter(current=True))
+    if not listings:
+        if look_up := landmarks.next_step(booking):
+            return look_up
+        _open_listings(booking)
+        return Continue()
     if booking.request.stops:
         return multi_city.next_step(booking, listings)
     match inquiries.pursue(booking, listings):

@@ -6,6 +6,7 @@ from bookings.models.cases import Case, Reconciliation
 from bookings.models.conversation import Message, Notice
 from bookings.models.faq import FaqEntry
 from bookings.models.idempotency import IdempotentRequest
+from bookings.models.landmarks import Office, PlaceLookup
 from bookings.models.plans import Plan, PlanPart
 from bookings.models.privacy import Erasure, LegalHold
 from bookings.models.quotes import Consent, Line, Quote
@@ -41,8 +42,10 @@ __all__ = [
     "Message",
     "ModelCall",
     "Notice",
+    "Office",
     "Option",
     "PendingReply",
+    "PlaceLookup",
     "Plan",
     "PlanPart",
     "PresenceFact",

@@ -10,6 +10,7 @@ from audit.sealing import seal_all
 from bookings.models import Absence, AirlineCredit, CompanyCard, Erasure, FaqEntry, LegalHold
 from bookings.reporting import facts
 from policy.models import ExchangeRate, FareFamily
+from tests.hotels.asking import save_office
 from tests.world import NEEDS_APPROVAL, RETURN_TRIP
 from travelagent.accounts import guests
 from travelagent.accounts.models import ApiToken, User
@@ -85,6 +86,7 @@ class Company:
         card = SavedCard(customer="cus_sandbox", payment_method="pm_card_visa", label="Visa")
         CompanyCard.objects.create(card=card, saved_by=people["travel_manager"], checkout_id="cs")
         FaqEntry.objects.create(question="Is there parking?", answer="Yes.")
+        save_office()
         LegalHold.objects.create(person=owner, reason="Audit", ends_on=today + timedelta(9))
         Erasure.objects.create(person=people[LEAVER])
         FareFamily.objects.create(name="Saver")

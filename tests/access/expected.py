@@ -92,6 +92,7 @@ _MODELS = {
         (
             "bookings.absence",
             "bookings.faqentry",
+            "bookings.office",
             "policy.exchangerate",
             "policy.farefamily",
             "policy.rule",

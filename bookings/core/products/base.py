@@ -86,8 +86,7 @@ class Product(ABC, Generic[OfferT]):
 
     def score(self, offer: OfferT, request: TripRequest) -> Decimal:
         """The whole cost, plus a price on each inconvenience. The lowest is recommended."""
-        fees = (fee for fee in offer.due_on_site if fee.currency == offer.price.currency)
-        return offer.price.amount + sum(fee.amount for fee in fees)
+        return offer.whole_cost.amount
 
     def reasons(
         self, offer: OfferT, request: TripRequest, rivals: Sequence[OfferT]

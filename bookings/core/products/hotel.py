@@ -1,15 +1,19 @@
 """Hotel rooms: booked in one write, and changed by booking anew. Pure."""
 
-from collections.abc import Hashable, Iterator, Sequence
-from datetime import UTC, date, datetime, time
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from datetime import date, datetime, time
+from decimal import Decimal
+from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
-from rapidfuzz import fuzz, utils
 
 from bookings.core import nights
+from bookings.core.products import hotel_filters, hotel_ranking
 from bookings.core.products.base import Product, TermChange, Wish
+from bookings.core.products.browsing import Filter, Order, Reason
 from bookings.core.products.entries import Entry, certainty_of
+from bookings.core.products.hotel_wishes import wishes_of
 from bookings.core.states import Kind
 from travelagent.domain.offers import AnyOffer, HotelOffer
 from travelagent.domain.spelling import name_key
@@ -83,10 +87,31 @@ class Hotel(Product[HotelOffer]):
         return request.wants_hotel
 
     def wishes(self, request: TripRequest, currency: str) -> Iterator[Wish[HotelOffer]]:
-        if names := request.hotel_names:
-            yield "hotel_name", lambda offer: any(is_named(offer, name) for name in names)
-        if (nightly := request.nightly_budget) and nightly.currency == currency:
-            yield "nightly_budget", lambda offer: offer.nightly <= nightly
+        return ((wish.name, wish.is_met) for wish in wishes_of(request))
+
+    def wish_phrases(self, request: TripRequest) -> dict[str, str]:
+        return {wish.name: wish.phrase for wish in wishes_of(request)}
+
+    def score(self, offer: HotelOffer, request: TripRequest) -> Decimal:
+        return hotel_ranking.score(offer)
+
+    def reasons(
+        self, offer: HotelOffer, request: TripRequest, rivals: Sequence[HotelOffer]
+    ) -> Iterable[Reason]:
+        return hotel_ranking.reasons(offer, request, rivals)
+
+    def rows(self, offer: HotelOffer) -> tuple[str, ...]:
+        """Not by its id, so that two suppliers' rates for one hotel can share its card."""
+        return (f"{name_key(offer.name)} {name_key(offer.address)}",)
+
+    def filters(self, request: TripRequest, step: int) -> Iterable[Filter[HotelOffer]]:
+        return hotel_filters.filters()
+
+    def orders(self, request: TripRequest, step: int) -> Iterable[Order[HotelOffer]]:
+        return hotel_filters.orders()
+
+    def details(self, offer: HotelOffer, request: TripRequest) -> dict[str, Any]:
+        return {"facilities": [], **offer.facts(), "distance_km": offer.distance_km}
 
     def is_flexible(self, offer: HotelOffer) -> bool:
         return offer.refundable
@@ -115,9 +140,9 @@ class Hotel(Product[HotelOffer]):
 
     def terms(self, offer: HotelOffer) -> list[str]:
         cancelling = "The room is prepaid and not refundable."
-        if offer.free_until:
-            until = offer.free_until.astimezone(UTC)
-            cancelling = f"The room is free to cancel until {until.day} {until:%B %Y, %H:%M} UTC."
+        if until := offer.local_free_until:
+            deadline = f"{until.day} {until:%B %Y, %H:%M %Z}"
+            cancelling = f"The room is free to cancel until {deadline}."
         return [cancelling, *due_at_hotel(offer)]
 
     def term_changes(
@@ -159,13 +184,3 @@ class Hotel(Product[HotelOffer]):
 
 def due_at_hotel(offer: HotelOffer) -> list[str]:
     return [f"A further {fee} is due at the hotel." for fee in offer.due_at_hotel]
-
-
-def is_named(offer: AnyOffer, name: str) -> bool:
-    """Every word that the traveler used must be in the name, give or take a typing slip."""
-    filler = {"the", "hotel", "a", "and"}
-    theirs = utils.default_process(offer.name).split()
-    words = [word for word in utils.default_process(name).split() if word not in filler]
-    return bool(words) and all(
-        any(fuzz.ratio(word, their_word) >= 80 for their_word in theirs) for word in words
-    )

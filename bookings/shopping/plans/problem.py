@@ -6,9 +6,8 @@ from datetime import UTC, date, datetime, time, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
-from bookings.core.products import PRODUCTS
+from bookings.core.products import PRODUCTS, hotel_wishes
 from bookings.core.products.flight_wishes import wishes_of
-from bookings.core.products.hotel import is_named
 from bookings.core.states import Kind
 from bookings.core.timing import safely_undoable
 from bookings.shopping.plans import slots
@@ -150,23 +149,26 @@ class Problem:
 
     def _wishes(self) -> Iterator[Wish]:
         yield from self._of_flights()
-        rooms = {key: item for key, item in self.items.items() if item.offer.kind == "hotel"}
+        offers = {key: item.offer for key, item in self.items.items()}
+        rooms = {key: offer for key, offer in offers.items() if isinstance(offer, HotelOffer)}
         if self._wants_undoable:
-            prepaid = (key for key, room in rooms.items() if self._is_prepaid(room.offer))
+            prepaid = (key for key, room in rooms.items() if self._is_prepaid(room))
             yield UNDOABLE.replace(unmet_by=tuple(prepaid))
-        if rooms and (names := self.request.hotel_names):
-            named = {key for key, room in rooms.items() if self._is_named(room.offer)}
-            slot = min(rooms[key].slot for key in named or rooms)
-            others = (key for key, room in rooms.items() if room.slot == slot and key not in named)
-            yield Wish(
-                subject="hotel_name",
-                wording=f"staying at “{'” or “'.join(names)}”",
-                waiver="allow another hotel",
-                unmet_by=tuple(others),
-            )
+        if rooms:
+            yield from self._of_hotels(rooms)
 
-    def _is_named(self, offer: AnyOffer) -> bool:
-        return any(is_named(offer, name) for name in self.request.hotel_names)
+    def _of_hotels(self, rooms: Mapping[str, HotelOffer]) -> Iterator[Wish]:
+        """The planner reads a nightly budget from the request, and has a finer remedy for it."""
+        for name, phrase, is_met in hotel_wishes.wishes_of(self.request):
+            unmet = [key for key, room in rooms.items() if not is_met(room)]
+            wording, waiver = f"a hotel {phrase}", f"do without a hotel {phrase}"
+            if name == "hotel_name":
+                # A named hotel is in one city, so it binds only where there is one.
+                bound = {self.items[key].slot for key in rooms.keys() - unmet}
+                unmet = [key for key in unmet if not bound or self.items[key].slot in bound]
+                wording, waiver = f"staying {phrase}", "allow another hotel"
+            if name != "nightly_budget":
+                yield Wish(subject=name, wording=wording, waiver=waiver, unmet_by=tuple(unmet))
 
     def _is_prepaid(self, offer: AnyOffer) -> bool:
         return isinstance(offer, HotelOffer) and not safely_undoable(offer.free_until, self.now)
@@ -181,7 +183,9 @@ class Problem:
         misses = {id(found): tuple(not test(found.offer) for test in tests) for found in candidates}
         best: dict[Hashable, Candidate] = {}
         seen = set()
-        for candidate in sorted(candidates, key=lambda found: (found.hidden, all_in(found.offer))):
+        for candidate in sorted(
+            candidates, key=lambda found: (found.hidden, found.offer.whole_cost)
+        ):
             if candidate.offer.identity not in seen:
                 seen.add(candidate.offer.identity)
                 traits = (
@@ -206,7 +210,7 @@ class Problem:
 
     def _traits(self, offer: AnyOffer) -> Hashable:
         if isinstance(offer, HotelOffer):
-            return self._is_prepaid(offer), self._is_named(offer)
+            return self._is_prepaid(offer)
         flown = ((segment.operating_carrier, segment.cabin) for segment in offer.segments)
         return offer.airline, *flown, *(journey.schedule for journey in offer.slices)
 
@@ -219,7 +223,7 @@ class Problem:
             return fare.replace(seats=1, **judged)
         assert isinstance(query, HotelQuery)
         rate = planner.rate_of(offer, offer.identity, slots.place_of(self.request, query))
-        return rate.replace(price=all_in(offer) * self.party, **judged)
+        return rate.replace(price=offer.whole_cost * self.party, **judged)
 
     def _own_ways(self) -> Iterator[planner.Fare]:
         """Free placeholder legs for a trip without flights, linking each stay to the next."""
@@ -248,9 +252,3 @@ class Problem:
             mode=Transport.DRIVING,
         )
         return planner.Fare(id=name, name=name, price=Money.of(0, self.currency), legs=(leg,))
-
-
-def all_in(offer: AnyOffer) -> Money:
-    """With what a hotel collects at its desk, as far as that is in the same currency."""
-    fees = offer.due_on_site
-    return sum((fee for fee in fees if fee.currency == offer.price.currency), offer.price)

@@ -13,7 +13,7 @@ from bookings.core import nights
 from bookings.core.states import Kind
 from bookings.engine.unit_of_work import audit_decision
 from bookings.models import Booking, Listing
-from bookings.shopping import inquiries, searches
+from bookings.shopping import inquiries, landmarks, searches
 from bookings.shopping.plans.schedules import (
     Move,
     Schedule,
@@ -45,7 +45,7 @@ class Narrowing(StrEnum):
 class QueryPicker:
     def __init__(self, booking: Booking) -> None:
         self.booking, self.request = booking, booking.request
-        self._query = cache(partial(_query, self.request))
+        self._query = cache(partial(_query, self.request, landmarks.locate(booking)))
         self._price = cache(lambda need: searches.count_unshared(self._query(need)))
 
     @cached_property
@@ -170,9 +170,11 @@ def _with_nights(visits: Iterable[Visit]) -> Iterator[Visit]:
     return (visit for visit in visits if visit.check_in < visit.check_out)
 
 
-def _query(request: TripRequest, need: Need) -> Query:
+def _query(request: TripRequest, locations: Sequence[landmarks.Location], need: Need) -> Query:
     if isinstance(need, Visit):
-        return searches.hotel_query(place_at(request, need.city), need.check_in, need.check_out)
+        city = place_at(request, need.city)
+        near = landmarks.landmark_in(city, locations)
+        return searches.hotel_query(city, need.check_in, need.check_out, near)
     origin, destination = (place_at(request, city).code for city in need[:2])
     leg = Leg(origin=origin, destination=destination, day=need.day)
     return FlightQuery(legs=(leg,), cabin=request.cabin)

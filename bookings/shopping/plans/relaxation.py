@@ -26,6 +26,8 @@ _WISHED = {
     "avoided_airports": "avoided_airports",
     "no_basic_fare": "no_basic_fare",
     "hotel_name": "hotel_names",
+    "avoided_hotels": "avoided_hotels",
+    "breakfast": "breakfast",
 }
 """The request's field for each subject of a wish."""
 
