@@ -1,13 +1,15 @@
 """What suppliers sell, in one vocabulary."""
 
 from abc import abstractmethod
+from collections.abc import Iterable
 from datetime import UTC, date, datetime, time, timedelta
 from enum import StrEnum
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
 from pydantic import AwareDatetime, Field
 
+from travelagent.domain.extras import Extra
 from travelagent.domain.landmarks import Landmark
 from travelagent.domain.money import Money
 from travelagent.domain.value import Value, omitted_if
@@ -126,7 +128,9 @@ class BaseOffer(Value):
     supplier: str
     id: str
     price: Money
-    """All that the supplier charges, for every traveler."""
+    """All that the supplier charges, for every traveler, with any `extras`."""
+    extras: tuple[Extra, ...] = omitted_if(())
+    """Chosen by the traveler. With any, it is bought at once, even if it is `holdable`."""
     expires_at: AwareDatetime | None = None
     payload: dict[str, Any] = Field(default_factory=dict, repr=False)
     """The supplier's offer, whole. Only the adapter that made it reads it."""
@@ -195,6 +199,21 @@ class BaseOffer(Value):
         """With what is due on the spot, as far as that is in the same currency."""
         fees = (fee for fee in self.due_on_site if fee.currency == self.price.currency)
         return sum(fees, self.price)
+
+    @property
+    def extras_price(self) -> Money:
+        return Money.total((extra.price for extra in self.extras), self.price.currency)
+
+    @property
+    def base_price(self) -> Money:
+        """Without its extras."""
+        return self.price - self.extras_price if self.extras else self.price
+
+    def with_extras(self, extras: Iterable[Extra]) -> Self:
+        """In place of those that it has. One that is priced in another currency is left out."""
+        added = (extra for extra in extras if extra.price.currency == self.price.currency)
+        offer = self.replace(extras=tuple(added))
+        return offer.replace(price=self.base_price + offer.extras_price)
 
     def facts(self) -> dict[str, Any]:
         """The offer as JSON, without the supplier's payload."""
@@ -266,8 +285,8 @@ class FlightOffer(BaseOffer):
 
     @property
     def free_until(self) -> datetime | None:
-        """By the fare's rules. Only the order tells of a void window."""
-        return self.starts_at if self.fully_refundable else None
+        """By the fare's rules, which extras do not share. Only the order tells of a void window."""
+        return self.starts_at if self.fully_refundable and not self.extras_price else None
 
     @property
     def fully_refundable(self) -> bool:

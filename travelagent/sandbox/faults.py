@@ -22,6 +22,8 @@ class Operation(StrEnum):
     FLIGHT_SEARCH = "flight.search"
     FLIGHT_OFFERS = "flight.offers"
     FLIGHT_PRICE = "flight.price"
+    FLIGHT_EXTRAS = "flight.extras"
+    """Reads an offer's seat maps or its bags."""
     FLIGHT_WORKBENCH = "flight.workbench"
     """A step towards a reservation or a ticket, which commits nothing."""
     FLIGHT_HOLD = "flight.hold"
@@ -60,6 +62,7 @@ class Kind(StrEnum):
     GARBLED = "garbled"
     EXPIRED = "expired"
     AUTHENTICATION_REQUIRED = "authentication_required"
+    SEAT_GONE = "seat_gone"
     NO_RESULTS = "no_results"
     UNLISTED_PROPERTY = "unlisted_property"
     SHORT_VOID_WINDOW = "short_void_window"
@@ -83,7 +86,8 @@ _ON_AN_OFFER = (
 )
 ONLY_ON = {
     Kind.PRICE_UP: (*_ON_AN_OFFER, Operation.FLIGHT_CHANGE_SEARCH),
-    Kind.EXPIRED: (*_ON_AN_OFFER, Operation.FLIGHT_WORKBENCH),
+    Kind.EXPIRED: (*_ON_AN_OFFER, Operation.FLIGHT_WORKBENCH, Operation.FLIGHT_EXTRAS),
+    Kind.SEAT_GONE: (Operation.FLIGHT_PRICE, Operation.FLIGHT_TICKET),
     Kind.LATE: tuple(operation for operation in Operation if operation is not Operation.SIGN_IN),
     Kind.SEGMENT_STATUS: (Operation.FLIGHT_HOLD, Operation.FLIGHT_TICKET, Operation.FLIGHT_LOOK_UP),
     Kind.NEVER_TICKETED: (Operation.FLIGHT_TICKET,),

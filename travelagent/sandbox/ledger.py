@@ -8,6 +8,7 @@ from typing import Any
 from travelagent.domain.money import Money
 from travelagent.sandbox.flights.orders import Order, Passenger, Payment
 from travelagent.sandbox.flights.pnrs import Pnr
+from travelagent.sandbox.flights.services import Service
 from travelagent.sandbox.flights.timetable import Flight
 from travelagent.sandbox.hotels.desk import Reservation
 from travelagent.sandbox.payments import CardPayment
@@ -36,6 +37,9 @@ def flight_entry(order: Order, payments: Iterable[Payment], now: datetime) -> En
             for passenger in order.passengers
         ],
         "documents": [kind for passenger in order.passengers for kind in _documents(passenger)],
+        "extras": [
+            _extra(order, service) for service in order.services for _ in range(service.quantity)
+        ],
         "changes": len(order.changes),
         "credit": str((credit.amount if credit else order.price * 0).amount),
         "segments": [
@@ -53,6 +57,7 @@ def pnr_entry(pnr: Pnr, now: datetime) -> Entry:
         "name": pnr.fare.name,
         "supplier": pnr.system,
         "flights": [_flight(leg.moved(pnr.delay(at))) for at, leg in enumerate(pnr.fare.flights)],
+        "extras": [],
         "changes": 0,
         "credit": str((pnr.price * 0).amount),
         "segments": pnr.segment_statuses(now),
@@ -93,6 +98,11 @@ def _documents(passenger: Passenger) -> list[str]:
     accounts = passenger["loyalty_programme_accounts"]
     kinds = [document["type"] for document in passenger["identity_documents"]]
     return [*kinds, *(f"loyalty {account['airline_iata_code']}" for account in accounts)]
+
+
+def _extra(order: Order, service: Service) -> Entry:
+    extra = service.as_extra(order.fare)
+    return {"kind": extra.kind.value, "name": extra.name}
 
 
 def _flight(flight: Flight) -> str:

@@ -20,6 +20,7 @@ class Reason(Enum):
     DUPLICATE = auto()
     NOT_CONFIRMED = auto()
 
+    SERVICE_GONE = auto()
     NOT_HOLDABLE = auto()
     HOLD_LAPSED = auto()
     SCHEDULE_CHANGED = auto()

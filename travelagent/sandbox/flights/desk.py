@@ -28,6 +28,7 @@ from travelagent.sandbox.flights.orders import (
     lower_fare,
     void_deadline,
 )
+from travelagent.sandbox.flights.service_desk import ServiceDesk, Wanted
 from travelagent.sandbox.geography import airports_at
 from travelagent.sandbox.prices import Market, risen
 from travelagent.sandbox.refusals import Reason, RefusedError, internal_error
@@ -46,6 +47,7 @@ class FlightDesk:
         self._market = Market(store)
         self.searches = Table(store, "flight search", Search)
         self.orders = Table(store, "flight order", Order)
+        self.services = ServiceDesk(store, self.orders)
         self.payments = Table(store, "flight payment", Payment)
         self._settlements = Table(store, "flight payment settlement", Settlement)
         self.cancellations = Table(store, "flight cancellation", Cancellation)
@@ -98,6 +100,7 @@ class FlightDesk:
         passengers: Sequence[Passenger],
         metadata: dict[str, str],
         payment: Money | None,
+        wanted: Wanted,
         ctx: Context,
     ) -> Order:
         """Without a payment, the order is a hold."""
@@ -108,8 +111,10 @@ class FlightDesk:
             raise RefusedError(Reason.INVALID, message, field="passengers")
         if offer.fare.needs_passport:
             _check_passports(passengers, offer.fare)
+        services = self.services.choose(offer, wanted, ctx)
+        for_services = Money.total((service.total for service in services), offer.price.currency)
         if payment is not None:
-            check_payment(payment, offer.price)
+            check_payment(payment, offer.price + for_services)
         elif not offer.fare.family.holdable:
             raise RefusedError(Reason.NOT_HOLDABLE, "This offer must be paid for at once.")
         self.searches.update(offer.search, booked=True)
@@ -119,7 +124,9 @@ class FlightDesk:
             locator=self._new_locator(),
             offer_id=offer.id,
             fare=offer.fare,
-            price=offer.price,
+            price=offer.price + for_services,
+            services=services,
+            paid_for_services=for_services,
             passengers=tuple(passengers),
             metadata=metadata,
             pay_by=hold_deadline(offer.fare, ctx.now) if payment is None else None,
@@ -209,6 +216,9 @@ class FlightDesk:
             order,
             fare=order.fare.rerouted(exchange.replaced, exchange.added),
             price=order.price + exchange.cost,
+            services=tuple(
+                service for service in order.services if service.journey not in exchange.replaced
+            ),
             tickets=self._new_tickets(order),
             latest_quote=None,
             changes=(*order.changes, change),

@@ -10,6 +10,7 @@ from travelagent.domain.airports import all_airports
 from travelagent.domain.money import Money
 from travelagent.domain.value import Value
 from travelagent.sandbox.flights.fares import Fare, Query
+from travelagent.sandbox.flights.services import Service, departure_of
 from travelagent.sandbox.flights.timetable import Journey
 from travelagent.sandbox.prices import from_dollars
 from travelagent.sandbox.sizes import Size
@@ -127,7 +128,10 @@ class Order(Row):
     fare: Fare
     """Has the current flights, after any change."""
     price: Money
-    """Includes the cost of every change."""
+    """Includes the services, and the cost of every change."""
+    services: tuple[Service, ...] = ()
+    paid_for_services: Money | None = None
+    """Also for those that a change has lost. It comes back only with the whole price."""
     passengers: tuple[Passenger, ...]
     metadata: dict[str, str]
     pay_by: datetime | None
@@ -147,7 +151,14 @@ class Order(Row):
 
     @property
     def tags(self) -> tuple[str, ...]:
-        return (f"offer {self.offer_id}", f"locator {self.locator}")
+        seated = {f"seat on {departure}" for departure, _ in self.seats}
+        return (f"offer {self.offer_id}", f"locator {self.locator}", *seated)
+
+    @property
+    def seats(self) -> list[tuple[str, str]]:
+        """Each seat that it has, after its departure."""
+        seats = (service for service in self.services if service.seat)
+        return [(departure_of(seat.flights(self.fare)[0]), seat.seat) for seat in seats]
 
     @property
     def revision(self) -> int:
@@ -189,20 +200,30 @@ class Order(Row):
         return Money.total((change.exchange.fee for change in self.changes), self.price.currency)
 
     @property
+    def fare_paid(self) -> Money:
+        return self.price - self.fees - self._services_price
+
+    @property
+    def _services_price(self) -> Money:
+        return self.paid_for_services or self.price * 0
+
+    @property
     def refund_penalty(self) -> Money | None:
         """A fee for a change is never refunded by the fare's own conditions."""
-        penalty = refund_penalty(self.fare, self.price - self.fees)
+        penalty = refund_penalty(self.fare, self.fare_paid)
         return None if penalty is None else penalty + self.fees
 
     def refund(self, now: datetime) -> Money:
         if self.paid_at and (self.voidable(now) or self.grounded):
             return self.price
         penalty = self.refund_penalty
-        return self.price - penalty if self.paid_at and penalty is not None else self.price * 0
+        if not self.paid_at or penalty is None:
+            return self.price * 0
+        return self.price - penalty - self._services_price
 
     def credit(self, now: datetime) -> Money:
         credited = self.paid_at and self.fare.family.credited and not self.refund(now)
-        return self.price - self.fees if credited else self.price * 0
+        return self.fare_paid if credited else self.price * 0
 
     @property
     def penalty(self) -> Money:

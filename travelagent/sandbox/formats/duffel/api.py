@@ -9,14 +9,15 @@ from typing import TypeVar
 
 from pydantic_core import ErrorDetails, from_json
 
+from travelagent.domain.money import Money
 from travelagent.sandbox import chance
 from travelagent.sandbox.faults import Context, Operation
 from travelagent.sandbox.flights.changes import ChangeDesk
 from travelagent.sandbox.flights.desk import FlightDesk
 from travelagent.sandbox.flights.fares import Leg, Query
 from travelagent.sandbox.flights.orders import Offer
-from travelagent.sandbox.formats.duffel import payloads, requests
-from travelagent.sandbox.formats.duffel.flights import slice_id
+from travelagent.sandbox.formats.duffel import payloads, requests, services
+from travelagent.sandbox.formats.duffel.flights import amount, slice_id
 from travelagent.sandbox.formats.duffel.requests import Envelope
 from travelagent.sandbox.formats.duffel.webhooks import Endpoint, Webhooks
 from travelagent.sandbox.refusals import Reason, RefusedError
@@ -42,6 +43,7 @@ ERRORS = {
         "payment_currency_does_not_match_order_currency",
     ),
     Reason.DUPLICATE: (422, "invalid_state_error", "offer_request_already_booked"),
+    Reason.SERVICE_GONE: (422, "airline_error", "ancillary_service_not_available"),
     Reason.NOT_HOLDABLE: (422, "validation_error", "invalid_order_create_type"),
     Reason.HOLD_LAPSED: (422, "invalid_state_error", "past_payment_required_by_date"),
     Reason.SCHEDULE_CHANGED: (422, "invalid_state_error", "schedule_changed"),
@@ -69,7 +71,8 @@ class Duffel(Api):
         self.routes = (
             Route("POST", "/air/offer_requests", Operation.FLIGHT_SEARCH, self._search),
             Route("GET", "/air/offers", Operation.FLIGHT_OFFERS, self._list_offers),
-            Route("GET", f"/air/offers/{one}", Operation.FLIGHT_PRICE, self._price),
+            Route("GET", f"/air/offers/{one}", _price_or_extras, self._get_offer),
+            Route("GET", "/air/seat_maps", Operation.FLIGHT_EXTRAS, self._list_seat_maps),
             Route("POST", f"/air/offers/{one}/actions/price", Operation.FLIGHT_PRICE, self._price),
             Route("POST", "/air/orders", _hold_or_ticket, self._order),
             Route("GET", "/air/orders", look_up, self._list_orders),
@@ -169,21 +172,45 @@ class Duffel(Api):
             offers = offers[ids.index(asked.after) + 1 :]
         return _page(asked, offers, payloads.offer)
 
+    def _get_offer(self, request: Request, ctx: Context, offer_id: str) -> Reply:
+        options = self.read_query(requests.OfferOptions, request)
+        offer = self._desk.price(_strip("off_", offer_id), ctx)
+        bags = self._desk.services.bags(offer) if options.return_available_services else []
+        available = [services.available_bag(offer, bag) for bag in bags]
+        return _data(200, payloads.offer(offer) | {"available_services": available})
+
+    def _list_seat_maps(self, request: Request, ctx: Context) -> Reply:
+        asked = self.read_query(requests.ListSeatMaps, request)
+        offer = self._desk.price(_strip("off_", asked.offer_id), ctx)
+        seat_maps = services.seat_maps(offer, self._desk.services.free_seats(offer, ctx.now))
+        return Reply.json(200, {"data": seat_maps})
+
     def _price(self, request: Request, ctx: Context, offer_id: str) -> Reply:
         self.read_query(requests.OfferOptions, request)
+        intended = []
         if request.body:
-            self.read_json(Envelope[requests.PriceOffer], request)
-        return _data(200, payloads.offer(self._desk.price(_strip("off_", offer_id), ctx)))
+            intended = self.read_json(Envelope[requests.PriceOffer], request).data.intended_services
+        offer = self._desk.price(_strip("off_", offer_id), ctx)
+        chosen = self._desk.services.choose(offer, _wanted(intended), ctx)
+        total = Money.total(
+            [offer.price, *(service.total for service in chosen)], offer.price.currency
+        )
+        echoed = {"intended_services": [service.model_dump() for service in intended]}
+        return _data(200, payloads.offer(offer) | amount("total", total) | echoed)
 
     def _order(self, request: Request, ctx: Context) -> Reply:
         body = self.read_json(Envelope[requests.CreateOrder], request).data
         if any(passenger.born_on > ctx.now.date() for passenger in body.passengers):
             raise RefusedError(Reason.INVALID, "A birth date is in the future.", field="born_on")
+        if body.services and body.type == "hold":
+            message, code = "A hold takes no services.", "services_not_allowed_for_order_type"
+            raise RefusedError(Reason.INVALID, message, field="services", code=code)
         order = self._desk.order(
             _strip("off_", body.selected_offers[0]),
             [passenger.model_dump(mode="json", exclude_none=True) for passenger in body.passengers],
             body.metadata,
             body.payments[0].money if body.payments else None,
+            _wanted(body.services),
             ctx,
         )
         return _data(201, payloads.order(order, ctx.now))
@@ -288,6 +315,15 @@ def _hold_or_ticket(request: Request) -> Operation:
         if from_json(request.body)["data"]["type"] == "hold":
             return Operation.FLIGHT_HOLD
     return Operation.FLIGHT_TICKET
+
+
+def _price_or_extras(request: Request) -> Operation:
+    lists_bags = "return_available_services=true" in request.query
+    return Operation.FLIGHT_EXTRAS if lists_bags else Operation.FLIGHT_PRICE
+
+
+def _wanted(listed: Iterable[requests.Service]) -> list[tuple[str, int]]:
+    return [(service.id, service.quantity) for service in listed]
 
 
 def _strip(prefix: str, identifier: str) -> str:

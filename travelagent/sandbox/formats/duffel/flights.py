@@ -29,6 +29,10 @@ def slice_id(offer_id: str, position: int) -> str:
     return f"sli_{offer_id}{position}"
 
 
+def segment_id(offer_id: str, position: int, hop: int) -> str:
+    return f"seg_{offer_id}{position}{hop}"
+
+
 def order_slices(order: Order, positions: Sequence[int], journeys: Sequence[Journey]) -> list[Json]:
     return [
         _slice(order.offer_id, position, journey, order.fare, order.passengers)
@@ -87,7 +91,7 @@ def _slice(
             "advance_seat_selection": family.seat_choice is not SeatChoice.NOT_OFFERED,
         },
         "segments": [
-            {"id": f"seg_{offer_id}{position}{hop}", **_segment(flight), "passengers": seats}
+            {"id": segment_id(offer_id, position, hop), **_segment(flight), "passengers": seats}
             for hop, flight in enumerate(journey)
         ],
     }

@@ -20,6 +20,7 @@ from travelagent.sandbox.flights.orders import (
     refund_penalty,
 )
 from travelagent.sandbox.formats.duffel.flights import amount, ends, order_slices, priced, slice_id
+from travelagent.sandbox.formats.duffel.services import booked_service
 from travelagent.sandbox.wire import Json
 
 
@@ -98,7 +99,7 @@ def order(order: Order, now: datetime) -> Json:
         "cancellation": cancellation(cancelled) if cancelled else None,
         "cancelled_at": _instant(cancelled.confirmed_at) if cancelled else None,
         "metadata": order.metadata,
-        "services": [],
+        "services": [booked_service(order, service) for service in order.services],
         "changes": [change(made, order) for made in order.changes],
         "airline_initiated_changes": [
             airline_change(made, order) for made in order.airline_changes

@@ -14,6 +14,7 @@ from travelagent.sandbox.wire import DocumentNumber, Email, Parameters
 
 T = TypeVar("T")
 
+MAX_SERVICES = 200
 LOOPBACK_URL = r"^http://(127\.0\.0\.1|localhost|\[::1\])(:[0-9]{1,5})?(/[!-~]*)?$"
 
 # ASCII, Latin-1 and Latin Extended-A, less the letters that Duffel excludes.
@@ -97,11 +98,17 @@ class Payment(Parameters):
         return money
 
 
+class Service(Parameters):
+    id: str
+    quantity: int = Field(ge=1)
+
+
 class CreateOrder(Parameters):
     type: Literal["instant", "hold"] = "instant"
     selected_offers: list[str] = Field(min_length=1, max_length=1)
     passengers: list[OrderPassenger] = Field(min_length=1, max_length=9)
     payments: list[Payment] | None = Field(default=None, min_length=1, max_length=1)
+    services: list[Service] = Field(default=[], max_length=MAX_SERVICES)
     metadata: Metadata = {}
 
     @model_validator(mode="after")
@@ -113,7 +120,7 @@ class CreateOrder(Parameters):
 
 class PriceOffer(Parameters):
     intended_payment_methods: list[dict[str, str]] = []
-    intended_services: list[object] = Field(default=[], max_length=0)
+    intended_services: list[Service] = Field(default=[], max_length=MAX_SERVICES)
 
 
 class CreatePayment(Parameters):
@@ -178,6 +185,10 @@ class SearchOptions(Parameters):
 
 class OfferOptions(Parameters):
     return_available_services: bool = False
+
+
+class ListSeatMaps(Parameters):
+    offer_id: str
 
 
 class Page(Parameters):
