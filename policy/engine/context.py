@@ -35,6 +35,10 @@ class RuleContext:
             cost += convert(fee.amount, fee.currency, currency)
         return cost
 
+    def base_cost(self, offer: AnyOffer, currency: str) -> Decimal:
+        """Without seats and bags, so that fares are compared and capped alike."""
+        return self.cost(offer.with_extras(()) if offer.extras else offer, currency)
+
     def segments(self, offer: FlightOffer) -> tuple[Segment, ...]:
         """`offer.segments`, cached so that it is not computed again for each rule."""
         return self._segments.get(id(offer)) or self._segments.setdefault(id(offer), offer.segments)

@@ -136,7 +136,7 @@ def _difference(booked: AnyOffer, left: list[AnyOffer], exchange: Exchange) -> M
             prices.append(exchange.convert(offer.price.amount, offer.price.currency, currency))
         except MissingRateError:
             continue
-    return Money.of(min(prices), currency) - booked.price if prices else None
+    return Money.of(min(prices), currency) - booked.base_price if prices else None
 
 
 def _part(search: PastSearch, offer: AnyOffer) -> Hashable:

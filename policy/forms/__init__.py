@@ -12,6 +12,7 @@ CATALOG: dict[Text, list[type[RuleForm]]] = {
         flights.FareCapForm,
         flights.FareTypeForm,
         flights.AirlineForm,
+        flights.ExtrasForm,
     ],
     _("Hotels"): [
         hotels.HotelCapForm,

@@ -1,7 +1,10 @@
 from typing import Any
 
+from django import forms
+from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
+from unfold import widgets
 
 from policy.engine import Outcome, rules
 from policy.engine.fares import FareType
@@ -86,6 +89,34 @@ class FareTypeForm(RuleForm):
     barred = fields.checkboxes(
         gettext_lazy("Fares to avoid"), [(fare.value, fare.capitalize()) for fare in FareType]
     )
+
+
+class ExtrasForm(RuleForm):
+    rule_type = rules.ExtrasRule
+    title = gettext_lazy("Seats and bags")
+    example = gettext_lazy("A seat up to $30, and one added bag each way.")
+
+    seat_limit = fields.MoneyField(
+        gettext_lazy("Most for a seat"),
+        required=False,
+        help_text=gettext_lazy("On one flight. 0 allows only free seats."),
+    )
+    most_bags = forms.IntegerField(
+        label=gettext_lazy("Most bags added each way"),
+        help_text=gettext_lazy("Besides those that the fare includes. 0 allows none."),
+        required=False,
+        min_value=0,
+        max_value=9,
+        widget=widgets.UnfoldAdminIntegerFieldWidget,
+    )
+    limit = fields.MoneyField(
+        gettext_lazy("Most for all the seats and bags of a ticket"), required=False
+    )
+
+    def check(self, data: dict[str, Any]) -> None:
+        # Zero is a limit here, which `one_of` would take for an empty field.
+        if all(data[name] is None for name in ("seat_limit", "most_bags", "limit")):
+            raise ValidationError(_("Fill in at least one limit."))
 
 
 class AirlineForm(RuleForm):

@@ -12,7 +12,14 @@ from django.urls import reverse
 from policy import publishing
 from policy.drafting import save_rule
 from policy.engine import Outcome, PastSearch, Scope
-from policy.engine.rules import AnyRule, CabinRule, HotelCapRule, HotelChainRule, StarsRule
+from policy.engine.rules import (
+    AnyRule,
+    CabinRule,
+    ExtrasRule,
+    HotelCapRule,
+    HotelChainRule,
+    StarsRule,
+)
 from policy.forms import FORMS
 from policy.models import Rule, Version
 from policy.sample import load_sample_policy
@@ -105,6 +112,7 @@ def test_every_real_rule_comes_through_its_form_unchanged():
     rules = {rule for fact in FACTS.values() for rule in fact.rules}
     states = Scope(groups=["Sales"], countries=["GE", "US-GA", "KR"])
     rules.add(HotelChainRule(stance="block", names=["Alder"], scope=states))
+    rules |= {ExtrasRule(seat_limit=gbp(0), most_bags=0), ExtrasRule(most_bags=2, limit=gbp(90))}
 
     for rule in rules:
         form = FORMS[rule.kind]

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from policy.engine.rules.base import Product, Subject
 from policy.engine.rules.cabins import CabinRule, FareTypeRule, Measure
+from policy.engine.rules.extras import ExtrasRule
 from policy.engine.rules.judgment import EveryBookingRule, GroundRule, QuestionRule
 from policy.engine.rules.lodging import CapTableRule, HotelCapRule
 from policy.engine.rules.prices import Benchmark, BudgetRule, FareBasis, FareCapRule, MarginRule
@@ -19,6 +20,7 @@ AnyRule = Annotated[
     | CabinRule
     | CapTableRule
     | EveryBookingRule
+    | ExtrasRule
     | FareCapRule
     | FareTypeRule
     | GroundRule
@@ -42,6 +44,7 @@ __all__ = [
     "CabinRule",
     "CapTableRule",
     "EveryBookingRule",
+    "ExtrasRule",
     "FareBasis",
     "FareCapRule",
     "FareTypeRule",

@@ -29,6 +29,7 @@ class Subject(StrEnum):
     TIMING = "timing"
     SUPPLIER = "supplier"
     TERMS = "terms"
+    EXTRAS = "extras"
     OTHER = "other"
 
     @property

@@ -50,7 +50,7 @@ class FareCapRule(FlightRule):
 
     def check(self, offer: FlightOffer, context: RuleContext) -> Breach | None:
         cap, currency, shares = self.limit.amount, self.limit.currency, context.travelers
-        cost = context.cost(offer, currency)
+        cost = context.base_cost(offer, currency)
         if cost <= cap:
             return None
         if self.per is FareBasis.SEGMENT:
@@ -159,7 +159,7 @@ class MarginRule(ProductRule):
         shares, unit = (
             (offer.nights, " a night") if isinstance(offer, HotelOffer) else (context.travelers, "")
         )
-        cost = context.cost(offer, currency)
+        cost = context.base_cost(offer, currency)
         excess = cost - reference
         if excess * 100 <= reference * (self.percent or 0):
             return None
@@ -189,7 +189,7 @@ class _Comparables:
     def __init__(self, rule: MarginRule, offer: AnyOffer, context: RuleContext) -> None:
         dates, currency = _dates(offer), offer.price.currency
         self.market: Market[Any] = Market(
-            (context.cost(rival, currency), rival)
+            (context.base_cost(rival, currency), rival)
             for rival in context.market
             if rival.kind == offer.kind and _dates(rival) == dates
         )
