@@ -11,7 +11,7 @@ from bookings.core import timing
 from bookings.core.states import Kind
 from bookings.models.booking import Booking
 from bookings.models.fields import ValueField
-from bookings.models.stored_offers import OffersField
+from bookings.models.stored_offers import OffersField, StoredOffers
 from policy.engine import Trip, Verdict
 from travelagent.domain.offers import AnyOffer, Offer
 from travelagent.domain.trips import TimeWindow
@@ -76,6 +76,10 @@ class Search(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} search at {self.supplier}"
+
+    @property
+    def is_cut_short(self) -> bool:
+        return isinstance(self.offers, StoredOffers) and self.offers.is_cut_short
 
 
 class Refined(Value):

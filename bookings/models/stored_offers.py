@@ -11,10 +11,12 @@ from pydantic_core import from_json, to_json
 from bookings.models.fields import ValueField
 from travelagent import columns
 from travelagent.domain.offers import AnyOffer, Offer, Slice
+from travelagent.suppliers.outcomes import CutShort
 
 MAX_REMEMBERED_OFFERS = 7_000
 """In each process, which spares sorting and filtering a parse. They take about 25 MB."""
 
+CUT_SHORT = "cut_short"
 OFFERS: TypeAdapter[tuple[AnyOffer, ...]] = TypeAdapter(tuple[Offer, ...])
 
 
@@ -22,6 +24,8 @@ class StoredOffers(tuple[AnyOffer, ...]):
     """Offers that know their stored form."""
 
     text: str
+    is_cut_short: bool
+    """A limit on the number of results was reached."""
 
 
 def compact(offers: Sequence[AnyOffer]) -> StoredOffers:
@@ -46,12 +50,15 @@ class OffersField(ValueField[tuple[AnyOffer, ...]]):
 
 
 def _write(offers: Sequence[AnyOffer]) -> str:
-    return to_json(columns.pack(OFFERS.dump_python(tuple(offers), mode="json"))).decode()
+    table = columns.pack(OFFERS.dump_python(tuple(offers), mode="json"))
+    return to_json({CUT_SHORT: table} if isinstance(offers, CutShort) else table).decode()
 
 
 def _read(text: str) -> StoredOffers:
     """A flight is in hundreds of offers, and is built once. Version 0.1.0 stored a plain list."""
-    rows = columns.unpack(from_json(text))
+    table = from_json(text)
+    is_cut_short = isinstance(table, dict) and CUT_SHORT in table
+    rows = columns.unpack(table[CUT_SHORT] if is_cut_short else table)
     written = {id(journey): journey for row in rows for journey in row.get("slices", ())}
     built = {key: Slice.model_validate(journey) for key, journey in written.items()}
     offers = StoredOffers(
@@ -62,7 +69,7 @@ def _read(text: str) -> StoredOffers:
             for row in rows
         )
     )
-    offers.text = text
+    offers.text, offers.is_cut_short = text, is_cut_short
     return offers
 
 

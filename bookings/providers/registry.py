@@ -83,6 +83,7 @@ SUPPLIERS = {
         adapter=Sabre,
         optional=_SABRE_OFFICE
         | {
+            "most_itineraries": "SABRE_ITINERARIES",
             "multiple_brands": "SABRE_MULTIPLE_BRANDS",
             "printer_profile": "SABRE_PRINTER_PROFILE",
             "commission_percent": "SABRE_COMMISSION_PERCENT",

@@ -49,6 +49,8 @@ class Shown:
     all_hidden_because: str
     unheard: list[str]
     """The suppliers whose answers are missing."""
+    cut_short: list[str]
+    """The suppliers whose limit on the number of results was reached."""
 
     @property
     def total(self) -> int:
@@ -163,9 +165,10 @@ def fill(
     because = why_hidden(hidden) if hidden and not best else ""
     missing = (inquiry.supplier for inquiry in listing.asked if inquiry.given_up)
     unheard = [registry.SUPPLIERS[name].label for name in missing]
-    return Shown(
-        listing.kind, [pick.offer for pick in best], ranking, len(hidden), because, unheard
-    )
+    cut = (search.supplier for search in listing.searches if search.is_cut_short)
+    cut_short = [registry.SUPPLIERS[name].label for name in cut]
+    offers = [pick.offer for pick in best]
+    return Shown(listing.kind, offers, ranking, len(hidden), because, unheard, cut_short)
 
 
 def _budget_notes(booking: Booking, shown: list[Shown]) -> dict[str, Money | None]:

@@ -9,7 +9,7 @@ import pytest
 from tests.suppliers.scripted import Script, done, flight_query, travelport, usd, verdict
 from travelagent.domain.money import Money
 from travelagent.domain.offers import Cabin
-from travelagent.suppliers.outcomes import Recovery, Refused, Unknown
+from travelagent.suppliers.outcomes import CutShort, Recovery, Refused, Unknown
 from travelagent.suppliers.protocols import Leg
 
 TOKEN = {"access_token": "token", "expires_in": 86400}
@@ -85,10 +85,20 @@ def test_legs_that_disagree_on_the_total_or_overlap_in_time_are_not_offered():
     assert not done(search(fare(1, 1, "j1", 300), fare(2, 11, "j1", 300, day=OUT.day)))
 
 
-def test_a_search_keeps_the_200_cheapest():
+def test_a_search_keeps_every_combination():
     dear = [fare(leg, number, "j1", 500) for leg in (1, 2) for number in range(20)]
     offers = done(search(*dear, fare(1, 98, "j2", 100), fare(2, 99, "j2", 100)))
-    assert (len({offer.id for offer in offers}), offers[0].price) == (200, usd(100))
+    assert (len({offer.id for offer in offers}), offers[0].price) == (401, usd(100))
+    assert not isinstance(offers, CutShort)
+
+
+def test_past_the_limit_on_combinations_every_flight_is_still_in_an_offer(monkeypatch):
+    monkeypatch.setattr("travelagent.suppliers.travelport.offers.MAX_OFFERS", 30)
+    cheap = [fare(leg, 100 * leg + number, "j1", 300) for leg in (1, 2) for number in range(20)]
+    offers = done(search(*cheap, fare(1, 98, "j2", 900), fare(2, 99, "j2", 900)))
+    assert isinstance(offers, CutShort)
+    assert len(offers) < 60
+    assert len({segment.number for offer in offers for segment in offer.segments}) == 42
 
 
 def test_one_unreadable_fare_is_skipped_and_none_readable_is_not_sold_out():

@@ -8,6 +8,10 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 
 
+class CutShort(list[T]):
+    """Search results that reached a limit on their number, so that others may be on sale."""
+
+
 class Recovery(StrEnum):
     """What to do about an error. Each adapter maps its supplier's codes to these."""
 

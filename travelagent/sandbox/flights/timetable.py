@@ -22,6 +22,10 @@ class Stop:
     arrives_at: datetime
     departs_at: datetime
 
+    @property
+    def duration(self) -> timedelta:
+        return self.departs_at - self.arrives_at
+
 
 @dataclass(frozen=True, slots=True)
 class Flight:

@@ -22,7 +22,7 @@ from travelagent.suppliers.gds.adapter import GdsAdapter
 from travelagent.suppliers.gds.agency import Agency
 from travelagent.suppliers.gds.travelers import crosses_a_border
 from travelagent.suppliers.http import Reply, connect, path_segment
-from travelagent.suppliers.outcomes import Outcome, Recovery, Refused, Unknown
+from travelagent.suppliers.outcomes import CutShort, Outcome, Recovery, Refused, Unknown
 from travelagent.suppliers.protocols import (
     CancellationTerms,
     Capabilities,
@@ -102,9 +102,10 @@ class Amadeus(GdsAdapter):
     def _search(self, call: Call, query: FlightQuery) -> Sequence[FlightOffer]:
         body = requests.search(query, self._currency)
         reply = call.read("POST", "/v2/shopping/flight-offers", json=body, headers=_READ_BY_POST)
-        offers = read_offers(_data(reply), partial(read_offer, holdable=not self._queued))
+        listed = _data(reply)
+        offers = read_offers(listed, partial(read_offer, holdable=not self._queued))
         by_price = sorted(filter(None, offers), key=lambda offer: offer.price.amount)
-        return by_price[: requests.MAX_OFFERS]
+        return CutShort(by_price) if len(listed) >= requests.MAX_OFFERS else by_price
 
     def _price(self, call: Call, offer: FlightOffer) -> FlightOffer:
         try:

@@ -10,6 +10,7 @@ from pydantic import Field, NaiveDatetime
 from travelagent.domain import offers
 from travelagent.domain.airlines import airline_name
 from travelagent.domain.money import Money
+from travelagent.suppliers import fare_terms
 from travelagent.suppliers.gds.itinerary import flight_number
 from travelagent.suppliers.reading import Camel, flight_times, instants_at
 
@@ -29,13 +30,23 @@ class Operator(Camel):
     carrier_code: str | None = None
 
 
+class Stop(Camel):
+    iata_code: str | None = None
+    duration: timedelta | None = None
+
+    def read(self) -> offers.StopOnTheWay:
+        return offers.StopOnTheWay(airport=self.iata_code, duration=self.duration)
+
+
 class Segment(Camel):
     id: str
     departure: Endpoint
     arrival: Endpoint
     carrier_code: str
     number: str
-    operating: Operator | None = None
+    operating: Operator = Field(default_factory=Operator)
+    number_of_stops: int = Field(default=0, le=fare_terms.MAX_STOPS)
+    stops: tuple[Stop, ...] = ()
     duration: timedelta | None = None
     booking_status: str | None = None
     """Only a retrieved order has this, and the segment's type."""
@@ -45,6 +56,7 @@ class Segment(Camel):
         departs_at, arrives_at = flight_times(
             self.departure.instants(), self.arrival.instants(), self.duration
         )
+        operator, stops = self.operating.carrier_code, [stop.read() for stop in self.stops]
         return offers.Segment(
             origin=self.departure.iata_code,
             destination=self.arrival.iata_code,
@@ -53,8 +65,10 @@ class Segment(Camel):
             carrier=self.carrier_code,
             carrier_name=airline_name(self.carrier_code),
             number=flight_number(self.number),
-            operating_carrier=self.operating.carrier_code if self.operating else None,
+            operating_carrier=operator,
+            operating_carrier_name=fare_terms.operator_name(self.carrier_code, operator),
             cabin=cabin,
+            stops_on_the_way=fare_terms.stops_on_the_way(stops, self.number_of_stops),
         )
 
 
@@ -74,12 +88,39 @@ class Price(Camel):
         return Money.of(amount, self.currency)
 
 
+class Allowance(Camel):
+    quantity: int | None = None
+    weight: int | None = None
+
+    @property
+    def bags(self) -> int | None:
+        return fare_terms.count_bags(self.quantity, self.weight)
+
+
+class Amenity(Camel):
+    amenity_type: str = ""
+    is_chargeable: bool = True
+
+
 class FareDetails(Camel):
     segment_id: str
     cabin: str = ""
     fare_basis: str = ""
     branded_fare: str = ""
     branded_fare_label: str = ""
+    included_checked_bags: Allowance = Field(default_factory=Allowance)
+    included_cabin_bags: Allowance = Field(default_factory=Allowance)
+    amenities: tuple[Amenity, ...] = ()
+    """Like cabin bags, these are in a search's replies and not in the specification."""
+
+    @property
+    def seat_choice(self) -> offers.SeatChoice | None:
+        """A fare may list an ordinary seat as free, and one with more legroom as paid."""
+        seats = [item for item in self.amenities if item.amenity_type == "PRE_RESERVED_SEAT"]
+        if not seats:
+            return None
+        paid = all(seat.is_chargeable for seat in seats)
+        return offers.SeatChoice.PAID if paid else offers.SeatChoice.FREE
 
 
 class TravelerPricing(Camel):
@@ -96,6 +137,9 @@ class Condition(Camel):
 class FareRules(Camel):
     currency: str | None = None
     rules: tuple[Condition, ...] = ()
+
+    def states(self, category: str) -> bool:
+        return any(rule.category == category for rule in self.rules)
 
     def allowing(self, category: str) -> list[Condition]:
         """The conditions for a category such as REFUND. Empty if any of them forbids it."""
@@ -147,9 +191,9 @@ class Offer(Flights):
     def segments(self) -> list[Segment]:
         return [segment for itinerary in self.itineraries for segment in itinerary.segments]
 
-    def refund_penalty(self, rules: FareRules) -> Money | None:
+    def penalty(self, rules: FareRules, category: str) -> Money | None:
         """Amadeus does not say if the penalty is per ticket or in total. Assume per ticket."""
-        amounts = [rule.max_penalty_amount for rule in rules.allowing("REFUND")]
+        amounts = [rule.max_penalty_amount for rule in rules.allowing(category)]
         if not amounts or None in amounts:
             return None
         per_ticket = Money.of(
@@ -194,11 +238,11 @@ def read_offer(
         for fare in offer.fares
         if fare.branded_fare and fare.branded_fare_label
     }
-    rules = offer.fare_rules or FareRules()
+    rules, described = offer.fare_rules or FareRules(), offer.fares
     if before:
         labels |= before.labels
-        if not offer.fare_rules and _fare_bases(offer) == _fare_bases(before.offer):
-            rules = before.rules
+        if _fare_bases(offer) == _fare_bases(before.offer):
+            rules, described = offer.fare_rules or before.rules, before.offer.fares
     airline = offer.validating_airline_codes[0]
     return offers.FlightOffer(
         supplier=NAME,
@@ -214,8 +258,14 @@ def read_offer(
         slices=tuple(offer.read_slice(itinerary, labels) for itinerary in offer.itineraries),
         holdable=holdable,
         refundable=bool(rules.allowing("REFUND")),
-        refund_penalty=offer.refund_penalty(rules),
+        refund_penalty=offer.penalty(rules, "REFUND"),
+        refund_stated=rules.states("REFUND"),
         changeable=bool(rules.allowing("EXCHANGE")),
+        change_fee=offer.penalty(rules, "EXCHANGE"),
+        change_stated=rules.states("EXCHANGE"),
+        checked_bags=fare_terms.least(fare.included_checked_bags.bags for fare in offer.fares),
+        carry_on_bags=fare_terms.least(fare.included_cabin_bags.bags for fare in described),
+        seat_choice=fare_terms.worst_seat_choice(fare.seat_choice for fare in described),
     )
 
 

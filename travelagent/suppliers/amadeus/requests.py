@@ -18,7 +18,8 @@ from travelagent.suppliers.protocols import FlightQuery, Write
 
 Json = dict[str, Any]
 
-MAX_OFFERS = 200
+MAX_OFFERS = 250
+"""The most that Amadeus gives."""
 DEARER_FARES = 4
 """Per itinerary. By default Amadeus gives only the cheapest fare, which policy may forbid."""
 

@@ -26,7 +26,6 @@ from travelagent.suppliers.sabre import itineraries, office, shopping
 from travelagent.suppliers.sabre.bookings import Booking, Eligibility, price_remark
 from travelagent.suppliers.sabre.office import ORDERS, Json
 
-MAX_OFFERS = 200
 TICKET_COMMIT_WAIT_MS = 5_000
 
 
@@ -40,12 +39,14 @@ class Sabre(office.Office):
         self,
         *,
         multiple_brands: bool = True,
+        most_itineraries: int = 200,
         printer_profile: int = 1,
         commission_percent: Decimal | None = Decimal(0),
         **access: Any,
     ) -> None:
         super().__init__(**access)
         self._multiple_brands = multiple_brands
+        self._most_itineraries = most_itineraries
         self._printers = [{"profileNumber": printer_profile}]
         self._commission = commission_percent
 
@@ -76,9 +77,10 @@ class Sabre(office.Office):
         return _check_tickets(call, booking, record) or _refuse_refund(call)
 
     def _search(self, call: Call, query: FlightQuery) -> Sequence[FlightOffer]:
-        request = shopping.search(self._pcc, query, multiple_brands=self._multiple_brands)
+        most = self._most_itineraries
+        request = shopping.search(self._pcc, query, most, multiple_brands=self._multiple_brands)
         body = office.search(call, "/v5/offers/shop", request)
-        return [] if body is None else itineraries.read(body, query.adults)[:MAX_OFFERS]
+        return [] if body is None else itineraries.read_search(body, query.adults, most)
 
     def _price(self, call: Call, offer: FlightOffer) -> FlightOffer:
         request = shopping.revalidation(self._pcc, offer)

@@ -14,10 +14,13 @@ from pydantic import Field
 from travelagent.domain.airlines import airline_name
 from travelagent.domain.airports import all_airports
 from travelagent.domain.money import Money
-from travelagent.domain.offers import Cabin, FlightOffer, Segment, Slice
+from travelagent.domain.offers import Cabin, FlightOffer, Segment, Slice, StopOnTheWay
+from travelagent.suppliers import fare_terms
+from travelagent.suppliers.outcomes import CutShort
 from travelagent.suppliers.reading import Camel, Wire, read_offers
 
 NAME = "sabre"
+CHECKED_ALLOWANCE = "A"
 CABINS = {
     "Y": Cabin.ECONOMY,
     "S": Cabin.PREMIUM_ECONOMY,
@@ -55,12 +58,25 @@ class Carrier(Camel):
     operating: str | None = None
 
 
+class HiddenStop(Camel):
+    airport: str | None = None
+    elapsed_layover_time: int | None = None
+
+    def read(self) -> StopOnTheWay:
+        minutes = self.elapsed_layover_time
+        duration = None if minutes is None else timedelta(minutes=minutes)
+        return StopOnTheWay(airport=self.airport, duration=duration)
+
+
 class Schedule(Camel):
     departure: Stop
     arrival: Stop
     carrier: Carrier
+    stop_count: int = Field(default=0, le=fare_terms.MAX_STOPS)
+    hidden_stops: tuple[HiddenStop, ...] = ()
 
     def read(self, day: date, cabin_code: str) -> Segment:
+        carrier, stops = self.carrier, [stop.read() for stop in self.hidden_stops]
         return Segment(
             origin=self.departure.airport,
             destination=self.arrival.airport,
@@ -70,7 +86,9 @@ class Schedule(Camel):
             carrier_name=airline_name(self.carrier.marketing),
             number=str(self.carrier.marketing_flight_number),
             operating_carrier=self.carrier.operating,
+            operating_carrier_name=fare_terms.operator_name(carrier.marketing, carrier.operating),
             cabin=CABINS.get(cabin_code),
+            stops_on_the_way=fare_terms.stops_on_the_way(stops, self.stop_count),
         )
 
 
@@ -116,6 +134,11 @@ class Penalty(Camel):
     amount: Decimal | None = None
     currency: str | None = None
 
+    def charge(self, fare_currency: str, adults: int) -> Money | None:
+        if self.amount is None or self.conditions_apply:
+            return None
+        return Money.of(self.amount, self.currency or fare_currency) * adults
+
 
 class Penalties(Camel):
     penalties: tuple[Penalty, ...] = ()
@@ -125,10 +148,25 @@ class Penalties(Camel):
         return next((term for term in terms if term.type == kind), Penalty())
 
 
+class Allowance(Camel):
+    piece_count: int | None = None
+    weight: int | None = None
+
+
+class AllowanceRef(Camel):
+    ref: int | None = None
+
+
+class Baggage(Camel):
+    provision_type: str = ""
+    allowance: AllowanceRef = Field(default_factory=AllowanceRef)
+
+
 class Party(Camel):
     non_refundable: bool = False
     fare_components: tuple[ComponentRef, ...]
     penalties_info: Penalties = Field(default_factory=Penalties)
+    baggage_information: tuple[Baggage, ...] = ()
 
 
 class PartyEntry(Camel):
@@ -157,6 +195,7 @@ class Response(Camel):
     schedule_descs: tuple[dict[str, Any], ...] = ()
     leg_descs: tuple[dict[str, Any], ...] = ()
     fare_component_descs: tuple[dict[str, Any], ...] = ()
+    baggage_allowance_descs: tuple[dict[str, Any], ...] = ()
     itinerary_groups: tuple[dict[str, Any], ...] = ()
 
     def offers(self, adults: int) -> list[FlightOffer]:
@@ -173,6 +212,7 @@ class Response(Camel):
             Schedule: self.schedule_descs,
             Leg: self.leg_descs,
             Component: self.fare_component_descs,
+            Allowance: self.baggage_allowance_descs,
         }
         return {(kind, row["id"]): row for kind, rows in tables.items() for row in rows}
 
@@ -206,10 +246,10 @@ class Response(Camel):
         )
         refund = party.penalties_info.before_departure("Refund")
         refundable = refund.refundable and not party.non_refundable
-        penalty = None
-        if refundable and refund.amount is not None and not refund.conditions_apply:
-            currency = refund.currency or fare.total_fare.currency
-            penalty = Money.of(refund.amount, currency) * adults
+        change, currency = (
+            party.penalties_info.before_departure("Exchange"),
+            fare.total_fare.currency,
+        )
         airline = fare.validating_carrier_code or slices[0].first.carrier
         offer = FlightOffer(
             supplier=NAME,
@@ -221,12 +261,28 @@ class Response(Camel):
             slices=slices,
             holdable=True,
             refundable=refundable,
-            refund_penalty=penalty,
-            changeable=party.penalties_info.before_departure("Exchange").changeable,
+            refund_penalty=refund.charge(currency, adults) if refundable else None,
+            refund_stated=bool(refund.type) or party.non_refundable,
+            changeable=change.changeable,
+            change_fee=change.charge(currency, adults) if change.changeable else None,
+            change_stated=bool(change.type),
+            checked_bags=self._checked_bags(party),
         )
         # Sabre numbers its itineraries afresh in each reply.
         digest = blake2b(f"{offer.identity} {offer.payload}".encode(), digest_size=12)
         return offer.replace(id=digest.hexdigest())
+
+    def _checked_bags(self, party: Party) -> int | None:
+        rows = (
+            self._rows.get((Allowance, baggage.allowance.ref or 0), {})
+            for baggage in party.baggage_information
+            if baggage.provision_type == CHECKED_ALLOWANCE
+        )
+        allowances = map(Allowance.model_validate, rows)
+        return fare_terms.least(
+            fare_terms.count_bags(allowance.piece_count, allowance.weight)
+            for allowance in allowances
+        )
 
     def _slice(self, leg_id: int, day: str, seats: Iterator[tuple[Seat, Brand]]) -> Slice:
         flights = Leg.model_validate(self._rows[Leg, leg_id]).schedules
@@ -242,3 +298,10 @@ class Response(Camel):
 
 def read(body: Any, adults: int) -> list[FlightOffer]:
     return Response.model_validate(body["groupedItineraryResponse"]).offers(adults)
+
+
+def read_search(body: Any, adults: int, most_itineraries: int) -> list[FlightOffer]:
+    response = Response.model_validate(body["groupedItineraryResponse"])
+    count = sum(len(group["itineraries"]) for group in response.itinerary_groups)
+    offers = response.offers(adults)
+    return CutShort(offers) if count >= most_itineraries else offers

@@ -16,7 +16,7 @@ CABIN_CODES = {
 LOCAL_TIME = "%Y-%m-%dT%H:%M:%S"
 
 
-def search(pcc: str, query: FlightQuery, *, multiple_brands: bool) -> Json:
+def search(pcc: str, query: FlightQuery, most_itineraries: int, *, multiple_brands: bool) -> Json:
     legs = [
         {"DepartureDateTime": f"{leg.day}T00:00:00", **_route(leg.origin, leg.destination)}
         for leg in query.legs
@@ -29,7 +29,7 @@ def search(pcc: str, query: FlightQuery, *, multiple_brands: bool) -> Json:
     if query.nonstop:
         preferences["MaxStopsQuantity"] = 0
     brands = {"SingleBrandedFare": True, "MultipleBrandedFares": multiple_brands}
-    return _envelope(pcc, legs, preferences, query.adults, brands)
+    return _envelope(pcc, legs, preferences, query.adults, brands, most_itineraries)
 
 
 def revalidation(pcc: str, offer: FlightOffer) -> Json:
@@ -53,7 +53,9 @@ def revalidation(pcc: str, offer: FlightOffer) -> Json:
     return _envelope(pcc, legs, in_these_classes, payload.adults, {"SingleBrandedFare": True})
 
 
-def _envelope(pcc: str, legs: list[Json], preferences: Json, adults: int, brands: Json) -> Json:
+def _envelope(
+    pcc: str, legs: list[Json], preferences: Json, adults: int, brands: Json, most: int = 50
+) -> Json:
     requestor = {"Type": "1", "ID": "1", "CompanyName": {"Code": "TN"}}
     with_penalties = {"VoluntaryChanges": {"Match": "Info"}}
     party = {"Code": "ADT", "Quantity": adults, "TPA_Extensions": with_penalties}
@@ -69,7 +71,7 @@ def _envelope(pcc: str, legs: list[Json], preferences: Json, adults: int, brands
                 "AirTravelerAvail": [{"PassengerTypeQuantity": [party]}],
                 "PriceRequestInformation": {"TPA_Extensions": {"BrandedFareIndicators": brands}},
             },
-            "TPA_Extensions": {"IntelliSellTransaction": {"RequestType": {"Name": "50ITINS"}}},
+            "TPA_Extensions": {"IntelliSellTransaction": {"RequestType": {"Name": f"{most}ITINS"}}},
         }
     }
 

@@ -5,24 +5,31 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice, pairwise, product
+from math import prod
 from typing import Any
 
 from pydantic import Field
 
 from travelagent.domain.airlines import airline_name
 from travelagent.domain.money import Money
-from travelagent.domain.offers import Cabin, FlightOffer, Segment, Slice
+from travelagent.domain.offers import Cabin, FlightOffer, SeatChoice, Segment, Slice, StopOnTheWay
 from travelagent.domain.value import Value
+from travelagent.suppliers import fare_terms
 from travelagent.suppliers.gds.itinerary import flight_number
+from travelagent.suppliers.outcomes import CutShort
 from travelagent.suppliers.protocols import FlightQuery
 from travelagent.suppliers.reading import flight_times, read_offers
 from travelagent.suppliers.travelport import terms
 from travelagent.suppliers.travelport.wire import NAME, Flight, Part, Price, Text
 
-MAX_OFFERS = 200
-MAX_COMBINATIONS = 20_000
-"""The most combinations of legs examined in one search. Their number multiplies with each leg."""
+MAX_OFFERS = 3_000
+"""Travelport lists each leg apart, and their combinations multiply with each leg."""
 
+SEAT_CHOICES = {
+    "Included": SeatChoice.FREE,
+    "Chargeable": SeatChoice.PAID,
+    "Not Offered": SeatChoice.NOT_OFFERED,
+}
 CABINS = {
     "Economy": Cabin.ECONOMY,
     "PremiumEconomy": Cabin.PREMIUM_ECONOMY,
@@ -41,9 +48,15 @@ class Selection(Value):
     adults: int
 
 
+class Attribute(Part):
+    classification: str = ""
+    inclusion: str = ""
+
+
 class Brand(Part):
     brand_ref: str | None = None
     name: str | None = None
+    brand_attribute: tuple[Attribute, ...] = ()
 
 
 class FlightProduct(Part):
@@ -87,6 +100,12 @@ class References:
             fare_family=next(filter(None, map(self._name, brands)), None),
         )
 
+    def seat_choice(self, brand: Brand | None) -> SeatChoice | None:
+        listed = self.items.get(("Brand", brand.brand_ref or ""), {}) if brand else {}
+        attributes = Brand.model_validate(listed).brand_attribute
+        inclusions = {attribute.classification: attribute.inclusion for attribute in attributes}
+        return SEAT_CHOICES.get(inclusions.get("SeatAssignment", ""))
+
     def _name(self, brand: Brand) -> str | None:
         return brand.name or self.items.get(("Brand", brand.brand_ref or ""), {}).get("name")
 
@@ -99,6 +118,7 @@ class References:
         departs_at, arrives_at = flight_times(
             flight.departure.instants(), flight.arrival.instants(), flight.duration
         )
+        operator = fare_terms.operator_name(flight.carrier, flight.operating_carrier)
         return Segment(
             origin=flight.departure.location,
             destination=flight.arrival.location,
@@ -108,7 +128,12 @@ class References:
             carrier_name=airline_name(flight.carrier),
             number=flight_number(flight.number),
             operating_carrier=flight.operating_carrier,
+            operating_carrier_name=operator,
             cabin=cabins.pop() if len(cabins) == 1 else None,
+            stops_on_the_way=tuple(
+                StopOnTheWay(airport=stop.value, duration=stop.duration)
+                for stop in flight.intermediate_stop
+            ),
         )
 
 
@@ -151,6 +176,7 @@ class Choice:
     ids: tuple[str, str]
     slice: Slice
     terms: terms.Terms
+    seat_choice: SeatChoice | None
     codes: tuple[str, ...]
     total: Money
     """The price of the whole journey, if every other leg shares one of `codes` with this one."""
@@ -169,7 +195,12 @@ def read_search(
     ]
     choices = read_offers(listed, lambda pair: _read_choice(references, *pair))
     offers: dict[str, FlightOffer] = {}
-    for legs in islice(_combine(choices, len(query.legs)), MAX_COMBINATIONS):
+    groups = _combinable(choices, len(query.legs))
+    combinations = (legs for group in groups for legs in product(*group))
+    # Past the limit, each flight at each of its fares is still in some offer.
+    is_cut = sum(prod(map(len, group)) for group in groups) > MAX_OFFERS
+    covering = (legs for group in groups for legs in _covering(group)) if is_cut else ()
+    for legs in (*islice(combinations, MAX_OFFERS), *covering):
         if any(
             leg.slice.last.arrives_at >= onward.slice.first.departs_at
             for leg, onward in pairwise(legs)
@@ -182,9 +213,8 @@ def read_search(
         )
         offer = _offer(selection, legs, expires_at)
         offers.setdefault(offer.id, offer)
-        if len(offers) == MAX_OFFERS:
-            break
-    return list(offers.values())
+    by_price = sorted(offers.values(), key=lambda offer: offer.price.amount)
+    return CutShort(by_price) if is_cut else by_price
 
 
 def _read_choice(references: References, offering: Offering, item: Any) -> Choice:
@@ -198,21 +228,32 @@ def _read_choice(references: References, offering: Offering, item: Any) -> Choic
         ids=(offering.id, product_id),
         slice=references.slice(leg, fare.brand),
         terms=terms.Terms.model_validate(conditions),
+        seat_choice=references.seat_choice(fare.brand),
         codes=fare.combinability_code,
         total=fare.best_combinable_price.total,
     )
 
 
-def _combine(choices: Sequence[Choice], legs: int) -> Iterator[tuple[Choice, ...]]:
-    """Cheapest first. Legs that share a code and disagree on the total have no stated price."""
+def _combinable(choices: Sequence[Choice], legs: int) -> list[list[list[Choice]]]:
+    """Groups, cheapest first, in each of which any choice for one leg goes with any for the next.
+
+    Legs that share a code and disagree on the total have no stated price.
+    """
     groups: dict[tuple[Money, str], list[Choice]] = defaultdict(list)
     for choice in choices:
         for code in choice.codes if legs > 1 else ("",):
             groups[choice.total, code].append(choice)
-    for key in sorted(groups, key=lambda key: key[0].amount):
-        yield from product(
-            *([choice for choice in groups[key] if choice.leg == n + 1] for n in range(legs))
-        )
+    by_leg = (
+        [[choice for choice in groups[key] if choice.leg == n + 1] for n in range(legs)]
+        for key in sorted(groups, key=lambda key: key[0].amount)
+    )
+    return [group for group in by_leg if all(group)]
+
+
+def _covering(group: list[list[Choice]]) -> Iterator[tuple[Choice, ...]]:
+    """The fewest combinations that have every choice in them."""
+    for position in range(max(map(len, group))):
+        yield tuple(choices[position % len(choices)] for choices in group)
 
 
 def _offer(selection: Selection, legs: Sequence[Choice], expires_at: datetime) -> FlightOffer:
@@ -231,6 +272,9 @@ def _offer(selection: Selection, legs: Sequence[Choice], expires_at: datetime) -
         slices=tuple(leg.slice for leg in legs),
         holdable=True,
         refundable=False,
+        checked_bags=fare_terms.least(leg.terms.bags("FirstCheckedBag") for leg in legs),
+        carry_on_bags=fare_terms.least(leg.terms.bags("CarryOn") for leg in legs),
+        seat_choice=fare_terms.worst_seat_choice(leg.seat_choice for leg in legs),
     )
     return terms.apply(offer, [leg.terms.penalties for leg in legs], selection.adults)
 

@@ -50,11 +50,17 @@ class Stop(Part):
         return instants_at(self.location, datetime.combine(self.date, self.time))
 
 
+class IntermediateStop(Part):
+    value: str | None = None
+    duration: timedelta | None = None
+
+
 class Flight(Part):
     id: str = ""
     carrier: str
     number: str
     operating_carrier: str | None = None
+    intermediate_stop: tuple[IntermediateStop, ...] = ()
     duration: timedelta | None = None
     departure: Stop
     arrival: Stop

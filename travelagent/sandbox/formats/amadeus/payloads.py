@@ -11,7 +11,7 @@ from travelagent.domain.airports import all_airports
 from travelagent.domain.money import Money
 from travelagent.sandbox import chance
 from travelagent.sandbox.flights.fares import Fare
-from travelagent.sandbox.flights.orders import refund_penalty
+from travelagent.sandbox.flights.orders import change_fee, refund_penalty
 from travelagent.sandbox.flights.pnrs import AGENCY_ZONE, Pnr
 from travelagent.sandbox.flights.timetable import Flight
 from travelagent.sandbox.wire import Json
@@ -124,17 +124,24 @@ def locator_in(identifier: str) -> str:
 
 
 def _segment(segment_id: str, flight: Flight, delay: timedelta = timedelta()) -> Json:
-    hours, seconds = divmod(int((flight.arrives_at - flight.departs_at).total_seconds()), 3600)
+    stop = flight.stop
+    stops = [{"iataCode": stop.airport, "duration": _duration(stop.duration)}] if stop else []
     return {
         "id": segment_id,
         "departure": _endpoint(flight.origin, flight.departs_at + delay),
         "arrival": _endpoint(flight.destination, flight.arrives_at + delay),
         "carrierCode": flight.airline,
         "number": str(flight.number),
-        "operating": {"carrierCode": flight.airline},
-        "duration": f"PT{hours}H{seconds // 60}M",
-        "numberOfStops": 0,
+        "operating": {"carrierCode": flight.operating_airline},
+        "duration": _duration(flight.arrives_at - flight.departs_at),
+        "numberOfStops": len(stops),
+        **({"stops": stops} if stops else {}),
     }
+
+
+def _duration(span: timedelta) -> str:
+    hours, minutes = divmod(span // timedelta(minutes=1), 60)
+    return f"PT{hours}H{minutes}M"
 
 
 def _endpoint(airport: str, at: datetime) -> Json:
@@ -167,5 +174,6 @@ def _rules(fare: Fare, price: Money) -> Json:
     penalty = refund_penalty(fare, price / fare.seats)
     forbidden: Json = {"notApplicable": True}
     refund = forbidden if penalty is None else {"maxPenaltyAmount": str(penalty.amount)}
-    exchange = {"maxPenaltyAmount": "0"} if fare.family.changeable else forbidden
+    fee = change_fee(fare) / fare.seats
+    exchange = {"maxPenaltyAmount": str(fee.amount)} if fare.family.changeable else forbidden
     return {"rules": [{"category": "EXCHANGE", **exchange}, {"category": "REFUND", **refund}]}

@@ -41,7 +41,7 @@ class Flights:
         travelers = shop.traveler_info_summary
         query = Query(legs, travelers.party.quantity, cabin, wishes.max_stops_quantity)
         if offers := self._desk.search(query, ctx):
-            return itineraries.grouped(offers, travelers)
+            return itineraries.grouped(offers, travelers, shop.extensions.most_itineraries)
         return itineraries.no_result("NO FLIGHT SCHEDULES FOR QUALIFIERS USED")
 
     def revalidate(self, body: shopping.Revalidation, ctx: Context) -> Json:
@@ -55,7 +55,7 @@ class Flights:
             sold_out = refusal.reason is Reason.OFFER_GONE
             why = "NO AVAILABLE FLIGHT SCHEDULES" if sold_out else "NO FARE FOR CLASS USED"
             return itineraries.no_result(why)
-        return itineraries.grouped([offer], travelers)
+        return itineraries.grouped([offer], travelers, 1)
 
     def create(
         self, body: requests.CreateBooking, wanted: requests.FlightDetails, ctx: Context

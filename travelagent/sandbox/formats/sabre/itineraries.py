@@ -1,12 +1,14 @@
 """Offers as a grouped itinerary response: tables of flights, legs and fares, and references."""
 
 from collections.abc import Hashable, Sequence
+from datetime import timedelta
+from itertools import islice
 from typing import Any
 
 from travelagent.domain.money import Money
 from travelagent.domain.offers import Cabin
-from travelagent.sandbox.flights.fares import Family
-from travelagent.sandbox.flights.orders import Offer, refund_penalty
+from travelagent.sandbox.flights.fares import Family, Fare
+from travelagent.sandbox.flights.orders import Offer, change_fee, refund_penalty
 from travelagent.sandbox.flights.timetable import Flight, Journey
 from travelagent.sandbox.formats.sabre.shopping import Travelers
 from travelagent.sandbox.geography import local_time
@@ -38,12 +40,13 @@ def no_result(reason: str) -> Json:
     return _response(messages, 0)
 
 
-def grouped(offers: Sequence[Offer], travelers: Travelers) -> Json:
+def grouped(offers: Sequence[Offer], travelers: Travelers, most: int) -> Json:
     """Brands, further fares and penalties are shown only to a request that asks for them."""
     tables = _Tables(travelers)
     fares: dict[tuple[Journey, ...], list[Offer]] = {}
     for offer in sorted(offers, key=lambda offer: offer.price.amount):
         fares.setdefault(offer.fare.journeys, []).append(offer)
+    fares = dict(islice(fares.items(), most))
     shown = None if travelers.brands.multiple_branded_fares else 1
     groups: dict[tuple[tuple[str, str, str], ...], list[Json]] = {}
     for number, (journeys, priced) in enumerate(fares.items(), 1):
@@ -98,10 +101,11 @@ class _Tables:
             "passengerNumber": fare.seats,
             "nonRefundable": fare.family.refund_penalty is None,
             "fareComponents": [self._component(journey, fare.family) for journey in fare.journeys],
+            "baggageInformation": [self._baggage(fare)],
             "passengerTotalFare": {"totalFare": float(share.amount), **_tax(share)},
         }
         if self._party.extensions:
-            party["penaltiesInfo"] = _penalties(fare.family, refund_penalty(fare, share), share)
+            party["penaltiesInfo"] = _penalties(fare, share)
         return {
             "pricingSubsource": "MIP",
             "distributionModel": "ATPCO",
@@ -111,6 +115,15 @@ class _Tables:
                 "passengerInfoList": [{"passengerInfo": party}],
                 "totalFare": {"totalPrice": float(offer.price.amount), **_tax(offer.price)},
             },
+        }
+
+    def _baggage(self, fare: Fare) -> Json:
+        bags = fare.family.checked_bags
+        return {
+            "provisionType": "A",
+            "airlineCode": fare.airline,
+            "segments": [{"id": position} for position in range(len(fare.flights))],
+            "allowance": self._refer("baggageAllowanceDescs", bags, {"pieceCount": bags}),
         }
 
     def _component(self, journey: Journey, family: Family) -> Json:
@@ -147,23 +160,34 @@ def _schedule(flight: Flight) -> Json:
     arrival: Json = {"airport": flight.destination, "time": lands.isoformat()[11:]}
     if days := (lands.date() - leaves.date()).days:
         arrival["dateAdjustment"] = days
+    stops: Json = {"stopCount": 0}
+    if stop := flight.stop:
+        hidden = {
+            "airport": stop.airport,
+            "elapsedLayoverTime": stop.duration // timedelta(minutes=1),
+        }
+        stops = {"stopCount": 1, "hiddenStops": [hidden]}
     return {
-        "stopCount": 0,
+        **stops,
         "elapsedTime": _minutes(flight, flight),
         "departure": {"airport": flight.origin, "time": leaves.isoformat()[11:]},
         "arrival": arrival,
         "carrier": {
             "marketing": flight.airline,
             "marketingFlightNumber": flight.number,
-            "operating": flight.airline,
-            "operatingFlightNumber": flight.number,
+            "operating": flight.operating_airline,
+            "operatingFlightNumber": flight.operating_number,
         },
     }
 
 
-def _penalties(family: Family, kept: Money | None, price: Money) -> Json:
+def _penalties(fare: Fare, price: Money) -> Json:
+    family, kept = fare.family, refund_penalty(fare, price)
     change: Json = {"type": "Exchange", "applicability": "Before", "changeable": family.changeable}
     refund: Json = {"type": "Refund", "applicability": "Before", "refundable": kept is not None}
+    if family.changeable:
+        fee = change_fee(fare) / fare.seats
+        change |= {"amount": float(fee.amount), "currency": fee.currency}
     if kept is not None:
         refund |= {"amount": float(kept.amount), "currency": price.currency}
     after = {"type": "Refund", "applicability": "After", "refundable": False}

@@ -173,6 +173,10 @@ class Transaction(Pascal):
 class Size(Pascal):
     intelli_sell_transaction: Transaction
 
+    @property
+    def most_itineraries(self) -> int:
+        return int(self.intelli_sell_transaction.request_type.name.removesuffix("ITINS"))
+
 
 class Shop(Pascal, Generic[T]):
     version: Literal["5"]

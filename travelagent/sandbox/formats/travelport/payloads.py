@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from travelagent.domain.money import Money
-from travelagent.domain.offers import Cabin
+from travelagent.domain.offers import Cabin, SeatChoice
 from travelagent.sandbox import chance
 from travelagent.sandbox.flights.fares import Fare
-from travelagent.sandbox.flights.orders import Offer
+from travelagent.sandbox.flights.orders import Offer, change_fee
 from travelagent.sandbox.flights.pnrs import AGENCY_ZONE, Pnr
 from travelagent.sandbox.flights.timetable import Flight
 from travelagent.sandbox.geography import local_time
@@ -19,6 +19,11 @@ CABINS = {
     Cabin.PREMIUM_ECONOMY: "PremiumEconomy",
     Cabin.BUSINESS: "Business",
     Cabin.FIRST: "First",
+}
+INCLUSIONS = {
+    SeatChoice.FREE: "Included",
+    SeatChoice.PAID: "Chargeable",
+    SeatChoice.NOT_OFFERED: "Not Offered",
 }
 STATUSES = {
     **dict.fromkeys(("HK", "KK", "KL", "RR"), "Confirmed"),
@@ -253,7 +258,11 @@ def _confirmation(locator: Json) -> Json:
 
 
 def _brand(fare: Fare) -> Json:
-    return {"@type": "Brand", "name": fare.family.brand} if fare.family.brand else {}
+    if not fare.family.brand:
+        return {}
+    seat = {"classification": "SeatAssignment", "inclusion": INCLUSIONS[fare.family.seat_choice]}
+    attributes = [{"@type": "BrandAttribute", **seat}]
+    return {"@type": "Brand", "name": fare.family.brand, "BrandAttribute": attributes}
 
 
 def _product(key: str, fare: Fare, flights: Sequence[Json], brand: Json) -> Json:
@@ -281,16 +290,25 @@ def _flight_id(position: int) -> str:
 
 
 def _flight(flight: Flight, key: str, delay: timedelta = timedelta()) -> Json:
-    hours, minutes = divmod((flight.arrives_at - flight.departs_at) // timedelta(minutes=1), 60)
-    return {
+    shown: Json = {
         "@type": "FlightDetail",
         "id": key,
         "carrier": flight.airline,
         "number": str(flight.number),
-        "duration": f"PT{hours}H{minutes}M",
+        "duration": _duration(flight.arrives_at - flight.departs_at),
         "Departure": _stop(flight.origin, flight.departs_at + delay),
         "Arrival": _stop(flight.destination, flight.arrives_at + delay),
     }
+    if flight.operator:
+        shown["operatingCarrier"] = flight.operator
+    if stop := flight.stop:
+        shown["IntermediateStop"] = [{"value": stop.airport, "duration": _duration(stop.duration)}]
+    return shown
+
+
+def _duration(span: timedelta) -> str:
+    hours, minutes = divmod(span // timedelta(minutes=1), 60)
+    return f"PT{hours}H{minutes}M"
 
 
 def _stop(airport: str, moment: datetime) -> Json:
@@ -301,9 +319,11 @@ def _stop(airport: str, moment: datetime) -> Json:
 def _terms(fare: Fare, kind: str) -> Json:
     """A fare with no refund can still be cancelled, at a penalty of all of it."""
     share = fare.family.refund_penalty
+    fee = change_fee(fare) / fare.seats
+    bags = [{"@type": "BaggageItem", "quantity": fare.family.checked_bags}]
     refusal = {"@type": "ChangeNotPermitted", "NotPermittedInd": "true"}
     penalties = {
-        "Change": [_permitted("Change", 0) if fare.family.changeable else refusal],
+        "Change": [_permitted("Change", 0, fee) if fare.family.changeable else refusal],
         "Cancel": [_permitted("Cancel", 100 if share is None else round(share * 100))],
         "PassengerTypeCodes": ["ADT"],
     }
@@ -311,14 +331,16 @@ def _terms(fare: Fare, kind: str) -> Json:
         "@type": kind,
         "ValidatingAirline": [{"@type": "ValidatingAirline", "ValidatingAirline": fare.airline}],
         "Penalties": [penalties],
+        "BaggageAllowance": [{"baggageType": "FirstCheckedBag", "BaggageItem": bags}],
     }
 
 
-def _permitted(action: str, percent: int) -> Json:
+def _permitted(action: str, percent: int, fee: Money | None = None) -> Json:
+    amount = {"code": fee.currency, "value": float(fee.amount)} if fee else {"value": 0}
     penalty: Json = {"@type": "PenaltyPercent", "Percent": percent}
     return {
         "@type": f"{action}Permitted",
         "penaltyTypes": ["Anytime"],
         "PenaltyAppliesTo": "PerTicket",
-        "Penalty": [penalty if percent else {"@type": "PenaltyAmount", "Amount": {"value": 0}}],
+        "Penalty": [penalty if percent else {"@type": "PenaltyAmount", "Amount": amount}],
     }
