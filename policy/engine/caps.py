@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from policy.engine import wording
+from travelagent.domain.gazetteer.nicknames import USUAL_NAMES
 from travelagent.domain.money import Money
 from travelagent.domain.spelling import name_key
 from travelagent.domain.value import Value
@@ -73,8 +74,8 @@ class Cap(Value):
 
 @lru_cache(maxsize=8192)
 def city_key(name: str) -> str:
-    """A key for comparing names, equal for "New York" and "New York City"."""
-    return name_key(name).removesuffix("city")
+    """A key for comparing names, equal for "New York" and "New York City", or Gent and Ghent."""
+    return name_key(USUAL_NAMES.get(name, name)).removesuffix("city")
 
 
 class CapIndex:

@@ -1,10 +1,11 @@
 """Airports by IATA code, from Open Travel Data (through neobase)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from operator import attrgetter
 from zoneinfo import ZoneInfo
 
+from travelagent.domain.airport_changes import FORMER_CODES, current_code
 from travelagent.domain.geodata import points
 
 
@@ -33,6 +34,7 @@ def find_airport(code: str) -> Airport | None:
 
 @cache
 def all_airports() -> dict[str, Airport]:
+    """Former codes are here too, with no traffic, since stored trips and profiles hold them."""
     airports = (
         Airport(
             code=point.code,
@@ -49,4 +51,7 @@ def all_airports() -> dict[str, Airport]:
         if "A" in point.kinds
     )
     # Where a code was reused, the busier airport wins.
-    return {airport.code: airport for airport in sorted(airports, key=attrgetter("traffic"))}
+    by_code = {airport.code: airport for airport in sorted(airports, key=attrgetter("traffic"))}
+    for code in sorted(FORMER_CODES - by_code.keys()):
+        by_code[code] = replace(by_code[current_code(code)], code=code, traffic=0.0)
+    return by_code

@@ -22,6 +22,16 @@ class TripKind(StrEnum):
     BOTH = "both"
 
 
+class Transfer(Value):
+    """The way to a town from an airport that is not its own."""
+
+    airport: str
+    kilometres: int
+    """In a straight line."""
+    country_name: str | None = None
+    """The airport's country, if that is not the town's."""
+
+
 class Place(Value):
     """A city, and the airports by which the traveler will reach it."""
 
@@ -40,6 +50,8 @@ class Place(Value):
     """The traveler said that any of several airports will do."""
     qualifier: str | None = None
     """The state or country, where the name alone could mean another city."""
+    transfers: tuple[Transfer, ...] = ()
+    """One for each of the `airports` that is not the city's own."""
 
     @property
     def full_name(self) -> str:
@@ -53,14 +65,38 @@ class Place(Value):
         return f"{self.full_name} ({self.code})" if self.settled else self.full_name
 
     @property
+    def description(self) -> str:
+        """The label, or such as "Palo Alto, by SFO, 28 km away" if it is served from elsewhere."""
+        if not (transfer := self.transfer):
+            return self.label
+        abroad = f" in {transfer.country_name}" if transfer.country_name else ""
+        return f"{self.full_name}, by {transfer.airport}{abroad}, {transfer.kilometres} km away"
+
+    @property
+    def transfer(self) -> Transfer | None:
+        """None until the airport is chosen, and for a city's own."""
+        return self.transfers[0] if self.transfers and len(self.airports) == 1 else None
+
+    @property
+    def crosses_border(self) -> bool:
+        return any(transfer.country_name for transfer in self.transfers)
+
+    @property
     def settled(self) -> bool:
         """Whether no choice of airport is left to make."""
         return self.any_airport or len(self.airports) == 1
 
     def at(self, airport: str) -> Self:
-        return self.replace(code=airport, airports=(airport,), any_airport=False)
+        transfers = tuple(transfer for transfer in self.transfers if transfer.airport == airport)
+        return self.replace(
+            code=airport, airports=(airport,), any_airport=False, transfers=transfers
+        )
 
     def at_any_airport(self) -> Self:
+        """An airport abroad must be chosen by name, so without one at home this stays open."""
+        if self.crosses_border:
+            at_home = [transfer for transfer in self.transfers if not transfer.country_name]
+            return self.at(at_home[0].airport) if at_home else self
         return self.replace(any_airport=len(self.airports) > 1)
 
     def is_same_city(self, other: "Place") -> bool:
