@@ -66,9 +66,12 @@ def sweep() -> None:
 @shared_task
 @hold.unless_held
 def deliver_mail() -> None:
-    delivery.deliver_due(stopping)
-    invitation_mail.forget_sent_links()
-    undelivered.update_cases()
+    tried = delivery.deliver_due(stopping)
+    if not tried or any(notice.booking_id is None for notice in tried):
+        invitation_mail.forget_sent_links()
+    # A first attempt neither calls for a Case nor solves one.
+    if not tried or any(notice.attempts or notice.unsent_case_id for notice in tried):
+        undelivered.update_cases()
 
 
 @shared_task

@@ -29,7 +29,7 @@ def insert(rows: Sequence[models.Model], *, key: str = "", fields: Collection[st
         for row in rows
         for field in inserted
     ]
-    with transaction.atomic(savepoint=False), database.cursor() as cursor:
+    with transaction.mark_for_rollback_on_error(), database.cursor() as cursor:
         cursor.execute(f'{sql} RETURNING "{meta.pk.column}"', values)
         for row, (pk,) in zip(rows, cursor.fetchall(), strict=True):
             row.pk, row._state.adding, row._state.db = pk, False, database.alias
@@ -45,7 +45,7 @@ def update(row: models.Model, values: Mapping[str, Any], **expected: Any) -> boo
         _field(row, name).get_db_prep_save(value, database)
         for name, value in (*values.items(), *expected.items())
     ]
-    with transaction.atomic(savepoint=False), database.cursor() as cursor:
+    with transaction.mark_for_rollback_on_error(), database.cursor() as cursor:
         cursor.execute(f'UPDATE "{meta.db_table}" SET {assignments} WHERE {conditions}', prepared)
         return bool(cursor.rowcount)
 
@@ -63,7 +63,7 @@ def update_several(changes: Mapping[Any, Mapping[str, Any]]) -> None:
         for row in rows:
             prepared += [ids[row], field.get_db_prep_save(changes[row][name], database)]
     condition = f'"{meta.pk.column}" IN ({_placeholders(ids)})'
-    with transaction.atomic(savepoint=False), database.cursor() as cursor:
+    with transaction.mark_for_rollback_on_error(), database.cursor() as cursor:
         sql = f'UPDATE "{meta.db_table}" SET {", ".join(assignments)} WHERE {condition}'
         cursor.execute(sql, [*prepared, *ids.values()])
 

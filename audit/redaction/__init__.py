@@ -38,6 +38,7 @@ SECRET_FIELDS = frozenset(
 _CARRIED_OVER = 60
 """How many characters of the previous message can introduce a number in this one."""
 _MAY_HOLD_SECRET = re.compile(r"(?:\d\D{0,8}){4}|[A-Z\d]{7}|[_-][\w-]{8}")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _INSTANT = re.compile(r"\d{4}-\d\d-\d\d(?:T[\d:.+Z-]{5,21})?")
 
 
@@ -76,15 +77,15 @@ def validate_no_secret(text: str) -> None:
 
 def _simplify(text: str) -> tuple[str, Sequence[int]]:
     """Normalizes digits, spaces and dashes to ASCII, with each character's original offset."""
-    if text.isascii():
-        return text, range(len(text))
-    offsets = [at for at, char in enumerate(text) if unicodedata.category(char) != "Cf"]
-    return "".join(_simplify_character(text[at]) for at in offsets), offsets
+    plain = _NOT_ASCII.sub(lambda found: _simplify_character(found[0]), text)
+    if len(plain) == len(text):
+        return plain, range(len(text))
+    return plain, [at for at, char in enumerate(text) if unicodedata.category(char) != "Cf"]
 
 
 def _simplify_character(char: str) -> str:
-    if char.isascii():
-        return char
+    if unicodedata.category(char) == "Cf":
+        return ""
     if char.isdigit():
         return str(unicodedata.digit(char))
     if unicodedata.category(char) == "Pd" or char == "\N{MINUS SIGN}":

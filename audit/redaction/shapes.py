@@ -8,17 +8,17 @@ from audit.redaction import vocabulary
 Span = tuple[int, int]
 
 _UNMISTAKABLE = re.compile(
-    r"""
+    r"""\b(?:
     # Keys and tokens: ours, suppliers' and model vendors'.
-      \b(?:sk|rk|duffel)_(?:live|test)_[\w-]{8,} | \b(?:sk-|ta_|prod_|sand_|whsec_)[\w-]{32,}
-    | \bpi_[^\W_]+_secret_\w+
+      (?:sk|rk|duffel)_(?:live|test)_[\w-]{8,} | (?:sk-|ta_|prod_|sand_|whsec_)[\w-]{32,}
+    | pi_[^\W_]+_secret_\w+
     # Most PreCheck numbers begin so, and nothing else that a traveler types does.
     | (?<![\w/+-]) TT(?=[A-Z]{0,6}\d)[A-Z\d]{7,8} (?![\w/+=-])
     # A US Social Security number.
     | (?<![\w+-]) \d{3}-\d\d-\d{4} (?!\w|-\w)
     # The second machine-readable line of a passport.
-    | \b[A-Z\d<]{9}\d[A-Z<]{3}\d{7}[MFX<]\d{7}[A-Z\d<]{0,16}
-    """,
+    | [A-Z\d<]{9}\d[A-Z<]{3}\d{7}[MFX<]\d{7}[A-Z\d<]{0,16}
+    )""",
     re.VERBOSE,
 )
 _IBAN = re.compile(

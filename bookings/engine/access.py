@@ -48,7 +48,10 @@ def awaiting_decision(approver: User) -> QuerySet[Booking]:
 
 def get_booking(user: User, booking_id: UUID) -> Booking:
     """Raises Http404 for someone else's booking, exactly as for one that does not exist."""
-    return get_object_or_404(visible_bookings(user), pk=booking_id)
+    try:  # Most requests are for the user's own trip, which needs no permission.
+        return Booking.objects.select_related("traveler").get(pk=booking_id, traveler=user)
+    except Booking.DoesNotExist:
+        return get_object_or_404(visible_bookings(user), pk=booking_id)
 
 
 def may_act_for(user: User, people: Iterable[User]) -> bool:

@@ -12,10 +12,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from audit.log import record
+from audit.models import BOOKING_PREFIX
 from bookings.engine.queues import DELIVER_MAIL
 from bookings.engine.unit_of_work import wake
 from bookings.messaging import calendars
 from bookings.models import Notice
+from travelagent import row_writes
 from travelagent.celery import app
 from travelagent.database import return_connection
 from travelagent.smtp import MAX_CONNECTIONS
@@ -26,11 +28,15 @@ TURN_SECONDS = 10
 """After this a sender starts no other e-mail, and goes to the back of the queue."""
 
 
-def deliver_due(stopping: threading.Event | None = None) -> None:
-    """Returns at once if this process has enough senders, since they will find what is due."""
+def deliver_due(stopping: threading.Event | None = None) -> list[Notice]:
+    """Returns the e-mails that it tried.
+
+    It tries none if this process has enough senders, since they will find what is due.
+    """
+    tried: list[Notice] = []
     senders = _senders(app.conf.worker_concurrency or 1)
     if not senders.acquire(blocking=False):
-        return
+        return tried
     try:
         turn_ends = time.monotonic() + TURN_SECONDS
         while time.monotonic() < turn_ends and not (stopping and stopping.is_set()):
@@ -39,11 +45,13 @@ def deliver_due(stopping: threading.Event | None = None) -> None:
                 break
             if _claim(notice):
                 _deliver(notice)
+                tried.append(notice)
     finally:
         senders.release()
     # After the release, or a wake-up that was turned away just before it would be lost.
     if Notice.objects.due().exists():
         wake(DELIVER_MAIL)
+    return tried
 
 
 @cache
@@ -57,8 +65,8 @@ def _claim(notice: Notice) -> bool:
     attempts = notice.attempts + 1
     retry_at = timezone.now() + timedelta(minutes=1 << notice.attempts)
     due_at = retry_at if attempts < Notice.MAX_ATTEMPTS else None
-    unclaimed = Notice.objects.due().filter(pk=notice.pk, attempts=notice.attempts)
-    return bool(unclaimed.update(attempts=attempts, due_at=due_at))
+    claimed = {"attempts": attempts, "due_at": due_at}
+    return row_writes.update(notice, claimed, attempts=notice.attempts, due_at=notice.due_at)
 
 
 def _deliver(notice: Notice) -> None:
@@ -72,14 +80,14 @@ def _deliver(notice: Notice) -> None:
     except Exception as error:  # Whatever it is, it must show, and the other e-mails must go.
         failure = _describe(error)
         logger.warning("E-mail %s was not sent: %s", notice.pk, failure)
-        Notice.objects.filter(pk=notice.pk).update(failure=failure)
+        row_writes.update(notice, {"failure": failure})
         return
     with transaction.atomic():
         # The chain is locked before the notice, as it is when a Case is opened or retried.
-        if notice.booking:
+        if notice.booking_id:
             sent = {"summary": "The mail server accepted an e-mail", "id": notice.pk}
-            record(notice.booking.chain, "email.sent", sent)
-        Notice.objects.filter(pk=notice.pk).update(sent_at=timezone.now(), due_at=None)
+            record(f"{BOOKING_PREFIX}{notice.booking_id}", "email.sent", sent)
+        row_writes.update(notice, {"sent_at": timezone.now(), "due_at": None})
 
 
 def _describe(error: Exception) -> str:

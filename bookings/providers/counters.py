@@ -1,6 +1,7 @@
 """Counts and rate limits that all processes share. Flushing the cache starts them again."""
 
 from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import lru_cache
 from math import ceil
@@ -50,6 +51,28 @@ class RateWindow(NamedTuple):
     @property
     def seconds_left(self) -> int:
         return max(1, ceil((self.ends_at - timezone.now()).total_seconds()))
+
+
+@dataclass
+class Batch:
+    """Changes to counts that reach Redis in one round trip, or are lost if it is down."""
+
+    increases: dict[str, int] = field(default_factory=dict)
+    deletions: list[str] = field(default_factory=list)
+
+    def send(self) -> None:
+        if not (url := settings.CACHES["default"].get("LOCATION")):
+            for key, by in self.increases.items():
+                increase(key, by)
+            cache.delete_many(self.deletions)
+            return
+        pipeline = _redis_storage(url).get_connection().pipeline(transaction=False)
+        for key, by in self.increases.items():
+            pipeline.incrby(cache.make_key(key), by)
+        if self.deletions:
+            pipeline.delete(*map(cache.make_key, self.deletions))
+        with suppress(RedisError):
+            pipeline.execute()
 
 
 def increase(key: str, by: int = 1, *, lifetime: int = _TEN_YEARS) -> int:

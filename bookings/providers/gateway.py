@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from django.conf import settings
 
-from bookings.providers import latency, rate_limits
+from bookings.providers import counters, latency, rate_limits
 from bookings.providers.registry import connect
 from travelagent.suppliers.outcomes import NotSent, Outcome, Unknown
 from travelagent.suppliers.protocols import Supplier
@@ -35,8 +35,10 @@ def call(name: str, request: Callable[[Any], Outcome[T]], *, urgent: bool = Fals
         logger.exception("The %s adapter raised.", name)
         outcome = Unknown("adapter_error")
     seconds = time.perf_counter() - began
-    rate_limits.observe(name, outcome)
-    latency.observe(name, outcome, seconds)
+    batch = counters.Batch()
+    rate_limits.observe(name, outcome, batch)
+    latency.observe(name, outcome, seconds, batch)
+    batch.send()
     fields = {"supplier": name, "outcome": latency.label(outcome), "seconds": round(seconds, 3)}
     logger.info("Called a supplier.", extra={"fields": fields})
     return outcome

@@ -23,11 +23,10 @@ def label(outcome: Outcome[Any]) -> str:
     return OUTCOMES[type(outcome)]
 
 
-def observe(supplier: str, outcome: Outcome[Any], seconds: float) -> None:
+def observe(supplier: str, outcome: Outcome[Any], seconds: float, batch: counters.Batch) -> None:
     series = (supplier, label(outcome))
-    with suppress(RedisError):
-        counters.increase(_key(*series, BOUNDS[bisect_left(BOUNDS, seconds)]))
-        counters.increase(_key(*series, MICROSECONDS), round(seconds * 1e6))
+    batch.increases[_key(*series, BOUNDS[bisect_left(BOUNDS, seconds)])] = 1
+    batch.increases[_key(*series, MICROSECONDS)] = round(seconds * 1e6)
 
 
 def histogram() -> HistogramMetricFamily:

@@ -50,7 +50,7 @@ def outage_left(supplier: str) -> timedelta | None:
     return None
 
 
-def observe(supplier: str, outcome: Outcome[Any]) -> None:
+def observe(supplier: str, outcome: Outcome[Any], batch: counters.Batch) -> None:
     now = timezone.now()
     with suppress(RedisError):
         match outcome:
@@ -61,7 +61,7 @@ def observe(supplier: str, outcome: Outcome[Any]) -> None:
                 if failures >= FAILURES_BEFORE_OUTAGE:
                     cache.set(f"down:{supplier}", now + _pause())
             case _:
-                cache.delete_many([f"failures:{supplier}", f"down:{supplier}"])
+                batch.deletions += [f"failures:{supplier}", f"down:{supplier}"]
 
 
 def _pause() -> timedelta:
