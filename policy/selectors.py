@@ -10,6 +10,7 @@ from django.utils import timezone
 from policy import engine
 from policy.engine import Policy
 from policy.models import ExchangeRate, FareFamily, Rule, Settings, Version
+from travelagent.compiled_queries import compiled_once
 
 
 def policy_for_today() -> Policy:
@@ -39,13 +40,15 @@ def draft_policy() -> Policy:
 
 def rates_in_force() -> tuple[engine.ExchangeRate, ...]:
     """The latest rate of each currency pair, leaving out those too old for any policy."""
-    return tuple(row.value for row in _latest_rates(timezone.localdate()).all())
+    today = timezone.localdate()
+    return tuple(
+        row.value for row in _latest_rates(today - timedelta(Settings.LONGEST_RATE), today)
+    )
 
 
-@lru_cache(maxsize=1)
-def _latest_rates(today: date) -> QuerySet[ExchangeRate]:
-    """Caches the query, which takes longer to build than to run. Its rows are not cached."""
-    rows = ExchangeRate.objects.filter(day__range=(today - timedelta(Settings.LONGEST_RATE), today))
+@compiled_once
+def _latest_rates(first_day: date, last_day: date) -> QuerySet[ExchangeRate]:
+    rows = ExchangeRate.objects.filter(day__gte=first_day, day__lte=last_day)
     newer = rows.filter(base=OuterRef("base"), quote=OuterRef("quote"), day__gt=OuterRef("day"))
     return rows.exclude(Exists(newer))
 

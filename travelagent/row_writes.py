@@ -4,10 +4,13 @@ The ORM takes longer to compile one of these statements than PostgreSQL takes to
 booking makes about forty. Values still pass through their fields. No model signal is sent.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from django.db import models, transaction
+
+from travelagent.database import preparing_statements
 
 
 def insert(rows: Sequence[models.Model], *, key: str = "", fields: Collection[str] = ()) -> None:
@@ -29,7 +32,7 @@ def insert(rows: Sequence[models.Model], *, key: str = "", fields: Collection[st
         for row in rows
         for field in inserted
     ]
-    with transaction.mark_for_rollback_on_error(), database.cursor() as cursor:
+    with _cursor() as cursor:
         cursor.execute(f'{sql} RETURNING "{meta.pk.column}"', values)
         for row, (pk,) in zip(rows, cursor.fetchall(), strict=True):
             row.pk, row._state.adding, row._state.db = pk, False, database.alias
@@ -45,7 +48,7 @@ def update(row: models.Model, values: Mapping[str, Any], **expected: Any) -> boo
         _field(row, name).get_db_prep_save(value, database)
         for name, value in (*values.items(), *expected.items())
     ]
-    with transaction.mark_for_rollback_on_error(), database.cursor() as cursor:
+    with _cursor() as cursor:
         cursor.execute(f'UPDATE "{meta.db_table}" SET {assignments} WHERE {conditions}', prepared)
         return bool(cursor.rowcount)
 
@@ -63,9 +66,19 @@ def update_several(changes: Mapping[Any, Mapping[str, Any]]) -> None:
         for row in rows:
             prepared += [ids[row], field.get_db_prep_save(changes[row][name], database)]
     condition = f'"{meta.pk.column}" IN ({_placeholders(ids)})'
-    with transaction.mark_for_rollback_on_error(), database.cursor() as cursor:
+    with _cursor() as cursor:
         sql = f'UPDATE "{meta.db_table}" SET {", ".join(assignments)} WHERE {condition}'
         cursor.execute(sql, [*prepared, *ids.values()])
+
+
+@contextmanager
+def _cursor() -> Iterator[Any]:
+    with (
+        transaction.mark_for_rollback_on_error(),
+        preparing_statements() as database,
+        database.cursor() as cursor,
+    ):
+        yield cursor
 
 
 def _field(row: models.Model, name: str) -> Any:

@@ -11,6 +11,7 @@ from bookings.core.errors import NotAllowedError
 from bookings.core.states import State
 from bookings.models import Approval, Booking, Reservation
 from travelagent.accounts.models import User
+from travelagent.compiled_queries import compiled_once
 
 _Companions = Booking.companions.through
 
@@ -48,10 +49,14 @@ def awaiting_decision(approver: User) -> QuerySet[Booking]:
 
 def get_booking(user: User, booking_id: UUID) -> Booking:
     """Raises Http404 for someone else's booking, exactly as for one that does not exist."""
-    try:  # Most requests are for the user's own trip, which needs no permission.
-        return Booking.objects.select_related("traveler").get(pk=booking_id, traveler=user)
-    except Booking.DoesNotExist:
-        return get_object_or_404(visible_bookings(user), pk=booking_id)
+    if own := _led_by(user.pk, booking_id):  # The usual case, which needs no permission.
+        return own[0]
+    return get_object_or_404(visible_bookings(user), pk=booking_id)
+
+
+@compiled_once
+def _led_by(traveler_id: int, booking_id: UUID) -> QuerySet[Booking]:
+    return Booking.objects.select_related("traveler").filter(pk=booking_id, traveler=traveler_id)
 
 
 def may_act_for(user: User, people: Iterable[User]) -> bool:

@@ -10,11 +10,11 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from typing import Any, cast
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.dispatch import Signal
 from django.utils import timezone
 from kombu.exceptions import OperationalError
@@ -26,17 +26,9 @@ from bookings.models.tracking import TrackedModel, loaded_rows
 from travelagent import row_writes
 from travelagent.accounts.models import User
 from travelagent.celery import app
+from travelagent.compiled_queries import compiled_once
 
 logger = logging.getLogger(__name__)
-
-_OUTER = OuterRef("pk")
-_WITH_FLAGS = Booking.objects.select_related("traveler", "quote__consent").annotate(  # type: ignore[no-redef]
-    has_unread_messages=Exists(Message.objects.filter(booking=_OUTER, unread=True)),
-    has_open_cases=Exists(Case.objects.filter(booking=_OUTER, closed_at=None)),
-    has_companions=Exists(Booking.companions.through.objects.filter(booking=_OUTER)),
-    has_steps=Exists(Step.objects.filter(reservation__booking=_OUTER)),
-)
-"""Each flag saves a query for what the booking does not have."""
 
 before_commit = Signal()
 """Sent as the last act of every transaction that holds a booking. The proofs crash here."""
@@ -53,7 +45,7 @@ def locked(booking_id: UUID, **lease: Any) -> Iterator[Booking]:
         row, version = Booking.objects.filter(pk=booking_id), F("version") + 1
         if not (lease and row.filter(lease_until=None).update(version=version, **lease)):
             row.update(version=version)
-        with _working_on(_load(booking_id)) as booking:
+        with _working_on(_load(UUID(str(booking_id)))) as booking:
             yield booking
 
 
@@ -89,15 +81,36 @@ def add_step(booking: Booking, step: Step) -> None:
     step.join_unit_of_work()
 
 
+@compiled_once
+def _with_flags(booking_id: UUID) -> QuerySet[Any]:
+    """Each flag saves a query for what the booking does not have."""
+    outer = OuterRef("pk")
+    bookings: QuerySet[Any] = Booking.objects.select_related("traveler", "quote__consent")
+    return bookings.filter(pk=booking_id).annotate(
+        has_unread_messages=Exists(Message.objects.filter(booking=outer, unread=True)),
+        has_open_cases=Exists(Case.objects.filter(booking=outer, closed_at=None)),
+        has_companions=Exists(Booking.companions.through.objects.filter(booking=outer)),
+        has_reservations=Exists(Reservation.objects.filter(booking=outer)),
+        has_steps=Exists(Step.objects.filter(reservation__booking=outer)),
+    )
+
+
+@compiled_once
+def _reservations_of(booking_id: UUID) -> QuerySet[Reservation]:
+    return Reservation.objects.filter(booking=booking_id)
+
+
 def _load(booking_id: UUID) -> Booking:
-    booking = _WITH_FLAGS.get(pk=booking_id)
+    if not (found := _with_flags(booking_id)):
+        raise Booking.DoesNotExist(f"There is no booking {booking_id}.")
+    (booking,) = found
     if not booking.has_open_cases:
         booking.open_cases = []
     if not booking.has_companions:
         booking.party = [booking.traveler]
     if not booking.has_steps:
-        booking.load_reservations(steps=Step.objects.none())
-    return booking
+        booking.begin_with(_reservations_of(booking_id) if booking.has_reservations else [])
+    return cast(Booking, booking)
 
 
 @contextmanager

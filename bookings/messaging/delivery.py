@@ -4,11 +4,12 @@ import logging
 import smtplib
 import threading
 import time
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import cache
 
 from django.core.mail import EmailMultiAlternatives
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from audit.log import record
@@ -19,6 +20,7 @@ from bookings.messaging import calendars
 from bookings.models import Notice
 from travelagent import row_writes
 from travelagent.celery import app
+from travelagent.compiled_queries import compiled_once
 from travelagent.database import return_connection
 from travelagent.smtp import MAX_CONNECTIONS
 
@@ -40,7 +42,7 @@ def deliver_due(stopping: threading.Event | None = None) -> list[Notice]:
     try:
         turn_ends = time.monotonic() + TURN_SECONDS
         while time.monotonic() < turn_ends and not (stopping and stopping.is_set()):
-            notice = Notice.objects.due().order_by("due_at", "pk").first()
+            notice = next(iter(_longest_due(timezone.now())), None)
             if notice is None:
                 break
             if _claim(notice):
@@ -49,9 +51,14 @@ def deliver_due(stopping: threading.Event | None = None) -> list[Notice]:
     finally:
         senders.release()
     # After the release, or a wake-up that was turned away just before it would be lost.
-    if Notice.objects.due().exists():
+    if _longest_due(timezone.now()):
         wake(DELIVER_MAIL)
     return tried
+
+
+@compiled_once
+def _longest_due(now: datetime) -> QuerySet[Notice]:
+    return Notice.objects.filter(due_at__lte=now).order_by("due_at", "pk")[:1]
 
 
 @cache

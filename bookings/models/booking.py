@@ -40,6 +40,7 @@ from bookings.models.speech import Advice, PendingReply
 from bookings.models.tracking import TrackedModel
 from travelagent.accounts.models import User
 from travelagent.assistant import Dialogue
+from travelagent.compiled_queries import compiled_once
 from travelagent.domain.trips import TripRequest
 from travelagent.domain.value import Value
 from travelagent.planner.constraints import Constraint
@@ -83,6 +84,11 @@ CANCELLED = BookingFailure(code="cancelled", recovery=Recovery.DECLINE)
 
 PLANNING = [State.COLLECTING, State.SEARCHING, State.OFFERED, State.QUOTED, State.ROLLED_BACK]
 CHOOSING = [State.OFFERED, State.QUOTED, State.ROLLED_BACK, State.INCOMPLETE]
+
+
+@compiled_once
+def _people(ids: list[int]) -> models.QuerySet[User]:
+    return User.objects.filter(pk__in=ids)
 
 
 class Booking(FSMModelMixin, TrackedModel):
@@ -182,7 +188,7 @@ class Booking(FSMModelMixin, TrackedModel):
 
     def reload_party(self) -> None:
         """Profiles are outside the booking's lock, so they are read again before each use."""
-        people = User.objects.filter(pk__in=[person.pk for person in self.party])
+        people = _people([person.pk for person in self.party])
         self.party = sorted(people, key=lambda person: (person.pk != self.traveler_id, person.pk))
         self.traveler = self.party[0]
         by_id = {person.pk: person for person in self.party}
@@ -270,14 +276,15 @@ class Booking(FSMModelMixin, TrackedModel):
 
     @cached_property
     def _reservations(self) -> list["Reservation"]:
-        return self.load_reservations()
+        reservations = list(self.reservations.all())
+        models.prefetch_related_objects(reservations, "steps")
+        return reservations
 
-    def load_reservations(
-        self, steps: models.QuerySet["Step"] | None = None
-    ) -> list["Reservation"]:
-        self._reservations = list(self.reservations.all())
-        models.prefetch_related_objects(self._reservations, models.Prefetch("steps", steps))
-        return self._reservations
+    def begin_with(self, reservations: list["Reservation"]) -> None:
+        """Take these as all its reservations. They must have no steps yet."""
+        self._reservations = reservations
+        for reservation in reservations:
+            reservation.booking, reservation.attempts = self, []
 
     def all_reservations(self) -> list["Reservation"]:
         """Read once, with their steps."""
@@ -297,7 +304,9 @@ class Booking(FSMModelMixin, TrackedModel):
         known, reservation = self._reservations, self.reservations.model(booking=self, **fields)
         reservation.set_offer(reservation.offer)
         reservation.attempts = []
-        reservation.save()
+        if reservation.traveler_id == self.traveler_id:
+            reservation.traveler = self.traveler
+        reservation.insert()
         known.append(reservation)
         return reservation
 

@@ -6,6 +6,8 @@ from typing import Any, Self
 
 from django.db import models
 
+from travelagent import row_writes
+
 loaded_rows: ContextVar[list["TrackedModel"] | None] = ContextVar("loaded_rows", default=None)
 """The booking, reservations and steps of the unit of work that is under way."""
 
@@ -24,6 +26,11 @@ class TrackedModel(models.Model):
         self.mark_stored(options.get("update_fields"))
         if is_new:
             self.join_unit_of_work()
+
+    def insert(self) -> None:
+        row_writes.insert([self])
+        self.mark_stored()
+        self.join_unit_of_work()
 
     @classmethod
     def from_db(cls, db: str | None, field_names: Any, values: Any) -> Self:

@@ -3,11 +3,13 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from typing import Any
 
-from django.db.models import Exists, Max, Min, OuterRef, Q
+from django.db.models import Exists, Max, Min, OuterRef, Q, QuerySet
 
 from bookings.core.states import DesiredState, Kind, State, StepStatus
 from bookings.models import Booking, Line, Reservation, Step
+from travelagent.compiled_queries import compiled_once
 from travelagent.domain.offers import AnyOffer, Segment
 from travelagent.domain.seats import Seats, seats_of
 from travelagent.suppliers.protocols import Status
@@ -30,29 +32,38 @@ class Commitment:
 
 def around(lines: Collection[Line]) -> list[Commitment]:
     """The commitments of these lines' travelers, on every trip that comes near their days."""
-    people = {line.traveler for line in lines}
+    people = list({line.traveler for line in lines})
     first_day = min(line.offer.first_day for line in lines) - TIME_ZONE_MARGIN
     last_day = max(line.offer.last_day for line in lines) + TIME_ZONE_MARGIN
     return [*_reserved(people, first_day, last_day), *_awaiting_approval(people)]
 
 
-def _reserved(people: set[int], first_day: date, last_day: date) -> Iterable[Commitment]:
-    theirs = Reservation.objects.filter(traveler__in=people).exclude(kind=Kind.PAYMENT)
+@compiled_once
+def _parts_of_trips(people: list[int], first_day: date, last_day: date) -> QuerySet[Any]:
+    theirs = Reservation.objects.filter(traveler__pk__in=people).exclude(kind=Kind.PAYMENT)
     trips = theirs.values("booking").annotate(begins=Min("first_day"), ends=Max("last_day"))
     near = trips.filter(begins__lte=last_day, ends__gte=first_day).values("booking")
     in_doubt = Step.objects.filter(reservation=OuterRef("pk"), status=StepStatus.IN_DOUBT)
     parts = theirs.filter(booking__in=near).select_related("booking")
-    for part in parts.annotate(has_write_in_doubt=Exists(in_doubt)):
+    return parts.annotate(has_write_in_doubt=Exists(in_doubt))
+
+
+def _reserved(people: list[int], first_day: date, last_day: date) -> Iterable[Commitment]:
+    for part in _parts_of_trips(people, first_day, last_day):
         if part.offer and part.traveler_id and (part.has_write_in_doubt or _stands(part)):
             yield Commitment(
                 part.booking, part.traveler_id, part.offer, _seats_held(part, part.offer)
             )
 
 
-def _awaiting_approval(people: set[int]) -> Iterable[Commitment]:
-    waiting = Booking.objects.filter(state=State.AWAITING_APPROVAL)
-    theirs = waiting.filter(Q(traveler__in=people) | Q(companions__in=people))
-    for booking in set(theirs.prefetch_related("quote")):
+@compiled_once
+def _waiting_trips(people: list[int]) -> QuerySet[Booking]:
+    waiting = Booking.objects.filter(state=State.AWAITING_APPROVAL).prefetch_related("quote")
+    return waiting.filter(Q(traveler__pk__in=people) | Q(companions__pk__in=people))
+
+
+def _awaiting_approval(people: list[int]) -> Iterable[Commitment]:
+    for booking in set(_waiting_trips(people)):
         for line in booking.quote.lines if booking.quote else ():
             yield Commitment(booking, line.traveler, line.offer)
 

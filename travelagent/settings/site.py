@@ -105,6 +105,8 @@ else:
         # The pool doubles its wait between reconnects. This limits the wait after an outage.
         "reconnect_timeout": 5,
     }
+    if env.bool("DATABASE_PREPARED_STATEMENTS", True):
+        DATABASES["default"]["OPTIONS"]["prepare_threshold"] = 0
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = env.str("REDIS_URL", "")

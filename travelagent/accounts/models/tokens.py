@@ -10,9 +10,15 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from travelagent.accounts.models.people import User
+from travelagent.compiled_queries import compiled_once
 
 LAST_USE_PRECISION = timedelta(minutes=1)
 """Limits how often `last_used_at` is written, so that reads do not each cause a write."""
+
+
+@compiled_once
+def _with_digest(digest: str) -> "models.QuerySet[ApiToken]":
+    return ApiToken.objects.filter(digest=digest, user__is_active=True).select_related("user")
 
 
 class ApiTokenManager(models.Manager["ApiToken"]):
@@ -36,8 +42,7 @@ class ApiTokenManager(models.Manager["ApiToken"]):
 
     def use(self, secret: str) -> User | None:
         """Returns a valid token's owner, limited to the token's powers, and records the use."""
-        found = self.filter(digest=digest_of(secret), user__is_active=True)
-        token = found.select_related("user").first()
+        token = next(iter(_with_digest(digest_of(secret))), None)
         if token is None or token.has_expired:
             return None
         now = timezone.now()

@@ -42,6 +42,7 @@ class Command(BaseCommand):
             )
         except (OSError, ValueError) as error:
             raise CommandError(f"Cannot listen on {host}:{port}. {error}") from None
+        gc.set_threshold(20_000)  # A request makes thousands of objects, and few are in cycles.
         gc.freeze()  # Or a full collection would stop every request to walk the modules.
         # On SystemExit, waitress gives the requests that it is answering time to finish.
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
