@@ -16,7 +16,7 @@ from bookings.models import Booking
 from bookings.operations import hold
 
 SIGNATURES = {"postgresql": b"PGDMP", "sqlite": b"SQLite format 3\0"}
-DJANGO_ONLY = ("assume_role", "isolation_level", "pool", "server_side_binding")
+DJANGO_ONLY = ("assume_role", "isolation_level", "pool", "prepare_threshold", "server_side_binding")
 """Database options that libpq does not know."""
 
 
