@@ -2,8 +2,7 @@ from typing import Any, ClassVar, cast
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy as _
 
 from policy.engine import Outcome, Reach, Scope, wording
 from policy.engine.rules import AnyRule, Product
@@ -17,11 +16,11 @@ CABINS = [(cabin.value, cabin.label.capitalize()) for cabin in Cabin]
 PRODUCTS = [(product.value, product.plural.capitalize()) for product in Product]
 REASON_AND_APPROVAL = "reason_and_approval"
 ACTIONS = [
-    (Outcome.WARNING.value, gettext_lazy("Show a warning")),
-    (Outcome.NEEDS_REASON.value, gettext_lazy("Ask for a reason")),
-    (Outcome.NEEDS_APPROVAL.value, gettext_lazy("Require approval")),
-    (REASON_AND_APPROVAL, gettext_lazy("Ask for a reason and require approval")),
-    (Outcome.HIDDEN.value, gettext_lazy("Hide it")),
+    (Outcome.WARNING.value, _("Show a warning")),
+    (Outcome.NEEDS_REASON.value, _("Ask for a reason")),
+    (Outcome.NEEDS_APPROVAL.value, _("Require approval")),
+    (REASON_AND_APPROVAL, _("Ask for a reason and require approval")),
+    (Outcome.HIDDEN.value, _("Hide it")),
 ]
 
 
@@ -34,33 +33,29 @@ class RuleForm(forms.Form):
     one_of: ClassVar[tuple[str, ...]] = ()
     """Optional fields, of which at least one must be filled in."""
 
-    action = fields.choice(gettext_lazy("When an offer breaks the rule"), ACTIONS)
-    groups = fields.checkboxes(gettext_lazy("Traveler groups"), [], required=False)
+    action = fields.choice(_("When an offer breaks the rule"), ACTIONS)
+    groups = fields.checkboxes(_("Traveler groups"), [], required=False)
     reach = fields.choice(
-        gettext_lazy("Trips"),
+        _("Trips"),
         [
-            ("", gettext_lazy("Domestic and international")),
+            ("", _("Domestic and international")),
             *((reach.value, reach.capitalize()) for reach in Reach),
         ],
         required=False,
-        help_text=gettext_lazy("A domestic trip begins and ends in the company’s country."),
+        help_text=_("A domestic trip begins and ends in the company’s country."),
     )
     countries = fields.TerritoriesField(
-        gettext_lazy("Only to"),
-        help_text=gettext_lazy("Countries, US states or Canadian provinces, separated by commas."),
+        _("Only to"),
+        help_text=_("Countries, US states or Canadian provinces, separated by commas."),
     )
-    except_countries = fields.TerritoriesField(
-        gettext_lazy("Not to"), help_text=gettext_lazy("Such as: Alaska, Hawaii")
-    )
+    except_countries = fields.TerritoriesField(_("Not to"), help_text=_("Such as: Alaska, Hawaii"))
     purposes = fields.ListField(
-        gettext_lazy("Trip purposes"),
-        help_text=gettext_lazy(
-            "Such as: Conference, Customer visit. Travelers are then asked to pick one."
-        ),
+        _("Trip purposes"),
+        help_text=_("Such as: Conference, Customer visit. Travelers are then asked to pick one."),
     )
     funding = fields.ListField(
-        gettext_lazy("Funding sources"),
-        help_text=gettext_lazy("Such as: Federal grant. Travelers are then asked to pick one."),
+        _("Funding sources"),
+        help_text=_("Such as: Federal grant. Travelers are then asked to pick one."),
     )
 
     def __init__(self, data: Any = None, files: Any = None, *, rule: AnyRule | None = None) -> None:

@@ -4,8 +4,7 @@ from django import forms
 from django.conf import settings
 from django.core import signing
 from django.core.exceptions import ValidationError
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminFileFieldWidget
 
 from policy.engine import rules
@@ -21,38 +20,38 @@ from travelagent.sheets import MAX_BYTES, UnreadableFileError
 
 class NightlyForm(RuleForm):
     with_tax = fields.flag(
-        gettext_lazy("The cap includes tax"),
-        gettext_lazy("And any fees that the hotel collects itself."),
+        _("The cap includes tax"),
+        _("And any fees that the hotel collects itself."),
     )
-    with_breakfast = fields.flag(gettext_lazy("The cap includes breakfast"))
+    with_breakfast = fields.flag(_("The cap includes breakfast"))
     breakfast_value = fields.MoneyField(
-        gettext_lazy("Breakfast is worth"),
+        _("Breakfast is worth"),
         required=False,
-        help_text=gettext_lazy(
+        help_text=_(
             "Added to a rate without breakfast, or taken off a rate with it, to match the "
             "cap. Left empty, rates are compared as they are."
         ),
     )
     by_hotel_city = fields.flag(
-        gettext_lazy("Go by the hotel’s own city"),
-        gettext_lazy("Otherwise the cap is that of the trip’s destination."),
+        _("Go by the hotel’s own city"),
+        _("Otherwise the cap is that of the trip’s destination."),
     )
     market_lifts = fields.flag(
-        gettext_lazy("Let an expensive market lift the cap"),
-        gettext_lazy("To the median rate of the search, when that is higher."),
+        _("Let an expensive market lift the cap"),
+        _("To the median rate of the search, when that is higher."),
     )
 
 
 class HotelCapForm(NightlyForm):
     rule_type = rules.HotelCapRule
-    title = gettext_lazy("Hotel cap")
-    example = gettext_lazy("Up to £200 a night in London, tax and breakfast included.")
+    title = _("Hotel cap")
+    example = _("Up to £200 a night in London, tax and breakfast included.")
     field_order = ["limit", "cities"]
 
-    limit = fields.MoneyField(gettext_lazy("Cap for a night"))
+    limit = fields.MoneyField(_("Cap for a night"))
     cities = fields.CitiesField(
-        gettext_lazy("Only in these cities"),
-        help_text=gettext_lazy("Separated by semicolons: London; Portland, Maine"),
+        _("Only in these cities"),
+        help_text=_("Separated by semicolons: London; Portland, Maine"),
     )
 
 
@@ -60,8 +59,8 @@ class CapTableForm(NightlyForm):
     """An upload is first shown as a preview, and saved when `checked` posts its rates back."""
 
     rule_type = rules.CapTableRule
-    title = gettext_lazy("Table of hotel caps")
-    example = gettext_lazy("Import caps by place and season: GSA’s workbook, or your own.")
+    title = _("Table of hotel caps")
+    example = _("Import caps by place and season: GSA’s workbook, or your own.")
     field_order = ["file", "name"]
 
     file = forms.FileField(
@@ -71,7 +70,7 @@ class CapTableForm(NightlyForm):
         "columns place, amount and currency, and if you like region, country, start and end.",
     )
     checked = forms.CharField(required=False, widget=forms.HiddenInput)
-    name = fields.text(gettext_lazy("Name of the table"), max_length=80, required=False)
+    name = fields.text(_("Name of the table"), max_length=80, required=False)
 
     imported: CapFile | None = None
 
@@ -122,37 +121,37 @@ class CapTableForm(NightlyForm):
 
     def _name(self) -> str:
         from_gsa = self.imported and self.imported.from_gsa
-        return self.cleaned_data["name"] or (gsa.TABLE_NAME if from_gsa else _("Hotel caps"))
+        return self.cleaned_data["name"] or (gsa.TABLE_NAME if from_gsa else str(_("Hotel caps")))
 
 
 class RoomForm(RuleForm):
     rule_type = rules.RoomRule
-    title = gettext_lazy("Room and property type")
-    example = gettext_lazy("No suites, and no private apartments.")
+    title = _("Room and property type")
+    example = _("No suites, and no private apartments.")
     one_of = ("barred", "required", "barred_properties")
 
     barred = fields.ListField(
-        gettext_lazy("Rooms to avoid"),
-        help_text=gettext_lazy("Words in a room’s name: suite, deluxe"),
+        _("Rooms to avoid"),
+        help_text=_("Words in a room’s name: suite, deluxe"),
     )
     required = fields.ListField(
-        gettext_lazy("Rooms to book"),
-        help_text=gettext_lazy("A room’s name must have one of these: standard, single"),
+        _("Rooms to book"),
+        help_text=_("A room’s name must have one of these: standard, single"),
     )
     barred_properties = fields.ListField(
-        gettext_lazy("Places to avoid"),
-        help_text=gettext_lazy("Words in a property’s or room’s name: apartment, hostel"),
+        _("Places to avoid"),
+        help_text=_("Words in a property’s or room’s name: apartment, hostel"),
     )
 
 
 class StarsForm(RuleForm):
     rule_type = rules.StarsRule
-    title = gettext_lazy("Stars")
-    example = gettext_lazy("Three to four stars.")
+    title = _("Stars")
+    example = _("Three to four stars.")
     one_of = ("fewest", "most")
 
-    fewest = fields.number(gettext_lazy("Fewest stars"), least=1, most=5)
-    most = fields.number(gettext_lazy("Most stars"), least=1, most=5)
+    fewest = fields.number(_("Fewest stars"), least=1, most=5)
+    most = fields.number(_("Most stars"), least=1, most=5)
 
     def check(self, data: dict[str, Any]) -> None:
         if data["fewest"] and data["most"] and data["fewest"] > data["most"]:
@@ -161,12 +160,12 @@ class StarsForm(RuleForm):
 
 class HotelChainForm(RuleForm):
     rule_type = rules.HotelChainRule
-    title = gettext_lazy("Hotels and chains")
-    example = gettext_lazy("Prefer, require or block them by name.")
+    title = _("Hotels and chains")
+    example = _("Prefer, require or block them by name.")
 
     names = fields.ListField(
-        gettext_lazy("Names"),
+        _("Names"),
         required=True,
-        help_text=gettext_lazy("Looked for in the hotel’s name and its chain’s."),
+        help_text=_("Looked for in the hotel’s name and its chain’s."),
     )
-    stance = fields.choice(gettext_lazy("They are"), STANCES)
+    stance = fields.choice(_("They are"), STANCES)
