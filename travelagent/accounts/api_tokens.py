@@ -50,12 +50,15 @@ def create(
 
 
 @transaction.atomic
-def revoke(tokens: Iterable[ApiToken], *, by: User) -> None:
+def revoke(tokens: Iterable[ApiToken], *, by: User | None, because: str = "") -> int:
+    """Returns how many there were."""
     owners = {token.pk: token.user_id for token in tokens}
     ApiToken.objects.filter(pk__in=owners).delete()
+    reason = f", because {because}" if because else ""
     for owner in owners.values():
-        summary = f"An API token of person {owner} was revoked"
+        summary = f"An API token of person {owner} was revoked{reason}"
         hooks.audit("token.revoked", summary, actor=by, person=owner)
+    return len(owners)
 
 
 @transaction.atomic
@@ -64,12 +67,7 @@ def revoke_all(people: Collection[int], *, by: User | None, because: str) -> int
     # The lock waits for a token that is being made at this moment.
     locked = User.objects.select_for_update(no_key=True).filter(pk__in=people).order_by("pk")
     tokens = ApiToken.objects.filter(user__in=list(locked.values_list("pk", flat=True)))
-    owners = list(tokens.values_list("user", flat=True))
-    tokens.delete()
-    for owner in owners:
-        summary = f"An API token of person {owner} was revoked, because {because}"
-        hooks.audit("token.revoked", summary, actor=by, person=owner)
-    return len(owners)
+    return revoke(tokens, by=by, because=because)
 
 
 def revoke_and_tell(owner: User, *, because: str) -> None:

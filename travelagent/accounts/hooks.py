@@ -37,14 +37,6 @@ def queue_mail(*, to: str, subject: str, body: str, link: str, link_label: str) 
     mail_requested.send(User, mail=mail)
 
 
-def withdraw_invitation_mail(addresses: Collection[str]) -> None:
-    invitations_withdrawn.send(User, addresses=addresses)
-
-
-def pass_on_approvals(people: Collection[User]) -> None:
-    people_deactivated.send(User, people=people)
-
-
 def undelivered_invitations() -> list[str]:
     return _gather(list_undelivered_invitations)
 

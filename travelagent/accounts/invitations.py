@@ -76,4 +76,4 @@ def accept(invitation: Invitation, *, password: str) -> bool:
 def withdraw(people: Collection[User]) -> None:
     """Deletes these people's invitations, and cancels those e-mails that are still unsent."""
     if Invitation.objects.filter(person__in=people).delete()[0]:
-        hooks.withdraw_invitation_mail([person.email for person in people])
+        hooks.invitations_withdrawn.send(User, addresses=[person.email for person in people])

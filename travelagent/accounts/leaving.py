@@ -37,7 +37,7 @@ def deactivate(people: Collection[User], *, by: User | None) -> list[User]:
     ApiToken.objects.filter(user__in=ids).delete()
     invitations.withdraw(leavers)
     User.arrangers.through.objects.filter(Q(from_user__in=ids) | Q(to_user__in=ids)).delete()
-    hooks.pass_on_approvals(leavers)
+    hooks.people_deactivated.send(User, people=leavers)
     hooks.audit("people.deactivated", f"People deactivated: {len(ids)}", actor=by, people=ids)
     return leavers
 

@@ -211,6 +211,13 @@ class UserAdmin(BaseUserAdmin[User], ModelAdmin):  # type: ignore[misc]
             names.append("unbind_sso")
         return {name: self.get_action(name) for name in names} | actions
 
+    def response_action(self, request: HttpRequest, queryset: QuerySet[User]) -> Any:
+        try:
+            return super().response_action(request, queryset)
+        except AccountError as error:
+            messages.error(request, str(error))
+            return None
+
     @action(  # type: ignore[untyped-decorator]
         description=_("Import"),
         url_path="import",
@@ -236,16 +243,12 @@ class UserAdmin(BaseUserAdmin[User], ModelAdmin):  # type: ignore[misc]
 
     @admin.action(description=_("Deactivate"))
     def deactivate(self, request: HttpRequest, people: QuerySet[User]) -> HttpResponse | None:
-        try:
-            chosen = _at_most(people.filter(host=None))
-            leaving.check_may_deactivate(chosen, by=actor(request))
-            if "confirmed" not in request.POST:
-                ends = leaving.loose_ends(chosen)
-                return ask(request, "deactivate.html", _("Deactivate"), chosen, loose_ends=ends)
-            leavers = leaving.deactivate(chosen, by=actor(request))
-        except AccountError as error:
-            messages.error(request, str(error))
-            return None
+        chosen = _at_most(people.filter(host=None))
+        leaving.check_may_deactivate(chosen, by=actor(request))
+        if "confirmed" not in request.POST:
+            ends = leaving.loose_ends(chosen)
+            return ask(request, "deactivate.html", _("Deactivate"), chosen, loose_ends=ends)
+        leavers = leaving.deactivate(chosen, by=actor(request))
         text = ngettext(
             "%(n)d person is deactivated.", "%(n)d people are deactivated.", len(leavers)
         )
@@ -255,13 +258,9 @@ class UserAdmin(BaseUserAdmin[User], ModelAdmin):  # type: ignore[misc]
 
     @admin.action(description=_("Reset two-factor authentication"))
     def reset_mfa(self, request: HttpRequest, people: QuerySet[User]) -> HttpResponse | None:
-        try:
-            chosen = _at_most(people)
-            if people.filter(pk__in=out_of_reach_of(actor(request))).exists():
-                raise AccountError(gettext("Only a superuser can do this for a member of staff."))
-        except AccountError as error:
-            messages.error(request, str(error))
-            return None
+        chosen = _at_most(people)
+        if people.filter(pk__in=out_of_reach_of(actor(request))).exists():
+            raise AccountError(gettext("Only a superuser can do this for a member of staff."))
         if "confirmed" not in request.POST:
             return ask(request, "reset_mfa.html", _("Reset two-factor authentication"), chosen)
         count = mfa.reset(people, by=actor(request))
@@ -270,11 +269,7 @@ class UserAdmin(BaseUserAdmin[User], ModelAdmin):  # type: ignore[misc]
 
     @admin.action(description=_("Unbind from single sign-on"))
     def unbind_sso(self, request: HttpRequest, people: QuerySet[User]) -> HttpResponse | None:
-        try:
-            chosen = _at_most(people)
-        except AccountError as error:
-            messages.error(request, str(error))
-            return None
+        chosen = _at_most(people)
         if "confirmed" not in request.POST:
             return ask(request, "unbind_sso.html", _("Unbind from single sign-on"), chosen)
         count = sso_binding.unbind(people, by=actor(request))
