@@ -26,12 +26,23 @@ def about_parts(question: str, parts: list[Part]) -> list[str]:
     kinds = questions.kinds_asked_about(question)
     asked_about = [part for part in parts if part.exists and part.reservation.kind in kinds]
     asks_for_name = questions.asks_for_booked_name(question)
+    asks_for_reference = questions.asks_for_reference(question)
     if len(kinds) == 1 and not asked_about:
-        is_understood = asks_for_name or questions.offer_subjects(question)
+        is_understood = asks_for_name or asks_for_reference or questions.offer_subjects(question)
         return [f"No {kind} is booked." for kind in kinds if is_understood]
+    if asks_for_reference:
+        return [_about_reference(part) for part in asked_about]
     if asks_for_name:
         return [_about_name(part) for part in asked_about if part.ticketed_name]
     return [passage for part in parts for passage in _about_part(question, part)]
+
+
+def _about_reference(part: Part) -> str:
+    record = part.reservation.record
+    if not (record and part.is_confirmed):
+        return _standing(part)
+    tickets = "".join(f" Its ticket number is {ticket}." for ticket in record.tickets)
+    return f"{part}: Its confirmation number is {record.reference}.{tickets}"
 
 
 def _about_name(part: Part) -> str:

@@ -50,7 +50,9 @@ def from_offers(question: str, offers: Sequence[AnyOffer]) -> list[str]:
     for offer in offers:
         product = PRODUCTS[offer.kind]
         facts = {"terms": product.terms(offer), **product.describe(offer)}
-        sentences = [sentence for subject in subjects for sentence in facts.get(subject, ())]
+        if "changes" in subjects and not product.exchange:
+            facts["changes"] = [*facts.get("changes", ()), *facts["terms"]]
+        sentences = dict.fromkeys(text for subject in subjects for text in facts.get(subject, ()))
         if sentences and offer.kind in kinds:
             passages.append(f"{offer.name}, {offer.price}: {' '.join(sentences)}")
     return passages

@@ -23,6 +23,22 @@ _INSIGNIFICANT = frozenset(
     would you your""".split()  # noqa: SIM905
 )
 _REWRITES = (
+    (
+        r"(?:confirmation|booking|reservation|reference|e ?ticket|ticket) (?:number|code|id|no)s?",
+        "ref",
+    ),
+    (r"(?:booking |confirmation )?references?|(?:record )?locators?|pnr|booking ref", "ref"),
+    (r"(?<=my )(?:booking|reservation)|(?<=this )(?:booking|reservation)", "trip"),
+    (r"(?:bag|baggage|luggage) allowance|(?:carry on|cabin|hand) (?:bags?|baggage|luggage)", "bag"),
+    (r"carry ons?", "bag"),
+    (r"check(?:ing)? out(?: of)?", "checkout"),
+    (r"check(?:ing)? in(?:to)?", "checkin"),
+    (r"(?:free of charge|at no cost|without (?:a )?(?:fee|penalty|charge))", "free"),
+    (r"how long", "duration"),
+    (r"get(?:ting)? (?:in|there)", "land"),
+    (r"non stop", "nonstop"),
+    (r"wi fi", "wifi"),
+    (r"how much (?:baggage|luggage)", "bag"),
     (r"how much (?:can|may)|how expensive can|up to", "limit"),
     (r"how much", "price"),
     (r"business (?:trip|travel)", "trip"),
@@ -47,11 +63,18 @@ _SYNONYMS = {
         prefer preferred
         approval approve approver approved
         refund refundable refunded nonrefundable
-        cancel cancellation cancelled cancelling
-        change changeable
+        cancel cancellation cancelled cancelling canceling cancellable
+        change changeable changing changed rebook rebooking reschedule
+        fee penalty penaltie charge
+        bag baggage luggage suitcase
+        layover stopover connection connecting
+        credit voucher
+        wifi internet
+        gym fitness
+        stay staying sleeping
         include included
-        land arrive arrival
-        leave depart departure
+        land landing arrive arriving arrival
+        leave leaving depart departing departure
         night nightly
         book booking""".splitlines(),
     )
@@ -60,6 +83,16 @@ _SYNONYMS = {
 _AN_OPTION = re.compile(
     r"\bthe (?:[\w:]+ ){1,2}?(?:one|option|flight|hotel)\b|\b(?:option|flight|hotel) \d\b", re.I
 )
+_ASKS_FOR_A_FACT = re.compile(
+    r"""(?:(?:and|so|ok|okay|hi|hello|sorry|also|btw|please|quick[ ]question)[ ])*
+    (?:(?:can[ ]you[ ]|could[ ]you[ ])?(?:tell|remind)[ ]me[ ]|
+    (?:whats?|hows?)[ ](?!about)|(?:whens?|wheres?|which|who|whose|am|does|did)[ ]|
+    (?:is|are)[ ](?!there[ ](?!.*\b(?:fees?|charge|penalty)\b))|
+    (?:do|will|have)[ ](?:i|we)[ ]|
+    (?:can|could|may)[ ](?:i|we)[ ](?:still[ ]|.*\b(?:free|without|bring)\b))""",
+    re.VERBOSE,
+)
+_ABOUT_RULES = re.compile(r"\b(?:policy|rules?|allowed|permitted|can|may|must|should)\b")
 _BOOKED_NAME = re.compile(r"\b(?:what|which|whose|ticketed) name\b|\bname on\b")
 _IN_A_PLACE = re.compile(r"\b(?:in|to) ((?:[a-z]+ ){0,2}[a-z]{4,})$")
 _ON_AN_AIRLINE = re.compile(r"\b(fly(?: with| on)?|use|book) ((?:[a-z]+ )?[a-z]{4,})$")
@@ -79,6 +112,10 @@ class Topic:
     needs: str
     """Words that the question must all have; `a|b` is either."""
     allows: str = ""
+    kind: str = ""
+    """The kind of product that it is about, where the question names none."""
+    wording: str = ""
+    """A pattern that the question must also have, where its significant words say too little."""
 
     def covers(self, asked: Words, also: str = "") -> bool:
         needs = [set(choices.split("|")) for choices in self.needs.split()]
@@ -102,15 +139,90 @@ _POLICY_SUBJECTS = {
     "exception": Topic("exception", "ground when"),
     "approval": Topic("approval", "when long flight hotel"),
 }
-_ANY_OFFER = "flight hotel rate option trip quote now"
+_ANY_OFFER = (
+    "flight hotel rate option trip quote now still again exactly remind sorry quick question"
+)
+_DIRECTION = "back return home outbound inbound out way"
+_OWN = r"\b(?:am i|are we|is (?:it|this|that|my|the)|(?:did|do|have) (?:i|we)|my|our)\b"
 _OFFER_SUBJECTS = {
-    "terms": Topic("refund|cancel|term", "free fully policy happen until when later"),
-    "changes": Topic("change", "later allow"),
-    "breakfast": Topic("breakfast", "include come free"),
+    "terms": Topic(
+        "refund|cancel|term|condition",
+        "free fully policy happen until when later fee price deadline last day date pay rule",
+    ),
+    "changes": Topic("change", "later allow fee price free pay policy rule date"),
     "price": Topic("price", "per night all altogether"),
-    "schedule": Topic("land|leave|time|when|nonstop|direct|layover", "back return home"),
-    "address": Topic("where|address hotel"),
+    "dates": Topic("when|date|day trip|travel|date|stay", "start begin end long traveling"),
+    "schedule": Topic(
+        "land|leave|time|when|day|date|schedule", f"{_DIRECTION} come go going local", "flight"
+    ),
+    "duration": Topic("duration flight|journey", f"{_DIRECTION} take time", "flight"),
+    "layovers": Topic(
+        "layover|stop|nonstop|direct", f"{_DIRECTION} duration many where time ha", "flight"
+    ),
+    "airports": Topic(
+        "airport|where",
+        f"{_DIRECTION} land leave from into go going",
+        "flight",
+        r"\bairports?\b|\bwhere\b.*\b(?:land|leave|depart|arrive|fly|flying)\b",
+    ),
+    "flights": Topic(
+        "airline|flight",
+        f"{_DIRECTION} number who operate operating booked",
+        "flight",
+        r"flight numbers?|who operates|who am i|"
+        r"(?:what|which) (?:airline|flight)s? (?:am|is(?! there)|are we|did)",
+    ),
+    "cabin": Topic(
+        "cabin|class|type|kind flight|cabin|class", f"{_DIRECTION} basic booked", "flight", _OWN
+    ),
+    "bags": Topic(
+        "bag",
+        "many include allow free check checked checkin bring take come carry piece number",
+        "flight",
+    ),
+    "seat": Topic(
+        "seat|sitting|sit", "where number assigned include booked free selection", "flight"
+    ),
+    "terminal": Topic("terminal|gate", f"{_DIRECTION} land leave from go number where", "flight"),
+    "aircraft": Topic("aircraft|plane", "type kind", "flight", r"\b(?:what|which)\b"),
+    "meals": Topic("meal|food|lunch|dinner flight|board", "include served", "flight"),
+    "breakfast": Topic("breakfast", "include come free ha", "hotel"),
+    "address": Topic(
+        "where|address|location|located|name|hotel",
+        "stay booked called",
+        "hotel",
+        r"\b(?:wheres?|location)\b.*\b(?:hotel|room|stay|staying|sleeping)\b|"
+        r"\baddress\b.*\bhotel|"
+        r"\bhotels? (?:address|name|location|called)|\bname of the hotel|"
+        r"(?:what|which) hotel (?:am|is(?! there)|are we|did|do)",
+    ),
+    "check_in": Topic("checkin", "when time day date open start early from", "hotel"),
+    "check_out": Topic("checkout", "when time day date need late until", "hotel"),
+    "nights": Topic("many|duration night|stay|hotel", "night stay booked day", "hotel"),
+    "room": Topic(
+        "type|kind|bed|hotel",
+        "booked",
+        "hotel",
+        r"(?:what|which) (?:\w+ of )?(?:room|bed)|room type",
+    ),
+    "stars": Topic("star", "many rating ha", "hotel", r"\b(?:does|is)\b"),
+    "phone": Topic("phone|telephone hotel", "number", "hotel"),
+    **{
+        name: Topic(word, "include free ha airport swimming", "hotel")
+        for name, word in (
+            ("gym", "gym"),
+            ("parking", "parking"),
+            ("wifi", "wifi"),
+            ("pool", "pool"),
+            ("airport_shuttle", "shuttle"),
+        )
+    },
 }
+_REFERENCE = Topic("ref", "airline where find number code give send need")
+_CREDITS = Topic(
+    "credit",
+    "airline travel got unused left available balance price worth when expire code many use",
+)
 
 
 def policy_subjects(question: str) -> list[str]:
@@ -121,8 +233,29 @@ def policy_subjects(question: str) -> list[str]:
 
 
 def offer_subjects(question: str) -> list[str]:
-    asked = significant(question)
-    return [name for name, topic in _OFFER_SUBJECTS.items() if topic.covers(asked, _ANY_OFFER)]
+    asked, plain = significant(question), _plain(question)
+    return [
+        name
+        for name, topic in _OFFER_SUBJECTS.items()
+        if topic.covers(asked, _ANY_OFFER) and re.search(topic.wording, plain)
+    ]
+
+
+def asks_for_a_fact(text: str) -> bool:
+    """Whether it opens as a question does, and not as a polite request such as "can you cancel"."""
+    return bool(_ASKS_FOR_A_FACT.match(_plain(text)))
+
+
+def asks_about_rules(question: str) -> bool:
+    return bool(_ABOUT_RULES.search(_plain(question)))
+
+
+def asks_for_reference(question: str) -> bool:
+    return _REFERENCE.covers(significant(question), _ANY_OFFER)
+
+
+def asks_about_credits(question: str) -> bool:
+    return _CREDITS.covers(significant(question), _ANY_OFFER)
 
 
 def option_named(question: str) -> str | None:
@@ -131,9 +264,10 @@ def option_named(question: str) -> str | None:
 
 
 def kinds_asked_about(question: str) -> Words:
-    """The kinds that a question names, or both if it names neither."""
+    """The kinds that a question names, or else those that its subjects are about, or else both."""
     kinds = frozenset({"flight", "hotel"})
-    return significant(question) & kinds or kinds
+    implied = frozenset(_OFFER_SUBJECTS[name].kind for name in offer_subjects(question))
+    return significant(question) & kinds or (implied if implied and implied <= kinds else kinds)
 
 
 def answers_faq(question: str, wordings: Sequence[str], answer: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
 
-from bookings.core.products import flight_filters, flight_ranking
+from bookings.core.products import flight_answers, flight_filters, flight_ranking
 from bookings.core.products.base import Product, TermChange, Wish
 from bookings.core.products.browsing import Filter, Order, Reason
 from bookings.core.products.entries import Entry, certainty_of
@@ -169,12 +169,7 @@ class Flight(Product[FlightOffer]):
         return all(journey.fare_family for journey in offer.slices)
 
     def describe(self, offer: FlightOffer) -> dict[str, list[str]]:
-        lists = "lists" if offer.changeable else "does not list"
-        return {
-            "changes": [f"The airline {lists} it as changeable."],
-            "price": ["That is the whole fare."],
-            "schedule": [_in_words(journey) for journey in offer.slices],
-        }
+        return flight_answers.describe(offer)
 
     def price_label(self, offer: FlightOffer) -> str:
         return str(_("Fare"))
@@ -298,15 +293,6 @@ def _aircraft(journey: Slice) -> str:
         f"{segment.operating_carrier or segment.carrier}-{segment.origin}-{segment.destination}"
         f"-{segment.departs_at.timestamp():.0f}"
         for segment in journey.segments
-    )
-
-
-def _in_words(journey: Slice) -> str:
-    stops = ", ".join(segment.destination for segment in journey.segments[:-1])
-    return (
-        f"Leaves {journey.first.origin} {journey.first.departs_at:%a %d %b %H:%M} and lands at "
-        f"{journey.last.destination} {journey.last.arrives_at:%a %d %b %H:%M}, local times, "
-        f"{f'by way of {stops}' if stops else 'nonstop'}."
     )
 
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
 
 from bookings.core import nights
-from bookings.core.products import hotel_filters, hotel_ranking
+from bookings.core.products import hotel_answers, hotel_filters, hotel_ranking
 from bookings.core.products.base import Product, TermChange, Wish
 from bookings.core.products.browsing import Filter, Order, Reason
 from bookings.core.products.entries import Entry, certainty_of
@@ -128,12 +128,8 @@ class Hotel(Product[HotelOffer]):
         return priced.described_as(quoted)
 
     def describe(self, offer: HotelOffer) -> dict[str, list[str]]:
-        includes = "includes" if offer.breakfast else "does not list"
-        return {
-            "breakfast": [f"The rate {includes} breakfast."],
-            "price": [f"That is {offer.nightly} a night.", *due_at_hotel(offer)],
-            "address": [f"{offer.address}, {offer.city}."] if offer.address else [],
-        }
+        price = [f"That is {offer.nightly} a night.", *due_at_hotel(offer)]
+        return hotel_answers.describe(offer) | {"price": price}
 
     def price_label(self, offer: HotelOffer) -> str:
         return offer.room
