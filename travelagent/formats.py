@@ -19,6 +19,7 @@ DAYS = {
     "day_year": ("yMMMEd", "EEE d MMM y"),
     "day_month": ("MMMd", "d MMM"),
     "date": ("yMMMd", "d MMM y"),
+    "weekday": ("Ed", "EEEE d"),
     "long_day": ("MMMMEd", "EEEE d MMMM"),
     "long_date": ("yMMMMd", "d MMMM y"),
     "full_date": ("yMMMMEd", "EEEE d MMMM y"),

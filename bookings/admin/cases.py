@@ -20,7 +20,7 @@ from audit.redaction import redact
 from bookings.admin.case_effects import effects_of
 from bookings.cases.deadlines import void_deadline
 from bookings.core.errors import BookingError, InvalidInputError
-from bookings.core.states import CaseKind, Kind
+from bookings.core.states import ASKED_BY_TRAVELERS, CaseKind, Kind
 from bookings.decisions.snapshot import BOUGHT
 from bookings.models import Case, Reservation, Step
 from bookings.privacy.payloads import readable_events
@@ -214,7 +214,7 @@ class CaseAdmin(LongListAdmin):
 
 def _wording(case: Case, action: desk.Action) -> tuple[Text, Text, Text]:
     """The action's button, its explanation, and the label of the text that it needs."""
-    if case.kind == CaseKind.REQUEST and action is desk.Action.ACCEPT:
+    if case.kind in ASKED_BY_TRAVELERS and action is desk.Action.ACCEPT:
         return ANSWER
     if case.kind == CaseKind.UNSENT:
         return ON_UNSENT_MAIL[action]

@@ -24,7 +24,7 @@ from bookings.engine import access
 from bookings.engine.visibility import Visibility
 from bookings.models import Booking
 from bookings.models.cases import Wish
-from bookings.services import amendments, book
+from bookings.services import amendments, book, remarks
 from bookings.shopping import results
 from travelagent.accounts.authentication import actor
 from travelagent.accounts.models import User
@@ -204,6 +204,20 @@ class BookingViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Booking]):
                 booking, by=self.user, parts=parts, wish=wish, note=body["note"]
             )
         )
+
+    @post_schema(bodies.UnusedWordsSerializer)
+    @action(detail=True, methods=["post"], url_path="remarks", url_name="remarks")
+    def pass_on(self, request: Request, pk: str) -> Response:
+        """Pass on words that were not used. It is a request, and no promise."""
+        booking, body = self.booking_id(), self.read(bodies.UnusedWordsSerializer)
+        return self.answer(lambda: remarks.pass_on(booking, by=self.user, **body))
+
+    @post_schema(bodies.DismissalSerializer)
+    @action(detail=True, methods=["post"])
+    def dismissal(self, request: Request, pk: str) -> Response:
+        """Dismiss words that were not used, or withdraw them before a supplier is sent them."""
+        booking, body = self.booking_id(), self.read(bodies.DismissalSerializer)
+        return self.answer(lambda: remarks.dismiss(booking, by=self.user, **body))
 
     @post_schema(None)
     @action(detail=True, methods=["post"])

@@ -59,6 +59,13 @@ def open_case(
     return case
 
 
+def add_to_case(case: Case, news: str, *, actor: User | None = None) -> None:
+    case.summary = f"{case.summary} {news}"
+    case.save(update_fields=["summary"])
+    audit_case(case, "case.action", f"{case}: {news}", actor=actor)
+    email_desk(case)
+
+
 def email_desk(case: Case) -> None:
     recipients = {settings.TRAVEL_DESK_EMAIL, case.assignee.email if case.assignee else ""}
     for address in sorted(recipients - {""}):

@@ -3,6 +3,7 @@
 from datetime import date
 
 from bookings.conversation import named_reservations
+from bookings.core import request_changes
 from bookings.core.errors import BookingError
 from bookings.core.nights import Stay
 from bookings.core.products import PRODUCTS
@@ -15,6 +16,10 @@ from bookings.saga.desk_cancellations import open_requests
 from bookings.servicing import cancellation, change, desk_requests
 from travelagent.assistant import Understanding, cancel_words, phrases
 from travelagent.domain.offers import HotelOffer
+from travelagent.domain.trips import TripRequest
+from travelagent.locales import as_company
+
+DAYS = ("depart_date", "return_date", "check_in", "check_out")
 
 
 def keep(booking: Booking) -> None:
@@ -96,9 +101,25 @@ def change_dates(booking: Booking, text: str, understood: Understanding) -> None
         return
     try:
         _ask(booking, parts[0], flights, new.check_in, new.check_out)
+        _tell_changes(booking, new)
     except BookingError as error:
         for_desk = parts if error.code in ("cannot_change", "no_such_flight") else []
         desk_requests.offer(booking, "cannot_change", Wish.CHANGE, for_desk, obstacle=str(error))
+
+
+@as_company()
+def _tell_changes(booking: Booking, asked: TripRequest) -> None:
+    """A change moves days and nothing else, so any other wish beside them is said to be left."""
+    assert booking.change is not None
+    days = {name: getattr(booking.change.request, name) for name in DAYS}
+    moved = request_changes.between(booking.request, booking.request.replace(**days))
+    left = request_changes.between(booking.request, asked)
+    say(
+        booking,
+        "change_asked",
+        moved=moved,
+        left=[field_change for field_change in left if field_change.field not in DAYS],
+    )
 
 
 def _ask(

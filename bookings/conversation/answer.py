@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from audit.disclosure import NOTICE_LANGUAGE, NOTICE_VERSION, notice_text
-from bookings.conversation import booked_answers, retrieval
-from bookings.core.states import State
+from bookings.conversation import booked_answers, credit_answers, retrieval
+from bookings.core.states import BUYING, State
 from bookings.engine.unit_of_work import audit, audit_decision
-from bookings.messaging.replies import line_break, say, show
+from bookings.messaging.replies import line_break, personal_line_break, say, show
 from bookings.models import Booking, Button, FaqEntry
 from bookings.saga import outcomes
 from bookings.shopping.plans.showing import shown_plans
@@ -28,18 +28,22 @@ class Source:
     passages: list[str]
     traveler_id: int | None = None
     """Whose it is, if others in the party are not to read it."""
+    is_personal: bool = False
 
     @property
     def line_break(self) -> str:
-        return line_break(self.traveler_id)
+        return personal_line_break() if self.is_personal else line_break(self.traveler_id)
 
 
 def find(booking: Booking, question: str, *, offers_only: bool = False) -> list[Source]:
     if len(question) > questions.MAX_QUESTION_LENGTH:
         return []
-    found = _from_trips(booking, question)
+    found = [source for source in _from_trips(booking, question) if source.passages]
     if not offers_only:
-        found = [*_from_faq(question), *found, _from_policy(booking, question)]
+        # "Which airline am I on?" is not answered with the airlines that the policy allows.
+        has_rules = not found or questions.asks_about_rules(question)
+        rules = [_from_policy(booking, question)] if has_rules else []
+        found = [*_from_faq(question), *found, *rules]
     return [source for source in found if source.passages]
 
 
@@ -133,15 +137,41 @@ def _from_policy(booking: Booking, question: str) -> Source:
 
 
 def _from_trips(booking: Booking, question: str) -> list[Source]:
+    if questions.asks_about_credits(question):
+        return [
+            Source(
+                f"The credits of {person}", credit_answers.about_credits(person), is_personal=True
+            )
+            for person in booking.party
+        ]
     if booking.request.destination is None:
         return _from_other_trips(booking, question)
     summary = TripSummary(booking)
+    if questions.asks_for_reference(question) and not summary.is_booked:
+        if booking.state in BUYING and any(part.exists for part in summary.parts):
+            return _from_summary(summary, question)
+        return [Source("This trip", ["It is not booked, so it has no confirmation number."])]
     if not summary.is_booked or questions.asks_who_approves(question):
-        return _from_offers(booking, question)
+        sources = _from_offers(booking, question)
+        return (
+            sources if any(source.passages for source in sources) else _unchosen(booking, question)
+        )
     offered = _from_offers(booking, question, is_booked=True)
     if questions.option_named(question) and any(source.passages for source in offered):
         return offered
     return [*_from_summary(summary, question), *offered]
+
+
+def _unchosen(booking: Booking, question: str) -> list[Source]:
+    """The answer when the question is about a kind of product that is not on offer or quoted."""
+    quote, kinds = booking.standing_quote, questions.kinds_asked_about(question)
+    offers = [line.offer for line in quote.lines] if quote else []
+    offers = offers or [option.offer for option in booking.shown_options()]
+    is_lacking = len(kinds) == 1 and not any(offer.kind in kinds for offer in offers)
+    if not (is_lacking and questions.asks_for_a_fact(question)):
+        return []
+    passages = [f"No {kind} is chosen or booked." for kind in kinds]
+    return [Source("This trip", passages)] if questions.offer_subjects(question) else []
 
 
 def _from_other_trips(booking: Booking, question: str) -> list[Source]:

@@ -3,12 +3,13 @@
 from django.conf import settings
 
 from bookings.conversation import search
-from bookings.core import nights
+from bookings.core import nights, request_changes, wishes
 from bookings.core.states import Kind, State
 from bookings.engine.unit_of_work import audit_decision, transition
 from bookings.messaging import rewording
 from bookings.messaging.replies import say
 from bookings.models import Booking, Button, Choices
+from bookings.models.speech import DESK
 from bookings.quotes import no_policy
 from bookings.shopping import flexible_dates, policy_gate, stay
 from bookings.shopping.plans import offering, relaxation
@@ -17,6 +18,7 @@ from policy.selectors import is_published
 from travelagent.assistant import Context, Dialogue, Question, ShownOption, Understanding, review
 from travelagent.assistant.wording import Brief, Task
 from travelagent.domain.trips import TripRequest
+from travelagent.locales import as_company
 
 
 def context(booking: Booking) -> Context:
@@ -64,6 +66,7 @@ def collect(
         say(booking, "next_move")
         return
     if changed:
+        _tell_changes(booking, dialogue.request)
         booking.choices = Choices(answers=_lasting_answers(booking))
     booking.dialogue = dialogue
     if dialogue.question:
@@ -83,6 +86,7 @@ def search_again(booking: Booking) -> None:
 def start_over(booking: Booking) -> None:
     say(booking, "started_over")
     booking.dialogue, booking.choices = Dialogue(day_first=booking.dialogue.day_first), Choices()
+    booking.remarks = tuple(remark for remark in booking.remarks if remark.to == DESK)
     _withdraw_options(booking)
 
 
@@ -131,6 +135,7 @@ def apply_remedy(booking: Booking, button: Button) -> None:
     listings, asked = offering.withdraw(booking), booking.request.replace(passengers=None)
     same = listings and all(listing.trip and listing.trip.request == asked for listing in listings)
     request, eased = relaxation.apply(button, booking.request, party=len(booking.party))
+    _tell_changes(booking, request)
     booking.dialogue = booking.dialogue.replace(request=request)
     booking.choices = booking.choices.replace(eased=booking.choices.eased | eased)
     if same:
@@ -155,8 +160,29 @@ def add_night_before(booking: Booking, button: Button) -> None:
         stay.refit(booking, longer, "the traveler, who asked for the night before")
     else:
         request = booking.request.replace(check_in=longer.check_in)
+        _tell_changes(booking, request)
         booking.dialogue = booking.dialogue.replace(request=request, nights=None)
         proceed(booking)
+
+
+@as_company()
+def _tell_changes(booking: Booking, request: TripRequest) -> None:
+    """Names what differs from the booking's request, and any new wish that cannot be served.
+
+    Of a first request, which the page shows whole, only the far-off airports are read back.
+    """
+    changes = request_changes.between(booking.request, request)
+    is_first = booking.request.replace(kind=None) == TripRequest()
+    ends = {"origin": request.origin, "destination": request.destination}
+    far_off = [
+        name for name, place in ends.items() if place and place.transfer and request.wants_flight
+    ]
+    named = [change for change in changes if not is_first or change.field in far_off]
+    lines = list(map(str, named))
+    notes = wishes.unserved(request)
+    lines += [notes[change.field] for change in changes if change.field in notes]
+    if lines:
+        say(booking, "request_changed", lines=lines)
 
 
 def _lasting_answers(booking: Booking) -> dict[str, str]:

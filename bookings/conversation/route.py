@@ -1,12 +1,14 @@
 """Reads the traveler's next message, and sends it to the node that it concerns."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from django.conf import settings
+from django.urls import reverse
 
-from bookings.conversation import amend, answer, cancel, collect
+from bookings.conversation import amend, answer, cancel, collect, unused
 from bookings.core import timing
 from bookings.core.states import State
 from bookings.engine.jobs import Continue, Job, Next
@@ -16,11 +18,11 @@ from bookings.messaging.replies import open_buttons, say
 from bookings.models import Booking, Button, Message
 from bookings.models.booking import PLANNING
 from bookings.quotes import selector
-from bookings.servicing import cancellation, desk_requests
+from bookings.servicing import callbacks, cancellation, desk_requests
 from bookings.shopping import flexible_dates, policy_gate, refine, summarize
 from bookings.shopping.plans import relaxation
 from bookings.shopping.plans.showing import ShownPlan, shown_plans
-from travelagent.assistant import Intent, Reader, phrases
+from travelagent.assistant import Intent, Reader, phrases, questions
 from travelagent.assistant.phrases import Phrase
 from travelagent.assistant.reading import Reading, circumstances, read
 
@@ -33,6 +35,8 @@ BUTTON_ACTIONS: dict[str, Callable[[Booking, Button], None]] = {
 }
 # After these failures, the model is not asked to word the reply as well.
 _UNRESPONSIVE = ("time-out", "unreachable", "rate limit")
+UNREADABLE = "unreadable"
+"""The code of the reader's problem, and the topic of the reply that opens the form."""
 
 
 def next_step(booking: Booking) -> Next | None:
@@ -63,6 +67,7 @@ def set_aside(booking: Booking) -> None:
     """Skip a message that cannot be handled. Messages come first, so it would block the saga."""
     if message := booking.messages.filter(unread=True).first():
         _mark_read(booking, message, "set aside")
+        unused.make_personal(booking, message)
         say(booking, "set_aside")
 
 
@@ -72,7 +77,9 @@ def can_plan(booking: Booking) -> bool:
 
 def _pressed(booking: Booking, message: Message, phrase: Phrase | None) -> Button | None:
     """A bare "yes" presses only a button that was offered by a question of yes or no."""
-    for button in open_buttons(booking, before=message):
+    if message.pressed:
+        return message.pressed if message.pressed.action else None
+    for button in open_buttons(booking, before=message).values():
         is_question = button == flexible_dates.OFFER or button.action == desk_requests.ACTION
         agreed = phrase is Phrase.AGREEMENT and is_question
         if button.action and (agreed or button.label.casefold() == message.text.casefold()):
@@ -118,8 +125,10 @@ def _follow(booking: Booking, phrase: Phrase, text: str) -> None:
             answer.repeat_notice(booking, text)
         case Phrase.OUTCOME:
             answer.tell_outcome(booking, text)
-        case Phrase.PERSON | Phrase.HELP:
-            say(booking, "desk" if phrase is Phrase.PERSON else "help")
+        case Phrase.PERSON:
+            callbacks.request(booking)
+        case Phrase.HELP:
+            say(booking, "help")
         case Phrase.AGREEMENT | Phrase.PLEASANTRY:
             return _prompt(booking, agreed=phrase is Phrase.AGREEMENT)
         case _ if not can_plan(booking):
@@ -184,7 +193,37 @@ def _record(
     details = {"reader": reader.to_json(), "circumstances": given, "reading": reading.facts()}
     _mark_read(booking, message, reading.understood.intent, **details)
     booking.may_draft = typed and reader.fallback not in _UNRESPONSIVE
-    _act(booking, message.text, reading)
+    _take_in(booking, message, reading)
+
+
+def _take_in(booking: Booking, message: Message, reading: Reading) -> None:
+    """Acts on a message, and accounts for each word of it that has no effect."""
+    text, understood = message.text, reading.understood
+    if _answers_from_record(booking, text):
+        return
+    repeats = unused.repeats_earlier_words(booking, text)
+    unused.report(booking, understood.unused)
+    problems = tuple(problem for problem in understood.problems if problem.code != UNREADABLE)
+    if is_unreadable := problems != understood.problems:
+        form_path = reverse("bookings:edit", args=[booking.pk])
+        say(booking, UNREADABLE, form_url=can_plan(booking) and settings.SITE_URL + form_path)
+    if not is_unreadable or collect.changes_trip(booking, understood.dialogue):
+        _act(booking, text, replace(reading, understood=understood.replace(problems=problems)))
+    replies = booking.messages.filter(pk__gt=message.pk)
+    is_unexplained = is_unreadable or understood.intent is Intent.OTHER or repeats
+    if understood.unused or is_unexplained or replies.filter(topic="unknown_answer").exists():
+        unused.make_personal(booking, message, understood.unused)
+
+
+def _answers_from_record(booking: Booking, text: str) -> bool:
+    """A question such as "what is the change fee?" asks for no change, whatever its words."""
+    if not questions.asks_for_a_fact(text) or not answer.find(booking, text, offers_only=True):
+        return False
+    _answer(booking, text)
+    if amend.is_asked_for_a_quote(booking, text, is_question=True):
+        amend.cancel(booking, text)
+    collect.repeat_question(booking)
+    return True
 
 
 def _act(booking: Booking, text: str, reading: Reading) -> None:
@@ -211,12 +250,13 @@ def _act(booking: Booking, text: str, reading: Reading) -> None:
 def _plan(booking: Booking, text: str, reading: Reading) -> None:
     understood = reading.understood
     idle = not (understood.problems or collect.changes_trip(booking, understood.dialogue))
+    is_question = understood.intent is Intent.BOOK and text.endswith("?") and not understood.asks
     if idle and understood.chosen:
         selector.pick(booking, understood.chosen)
     elif idle and understood.refinement and booking.shown_options() and not booking.change:
         kind, way_back = phrases.kind_named(text), phrases.means_way_back(text)
         refine.refine(booking, understood.refinement, kind=kind, way_back=way_back)
-    elif idle and (sources := answer.find(booking, text)):
+    elif idle and ((sources := answer.find(booking, text)) or is_question):
         answer.give(booking, text, sources)
         collect.repeat_question(booking)
     elif understood.intent is Intent.OTHER and not (can_plan(booking) and understood.asks):

@@ -6,13 +6,27 @@ from django.utils.translation import gettext_lazy as _
 
 from travelagent.assistant.proposal import Refinement
 from travelagent.domain.offers import Cabin
-from travelagent.domain.trips import TripRequest
+from travelagent.domain.trips import Facility, Place, Stop, TripKind, TripRequest
+from travelagent.formats import local
 
 CABINS = {
     Cabin.ECONOMY: _("economy"),
     Cabin.PREMIUM_ECONOMY: _("premium economy"),
     Cabin.BUSINESS: _("business"),
     Cabin.FIRST: _("first"),
+}
+SEATS = {"aisle": _("aisle"), "window": _("window")}
+FACILITIES = {
+    Facility.GYM: _("gym"),
+    Facility.PARKING: _("parking"),
+    Facility.WIFI: _("Wi-Fi"),
+    Facility.POOL: _("pool"),
+    Facility.AIRPORT_SHUTTLE: _("airport shuttle"),
+}
+TRIP_KINDS = {
+    TripKind.BOTH: _("Flight and hotel"),
+    TripKind.FLIGHT: _("Flight only"),
+    TripKind.HOTEL: _("Hotel only"),
 }
 REFINEMENTS = {
     Refinement.CHEAPER: _("cheaper"),
@@ -35,3 +49,25 @@ def title_of(request: TripRequest) -> str:
         title = gettext("Trip to %(cities)s")
     listed = get_text_list(cities, gettext("and"))
     return title % {"origin": origin and origin.city, "cities": listed}
+
+
+def place_label(place: Place) -> str:
+    """`Place.description`, translated: with the distance, if it is served from elsewhere."""
+    if not (transfer := place.transfer):
+        return place.label
+    wording = gettext("%(town)s, by %(airport)s, %(kilometres)d km away")
+    if transfer.country_name:
+        wording = gettext("%(town)s, by %(airport)s in %(country_name)s, %(kilometres)d km away")
+    return wording % {"town": place.full_name, **dict(transfer)}
+
+
+def stop_label(stop: Stop, *, dated: bool) -> str:
+    said = [place_label(stop.place) if stop.place.transfer else stop.place.full_name]
+    if dated and stop.arrive_on:
+        said.append(local(stop.arrive_on, "day"))
+    if nights := stop.nights:
+        least = ngettext("at least %(n)d night", "at least %(n)d nights", nights)
+        said.append(least % {"n": nights})
+    if not stop.hotel:
+        said.append(gettext("no hotel"))
+    return ", ".join(said)

@@ -75,3 +75,9 @@ class CaseKind(TextChoices):
     STALLED = "stalled", _("Booking stalled")
     UNSENT = "unsent", _("Notice not delivered")
     REQUEST = "request", _("Traveler's request")
+    REMARK = "remark", _("Special request")
+    CALLBACK = "callback", _("Asked for a person")
+
+
+ASKED_BY_TRAVELERS = (CaseKind.REQUEST, CaseKind.REMARK, CaseKind.CALLBACK)
+"""The Cases that the desk closes with an answer, which the traveler reads."""

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from bookings.models import Booking, Message
 from bookings.models.speech import WHOLE_PARTY, ReplyPart
 from travelagent.accounts.models import User
+from travelagent.domain.trips import TripRequest
 from travelagent.suppliers.protocols import Record
 
 PRIVATE_IF_UNTAGGED = ("trips", "other_trip", "restored")
@@ -28,13 +29,15 @@ class Withheld:
     codes: frozenset[str] = frozenset()
     readable: frozenset[int] | None = None
     """The travelers whose lines of a reply are shown. With None, everyone's are."""
+    reads_personal: bool = False
+    """Whether words that were not used are shown. They can reveal health or religion."""
 
     @classmethod
     def except_of(cls, readable: Collection[int], booking: Booking) -> "Withheld":
         """All that belongs to anyone but these travelers."""
         others = frozenset(person.pk for person in booking.party).difference(readable)
         if not others:
-            return cls(readable=frozenset([*readable, WHOLE_PARTY]))
+            return cls(readable=frozenset([*readable, WHOLE_PARTY]), reads_personal=True)
         theirs = (part for part in booking.all_reservations() if part.traveler_id in others)
         codes = (code for part in theirs if part.record for code in codes_of(part.record))
         return cls(others, frozenset(codes), frozenset(readable))
@@ -42,18 +45,27 @@ class Withheld:
     def lines_of(self, message: Message) -> list[str]:
         """What the viewer may read of a message: on a page, in the API, by e-mail or in a file."""
         is_private = message.parts is None and message.topic in PRIVATE_IF_UNTAGGED
+        traveler = WHOLE_PARTY if is_private else None
         parts = message.parts or [
-            ReplyPart(text=line, traveler=WHOLE_PARTY if is_private else None)
+            # Until a message is read, any of its words may turn out to be personal.
+            ReplyPart(text=line, traveler=traveler, personal=message.unread)
             for line in message.text.split("\n")
         ]
         return [
             self.from_text(part.text)
             for part in parts
             if self.readable is None or part.traveler is None or part.traveler in self.readable
+            if self.reads_personal or not part.personal
         ]
 
     def from_message(self, message: Message) -> str:
-        return "\n".join(self.lines_of(message)) or _("This answer is private.")
+        is_reply = message.speaker == Message.Speaker.AGENT
+        instead = _("This answer is private.") if is_reply else _("This message is private.")
+        return "\n".join(self.lines_of(message)) or instead
+
+    def from_request(self, request: TripRequest) -> TripRequest:
+        """Without the fields that repeat words which were not used, such as a kosher kitchen."""
+        return request if self.reads_personal else request.replace(cuisines=(), house_rules=())
 
     def from_text(self, text: str) -> str:
         """Masks the others' codes, which a person may have typed anywhere."""
@@ -75,14 +87,17 @@ class Visibility:
         self.viewer = viewer
 
     def withheld(self, booking: Booking) -> Withheld:
-        """From whoever acts for only a part of the party. Approvers and the desk see everything."""
+        """Records from whoever acts for only a part of the party. Approvers and the desk see them.
+
+        Personal words are withheld from everyone who does not act for all of it.
+        """
         viewer, party = self.viewer, booking.party
-        if len(party) == 1:
-            return Withheld.except_of([viewer.pk], booking) if viewer in party else Withheld()
-        if viewer.has_perm("bookings.view_booking"):
-            return Withheld()
-        acts_for_any = any(person.pk in self._acts_for for person in party)
-        return Withheld.except_of(self._acts_for, booking) if acts_for_any else Withheld()
+        if party == [viewer]:
+            return Withheld.except_of([viewer.pk], booking)
+        acts_for = [person.pk in self._acts_for for person in party]
+        if len(party) == 1 or not any(acts_for) or viewer.has_perm("bookings.view_booking"):
+            return Withheld(reads_personal=all(acts_for))
+        return Withheld.except_of(self._acts_for, booking)
 
     @cached_property
     def _acts_for(self) -> set[int]:

@@ -5,19 +5,19 @@ from collections.abc import Mapping
 from audit.redaction import redact
 from bookings.engine.unit_of_work import audit
 from bookings.messaging.replies import say
-from bookings.models import Booking, Message
+from bookings.models import Booking, Button, Message
 from travelagent.accounts.models import User
 
 MESSAGES_REMEMBERED = 2
 """How many messages back a word such as "passport" can announce a number."""
 
 
-def receive_message(booking: Booking, typed: str, *, by: User) -> None:
+def receive_message(booking: Booking, typed: str, *, by: User, pressed: Button | None) -> None:
     """Stores and audits it. The caller holds the lock."""
     written = booking.messages.filter(speaker=Message.Speaker.USER).reverse()
     earlier = list(written.values_list("text", flat=True)[:MESSAGES_REMEMBERED])[::-1]
     text = redact(typed, earlier=earlier)
-    booking.messages.create(speaker=Message.Speaker.USER, text=text, unread=True)
+    booking.messages.create(speaker=Message.Speaker.USER, text=text, pressed=pressed, unread=True)
     audit(booking, "message.received", text, actor=by, text=text)
     _tell_if_masked(booking, typed, text, field="message")
     # "That is my passport number" comes too late: the audit already holds the number.

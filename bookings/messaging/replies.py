@@ -16,7 +16,8 @@ from travelagent.locales import as_company
 
 # Unguessable, so that a hotel's name or a comment cannot pose as a line of the agent's own.
 _MARK = secrets.token_hex(8)
-_LINE_BREAK = re.compile(rf"<{_MARK}:(\d*)>")
+_PERSONAL = "personal"
+_LINE_BREAK = re.compile(rf"<{_MARK}:(\d*|{_PERSONAL})>")
 
 # Replies that change nothing, and so leave the buttons before them open.
 ASIDES = frozenset(
@@ -26,12 +27,16 @@ ASIDES = frozenset(
         "help",
         "masked",
         "next_move",
+        "not_used",
         "notice",
         "overlapping_trips",
+        "passed_on",
+        "personal_answer",
         "problems",
         "status",
         "trips",
         "unknown_answer",
+        "unreadable",
     }
 )
 
@@ -41,7 +46,7 @@ def say(
 ) -> Message:
     with timezone.override(booking.traveler.zone):
         parts = _render(f"replies/{topic}.txt", booking=booking, **context)
-    tagged = parts if any(part.traveler is not None for part in parts) else ()
+    tagged = parts if any(part.personal or part.traveler is not None for part in parts) else ()
     return show(booking, _joined(parts), topic=topic, buttons=buttons, parts=tagged)
 
 
@@ -96,6 +101,11 @@ def line_break(traveler_id: int | None = None) -> str:
     return f"<{_MARK}:{'' if traveler_id is None else traveler_id}>"
 
 
+def personal_line_break() -> str:
+    """What starts a line that approvers and companions are not shown."""
+    return f"<{_MARK}:{_PERSONAL}>"
+
+
 def _render(template: str, **context: Any) -> tuple[ReplyPart, ...]:
     values = Context(
         {"desk": settings.TRAVEL_DESK_EMAIL, "br": line_break(), **context}, autoescape=False
@@ -106,8 +116,12 @@ def _render(template: str, **context: Any) -> tuple[ReplyPart, ...]:
             *_LINE_BREAK.split(Engine.get_default().get_template(template).render(values)),
         ]
     return tuple(
-        ReplyPart(text=" ".join(words), traveler=int(traveler_id) if traveler_id else None)
-        for traveler_id, line in zip(pieces[::2], pieces[1::2], strict=True)
+        ReplyPart(
+            text=" ".join(words),
+            traveler=int(tag) if tag.isdigit() else None,
+            personal=tag == _PERSONAL,
+        )
+        for tag, line in zip(pieces[::2], pieces[1::2], strict=True)
         if (words := line.split())
     )
 
@@ -116,12 +130,12 @@ def _joined(parts: Sequence[ReplyPart]) -> str:
     return "\n".join(part.text for part in parts)
 
 
-def open_buttons(booking: Booking, *, before: Message | None = None) -> tuple[Button, ...]:
-    """The buttons of the agent's last reply that moved the conversation on."""
+def open_buttons(booking: Booking, *, before: Message | None = None) -> dict[str, Button]:
+    """By id, the buttons of the agent's last reply that moved the conversation on."""
     earlier = booking.messages.filter(pk__lt=before.pk) if before else booking.messages.all()
     latest = list(earlier.reverse()[:20])
     if latest and latest[0].speaker == Message.Speaker.AGENT:
         for message in latest:
             if message.speaker == Message.Speaker.AGENT and message.topic not in ASIDES:
-                return message.buttons
-    return ()
+                return message.buttons_by_id
+    return {}

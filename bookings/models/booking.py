@@ -36,7 +36,7 @@ from bookings.models.conditions import (
     request_is_complete,
 )
 from bookings.models.fields import ValueField
-from bookings.models.speech import Advice, PendingReply
+from bookings.models.speech import Advice, PendingReply, Remark
 from bookings.models.tracking import TrackedModel
 from travelagent.accounts.models import User
 from travelagent.assistant import Dialogue
@@ -110,6 +110,7 @@ class Booking(FSMModelMixin, TrackedModel):
 
     dialogue: ValueField[Dialogue] = ValueField(Dialogue, default=Dialogue)
     choices: ValueField[Choices] = ValueField(Choices, default=Choices)
+    remarks: ValueField[tuple[Remark, ...]] = ValueField(tuple[Remark, ...], default=tuple)
     pending_reply: ValueField[PendingReply | None] = ValueField(PendingReply, null=True)
     may_draft = models.BooleanField(
         default=False, help_text="The traveler last typed, so a model may word the reply."

@@ -25,6 +25,9 @@ class Message(models.Model):
     topic = models.CharField(max_length=40, blank=True, help_text="The template that wrote it.")
     generated = models.BooleanField(default=False, help_text="A language model wrote it.")
     buttons: ValueField[tuple[Button, ...]] = ValueField(tuple[Button, ...], default=tuple)
+    pressed: ValueField[Button | None] = ValueField(
+        Button, null=True, help_text="The button that sent it, if a page named one by its id."
+    )
     unread = models.BooleanField(default=False, help_text="The agent has yet to act on it.")
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -33,6 +36,10 @@ class Message(models.Model):
 
     def __str__(self) -> str:
         return f"{self.speaker}: {self.text[:60]}"
+
+    @property
+    def buttons_by_id(self) -> dict[str, Button]:
+        return {f"{self.pk}-{position}": button for position, button in enumerate(self.buttons)}
 
 
 class NoticeQuerySet(models.QuerySet["Notice"]):

@@ -1,10 +1,13 @@
-"""The parts of a reply that are stored as values."""
+"""The parts of a conversation that are stored as values."""
+
+from collections.abc import Iterable
 
 from travelagent.assistant.wording import Brief
-from travelagent.domain.value import Value
+from travelagent.domain.value import Value, omitted_if
 
 WHOLE_PARTY = 0
 """In place of a traveler's id: the line may be about any of them."""
+DESK = "desk"
 
 
 class ReplyPart(Value):
@@ -13,10 +16,25 @@ class ReplyPart(Value):
     text: str
     traveler: int | None = None
     """Whom it is about. With None, it is for everyone who may read the trip."""
+    personal: bool = omitted_if(False)
+    """It is only for those who may act for the whole party, and so for no mere approver."""
+
+
+class Remark(Value):
+    """Words that were not used, and that the traveler passed on as a request."""
+
+    words: str
+    to: str
+    """`DESK`, or the kind of product whose booking carries them."""
+
+
+def remark_for(kind: str, remarks: Iterable[Remark], *more: str) -> str:
+    """The one text that a supplier of this kind of product is sent."""
+    return ". ".join([*(remark.words for remark in remarks if remark.to == kind), *more])
 
 
 class Button(Value):
-    """Pressing one sends its label as the next message."""
+    """A page presses one by its id, and the API by sending its label as a message."""
 
     label: str
     action: str = ""

@@ -18,13 +18,25 @@ from audit.models import BOOKING_PREFIX, NAMING, Chain, Companion, Event
 from audit.redaction import redact_recorded
 from bookings.cases.lifecycle import DESK_CHAIN
 from bookings.core.erased import NOBODY
-from bookings.models import Approval, Booking, Case, Consent, IdempotentRequest, Notice, Step
+from bookings.models import (
+    Approval,
+    Booking,
+    Case,
+    Consent,
+    IdempotentRequest,
+    Notice,
+    Option,
+    Step,
+)
 from bookings.privacy import names, payloads
+from bookings.privacy.personal_words import OWN_WORDS, PersonalWords
 from bookings.privacy.trips import ERASED
 from travelagent.accounts.models import User
 from travelagent.domain.value import Value
 
 Eraser = Callable[[str], str]
+Rewrite = Callable[[Any], Any]
+"""Erases from a text or from a JSON value."""
 
 POLICY_EVENTS = ("disclosure.", "node.policy_gate", "node.price_check", "node.verify_gate")
 """These hold suppliers' data and the company's own text."""
@@ -59,6 +71,8 @@ class Mentions:
             (self._named | set(filter(self._concerns, candidates))) - {trip.chain for trip in own}
         )
         self._phrases = self._phrase_pattern()
+        trips = Booking.objects.filter(pk__in=self.booking_ids)
+        self._personal = {trip.pk: PersonalWords(trip, person) for trip in trips}
 
     @property
     def booking_ids(self) -> list[str]:
@@ -71,18 +85,23 @@ class Mentions:
         Case.objects.filter(pk__in=self._cases_closed()).update(resolution=ERASED)
         Notice.objects.filter(recipient__in=self._addresses).update(recipient=NOBODY, due_at=None)
         for booking in bookings:
-            eraser = self._eraser(booking.chain)
-            _erase_from_booking(booking, eraser)
+            eraser, personal = self._eraser(booking.chain), self._personal[booking.pk]
+            rewrite = partial(_without_either, personal, eraser)
+            _erase_from_booking(booking, rewrite)
+            if personal.exist:
+                _erase_from_offers(booking, personal.from_value)
             for consent in Consent.objects.filter(quote__booking=booking):
                 if consent.ticket_names.pop(person.pk, None):
                     consent.save(update_fields=["ticket_names"])
-            erase_in_part(booking.chain, partial(self._rewrite, eraser), reason=reason, actor=actor)
+            in_events = partial(self._rewrite, eraser, personal.from_value)
+            erase_in_part(booking.chain, in_events, reason=reason, actor=actor)
         eraser = self._eraser(DESK_CHAIN)
-        _erase_from(Notice.objects.filter(booking=None), eraser, "subject", "text", "html")
-        _erase_from(Case.objects.filter(booking=None), eraser, "summary", "resolution")
+        rewrite = partial(payloads.rewrite_texts, rewrite=eraser)
+        _erase_from(Notice.objects.filter(booking=None), rewrite, "subject", "text", "html")
+        _erase_from(Case.objects.filter(booking=None), rewrite, "summary", "resolution")
         # The log describes rows that are long gone, such as an absence, by their people's names.
-        _erase_from(LogEntry.objects.all(), eraser, "object_repr", "change_message")
-        erase_in_part(DESK_CHAIN, partial(self._rewrite, eraser), reason=reason, actor=actor)
+        _erase_from(LogEntry.objects.all(), rewrite, "object_repr", "change_message")
+        erase_in_part(DESK_CHAIN, partial(self._rewrite, eraser, dict), reason=reason, actor=actor)
 
     def _chains_taken_part_in(self) -> set[str]:
         """Chains in which the person acted or was a traveler, even if later taken off the trip."""
@@ -174,9 +193,10 @@ class Mentions:
         finder = self._finders.get(chain) or self._finder_for(chain)
         return cache(lambda text: finder.replace(self._phrases.sub(ERASED, text), ERASED))
 
-    def _rewrite(self, eraser: Eraser, kind: str, payload: Json) -> Json:
+    def _rewrite(self, eraser: Eraser, first: Rewrite, kind: str, payload: Json) -> Json:
+        payload = first(payload)
         if kind.startswith(POLICY_EVENTS):
-            return payload
+            return dict(payloads.rewrite_fields(OWN_WORDS, payload, eraser))
         if payload.get("actor") == self._person.pk:
             typed = {name: ERASED for name in ("comment", "text") if payload.get(name)}
             if kind == "case.closed" or "text" in typed:
@@ -231,26 +251,39 @@ def _names_of(person: User) -> set[str]:
     return {name for name in found if name and "@" not in name and ERASED not in name}
 
 
-def _erase_from_booking(booking: Booking, eraser: Eraser) -> None:
-    _erase_from(booking.messages.all(), eraser, "text", "parts", "buttons")
-    _erase_from(booking.notices.all(), eraser, "subject", "text", "html", "calendar")
-    _erase_from(booking.cases.all(), eraser, "summary", "resolution")
-    _erase_from(Approval.objects.filter(quote__booking=booking), eraser, "comment")
-    _erase_from(IdempotentRequest.objects.filter(body__id=str(booking.pk)), eraser, "body")
-    _erase_from(booking.cancellations.all(), eraser, "remarks")
-    _erase_from(booking.changes.all(), eraser, "request")
-    _erase_from(booking.listings.all(), eraser, "trip", "query")
-    _erase_from(booking.quotes.all(), eraser, "choices", "terms")
-    _erase_from(Step.objects.filter(reservation__booking=booking), eraser, "detail")
+def _without_either(personal: PersonalWords, eraser: Eraser, value: Any) -> Any:
+    """Personal words go first, since they are no longer found once a name in them is erased."""
+    return payloads.rewrite_texts(personal.from_value(value), eraser)
+
+
+def _erase_from_booking(booking: Booking, rewrite: Rewrite) -> None:
+    _erase_from(booking.messages.all(), rewrite, "text", "parts", "buttons", "pressed")
+    _erase_from(booking.notices.all(), rewrite, "subject", "text", "html", "calendar")
+    _erase_from(booking.cases.all(), rewrite, "summary", "resolution")
+    _erase_from(Approval.objects.filter(quote__booking=booking), rewrite, "comment")
+    _erase_from(IdempotentRequest.objects.filter(body__id=str(booking.pk)), rewrite, "body")
+    _erase_from(booking.cancellations.all(), rewrite, "remarks")
+    _erase_from(booking.place_lookups.all(), rewrite, "text")
+    _erase_from(booking.changes.all(), rewrite, "request")
+    _erase_from(booking.listings.all(), rewrite, "trip", "query")
+    _erase_from(booking.quotes.all(), rewrite, "choices", "terms")
+    _erase_from(Step.objects.filter(reservation__booking=booking), rewrite, "detail")
     itself = Booking.objects.filter(pk=booking.pk)
-    _erase_from(itself, eraser, "choices", "dialogue", "failure", "pending_reply")
+    _erase_from(itself, rewrite, "choices", "dialogue", "remarks", "failure", "pending_reply")
 
 
-def _erase_from(rows: QuerySet[Any], eraser: Eraser, *fields: str) -> None:
+def _erase_from_offers(booking: Booking, rewrite: Rewrite) -> None:
+    _erase_from(Option.objects.filter(listing__booking=booking), rewrite, "offer")
+    _erase_from(booking.quotes.all(), rewrite, "lines")
+    _erase_from(booking.reservations.all(), rewrite, "offer")
+    _erase_from(Step.objects.filter(reservation__booking=booking), rewrite, "write")
+
+
+def _erase_from(rows: QuerySet[Any], rewrite: Rewrite, *fields: str) -> None:
     for row in rows:
         changed = {}
         for name in fields:
-            if (erased := _without(getattr(row, name), eraser)) != getattr(row, name):
+            if (erased := _without(getattr(row, name), rewrite)) != getattr(row, name):
                 # "[erased]" can be longer than the name that it replaces.
                 limit = row._meta.get_field(name).max_length
                 changed[name] = erased[:limit] if limit else erased
@@ -258,11 +291,11 @@ def _erase_from(rows: QuerySet[Any], eraser: Eraser, *fields: str) -> None:
             rows.filter(pk=row.pk).update(**changed)
 
 
-def _without(stored: Any, eraser: Eraser) -> Any:
+def _without(stored: Any, rewrite: Rewrite) -> Any:
     if isinstance(stored, tuple):
-        return tuple(_without(item, eraser) for item in stored)
+        return tuple(_without(item, rewrite) for item in stored)
     if isinstance(stored, Value):
         before = stored.to_json()
-        after = payloads.rewrite_texts(before, eraser)
+        after = rewrite(before)
         return stored if after == before else stored.model_validate(after)
-    return payloads.rewrite_texts(stored, eraser)
+    return rewrite(stored)

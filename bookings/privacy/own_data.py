@@ -7,10 +7,12 @@ from django.utils import timezone
 from pydantic import ValidationError
 
 from audit.evidence.report import Json
+from bookings.core.states import ASKED_BY_TRAVELERS
+from bookings.engine.access import may_act
 from bookings.engine.visibility import Withheld, codes_of
 from bookings.models import Approval, Booking, Case, Message, Notice, Quote, Reservation
 from bookings.privacy import trail
-from bookings.privacy.payloads import readable_events, rewrite_texts
+from bookings.privacy.payloads import TYPED_EVENTS, readable_events, rewrite_texts
 from travelagent.accounts.models import User
 from travelagent.suppliers.protocols import Record
 
@@ -92,22 +94,28 @@ def _trip(booking: Booking, person: User) -> Json:
     """Without the reservations of those who travel with them, which hold their details."""
     own = (part for part in booking.all_reservations() if part.traveler_id in (person.pk, None))
     is_shared = len(booking.party) > 1 or booking.arranger_id is not None
-    withheld = Withheld(readable=frozenset([person.pk]) if is_shared else None)
+    reads_personal = may_act(person, booking)
+    readable = frozenset([person.pk]) if is_shared else None
+    withheld = Withheld(readable=readable, reads_personal=reads_personal)
+    others_words = Q(kind__in=ASKED_BY_TRAVELERS) & ~Q(reservation__traveler=person)
+    cases = booking.cases.all() if reads_personal else booking.cases.exclude(others_words)
     return {
         "id": booking.pk,
         "state": booking.state,
         "created_at": booking.created_at,
-        "request": booking.request.to_json(),
+        "request": withheld.from_request(booking.request).to_json(),
+        "unused": list(booking.dialogue.unused) if reads_personal else [],
+        "remarks": [remark.to_json() for remark in booking.remarks if reads_personal],
         "choices": booking.choices.to_json(),
         "messages": [_message(message, withheld) for message in booking.messages.all()],
         "quotes": [_quote(quote) for quote in booking.quotes.select_related("consent", "approval")],
         "reservations": [_reservation(part) for part in own],
-        "cases": list(booking.cases.values("kind", "summary", "opened_at", "closed_at")),
+        "cases": list(cases.values("kind", "summary", "opened_at", "closed_at")),
         "history": [
             {
                 "at": event["at"],
                 "type": event["type"],
-                "summary": _summary(event, person, is_shared=is_shared),
+                "summary": _summary(event, person, withheld),
             }
             for event in readable_events(booking.chain)
         ],
@@ -123,11 +131,13 @@ def _message(message: Message, withheld: Withheld) -> Json:
     }
 
 
-def _summary(event: Json, person: User, *, is_shared: bool) -> str | None:
-    """None of an e-mail to someone else, or of a reply that `_message` may have filtered."""
+def _summary(event: Json, person: User, withheld: Withheld) -> str | None:
+    """None of an e-mail to someone else, or of words that `_message` may have withheld."""
     payload = event["payload"] or {}
     to_another = event["type"] == "email.queued" and payload.get("to") != person.mailbox
-    if to_another or (is_shared and event["type"] == "message.shown"):
+    is_filtered = withheld.readable is not None and event["type"] == "message.shown"
+    is_typed = event["type"] in (*TYPED_EVENTS, "case.closed")
+    if to_another or is_filtered or (is_typed and not withheld.reads_personal):
         return None
     return payload.get("summary")
 

@@ -23,6 +23,8 @@ TYPED_FIELDS = frozenset(
         "answers",
         "detail",
         "unused",
+        "words",
+        "title",
         "near",
         "cost_code",
         "hotel_name",
@@ -67,6 +69,35 @@ def texts_under(fields: frozenset[str], value: Any, *, inside: bool = False) -> 
         case list():
             for item in value:
                 yield from texts_under(fields, item, inside=inside)
+
+
+def rewrite_fields(
+    fields: frozenset[str], value: Any, rewrite: Callable[[str], str], *, inside: bool = False
+) -> Any:
+    """Apply `rewrite` to the strings that these fields hold directly, or in a list."""
+    match value:
+        case str() if inside:
+            return rewrite(value)
+        case dict():
+            return {
+                name: rewrite_fields(fields, item, rewrite, inside=name in fields)
+                for name, item in value.items()
+            }
+        case list():
+            return [rewrite_fields(fields, item, rewrite, inside=inside) for item in value]
+    return value
+
+
+def without_landmarks(value: Any) -> Any:
+    """A JSON value without the places that hotels were to be near, as names or as points."""
+    match value:
+        case {"name": str(name), "latitude": _, "longitude": _} if name and len(value) == 3:
+            return None
+        case dict():
+            return {name: without_landmarks(item) for name, item in value.items()}
+        case list():
+            return [without_landmarks(item) for item in value]
+    return value
 
 
 def rewrite_texts(value: Any, rewrite: Callable[[str], str]) -> Any:

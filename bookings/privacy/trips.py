@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from django.contrib.auth.hashers import make_password
+from django.db.models import Q
 from django_fsm import can_proceed
 
 from audit.log import erase
@@ -16,9 +17,12 @@ from bookings.models import (
     Choices,
     Consent,
     IdempotentRequest,
+    Inquiry,
     Reservation,
+    Search,
     Step,
 )
+from bookings.privacy.payloads import without_landmarks
 from bookings.reporting import facts
 from bookings.saga.endings import drop_cancellation, drop_change
 from policy.engine import Verdict
@@ -41,13 +45,14 @@ def erase_trip(booking: Booking, *, reason: str, actor: User | None = None) -> N
     booking.traveler, booking.arranger, booking.cancellation = _anonymous_user(), None, None
     booking.companions.clear()
     booking.dialogue, booking.choices, booking.pending_reply = Dialogue(), Choices(), None
-    booking.dropped_offers = []
+    booking.dropped_offers, booking.remarks = [], ()
     if booking.failure:
         booking.failure = booking.failure.replace(detail="")
     booking.save(force_update=True)
 
     booking.messages.all().delete()
     booking.notices.all().delete()
+    forget_places(booking)
     booking.listings.all().delete()
     # An approver's stored answer holds the whole conversation too.
     IdempotentRequest.objects.filter(body__id=str(booking.pk)).delete()
@@ -71,7 +76,19 @@ def remove_from_party(booking: Booking, person: User) -> None:
     drop_change(booking)
     drop_cancellation(booking)
     booking.save(force_update=True)
+    forget_places(booking)
     _erase_reservations(booking.reservations.filter(traveler=person))
+
+
+def forget_places(booking: Booking) -> None:
+    """Where a hotel was to be near. A search that another trip shares is that trip's too."""
+    booking.place_lookups.all().delete()
+    shared = Inquiry.objects.exclude(listing__booking=booking).exclude(search=None)
+    theirs = Q(paid_by=booking) | Q(inquiries__listing__booking=booking)
+    for search in Search.objects.filter(theirs).defer("offers").distinct():
+        query = search.query.model_validate(without_landmarks(search.query.to_json()))
+        if query != search.query and not shared.filter(search=search).exists():
+            Search.objects.filter(pk=search.pk).update(query=query, shared=False)
 
 
 def _anonymous_user() -> User:
@@ -111,11 +128,11 @@ def _erase_reservations(reservations: Iterable[Reservation]) -> None:
         reservation.save(update_fields=["offer", "traveler"])
     for step in Step.objects.filter(reservation__in=reservations):
         offer = step.write.offer and _without_payload(step.write.offer)
-        step.write = step.write.replace(passengers=(), offer=offer)
+        step.write = step.write.replace(passengers=(), remark="", offer=offer)
         # A supplier's error may quote the passenger.
         step.detail = ""
         step.save(update_fields=["write", "detail"])
 
 
 def _without_payload(offer: AnyOffer) -> AnyOffer:
-    return offer.replace(payload={})
+    return offer.model_validate(without_landmarks(offer.replace(payload={}).to_json()))

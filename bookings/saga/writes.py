@@ -16,6 +16,7 @@ from bookings.decisions.snapshot import Snapshot
 from bookings.engine.jobs import Job
 from bookings.engine.unit_of_work import add_step, audit
 from bookings.models import Booking, CompanyCard, Reservation, Step
+from bookings.models.speech import remark_for
 from bookings.providers import gateway
 from bookings.saga import price_check
 from bookings.saga.exchanges import landed_change, take_over
@@ -76,9 +77,15 @@ def _write(reservation: Reservation, send: Send, key: uuid.UUID) -> Write:
         credit=agreed.credit if agreed and agreed.credit else None,
         offer=reservation.offer,
         passengers=_passengers(reservation) if send.operation in PURCHASES else (),
+        remark=_remark(reservation) if send.operation in PURCHASES else "",
         card=CompanyCard.current() if send.operation is Operation.AUTHORIZE else None,
         target=acted_on.record if acted_on else None,
     )
+
+
+def _remark(reservation: Reservation) -> str:
+    text = remark_for(reservation.kind, reservation.booking.remarks)
+    return text if gateway.supplier(reservation.supplier).capabilities.takes_remark(text) else ""
 
 
 def _passengers(reservation: Reservation) -> tuple[Passenger, ...]:

@@ -14,14 +14,15 @@ from bookings.core.states import State
 from bookings.engine import access
 from bookings.engine.unit_of_work import audit, locked, request_work
 from bookings.messaging import masking
-from bookings.messaging.replies import say, show
-from bookings.models import Booking, Consent
+from bookings.messaging.replies import open_buttons, say, show
+from bookings.models import Booking, Button, Consent
 from bookings.models.booking import CHOOSING, PLANNING
 from bookings.models.conditions import request_is_complete
 from bookings.quotes import double_booking, omitted_documents, party, selector
 from bookings.saga import runner
+from bookings.services import remarks
 from travelagent.accounts.models import User
-from travelagent.assistant import MAX_MESSAGE_LENGTH, review
+from travelagent.assistant import MAX_MESSAGE_LENGTH, Understanding, review
 from travelagent.domain.trips import TripRequest
 from travelagent.formats import number
 
@@ -47,22 +48,25 @@ def submit_request(
 ) -> Booking:
     """Take the request from a form instead of from words. With no booking, open one."""
     with locked(booking_id or _open(by, "web", travelers)) as booking:
-        _require_planner(booking, by)
-        understood = review(request, collect.context(booking))
-        if understood.problems:
-            problems = understood.problems
-            raise InvalidInputError(
-                problems[0].code, " ".join(problem.text for problem in problems)
-            )
-        collect.collect(booking, understood, given={"form": request.to_json()})
+        require_planner(booking, by)
+        collect.collect(booking, reviewed(booking, request), given={"form": request.to_json()})
         request_work(booking)
     return booking
+
+
+def reviewed(booking: Booking, request: TripRequest) -> Understanding:
+    """Raises if the request is impossible."""
+    understood = review(request, collect.context(booking))
+    if problems := understood.problems:
+        raise InvalidInputError(problems[0].code, " ".join(problem.text for problem in problems))
+    dialogue = understood.dialogue.replace(unused=booking.dialogue.unused)
+    return understood.replace(dialogue=dialogue)
 
 
 def name_travelers(booking_id: UUID, *, by: User, travelers: Sequence[User]) -> Booking:
     """Each has their own policy, so the options are judged again, and any quote is withdrawn."""
     with locked(booking_id) as booking:
-        _require_planner(booking, by)
+        require_planner(booking, by)
         if booking.reservations.exists():
             raise ConflictError(
                 "wrong_state", _("Suppliers have had these names. Start a new trip.")
@@ -79,13 +83,19 @@ def send_message(booking_id: UUID, *, by: User, text: str) -> Booking:
     with locked(booking_id) as booking:
         access.require(access.may_act(by, booking))
         text = _clean(text)
-        if booking.state == State.CLOSED:
-            raise ConflictError("closed", _("This trip is closed. Start a new one."))
-        if booking.messages.filter(unread=True).count() >= MAX_UNREAD_MESSAGES:
-            raise ConflictError("busy", _("Your earlier messages are still being read."))
-        if booking.messages.count() >= MAX_MESSAGES:
-            raise ConflictError("too_long", _("This conversation is full. Start a new trip."))
+        _require_room(booking)
         _receive(booking, text, by)
+    return booking
+
+
+def press_button(booking_id: UUID, *, by: User, button_id: str) -> Booking:
+    with locked(booking_id) as booking:
+        access.require(access.may_act(by, booking))
+        _require_room(booking)
+        if (button := open_buttons(booking).get(button_id)) is None:
+            refusal = _("That button is no longer on offer on this trip. Nothing was changed.")
+            raise ConflictError("stale_button", refusal)
+        _receive(booking, button.label, by, pressed=button)
     return booking
 
 
@@ -151,6 +161,7 @@ def confirm_quote(
         double_booking.disclose(booking, overlaps, overlaps_shown)
         quote.consent = Consent.objects.create(quote=quote, given_by=by, ticket_names=names)
         audit(booking, "consent.given", f"Consented to {quote.total}", actor=by, digest=digest)
+        remarks.hand_over_the_rest(booking, quote)
         if quote.needs_approval:
             workflow.request(booking, quote)
         else:
@@ -215,12 +226,21 @@ def _has_words(text: str) -> bool:
     return any(char.isalnum() and char not in BLANK_LETTERS for char in text)
 
 
-def _receive(booking: Booking, typed: str, by: User) -> None:
-    masking.receive_message(booking, typed, by=by)
+def _require_room(booking: Booking) -> None:
+    if booking.state == State.CLOSED:
+        raise ConflictError("closed", _("This trip is closed. Start a new one."))
+    if booking.messages.filter(unread=True).count() >= MAX_UNREAD_MESSAGES:
+        raise ConflictError("busy", _("Your earlier messages are still being read."))
+    if booking.messages.count() >= MAX_MESSAGES:
+        raise ConflictError("too_long", _("This conversation is full. Start a new trip."))
+
+
+def _receive(booking: Booking, typed: str, by: User, *, pressed: Button | None = None) -> None:
+    masking.receive_message(booking, typed, by=by, pressed=pressed)
     request_work(booking)
 
 
-def _require_planner(booking: Booking, user: User) -> None:
+def require_planner(booking: Booking, user: User) -> None:
     access.require(access.may_act(user, booking))
     require_state(
         booking, PLANNING, _("The request cannot be changed while the trip is %(state)s.")

@@ -12,7 +12,7 @@ from audit.redaction import redact
 from bookings.cases import undelivered
 from bookings.cases.lifecycle import audit_case, close_case
 from bookings.core.errors import ConflictError, InvalidInputError
-from bookings.core.states import CaseKind, StepStatus
+from bookings.core.states import ASKED_BY_TRAVELERS, CaseKind, StepStatus
 from bookings.engine.unit_of_work import locked, request_work, transition
 from bookings.models import Booking, Case, Step
 from bookings.models.cases import Wish
@@ -49,6 +49,8 @@ ACTIONS = {
     CaseKind.STALLED: [Action.CHECK_AGAIN],
     CaseKind.UNSENT: [Action.RETRY, Action.ACCEPT],
     CaseKind.REQUEST: [Action.CHECK_AGAIN, Action.RECORD_REFUND, Action.ACCEPT],
+    CaseKind.REMARK: [Action.ACCEPT],
+    CaseKind.CALLBACK: [Action.ACCEPT],
 }
 NEEDS_TEXT = {
     Action.RECORD_REFERENCE: gettext_lazy("Give the supplier's reference."),
@@ -171,7 +173,7 @@ def _retry(booking: Booking, case: Case, by: User, text: str) -> None:
 
 def _accept(booking: Booking, case: Case, by: User, text: str) -> None:
     """Keep the Case's reservation. The card is charged once nothing else on it is open."""
-    if case.kind == CaseKind.REQUEST:
+    if case.kind in ASKED_BY_TRAVELERS:
         desk_requests.answer(booking, case, by=by, text=text)
         return
     accepted = acceptance.plan(booking, case)

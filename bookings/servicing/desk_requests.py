@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from bookings.cases.deadlines import void_deadline
-from bookings.cases.lifecycle import audit_case, close_case, email_desk, open_case
+from bookings.cases.lifecycle import add_to_case, close_case, open_case
 from bookings.core.errors import InvalidInputError
 from bookings.core.states import CaseKind, State
 from bookings.decisions.snapshot import BOUGHT
@@ -125,7 +125,7 @@ def answer(booking: Booking, case: Case, *, by: User, text: str) -> None:
     if part and part.record and part.is_live:
         part.reread = part.record.id
     close_case(case, text, actor=by)
-    message = say(booking, "desk_answered", case=case, answer=text)
+    message = say(booking, "desk_answered" if part else "personal_answer", case=case, answer=text)
     _email(booking, message, gettext_lazy("the travel desk has answered"))
 
 
@@ -146,8 +146,8 @@ def record_refund(case: Case, text: str) -> None:
 
 
 def _recent(booking: Booking) -> list[Message]:
-    """Recent messages, newest first, less the masking notices that would split a reply off."""
-    return list(booking.messages.exclude(topic="masked").reverse()[:20])
+    """Recent messages, newest first, less the notices that would split a reply off."""
+    return list(booking.messages.exclude(topic__in=["masked", "not_used"]).reverse()[:20])
 
 
 def _add_to(case: Case, wish: Wish, words: str, by: User | None) -> None:
@@ -155,10 +155,9 @@ def _add_to(case: Case, wish: Wish, words: str, by: User | None) -> None:
     if words and words not in case.summary and len(case.summary) < 5 * MAX_NOTE_LENGTH:
         news.append(f"They added: “{words}”")
     if news:
-        case.wish, case.summary = wish, " ".join([case.summary, *news])
-        case.save(update_fields=["wish", "summary"])
-        audit_case(case, "case.action", f"{case}: {' '.join(news)}", actor=by)
-        email_desk(case)
+        case.wish = wish
+        case.save(update_fields=["wish"])
+        add_to_case(case, " ".join(news), actor=by)
 
 
 @as_company()

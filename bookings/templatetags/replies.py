@@ -3,7 +3,7 @@
 from django import template
 from django.utils.translation import gettext as _
 
-from bookings.messaging.replies import line_break
+from bookings.messaging.replies import line_break, personal_line_break
 from bookings.models.speech import WHOLE_PARTY
 from travelagent.accounts.models import User
 
@@ -25,3 +25,8 @@ def line_about(context: template.Context, person: User | None) -> str:
 def private_line(traveler_id: int | None = None) -> str:
     """Starts a line of one traveler's without naming them, or with no id, one of anybody's."""
     return line_break(traveler_id or WHOLE_PARTY)
+
+
+@register.simple_tag
+def personal_line() -> str:
+    return personal_line_break()

@@ -1,13 +1,21 @@
 """A company in which everything belongs to `traveler`, and is marked so that a leak shows."""
 
-from datetime import timedelta
+from datetime import time, timedelta
 
 from django.contrib.auth.models import Group
 from django.db import connection
 from django.test import Client
 
 from audit.sealing import seal_all
-from bookings.models import Absence, AirlineCredit, CompanyCard, Erasure, FaqEntry, LegalHold
+from bookings.models import (
+    Absence,
+    AirlineCredit,
+    Booking,
+    CompanyCard,
+    Erasure,
+    FaqEntry,
+    LegalHold,
+)
 from bookings.reporting import facts
 from policy.models import ExchangeRate, FareFamily
 from tests.hotels.asking import save_office
@@ -16,6 +24,7 @@ from travelagent.accounts import guests
 from travelagent.accounts.models import ApiToken, User
 from travelagent.accounts.roles import Role
 from travelagent.domain.people import Documents
+from travelagent.domain.trips import Appointment
 from travelagent.suppliers.protocols import SavedCard
 
 ANONYMOUS, LEAVER = "anonymous", "leaver"
@@ -66,6 +75,7 @@ class Company:
         waiting = world.ask(NEEDS_APPROVAL)
         waiting.select(waiting.option("flight", policy="needs_approval"), reason="knee").confirm()
         self.trips = [booked, world.ask(RETURN_TRIP.replace("February", "April")).choose(), waiting]
+        self._add_wishes(self.trips[1].row)
         placed = [
             reservation
             for trip in (booked, stuck, cancelled)
@@ -77,6 +87,12 @@ class Company:
             AirlineCredit.objects.get().code,
         ]
         self.bodies = {trip.id: self._body(trip.read()) for trip in self.trips}
+
+    def _add_wishes(self, booking):
+        meeting = Appointment(first_day=booking.request.depart_date, starts_at=time(18))
+        request = booking.request.replace(seat="aisle", appointment=meeting)
+        dialogue = booking.dialogue.replace(request=request, unused=("a cot",))
+        Booking.objects.filter(pk=booking.pk).update(dialogue=dialogue)
 
     def _fill_other_tables(self, owner):
         people, today = self.people, owner.today
@@ -135,6 +151,9 @@ class Company:
             "reservations": parts[:1],
             "parts": parts[:1],
             "wish": "cancel",
+            "id": "seat:aisle",
+            "minutes_before": 30,
+            "words": "a cot",
             "return_date": "2027-03-13",
             "day-1": "2027-03-13",
             **dict.fromkeys(("post", "asks_who", "used"), "yes"),

@@ -46,7 +46,8 @@ _GROUPS = [
         api:booking-selection api:booking-confirmation api:booking-cancellation
         api:booking-cancellation-quote api:booking-change api:booking-withdrawal
         bookings:quote_cancellation bookings:cancel bookings:ask_desk api:booking-desk-request
-        bookings:keep bookings:change bookings:mark_credit""",
+        bookings:remove_wish bookings:margins bookings:unused api:booking-remarks
+        api:booking-dismissal bookings:keep bookings:change bookings:mark_credit""",
     ),
     # The party that is sent has the traveler's guest in it, for whom nobody else books.
     ((ACTORS, TRAVELER), "bookings:travelers"),

@@ -9,8 +9,9 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
+from bookings.models import Booking
 from tests.plans.trips import TWO_CITIES
-from tests.world import FLIGHT_ONLY, NEEDS_APPROVAL
+from tests.world import FLIGHT_ONLY, NEEDS_APPROVAL, Trip
 from travelagent.demo.company import issue_tokens
 
 CHECKS = [
@@ -40,8 +41,11 @@ class Target:
         confirmed, cancelling, changing = (world.book(room=None, month=name) for name in months)
         cancelling.quote_cancellation()
         changing.quote_change("flight", return_date="2027-05-13")
+        offered = world.ask().row
+        unused = offered.dialogue.replace(unused=("a cot",))
+        Booking.objects.filter(pk=offered.pk).update(dialogue=unused)
         return {
-            "offered": world.ask(),
+            "offered": Trip(world, str(offered.pk), "traveler"),
             "planned": world.ask(TWO_CITIES),
             "quoted": world.ask(FLIGHT_ONLY).choose(),
             "waiting": waiting,
@@ -75,6 +79,8 @@ class Target:
             "cancellation_create": ("cancelling", cancellation),
             "change_create": ("confirmed", {"reservation": part, "return_date": "2027-03-13"}),
             "desk_request_create": ("confirmed", desk_request),
+            "remarks_create": ("offered", {"words": "a cot", "to": "hotel"}),
+            "dismissal_create": ("offered", {"words": "a cot"}),
             "withdrawal_create": ("changing", None),
         }
 

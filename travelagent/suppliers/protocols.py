@@ -1,5 +1,6 @@
 """The contract between the saga and every adapter."""
 
+import re
 from collections.abc import Sequence
 from datetime import date, datetime
 from enum import StrEnum
@@ -273,6 +274,8 @@ class Write(Value):
     offer: Offer | None = None
     """The offer as `price` last returned it."""
     passengers: tuple[Passenger, ...] = ()
+    remark: str = omitted_if("")
+    """The traveler's request in their own words, if the supplier `takes_remark`."""
     card: SavedCard | None = None
     """The card to authorise, in place of the one that the adapter was built with."""
     target: Record | None = None
@@ -329,6 +332,11 @@ class Capabilities(Value):
     single_use_searches: bool = False
     """One order uses up every offer of the search that it came from."""
     names: NameLimits = NameLimits()
+    remark_pattern: str | None = None
+    """What a traveler's request must match to be sent with a purchase. None if it takes none."""
+
+    def takes_remark(self, text: str) -> bool:
+        return bool(self.remark_pattern and re.fullmatch(self.remark_pattern, text))
 
 
 class Supplier(Protocol):

@@ -7,6 +7,7 @@ from rest_framework import serializers
 from bookings.api.serializers.common import Serializer
 from bookings.models import Approval
 from bookings.models.cases import Wish
+from bookings.models.speech import DESK
 from bookings.quotes.party import MAX_PARTY
 from bookings.services.book import MAX_REASON_LENGTH
 from bookings.servicing.desk_requests import MAX_NOTE_LENGTH
@@ -45,6 +46,16 @@ class CancellationRequestSerializer(Serializer):
         max_length=100,
         required=False,
         help_text="Their ids. Left out: all that you may cancel.",
+    )
+
+
+class DismissalSerializer(Serializer):
+    words = serializers.CharField(max_length=MAX_MESSAGE_LENGTH, help_text="One of `unused`.")
+
+
+class UnusedWordsSerializer(DismissalSerializer):
+    to = serializers.CharField(
+        max_length=20, default=DESK, help_text="`desk`, or `hotel` while that is not yet booked."
     )
 
 

@@ -15,6 +15,7 @@ from bookings.api.serializers.common import (
     Serializer,
 )
 from bookings.api.serializers.options import OptionSerializer, PlanSerializer
+from bookings.core import wishes
 from bookings.core.states import State
 from bookings.engine.visibility import Withheld
 from bookings.models import Booking, Case, Listing, Message, Quote
@@ -46,6 +47,11 @@ class MessageSerializer(Serializer):
 
     def get_buttons(self, message: Message) -> list[str]:
         return [button.label for button in message.buttons]
+
+
+class RemarkSerializer(Serializer):
+    words = serializers.CharField()
+    to = serializers.CharField(help_text="`desk`, or the kind of product that is booked with it.")
 
 
 class OtherTripSerializer(Serializer):
@@ -82,6 +88,13 @@ class QuoteSerializer(Serializer):
     ticket_names = serializers.SerializerMethodField(
         help_text="As confirmed, or else as they would be ticketed now."
     )
+    not_applied = serializers.SerializerMethodField(
+        help_text="Sentences about wishes that were understood and cannot be served. See `unused`."
+    )
+
+    def get_not_applied(self, quote: Quote) -> list[str]:
+        request = self.context["booking"].request
+        return list(wishes.unapplied(request, settings.COMPANY_CURRENCY).values())
 
     def get_ticket_names(self, quote: Quote) -> list[str]:
         return quoted_names(self.context["booking"])
@@ -186,7 +199,11 @@ class BookingSerializer(Serializer):
     state = serializers.ChoiceField(State.values)
     busy = serializers.BooleanField(help_text="Ask again until this is false.")
     created_at = serializers.DateTimeField()
-    request = serializers.DictField(source="request.to_json", help_text="What was understood.")
+    request = serializers.SerializerMethodField(help_text="What was understood.")
+    unused = serializers.SerializerMethodField(
+        help_text="The traveler's words that had no effect. Empty for approvers and companions."
+    )
+    remarks = serializers.SerializerMethodField(help_text="Such words that were passed on.")
     travelers = TravelerSerializer(source="party", many=True)
     messages = MessageSerializer(many=True)
     options = OptionSerializer(source="shown_options", many=True)
@@ -228,6 +245,18 @@ class BookingSerializer(Serializer):
             page = getattr(self.parent, "instance", None) or [booking]
             self.context["overlaps"] = overlaps_seen_by(visibility.viewer, page)
         return super().to_representation(booking)
+
+    def get_request(self, booking: Booking) -> dict[str, Any]:
+        withheld: Withheld = self.context["withheld"]
+        return withheld.from_request(booking.request).to_json()
+
+    def get_unused(self, booking: Booking) -> list[str]:
+        return list(booking.dialogue.unused) if self.context["withheld"].reads_personal else []
+
+    @extend_schema_field(RemarkSerializer(many=True))
+    def get_remarks(self, booking: Booking) -> Any:
+        shown = booking.remarks if self.context["withheld"].reads_personal else ()
+        return RemarkSerializer(shown, many=True).data
 
     @extend_schema_field(PlanSerializer(many=True))
     def get_plans(self, booking: Booking) -> Any:

@@ -46,6 +46,7 @@ class PlaceInput(forms.TextInput):
             "hx-get": reverse_lazy("bookings:places"),
             "hx-trigger": "input changed delay:120ms",
             "hx-target": f"#{name}-places",
+            "hx-swap": "innerHTML",
             "hx-sync": "this:replace",
         }
         return super().get_context(name, value, suggesting | (attrs or {}))

@@ -1,92 +1,45 @@
 """A trip request as a plain form. Wishes that it has no field for are kept unchanged."""
 
+from operator import attrgetter
 from typing import Any
 
 from django import forms
 from django.conf import settings
 from django.http import QueryDict
-from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
-from audit.redaction import validate_no_secret
-from bookings.core.labels import CABINS
-from bookings.web.forms.fields import ClockInput, DayField, PlaceInput, read_place
+from bookings.core import appointments
+from bookings.core.labels import TRIP_KINDS
+from bookings.core.wishes import as_stated, with_field
+from bookings.web.forms import request_fields as fields
+from bookings.web.forms.request_fields import APPOINTMENT, DIRECTIONS, Input
 from travelagent.assistant import shift_dates
-from travelagent.domain.airlines import airline_name, find_airline
 from travelagent.domain.money import Money
-from travelagent.domain.trips import Place, TimeWindow, Transport, TripKind, TripRequest
-from travelagent.locales import Text
+from travelagent.domain.trips import Appointment, Transport, TripKind, TripRequest
 
-DIRECTIONS = ("outbound", "return")
-LIMITS = {
-    "depart_after": _("Leave after"),
-    "depart_before": _("Leave before"),
-    "arrive_after": _("Land after"),
-    "arrive_before": _("Land before"),
-}
 BUDGETS = ("budget", "nightly_budget")
-OF_FLIGHTS = (
-    *("origin", "depart_date", "return_date", "cabin", "airline", "nonstop"),
-    "avoided_airlines",
-    *(f"{direction}_{limit}" for direction in DIRECTIONS for limit in LIMITS),
-)
-OF_HOTELS = ("check_in", "check_out", "hotel_name", "nightly_budget")
-ONLY_IN_WORDS = ("passengers", "any_order", "room_type", "house_rules", "cuisines")
-
-
-def _amount(label: Text) -> forms.DecimalField:
-    return forms.DecimalField(
-        label=label, required=False, min_value=1, max_digits=12, decimal_places=3
-    )
+_EMPTY = TripRequest(appointment=Appointment())
 
 
 class RequestForm(forms.Form):
     kind = forms.ChoiceField(
-        label=_("What do you need?"),
-        choices=[
-            ("both", _("Flight and hotel")),
-            ("flight", _("Flight only")),
-            ("hotel", _("Hotel only")),
-        ],
-        widget=forms.RadioSelect,
+        label=_("What do you need?"), choices=TRIP_KINDS.items(), widget=forms.RadioSelect
     )
-    origin = forms.CharField(label=_("From"), required=False, max_length=200, widget=PlaceInput)
-    destination = forms.CharField(label=_("Destination"), max_length=200, widget=PlaceInput)
-    depart_date = DayField(label=_("Depart"), required=False)
-    return_date = DayField(
-        label=_("Return"), required=False, help_text=_("Leave empty for one way.")
-    )
-    cabin = forms.ChoiceField(
-        label=_("Cabin"),
-        choices=[
-            ("", _("Any")),
-            *((cabin.value, capfirst(name)) for cabin, name in CABINS.items()),
-        ],
-        required=False,
-    )
-    airline = forms.CharField(label=_("Airline"), required=False, max_length=80)
-    avoided_airlines = forms.CharField(
-        label=_("Airlines to avoid"),
-        required=False,
-        max_length=400,
-        help_text=_("With commas between."),
-    )
-    nonstop = forms.BooleanField(label=_("Nonstop only"), required=False)
-    check_in = DayField(label=_("Check in"), required=False)
-    check_out = DayField(label=_("Check out"), required=False)
-    hotel_name = forms.CharField(
-        label=_("A particular hotel"),
-        required=False,
-        max_length=120,
-        validators=[validate_no_secret],
-    )
-    nightly_budget = _amount(_("Most for a night"))
-    budget = _amount(_("Most for the whole trip"))
 
     def __init__(self, earlier: TripRequest, data: QueryDict | None = None) -> None:
-        super().__init__(data, initial=_initial(earlier))
-        self.earlier = earlier
+        self.earlier, self.shown = earlier, _as_shown(earlier)
+        self.sections = fields.sections()
+        self.inputs = {
+            name: entry for section in self.sections.values() for name, entry in section.items()
+        }
+        initial = {name: entry.show(self._shown(entry)) for name, entry in self.inputs.items()}
+        initial["kind"] = earlier.kind or (
+            TripKind.FLIGHT if earlier.destination else TripKind.BOTH
+        )
+        super().__init__(data, initial=initial)
+        self.fields |= {name: entry.field for name, entry in self.inputs.items()}
         if earlier.stops:
+            self.initial["destination"] = ", ".join(stop.place.city for stop in earlier.stops)
             cities = self.fields["destination"]
             cities.disabled, cities.label = True, _("Cities")
             cities.help_text = _(
@@ -94,112 +47,123 @@ class RequestForm(forms.Form):
             )
         for name in BUDGETS:
             self.fields[name].label = f"{self.fields[name].label} ({self._currency(name)})"
-        for direction in DIRECTIONS:
-            for limit, label in LIMITS.items():
-                field = forms.TimeField(label=label, required=False, widget=ClockInput())
-                self.fields[f"{direction}_{limit}"] = field
-        # What the page hides for this kind of trip is neither checked nor kept.
-        kind = self.data.get("kind")
-        self.ignored = OF_FLIGHTS if kind == "hotel" else OF_HOTELS if kind == "flight" else ()
 
     @property
-    def times(self) -> dict[str, list[forms.BoundField]]:
-        return {way: [self[f"{way}_{limit}"] for limit in LIMITS] for way in DIRECTIONS}
+    def groups(self) -> dict[str, list[forms.BoundField]]:
+        return {title: [self[name] for name in names] for title, names in self.sections.items()}
 
     @property
-    def limits_times(self) -> bool:
-        return any(field.value() for fields in self.times.values() for field in fields)
-
-    def clean_origin(self) -> Place | None:
-        return self._place("origin")
-
-    def clean_destination(self) -> Place | None:
-        return self._place("destination")
-
-    def clean_airline(self) -> tuple[str, ...]:
-        text = self.cleaned_data["airline"]
-        if text == self.initial["airline"]:
-            return self.earlier.airlines
-        return (_airline(text),) if text else ()
-
-    def clean_avoided_airlines(self) -> tuple[str, ...]:
-        text = self.cleaned_data["avoided_airlines"]
-        if text == self.initial["avoided_airlines"]:
-            return self.earlier.avoided_airlines
-        names = filter(None, map(str.strip, text.split(",")))
-        return tuple(dict.fromkeys(map(_airline, names)))
-
-    def clean(self) -> None:
-        values = self.cleaned_data
-        for name in self.ignored:
-            self.errors.pop(name, None)
-            values[name] = None
-        if set(values.get("airline") or ()) & set(values.get("avoided_airlines") or ()):
-            self.add_error("avoided_airlines", _("That is also the airline that you ask for."))
-        needed = ["origin", "depart_date"]
-        if values.get("kind") == TripKind.HOTEL:
-            needed = ["check_in", "check_out"]
-        elif values.get("kind") == TripKind.BOTH and not self.data.get("return_date"):
-            needed.append("check_out")
-        for name in needed:
-            if name not in self.errors and not values.get(name):
-                self.add_error(name, self.fields[name].error_messages["required"])
-
-    def trip_request(self) -> TripRequest:
-        values = {name: value or None for name, value in self.cleaned_data.items()}
-        for name in BUDGETS:
-            if amount := values[name]:
-                values[name] = Money.of(amount, self._currency(name))
-        for direction in DIRECTIONS:
-            limits = {limit: values.pop(f"{direction}_{limit}") for limit in LIMITS}
-            values[f"{direction}_times"] = TimeWindow(**limits)
-        values["airlines"] = values.pop("airline") or ()
-        values["avoided_airlines"] = values["avoided_airlines"] or ()
-        return TripRequest.model_validate(values | self._kept(values))
-
-    def _kept(self, values: dict[str, Any]) -> dict[str, Any]:
-        earlier, flying = self.earlier, values["kind"] != TripKind.HOTEL
-        was = earlier.depart_date or earlier.check_in
-        moved = (values["depart_date" if flying else "check_in"] - was).days if was else 0
-        bans = (ban for ban in earlier.banned_transport if not (flying and ban is Transport.FLIGHT))
-        return {name: getattr(earlier, name) for name in ONLY_IN_WORDS} | {
-            "stops": shift_dates(earlier, moved).stops,
-            "banned_transport": tuple(bans),
+    def in_use(self) -> set[str]:
+        """The sections that have something in them, and so are not folded away."""
+        return {
+            title
+            for title, section in self.groups.items()
+            for field in section
+            if field.errors or (field.value() and not field.name.startswith("minutes_"))
         }
 
-    def _place(self, name: str) -> Place | None:
-        text = self.cleaned_data[name]
-        if text == self.initial[name]:
-            earlier: Place | None = getattr(self.earlier, name)
-            return earlier
-        return read_place(text) if text else None
+    def clean(self) -> None:
+        values, kind = self.cleaned_data, self.data.get("kind", "")
+        # What the page hides for this kind of trip is neither checked nor kept.
+        for title in fields.HIDDEN_FOR.get(kind, ()):
+            for name in self.sections[title]:
+                self.errors.pop(name, None)
+                values[name] = None
+        for name, entry in self.inputs.items():
+            if name not in self.errors:
+                try:
+                    values[name] = self._read(name, entry)
+                except forms.ValidationError as error:
+                    self.add_error(name, error)
+        for name in self._needed(kind):
+            if name not in self.errors and not values.get(name):
+                self.add_error(name, self.fields[name].error_messages["required"])
+        if not self.errors:
+            self._check_together(self.trip_request())
+
+    def trip_request(self) -> TripRequest:
+        request = self.shown.replace(kind=TripKind(self.cleaned_data["kind"]))
+        for name, entry in self.inputs.items():
+            request = with_field(request, entry.path, self.cleaned_data[name])
+        named = (*request.airlines, *request.outbound.airlines, *request.homeward.airlines)
+        was = self.earlier.depart_date or self.earlier.check_in
+        start = request.depart_date if request.wants_flight else request.check_in
+        lifted = Transport.FLIGHT if request.wants_flight else None
+        request = request.replace(
+            airlines=_in_order(named, self.earlier.airlines),
+            stops=shift_dates(self.earlier, (start - was).days if start and was else 0).stops,
+            banned_transport=tuple(ban for ban in request.banned_transport if ban is not lifted),
+            stay_follows_flights=False,
+        )
+        return self._with_appointment(request)
+
+    def _needed(self, kind: str) -> list[str]:
+        values = self.cleaned_data
+        needed = ["check_in", "check_out"] if kind == TripKind.HOTEL else ["origin", "depart_date"]
+        if kind == TripKind.BOTH and not self.data.get("return_date"):
+            needed.append("check_out")
+        if values.get("return_from"):
+            needed.append("return_date")
+        is_timed = any(values.get(name) for name in ("starts_at", "ends_at", "last_day"))
+        if is_timed and not self._keeps_its_appointment():
+            needed.append("first_day")
+        return needed
+
+    def _read(self, name: str, entry: Input) -> Any:
+        """A field that was left alone keeps its value, even one that it could not spell out."""
+        entered = self.cleaned_data[name]
+        if entered == self.initial[name]:
+            return self._shown(entry)
+        if entered in (None, "", []) or entered is False:
+            return attrgetter(entry.path)(_EMPTY)
+        return Money.of(entered, self._currency(name)) if name in BUDGETS else entry.read(entered)
+
+    def _with_appointment(self, request: TripRequest) -> TripRequest:
+        """A limit of time that was entered by hand wins over the appointment's."""
+        appointment = request.appointment
+        if appointment is None or not any(getattr(appointment, name) for name in APPOINTMENT):
+            return request.replace(appointment=None)
+        if appointment.ends_at and not appointment.last_day and not self._keeps_its_appointment():
+            appointment = appointment.replace(last_day=appointment.first_day)
+        timed = request.with_appointment(appointment)
+        for path in ("outbound_times.arrive_before", "return_times.depart_after"):
+            if limit := attrgetter(path)(request):
+                timed = with_field(timed, path, limit)
+        return timed
+
+    def _keeps_its_appointment(self) -> bool:
+        return not set(APPOINTMENT).intersection(self.changed_data)
+
+    def _check_together(self, request: TripRequest) -> None:
+        for direction in DIRECTIONS.values():
+            leg = request.leg(homeward=direction == "homeward")
+            if set(leg.airlines) & set(leg.avoided_airlines):
+                problem = _("That is also the airline that you ask for.")
+                self.add_error("avoided_airlines", problem)
+                break
+        appointment = request.appointment or Appointment()
+        first, last = appointment.first_day, appointment.last_day
+        start, end = appointment.starts_at, appointment.ends_at
+        if first and last and (last < first or (first == last and start and end and end <= start)):
+            self.add_error("last_day", _("The appointment ends before it starts."))
+        elif missed := appointments.misfit(request):
+            self.add_error("first_day", missed)
+
+    def _shown(self, entry: Input) -> Any:
+        return attrgetter(entry.path)(self.shown)
 
     def _currency(self, name: str) -> str:
         earlier: Money | None = getattr(self.earlier, name)
         return earlier.currency if earlier else settings.COMPANY_CURRENCY
 
 
-def _airline(name: str) -> str:
-    if code := find_airline(name):
-        return code
-    raise forms.ValidationError(_("No airline is called “%(name)s”.") % {"name": name})
-
-
-def _initial(request: TripRequest) -> dict[str, Any]:
-    initial = dict(request) | {
-        "kind": request.kind or (TripKind.FLIGHT if request.destination else TripKind.BOTH),
-        "origin": request.origin.label if request.origin else "",
-        "destination": request.destination.label if request.destination else "",
-        "airline": ", ".join(map(airline_name, request.airlines)),
-        "hotel_name": ", ".join(request.hotel_names),
-        "avoided_airlines": ", ".join(map(airline_name, request.avoided_airlines)),
-    }
-    if request.stops:
-        initial["destination"] = ", ".join(stop.place.city for stop in request.stops)
+def _as_shown(request: TripRequest) -> TripRequest:
+    """Without whatever follows from another field, since that is worked out again."""
+    request = as_stated(request)
     if request.stay_follows_flights:
-        initial |= {"check_in": None, "check_out": None}
-    for name in BUDGETS:
-        initial[name] = initial[name].amount if initial[name] is not None else None
-    for direction in DIRECTIONS:
-        initial |= {f"{direction}_{limit}": at for limit, at in initial[f"{direction}_times"]}
-    return initial
+        request = request.replace(check_in=None, check_out=None)
+    return request.replace(appointment=request.appointment or Appointment())
+
+
+def _in_order(codes: tuple[str, ...], earlier: tuple[str, ...]) -> tuple[str, ...]:
+    return earlier if set(codes) == set(earlier) else tuple(dict.fromkeys(codes))

@@ -36,6 +36,7 @@ def desk_for(
             wish, ids = desk_requests.read_offer(button)
             if offered := [part for part in parts if part.pk in ids]:
                 void_by = min(filter(None, map(void_deadline, offered)), default=None)
-                words = desk_requests.words_before(booking, button)
+                is_author = access.may_act(viewer, booking)
+                words = desk_requests.words_before(booking, button) if is_author else ""
                 return Desk(parts, Offer(wish, offered, words, void_by))
     return Desk(parts, None)

@@ -18,10 +18,12 @@ from bookings.quotes.double_booking import Overlap, overlaps_seen_by
 from bookings.servicing import cancellation, change
 from bookings.shopping import searches
 from bookings.summary.trip import TripSummary
+from bookings.web.forms.request import RequestForm
 from bookings.web.presenters.desk import Desk, desk_for
 from bookings.web.presenters.progress import Progress, progress_of
 from bookings.web.presenters.quotes import CancellationQuote, Passenger
-from bookings.web.presenters.understood import Fact, facts_of, facts_of_itinerary, wishes_of
+from bookings.web.presenters.understood import Fact, facts_of, facts_of_itinerary
+from bookings.web.presenters.wishes import WishList
 from travelagent.accounts.models import User
 
 WAITING_ON_OTHERS = (
@@ -165,13 +167,25 @@ class TripPage:
     def withheld(self) -> Withheld:
         return Visibility(self.viewer).withheld(self.booking)
 
+    @cached_property
+    def wishes(self) -> WishList:
+        return WishList(self.booking, self.withheld.reads_personal)
+
     @property
-    def wishes(self) -> list[str]:
-        return list(wishes_of(self.booking.request, named=len(self.booking.party)))
+    def shows_quote(self) -> bool:
+        return (self.amendment or self.stage) == "trips/stages/quote.html"
 
     @cached_property
-    def buttons(self) -> tuple[Button, ...]:
-        return open_buttons(self.booking) if self.can_talk else ()
+    def request_form(self) -> RequestForm | None:
+        """It opens by itself after a message that could not be read."""
+        is_needed = self._last_said is not None and self._last_said.topic == route.UNREADABLE
+        if not (is_needed and self.can_edit):
+            return None
+        return RequestForm(self.booking.request)
+
+    @cached_property
+    def buttons(self) -> dict[str, Button]:
+        return open_buttons(self.booking) if self.can_talk else {}
 
     @cached_property
     def options(self) -> list[Option]:

@@ -37,7 +37,10 @@ def changes(request: PageRequest, booking_id: UUID) -> HttpResponse:
 def send_message(request: PageRequest, booking_id: UUID) -> HttpResponse:
     get_booking(request.user, booking_id)
     try:
-        book.send_message(booking_id, by=request.user, text=read_message(request.POST))
+        if "button" in request.POST:
+            book.press_button(booking_id, by=request.user, button_id=request.POST["button"])
+        else:
+            book.send_message(booking_id, by=request.user, text=read_message(request.POST))
     except BookingError as error:
         return live.answer(request, booking_id, Refusal(error, draft=request.POST.get("text", "")))
     return live.answer(request, booking_id)

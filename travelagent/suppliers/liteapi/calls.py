@@ -39,7 +39,9 @@ class LiteApi(Adapter):
     """Books one room for all the travelers of a query."""
 
     name = wire.NAME
-    capabilities = Capabilities(cancel=True, find_lost=True, find_places=True)
+    capabilities = Capabilities(
+        cancel=True, find_lost=True, find_places=True, remark_pattern=".{1,500}"
+    )
 
     def __init__(
         self,
@@ -147,12 +149,13 @@ class LiteApi(Adapter):
             "email": guest.email,
             "phone": guest.phone,
         }
+        occupant = person | ({"remarks": write.remark} if write.remark else {})
         request = {
             "prebookId": prebook.prebook_id,
             "clientReference": write.reference,
             "holder": person,
             "guests": [
-                {"occupancyNumber": rate.occupancy_number, **person} for rate in prebook.rates
+                {"occupancyNumber": rate.occupancy_number, **occupant} for rate in prebook.rates
             ],
             "payment": {"method": self._payment_method},
         }

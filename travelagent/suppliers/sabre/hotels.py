@@ -26,13 +26,15 @@ from travelagent.suppliers.sabre.office import Json
 MAX_HOTELS = 40
 """Sabre serves the rates of any further hotels from a cache."""
 MAX_PROPERTY_IDS = 5_000
+REMARK_PATTERN = "[A-Za-z0-9 .-]{1,70}"
+"""Sabre's examples state no limits, so a request must fit one plain line of a PNR."""
 
 
 class SabreHotels(office.Office):
     """Books one room, in a PNR of its own, on the agency's guarantee and never on a card."""
 
     name = lodging.NAME
-    capabilities = Capabilities(cancel=True, names=office.NAMES)
+    capabilities = Capabilities(cancel=True, names=office.NAMES, remark_pattern=REMARK_PATTERN)
 
     def __init__(
         self, *, iata_number: str | None = None, sandbox_pictures_url: str = "", **access: Any
@@ -136,6 +138,8 @@ class SabreHotels(office.Office):
             "paymentPolicy": payload.policy,
             "formOfPayment": 1,
         }
+        if write.remark:
+            request["hotel"]["specialInstruction"] = write.remark
         request["payment"] = {"formsOfPayment": [self._guarantees[payload.guarantee]]}
         fallback = office.requested_record(Status.PENDING, offer.price, write)
         return office.create(call, request, Booking.room_record, fallback)

@@ -75,7 +75,7 @@ class Hotels:
         return {"HotelPriceCheckRS": {**COMPLETE, "PriceCheckInfo": checked}}
 
     def create(self, body: requests.CreateBooking, wanted: requests.Hotel, ctx: Context) -> Json:
-        details = bookings.details_of(body)
+        details = bookings.details_of(body) | {"specialInstruction": wanted.special_instruction}
         with coded(f"{UNABLE}_NO_DATA_FOR_BOOKING_KEY"):
             rate = self._desk.find_prebook(wanted.booking_key).offer.rate
         guests = set(wanted.rooms[0].traveler_indices)

@@ -156,6 +156,7 @@ class Hotel(Camel):
     booking_key: str = Field(min_length=1, max_length=240)
     rooms: tuple[Room]
     payment_policy: Literal["DEPOSIT", "GUARANTEE", "LATE"]
+    special_instruction: str | None = None
     form_of_payment: int | None = Field(default=None, ge=1, le=11)
 
 
