@@ -6,6 +6,8 @@ from datetime import date, datetime, time, timedelta
 from itertools import zip_longest
 from typing import NamedTuple
 
+from travelagent.domain.airports import find_airport
+from travelagent.domain.layovers import airport_nights
 from travelagent.domain.offers import AnyOffer, FlightOffer, HotelOffer, Slice
 from travelagent.domain.trips import DAWN
 
@@ -62,9 +64,16 @@ def pair(offers: Sequence[AnyOffer]) -> tuple[FlightOffer, HotelOffer] | None:
 
 
 def remarks(offers: Sequence[AnyOffer]) -> list[str]:
-    """What one traveler must know about how their rooms meet their flights."""
+    """What one traveler must know about how their rooms meet their flights, and where none does."""
     stays = _rooms_with_journeys(offers)
-    return [text for room, came, goes in stays for text in _remarks(room, came, goes)]
+    found = [text for room, came, goes in stays for text in _remarks(room, came, goes)]
+    journeys = (journey for offer in offers for journey in offer.journeys)
+    return found + [
+        f"You have no bed for the night of {spoken(wait.night)}: you wait at {wait.airport} "
+        f"from {wait.lands:%H:%M} to {wait.leaves:%H:%M}."
+        for journey in journeys
+        for wait in airport_nights(journey)
+    ]
 
 
 def misfits(offers: Sequence[AnyOffer]) -> list[tuple[HotelOffer, Stay]]:
@@ -89,11 +98,18 @@ def _rooms_with_journeys(
     rooms = [offer for offer in offers if isinstance(offer, HotelOffer)]
     rooms.sort(key=lambda room: room.check_in)
     pairs = list(zip_longest(journeys, journeys[1:]))
-    if len(pairs) > max(len(rooms), 1):
+    if len(pairs) > max(len(rooms), 1) and not _ends_at_a_hotel(journeys, rooms):
         pairs.pop()  # The way home.
     for position, room in enumerate(rooms if pairs else ()):
         nearest = min(pairs, key=lambda pair: abs(_night_of(pair[0]) - room.check_in))
         yield room, *(pairs[position] if len(pairs) == len(rooms) else nearest)
+
+
+def _ends_at_a_hotel(journeys: Sequence[Slice], rooms: Sequence[HotelOffer]) -> bool:
+    """As a one-way trip does, which has fewer rooms than journeys if it skips a city's hotel."""
+    start, end = find_airport(journeys[0].first.origin), find_airport(journeys[-1].last.destination)
+    is_home = start is None or end is None or start.city == end.city
+    return not is_home and any(room.check_in >= _night_of(journeys[-1]) for room in rooms)
 
 
 def _remarks(room: HotelOffer, came: Slice, goes: Slice | None) -> Iterator[str]:

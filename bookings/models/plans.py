@@ -7,6 +7,7 @@ from bookings.models.fields import ValueField
 from bookings.models.shopping import Listing
 from policy.engine import Verdict
 from travelagent import planner
+from travelagent.domain.layovers import AirportNight, airport_nights
 from travelagent.domain.money import Money
 from travelagent.domain.offers import Offer
 from travelagent.domain.value import Value
@@ -61,6 +62,11 @@ class Plan(models.Model):
     def total(self) -> Money:
         """What its quote would come to."""
         return Money.total((part.cost for part in self.parts), self.layout.cost.currency)
+
+    @property
+    def airport_nights(self) -> list[AirportNight]:
+        journeys = (journey for part in self.parts for journey in part.offer.journeys)
+        return [night for journey in journeys for night in airport_nights(journey)]
 
     @property
     def due_at_hotels(self) -> list[Money]:

@@ -73,6 +73,8 @@ def terms_of(
     for kind, product in PRODUCTS.items():
         if product.is_wanted(request) and not any(offer.kind == kind for offer in whole):
             terms.append(f"No {kind} is included.")
+    skipped = (stop.place.city for stop in request.stops if request.wants_hotel and not stop.hotel)
+    terms += [f"No hotel in {city} is included, as you asked." for city in skipped]
     total = Money.total((offer.price for offer in whole), whole[0].price.currency)
     if request.budget and request.budget.currency == total.currency and request.budget < total:
         terms.append(f"This is {total - request.budget} over your budget of {request.budget}.")

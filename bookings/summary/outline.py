@@ -35,7 +35,8 @@ def outline_of(request: TripRequest, offers: Sequence[AnyOffer]) -> Outline:
     if has_every_flight and not request.any_order:
         route = _with_arrivals(route, journeys)
     lacks_flights = bool(journeys) and not has_every_flight
-    return Outline(route, has_gaps=lacks_flights or len(rooms) not in (0, cities))
+    hotels = cities - sum(not stop.hotel for stop in request.stops)
+    return Outline(route, has_gaps=lacks_flights or len(rooms) not in (0, hotels))
 
 
 def _with_arrivals(route: TripRequest, journeys: Sequence[Slice]) -> TripRequest:

@@ -37,6 +37,8 @@ class Leg(Value):
     arrives_at: AwareDatetime
     mode: Transport = Transport.FLIGHT
     stops: NonNegativeInt = 0
+    airport_nights: NonNegativeInt = 0
+    """Nights that are spent waiting between its flights."""
 
     @model_validator(mode="after")
     def _goes_somewhere(self) -> Self:

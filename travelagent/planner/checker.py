@@ -115,7 +115,8 @@ def _nights(arrival: Leg, departure: Leg | None, trip: Trip) -> list[date]:
 
 def _check_beds(plan: Plan, trip: Trip, stops: list[Stop]) -> Iterator[Fault]:
     spare = list(plan.lodgings)
-    for stop in stops if trip.beds is not Beds.NONE else ():
+    away = [stop for stop in stops if stop.city not in trip.own_beds]
+    for stop in away if trip.beds is not Beds.NONE else ():
         needed = dates_between(*trip.stay_dates) if trip.stay_dates else stop.nights
         lodging = next((lodging for lodging in spare if lodging.stay.city == stop.city), None)
         if needed and lodging:

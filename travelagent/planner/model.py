@@ -73,20 +73,22 @@ class Model:
         self._most_nights = (trip.end - trip.start).days + 3
         self._listing_nights: Choices[Listing] = []
 
-        beds = catalogue.stays if trip.beds is not Beds.NONE else ()
+        needs_bed = set() if trip.beds is Beds.NONE else {*trip.cities} - {*trip.own_beds}
         self.fares = self._choices(
             fare
             for fare in catalogue.fares
             if all(measures.fits_dates(leg, trip) for leg in fare.legs)
         )
-        self.stays: Choices[Stay] = self._choices(stay for stay in beds if stay.city in trip.cities)
+        self.stays: Choices[Stay] = self._choices(
+            stay for stay in catalogue.stays if stay.city in needs_bed
+        )
         self.items: Choices[Item] = [*self.fares, *self.stays]
         self._legs = [(leg, taken) for fare, taken in self.fares for leg in fare.legs]
         self._cities = {name: self._add_city(name) for name in trip.cities}
 
         self._add_route()
         for city in self._cities.values():
-            if trip.beds is not Beds.NONE:
+            if city.name in needs_bed:
                 self._add_bed(city)
         self._extend()
 

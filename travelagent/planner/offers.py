@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from travelagent.domain.layovers import airport_nights
 from travelagent.domain.offers import FlightOffer, HotelOffer
 from travelagent.domain.trips import Place
 from travelagent.planner.catalogue import Fare, Leg, Rate
@@ -21,6 +22,7 @@ def fare_of(offer: FlightOffer, item_id: str, moves: Sequence[tuple[Place, Place
             departs_at=journey.first.departs_at,
             arrives_at=journey.last.arrives_at,
             stops=journey.stops,
+            airport_nights=len(airport_nights(journey)),
         )
         for journey, (origin, destination) in zip(offer.slices, moves, strict=True)
     )

@@ -14,6 +14,12 @@ from travelagent.planner.trip import Beds, Trip
 from travelagent.planner.wording import listed
 
 CONNECTION = timedelta(hours=2)
+NO_AIRPORT_NIGHT = c.Wish(
+    subject="airport_night",
+    wording="every night in a bed or in the air",
+    waiver="allow a night at an airport",
+    unmet_by=(),
+)
 
 
 def trip_for(
@@ -49,6 +55,9 @@ def trip_for(
         end=_end(request, catalogue, start, beds),
         returns=request.return_date is not None,
         beds=beds,
+        own_beds=tuple(
+            city for city, stop in zip(cities, request.stops, strict=False) if not stop.hotel
+        ),
         party=request.passengers or 1,
         currency=currency,
     )
@@ -59,6 +68,7 @@ def trip_for(
         c.Connection(minimum=connection),
         *_of_legs(request),
         *_of_fares(request, catalogue),
+        *(_of_nights(catalogue) if beds is not Beds.NONE else ()),
         *([c.NightlyBudget(limit=nightly)] if nightly is not None else []),
     )
 
@@ -116,6 +126,12 @@ def _of_legs(request: TripRequest) -> Iterator[c.Constraint]:
         for bound in get_args(c.Bound):
             if (at := getattr(window, bound)) is not None:
                 yield c.TimeLimit(homeward=homeward, bound=bound, at=at)
+
+
+def _of_nights(catalogue: Catalogue) -> Iterator[c.Wish]:
+    fares = (fare for fare in catalogue.fares if any(leg.airport_nights for leg in fare.legs))
+    if sleepless := sorted(fare.id for fare in fares):
+        yield NO_AIRPORT_NIGHT.replace(unmet_by=tuple(sleepless))
 
 
 def _of_fares(request: TripRequest, catalogue: Catalogue) -> Iterator[c.Wish]:

@@ -36,6 +36,8 @@ class Trip(Value):
     """The day on which the leg home departs or, one way, on which the last stay ends."""
     returns: bool = True
     beds: Beds = Beds.ON_THE_GROUND
+    own_beds: tuple[str, ...] = ()
+    """The cities in which no stay is booked, since the traveler has somewhere to sleep."""
     stay_dates: tuple[date, date] | None = None
     """Check-in and check-out in a trip's only city, where they do not follow from the legs."""
     party: PositiveInt = 1

@@ -22,9 +22,15 @@ from bookings.shopping.plans.solving import Solution, Solver
 from bookings.shopping.shortlist import Candidate
 from policy.engine import Outcome, Verdict
 from policy.selectors import policy_for_today
+from travelagent.domain.layovers import airport_nights
+from travelagent.planner import Relaxation
+from travelagent.planner.requests import NO_AIRPORT_NIGHT
 
 SOLVING_TIME = timedelta(seconds=30)
 """Added to the lease. It allows for loading OR-Tools on a busy machine."""
+_ALLOW_AIRPORT_NIGHT = Relaxation(
+    constraint=NO_AIRPORT_NIGHT, becomes=None, text=NO_AIRPORT_NIGHT.waiver
+)
 
 
 @dataclass(frozen=True)
@@ -114,6 +120,7 @@ def publish(booking: Booking, asked: Round, solution: Solution) -> Advice:
         caps=(queries.MAX_FLIGHT_QUERIES, queries.MAX_HOTEL_QUERIES),
         unproven=not all(proposal.proven for proposal in solution.proposals),
         undoable=bool(plans) and not asked.kept and asked.solver.problem.leaves_out_prepaid,
+        spares_a_night=not asked.kept and _spares_a_night(asked, solution),
         unheard=_missing_suppliers(asked.listings),
         kept=bool(asked.kept),
         currency=settings.COMPANY_CURRENCY,
@@ -167,12 +174,32 @@ def _missing_suppliers(listings: Sequence[Listing]) -> list[str]:
     return [registry.SUPPLIERS[name].label for name in dict.fromkeys(names)]
 
 
+def _spares_a_night(asked: Round, solution: Solution) -> bool:
+    """Whether a fare that costs less than a plan's was passed over for its night at an airport."""
+    problem = asked.solver.problem
+    if not solution.proposals or not problem.request.wants_hotel:
+        return False
+    planned = solution.proposals[0]
+    if NO_AIRPORT_NIGHT.name in problem.eased or any(
+        leg.airport_nights for leg in planned.plan.legs
+    ):
+        return False
+    prices = {item.query: item.offer.price for item in planned.items}
+    return any(
+        item.offer.price < prices[item.query] and any(map(airport_nights, item.offer.journeys))
+        for item in problem.items.values()
+        if item.query in prices and not item.candidate.hidden
+    )
+
+
 def _buttons(booking: Booking, asked: Round, solution: Solution) -> Iterator[Button]:
     yield from (
         relaxation.button_for(remedy.changes) for remedy in solution.remedies if remedy.changes
     )
     if solution.proposals and asked.solver.problem.leaves_out_prepaid:
         yield relaxation.ALLOW_PREPAID
+    if _spares_a_night(asked, solution):
+        yield relaxation.button_for([_ALLOW_AIRPORT_NIGHT])
     if solution.barred and not booking.choices.exception_requested:
         yield summarize.EXCEPTION
 

@@ -11,6 +11,7 @@ from bookings.core.products.flight_wishes import wishes_of
 from bookings.core.states import Kind
 from bookings.core.timing import safely_undoable
 from bookings.shopping.plans import slots
+from bookings.shopping.plans.schedules import schedules_for
 from bookings.shopping.shortlist import Candidate, wishes
 from policy.engine import Outcome
 from travelagent import planner
@@ -232,6 +233,12 @@ class Problem:
             (planner.city_of(slots.place_of(request, query)), query.check_in, query.check_out)
             for query, _ in self.results
             if isinstance(query, HotelQuery)
+        ]
+        stays += [  # No hotel is searched for where the traveler has a bed.
+            (planner.city_of(request.stops[visit.city].place), visit.check_in, visit.check_out)
+            for schedule in schedules_for(request).ranked
+            for visit in schedule.visits
+            if not request.stops[visit.city].hotel
         ]
         ways = {(_HOME, city, day, 8) for city, day, _ in stays if day == request.check_in}
         ways |= {(city, _HOME, day, 18) for city, _, day in stays if day == request.check_out}

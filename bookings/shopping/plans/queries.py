@@ -103,7 +103,7 @@ class QueryPicker:
 
     def _needs(self, schedule: Schedule) -> list[Need]:
         flights = schedule.moves if self.request.wants_flight else ()
-        return [*flights, *(_with_nights(schedule.visits) if self.request.wants_hotel else ())]
+        return [*flights, *(self._with_beds(schedule.visits) if self.request.wants_hotel else ())]
 
     def _stays(self, listings: Sequence[Listing]) -> list[list[Visit]]:
         """The stays for each schedule that has flights: its commonest nights first, then others."""
@@ -126,9 +126,13 @@ class QueryPicker:
                 [visit._replace(check_in=night) for night, _ in counts.most_common()]
                 for visit, counts in zip(schedule.visits, found, strict=False)
             ]
-            usual.append(list(_with_nights(choice[0] for choice in choices)))
-            unusual += [[stay] for choice in choices for stay in _with_nights(choice[1:])]
+            usual.append(list(self._with_beds(choice[0] for choice in choices)))
+            unusual += [[stay] for choice in choices for stay in self._with_beds(choice[1:])]
         return [*usual, *unusual]
+
+    def _with_beds(self, visits: Iterable[Visit]) -> Iterator[Visit]:
+        wanted = (visit for visit in visits if self.request.stops[visit.city].hotel)
+        return (visit for visit in wanted if visit.check_in < visit.check_out)
 
     def _cost(self, needs: Iterable[Need]) -> int:
         return sum(map(self._price, needs))
@@ -164,10 +168,6 @@ def _take(groups: Iterable[Sequence[Need]], fits: Test) -> list[Need]:
 
 def _at_any_cost(needs: Collection[Need]) -> bool:
     return True
-
-
-def _with_nights(visits: Iterable[Visit]) -> Iterator[Visit]:
-    return (visit for visit in visits if visit.check_in < visit.check_out)
 
 
 def _query(request: TripRequest, locations: Sequence[landmarks.Location], need: Need) -> Query:

@@ -9,6 +9,7 @@ from bookings.models import Advice, Booking, Reservation
 from bookings.models.booking import CANCELLED
 from bookings.shopping.plans import offering
 from bookings.shopping.plans.solving import Solution
+from bookings.summary.causes import card_was_refused
 from travelagent.suppliers.outcomes import Recovery
 
 
@@ -21,7 +22,7 @@ def next_step(booking: Booking) -> Next | None:
         return None
     left = booking.parts_left()
     listings = offering.withdraw(booking)
-    if not listings or not all(map(_can_be_built_on, left)):
+    if not listings or card_was_refused(booking) or not all(map(_can_be_built_on, left)):
         booking.failure = failure.replace(advice=Advice())
         return Continue()
     kept = [part for part in left if part.quote_id]

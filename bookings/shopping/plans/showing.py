@@ -8,6 +8,7 @@ from functools import cached_property
 from bookings.models import Booking, Option, Plan, PlanPart
 from bookings.models.booking import CHOOSING
 from travelagent import planner
+from travelagent.domain.layovers import AirportNight
 from travelagent.domain.offers import FlightOffer, Slice
 
 
@@ -35,6 +36,9 @@ class Day:
     room: Part | None
     """For the night that follows."""
     checks_in: bool
+    airport_night: AirportNight | None
+    is_away: bool
+    """The night is spent in one of the trip's cities."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,10 @@ class ShownPlan:
     @property
     def days(self) -> list[Day]:
         journeys, days = list(self._journeys()), []
-        for day in self.plan.layout.days:
+        at_airports = {wait.night: wait for wait in self.plan.airport_nights}
+        layout = self.plan.layout
+        cities = {visit.city for visit in layout.visits}
+        for day in layout.days:
             bed = day.lodging
             days.append(
                 Day(
@@ -62,6 +69,8 @@ class ShownPlan:
                     journeys=[journey for journey in journeys if journey.leg in day.departures],
                     room=self._by_id[bed.stay.id] if bed else None,
                     checks_in=bed is not None and bed.check_in == day.day,
+                    airport_night=at_airports.get(day.day),
+                    is_away=day.city in cities and day != layout.days[-1],
                 )
             )
         return days

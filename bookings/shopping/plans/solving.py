@@ -12,6 +12,7 @@ from policy.engine import Outcome, Policy, Trip, Verdict, judge_selection, stric
 from policy.engine.rules import BudgetRule
 from travelagent import planner
 from travelagent.planner import Objective
+from travelagent.planner.requests import NO_AIRPORT_NIGHT
 
 logger = logging.getLogger(__name__)
 
@@ -64,6 +65,9 @@ class Solver:
         """With `insist`, the first remedy for a conflict is applied."""
         try:
             solution = self._solve(self.problem.trip)
+            eased = {fix.constraint.name for way in solution.remedies for fix in way.changes}
+            if eased == {NO_AIRPORT_NIGHT.name}:  # There is no other way, and the plan will say so.
+                return self._solve(solution.remedies[0].trip)
             if insist and solution.remedies:
                 remedy = solution.remedies[0]
                 return replace(self._solve(remedy.trip), conceded=remedy.text, remedies=())
