@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.conf import settings
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from bookings.core.products.base import TermChange
 from bookings.core.states import DesiredState, State
 from bookings.engine.unit_of_work import audit_decision
-from bookings.messaging import notices
-from bookings.messaging.replies import say
+from bookings.messaging import notices, outbox
+from bookings.messaging.replies import say, write
 from bookings.models import Booking, Message, Reservation
 from bookings.summary.causes import cause_templates
 from bookings.summary.trip import TripSummary
@@ -20,6 +22,21 @@ from travelagent.suppliers.protocols import Status
 def tell_outcome(booking: Booking, *, alternatives: bool = False, advised: bool = False) -> None:
     """Report the state that the booking has just come to rest in. `advised`: more is to follow."""
     _email(booking, _tell(booking, str(booking.state), alternatives=alternatives, advised=advised))
+
+
+@as_company()
+def tell_card_refused(booking: Booking) -> None:
+    """The travel desk is told too, unless a Case has told it."""
+    _email(booking, _tell(booking, str(booking.state), card_refused=True))
+    if settings.TRAVEL_DESK_EMAIL and not booking.open_cases:
+        outbox.queue(
+            booking,
+            to=settings.TRAVEL_DESK_EMAIL,
+            subject=str(_("The company card was declined")),
+            body=write("email/card_declined.txt"),
+            link=reverse("admin:bookings_companycard_changelist"),
+            link_label=str(_("See the company card")),
+        )
 
 
 def tell_amendment(booking: Booking, topic: str, subject: Text, **context: Any) -> None:

@@ -18,6 +18,7 @@ from bookings.saga.snapshots import take_snapshot
 from bookings.shopping import searches, summarize
 from bookings.shopping.plans import replanning
 from bookings.shopping.plans.showing import shown_plans
+from bookings.summary.causes import card_was_refused
 from travelagent.suppliers.outcomes import Recovery
 
 STOPPED = "stopped"
@@ -237,6 +238,11 @@ def _fall_through(booking: Booking) -> None:
 
 
 def _tell_outcome(booking: Booking, missing: set[str]) -> None:
+    if card_was_refused(booking):
+        replanning.take_advice(booking)
+        booking.listings.update(current=False)
+        outcomes.tell_card_refused(booking)
+        return
     if not booking.request.stops:
         outcomes.tell_outcome(booking, alternatives=summarize.offer_alternatives(booking, missing))
         return

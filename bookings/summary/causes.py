@@ -3,7 +3,7 @@
 from enum import StrEnum, auto
 
 from bookings.core.states import Kind
-from bookings.models import Reservation
+from bookings.models import Booking, Reservation
 from bookings.models.booking import BookingFailure
 from travelagent.suppliers.outcomes import Recovery
 
@@ -50,6 +50,15 @@ def cause_templates(failure: BookingFailure, failed: Reservation | None) -> list
     cause = _cause_of(failure, failed)
     of_its_kind = [f"replies/{failed.kind}/why/{cause}.txt"] if failed else []
     return [*of_its_kind, f"replies/why/{cause}.txt", f"replies/why/{Cause.REFUSED}.txt"]
+
+
+def card_was_refused(booking: Booking) -> bool:
+    """Any other option would be charged to the same card, so none is worth offering."""
+    failure = booking.failure
+    if failure is None or failure.reservation is None:
+        return False
+    is_final = failure.recovery in (Recovery.DECLINE, Recovery.PERSON)
+    return is_final and booking.reservation(failure.reservation).kind == Kind.PAYMENT
 
 
 def _cause_of(failure: BookingFailure, failed: Reservation | None) -> Cause:

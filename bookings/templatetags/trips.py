@@ -17,7 +17,7 @@ from bookings.core.products import PRODUCTS
 from bookings.engine.visibility import Withheld
 from bookings.models import Booking, Message
 from bookings.summary.trip import TripSummary
-from bookings.web.presenters.quotes import group_lines
+from bookings.web.presenters.quotes import group_lines, repricing_of
 from policy.engine import Outcome
 from travelagent.accounts.models import User
 from travelagent.assistant.proposal import Refinement
@@ -26,6 +26,7 @@ from travelagent.domain.offers import AnyOffer, Cabin, Slice
 
 register = template.Library()
 register.filter("grouped_lines", group_lines)
+register.filter("repricing", repricing_of)
 
 TONES = {
     Outcome.ALLOWED: "good",

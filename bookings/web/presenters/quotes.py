@@ -1,11 +1,12 @@
 """A quote to buy and a quote to cancel, laid out for whoever is to consent."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from bookings.models import Cancellation, Line, Quote, Reservation
+from bookings.quotes import terms
 from travelagent.accounts.models import User
 from travelagent.domain.money import Money
 from travelagent.domain.names import TicketName, UnticketableNameError
@@ -31,6 +32,45 @@ def group_lines(quote: Quote, party: Sequence[User]) -> list[GroupedLine]:
         only_for = people if len(people) < len(party) else []
         groups.append(GroupedLine(lines[0].offer, len(lines), only_for))
     return groups
+
+
+@dataclass(frozen=True)
+class Repricing:
+    """How a quote differs from the one for the same flights and rooms that was last confirmed."""
+
+    before: Money
+    after: Money
+    changes: list[str]
+
+    @property
+    def is_dearer(self) -> bool:
+        return self.before < self.after
+
+    @property
+    def difference(self) -> Money:
+        return max(self.before, self.after) - min(self.before, self.after)
+
+
+def repricing_of(quote: Quote) -> Repricing | None:
+    confirmed = Quote.objects.filter(booking=quote.booking_id, consent__isnull=False)
+    earlier = confirmed.filter(pk__lt=quote.pk).last()
+    quoted = {_identify(line): line for line in earlier.lines} if earlier else {}
+    if earlier is None or any(_identify(line) not in quoted for line in quote.lines):
+        return None
+    pairs = [(quoted[_identify(line)], line) for line in quote.lines]
+    moments = {"quoted_at": earlier.created_at, "now": quote.created_at}
+    changes = [
+        change.text
+        for old, new in pairs
+        for change in terms.changes(old.offer, new.offer, **moments)
+    ]
+    nothing = quote.total * 0
+    before = max(Money.total((old.cost for old, _ in pairs), nothing.currency), nothing)
+    return Repricing(before, quote.total, list(dict.fromkeys(changes))) if changes else None
+
+
+def _identify(line: Line) -> Hashable:
+    return line.place, line.replaces, line.offer.name, line.offer.first_day, line.offer.last_day
 
 
 @dataclass(frozen=True)
