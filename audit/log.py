@@ -201,10 +201,9 @@ def _append(chain: Chain, entries: list[_Entry], **expected: str) -> bool:
             previous=chain.head,
         )
         chain.advance(event, payload)
-    if not row_writes.update(
-        chain, {name: getattr(chain, name) for name in _ADVANCING}, **expected
-    ):
+    advanced = {name: getattr(chain, name) for name in _ADVANCING}
+    events = [entry.event for entry in entries]
+    if not row_writes.update_and_insert(chain, advanced, events, **expected):
         return False
-    row_writes.insert([entry.event for entry in entries])
     _last_chain.set(chain)
     return True

@@ -19,12 +19,16 @@ def policy_for_today() -> Policy:
 
 
 def is_published() -> bool:
-    return Version.objects.exists()
+    return bool(_latest_token())
 
 
 def published_policy() -> Policy:
-    token = Version.objects.values_list("token", flat=True).first()
-    return _parsed(token) if token else Policy()
+    return next(map(_parsed, _latest_token()), None) or Policy()
+
+
+@compiled_once
+def _latest_token() -> QuerySet[Version, UUID]:
+    return Version.objects.values_list("token", flat=True)[:1]
 
 
 def draft_policy() -> Policy:

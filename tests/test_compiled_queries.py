@@ -3,7 +3,7 @@
 import pytest
 
 from travelagent import row_writes
-from travelagent.accounts.models import User
+from travelagent.accounts.models import TravelerGroup, User
 from travelagent.compiled_queries import compiled_once
 
 pytestmark = pytest.mark.django_db
@@ -43,6 +43,19 @@ def test_an_update_changes_its_own_row_and_only_if_that_is_as_expected(people):
 
 def test_rows_that_are_updated_together_each_keep_their_other_fields(people):
     a, b, _ = people
-    row_writes.update_several({a: {"last_name": "x"}, b: {"manager": a.pk, "born_on": None}})
+    with row_writes.combining():
+        row_writes.update_soon({a: {"last_name": "x"}, b: {"manager": a.pk, "born_on": None}})
     assert names() == ["x", "b", "c"]
     assert list(User.objects.filter(manager=a)) == [b]
+
+
+@pytest.mark.parametrize(("expected", "is_made"), [("b", True), ("someone else", False)])
+def test_an_insert_depends_on_its_update_and_a_waiting_update_does_not(people, expected, is_made):
+    group = TravelerGroup(name="Sales")
+    with row_writes.combining():
+        row_writes.update_soon({people[0]: {"last_name": "x"}})
+        made = row_writes.update_and_insert(
+            people[1], {"last_name": "y"}, [group], last_name=expected
+        )
+    assert (made, names()) == (is_made, ["x", "y" if is_made else "b", "c"])
+    assert list(TravelerGroup.objects.all()) == ([group] if is_made else [])

@@ -13,6 +13,7 @@ from rest_framework.response import Response
 
 from bookings.core.errors import ConflictError, InvalidInputError
 from bookings.models import IdempotentRequest
+from travelagent import row_writes
 
 HEADER = "Idempotency-Key"
 MAX_KEY_LENGTH = 255
@@ -42,7 +43,7 @@ def once(request: Request, act: Callable[[], Response]) -> Response:
         if created:
             response = act()
             seen.status, seen.body = response.status_code, response.data
-            seen.save()
+            row_writes.update(seen, {"status": seen.status, "body": seen.body})
     return Response(seen.body, seen.status)
 
 

@@ -118,7 +118,7 @@ def _working_on(booking: Booking) -> Iterator[Booking]:
     rows: list[TrackedModel] = [booking, *booking.all_reservations(), *booking.all_steps()]
     token = loaded_rows.set(rows)
     try:
-        with batch(booking.chain):
+        with row_writes.combining(), batch(booking.chain):
             yield booking
             for model in (Booking, Reservation, Step):
                 _write_changes([row for row in rows if type(row) is model])
@@ -133,10 +133,8 @@ def _write_changes(rows: list[TrackedModel]) -> None:
         for row in rows
         if (fields := row.changed_fields())
     }
-    if len(changes) > 1:
-        row_writes.update_several(changes)
-    elif changes:
-        row_writes.update(*next(iter(changes.items())))
+    if changes:
+        row_writes.update_soon(changes)
     for row, values in changes.items():
         row.mark_stored(values)
 

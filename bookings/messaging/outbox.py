@@ -12,6 +12,7 @@ from bookings.core.products.entries import Entry
 from bookings.engine.queues import DELIVER_MAIL
 from bookings.engine.unit_of_work import audit, wake
 from bookings.models import Booking, Case, Notice
+from travelagent import row_writes
 from travelagent.accounts.models import User
 from travelagent.locales import as_company
 from travelagent.supplier_modes import is_test_mode
@@ -44,7 +45,7 @@ def queue(
         "is_simulated": bool(settings.SANDBOX_URL),
         "is_test_mode": is_test_mode(),
     }
-    notice = Notice.objects.create(
+    notice = Notice(
         booking=booking,
         recipient=to,
         subject=subject,
@@ -53,6 +54,7 @@ def queue(
         calendar=calendar,
         about_case=about_case,
     )
+    row_writes.insert([notice])
     if booking:
         audit(
             booking,

@@ -5,7 +5,7 @@ An offer that has expired, or whose search another order has used up, is first f
 
 from functools import partial
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from bookings.core import timing
@@ -19,6 +19,7 @@ from bookings.providers import gateway, rate_limits
 from bookings.quotes import gatekeeper, party, terms
 from bookings.saga import rollback
 from bookings.shopping import searches
+from travelagent.compiled_queries import compiled_once
 from travelagent.domain.offers import AnyOffer
 from travelagent.suppliers.outcomes import Done, Failure, Outcome, Recovery, Refused
 
@@ -71,8 +72,14 @@ def spend_search(booking: Booking, reservation: Reservation) -> bool:
 def _is_spent(reservation: Reservation) -> bool:
     if not gateway.supplier(reservation.supplier).capabilities.single_use_searches:
         return False
-    spent = Search.objects.filter(pk=reservation.search_id or 0, spent_by__isnull=False)
-    return spent.exists() if reservation.record else spent.exclude(spent_by=reservation).exists()
+    spenders = _spender_of(reservation.search_id or 0)
+    return any(reservation.record or spender != reservation.pk for spender in spenders)
+
+
+@compiled_once
+def _spender_of(search_id: int) -> QuerySet[Search, int | None]:
+    spent = Search.objects.filter(pk=search_id, spent_by__isnull=False)
+    return spent.values_list("spent_by", flat=True)
 
 
 def _find_again(booking: Booking, reservation: Reservation) -> Job[searches.Found]:

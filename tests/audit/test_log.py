@@ -41,12 +41,13 @@ def test_an_event_rolls_back_with_the_change_that_it_describes():
     assert list(Event.objects.values_list("seq", "type")) == [(1, "kept"), (2, "next")]
 
 
-def test_an_append_takes_three_queries_and_the_next_takes_two(django_assert_num_queries):
+def test_an_append_reads_the_chain_and_the_next_only_writes(django_assert_num_queries):
+    writes = 1 if connection.vendor == "postgresql" else 2
     record("booking:1", "booking.opened", {})
     record("booking:2", "booking.opened", {})
-    with django_assert_num_queries(3):
+    with django_assert_num_queries(1 + writes):
         record("booking:1", "state.changed", {"to": "searching"})
-    with django_assert_num_queries(2):
+    with django_assert_num_queries(writes):
         record("booking:1", "state.changed", {"to": "offered"})
 
     assert Chain.objects.values_list("length", "state").get(pk="booking:1") == (3, "offered")
