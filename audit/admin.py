@@ -1,5 +1,6 @@
 """The compliance officer's pages."""
 
+import json
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
@@ -33,6 +34,8 @@ from travelagent.accounts.models import User
 from travelagent.read_only_admin import LongListAdmin
 
 EVENTS_PER_PAGE = 500
+LONGEST_INDENTED = 300_000
+"""In characters. Indenting an export triples its size."""
 
 
 class RangeForm(forms.Form):
@@ -151,9 +154,11 @@ class ChainAdmin(LongListAdmin):
         return self._render(request, "timeline", title=str(chain), **context)
 
     def download(self, request: HttpRequest, officer: User, name: str) -> HttpResponse:
+        export = export_chain(_find(name).name, by=officer)
+        indent = 2 if len(json.dumps(export)) <= LONGEST_INDENTED else None
         return JsonResponse(
-            export_chain(_find(name).name, by=officer),
-            json_dumps_params={"indent": 2, "ensure_ascii": False},
+            export,
+            json_dumps_params={"indent": indent, "ensure_ascii": False},
             headers=_attachment(f"{name.replace(':', '-')}.json"),
         )
 

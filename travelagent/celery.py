@@ -6,6 +6,7 @@ from typing import Any
 from celery import Celery, signals
 from django.conf import settings
 
+from travelagent import memory
 from travelagent.production import refuse_unsafe_start
 from travelagent.startup import announce_start
 
@@ -20,6 +21,7 @@ app.autodiscover_tasks()
 def prepare_worker(options: dict[str, Any], **kwargs: Any) -> None:
     """A worker gets the threads of the queues that it serves, unless given --concurrency."""
     refuse_unsafe_start()
+    memory.share_one_heap()
     threads = settings.QUEUE_THREADS
     served = options.get("queues") or list(threads)
     if unknown := set(served) - set(threads):

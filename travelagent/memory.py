@@ -1,10 +1,19 @@
-"""Gives memory that a large search has freed back to the operating system."""
+"""Has glibc give freed memory back. Left alone, it keeps each thread's for that thread."""
 
 import ctypes
-import platform
+from contextlib import suppress
+
+M_ARENA_MAX = -8
+
+_libc = ctypes.CDLL(None)
+
+
+def share_one_heap() -> None:
+    """Call this before any thread starts."""
+    with suppress(AttributeError):  # Another C library.
+        _libc.mallopt(M_ARENA_MAX, 1)
 
 
 def release_freed() -> None:
-    """glibc keeps what each of a worker's hundred threads has freed, for that thread alone."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
+    with suppress(AttributeError):
+        _libc.malloc_trim(0)

@@ -16,7 +16,8 @@ import ijson
 from audit.evidence.errors import EvidenceError
 
 # Millions of characters in one document. A date range may hold any number of documents.
-MAX_SIZE = 32
+# Version 0.1.0 repeated each list of offers, so one of its bookings can take a hundred million.
+MAX_SIZE = 128
 _CHUNK = 1 << 20
 _WHITESPACE = " \t\r\n"
 _NESTING = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
@@ -38,7 +39,7 @@ class _Reader:
 
     def __init__(self, text: io.TextIOBase, *, limit: int) -> None:
         self._text, self._limit = text, limit
-        self._held, self._line = "", 1
+        self._held, self._marks, self._line = "", 0, 1
 
     def __iter__(self) -> Iterator[Any]:
         # Without use_float, ijson 3.6 crashes the process on a number of thousands of digits.
@@ -66,9 +67,10 @@ class _Reader:
         except UnicodeError:
             self._refuse("is not text. If the file is compressed, unpack it.")
         self._held += more
+        self._marks += _count_marks(more)
         self._drop(0)
         # Parsed, a run of empty objects takes thirty times the memory of its text.
-        if sum(map(self._held.count, "{[,")) > self._limit // 10:
+        if self._marks > self._limit // 10:
             self._refuse(f"is over the limit of {self._limit // 10:,} brackets and commas.")
         return more.encode()
 
@@ -93,12 +95,17 @@ class _Reader:
 
     def _drop(self, count: int) -> None:
         """Forget this many characters, and the whitespace after them."""
+        self._marks -= _count_marks(self._held, count)
         rest = self._held[count:].lstrip(_WHITESPACE)
         self._line += self._held.count("\n", 0, len(self._held) - len(rest))
         self._held = rest
 
     def _refuse(self, problem: str) -> NoReturn:
         raise EvidenceError(f"the document at line {self._line}", problem) from None
+
+
+def _count_marks(text: str, end: int | None = None) -> int:
+    return sum(text.count(mark, 0, end) for mark in "{[,")
 
 
 class _AmbiguousError(ValueError):

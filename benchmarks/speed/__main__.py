@@ -11,7 +11,7 @@ from benchmarks.speed.figures import Figure
 from benchmarks.speed.rig import open_rig
 from tests.servers import missing_programs
 
-BENCHMARKS = ("latency", "poll", "crowd", "rollback", "throughput", "scale", "demo")
+BENCHMARKS = ("latency", "shopping", "poll", "crowd", "rollback", "throughput", "scale", "demo")
 
 
 def main() -> int:

@@ -23,7 +23,7 @@ def measure(rig: Rig) -> list[Figure]:
     browser = rig.browser(rig.processes["web"].url, session_of("traveler"))
     searches, pages, bookings = [], [], []
     while len(bookings) < WARM_UP + RUNS:
-        pages.append(_search_on_the_page(browser, next(shopper.messages)))
+        pages.append(search_on_the_page(browser, next(shopper.messages))[1])
 
         began = time.perf_counter()
         offered = shopper.rest(shopper.ask())
@@ -44,8 +44,8 @@ def measure(rig: Rig) -> list[Figure]:
     ]
 
 
-def _search_on_the_page(browser: httpx.Client, message: str) -> float:
-    """The requests that a browser makes, at the pace that the page sets."""
+def search_on_the_page(browser: httpx.Client, message: str) -> tuple[str, float]:
+    """The trip's path, and how long a browser's requests take at the pace that the page sets."""
     began = time.perf_counter()
     trip = browser.post("/", data={"text": message}).headers["Location"]
     html = browser.get(trip).text
@@ -54,4 +54,4 @@ def _search_on_the_page(browser: httpx.Client, message: str) -> float:
         assert pace, f"No options for {message!r}: {strip_tags(html).split()}"
         time.sleep(int(pace[1]) / 1000)
         html = browser.get(f"{trip}changes/", headers={"HX-Request": "true"}).text
-    return time.perf_counter() - began
+    return trip, time.perf_counter() - began

@@ -12,7 +12,7 @@ import httpx
 import psycopg
 
 from tests import servers
-from tests.operations.layout import THROUGH_A_PROXY, Layout
+from tests.operations.layout import THROUGH_A_PROXY, Layout, kill
 from travelagent.sandbox import Size
 from travelagent.sandbox.faults import MAX_TIMES, Operation
 
@@ -30,18 +30,25 @@ PATIENCE = 600
 
 
 class Rig(Layout):
-    def __init__(self, stack: ExitStack, folder: Path, size: Size) -> None:
+    def __init__(self, stack: ExitStack, folder: Path) -> None:
         port = servers.free_port()
         url = f"http://{servers.HOST}:{port}"
         super().__init__(stack, folder, SANDBOX_URL=url, **SETTINGS)
-        sandbox = self.start("travelagent", "sandbox", f"--port={port}", f"--size={size}")
-        self.processes = {"sandbox": sandbox}
+        self._sandbox_port, self.processes = port, {}
         self.suppliers = stack.enter_context(
             httpx.Client(base_url=url, timeout=60, trust_env=False)
         )
         self.sql = stack.enter_context(
             psycopg.connect(self.environment["DATABASE_URL"], autocommit=True)
         )
+        self.restart_sandbox(Size.SMALL)
+
+    def restart_sandbox(self, size: Size) -> None:
+        if running := self.processes.get("sandbox"):
+            kill(running)
+        port = self._sandbox_port
+        options = f"--port={port}", f"--size={size}"
+        self.processes["sandbox"] = self.start("travelagent", "sandbox", *options)
         servers.wait_for(lambda: servers.is_listening(port), "the sandbox")
 
     def start_all(self) -> httpx.Client:
@@ -79,9 +86,9 @@ class Rig(Layout):
             time.sleep(0.02)
 
 
-def open_rig(stack: ExitStack, size: Size = Size.SMALL) -> Rig:
+def open_rig(stack: ExitStack) -> Rig:
     """This process's Django is pointed at it too."""
-    rig = Rig(stack, Path(stack.enter_context(tempfile.TemporaryDirectory())), size)
+    rig = Rig(stack, Path(stack.enter_context(tempfile.TemporaryDirectory())))
     os.environ.clear()
     os.environ.update(rig.environment, DJANGO_SETTINGS_MODULE="travelagent.settings")
     django.setup()

@@ -1,5 +1,6 @@
 """Puts one query to every supplier at once. A slow or failing one does not hold up the rest."""
 
+import math
 import time
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextvars import copy_context
@@ -9,15 +10,19 @@ from functools import partial
 from django.conf import settings
 from django.utils import timezone
 
+from bookings.core import timing
 from bookings.engine.jobs import Job, Sleep
 from bookings.engine.unit_of_work import audit_decision
 from bookings.models import Booking, Inquiry, Listing, Search
 from bookings.providers import rate_limits, registry
 from bookings.shopping import searches
-from travelagent.suppliers.outcomes import Done, Refused, Unknown
+from travelagent.suppliers.outcomes import Done, NotSent, Refused, Unknown
 from travelagent.suppliers.protocols import Query
 
+READING_TIME = timedelta(seconds=2)
+"""Allowed for each reply, which a busy worker parses only when its turn comes."""
 TOO_SLOW = Unknown("too_slow", "Another supplier had answered, and this one was not waited for.")
+NOT_STARTED = NotSent("too_slow", detail="Another supplier had answered before its turn came.")
 
 
 def open_listing(booking: Booking, query: Query, *, only: str = "") -> Listing:
@@ -86,11 +91,21 @@ def _secure_search(
 def _ask_at_once(inquiries: list[Inquiry]) -> Job[list[searches.Found]]:
     patience = max(_patience_ends(inquiry.listing) for inquiry in inquiries) - timezone.now()
     served = {inquiry.listing_id for inquiry in inquiries if inquiry.listing.found}
+    turns = math.ceil(len(inquiries) / _at_once())
+    lease = timing.lease() * turns + READING_TIME * len(inquiries)
+    # Otherwise replies that are only waiting to be read would be searched for, and billed, again.
+    ours = Search.objects.filter(pk__in=[inquiry.search_id for inquiry in inquiries])
+    ours.update(expires_at=timezone.now() + lease)
     return Job(
         partial(_call_all, inquiries, patience.total_seconds(), served),
         partial(_record_all, inquiries),
+        lease=lease,
         record_late=True,
     )
+
+
+def _at_once() -> int:
+    return max(int(settings.SEARCHES_AT_ONCE), 1)
 
 
 def _patience_ends(listing: Listing) -> datetime:
@@ -114,7 +129,7 @@ def _start_search(booking: Booking, inquiry: Inquiry) -> Search | datetime | sea
 
 def _call_all(inquiries: list[Inquiry], patience: float, served: set[int]) -> list[searches.Found]:
     """Search in parallel. Listings in `served` have offers, so they wait only `patience`."""
-    pool, patience_ends = ThreadPoolExecutor(len(inquiries)), time.monotonic() + patience
+    pool, patience_ends = ThreadPoolExecutor(_at_once()), time.monotonic() + patience
     calls: dict[Future[searches.Found], int] = {
         pool.submit(copy_context().run, searches.call, inquiry.search): inquiry.listing_id
         for inquiry in inquiries
@@ -130,7 +145,11 @@ def _call_all(inquiries: list[Inquiry], patience: float, served: set[int]) -> li
         if not done:
             break
         served |= {calls[call] for call in done if _has_offers(call.result())}
-    return [call.result() if call.done() else TOO_SLOW for call in calls]
+    results = [call.result() if call.done() else TOO_SLOW for call in calls]
+    return [
+        NOT_STARTED if call.cancel() else result
+        for call, result in zip(calls, results, strict=True)
+    ]
 
 
 def _has_offers(result: searches.Found) -> bool:

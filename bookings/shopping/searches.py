@@ -25,12 +25,13 @@ from travelagent.domain.landmarks import Landmark
 from travelagent.domain.money import Money
 from travelagent.domain.offers import AnyOffer
 from travelagent.domain.trips import Place
+from travelagent.suppliers import large_replies
 from travelagent.suppliers.outcomes import Done, NotSent, Outcome
 from travelagent.suppliers.protocols import HotelQuery, Query
 
 BUDGET_PERIOD = timedelta(days=1)
-LARGE_SEARCH = 1_000
-"""In offers. Reading so many takes tens of megabytes."""
+LARGE_SEARCH = 100
+"""In offers. So many are made compact before the booking is locked again."""
 
 Found = Outcome[Sequence[AnyOffer]]
 
@@ -104,10 +105,10 @@ def start(booking: Booking, supplier: str, query: Query, *, shared: bool) -> Sea
 
 def call(search: Search) -> Found:
     found: Found = gateway.call(search.supplier, lambda adapter: adapter.search(search.query))
-    if not isinstance(found, Done):
+    if not isinstance(found, Done) or len(found.value) < LARGE_SEARCH:
         return found
-    found = Done(compact(found.value))
-    if len(found.value) >= LARGE_SEARCH:
+    with large_replies.parsing:
+        found = Done(compact(found.value))
         memory.release_freed()
     return found
 

@@ -4,7 +4,6 @@ Slow imports wait until the last run's demo.json is gone, since scripts watch fo
 """
 
 import argparse
-import ctypes
 import fcntl
 import gc
 import json
@@ -14,14 +13,15 @@ import signal
 import socket
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
+from travelagent import memory
+
 HOST = "127.0.0.1"
 DEFAULT_PORT = 8000
-M_ARENA_MAX = -8
 
 # Each can be overridden from the environment.
 DEFAULTS = {
@@ -34,6 +34,7 @@ DEFAULTS = {
     "SWEEP_INTERVAL": "0.25",
     "SEARCH_BUDGET": "2000",
     "SEARCH_PATIENCE": "1.5",
+    "SEARCHES_AT_ONCE": "4",
     "CONVERSATION_THREADS": "12",
     "SAGA_THREADS": "12",
     "API_RATE_LIMIT": "100000/60",
@@ -49,8 +50,9 @@ SUPPLIERS = {
 def main(argv: Sequence[str]) -> None:
     arguments = _parse(argv)
     _switch_on(arguments)
-    with suppress(AttributeError):  # glibc keeps a heap for each few threads, and none shrinks.
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+    memory.share_one_heap()
+    # Everything runs in this process, and a transaction waits this long after each statement.
+    sys.setswitchinterval(0.001)
     folder: Path = arguments.data_dir.resolve()
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -67,4 +67,6 @@ SEARCH_FEE = Decimal(env.str("SEARCH_FEE", "3.25"))
 SEARCH_CACHE = seconds("SEARCH_CACHE", 900)
 # How long a supplier is waited for, when another has offers.
 SEARCH_PATIENCE = seconds("SEARCH_PATIENCE", 15)
+# For one trip, whose plan may need dozens.
+SEARCHES_AT_ONCE = env.int("SEARCHES_AT_ONCE", 40)
 SEARCH_BUDGET = env.int("SEARCH_BUDGET", 60)

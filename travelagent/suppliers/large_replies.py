@@ -1,13 +1,14 @@
 """Parsed, a reply takes six times its size, so a process parses its large ones one at a time.
 
-That costs no time, since only one thread runs Python anyway.
+That costs no time, since only one thread runs Python anyway, and it leaves the other threads
+their share: a transaction would otherwise wait for every parser after each of its statements.
 """
 
 import threading
 
-LARGE_BYTES = 2**20
+LARGE_BYTES = 2**17
 
-_parsing = threading.RLock()
+parsing = threading.RLock()
 
 
 class ParsingTurn:
@@ -18,9 +19,9 @@ class ParsingTurn:
 
     def take_if_large(self, content: bytes) -> None:
         if len(content) >= LARGE_BYTES:
-            self._held = _parsing.acquire()
+            self._held = parsing.acquire()
 
     def give_up(self) -> None:
         if self._held:
             self._held = False
-            _parsing.release()
+            parsing.release()
