@@ -36,13 +36,11 @@ def _fields(fields: Mapping[Any, Any], depth: int, clean: Callable[[str], str]) 
         name = _well_formed(str(key))
         if name.lower() in SECRET_FIELDS and value:
             prepared[name] = REMOVED
-        elif not isinstance(value, str):
-            prepared[name] = _value(value, depth, clean)
         elif name.rpartition("_")[2] in ("id", "reference"):
             # A supplier's number may look like a card's by chance.
-            prepared[name] = _well_formed(value)
+            prepared[name] = _value(value, depth, _well_formed)
         else:
-            prepared[name] = clean(value)
+            prepared[name] = _value(value, depth, clean)
     return dict(sorted(prepared.items(), key=lambda field: field[0].encode("utf-16-be")))
 
 

@@ -94,7 +94,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
         # A deferred transaction that starts writing fails at once instead of waiting its turn.
         "transaction_mode": "IMMEDIATE",
-        "timeout": 20,
+        # There is one writer at a time, and each plan holds its turn for seconds on a busy laptop.
+        "timeout": 120,
     }
 else:
     # A process has far more threads than connections. None is held during a supplier call.
