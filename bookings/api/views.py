@@ -3,6 +3,7 @@ from typing import Any, TypeVar
 from uuid import UUID
 
 from django.db.models import QuerySet
+from django.http import Http404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from rest_framework import mixins, status, viewsets
@@ -70,8 +71,14 @@ class BookingViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Booking]):
         return actor(self.request)
 
     def get_queryset(self) -> QuerySet[Booking]:
-        bookings = access.visible_bookings(self.user)
-        return self.serializer_class.preload(bookings) if self.action == "list" else bookings
+        return self.serializer_class.preload(access.visible_bookings(self.user))
+
+    def get_object(self) -> Booking:
+        try:
+            booking_id = UUID(self.kwargs["pk"])
+        except ValueError:
+            raise Http404 from None
+        return access.get_booking(self.user, booking_id)
 
     def get_serializer_context(self) -> dict[str, Any]:
         viewer = self.request.user  # Nobody, while the schema is drawn.

@@ -12,6 +12,7 @@ from django.utils import timezone
 from bookings.engine.unit_of_work import audit
 from bookings.models import Booking, Button, Message
 from bookings.models.speech import ReplyPart
+from travelagent import row_writes
 from travelagent.locales import as_company
 
 # Unguessable, so that a hotel's name or a comment cannot pose as a line of the agent's own.
@@ -71,7 +72,8 @@ def show(
     details: dict[str, Any] = {"topic": topic, "buttons": [button.label for button in buttons]}
     details |= {"model": model} if generated else {}
     audit(booking, "message.shown", text, text=text, generated=generated, **details)
-    return booking.messages.create(
+    message = Message(
+        booking=booking,
         speaker=Message.Speaker.AGENT,
         text=text,
         parts=parts,
@@ -79,6 +81,8 @@ def show(
         buttons=tuple(buttons),
         generated=generated,
     )
+    row_writes.insert([message])
+    return message
 
 
 def show_pending_reply(booking: Booking) -> None:
