@@ -3,9 +3,10 @@
 After an exchange at a terminal, the balance of a lower fare may be forfeited or become a voucher.
 """
 
+from bookings.core.products import PRODUCTS
 from bookings.decisions.snapshot import BOUGHT
 from travelagent.domain.money import Money
-from travelagent.domain.offers import FlightOffer
+from travelagent.domain.offers import AnyOffer
 from travelagent.suppliers.protocols import Record, Status
 
 
@@ -21,7 +22,7 @@ def at_price_paid(record: Record, known: Record, *, count_repayments: bool) -> R
     return _raised_to(record, paid, price=price) if price < paid else record
 
 
-def with_earlier_fall(changed: Record, before: Record, change: FlightOffer) -> Record:
+def with_earlier_fall(changed: Record, before: Record, change: AnyOffer) -> Record:
     """Carry an earlier, unrefunded fall in price over to the first record of a changed order.
 
     A fall since the order was last read shows as a total below all that was paid. An airline
@@ -31,7 +32,7 @@ def with_earlier_fall(changed: Record, before: Record, change: FlightOffer) -> R
         return changed
     paid, nothing = before.amount + change.cost, change.cost * 0
     unexplained = paid - changed.amount - (before.unreturned or nothing)
-    if unexplained > (change.change_penalty or nothing):
+    if unexplained > (PRODUCTS[change.kind].exchange_fee(change) or nothing):
         return _raised_to(changed, paid, price=changed.amount)
     if not before.unreturned:
         return changed

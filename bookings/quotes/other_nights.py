@@ -1,12 +1,12 @@
 """Quotes a chosen room again, once the chosen flights have called for other nights."""
 
-from bookings.core import nights
+from bookings.core.products import PRODUCTS
 from bookings.engine.unit_of_work import transition
 from bookings.messaging.replies import say
 from bookings.models import Booking, Listing
 from bookings.quotes.selector import pick
 from bookings.shopping import stay, summarize
-from travelagent.domain.offers import FlightOffer, HotelOffer
+from travelagent.domain.offers import HotelOffer
 
 
 def finish_refit(booking: Booking, flights: Listing, hotels: Listing) -> None:
@@ -17,16 +17,14 @@ def finish_refit(booking: Booking, flights: Listing, hotels: Listing) -> None:
     rates = (found.offer for found in judged if isinstance(found.offer, HotelOffer))
     same = {rate.identity for rate in rates if room and stay.is_same_rate(room, rate)}
     shown = summarize.fill(booking, hotels, judged, same)
-    chosen = flight.offer if flight and isinstance(flight.offer, FlightOffer) else None
-    new = stay.stay_of(hotels)
-    follows = chosen is not None and nights.stay_for(chosen, new) == new
-    stay.adopt(booking, hotels, follows=follows and booking.request.stay_follows_flights)
+    landing = flight and PRODUCTS[flights.kind].arrival_for(flight.offer, stay.stay_of(hotels))
+    stay.adopt(booking, hotels, follows=bool(landing) and booking.request.stay_follows_flights)
     transition(booking, booking.offer)
     found = stay.picked(hotels)
     say(
         booking,
         "other_nights",
-        landing=chosen and follows and nights.spoken_landing(chosen),
+        landing=landing,
         room=room,
         found=found,
         barred=bool(same),

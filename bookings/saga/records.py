@@ -9,7 +9,6 @@ from bookings.decisions.doubt import is_older
 from bookings.decisions.lower_prices import at_price_paid, with_earlier_fall
 from bookings.decisions.snapshot import BOUGHT
 from bookings.models import AirlineCredit, Reservation
-from travelagent.domain.offers import FlightOffer
 from travelagent.suppliers.protocols import Record
 
 
@@ -19,7 +18,7 @@ def update_record(reservation: Reservation, record: Record) -> None:
     if known:
         # An exchange's cost is what we paid for it, so only a person can pass a repayment on.
         record = at_price_paid(record, known, count_repayments=not reservation.is_exchange)
-    elif isinstance(offer, FlightOffer) and offer.is_exchange and reservation.replaces:
+    elif offer and offer.is_exchange and reservation.replaces:
         before = reservation.replaces.record
         record = with_earlier_fall(record, before, offer) if before else record
     if record == known or (known and is_older(record, than=known)):

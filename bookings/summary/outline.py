@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from travelagent.domain.offers import AnyOffer, HotelOffer, Slice
+from bookings.core.products import PRODUCTS
+from travelagent.domain.offers import AnyOffer, Slice
 from travelagent.domain.trips import TripKind, TripRequest
 
 
@@ -19,7 +20,7 @@ def outline_of(request: TripRequest, offers: Sequence[AnyOffer]) -> Outline:
         return Outline(request)
     journeys = [journey for offer in offers for journey in offer.journeys]
     journeys.sort(key=lambda journey: journey.first.departs_at)
-    rooms = [offer for offer in offers if isinstance(offer, HotelOffer)]
+    rooms = [offer for offer in offers if PRODUCTS[offer.kind].is_lodging]
     cities = max(len(request.stops), 1)
     has_every_flight = len(journeys) == cities + bool(request.return_date)
     kind = TripKind.BOTH if journeys and rooms else TripKind(offers[0].kind)
@@ -29,8 +30,8 @@ def outline_of(request: TripRequest, offers: Sequence[AnyOffer]) -> Outline:
         return_date=journeys[-1].first.departs_at.date()
         if request.return_date and len(journeys) > 1
         else None,
-        check_in=min((room.check_in for room in rooms), default=None),
-        check_out=max((room.check_out for room in rooms), default=None),
+        check_in=min((room.first_day for room in rooms), default=None),
+        check_out=max((room.last_day for room in rooms), default=None),
     )
     if has_every_flight and not request.any_order:
         route = _with_arrivals(route, journeys)

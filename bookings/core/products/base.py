@@ -7,11 +7,14 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import Any, Generic
 
+from bookings.core.nights import Stay
 from bookings.core.products.browsing import Filter, OfferT, Order, Reason
 from bookings.core.products.entries import Entry, certainty_of
 from bookings.core.states import Kind
 from bookings.core.timing import safely_undoable
+from travelagent.domain.money import Money
 from travelagent.domain.offers import AnyOffer
+from travelagent.domain.people import Documents
 from travelagent.domain.trips import TripRequest
 from travelagent.suppliers.protocols import Capabilities, Operation, Query, Record, Status
 
@@ -146,6 +149,14 @@ class Product(ABC, Generic[OfferT]):
     def needs_passport(self, offer: OfferT) -> bool:
         return False
 
+    def document_warnings(self, held: Documents, offer: OfferT, supplier: Any) -> Iterable[str]:
+        """A sentence for each of the traveler's documents that its order will leave out."""
+        return ()
+
+    def arrival_for(self, offer: OfferT, stay: Stay) -> str | None:
+        """When it arrives, in words, if these are the hotel nights that it calls for."""
+        return None
+
     def as_repriced(self, quoted: OfferT, priced: OfferT) -> OfferT:
         """The offer to buy, after the supplier has priced it again."""
         return priced
@@ -162,6 +173,10 @@ class Product(ABC, Generic[OfferT]):
 
     def exchange_terms(self, old: OfferT, new: OfferT) -> list[str]:
         return []
+
+    def exchange_fee(self, offer: OfferT) -> Money | None:
+        """The part of an exchange's cost that the order's new total may leave out."""
+        return None
 
     def clashes(self, old: OfferT, new: OfferT, trip: Sequence[AnyOffer]) -> Iterable[str]:
         """Warnings about other parts of the trip that a change would make impossible."""

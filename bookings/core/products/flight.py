@@ -8,14 +8,17 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
 
-from bookings.core.products import flight_answers, flight_filters, flight_ranking
+from bookings.core import nights
+from bookings.core.products import flight_answers, flight_documents, flight_filters, flight_ranking
 from bookings.core.products.base import Product, TermChange, Wish
 from bookings.core.products.browsing import Filter, Order, Reason
 from bookings.core.products.entries import Entry, certainty_of
 from bookings.core.products.flight_wishes import wishes_of
 from bookings.core.states import Kind
 from travelagent.domain.airports import find_airport
+from travelagent.domain.money import Money
 from travelagent.domain.offers import AnyOffer, FlightOffer, Segment, Slice
+from travelagent.domain.people import Documents
 from travelagent.domain.seats import Seats, seats_of
 from travelagent.domain.trips import Place, TripRequest
 from travelagent.suppliers.protocols import (
@@ -177,6 +180,14 @@ class Flight(Product[FlightOffer]):
     def needs_passport(self, offer: FlightOffer) -> bool:
         return offer.needs_passport
 
+    def document_warnings(
+        self, held: Documents, offer: FlightOffer, supplier: Any
+    ) -> Iterator[str]:
+        return flight_documents.warnings(held, offer, supplier)
+
+    def arrival_for(self, offer: FlightOffer, stay: nights.Stay) -> str | None:
+        return nights.spoken_landing(offer) if nights.stay_for(offer, stay) == stay else None
+
     def terms(self, offer: FlightOffer) -> list[str]:
         if offer.fully_refundable:
             return ["The fare is refundable before departure."]
@@ -203,6 +214,9 @@ class Flight(Product[FlightOffer]):
             f"The change {sum_up}{fee if new.change_penalty else ''}.",
             f"It replaces {old.name}, and cannot be undone. Seats and bags may not carry over.",
         ]
+
+    def exchange_fee(self, offer: FlightOffer) -> Money | None:
+        return offer.change_penalty
 
     def clashes(
         self, old: FlightOffer, new: FlightOffer, trip: Sequence[AnyOffer]
