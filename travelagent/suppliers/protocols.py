@@ -8,6 +8,7 @@ from typing import Literal, Protocol, Self
 
 from pydantic import AwareDatetime
 
+from travelagent.domain.extras import ExtraKind, ExtrasOnSale
 from travelagent.domain.landmarks import Landmark
 from travelagent.domain.money import Money
 from travelagent.domain.names import NameLimits
@@ -124,6 +125,8 @@ REFUND_TOO_SMALL = "refund_too_small"
 """The code of a cancellation refused because less would come back than its Write demands."""
 PAYMENT_FAILED = "payment_failed"
 """The code of a payment that the supplier itself lists as failed."""
+EXTRA_GONE = "extra_gone"
+"""The code of an order refused because one of its seats or bags is no longer for sale."""
 KEY_SPENT = "key_spent"
 """The code of a failure that the supplier replays for this idempotency key. A new key is safe."""
 
@@ -223,6 +226,8 @@ class Record(Value):
     """A GDS's code for each flight. None from a supplier that has no such thing."""
     itinerary: tuple[Slice, ...] = ()
     """The flights as they stand now. Empty if the supplier does not show them."""
+    extras: tuple[tuple[ExtraKind, str], ...] = omitted_if(())
+    """Each seat and bag that was bought with an order and is on it now, with any seat's number."""
     credits: tuple[Credit, ...] = ()
     refunded: Money | None = None
     """On a payment, all that has gone back so far."""
@@ -325,6 +330,8 @@ class Capabilities(Value):
     """Take back a refundable ticket after its void window."""
     change: bool = False
     """Search with an `Exchange`, and move a ticket to one of the offers."""
+    extras: bool = False
+    """List an offer's seats and bags, and sell them with an order that is paid for at once."""
     find_lost: bool = False
     """Find a record whose id we never received, and list all records."""
     find_places: bool = omitted_if(False)
@@ -380,6 +387,13 @@ class FlightSupplier(Supplier, Protocol):
 class PlaceFinder(Protocol):
     def find_place(self, text: str) -> Outcome[Landmark | None]:
         """The best match for an address or a venue, anywhere in the world."""
+
+
+class ExtrasSupplier(FlightSupplier, Protocol):
+    """Its `price` keeps those of an offer's extras that are still for sale, at their new prices."""
+
+    def list_extras(self, offer: FlightOffer) -> Outcome[ExtrasOnSale]:
+        """Not billed, and changes nothing."""
 
 
 class HotelSupplier(Supplier, Protocol):

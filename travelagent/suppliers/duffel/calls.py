@@ -7,10 +7,19 @@ from typing import Any
 
 import httpx
 
+from travelagent.domain.extras import ExtrasOnSale
 from travelagent.domain.offers import FlightOffer, HotelOffer
 from travelagent.domain.people import Documents
 from travelagent.suppliers.adapter import Adapter, Call, Writer
-from travelagent.suppliers.duffel import changes, errors, passengers, payments, webhooks, wire
+from travelagent.suppliers.duffel import (
+    changes,
+    errors,
+    passengers,
+    payments,
+    services,
+    webhooks,
+    wire,
+)
 from travelagent.suppliers.duffel.orders import Cancellation, Order
 from travelagent.suppliers.duffel.requests import (
     data,
@@ -21,8 +30,9 @@ from travelagent.suppliers.duffel.requests import (
 )
 from travelagent.suppliers.errors import CallError
 from travelagent.suppliers.http import connect, path_segment
-from travelagent.suppliers.outcomes import Outcome, Recovery, Unknown
+from travelagent.suppliers.outcomes import Outcome, Recovery, Refused, Unknown
 from travelagent.suppliers.protocols import (
+    EXTRA_GONE,
     REFUND_TOO_SMALL,
     CancellationTerms,
     Capabilities,
@@ -51,6 +61,7 @@ class Duffel(Adapter):
         void=True,
         refund=True,
         change=True,
+        extras=True,
         find_lost=True,
         single_use_searches=True,
         names=passengers.NAMES,
@@ -79,6 +90,9 @@ class Duffel(Adapter):
     def price(self, offer: FlightOffer) -> Outcome[FlightOffer]:
         price = _price if offer.change_cost is None else changes.price
         return self._ask(lambda call: price(call, offer))
+
+    def list_extras(self, offer: FlightOffer) -> Outcome[ExtrasOnSale]:
+        return self._ask(lambda call: services.on_sale(call, offer))
 
     def documents_sent(self, documents: Documents, offer: FlightOffer) -> Documents:
         return passengers.documents_sent(documents, offer)
@@ -202,6 +216,8 @@ def _search(call: Call, query: FlightQuery) -> Sequence[FlightOffer]:
 
 
 def _price(call: Call, offer: FlightOffer) -> FlightOffer:
+    if offer.extras:
+        return services.price(call, offer)
     return wire.read_offer(fetch_offer(call, "GET", f"/air/offers/{path_segment(offer.id)}"))
 
 
@@ -216,7 +232,14 @@ def _create_order(call: Call, write: Write) -> Record:
     if write.operation is Operation.TICKET:
         call.require_price(offer.price, write)
         order |= {"type": "instant", "payments": [payment(write.amount)]}
-    reply = call.write("POST", "/air/orders", json={"data": order})
+    if offer.extras:
+        order["services"] = services.quantities(offer.extras)
+    try:
+        reply = call.write("POST", "/air/orders", json={"data": order})
+    except CallError as error:
+        if error.failure.code == services.NOT_AVAILABLE and isinstance(error.failure, Refused):
+            call.refuse(EXTRA_GONE, Recovery.REPRICE, error.failure.detail)
+        raise
     # A 200 counts only in Duffel's own envelope: a proxy's page is just an unreadable reply.
     if reply.status == 202 or (reply.status == 200 and isinstance(data(reply), dict)):
         detail = "Duffel accepted the order and has not finished creating it."

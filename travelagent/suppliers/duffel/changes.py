@@ -154,6 +154,9 @@ def _offer(exchange: Exchange, journey: Sequence[Slice], payload: Any) -> Flight
         id=terms.id,
         payload=payload,
         slices=tuple(new.get(at, old) for at, old in enumerate(journey)),
+        extras=tuple(
+            extra for extra in ticket.extras if new.keys().isdisjoint(extra.covers.journeys)
+        ),
         holdable=False,
         emissions_kg=None,
     )

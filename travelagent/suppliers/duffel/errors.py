@@ -22,6 +22,10 @@ CODES = {
     "payment_amount_does_not_match_order_amount": Rule(
         Refused, Recovery.REPRICE, "The price has changed."
     ),
+    "ancillary_service_not_available": Rule(Refused, Recovery.REPRICE, "A seat or bag is gone."),
+    "intended_services_conflict": Rule(
+        Refused, Recovery.SEARCH_AGAIN, "The offer was last priced with other seats or bags."
+    ),
     "offer_request_already_booked": Rule(
         Refused, Recovery.SEARCH_AGAIN, "Another order used up this search.", look_first=True
     ),

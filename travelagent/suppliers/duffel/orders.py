@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import AliasChoices, AwareDatetime, Field
 
+from travelagent.domain.extras import ExtraKind
 from travelagent.domain.money import Money
 from travelagent.suppliers.duffel.itinerary import AirlineChange, Itinerary, read_itinerary
 from travelagent.suppliers.duffel.wire import REFUNDED_AS_MONEY, Priced
@@ -15,6 +16,7 @@ from travelagent.suppliers.reading import Wire
 
 REFUNDED_AS_CREDIT = ("airline_credits", "voucher")
 UNNAMED_CREDIT = "Airline credit"
+EXTRAS = {"seat": ExtraKind.SEAT, "baggage": ExtraKind.BAG}
 
 
 class AirlineCredit(Wire):
@@ -100,6 +102,17 @@ class Metadata(Wire):
     reference: str | None = None
 
 
+class SeatDetails(Wire):
+    designator: str = ""
+
+
+class BookedService(Wire):
+    type: str = ""
+    quantity: int = Field(1, le=100)
+    total_amount: Decimal = Decimal(0)
+    metadata: SeatDetails = Field(default_factory=SeatDetails)
+
+
 class Order(Priced):
     booking_reference: str
     created_at: AwareDatetime
@@ -111,6 +124,7 @@ class Order(Priced):
     airline_initiated_changes: tuple[AirlineChange, ...] = ()
     changes: tuple[ChangeCost, ...] = ()
     documents: tuple[Document, ...] = ()
+    services: tuple[BookedService, ...] = ()
     metadata: Metadata = Field(default_factory=Metadata)
     available_actions: tuple[str, ...] | None = None
     void_window_ends_at: AwareDatetime | None = None
@@ -134,6 +148,12 @@ class Order(Priced):
             penalty_shown=status is not Status.CANCELLED or not self.paid or shown,
             segment_statuses=self.itinerary.statuses if status.live else None,
             itinerary=self.itinerary.slices,
+            extras=tuple(
+                (EXTRAS[service.type], service.metadata.designator)
+                for service in self.services
+                if service.type in EXTRAS
+                for _ in range(service.quantity)
+            ),
             credits=refund.credits if refund else (),
             repaid_by_changes=self._repaid_by_changes or None,
         )
@@ -214,7 +234,9 @@ class Order(Priced):
     def _free_until(self) -> datetime | None:
         deadlines = [self.void_window_ends_at] if self.void_window_ends_at else []
         penalty = self.conditions.refund_before_departure.penalty(self.total_currency)
-        if penalty is not None and not penalty and self.itinerary.departs_at:
+        # The fare's conditions do not say that seats and bags are refunded with it.
+        paid_extras = any(service.total_amount for service in self.services)
+        if penalty is not None and not penalty and not paid_extras and self.itinerary.departs_at:
             deadlines.append(self.itinerary.departs_at)
         return max(deadlines, default=None)
 
