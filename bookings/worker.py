@@ -19,6 +19,8 @@ from bookings.engine.jobs import Continue, Job, Next, Sleep
 from bookings.engine.queues import WorkerScope
 from bookings.engine.unit_of_work import locked, mark_due, resumed
 from bookings.models import Booking
+from bookings.models.booking import CHOOSING
+from bookings.quotes import revision
 from bookings.saga import runner
 from bookings.servicing import cancellation, change
 from travelagent.database import return_connection
@@ -163,7 +165,7 @@ def _next(booking: Booking) -> Next:
         return change.next_step(booking, booking.change)
     if booking.awaits_approval:
         return workflow.next_step(booking, not_after=work.until)
-    return work
+    return revision.next_step(booking, work) if booking.state in CHOOSING else work
 
 
 def _back_off(booking_id: uuid.UUID, held: Claim | None) -> None:

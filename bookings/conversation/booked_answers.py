@@ -57,7 +57,7 @@ def _about_part(question: str, part: Part) -> Iterator[str]:
     """A part that its supplier does not confirm is answered with its status, not its details."""
     reservation = part.reservation
     assert reservation.offer is not None
-    offer = reservation.offer.replace(price=reservation.paid)
+    offer = reservation.offer.replace(price=reservation.paid, extras=tuple(part.extras))
     passages = retrieval.from_offers(question, [offer])
     if part.is_confirmed or not passages:
         yield from passages

@@ -4,6 +4,7 @@ from bookings.models.booking import Booking, BookingFailure, Choices
 from bookings.models.card import CompanyCard
 from bookings.models.cases import Case, Reconciliation
 from bookings.models.conversation import Message, Notice
+from bookings.models.extras import ExtrasListing
 from bookings.models.faq import FaqEntry
 from bookings.models.idempotency import IdempotentRequest
 from bookings.models.landmarks import Office, PlaceLookup
@@ -33,6 +34,7 @@ __all__ = [
     "CompanyCard",
     "Consent",
     "Erasure",
+    "ExtrasListing",
     "FaqEntry",
     "IdempotentRequest",
     "Inquiry",

@@ -42,7 +42,7 @@ from travelagent.accounts.models import User
 from travelagent.assistant import Dialogue
 from travelagent.compiled_queries import compiled_once
 from travelagent.domain.trips import TripRequest
-from travelagent.domain.value import Value
+from travelagent.domain.value import Value, omitted_if
 from travelagent.planner.constraints import Constraint
 from travelagent.suppliers.outcomes import Recovery
 
@@ -63,6 +63,8 @@ class Choices(Value):
     exception_requested: bool = False
     eased: dict[str, Constraint | None] = {}
     """Relaxed constraints that the request cannot express, by name. None means dropped."""
+    extras: tuple[str, ...] | None = omitted_if(None)
+    """The ids of the chosen seats and bags. None leaves them to the request's wishes."""
 
 
 class BookingFailure(Value):

@@ -1,6 +1,7 @@
 """What was put to the traveler and the approver, and what they answered."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
@@ -9,6 +10,7 @@ from django.utils import timezone
 from bookings.models.booking import Booking, Choices
 from bookings.models.fields import ValueField
 from policy.engine import Outcome, Verdict
+from travelagent.domain.extras import Extra
 from travelagent.domain.money import Money
 from travelagent.domain.names import TicketName
 from travelagent.domain.offers import Offer
@@ -33,6 +35,9 @@ class Line(Value):
     def cost(self) -> Money:
         """What buying it adds to the bill."""
         return self.offer.cost
+
+    def with_extras(self, extras: Iterable[Extra]) -> Self:
+        return self.replace(offer=self.offer.with_extras(extras))
 
 
 class Quote(models.Model):
@@ -70,6 +75,10 @@ class Quote(models.Model):
     @property
     def names(self) -> list[str]:
         return list(dict.fromkeys(line.offer.name for line in self.lines))
+
+    @property
+    def extras(self) -> list[Extra]:
+        return [extra for line in self.lines for extra in line.offer.extras]
 
     @property
     def is_change(self) -> bool:

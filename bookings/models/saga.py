@@ -7,6 +7,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.functional import cached_property
 
+from bookings.core import extras
 from bookings.core.products import PRODUCTS
 from bookings.core.states import DesiredState, Kind, StepStatus
 from bookings.decisions.snapshot import is_left_over
@@ -15,6 +16,7 @@ from bookings.models.fields import ValueField
 from bookings.models.quotes import Quote
 from bookings.models.shopping import RetriedRead, Search
 from bookings.models.tracking import TrackedModel
+from travelagent.domain.extras import Extra
 from travelagent.domain.money import Money
 from travelagent.domain.offers import AnyOffer, Offer
 from travelagent.domain.seats import Seats
@@ -182,6 +184,8 @@ class Reservation(RetriedRead, TrackedModel):
         if self.retimed_at and self.offer and self.is_live:
             times = PRODUCTS[self.kind].timetable(self.offer)
             details += f", times {hashlib.sha256(times.encode()).hexdigest()[:8]}"
+        if self.missing_extras:
+            details += f", {len(self.missing_extras)} lost"
         if record and record.refunded:
             details += f", {record.refunded.amount} back"
         return f"{self.condition}{details}"
@@ -203,6 +207,12 @@ class Reservation(RetriedRead, TrackedModel):
     def lacks_seats(self) -> bool:
         """It stands at a GDS, but the airline or hotel has not confirmed what was asked for."""
         return self.shown_seats not in (None, Seats.CONFIRMED)
+
+    @property
+    def missing_extras(self) -> list[Extra]:
+        """The seats and bags that were bought with it, and that its supplier does not show."""
+        offer, record = self.offer, self.record
+        return extras.missing(offer, record) if offer and record and self.is_secured else []
 
     @property
     def was_denied_seats(self) -> bool:

@@ -125,7 +125,8 @@ def _adopt(booking: Booking, reservation: Reservation, record: Record) -> None:
 
 
 def _hand_over(booking: Booking, reservation: Reservation) -> None:
-    holding = bool(reservation.offer and reservation.offer.holdable and not reservation.record)
+    offer = reservation.offer
+    holding = bool(offer and offer.holdable and not offer.extras and not reservation.record)
     step = reservation.step_in_doubt or _presume(
         booking, reservation, _write(reservation, _purchase(reservation, holding=holding))
     )

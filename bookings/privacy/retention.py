@@ -11,7 +11,7 @@ from audit.models import Event
 from bookings.core.erased import NOBODY
 from bookings.core.states import State
 from bookings.engine.unit_of_work import locked
-from bookings.models import Booking, LegalHold, Listing, Notice, Reservation, Search
+from bookings.models import Booking, ExtrasListing, LegalHold, Listing, Notice, Reservation, Search
 from bookings.privacy import obstacles
 from bookings.privacy.trips import erase_trip
 from bookings.reporting import facts
@@ -59,6 +59,7 @@ def _expire_search_results(cutoff: datetime) -> None:
             continue
         # Without a trip, a listing is left out of the policy's preview.
         Listing.objects.filter(inquiries__search=search).update(trip=None)
+        ExtrasListing.objects.filter(search=search).delete()
         Search.objects.filter(pk=search.pk).update(offers=(), shared=False)
 
 

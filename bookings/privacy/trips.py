@@ -54,6 +54,7 @@ def erase_trip(booking: Booking, *, reason: str, actor: User | None = None) -> N
     booking.notices.all().delete()
     forget_places(booking)
     booking.listings.all().delete()
+    booking.extras_listings.all().delete()
     # An approver's stored answer holds the whole conversation too.
     IdempotentRequest.objects.filter(body__id=str(booking.pk)).delete()
     booking.cancellations.exclude(status=CancellationStatus.AGREED).delete()

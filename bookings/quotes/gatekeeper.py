@@ -15,7 +15,7 @@ from pydantic_core import to_json
 from bookings.core.errors import ConflictError, InvalidInputError
 from bookings.engine.unit_of_work import audit, audit_decision
 from bookings.models import Booking, Choices, Line, Quote, Reservation
-from bookings.quotes import omitted_documents
+from bookings.quotes import extras, omitted_documents
 from bookings.quotes.terms import change_terms, terms_of
 from bookings.shopping import policy_gate
 from bookings.shopping.audited_lists import refer_to_offers
@@ -190,7 +190,11 @@ def issue_quote(booking: Booking, assessment: Assessment) -> None:
         "offers": [line.offer.facts() for line in lines],
         "travelers": [line.traveler for line in lines],
         "total": total.to_json(),
-        "terms": [*_terms(booking, assessment), *omitted_documents.warnings(booking, lines)],
+        "terms": [
+            *_terms(booking, assessment),
+            *extras.terms(booking, lines),
+            *omitted_documents.warnings(booking, lines),
+        ],
         "verdict": assessment.verdict.to_json(),
         "choices": assessment.choices.to_json(),
     }

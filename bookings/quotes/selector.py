@@ -9,7 +9,7 @@ from bookings.core.states import ChangeStatus, DesiredState, State
 from bookings.engine.unit_of_work import audit_decision, transition
 from bookings.messaging.replies import say
 from bookings.models import Booking, Change, Choices, Line, Option, Reservation
-from bookings.quotes import double_booking, gatekeeper, no_policy, omitted_documents, party
+from bookings.quotes import double_booking, extras, gatekeeper, no_policy, omitted_documents, party
 from bookings.shopping import results, stay, summarize
 from bookings.shopping.plans.showing import ShownPlan, plan_of
 from bookings.shopping.plans.slots import slot_of
@@ -28,6 +28,7 @@ def select(booking: Booking, option_ids: Collection[str], choices: Choices) -> N
         _quote_change(booking, booking.change, options, choices)
         return
     lines, kept = lines_and_kept(booking, options)
+    lines, choices = extras.attach(booking, lines, choices)
     require_buyable(booking, lines)
     offers = [option.offer for option in options]
     both = nights.pair(offers)
@@ -44,6 +45,7 @@ def select(booking: Booking, option_ids: Collection[str], choices: Choices) -> N
         return
     gatekeeper.issue_quote(booking, assessments[0])
     transition(booking, booking.present_quote)
+    extras.seek_wished(booking)
     early = bool(both and movable and nights.waits_for_room(both[0], both[1].check_in))
     _say_quote(
         booking,
@@ -59,12 +61,14 @@ def _quote_plan(booking: Booking, shown: ShownPlan, choices: Choices) -> None:
     places = {(person.pk, part.slot) for person in booking.party for part in shown.plan.parts}
     if {line.place for line in lines} | {part.place for part in kept} != places:
         raise ConflictError("stale_option", "What is booked has changed since that plan was made.")
+    lines, choices = extras.attach(booking, lines, choices)
     require_buyable(booking, lines)
     assessment = gatekeeper.assess(booking, lines, kept, choices)
     _require_quotable([assessment], choices)
     _note_choice(booking, shown.options, choices)
     gatekeeper.issue_quote(booking, assessment)
     transition(booking, booking.present_quote)
+    extras.seek_wished(booking)
     remarks = nights.remarks(assessment.judgements[0].selected)
     _say_quote(booking, "quote", remarks=remarks, plan=shown.plan)
 
@@ -73,6 +77,7 @@ def _quote_change(
     booking: Booking, change: Change, options: list[Option], choices: Choices
 ) -> None:
     lines, kept = lines_and_kept(booking, options)
+    lines, choices = extras.attach(booking, lines, choices)
     require_buyable(booking, lines)
     assessment = gatekeeper.assess(booking, lines, kept, choices)
     _require_quotable([assessment], choices)
@@ -97,6 +102,7 @@ def _say_quote(booking: Booking, topic: str, **context: Any) -> None:
         for line in (booking.quote.lines if booking.quote else ())
         for warning in omitted_documents.warnings(booking, [line])
     )
+    context["extras_remarks"] = extras.remarks(booking)
     say(booking, topic, quote=booking.quote, overlaps=people, omitted=list(omitted), **context)
 
 
@@ -151,7 +157,7 @@ def lines_and_kept(booking: Booking, options: list[Option]) -> tuple[list[Line],
     return lines, [part for place, part in left.items() if place not in bought]
 
 
-def pick(booking: Booking, option_ids: Collection[str]) -> None:
+def pick(booking: Booking, option_ids: Collection[str], *, keep_extras: bool = False) -> None:
     """A choice in words, which may be of one kind and leave the other for later."""
     shown = booking.shown_options()
     named = [option for option in shown if str(option.pk) in option_ids]
@@ -161,8 +167,9 @@ def pick(booking: Booking, option_ids: Collection[str]) -> None:
     if lacking := {option.offer.kind for option in shown} - picks.keys():
         say(booking, "picked", options=named, lacking=sorted(lacking))
         return
+    choices = booking.choices if keep_extras else booking.choices.replace(extras=None)
     try:
-        select(booking, [str(option.pk) for option in picks.values()], booking.choices)
+        select(booking, [str(option.pk) for option in picks.values()], choices)
     except BookingError as error:
         say(booking, "picked", options=named, obstacle=str(error))
 
@@ -170,7 +177,7 @@ def pick(booking: Booking, option_ids: Collection[str]) -> None:
 def pick_plan(booking: Booking, shown: ShownPlan) -> None:
     _mark_picked(booking, shown.options)
     try:
-        select(booking, shown.option_ids, booking.choices)
+        select(booking, shown.option_ids, booking.choices.replace(extras=None))
     except BookingError as error:
         say(booking, "picked", options=[f"the {shown.plan.label} plan"], obstacle=str(error))
 

@@ -132,9 +132,17 @@ def changes(
     old: AnyOffer, new: AnyOffer, *, quoted_at: datetime, now: datetime
 ) -> list[TermChange]:
     found = []
-    if new.price != old.price:
-        dearer = new.price.currency != old.price.currency or old.price < new.price
-        found.append(TermChange(f"{old.name} now costs {new.price}, not {old.price}.", dearer))
+    if new.base_price != old.base_price:
+        name = f"Before seats and bags, {old.name}" if old.extras else old.name
+        found.append(_price_change(name, old.base_price, new.base_price))
+    for_sale = {extra.identity: extra for extra in new.extras}
+    for extra in old.extras:
+        if (current := for_sale.get(extra.identity)) is None:
+            found.append(TermChange(f"{extra.name} is no longer available."))
+        elif current.price != extra.price:
+            found.append(_price_change(extra.name, extra.price, current.price))
+        elif not set(current.disclosures) <= set(extra.disclosures):
+            found.append(TermChange(f"The conditions of {extra.name} have changed."))
     if new.identity != old.identity:
         found.append(
             TermChange(f"The supplier offers another fare or room in place of {old.name}.")
@@ -142,3 +150,8 @@ def changes(
     if old.kind == new.kind:
         found += PRODUCTS[old.kind].term_changes(old, new, quoted_at, now)
     return found
+
+
+def _price_change(name: str, old: Money, new: Money) -> TermChange:
+    dearer = new.currency != old.currency or old < new
+    return TermChange(f"{name} now costs {new}, not {old}.", dearer)

@@ -34,7 +34,7 @@ def lowest_logical(booking: Booking, ticket: Reservation) -> Money | None:
     trip = trip_of(booking, traveler, quote.choices).replace(**then)
     verdicts = judge_offers(_policy_behind(quote.verdict), trip, rivals)
     prices = (
-        offer.price
+        offer.price + bought.extras_price  # Seats and bags are no saving that was missed.
         for offer, verdict in zip(rivals, verdicts, strict=True)
         if verdict.outcome.rank <= quote.verdict.outcome.rank
     )

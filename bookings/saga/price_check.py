@@ -102,7 +102,7 @@ def _record_search(pk: int, search: Search, booking: Booking, found: searches.Fo
     if not same:
         return _fail(booking, reservation, Refused("no_longer_offered", Recovery.DROP_OFFER))
     cheapest = min(same, key=lambda offer: offer.price.amount)
-    reservation.set_offer(PRODUCTS[old.kind].as_repriced(old, cheapest))
+    reservation.set_offer(PRODUCTS[old.kind].as_repriced(old, cheapest.with_extras(old.extras)))
     reservation.search, reservation.stale = search, False
     return None
 

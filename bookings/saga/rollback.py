@@ -217,6 +217,8 @@ def _ask_again(booking: Booking, kept: list[Reservation] | None = None) -> bool:
         detail = " ".join([*(change.text for change in changes), str(error)])
         booking.failure = failure.replace(recovery=Recovery.DECLINE, detail=detail)
         return False
+    if any(line.offer.extras for line in old.lines):
+        booking.extras_listings.all().delete()  # They may list a seat that has gone.
     gatekeeper.issue_quote(booking, assessment)
     transition(booking, booking.present_quote)
     outcomes.tell_new_quote(booking, changes)

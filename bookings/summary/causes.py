@@ -22,6 +22,7 @@ class Cause(StrEnum):
     AUTHENTICATION_REQUIRED = auto()
     NOT_TICKETED = auto()
     SEATS_RETIMED = auto()
+    EXTRA_GONE = auto()
     REPRICED = auto()
     DECLINED = auto()
     UNCONFIRMED = auto()
@@ -33,6 +34,7 @@ class Cause(StrEnum):
 NAMED_BY_CODE = (
     *(Cause.TERMS_ENDED, Cause.OVERTAKEN, Cause.TICKET_DISRUPTED, Cause.POLICY_CHANGED),
     *(Cause.NAME_CHANGED, Cause.AUTHENTICATION_REQUIRED, Cause.NOT_TICKETED, Cause.SEATS_RETIMED),
+    Cause.EXTRA_GONE,
 )
 BY_RECOVERY = {
     Recovery.REPRICE: Cause.REPRICED,

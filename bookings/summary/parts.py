@@ -10,6 +10,7 @@ from bookings.core.states import DesiredState
 from bookings.models import Reservation
 from bookings.summary import itinerary
 from bookings.summary.status import PartStatus, status_of
+from travelagent.domain.extras import Extra
 from travelagent.domain.money import Money
 from travelagent.domain.names import TicketName, UnticketableNameError
 from travelagent.domain.offers import Slice
@@ -89,6 +90,13 @@ class Part:
             return self.ticketed_name != self.reservation.traveler.ticket_name
         except UnticketableNameError:
             return True
+
+    @property
+    def extras(self) -> list[Extra]:
+        """The seats and bags that its supplier confirms."""
+        offer, missing = self.reservation.offer, self.reservation.missing_extras
+        bought = offer.extras if offer and self.is_confirmed else ()
+        return [extra for extra in bought if extra not in missing]
 
     @property
     def journeys(self) -> tuple[Slice, ...]:

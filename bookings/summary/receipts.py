@@ -9,6 +9,7 @@ from bookings.core.products import PAYING, PRODUCTS
 from bookings.core.states import Kind, StepStatus
 from bookings.models import Reservation
 from bookings.summary.parts import Part
+from travelagent.domain.extras import Extra
 from travelagent.domain.money import Money
 from travelagent.suppliers.protocols import Operation, Status
 
@@ -24,6 +25,19 @@ class Item:
     @property
     def net(self) -> Money:
         return self.amount - self.returned
+
+    @property
+    def extras(self) -> tuple[Extra, ...]:
+        """Those that `amount` paid for. A change pays for none."""
+        offer = self.part.reservation.offer
+        return offer.extras if offer and not offer.is_exchange else ()
+
+    @property
+    def before_extras(self) -> Money:
+        prices = (
+            extra.price for extra in self.extras if extra.price.currency == self.amount.currency
+        )
+        return self.amount - Money.total(prices, self.amount.currency)
 
     @property
     def paid_at(self) -> datetime | None:

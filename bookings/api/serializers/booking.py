@@ -14,6 +14,7 @@ from bookings.api.serializers.common import (
     MoneySerializer,
     Serializer,
 )
+from bookings.api.serializers.extras import ExtraSerializer
 from bookings.api.serializers.options import OptionSerializer, PlanSerializer
 from bookings.core import wishes
 from bookings.core.states import State
@@ -22,6 +23,7 @@ from bookings.models import Booking, Case, Listing, Message, Quote
 from bookings.models.booking import CHOOSING
 from bookings.models.saga import CHECKING
 from bookings.quotes.double_booking import Overlap, overlaps_seen_by
+from bookings.quotes.extras import chosen_on
 from bookings.quotes.party import quoted_names
 from bookings.shopping import searches
 from bookings.shopping.plans.showing import shown_plans
@@ -78,6 +80,7 @@ class OverlapSerializer(Serializer):
 class QuoteSerializer(Serializer):
     digest = serializers.CharField()
     total = MoneySerializer()
+    extras = serializers.SerializerMethodField(help_text="The seats and bags in the total.")
     terms = serializers.ListField(child=serializers.CharField())
     policy = serializers.ChoiceField(POLICY_LABELS, source="verdict.outcome")
     findings = FindingSerializer(source="verdict.findings", many=True)
@@ -95,6 +98,10 @@ class QuoteSerializer(Serializer):
     def get_not_applied(self, quote: Quote) -> list[str]:
         request = self.context["booking"].request
         return list(wishes.unapplied(request, settings.COMPANY_CURRENCY).values())
+
+    @extend_schema_field(ExtraSerializer(many=True))
+    def get_extras(self, quote: Quote) -> Any:
+        return ExtraSerializer(chosen_on(self.context["booking"], quote.lines), many=True).data
 
     def get_ticket_names(self, quote: Quote) -> list[str]:
         return quoted_names(self.context["booking"])

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from travelagent.domain.airports import find_airport
+from travelagent.domain.extras import ExtraKind
 from travelagent.domain.offers import FlightOffer, SeatChoice, Segment, Slice
 
 NOT_HELD = {
@@ -24,7 +25,7 @@ def describe(offer: FlightOffer) -> dict[str, list[str]]:
     return {
         **{subject: [text, "Ask the airline."] for subject, text in NOT_HELD.items()},
         "changes": [_changes(offer)],
-        "price": ["That is the whole fare."],
+        "price": [f"That is the whole fare{', with its seats and bags' if offer.extras else ''}."],
         "schedule": schedule,
         "dates": schedule,
         "duration": [
@@ -37,8 +38,8 @@ def describe(offer: FlightOffer) -> dict[str, list[str]]:
         ],
         "flights": [_flight(segment) for segment in offer.segments],
         "cabin": [_cabin(journey) for journey in offer.slices],
-        "bags": _bags(offer),
-        "seat": _seats(offer),
+        "bags": [*_bags(offer), *_added(offer, ExtraKind.BAG)],
+        "seat": _added(offer, ExtraKind.SEAT) or _seats(offer),
     }
 
 
@@ -65,6 +66,10 @@ def _bags(offer: FlightOffer) -> list[str]:
 def _seats(offer: FlightOffer) -> list[str]:
     choice = [SEAT_CHOICES[offer.seat_choice]] if offer.seat_choice else []
     return ["The record holds no seat number.", *choice]
+
+
+def _added(offer: FlightOffer, kind: ExtraKind) -> list[str]:
+    return [f"Added: {extra.name}." for extra in offer.extras if extra.kind is kind]
 
 
 def _schedule(journey: Slice) -> str:
