@@ -96,6 +96,7 @@ def change_dates(booking: Booking, text: str, understood: Understanding) -> None
     live = [part for part in booking.trip_parts() if part.kind == kind and part.is_live]
     parts = named_reservations.singled_out(text, old, live) or live
     same_places = (new.origin, new.destination, new.stops) == (old.origin, old.destination, ())
+    same_places &= new.return_from == old.return_from
     if len(parts) != 1 or not same_places or not (flights or nights_moved):
         say(booking, "cannot_change")
         return

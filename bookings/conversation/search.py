@@ -55,9 +55,8 @@ def queries(request: TripRequest, locations: Sequence[landmarks.Location] = ()) 
     if request.wants_flight and origin and destination and request.depart_date:
         legs = [Leg(origin=origin.code, destination=destination.code, day=request.depart_date)]
         if request.return_date:
-            legs.append(
-                Leg(origin=destination.code, destination=origin.code, day=request.return_date)
-            )
+            start = request.return_from or destination
+            legs.append(Leg(origin=start.code, destination=origin.code, day=request.return_date))
         found.append(FlightQuery(legs=tuple(legs), cabin=request.cabin))
     if request.wants_hotel and destination and request.check_in and request.check_out:
         near = landmarks.landmark_in(destination, locations)
@@ -99,7 +98,8 @@ def _conclude(booking: Booking, listings: list[Listing]) -> Next:
         booking.dialogue = booking.dialogue.replace(request=shift_dates(booking.request, shift))
         if len(listings) > 1 and booking.request.stay_follows_flights:
             stay.adopt(booking, listings[1], follows=True)
-        if offering.plans_plain_trip(booking):
+        # The planner knows no way overland, so an open jaw's budget is applied as a wish.
+        if offering.plans_plain_trip(booking) and not booking.request.return_from:
             return offering.prepare(booking, listings).job(partial(_present, shifted=bool(shift)))
         judged = [summarize.candidates(booking, listing) for listing in listings]
         summarize.present(booking, listings, judged, shifted=bool(shift))

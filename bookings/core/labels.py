@@ -43,12 +43,25 @@ def title_of(request: TripRequest) -> str:
     cities = [stop.place.city for stop in request.stops] or [destination.city]
     if not request.wants_flight:
         title = ngettext("Hotel in %(cities)s", "Hotels in %(cities)s", len(cities))
+    elif origin and _home_from(request):
+        title = gettext("%(origin)s to %(cities)s, home from %(other)s")
     elif origin:
         title = gettext("%(origin)s to %(cities)s")
     else:
         title = gettext("Trip to %(cities)s")
     listed = get_text_list(cities, gettext("and"))
-    return title % {"origin": origin and origin.city, "cities": listed}
+    return title % {
+        "origin": origin and origin.city,
+        "cities": listed,
+        "other": _home_from(request),
+    }
+
+
+def _home_from(request: TripRequest) -> str | None:
+    other, destination = request.return_from, request.destination
+    if not (other and destination and request.return_date) or request.stops:
+        return None
+    return None if other.is_same_city(destination) else other.city
 
 
 def place_label(place: Place) -> str:

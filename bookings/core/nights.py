@@ -6,6 +6,7 @@ from datetime import date, datetime, time, timedelta
 from itertools import zip_longest
 from typing import NamedTuple
 
+from bookings.core.open_jaws import gap_between
 from travelagent.domain.airports import find_airport
 from travelagent.domain.layovers import airport_nights
 from travelagent.domain.offers import AnyOffer, FlightOffer, HotelOffer, Slice
@@ -81,6 +82,8 @@ def misfits(offers: Sequence[AnyOffer]) -> list[tuple[HotelOffer, Stay]]:
     found = []
     for room, came, goes in _rooms_with_journeys(offers):
         needed = Stay(_night_of(came), goes.first.departs_at.date() if goes else room.check_out)
+        if goes and gap_between(came, goes):  # The last nights may be spent in the other city.
+            needed = needed._replace(check_out=min(needed.check_out, room.check_out))
         # The night before an early landing is one that people book on purpose.
         early = _lands_sleepless(came) and room.check_in == needed.check_in - DAY
         if room.check_out != needed.check_out or not (room.check_in == needed.check_in or early):

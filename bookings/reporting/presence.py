@@ -50,13 +50,23 @@ def days_away(
 
 
 def _on_the_ground(journeys: Sequence[Slice], returns: bool) -> Iterator[tuple[date, Presence]]:
-    stays = [(leg, _leaves(onward), Basis.BETWEEN) for leg, onward in pairwise(journeys)]
+    stays = [
+        (leg, _leaves(onward), Basis.BETWEEN, _moving_on(leg, onward))
+        for leg, onward in pairwise(journeys)
+    ]
     if journeys and not returns:
         last = journeys[-1]
-        stays.append((last, _lands(last) + timedelta(PRESUMED_DAYS), Basis.LANDED))
-    for journey, until, basis in stays:
-        there = Presence(basis, _lands(journey), _place(journey.last.destination))
+        stays.append((last, _lands(last) + timedelta(PRESUMED_DAYS), Basis.LANDED, ""))
+    for journey, until, basis, detail in stays:
+        there = Presence(basis, _lands(journey), _place(journey.last.destination), detail)
         yield from ((day, there) for day in _days(there.since, until))
+
+
+def _moving_on(came: Slice, goes: Slice) -> str:
+    """Nothing says on which day someone with an open jaw reaches the second city."""
+    if _same_city(came.last.destination, goes.first.origin):
+        return ""
+    return f"Flies on from {_place(goes.first.origin)}"
 
 
 def _occupied(room: HotelOffer, journeys: Sequence[Slice], returns: bool) -> tuple[date, date]:

@@ -50,11 +50,22 @@ class Trip(Value):
 
     @property
     def destinations(self) -> list[Place | None]:
-        return [stop.place for stop in self.request.stops] or [self.request.destination]
+        request = self.request
+        if self.is_open_jaw:
+            return [request.destination, request.return_from]
+        return [stop.place for stop in request.stops] or [request.destination]
+
+    @property
+    def is_open_jaw(self) -> bool:
+        request = self.request
+        returns = request.wants_flight and request.return_date and not request.stops
+        return bool(returns and request.return_from)
 
     @property
     def possible_legs(self) -> list[Self]:
         """Every leg that a multi-city trip could have, whatever the order of its stops."""
+        if self.is_open_jaw:
+            return [self.leg((self.request.origin, self.request.destination))]
         places = [self.request.origin, *self.destinations] if self.request.stops else []
         return [self.leg(ends) for ends in permutations(places, 2) if ends[1]]
 
@@ -65,8 +76,10 @@ class Trip(Value):
         return self.replace(hotel_stops=self.hotel_stops | stops)
 
     def ends_of(self, offer: FlightOffer | HotelOffer) -> Ends | None:
-        """The origin and destination of an offer's leg. None unless the trip is multi-city."""
+        """The origin and destination of an offer's leg. None if that is the whole trip."""
         request = self.request
+        if self.is_open_jaw and isinstance(offer, HotelOffer):
+            return request.origin, request.destination
         if not request.stops:
             return None
         if isinstance(offer, HotelOffer):
@@ -84,7 +97,7 @@ class Trip(Value):
         if destination and destination == request.origin:
             origin, destination, times = destination, origin, request.return_times
         leg = request.replace(
-            origin=origin, destination=destination, stops=(), outbound_times=times
+            origin=origin, destination=destination, stops=(), return_from=None, outbound_times=times
         )
         return self.replace(request=leg)
 

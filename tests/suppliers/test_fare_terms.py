@@ -5,7 +5,9 @@ from functools import cache
 
 import pytest
 
+from bookings.core.products import PRODUCTS
 from tests.suppliers import scripted
+from tests.suppliers.payloads import FLIGHT
 from tests.suppliers.scripted import done, flight_query, usd
 from travelagent.domain.offers import SeatChoice
 from travelagent.sandbox import LoopbackTransport, Sandbox, Size
@@ -69,3 +71,11 @@ def test_a_reply_that_reaches_the_suppliers_own_limit_is_marked(supplier):
     _, offers = search(supplier, flight_query())
     assert isinstance(offers, CutShort)
     assert len(offers) >= 250
+
+
+def test_a_quote_does_not_call_a_fare_unrefundable_if_the_airline_did_not_say():
+    flights = PRODUCTS[FLIGHT.kind]
+    assert "does not say whether the fare is refundable" in flights.terms(FLIGHT)[0]
+    stated = FLIGHT.replace(refund_stated=True)
+    assert flights.terms(stated) == ["The fare is not refundable."]
+    assert not list(flights.term_changes(stated, FLIGHT, FLIGHT.starts_at, FLIGHT.starts_at))

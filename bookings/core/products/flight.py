@@ -8,7 +8,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
 
-from bookings.core import nights
+from bookings.core import nights, open_jaws
 from bookings.core.products import flight_answers, flight_documents, flight_filters, flight_ranking
 from bookings.core.products.base import Product, TermChange, Wish
 from bookings.core.products.browsing import Filter, Order, Reason
@@ -117,7 +117,8 @@ class Flight(Product[FlightOffer]):
             places = [request.origin, *(stop.place for stop in request.stops)]
             airports = {code for place in places if place for code in place.airports}
             return {offer.slices[0].first.origin, offer.slices[0].last.destination} <= airports
-        ends = [(request.origin, request.destination), (request.destination, request.origin)]
+        home_from = request.return_from or request.destination
+        ends = [(request.origin, request.destination), (home_from, request.origin)]
         return all(
             _at(origin, journey.first.origin) and _at(destination, journey.last.destination)
             for journey, (origin, destination) in zip(offer.slices, ends, strict=False)
@@ -194,14 +195,19 @@ class Flight(Product[FlightOffer]):
         if offer.refundable:
             penalty = offer.refund_penalty or "a penalty that the airline does not state"
             return [f"The fare is refundable before departure, less {penalty}."]
+        if not offer.refund_stated:
+            return ["The airline does not say whether the fare is refundable. Count on no refund."]
         return ["The fare is not refundable."]
+
+    def remarks(self, trip: Sequence[AnyOffer]) -> list[str]:
+        return list(open_jaws.remarks(trip))
 
     def term_changes(
         self, old: FlightOffer, new: FlightOffer, quoted_at: datetime, now: datetime
     ) -> Iterator[TermChange]:
         if _times(old) != _times(new):
             yield TermChange(f"The times of {old.name} have changed.")
-        if self.terms(old) != self.terms(new):
+        if self.terms(old) != self.terms(new) and (old.refundable or new.refundable):
             better = new.fully_refundable or not old.refundable
             yield TermChange(f"The refund terms of {old.name} have changed.", not better)
         if old.changeable != new.changeable:
