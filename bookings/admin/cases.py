@@ -181,7 +181,11 @@ class CaseAdmin(LongListAdmin):
             "cost": self.cost(case),
             "summary": summary,
             "reservations": [
-                (part, void_deadline(part) or (part.record and part.record.free_until))
+                (
+                    part,
+                    void_deadline(part) or (part.record and part.record.free_until),
+                    (part.offer and part.offer.zone) or timezone.get_current_timezone(),
+                )
                 for part in (summary.reservations if summary else [])
             ],
             "subject": summary and summary.every_part.get(case.reservation_id or 0),

@@ -195,6 +195,11 @@ class BaseOffer(Value):
         return ()
 
     @property
+    def zone(self) -> ZoneInfo | None:
+        """That of its deadlines, if it stays in one place. Otherwise they are in the reader's."""
+        return None
+
+    @property
     def whole_cost(self) -> Money:
         """With what is due on the spot, as far as that is in the same currency."""
         fees = (fee for fee in self.due_on_site if fee.currency == self.price.currency)
@@ -345,12 +350,12 @@ class HotelOffer(BaseOffer):
         return self.replace(**{name: getattr(other, name) for name in _OF_THE_HOTEL})
 
     @property
-    def zone(self) -> ZoneInfo:
-        return ZoneInfo(self.time_zone or "UTC")
+    def zone(self) -> ZoneInfo | None:
+        return ZoneInfo(self.time_zone) if self.time_zone else None
 
     @property
     def local_free_until(self) -> datetime | None:
-        return self.free_until and self.free_until.astimezone(self.zone)
+        return self.free_until and self.free_until.astimezone(self.zone or UTC)
 
     @property
     def distance_km(self) -> float | None:

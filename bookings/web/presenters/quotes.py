@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from zoneinfo import ZoneInfo
 
 from bookings.models import Cancellation, Line, Quote, Reservation
 from bookings.quotes import terms
@@ -110,6 +111,12 @@ class CancellationQuote:
     @property
     def valid_until(self) -> datetime | None:
         return min(filter(None, (terms.valid_until for _, terms in self.lines)), default=None)
+
+    @property
+    def zone(self) -> ZoneInfo | None:
+        """That of the hotel whose terms end first. None for the reader's own."""
+        ending = (part.offer for part, terms in self.lines if terms.valid_until == self.valid_until)
+        return next((offer.zone for offer in ending if offer), None)
 
     @property
     def has_lapsed(self) -> bool:
