@@ -123,6 +123,7 @@ class Company:
             "app_label": "bookings",
             "key": "no-such-key",
             "uidb36": "0",
+            "token": "unsigned",
         }
 
     def _client(self, role):
