@@ -31,4 +31,4 @@ def finish_refit(booking: Booking, flights: Listing, hotels: Listing) -> None:
         results=shown,
     )
     if found:
-        pick(booking, [str(found.pk)])
+        pick(booking, [str(found.pk)], keep_extras=True)

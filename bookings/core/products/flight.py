@@ -8,7 +8,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
 
-from bookings.core import nights, open_jaws
+from bookings.core import extras, nights, open_jaws
 from bookings.core.products import flight_answers, flight_documents, flight_filters, flight_ranking
 from bookings.core.products.base import Product, TermChange, Wish
 from bookings.core.products.browsing import Filter, Order, Reason
@@ -237,7 +237,7 @@ class Flight(Product[FlightOffer]):
                     )
 
     def costs_to_undo(self, offer: FlightOffer, now: datetime) -> bool:
-        return not offer.fully_refundable
+        return offer.free_until is None
 
     def free_until(
         self, offer: FlightOffer, record: Record | None, can: Capabilities
@@ -270,7 +270,11 @@ class Flight(Product[FlightOffer]):
                     location=f"{airport.name} ({origin})" if airport else origin,
                     starts=_at_airport(segment.departs_at, origin),
                     ends=_at_airport(segment.arrives_at, segment.destination),
-                    notes=(*tickets, segment.carrier_name),
+                    notes=(
+                        *tickets,
+                        segment.carrier_name,
+                        *extras.labels_on(segment, offer, record),
+                    ),
                     certainty=certainty_of(seats_on(segment, offer, record)),
                 )
 

@@ -24,9 +24,10 @@ class GroupedLine:
 
 
 def group_lines(quote: Quote, party: Sequence[User]) -> list[GroupedLine]:
-    alike: dict[tuple[str, str], list[Line]] = defaultdict(list)
+    alike: dict[Hashable, list[Line]] = defaultdict(list)
     for line in quote.lines:
-        alike[line.offer.identity, str(line.cost)].append(line)
+        extras = tuple(extra.identity for extra in line.offer.extras)
+        alike[line.offer.identity, str(line.cost), extras].append(line)
     groups = []
     for lines in alike.values():
         people = [person for person in party if any(line.traveler == person.pk for line in lines)]
