@@ -94,8 +94,8 @@ def sections() -> dict[str, dict[str, Input]]:
         "appointment": {
             "title": _words("appointment.title", _("What it is")),
             "first_day": _day("appointment.first_day", _("Day")),
-            "starts_at": _clock("appointment.starts_at", _("Starts at")),
             "last_day": _day("appointment.last_day", _("Last day"), _("If it takes several.")),
+            "starts_at": _clock("appointment.starts_at", _("Starts at")),
             "ends_at": _clock("appointment.ends_at", _("Ends at")),
             **{
                 name: Input(f"appointment.{name}", margin_field(name, required=False))
