@@ -42,8 +42,9 @@ class Results:
         fitting = rank(at_same_venue(booking, self.judged) or self.judged, booking.request).fitting
         if listing.refined and listing.refined.by_price:
             fitting.sort(key=price_of)
-        best = {_key(option.offer): option for option in self.saved}
-        others = {_key(found.offer): found for found in fitting if _key(found.offer) not in best}
+        others = {(found.offer.supplier, found.offer.id): found for found in fitting}
+        for option in self.saved:
+            others.pop((option.offer.supplier, option.offer.id), None)
         return [*self.saved, *(as_option(listing, found, ADDED) for found in others.values())]
 
     def same_offer(self, option_id: str) -> Option | None:

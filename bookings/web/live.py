@@ -95,7 +95,7 @@ def _context(
         "page": page,
         "booking": booking,
         "csrf_token": token,
-        "selection": SelectionForm(booking, page.options),
+        "selection": SelectionForm(booking, browsing=request.GET),
         "who": page.can_name_travelers and TravelersForm(request.user, party=booking.party),
     }
 

@@ -10,6 +10,7 @@ from bookings.web.views import (
     inbox,
     pictures,
     planning,
+    results,
     trip,
     wishes,
 )
@@ -24,6 +25,7 @@ urlpatterns = [
     path("trips/<uuid:booking_id>/wishes/removal/", wishes.remove_wish, name="remove_wish"),
     path("trips/<uuid:booking_id>/margins/", wishes.set_margins, name="margins"),
     path("trips/<uuid:booking_id>/unused/", wishes.settle_unused, name="unused"),
+    path("trips/<uuid:booking_id>/results/", results.browse, name="results"),
     path("trips/<uuid:booking_id>/selection/", trip.select_options, name="select"),
     path("trips/<uuid:booking_id>/confirmation/", trip.confirm_quote, name="confirm"),
     path("trips/<uuid:booking_id>/travelers/", trip.name_travelers, name="travelers"),

@@ -1,6 +1,7 @@
 """Judges offers against a policy. Pure: the same inputs always give the same verdicts."""
 
 from policy.engine.exchange import ExchangeRate
+from policy.engine.headroom import headroom
 from policy.engine.judge import judge_offers, judge_selection, questions_before_search
 from policy.engine.policy import ApprovalTerms, Policy, Silence
 from policy.engine.preview import PastSearch, Preview, preview
@@ -21,6 +22,7 @@ __all__ = [
     "Silence",
     "Trip",
     "Verdict",
+    "headroom",
     "judge_offers",
     "judge_selection",
     "preview",

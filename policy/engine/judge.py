@@ -68,6 +68,13 @@ def judge_selection(
     return judge.verdict_on(whole)
 
 
+def rules_in_force(
+    policy: Policy, trip: Trip, offer: AnyOffer
+) -> tuple[list[BaseRule], RuleContext]:
+    judge = _Judge(policy, trip)
+    return judge.rules_for(offer).rules, judge.context
+
+
 class _RuleSet(NamedTuple):
     """The rules in force, grouped by how they are applied."""
 

@@ -37,7 +37,7 @@ def describe_a_trip(page):
 
 
 def choose(page, *, room):
-    page.get_by_role("radio", name="Can be held").first.check()
+    page.get_by_role("radio", name="Our first choice").check()
     page.get_by_role("radio", name=room).first.check()
     page.get_by_role("button", name="Review the quote").click()
 

@@ -119,7 +119,7 @@ def test_a_flight_is_changed_with_its_cost_shown_and_then_the_room_follows(world
 
     page = look(world, traveler, trip)
     option = trip.row.shown_options()[0]
-    card = page.texts(class_="option")[0]
+    card = page.one(id=f"offer-{option.pk}").text
     assert f"{option.offer.change_cost} to change" in card
     assert str(option.offer.price) not in card
     assert old.record.reference in page.one(id="booked").text

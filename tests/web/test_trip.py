@@ -40,7 +40,8 @@ def test_flight_times_are_the_airports_own_whatever_the_servers_zone(world, trav
     settings.TIME_ZONE = "Asia/Tokyo"
     trip = world.ask("Flight from JFK to LHR on 9 February")
     options = trip.row.shown_options()
-    cards = traveler.open(url_of(trip)).texts(class_="option")
+    page = traveler.open(url_of(trip), kind="flight", rows=99)
+    cards = [page.one(id=f"option-{option.pk}").ancestors[-3].text for option in options]
 
     for option, card in zip(options, cards, strict=True):
         first, last = option.offer.segments[0], option.offer.segments[-1]

@@ -1,7 +1,6 @@
-"""The option cards, and whatever the policy wants to know about the ones that were chosen."""
+"""The options, and whatever the policy wants to know about the ones that were chosen."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from django import forms
@@ -10,57 +9,72 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from bookings.core.products import PRODUCTS
-from bookings.models import Booking, Option
+from bookings.core.states import State
+from bookings.models import Booking
 from bookings.quotes import gatekeeper, selector
+from bookings.shopping import results
 from bookings.shopping.plans.showing import shown_plans
+from bookings.shopping.recommendation import Recommendation, recommend
 from bookings.web.forms.words import WordsField
-from policy.engine import Outcome, Verdict
+from bookings.web.presenters.results import Panel, invites_explanation
+from policy.engine import Verdict
 
 ANSWER = "answer-"
-
-
-def invites_explanation(verdict: Verdict) -> bool:
-    graver = verdict.outcome.rank >= Outcome.NEEDS_REASON.rank
-    return graver or verdict.needs_reason or bool(verdict.questions or verdict.grounds)
-
-
-@dataclass(frozen=True)
-class Card:
-    option: Option
-    checked: bool
-
-    @property
-    def invites_explanation(self) -> bool:
-        return invites_explanation(self.option.verdict)
-
-
-@dataclass(frozen=True)
-class Group:
-    kind: str
-    cards: list[Card]
-    skipped: bool
+QUOTES = ("quote", "new_quote", "change_quote")
+FURTHER_RESULTS = ("refined", "first_options")
 
 
 class SelectionForm(forms.Form):
-    # Plain text, so that the service can tell a stale option from a foreign one.
-    flight = forms.CharField(required=False)
-    hotel = forms.CharField(required=False)
-    plan = forms.CharField(required=False, help_text="Its options, with spaces between.")
+    """It also has a field for each kind of product, which holds the id of an option."""
+
+    plan = forms.CharField(required=False, help_text="A whole trip's options, between spaces.")
     reason = WordsField(label=gettext_lazy("Your reason"))
 
     def __init__(
-        self, booking: Booking, options: Sequence[Option], data: QueryDict | None = None
+        self, booking: Booking, data: QueryDict | None = None, *, browsing: QueryDict | None = None
     ) -> None:
+        """`browsing` says how the panel of its `kind` is sorted and filtered."""
+        self.booking, self.browsing = booking, browsing or QueryDict()
+        self.found = results.on_offer(booking)
+        self.options = [option for found in self.found.values() for option in found.saved]
         choices = booking.choices
         initial: dict[str, Any] = {"reason": choices.reason, "ground": choices.ground}
-        initial |= {option.offer.kind: str(option.pk) for option in options if option.picked}
+        initial |= {option.offer.kind: str(option.pk) for option in self.options if option.picked}
+        initial |= {kind: self.browsing[kind] for kind in PRODUCTS if kind in self.browsing}
         initial |= {ANSWER + key: answer for key, answer in choices.answers.items()}
         super().__init__(data, initial=initial)
-        self.booking, self.options = booking, options
-        self.plans = shown_plans(booking) if options else []
+        # Plain text, so that the service can tell a stale option from a foreign one.
+        self.fields |= {str(kind): forms.CharField(required=False) for kind in PRODUCTS}
+        self.plans = shown_plans(booking) if self.options else []
         self.verdicts = self._judge_whole_selection()
         of_plans = [plan.plan.verdict for plan in self.plans]
-        self._ask_about([*self.verdicts, *(option.verdict for option in options), *of_plans])
+        self._ask_about([*self.verdicts, *(option.verdict for option in self.options), *of_plans])
+
+    @cached_property
+    def panels(self) -> dict[str, Panel]:
+        return {
+            kind: Panel(
+                self.found[kind],
+                self.browsing if self.browsing.get("kind") == kind else QueryDict(),
+                self[kind].value(),
+            )
+            for kind in PRODUCTS
+            if kind in self.found
+        }
+
+    @cached_property
+    def recommendation(self) -> Recommendation | None:
+        """Plans are whole trips already, and a change or an alternative is of one part."""
+        if self.booking.state != State.OFFERED or self.plans or self.booking.offers_only_plans:
+            return None
+        return recommend(self.booking, [panel.results for panel in self.panels.values()])
+
+    @property
+    def is_sought(self) -> bool:
+        """Whether the traveler has asked for other results since the quote was made."""
+        told = self.booking.messages.filter(topic__in=(*QUOTES, *FURTHER_RESULTS))
+        latest = told.values_list("topic", flat=True).last()
+        return "kind" in self.browsing or latest in FURTHER_RESULTS
 
     @property
     def chosen_plan(self) -> str:
@@ -68,8 +82,10 @@ class SelectionForm(forms.Form):
 
     @property
     def is_of_plans(self) -> bool:
-        """Whether the policy's questions stand beside the plans, and not under the lists."""
-        return bool(self.plans) and (bool(self.chosen_plan) or self.booking.offers_only_plans)
+        """Whether the policy's questions stand beside the whole trips, not under the lists."""
+        if self.chosen_plan:
+            return bool(self.plans or self.recommendation)
+        return bool(self.plans) and self.booking.offers_only_plans
 
     @property
     def plans_invite_explanation(self) -> bool:
@@ -83,17 +99,8 @@ class SelectionForm(forms.Form):
         return next(filter(invites_explanation, reversed(self.verdicts)), None)
 
     @property
-    def groups(self) -> Iterator[Group]:
-        for kind in PRODUCTS:
-            value = self[kind].value()
-            shown = [option for option in self.options if option.offer.kind == kind]
-            if shown:
-                cards = [Card(option, str(option.pk) == value) for option in shown]
-                yield Group(kind, cards, skipped=value == "")
-
-    @property
-    def offers_both_kinds(self) -> bool:
-        return len({option.offer.kind for option in self.options}) > 1
+    def offers_several_kinds(self) -> bool:
+        return len(self.found) > 1
 
     @property
     def questions(self) -> list[forms.BoundField]:
@@ -114,7 +121,7 @@ class SelectionForm(forms.Form):
         }
 
     def _chosen_ids(self) -> list[str]:
-        listed = (self.data.get(kind, "").strip() for kind in ("flight", "hotel"))
+        listed = (self.data.get(kind, "").strip() for kind in PRODUCTS)
         return self.chosen_plan.split() or [pk for pk in listed if pk]
 
     def _judge_whole_selection(self) -> list[Verdict]:
@@ -123,8 +130,7 @@ class SelectionForm(forms.Form):
         if not self.is_bound:
             quote = booking.standing_quote
             return [quote.verdict] if quote else []
-        ids = set(self._chosen_ids())
-        chosen = [option for option in self.options if str(option.pk) in ids]
+        chosen = results.find_options(booking, self._chosen_ids())
         if not chosen:
             return []
         lines, kept = selector.lines_and_kept(booking, chosen)

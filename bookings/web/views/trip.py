@@ -50,7 +50,7 @@ def send_message(request: PageRequest, booking_id: UUID) -> HttpResponse:
 @require_POST
 def select_options(request: PageRequest, booking_id: UUID) -> HttpResponse:
     booking = get_booking(request.user, booking_id)
-    form = SelectionForm(booking, booking.shown_options(), request.POST)
+    form = SelectionForm(booking, request.POST)
     try:
         require_valid(form)
         book.select_options(booking_id, by=request.user, **form.selection())

@@ -65,7 +65,7 @@ class NightlyRule(HotelRule):
             return limits
         for limit, where in limits:
             cap, currency = limit.amount, limit.currency
-            cost = self._night(offer, currency, context)
+            cost = self.night_cost(offer, currency, context)
             if cost <= cap:
                 continue
             name = "cap"
@@ -87,7 +87,7 @@ class NightlyRule(HotelRule):
         region = place.region if place and same_name and place.country == offer.country else None
         return Locality(city=offer.city, region=region, country=offer.country)
 
-    def _night(self, offer: HotelOffer, currency: str, context: RuleContext) -> Decimal:
+    def night_cost(self, offer: HotelOffer, currency: str, context: RuleContext) -> Decimal:
         convert = context.exchange.convert
         if self.with_tax:
             cost = context.cost(offer, currency)
@@ -104,7 +104,7 @@ class NightlyRule(HotelRule):
     def _median(self, currency: str, context: RuleContext) -> Decimal:
         def work() -> Decimal:
             hotels = (offer for offer in context.market if isinstance(offer, HotelOffer))
-            nights = [self._night(hotel, currency, context) for hotel in hotels]
+            nights = [self.night_cost(hotel, currency, context) for hotel in hotels]
             return median(nights or [Decimal(0)])
 
         return context.cached((id(self), currency), work)

@@ -42,7 +42,7 @@ trip.addEventListener("htmx:beforeSwap", (event) => {
   const { xhr, pathInfo, isError } = event.detail;
   offline.hidden = !isError;
   // Only the sign-in page is ever redirected to: the session has ended.
-  if (new URL(xhr.responseURL).pathname !== pathInfo.requestPath) return location.reload();
+  if (new URL(xhr.responseURL).pathname !== pathInfo.requestPath.split("?")[0]) return location.reload();
   if (event.detail.shouldSwap) lastNews = performance.now();
   const renewed = xhr.getResponseHeader("Poll-Token");
   if (renewed) document.getElementById("poll-token").value = renewed;
