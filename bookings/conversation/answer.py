@@ -146,7 +146,7 @@ def _from_trips(booking: Booking, question: str) -> list[Source]:
         ]
     if booking.request.destination is None:
         return _from_other_trips(booking, question)
-    summary = TripSummary(booking)
+    summary, question = TripSummary(booking), _without_own_places(booking, question)
     if questions.asks_for_reference(question) and not summary.is_booked:
         if booking.state in BUYING and any(part.exists for part in summary.parts):
             return _from_summary(summary, question)
@@ -160,6 +160,12 @@ def _from_trips(booking: Booking, question: str) -> list[Source]:
     if questions.option_named(question) and any(source.passages for source in offered):
         return offered
     return [*_from_summary(summary, question), *offered]
+
+
+def _without_own_places(trip: Booking, question: str) -> str:
+    places = filter(None, (trip.request.origin, *places_of(trip.request)))
+    names = [name for place in places for name in (place.city, *place.airports)]
+    return questions.without_places(question, names)
 
 
 def _unchosen(booking: Booking, question: str) -> list[Source]:
@@ -179,7 +185,9 @@ def _from_other_trips(booking: Booking, question: str) -> list[Source]:
     booked = [trip for trip in other_trips(booking) if trip.state == State.CONFIRMED]
     for trip in booked[:MAX_TRIPS_LISTED]:
         summary = TripSummary(trip, traveler)
-        passages = booked_answers.about_parts(question, summary.own_parts)
+        passages = booked_answers.about_parts(
+            _without_own_places(trip, question), summary.own_parts
+        )
         sources.append(Source(f"Your booking, {summary.title}", passages, traveler.pk))
     return sources
 

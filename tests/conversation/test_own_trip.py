@@ -39,11 +39,16 @@ QUESTIONS = {
     ],
     "does not hold the terminal": [
         "which terminal?",
+        "Which terminal at ORD?",
         "What gate do I leave from?",
         "what terminal is my flight home",
     ],
     "{flight}": ["what's my flight number?", "Which airline am I flying?", "which flight am I on"],
-    "lands at SFO": ["when does my flight leave?", "What time do I get in?", "when do I fly back"],
+    "lands at SFO": [
+        "when does my flight leave?",
+        "What time do we land in San Francisco?",
+        "when do I fly back",
+    ],
     "ORD to SFO takes": ["how long is the flight?"],
     "(SFO)": ["which airport do I land at?"],
     "is in economy": ["what class am I in?"],
@@ -57,14 +62,15 @@ def world(small_world):
     return small_world
 
 
-def ask_all(trip):
+def ask_all(trip, wordings=None):
+    """With `wordings`, only so many ways of putting each question."""
     facts = {
         "address": quoted(trip, "hotel").address,
         "flight": quoted(trip, "flight").segments[0].flight,
     }
     before = trip["state"], trip["request"]
     for answer, questions in QUESTIONS.items():
-        for question in questions:
+        for question in questions[:wordings]:
             trip.say(question)
             said = trip.row.messages.filter(
                 pk__gt=trip.row.messages.filter(speaker="user").last().pk
@@ -77,13 +83,14 @@ def ask_all(trip):
 
 def test_a_quote_answers_and_stays_as_it_is(world):
     trip = world.quoted()
-    ask_all(trip)
+    ask_all(trip, wordings=1)
     assert "It is not booked, so it has no" in reply(trip.say("what's my confirmation number?"))
 
 
 @pytest.mark.long
-def test_a_booked_trip_answers_and_stays_as_it_is(world):
-    ask_all(world.booked())
+@pytest.mark.parametrize("stage", ["quoted", "booked"])
+def test_every_wording_is_answered_and_changes_nothing(world, stage):
+    ask_all(getattr(world, stage)())
 
 
 def test_a_booked_trip_gives_its_confirmation_numbers(world):
@@ -126,6 +133,7 @@ def test_a_question_that_the_record_does_not_answer_is_said_not_to_be(world):
     trip = world.booked()
     for question in (
         "When does the hotel bar close?",
+        "When do I land in Boston?",
         "Where is the nearest pharmacy?",
         "Can I leave my bags at the hotel?",
         "Is there wifi on the flight?",

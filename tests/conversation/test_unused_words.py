@@ -177,6 +177,7 @@ def test_a_companion_is_shown_them_nowhere_and_they_go_with_any_of_the_party(wor
     verify_every_chain(world)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("who", [{}, BOTH], ids=["alone", "in a party"])
 def test_all_typed_words_are_erased_with_the_traveler(world, who):
     trip = world.ask(WITH_COT, **who)

@@ -5,7 +5,7 @@ is not enough: a fare cap says nothing about a "bereavement fare".
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from travelagent.domain.airlines import find_airline
@@ -27,7 +27,9 @@ _REWRITES = (
         r"(?:confirmation|booking|reservation|reference|e ?ticket|ticket) (?:number|code|id|no)s?",
         "ref",
     ),
-    (r"(?:booking |confirmation )?references?|(?:record )?locators?|pnr|booking ref", "ref"),
+    (r"(?:booking |confirmation )?references?|(?:record )?locators?|pnr|confirmation", "ref"),
+    (r"unused tickets?", "credit"),
+    (r"(?:the|my|our) plane (?=leave|land|depart|arrive|take)", "flight "),
     (r"(?<=my )(?:booking|reservation)|(?<=this )(?:booking|reservation)", "trip"),
     (r"(?:bag|baggage|luggage) allowance|(?:carry on|cabin|hand) (?:bags?|baggage|luggage)", "bag"),
     (r"carry ons?", "bag"),
@@ -67,7 +69,7 @@ _SYNONYMS = {
         change changeable changing changed rebook rebooking reschedule
         fee penalty penaltie charge
         bag baggage luggage suitcase
-        layover stopover connection connecting
+        layover stopover connection connecting connect
         credit voucher
         wifi internet
         gym fitness
@@ -147,10 +149,11 @@ _OWN = r"\b(?:am i|are we|is (?:it|this|that|my|the)|(?:did|do|have) (?:i|we)|my
 _OFFER_SUBJECTS = {
     "terms": Topic(
         "refund|cancel|term|condition",
-        "free fully policy happen until when later fee price deadline last day date pay rule",
+        "free fully policy happen until when later fee price deadline last day date pay rule "
+        "duration end too late",
     ),
-    "changes": Topic("change", "later allow fee price free pay policy rule date"),
-    "price": Topic("price", "per night all altogether"),
+    "changes": Topic("change", "later allow fee price free pay policy rule date when until"),
+    "price": Topic("price", "per night all altogether wa"),
     "dates": Topic("when|date|day trip|travel|date|stay", "start begin end long traveling"),
     "schedule": Topic(
         "land|leave|time|when|day|date|schedule", f"{_DIRECTION} come go going local", "flight"
@@ -177,23 +180,26 @@ _OFFER_SUBJECTS = {
     ),
     "bags": Topic(
         "bag",
-        "many include allow free check checked checkin bring take come carry piece number",
+        "many include allow free check checked checkin bring take come carry piece number pay",
         "flight",
     ),
     "seat": Topic(
-        "seat|sitting|sit", "where number assigned include booked free selection", "flight"
+        "seat|sitting|sit",
+        "where number assigned include booked free selection window aisle",
+        "flight",
     ),
     "terminal": Topic("terminal|gate", f"{_DIRECTION} land leave from go number where", "flight"),
+    "boarding": Topic("boarding|board when|time", f"{_DIRECTION} start", "flight"),
     "aircraft": Topic("aircraft|plane", "type kind", "flight", r"\b(?:what|which)\b"),
     "meals": Topic("meal|food|lunch|dinner flight|board", "include served", "flight"),
     "breakfast": Topic("breakfast", "include come free ha", "hotel"),
     "address": Topic(
         "where|address|location|located|name|hotel",
-        "stay booked called",
+        "stay book booked called",
         "hotel",
         r"\b(?:wheres?|location)\b.*\b(?:hotel|room|stay|staying|sleeping)\b|"
-        r"\baddress\b.*\bhotel|"
-        r"\bhotels? (?:address|name|location|called)|\bname of the hotel|"
+        r"\baddress\b|"
+        r"\bhotels? (?:name|location|called)|\bname of (?:the|my|our) hotel|"
         r"(?:what|which) hotel (?:am|is(?! there)|are we|did|do)",
     ),
     "check_in": Topic("checkin", "when time day date open start early from", "hotel"),
@@ -218,7 +224,7 @@ _OFFER_SUBJECTS = {
         )
     },
 }
-_REFERENCE = Topic("ref", "airline where find number code give send need")
+_REFERENCE = Topic("ref", "airline book where find number code give send need")
 _CREDITS = Topic(
     "credit",
     "airline travel got unused left available balance price worth when expire code many use",
@@ -256,6 +262,13 @@ def asks_for_reference(question: str) -> bool:
 
 def asks_about_credits(question: str) -> bool:
     return _CREDITS.covers(significant(question), _ANY_OFFER)
+
+
+def without_places(question: str, names: Iterable[str]) -> str:
+    """Drops "in Boston" where the trip does go there, so that the rest can be recognized."""
+    choices = "|".join(map(re.escape, names))
+    mention = rf"\s(?:to|in|into|at|from|for)\s+(?:{choices})\b"
+    return re.sub(mention, "", question, flags=re.IGNORECASE) if choices else question
 
 
 def option_named(question: str) -> str | None:

@@ -8,7 +8,8 @@ from travelagent.domain.offers import FlightOffer, SeatChoice, Segment, Slice
 
 NOT_HELD = {
     "terminal": "The record does not hold the terminal or the gate.",
-    "check_in": "The record does not say when check-in or boarding opens or closes.",
+    "check_in": "The record does not say when check-in opens or closes.",
+    "boarding": "The record does not hold the boarding time.",
     "aircraft": "The record does not hold the type of aircraft.",
     "meals": "The record does not say what is served on board.",
 }
