@@ -93,9 +93,7 @@ def test_the_way_out_and_the_way_home_are_chosen_apart(busy):
     assert len(rows) == len({way(option, OUT) for option in listed}) >= 8
     fares = page.all("a", within=rows[1])
     assert len(fares) > 1
-    assert all(
-        re.search("bag.*(change|Change).*efund.*eat choice", fare.text) for fare in fares
-    )
+    assert all(re.search("bag.*(change|Change).*efund.*eat choice", fare.text) for fare in fares)
 
     page = traveler.open(fares[-1]["href"] + "&rows=99")
     assert "Way home" in page.one(aria_current="step").text
@@ -114,7 +112,9 @@ def test_sorting_and_filtering_cover_all_results_and_leave_no_trace(busy):
     listed, events = trip.all_options("flight"), Event.objects.count()
 
     def expected(fits):
-        return sorted({way(option, OUT): leaves(option) for option in filter(fits, listed)}.values())
+        return sorted(
+            {way(option, OUT): leaves(option) for option in filter(fits, listed)}.values()
+        )
 
     def shown(**filters):
         named = {f"0-{name}": value for name, value in filters.items()}
