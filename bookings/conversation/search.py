@@ -57,7 +57,9 @@ def queries(request: TripRequest, locations: Sequence[landmarks.Location] = ()) 
         if request.return_date:
             start = request.return_from or destination
             legs.append(Leg(origin=start.code, destination=origin.code, day=request.return_date))
-        found.append(FlightQuery(legs=tuple(legs), cabin=request.cabin))
+        # A supplier is asked for one cabin, so that of the way out decides.
+        cabin = request.leg(homeward=False).cabin or request.homeward.cabin
+        found.append(FlightQuery(legs=tuple(legs), cabin=cabin))
     if request.wants_hotel and destination and request.check_in and request.check_out:
         near = landmarks.landmark_in(destination, locations)
         found.append(searches.hotel_query(destination, request.check_in, request.check_out, near))

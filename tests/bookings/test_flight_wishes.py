@@ -10,6 +10,7 @@ from bookings.models import Option, Search
 from bookings.services import book
 from tests.plans.trips import TWO_CITIES
 from tests.world import FLIGHT_ONLY, NEEDS_APPROVAL, open_world
+from travelagent.domain.offers import Cabin
 from travelagent.domain.trips import Appointment, Leg, TimeWindow
 
 OUT, HOME = 0, 1
@@ -134,6 +135,12 @@ def test_wishes_hold_for_the_direction_that_they_name(busy):
     assert {len(segments(option, OUT)) for option in listed} > {1}
     assert not any("Basic" in str(option["details"]["slices"]) for option in listed)
     assert "no suitable" not in trip.last_words
+
+
+def test_a_cabin_for_one_direction_is_searched_for(small_world):
+    wish(small_world.offered(FLIGHT_ONLY), outbound=Leg(cabin=Cabin.PREMIUM_ECONOMY))
+
+    assert Search.objects.latest("pk").query.cabin is Cabin.PREMIUM_ECONOMY
 
 
 def test_a_refused_airport_and_a_refundable_fare_narrow_the_whole_list(busy):
