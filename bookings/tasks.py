@@ -21,6 +21,7 @@ from bookings.operations import heartbeat, hold, reconciliation
 from bookings.privacy import erasure, retention
 from bookings.providers import gateway, registry
 from bookings.reporting import facts
+from bookings.services import drafts
 from bookings.webhooks.events import forget_old_events
 from travelagent.assistant import Context, Dialogue, understand
 from travelagent.domain.airports import all_airports
@@ -85,6 +86,7 @@ def reconcile() -> None:
 @shared_task
 @hold.unless_held
 def forget() -> None:
+    drafts.close_expired()
     erasure.resume_erasures()
     retention.apply_retention()
 

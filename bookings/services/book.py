@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from audit.disclosure import NOTICE_LANGUAGE, NOTICE_VERSION, notice_text
 from bookings.approvals import workflow
-from bookings.conversation import collect, route
+from bookings.conversation import collect, repeat, route
 from bookings.core.errors import ConflictError, InvalidInputError
 from bookings.core.states import State
 from bookings.engine import access
@@ -61,6 +61,19 @@ def reviewed(booking: Booking, request: TripRequest) -> Understanding:
         raise InvalidInputError(problems[0].code, " ".join(problem.text for problem in problems))
     dialogue = understood.dialogue.replace(unused=booking.dialogue.unused)
     return understood.replace(dialogue=dialogue)
+
+
+@transaction.atomic
+def book_again(earlier: Booking, *, by: User) -> Booking:
+    """Open a trip like an earlier one: for its whole party, or for one of them alone."""
+    travelers = earlier.party if access.may_act(by, earlier) else [by]
+    access.require(travelers[0] in earlier.party)
+    if earlier.state not in repeat.REPEATABLE:
+        raise ConflictError("wrong_state", _("Only a trip that was booked can be booked again."))
+    with locked(_open(by, "web", travelers)) as booking:
+        repeat.plan_again(booking, earlier)
+        request_work(booking)
+    return booking
 
 
 def name_travelers(booking_id: UUID, *, by: User, travelers: Sequence[User]) -> Booking:

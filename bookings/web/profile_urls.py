@@ -1,6 +1,6 @@
 from django.urls import path
 
-from bookings.web.views import profile
+from bookings.web.views import home, profile
 
 urlpatterns = [
     path("", profile.edit, name="profile"),
@@ -9,5 +9,6 @@ urlpatterns = [
     path("arrangers/<int:pk>/remove/", profile.remove_arranger, name="remove_arranger"),
     path("guests/new/", profile.add_guest, name="new_guest"),
     path("guests/<int:pk>/remove/", profile.remove_guest, name="remove_guest"),
+    path("travelers/", home.find_travelers, name="find_travelers"),
     path("data/", profile.download, name="own_data"),
 ]

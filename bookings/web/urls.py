@@ -11,6 +11,7 @@ from bookings.web.views import (
     pictures,
     planning,
     results,
+    stops,
     trip,
     wishes,
 )
@@ -42,6 +43,8 @@ urlpatterns = [
     path("trips/<uuid:booking_id>/trip.ics", documents.calendar, name="calendar"),
     path("trips/<uuid:booking_id>/edit/", planning.plan_trip, name="edit"),
     path("trips/<uuid:booking_id>/approval/", approval.review, name="approval"),
+    path("trips/<uuid:booking_id>/again/", home.book_again, name="again"),
+    path("trips/<uuid:booking_id>/stop-hotel/", stops.set_hotel, name="stop_hotel"),
     path("credits/", airline_credits.show, name="credits"),
     path("credits/<int:pk>/mark/", airline_credits.mark, name="mark_credit"),
     path("approvals/", inbox.show, name="inbox"),

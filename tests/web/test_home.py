@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from bookings.models import Booking
-from bookings.web.views.home import PAGE_SIZE
+from bookings.web.presenters.trip_list import PAGE_SIZE
 from tests.web.pages import Visitor
 from tests.world import NEEDS_APPROVAL, RETURN_TRIP
 
@@ -67,7 +67,7 @@ def test_the_list_is_paginated_and_costs_no_query_for_each_trip(world, traveler)
     with_one = queries()
     world.ask().choose()
     for _ in range(PAGE_SIZE):
-        Booking.objects.create(traveler=world.people["traveler"], created_at="2026-01-01T00:00Z")
+        Booking.objects.create(traveler=world.people["traveler"], created_at="2027-01-11T00:00Z")
 
     assert queries() == with_one
     assert len(traveler.page.all(class_="trip-name")) == PAGE_SIZE

@@ -8,6 +8,8 @@ COMPANY_CURRENCY = env.str("COMPANY_CURRENCY", "USD")
 TRAVEL_DESK_EMAIL = env.str("TRAVEL_DESK_EMAIL", "")
 AI_PROVIDER = env.str("AI_PROVIDER", COMPANY_NAME)
 AI_DEPLOYER = env.str("AI_DEPLOYER", COMPANY_NAME)
+# A request that was never booked is closed after this many days with no message. 0 keeps it open.
+DRAFT_DAYS = env.int("DRAFT_DAYS", 14)
 
 # The language model
 
