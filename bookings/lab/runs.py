@@ -28,6 +28,7 @@ from bookings.services import book
 from bookings.shopping import searches
 from travelagent.accounts.models import User
 from travelagent.assistant import Context, Dialogue, Model, understand
+from travelagent.domain.memberships import NO_ACCOUNTS
 
 logger = logging.getLogger(__name__)
 
@@ -134,7 +135,7 @@ def _fresh_request(user: User) -> str:
         asked = (
             (name, query) for query in queries(request) for name in registry.switched_on(query.kind)
         )
-        if not any(searches.find_shared(*search) for search in asked):
+        if not any(searches.find_shared(*search, NO_ACCOUNTS) for search in asked):
             return text
     raise ConflictError("busy", "The lab has used all its dates. Try again in a few minutes.")
 

@@ -6,6 +6,7 @@ from bookings.models.cases import Case, Reconciliation
 from bookings.models.conversation import Message, Notice
 from bookings.models.extras import ExtrasListing
 from bookings.models.faq import FaqEntry
+from bookings.models.fare_codes import NegotiatedFare
 from bookings.models.idempotency import IdempotentRequest
 from bookings.models.landmarks import Office, PlaceLookup
 from bookings.models.plans import Plan, PlanPart
@@ -43,6 +44,7 @@ __all__ = [
     "Listing",
     "Message",
     "ModelCall",
+    "NegotiatedFare",
     "Notice",
     "Office",
     "Option",

@@ -13,6 +13,7 @@ from bookings.models.booking import Booking
 from bookings.models.fields import ValueField
 from bookings.models.stored_offers import OffersField, StoredOffers
 from policy.engine import Trip, Verdict
+from travelagent.domain.memberships import NO_ACCOUNTS
 from travelagent.domain.offers import AnyOffer, Offer
 from travelagent.domain.trips import TimeWindow
 from travelagent.domain.value import Value
@@ -64,6 +65,9 @@ class Search(models.Model):
     )
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     expires_at = models.DateTimeField(help_text="When to stop waiting for it, or reusing it.")
+
+    accounts = NO_ACCOUNTS
+    """What goes to the supplier with the query. It is never stored."""
 
     class Meta:
         verbose_name_plural = "searches"

@@ -60,7 +60,8 @@ def _with_register(booking: Booking, search: Search) -> Search:
     """Borrow an earlier search's register. One made only to find an offer again has none."""
     if search.register is not None or not verify_gate.claimed_ids(search):
         return search
-    listed = Search.objects.filter(inquiries__listing__booking=booking, key=search.key)
+    alike = Search.objects.filter(supplier=search.supplier, query=search.query)
+    listed = alike.filter(inquiries__listing__booking=booking)
     lent = copy(search)
     lent.register = listed.filter(register__isnull=False).values_list("register", flat=True).last()
     return lent

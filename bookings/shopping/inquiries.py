@@ -15,7 +15,7 @@ from bookings.engine.jobs import Job, Sleep
 from bookings.engine.unit_of_work import audit_decision
 from bookings.models import Booking, Inquiry, Listing, Search
 from bookings.providers import rate_limits, registry
-from bookings.shopping import searches
+from bookings.shopping import memberships, searches
 from travelagent.suppliers.outcomes import Done, NotSent, Refused, Unknown
 from travelagent.suppliers.protocols import Query
 
@@ -77,7 +77,8 @@ def _secure_search(
         return inquiry.due_at
     search = inquiry.search
     if search is None or not searches.is_alive(search):
-        search = searches.find_shared(inquiry.supplier, inquiry.listing.query)
+        accounts = memberships.accounts_at(inquiry.supplier, booking)
+        search = searches.find_shared(inquiry.supplier, inquiry.listing.query, accounts)
         if search is None:
             return _start_search(booking, inquiry)
         _attach(inquiry, search)

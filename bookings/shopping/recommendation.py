@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from bookings.core.products import PRODUCTS
 from bookings.core.products.browsing import Reason
 from bookings.models import Booking, Option
-from bookings.shopping import policy_gate
+from bookings.shopping import policy_gate, preferences
 from bookings.shopping.results import Results
 from policy.engine import Outcome, Policy, Trip, Verdict, headroom, judge_selection, strictest
 from policy.selectors import policy_for_today
@@ -77,7 +77,7 @@ def _reasons(
 ) -> list[Reason]:
     offer, rivals = option.offer, [other.offer for other in results.options]
     own = PRODUCTS[offer.kind].reasons(offer, booking.request, rivals)
-    shared = list(_of_policy(option, policy, trips))
+    shared = [*preferences.reasons(offer, booking), *_of_policy(option, policy, trips)]
     if len(rivals) > 1 and offer.price.amount == min(rival.price.amount for rival in rivals):
         shared.insert(0, Reason("cheapest", _("The lowest price of these options")))
     return [*list(own)[: max(MAX_REASONS - len(shared), 2)], *shared][:MAX_REASONS]

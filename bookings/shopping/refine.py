@@ -12,6 +12,7 @@ from bookings.core.products import PRODUCTS
 from bookings.messaging.replies import say
 from bookings.models import Booking, Listing, Option, Refined
 from bookings.shopping import results, summarize
+from bookings.shopping.preferences import preferences_for
 from bookings.shopping.shortlist import Candidate, rank
 from policy.selectors import policy_for_today
 from travelagent.assistant import Refinement
@@ -66,7 +67,7 @@ class _Step:
         self.booking, self.old, self.refinement, self.leg = booking, old, refinement, leg
         self.window_field = "return_times" if leg else "outbound_times"
         self.judged = _judged(booking, old)
-        fitting = rank(self.judged, self._request_to_keep()).fitting
+        fitting = rank(self.judged, self._request_to_keep(), preferences_for(self.booking)).fitting
         for than in self._points_of_comparison():
             self.than = than
             self.further = self._beyond(fitting)

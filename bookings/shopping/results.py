@@ -14,6 +14,7 @@ from bookings.models import Booking, Listing, Option
 from bookings.shopping import policy_gate
 from bookings.shopping.eligibility import eligible
 from bookings.shopping.plans.slots import slot_of
+from bookings.shopping.preferences import preferences_for
 from bookings.shopping.shortlist import Candidate, price_of, rank
 from travelagent.domain.offers import AnyOffer
 
@@ -39,7 +40,8 @@ class Results:
         booking, listing = self.booking, self.listing
         if booking.offers_only_plans or not self.judged:
             return self.saved
-        fitting = rank(at_same_venue(booking, self.judged) or self.judged, booking.request).fitting
+        judged = at_same_venue(booking, self.judged) or self.judged
+        fitting = rank(judged, booking.request, preferences_for(booking)).fitting
         if listing.refined and listing.refined.by_price:
             fitting.sort(key=price_of)
         others = {(found.offer.supplier, found.offer.id): found for found in fitting}

@@ -19,9 +19,11 @@ from bookings.engine.unit_of_work import audit, wake_after_commit
 from bookings.models import Booking, Search
 from bookings.models.stored_offers import compact
 from bookings.providers import gateway, registry
+from bookings.shopping.memberships import accounts_at, fingerprint
 from travelagent import memory
 from travelagent.accounts.models import User
 from travelagent.domain.landmarks import Landmark
+from travelagent.domain.memberships import Accounts
 from travelagent.domain.money import Money
 from travelagent.domain.offers import AnyOffer
 from travelagent.domain.trips import Place
@@ -70,9 +72,12 @@ def hotel_query(
     )
 
 
-def find_shared(supplier: str, query: Query) -> Search | None:
-    """An identical search that is under way or recent, and not used up."""
-    search = Search.objects.filter(key=_key(supplier, query), shared=True).first()
+def find_shared(supplier: str, query: Query, accounts: Accounts) -> Search | None:
+    """An identical search that is under way or recent, and not used up.
+
+    One that carried a person's numbers is identical only to that person's.
+    """
+    search = Search.objects.filter(key=_key(supplier, query, accounts), shared=True).first()
     if search and search.expires_at <= timezone.now():
         Search.objects.filter(pk=search.pk, expires_at=search.expires_at).update(shared=False)
         return None
@@ -87,24 +92,27 @@ def is_alive(search: Search) -> bool:
 
 def start(booking: Booking, supplier: str, query: Query, *, shared: bool) -> Search | None:
     """None when another booking began the same search first."""
-    kind = Kind(query.kind)
+    kind, accounts = Kind(query.kind), accounts_at(supplier, booking)
     try:
         with transaction.atomic():
-            return booking.searches.create(
+            search = booking.searches.create(
                 kind=kind,
                 supplier=supplier,
                 query=query,
-                key=_key(supplier, query),
+                key=_key(supplier, query, accounts),
                 shared=shared,
                 fee=settings.SEARCH_FEE if PRODUCTS[kind].has_search_fee else 0,
                 expires_at=timezone.now() + timing.lease(),
             )
     except IntegrityError:
         return None
+    search.accounts = accounts
+    return search
 
 
 def call(search: Search) -> Found:
-    found: Found = gateway.call(search.supplier, lambda adapter: adapter.search(search.query))
+    query = search.query.replace(accounts=search.accounts)
+    found: Found = gateway.call(search.supplier, lambda adapter: adapter.search(query))
     if not isinstance(found, Done) or len(found.value) < LARGE_SEARCH:
         return found
     with large_replies.parsing:
@@ -154,9 +162,10 @@ def left_for(traveler: User) -> int:
     return max(_allowance() - _recent(traveler).count(), 0)
 
 
-def count_unshared(query: Query) -> int:
+def count_unshared(booking: Booking, query: Query) -> int:
     """How many searches it would take to put a query to every supplier."""
-    return sum(find_shared(name, query) is None for name in registry.switched_on(query.kind))
+    names = registry.switched_on(query.kind)
+    return sum(find_shared(name, query, accounts_at(name, booking)) is None for name in names)
 
 
 def _allowance() -> int:
@@ -186,5 +195,6 @@ def _billed() -> QuerySet[Search]:
     return Search.objects.filter(billed=True).only("paid_by", "kind", "fee")
 
 
-def _key(supplier: str, query: Query) -> str:
-    return hashlib.sha256(f"{supplier} {query.model_dump_json()}".encode()).hexdigest()
+def _key(supplier: str, query: Query, accounts: Accounts) -> str:
+    asked = f"{supplier} {query.model_dump_json()}{fingerprint(accounts)}"
+    return hashlib.sha256(asked.encode()).hexdigest()

@@ -7,8 +7,10 @@ from decimal import Decimal
 
 from bookings.core.products import PRODUCTS
 from bookings.core.products.base import Wish
+from bookings.shopping.preferences import discount
 from policy.engine import Outcome, Verdict
 from travelagent.domain.offers import AnyOffer
+from travelagent.domain.preferences import NO_PREFERENCES, Preferences
 from travelagent.domain.trips import TripRequest
 
 SIZE = 5
@@ -34,7 +36,9 @@ class Ranking:
     """Wishes that only hidden offers meet, each with the policy's explanation."""
 
 
-def rank(candidates: Sequence[Candidate], request: TripRequest) -> Ranking:
+def rank(
+    candidates: Sequence[Candidate], request: TripRequest, preferences: Preferences = NO_PREFERENCES
+) -> Ranking:
     """What needs a reason or an approval comes last, and preferred suppliers come first."""
     if not candidates:
         return Ranking([], [], {})
@@ -60,7 +64,7 @@ def rank(candidates: Sequence[Candidate], request: TripRequest) -> Ranking:
             [not fits(offer) for fits in leanings],
             not verdict.preferred,
             verdict.outcome.rank,
-            product.score(offer, request),
+            product.score(offer, request) * discount(offer, preferences),
         )
 
     return Ranking(sorted(fitting, key=place), unmet, blocked)
@@ -74,9 +78,12 @@ def wishes(request: TripRequest, sample: AnyOffer) -> Iterator[Wish[AnyOffer]]:
 
 
 def best_few(
-    ranked: Sequence[Candidate], request: TripRequest, kept: Sequence[Candidate] = ()
+    ranked: Sequence[Candidate],
+    request: TripRequest,
+    kept: Sequence[Candidate] = (),
+    preferences: Preferences = NO_PREFERENCES,
 ) -> list[Candidate]:
-    """In the order of `ranked`: its first, the cheapest, one of each kind of terms, and variety.
+    """In the order of `ranked`: the first, the cheapest, the preferred, and a variety of terms.
 
     `kept` are listed whatever their rank or the wishes.
     """
@@ -98,9 +105,11 @@ def best_few(
         return False
 
     cheapest_first = sorted(ranked, key=price_of)
+    most_liked = sorted(ranked, key=lambda candidate: discount(candidate.offer, preferences))
     for contenders in (
         ranked,
         cheapest_first,
+        most_liked if discount(most_liked[0].offer, preferences) < 1 else [],
         [candidate for candidate in cheapest_first if product.is_flexible(candidate.offer)],
         [candidate for candidate in ranked if not candidate.offer.refundable],
         sorted(ranked, key=lambda candidate: product.score(candidate.offer, request)),

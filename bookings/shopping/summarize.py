@@ -16,6 +16,7 @@ from bookings.providers import registry
 from bookings.shopping import policy_gate, verify_gate
 from bookings.shopping.eligibility import eligible
 from bookings.shopping.plans.showing import planned_offers
+from bookings.shopping.preferences import preferences_for
 from bookings.shopping.results import as_option
 from bookings.shopping.shortlist import (
     Candidate,
@@ -107,8 +108,9 @@ def present(
 def preview(booking: Booking, listing: Listing) -> list[AnyOffer]:
     """What `present` would show of a listing. Nothing is recorded."""
     judged = policy_gate.preview(booking, eligible(booking, listing.searches), booking.choices)
-    fitting = rank(judged, booking.request).fitting
-    return [pick.offer for pick in best_few(fitting, booking.request)]
+    preferences = preferences_for(booking)
+    fitting = rank(judged, booking.request, preferences).fitting
+    return [pick.offer for pick in best_few(fitting, booking.request, (), preferences)]
 
 
 def offer_alternatives(booking: Booking, kinds: Collection[str] = ()) -> bool:
@@ -137,11 +139,12 @@ def candidates(booking: Booking, listing: Listing) -> list[Candidate]:
 def fill(
     booking: Booking, listing: Listing, judged: list[Candidate], picked: Collection[str] = ()
 ) -> Shown:
-    ranking = rank(judged, booking.request)
+    preferences = preferences_for(booking)
+    ranking = rank(judged, booking.request, preferences)
     if listing.refined and listing.refined.by_price:
         ranking.fitting.sort(key=price_of)
     kept = cheapest_of(judged, {*picked, *planned_offers(booking)})
-    best = best_few(ranking.fitting, booking.request, kept)
+    best = best_few(ranking.fitting, booking.request, kept, preferences)
     options = [as_option(listing, pick, position) for position, pick in enumerate(best)]
     for option in options:
         option.picked = option.offer.identity in picked

@@ -15,6 +15,7 @@ from bookings.models import (
     Erasure,
     FaqEntry,
     LegalHold,
+    NegotiatedFare,
 )
 from bookings.reporting import facts
 from policy.models import ExchangeRate, FareFamily
@@ -103,6 +104,7 @@ class Company:
         CompanyCard.objects.create(card=card, saved_by=people["travel_manager"], checkout_id="cs")
         FaqEntry.objects.create(question="Is there parking?", answer="Yes.")
         save_office()
+        NegotiatedFare.objects.create(airline="QF", code="ACME1")
         LegalHold.objects.create(person=owner, reason="Audit", ends_on=today + timedelta(9))
         Erasure.objects.create(person=people[LEAVER])
         FareFamily.objects.create(name="Saver")

@@ -24,7 +24,7 @@ _GROUPS = [
         """bookings:trips bookings:plan bookings:inbox bookings:places bookings:profile
         bookings:name_arranger bookings:new_guest bookings:own_data bookings:credits
         api:booking-list api:user-list policy:mine account_change_password
-        mfa_index mfa_authenticate api_tokens""",
+        mfa_index mfa_authenticate api_tokens bookings:find_travelers""",
     ),
     (  # These want the demo, a signature, a secret link, single sign-on or a fresh sign-in.
         (NOBODY, NOBODY),
@@ -53,7 +53,7 @@ _GROUPS = [
     ((ACTORS, TRAVELER), "bookings:travelers"),
     ((TRIP_READERS, TRAVELER), "api:booking-travelers"),
     ((MANAGER | COMPLIANCE, NOBODY), "admin:bookings_booking_report"),
-    ((ACTORS, NOBODY), "bookings:edit bookings:profile_of"),
+    ((ACTORS, NOBODY), "bookings:again bookings:stop_hotel bookings:edit bookings:profile_of"),
     ((TRIP_READERS, APPROVER), "bookings:approval"),
     ((APPROVER, APPROVER), "api:booking-approval"),
     ((TRAVELER, TRAVELER), "bookings:end_absence bookings:remove_guest revoke_api_token"),
@@ -93,6 +93,7 @@ _MODELS = {
         (
             "bookings.absence",
             "bookings.faqentry",
+            "bookings.negotiatedfare",
             "bookings.office",
             "policy.exchangerate",
             "policy.farefamily",

@@ -5,8 +5,10 @@ import json
 import pytest
 
 from bookings.privacy.erasure import request_erasure
+from bookings.shopping import results, shortlist
 from tests.privacy.dump import tables_holding
-from tests.web.pages import Visitor
+from tests.web.pages import Visitor, url_of
+from tests.world import FLIGHT_ONLY, open_world
 from travelagent.accounts.models import User
 from travelagent.domain.people import Documents, HotelLoyalty, Need
 from travelagent.domain.preferences import Preferences
@@ -83,3 +85,45 @@ def test_needs_and_hotel_numbers_are_encrypted_hidden_and_erased(world, traveler
     assert profile_of(world).documents.needs == ()
     request_erasure(profile_of(world), by=None)
     assert (profile_of(world).documents, profile_of(world).preferred_seat) == (Documents(), "")
+
+
+def prefer(world, **preferences):
+    User.objects.filter(pk=world.people["traveler"].pk).update(**preferences)
+
+
+def vendors(trip, kind):
+    return [option.offer.vendor for option in trip.row.shown_options() if option.offer.kind == kind]
+
+
+def test_a_preferred_airline_is_shown_hides_no_other_and_gives_way_to_the_request(db):
+    with open_world() as world:
+        assert "Delta Air Lines" not in vendors(world.ask(FLIGHT_ONLY, role="colleague"), "flight")
+        prefer(world, preferred_airlines=["DL"], preferred_seat="aisle")
+        traveler = Visitor(world.people["traveler"])
+
+        trip = world.ask(FLIGHT_ONLY)
+
+        # The company prefers United, which still comes first.
+        assert vendors(trip, "flight")[0] == "United Airlines"
+        assert "Delta Air Lines" in vendors(trip, "flight")
+        page = traveler.open(url_of(trip))
+        assert page.one(class_="from-profile").text.startswith("Aisle, from your profile")
+        assert "Delta Air Lines, from your profile" in page.one(id="options").text
+
+        assert set(vendors(trip.say("On Southwest"), "flight")) == {"Southwest Airlines"}
+        assert "Delta Air Lines, from your profile" not in traveler.open(url_of(trip)).text
+
+
+def test_a_preferred_programmes_hotels_rise_and_hide_no_other(db):
+    def places_of_hyatts(role):
+        trip = world.ask("Hotel in San Francisco, 9 to 12 February", role=role)
+        options = results.on_offer(trip.row)["hotel"].options
+        return [at for at, option in enumerate(options) if option.offer.chain == "Hyatt"]
+
+    with open_world(size="real") as world:
+        prefer(world, hotel_programmes=["hyatt"])
+        usual, preferred = places_of_hyatts("colleague"), places_of_hyatts("traveler")
+
+    assert len(preferred) == len(usual)
+    assert preferred[0] < shortlist.SIZE
+    assert sum(preferred) < sum(usual)

@@ -60,6 +60,10 @@ class Documents(_Confidential):
     def flight_needs(self) -> tuple[Need, ...]:
         return tuple(need for need in self.needs if need is not Need.ACCESSIBLE_ROOM)
 
+    @property
+    def room_needs(self) -> tuple[Need, ...]:
+        return tuple(need for need in self.needs if need is Need.ACCESSIBLE_ROOM)
+
     def masked(self) -> "Documents":
         """For display: the same documents, with only the end of each number, and no needs."""
         passport, known = self.passport, self.known_traveler_number

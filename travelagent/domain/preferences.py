@@ -53,3 +53,6 @@ class Preferences(Value):
             airlines=() if names_airline else airlines,
             hotel_programmes=() if request.hotel_names else self.hotel_programmes,
         )
+
+
+NO_PREFERENCES = Preferences()

@@ -1,5 +1,6 @@
 """Exchange rates, taxes, and injected price rises."""
 
+from collections.abc import Iterable
 from decimal import Decimal
 
 from travelagent.domain.money import Money
@@ -7,6 +8,8 @@ from travelagent.sandbox.faults import Context, Kind
 from travelagent.sandbox.store import Store
 
 RISE = Decimal("1.1")
+MEMBER_PRICE = Decimal("0.97")
+NEGOTIATED_PRICE = Decimal("0.92")
 FARE_TAX_PERCENT = 15
 ROOM_TAX_PERCENT = 12
 
@@ -22,6 +25,11 @@ PER_DOLLAR = {
 
 def from_dollars(dollars: float, currency: str) -> Money:
     return Money.of(f"{dollars * PER_DOLLAR[currency]:.3f}", currency)
+
+
+def discounts(members: Iterable[str], negotiated: Iterable[str]) -> dict[str, Decimal]:
+    """By airline. Any number or code is honoured, and the two do not add up."""
+    return dict.fromkeys(members, MEMBER_PRICE) | dict.fromkeys(negotiated, NEGOTIATED_PRICE)
 
 
 def tax_in_fare(price: Money) -> Money:

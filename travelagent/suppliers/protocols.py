@@ -6,10 +6,11 @@ from datetime import date, datetime
 from enum import StrEnum
 from typing import Literal, Protocol, Self
 
-from pydantic import AwareDatetime
+from pydantic import AwareDatetime, Field
 
 from travelagent.domain.extras import ExtraKind, ExtrasOnSale
 from travelagent.domain.landmarks import Landmark
+from travelagent.domain.memberships import NO_ACCOUNTS, Accounts
 from travelagent.domain.money import Money
 from travelagent.domain.names import NameLimits
 from travelagent.domain.offers import AnyOffer, Cabin, FlightOffer, HotelOffer, Offer, Slice
@@ -48,6 +49,8 @@ class FlightQuery(Value):
     cabin: Cabin | None = None
     nonstop: bool = False
     exchange: Exchange | None = None
+    accounts: Accounts = Field(NO_ACCOUNTS, exclude=True, repr=False)
+    """Never serialised, so no number reaches a table, a log or an export by way of a query."""
 
     @property
     def first_day(self) -> date:
@@ -68,6 +71,7 @@ class HotelQuery(Value):
     time_zone: str | None = omitted_if(None)
     near: Landmark | None = omitted_if(None)
     """What to search around, in place of the city's centre."""
+    accounts: Accounts = Field(NO_ACCOUNTS, exclude=True, repr=False)
 
     @property
     def centre(self) -> Landmark:
@@ -286,6 +290,12 @@ class Write(Value):
     target: Record | None = None
     """The record that it acts on. None when it creates one."""
 
+    @property
+    def room_request(self) -> str:
+        """The remark, after any need that the guests' documents state."""
+        is_needed = any(guest.documents.room_needs for guest in self.passengers)
+        return f"{'Accessible room required.' if is_needed else ''} {self.remark}".strip()
+
 
 def flight_days(slices: Sequence[Slice]) -> list[tuple[str, date]]:
     """Identifies flights by number and day, since the airline may have retimed them."""
@@ -338,6 +348,14 @@ class Capabilities(Value):
     """Look up an address or a venue: the adapter is also a `PlaceFinder`."""
     single_use_searches: bool = False
     """One order uses up every offer of the search that it came from."""
+    fare_codes: bool = False
+    """Search with the company's negotiated codes, and sell the fares that they bring."""
+    member_fares: bool = False
+    """Search with a traveler's airline loyalty numbers."""
+    hotel_programmes: tuple[str, ...] = ()
+    """Those whose numbers a search can carry."""
+    accessibility_needs: bool = False
+    """Pass them on with a booking."""
     names: NameLimits = NameLimits()
     remark_pattern: str | None = None
     """What a traveler's request must match to be sent with a purchase. None if it takes none."""

@@ -25,6 +25,7 @@ from bookings.models.saga import CHECKING
 from bookings.quotes.double_booking import Overlap, overlaps_seen_by
 from bookings.quotes.extras import chosen_on
 from bookings.quotes.party import quoted_names
+from bookings.quotes.reminders import reminders_for
 from bookings.shopping import searches
 from bookings.shopping.plans.showing import shown_plans
 from bookings.summary.parts import Part
@@ -211,6 +212,9 @@ class BookingSerializer(Serializer):
         help_text="The traveler's words that had no effect. Empty for approvers and companions."
     )
     remarks = serializers.SerializerMethodField(help_text="Such words that were passed on.")
+    reminders = serializers.SerializerMethodField(
+        help_text="What becomes of accessibility needs and hotel numbers. Empty for approvers."
+    )
     travelers = TravelerSerializer(source="party", many=True)
     messages = MessageSerializer(many=True)
     options = OptionSerializer(source="shown_options", many=True)
@@ -280,6 +284,9 @@ class BookingSerializer(Serializer):
     @extend_schema_field(ChangeSerializer(allow_null=True))
     def get_change(self, booking: Booking) -> Any:
         return ChangeSerializer(booking).data if booking.change else None
+
+    def get_reminders(self, booking: Booking) -> list[str]:
+        return reminders_for(booking, self.context["visibility"].viewer)
 
     def get_open_cases(self, booking: Booking) -> int:
         return len(booking.open_cases)

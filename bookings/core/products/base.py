@@ -8,13 +8,14 @@ from decimal import Decimal
 from typing import Any, Generic
 
 from bookings.core.nights import Stay
-from bookings.core.products.browsing import Filter, OfferT, Order, Reason
+from bookings.core.products.browsing import Filter, Liking, OfferT, Order, Reason
 from bookings.core.products.entries import Entry, certainty_of
 from bookings.core.states import Kind
 from bookings.core.timing import safely_undoable
 from travelagent.domain.money import Money
 from travelagent.domain.offers import AnyOffer
-from travelagent.domain.people import Documents
+from travelagent.domain.people import Documents, Need
+from travelagent.domain.preferences import Preferences
 from travelagent.domain.trips import TripRequest
 from travelagent.suppliers.protocols import Capabilities, Operation, Query, Record, Status
 
@@ -97,6 +98,9 @@ class Product(ABC, Generic[OfferT]):
         """Why it is recommended, the weightiest first. `rivals` are all options, itself too."""
         return ()
 
+    def likings(self, offer: OfferT, preferences: Preferences) -> Iterable[Liking]:
+        return ()
+
     def rows(self, offer: OfferT) -> tuple[str, ...]:
         """The row of results that holds it, at each step of choosing: a hotel, or each journey."""
         return (offer.name,)
@@ -145,6 +149,14 @@ class Product(ABC, Generic[OfferT]):
     def price_label(self, offer: OfferT) -> str:
         """What a receipt writes beside the price."""
         return offer.name
+
+    def needs_of(self, documents: Documents) -> tuple[Need, ...]:
+        """The accessibility needs that its vendor should hear of."""
+        return ()
+
+    def programme_of(self, offer: OfferT) -> str | None:
+        """The hotel programme in which it earns points."""
+        return None
 
     def needs_passport(self, offer: OfferT) -> bool:
         return False

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from travelagent.domain.offers import AnyOffer
@@ -42,3 +43,11 @@ class Reason:
 
     code: str
     text: str
+
+
+class Liking(NamedTuple):
+    """One of a profile's preferences that an offer meets."""
+
+    name: str
+    worth: Decimal
+    """The share of its cost that the ranking overlooks."""

@@ -11,14 +11,15 @@ from django.utils.translation import ngettext_lazy
 from bookings.core import extras, nights, open_jaws
 from bookings.core.products import flight_answers, flight_documents, flight_filters, flight_ranking
 from bookings.core.products.base import Product, TermChange, Wish
-from bookings.core.products.browsing import Filter, Order, Reason
+from bookings.core.products.browsing import Filter, Liking, Order, Reason
 from bookings.core.products.entries import Entry, certainty_of
 from bookings.core.products.flight_wishes import wishes_of
 from bookings.core.states import Kind
 from travelagent.domain.airports import find_airport
 from travelagent.domain.money import Money
 from travelagent.domain.offers import AnyOffer, FlightOffer, Segment, Slice
-from travelagent.domain.people import Documents
+from travelagent.domain.people import Documents, Need
+from travelagent.domain.preferences import Preferences
 from travelagent.domain.seats import Seats, seats_of
 from travelagent.domain.trips import Place, TripRequest
 from travelagent.suppliers.protocols import (
@@ -138,6 +139,9 @@ class Flight(Product[FlightOffer]):
     ) -> Iterator[Reason]:
         return flight_ranking.reasons(offer, request, rivals)
 
+    def likings(self, offer: FlightOffer, preferences: Preferences) -> Iterator[Liking]:
+        return flight_ranking.likings(offer, preferences)
+
     def rows(self, offer: FlightOffer) -> tuple[str, ...]:
         return tuple(map(_aircraft, offer.slices))
 
@@ -177,6 +181,9 @@ class Flight(Product[FlightOffer]):
 
     def price_label(self, offer: FlightOffer) -> str:
         return str(_("Fare"))
+
+    def needs_of(self, documents: Documents) -> tuple[Need, ...]:
+        return documents.flight_needs
 
     def needs_passport(self, offer: FlightOffer) -> bool:
         return offer.needs_passport

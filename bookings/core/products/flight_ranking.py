@@ -8,9 +8,10 @@ from math import prod
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from bookings.core.products.browsing import Reason
+from bookings.core.products.browsing import Liking, Reason
 from bookings.core.products.flight_wishes import is_basic, is_red_eye, lands
 from travelagent.domain.offers import FlightOffer, Slice
+from travelagent.domain.preferences import Preferences
 from travelagent.domain.trips import TripRequest
 from travelagent.formats import duration, local
 
@@ -22,6 +23,8 @@ UNSOCIABLE_HOURS = 1.06
 A_BASIC_FARE = 1.2
 
 EARLY, LATE = time(6), time(23)
+A_PREFERRED_AIRLINE = Decimal("0.2")
+THE_USUAL_BAGS = Decimal("0.1")
 
 
 def score(offer: FlightOffer, request: TripRequest) -> Decimal:
@@ -32,6 +35,14 @@ def score(offer: FlightOffer, request: TripRequest) -> Decimal:
         cost += penalty.amount
     factor = prod(map(_inconvenience, offer.slices)) ** (1 / len(offer.slices))
     return cost * Decimal(factor * (A_BASIC_FARE if is_basic(offer) else 1))
+
+
+def likings(offer: FlightOffer, preferences: Preferences) -> Iterator[Liking]:
+    if offer.airline in preferences.airlines:
+        yield Liking(offer.airline_name, A_PREFERRED_AIRLINE)
+    if (bags := preferences.checked_bags) and (offer.checked_bags or 0) >= bags:
+        text = ngettext("%(n)d checked bag", "%(n)d checked bags", bags)
+        yield Liking(text % {"n": bags}, THE_USUAL_BAGS)
 
 
 def reasons(

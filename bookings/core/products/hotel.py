@@ -11,16 +11,19 @@ from django.utils.translation import ngettext_lazy
 from bookings.core import nights
 from bookings.core.products import hotel_answers, hotel_filters, hotel_ranking
 from bookings.core.products.base import Product, TermChange, Wish
-from bookings.core.products.browsing import Filter, Order, Reason
+from bookings.core.products.browsing import Filter, Liking, Order, Reason
 from bookings.core.products.entries import Entry, certainty_of
 from bookings.core.products.hotel_wishes import wishes_of
 from bookings.core.states import Kind
 from travelagent.domain.offers import AnyOffer, HotelOffer
+from travelagent.domain.people import Documents, Need
+from travelagent.domain.preferences import HOTEL_PROGRAMMES, Preferences, programme_of
 from travelagent.domain.spelling import name_key
 from travelagent.domain.trips import TripRequest
 from travelagent.suppliers.protocols import Operation, Record, Status
 
 BEDTIME, SMALL_HOURS = time(23, 30), time(0, 30)
+A_PREFERRED_PROGRAMME = Decimal("0.2")
 
 SENTENCES = {
     "choose": _("Choose a hotel"),
@@ -99,6 +102,16 @@ class Hotel(Product[HotelOffer]):
         self, offer: HotelOffer, request: TripRequest, rivals: Sequence[HotelOffer]
     ) -> Iterable[Reason]:
         return hotel_ranking.reasons(offer, request, rivals)
+
+    def likings(self, offer: HotelOffer, preferences: Preferences) -> Iterator[Liking]:
+        if (key := self.programme_of(offer)) and key in preferences.hotel_programmes:
+            yield Liking(HOTEL_PROGRAMMES[key].name, A_PREFERRED_PROGRAMME)
+
+    def programme_of(self, offer: HotelOffer) -> str | None:
+        return programme_of(offer.chain)
+
+    def needs_of(self, documents: Documents) -> tuple[Need, ...]:
+        return documents.room_needs
 
     def rows(self, offer: HotelOffer) -> tuple[str, ...]:
         """Not by its id, so that two suppliers' rates for one hotel can share its card."""

@@ -46,7 +46,7 @@ class QueryPicker:
     def __init__(self, booking: Booking) -> None:
         self.booking, self.request = booking, booking.request
         self._query = cache(partial(_query, self.request, landmarks.locate(booking)))
-        self._price = cache(lambda need: searches.count_unshared(self._query(need)))
+        self._price = cache(lambda need: searches.count_unshared(booking, self._query(need)))
 
     @cached_property
     def left(self) -> int:

@@ -1,6 +1,7 @@
 """Sells flights. Search, price, hold, pay and cancel are refused out of order."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 from decimal import Decimal
 from string import digits
@@ -58,6 +59,7 @@ class FlightDesk:
         passengers: Sequence[Passenger],
         ctx: Context,
         lifetime: timedelta = OFFER_LIFETIME,
+        discounts: dict[str, Decimal] | None = None,
     ) -> Search:
         check_legs(query.legs, ctx)
         search = Search(
@@ -67,6 +69,7 @@ class FlightDesk:
             passengers=tuple(passengers),
             expires_at=ctx.now + lifetime,
             size=self._inventory.size,
+            discounts=discounts or {},
             empty=bool(ctx.injected(Kind.NO_RESULTS)),
         )
         return self.searches.add(search)
@@ -294,6 +297,8 @@ class FlightDesk:
         return () if search.empty else self._inventory.fares(search.query, search.size)
 
     def _offer(self, search: Search, position: int, fare: Fare) -> Offer:
+        if share := search.discounts.get(fare.airline):
+            fare = replace(fare, listed=fare.listed * share)
         price = self._market.price(fare.identity, fare.listed)
         return Offer(chance.item_id(search.id, position), search, fare, price)
 

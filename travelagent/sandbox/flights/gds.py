@@ -36,17 +36,21 @@ class GdsDesk:
         self.pnrs = Table(store, "pnr", Pnr)
 
     def search(
-        self, query: Query, ctx: Context, lifetime: timedelta = NEVER_EXPIRES
+        self,
+        query: Query,
+        ctx: Context,
+        lifetime: timedelta = NEVER_EXPIRES,
+        discounts: dict[str, Decimal] | None = None,
     ) -> list[Offer]:
         """Low-cost fares, which must be paid for at once, are not sold through a GDS."""
-        search = self._flights.search(query, (), ctx, lifetime)
+        search = self._flights.search(query, (), ctx, lifetime, discounts)
         return [offer for offer in self._flights.offers(search) if offer.fare.family.holdable]
 
     def find_offer(self, flights: Sequence[FlightKey], booking_class: str, seats: int) -> str:
         """The id of an offer for those flights. Only what some search has listed can be sold."""
         for search in self._flights.searches.scan(f"day {flights[0][3]}", newest_first=True):
             offers = self._flights.offers(search) if search.query.seats == seats else ()
-            for offer in offers if not search.passengers else ():
+            for offer in offers if not (search.passengers or search.discounts) else ():
                 keys = [
                     (flight.airline, flight.number, flight.origin, flight.local_date)
                     for flight in offer.fare.flights

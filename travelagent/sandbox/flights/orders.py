@@ -38,6 +38,8 @@ class Search(Row):
     empty: bool = False
     expired_offers: tuple[str, ...] = ()
     booked: bool = False
+    discounts: dict[str, Decimal] = {}
+    """The share of its listed fares that an airline charges this customer."""
 
     @property
     def tags(self) -> tuple[str, ...]:

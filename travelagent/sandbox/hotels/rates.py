@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from travelagent.domain.money import Money
 from travelagent.sandbox import chance
 from travelagent.sandbox.hotels.properties import Property
-from travelagent.sandbox.prices import from_dollars
+from travelagent.sandbox.prices import MEMBER_PRICE, from_dollars
 from travelagent.sandbox.sizes import Size
 
 ARRIVAL = time(18)
@@ -29,6 +29,8 @@ class Stay:
     check_out: date
     rooms: tuple[Party, ...]
     currency: str
+    member_of: str | None = None
+    """The chain that gives this guest its members' price."""
 
     @property
     def nights(self) -> int:
@@ -87,6 +89,8 @@ class Rate:
 def rates_of(hotel: Property, stay: Stay, size: Size) -> tuple[Rate, ...]:
     has_deluxe = size.is_full or (size is Size.SMALL and hotel.stars >= 4)
     nightly = hotel.nightly_dollars * (1 + 0.15 * chance.fraction(hotel.id, stay.check_in))
+    if stay.member_of and hotel.chain == stay.member_of:
+        nightly *= float(MEMBER_PRICE)
     return tuple(
         Rate(hotel, stay, plan, from_dollars(nightly * plan.multiple, stay.currency) * stay.nights)
         for plan in (PLANS if has_deluxe else PLANS[:2])

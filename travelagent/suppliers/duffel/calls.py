@@ -64,6 +64,8 @@ class Duffel(Adapter):
         extras=True,
         find_lost=True,
         single_use_searches=True,
+        fare_codes=True,
+        member_fares=True,
         names=passengers.NAMES,
     )
 
@@ -85,7 +87,9 @@ class Duffel(Adapter):
     def search(self, query: FlightQuery) -> Outcome[Sequence[FlightOffer]]:
         if exchange := query.exchange:
             return self._ask(lambda call: changes.search(call, query, exchange))
-        return self._ask(lambda call: _search(call, query))
+        found = self._ask(lambda call: _search(call, query))
+        member = query.accounts.member
+        return passengers.without_document_numbers(found, [member] if member else [])
 
     def price(self, offer: FlightOffer) -> Outcome[FlightOffer]:
         price = _price if offer.change_cost is None else changes.price
@@ -199,6 +203,10 @@ def _search(call: Call, query: FlightQuery) -> Sequence[FlightOffer]:
         ],
         "passengers": [{"type": "adult"}] * query.adults,
     }
+    if member := query.accounts.member:
+        request["passengers"][0] = passengers.searching(member)
+    if codes := query.accounts.fare_codes:
+        request["private_fares"] = {fare.airline: [{"corporate_code": fare.code}] for fare in codes}
     if query.cabin:
         request["cabin_class"] = query.cabin.value
     if query.nonstop:

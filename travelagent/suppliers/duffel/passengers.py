@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from travelagent.domain.memberships import Member
 from travelagent.domain.names import NameLimits, UnticketableNameError, ticket_name
 from travelagent.domain.offers import FlightOffer
 from travelagent.domain.people import Documents, Passenger
 from travelagent.suppliers.adapter import Call
 from travelagent.suppliers.duffel import wire
-from travelagent.suppliers.outcomes import Done, Outcome, Recovery
-from travelagent.suppliers.protocols import Record, Write
+from travelagent.suppliers.outcomes import Done, Outcome, Recovery, T
+from travelagent.suppliers.protocols import Write
 
 NAMES = NameLimits(longest_part=20)
 SHORTEST_SCRUBBED = 4
@@ -25,6 +26,16 @@ def describe(call: Call, write: Write, offer: FlightOffer) -> list[dict[str, Any
         {"id": seat.id, **_person(call, person), **_documents(call, person, offer)}
         for seat, person in zip(terms.passengers, write.passengers, strict=True)
     ]
+
+
+def searching(member: Member) -> dict[str, Any]:
+    """Duffel takes loyalty accounts only together with a name."""
+    return {
+        "type": "adult",
+        "given_name": member.name.given,
+        "family_name": member.name.family,
+        "loyalty_programme_accounts": _loyalty_accounts(member.documents),
+    }
 
 
 def documents_sent(documents: Documents, offer: FlightOffer) -> Documents:
@@ -46,8 +57,8 @@ def documents_sent(documents: Documents, offer: FlightOffer) -> Documents:
 
 
 def without_document_numbers(
-    outcome: Outcome[Record], people: Sequence[Passenger]
-) -> Outcome[Record]:
+    outcome: Outcome[T], people: Sequence[Passenger | Member]
+) -> Outcome[T]:
     """Mask document numbers in a failure, which quotes Duffel's error code and field name."""
     numbers = [number for person in people for number in _numbers(person.documents)]
     patterns = [re.escape(number) for number in numbers if len(number) >= SHORTEST_SCRUBBED]
@@ -82,12 +93,16 @@ def _documents(call: Call, person: Passenger, offer: FlightOffer) -> dict[str, A
         call.refuse("passport_required", Recovery.PERSON, detail)
     papers = {
         "identity_documents": list(_identity_documents(documents)),
-        "loyalty_programme_accounts": [
-            {"airline_iata_code": account.airline, "account_number": account.number}
-            for account in documents.loyalty
-        ],
+        "loyalty_programme_accounts": _loyalty_accounts(documents),
     }
     return {name: listed for name, listed in papers.items() if listed}
+
+
+def _loyalty_accounts(documents: Documents) -> list[dict[str, str]]:
+    return [
+        {"airline_iata_code": account.airline, "account_number": account.number}
+        for account in documents.loyalty
+    ]
 
 
 def _identity_documents(documents: Documents) -> Iterator[dict[str, str]]:

@@ -184,7 +184,12 @@ class Offer(Priced, PassengerTerms):
 def read_listed_offer(payload: Any) -> offers.FlightOffer:
     """One of a search's thousands, which would each keep kilobytes that nothing reads."""
     kept = {name: payload[name] for name in PassengerTerms.model_fields if name in payload}
-    return read_offer(payload).replace(payload=kept)
+    return read_offer(payload).replace(payload=_anonymous(kept))
+
+
+def _anonymous(payload: dict[str, Any]) -> dict[str, Any]:
+    """An offer repeats the name and the loyalty numbers that were searched with."""
+    return payload | {"passengers": [{"id": seat["id"]} for seat in payload["passengers"]]}
 
 
 def read_offer(payload: Any) -> offers.FlightOffer:
@@ -197,7 +202,7 @@ def read_offer(payload: Any) -> offers.FlightOffer:
         id=offer.id,
         price=offer.total,
         expires_at=offer.expires_at,
-        payload=payload,
+        payload=_anonymous(payload),
         airline=offer.owner.iata_code,
         airline_name=offer.owner.name,
         slices=tuple(journey.read() for journey in offer.slices),

@@ -33,6 +33,8 @@ MAX_HOTELS = 100
 RATES_ASKED_FOR = 25
 MAX_PROPERTY_IDS = 500
 """The ids must all fit in one URL."""
+PROGRAMME_IDS = {"hilton": "HH"}
+"""LiteAPI's documents give the id of no other programme."""
 
 
 class LiteApi(Adapter):
@@ -40,7 +42,12 @@ class LiteApi(Adapter):
 
     name = wire.NAME
     capabilities = Capabilities(
-        cancel=True, find_lost=True, find_places=True, remark_pattern=".{1,500}"
+        cancel=True,
+        find_lost=True,
+        find_places=True,
+        hotel_programmes=tuple(PROGRAMME_IDS),
+        accessibility_needs=True,
+        remark_pattern=".{1,500}",
     )
 
     def __init__(
@@ -100,6 +107,12 @@ class LiteApi(Adapter):
             "includeHotelData": True,
             "timeout": _supplier_timeout(call, at_most=10),
         }
+        if member := query.accounts.member:
+            details = [
+                {"programId": PROGRAMME_IDS[card.programme], "membershipId": card.number}
+                for card in member.documents.hotel_loyalty
+            ]
+            request |= {"loyaltyProgram": details[0]["programId"], "loyaltyProgramDetails": details}
         body = _read_or_none(call, "POST", f"{self._search_url}/hotels/rates", json=request)
         offers = [] if body is None else wire.read_search(body, query, datetime.now(UTC))
         return sorted(offers, key=lambda offer: offer.price.amount)
@@ -149,7 +162,7 @@ class LiteApi(Adapter):
             "email": guest.email,
             "phone": guest.phone,
         }
-        occupant = person | ({"remarks": write.remark} if write.remark else {})
+        occupant = person | ({"remarks": write.room_request} if write.room_request else {})
         request = {
             "prebookId": prebook.prebook_id,
             "clientReference": write.reference,

@@ -33,7 +33,9 @@ class Sabre(office.Office):
     """Sells published (ATPCO) fares, and pays for tickets in the agency's own settlement."""
 
     name = itineraries.NAME
-    capabilities = Capabilities(hold=True, cancel=True, void=True, refund=True, names=office.NAMES)
+    capabilities = Capabilities(
+        hold=True, cancel=True, void=True, refund=True, accessibility_needs=True, names=office.NAMES
+    )
 
     def __init__(
         self,
@@ -252,6 +254,8 @@ def _identity(traveler: Json, person: Passenger, documents: Documents) -> Json:
                 "issuingCountryCode": KNOWN_TRAVELER_COUNTRY,
             }
         )
+    if documents.flight_needs:
+        details["specialServices"] = [{"code": need.value} for need in documents.flight_needs]
     if documents.loyalty:
         details["loyaltyPrograms"] = [
             {

@@ -34,7 +34,9 @@ class SabreHotels(office.Office):
     """Books one room, in a PNR of its own, on the agency's guarantee and never on a card."""
 
     name = lodging.NAME
-    capabilities = Capabilities(cancel=True, names=office.NAMES, remark_pattern=REMARK_PATTERN)
+    capabilities = Capabilities(
+        cancel=True, accessibility_needs=True, names=office.NAMES, remark_pattern=REMARK_PATTERN
+    )
 
     def __init__(
         self, *, iata_number: str | None = None, sandbox_pictures_url: str = "", **access: Any
@@ -138,8 +140,8 @@ class SabreHotels(office.Office):
             "paymentPolicy": payload.policy,
             "formOfPayment": 1,
         }
-        if write.remark:
-            request["hotel"]["specialInstruction"] = write.remark
+        if write.room_request:
+            request["hotel"]["specialInstruction"] = write.room_request
         request["payment"] = {"formsOfPayment": [self._guarantees[payload.guarantee]]}
         fallback = office.requested_record(Status.PENDING, offer.price, write)
         return office.create(call, request, Booking.room_record, fallback)

@@ -50,7 +50,9 @@ class Travelport(GdsAdapter):
     """Tickets are paid as cash, which the agency settles through ARC or its BSP."""
 
     name = wire.NAME
-    capabilities = Capabilities(hold=True, cancel=True, void=True, names=NAMES)
+    capabilities = Capabilities(
+        hold=True, cancel=True, void=True, fare_codes=True, member_fares=True, names=NAMES
+    )
 
     def __init__(
         self,

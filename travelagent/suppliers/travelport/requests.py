@@ -58,6 +58,17 @@ def search(query: FlightQuery) -> Json:
             {"@type": "ConnectionPreferencesAir", "FlightType": {"connectionType": "NonStopDirect"}}
         ]
     request["SearchModifiersAir"] = modifiers
+    if member := query.accounts.member:
+        request["PassengerCriteria"][0]["CustomerLoyalty"] = _loyalty(member.documents)
+    if codes := query.accounts.fare_codes:
+        identifiers = [
+            {"organizationCodeType": "Account", "supplier": fare.airline, "value": fare.code}
+            for fare in codes
+        ]
+        request["PricingModifiersAir"] = {
+            "@type": "PricingModifiersAir",
+            "OrganizationInformation": {"OrganizationIdentifier": identifiers},
+        }
     return {"CatalogProductOfferingsQueryRequest": {"CatalogProductOfferingsRequest": request}}
 
 
@@ -97,11 +108,13 @@ def traveler(person: Passenger, name: TicketName, documents: Documents) -> Json:
         "Telephone": [_mobile(person)],
         "Email": [{"value": person.email}],
         "TravelDocument": [holder | document for document in _travel_documents(documents)],
-        "CustomerLoyalty": [
-            {"supplier": account.airline, "value": account.number} for account in documents.loyalty
-        ],
+        "CustomerLoyalty": _loyalty(documents),
     }
     return {"Traveler": {name: part for name, part in details.items() if part}}
+
+
+def _loyalty(documents: Documents) -> list[Json]:
+    return [{"supplier": account.airline, "value": account.number} for account in documents.loyalty]
 
 
 def _travel_documents(documents: Documents) -> Iterator[Json]:

@@ -20,6 +20,7 @@ from travelagent.sandbox.formats.duffel import payloads, requests, services
 from travelagent.sandbox.formats.duffel.flights import amount, slice_id
 from travelagent.sandbox.formats.duffel.requests import Envelope
 from travelagent.sandbox.formats.duffel.webhooks import Endpoint, Webhooks
+from travelagent.sandbox.prices import discounts
 from travelagent.sandbox.refusals import Reason, RefusedError
 from travelagent.sandbox.store import Store
 from travelagent.sandbox.wire import Api, Json, Reply, Request, Route, check_key
@@ -150,7 +151,11 @@ class Duffel(Api):
             {"id": f"pas_{self._store.new_id()}", **passenger.model_dump()}
             for passenger in body.passengers
         ]
-        search = self._desk.search(query, passengers, ctx)
+        accounts = (
+            card for person in body.passengers for card in person.loyalty_programme_accounts
+        )
+        shares = discounts((card.airline_iata_code for card in accounts), body.private_fares)
+        search = self._desk.search(query, passengers, ctx, discounts=shares)
         offers = self._desk.offers(search) if options.return_offers else None
         return _data(201, payloads.offer_request(search, offers))
 

@@ -53,6 +53,8 @@ class SearchPassenger(Parameters):
     def _have_type_or_age(self) -> Self:
         if (self.type is None) == (self.age is None):
             raise ValueError("a passenger has either a type or an age")
+        if self.loyalty_programme_accounts and not (self.given_name and self.family_name):
+            raise ValueError("a passenger with loyalty accounts has a given and a family name")
         return self
 
 

@@ -77,7 +77,9 @@ class LiteApi(Api):
     def _rates(self, request: Request, ctx: Context) -> Reply:
         asked = self.read_json(requests.Rates, request)
         rooms = tuple(Party(room.adults, tuple(room.children)) for room in asked.occupancies)
-        stay = Stay(asked.checkin, asked.checkout, rooms, asked.currency)
+        is_member = any(card.program_id == "HH" for card in asked.loyalty_program_details)
+        chain = "Hilton" if is_member and asked.loyalty_program == "HH" else None
+        stay = Stay(asked.checkin, asked.checkout, rooms, asked.currency, chain)
         hotels = self._hotels(asked, asked.hotel_ids, asked.iata_code)
         offers = [
             offer

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from travelagent.sandbox.wire import Camel, Email, Parameters
+from travelagent.sandbox.wire import Camel, DocumentNumber, Email, Parameters
 
 MAX_HOTEL_IDS = 500
 
@@ -40,6 +40,11 @@ class Sort(Parameters):
     direction: Literal["ascending", "descending"] = "ascending"
 
 
+class Membership(Camel):
+    program_id: str
+    membership_id: DocumentNumber
+
+
 class Rates(Place):
     checkin: date
     checkout: date
@@ -53,6 +58,8 @@ class Rates(Place):
     include_hotel_data: bool = False
     room_mapping: bool = False
     sort: list[Sort] = []
+    loyalty_program: str | None = None
+    loyalty_program_details: list[Membership] = []
 
 
 class ListHotels(Place):

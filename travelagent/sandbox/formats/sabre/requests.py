@@ -82,6 +82,10 @@ class Phone(Camel):
     label: Literal["H", "B", "C", "M"] | None = None
 
 
+class SpecialService(Camel):
+    code: str = Field(pattern="^[A-Z]{4}$", exclude=True)
+
+
 class Traveler(Camel):
     given_name: str
     surname: str
@@ -91,6 +95,7 @@ class Traveler(Camel):
     phones: list[Phone] = []
     identity_documents: list[SecureFlight | Passport | KnownTraveler] = []
     loyalty_programs: list[LoyaltyProgram] = []
+    special_services: list[SpecialService] = []
 
 
 class Contact(Camel):

@@ -10,6 +10,7 @@ from travelagent.sandbox.flights.fares import Leg, Query
 from travelagent.sandbox.flights.gds import GdsDesk
 from travelagent.sandbox.flights.timetable import Journey
 from travelagent.sandbox.formats.travelport import payloads, requests
+from travelagent.sandbox.prices import discounts
 from travelagent.sandbox.refusals import Reason, RefusedError
 from travelagent.sandbox.store import Row, Store, Table
 from travelagent.sandbox.wire import Json
@@ -34,7 +35,11 @@ class Catalogs:
         upsells = min(criteria.max_number_of_upsells_to_return, MAX_UPSELLS)
         brands: Counter[tuple[Journey, ...]] = Counter()
         offers = []
-        found = self._desk.search(_query(criteria), ctx)
+        shares = discounts(
+            (card.supplier for card in criteria.passengers[0].loyalty),
+            (account.supplier for account in criteria.pricing.organizations.identifiers),
+        )
+        found = self._desk.search(_query(criteria), ctx, discounts=shares)
         for offer in sorted(found, key=lambda offer: offer.price.amount):
             brands[offer.fare.journeys] += 1
             if brands[offer.fare.journeys] <= 1 + upsells:

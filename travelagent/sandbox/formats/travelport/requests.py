@@ -52,10 +52,32 @@ class Leg(Part):
     destination: Place = Field(alias="To")
 
 
+class Loyalty(Part):
+    supplier: str = Field(pattern="^[A-Z0-9]{2}$")
+    value: DocumentNumber
+
+
+class Organization(Part):
+    organization_code_type: Literal["Account"]
+    supplier: str = Field(pattern="^[A-Z0-9]{2}$")
+    value: str = Field(max_length=32)
+
+
+class Organizations(Part):
+    identifiers: list[Organization] = Field(default=[], alias="OrganizationIdentifier")
+
+
+class PricingModifiers(Part):
+    organizations: Organizations = Field(
+        default_factory=Organizations, alias="OrganizationInformation"
+    )
+
+
 class Passengers(Part):
     number: int = Field(ge=1, le=9)
     passenger_type_code: Literal["ADT"]
     age: int | None = None
+    loyalty: list[Loyalty] = Field(default=[], alias="CustomerLoyalty")
 
 
 class CabinPreference(Part):
@@ -85,6 +107,7 @@ class Criteria(Part):
     passengers: tuple[Passengers] = Field(alias="PassengerCriteria")
     legs: list[Leg] = Field(alias="SearchCriteriaFlight", min_length=1, max_length=6)
     modifiers: Modifiers = Field(default_factory=Modifiers, alias="SearchModifiersAir")
+    pricing: PricingModifiers = Field(default_factory=PricingModifiers, alias="PricingModifiersAir")
 
 
 class SearchQuery(Part):
@@ -149,11 +172,6 @@ class TravelDocument(Part):
     nationality: str | None = Field(default=None, alias="Nationality")
     gender: Gender | None = Field(default=None, alias="Gender")
     name: PersonName = Field(alias="PersonName")
-
-
-class Loyalty(Part):
-    supplier: str = Field(pattern="^[A-Z0-9]{2}$")
-    value: DocumentNumber
 
 
 class Traveler(Part):
