@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Mapping
 from datetime import date
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 from uuid import UUID
 
@@ -31,17 +31,24 @@ def serialize(prepared: Any) -> str:
 
 
 def _fields(fields: Mapping[Any, Any], depth: int, clean: Callable[[str], str]) -> dict[str, Any]:
-    prepared = {}
-    for key, value in fields.items():
-        name = _well_formed(str(key))
-        if name.lower() in SECRET_FIELDS and value:
+    prepared, values = {}, list(fields.values())
+    for position, name, is_secret, is_id in _layout(tuple(map(str, fields))):
+        value = values[position]
+        if is_secret and value:
             prepared[name] = REMOVED
-        elif name.rpartition("_")[2] in ("id", "reference"):
-            # A supplier's number may look like a card's by chance.
-            prepared[name] = _value(value, depth, _well_formed)
-        else:
-            prepared[name] = _value(value, depth, clean)
-    return dict(sorted(prepared.items(), key=lambda field: field[0].encode("utf-16-be")))
+        else:  # A supplier's number may look like a card's by chance.
+            prepared[name] = _value(value, depth, _well_formed if is_id else clean)
+    return prepared
+
+
+@lru_cache(maxsize=1024)
+def _layout(keys: tuple[str, ...]) -> list[tuple[int, str, bool, bool]]:
+    """Each key's position and name, and whether it holds a secret or an id, in canonical order."""
+    fields = [
+        (at, name, name.lower() in SECRET_FIELDS, name.rpartition("_")[2] in ("id", "reference"))
+        for at, name in enumerate(map(_well_formed, keys))
+    ]
+    return sorted(fields, key=lambda field: field[1].encode("utf-16-be"))
 
 
 def _value(value: Any, depth: int, clean: Callable[[str], str]) -> Any:
