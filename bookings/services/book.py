@@ -120,18 +120,19 @@ def select_options(
     reason: str = "",
     ground: str | None = None,
     answers: Mapping[str, str] | None = None,
+    extras: Sequence[str] | None = None,
 ) -> Booking:
+    """Without `extras`, a worker then quotes the seats and bags that the request wishes for."""
     with locked(booking_id) as booking:
         access.require(access.may_choose(by, booking))
         states = [State.CONFIRMED] if booking.is_choosing_change else CHOOSING
         require_state(
             booking, states, _("There is nothing to choose from while the trip is %(state)s.")
         )
-        reason = _remark(reason, _("Keep a reason to %(limit)s characters."))
-        reason = masking.mask_remark(booking, reason, field="reason")
         choices = booking.choices.replace(
             answers={**booking.choices.answers, **masking.mask_answers(booking, answers or {})},
-            reason=reason if _has_words(reason) else "",
+            reason=clean_reason(booking, reason),
+            extras=None if extras is None else tuple(extras),
             ground=ground and masking.mask_remark(booking, ground, field="reason"),
         )
         selector.select(booking, options, choices)
@@ -227,6 +228,12 @@ def _clean(text: str) -> str:
         lengths = {"limit": number(MAX_MESSAGE_LENGTH), "length": number(len(text))}
         raise InvalidInputError("too_long", message % lengths)
     return text
+
+
+def clean_reason(booking: Booking, reason: str) -> str:
+    reason = _remark(reason, _("Keep a reason to %(limit)s characters."))
+    reason = masking.mask_remark(booking, reason, field="reason")
+    return reason if _has_words(reason) else ""
 
 
 def _remark(text: str, too_long: str) -> str:

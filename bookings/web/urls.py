@@ -6,6 +6,7 @@ from bookings.web.views import (
     approval,
     demo,
     documents,
+    extras,
     home,
     inbox,
     pictures,
@@ -28,6 +29,7 @@ urlpatterns = [
     path("trips/<uuid:booking_id>/unused/", wishes.settle_unused, name="unused"),
     path("trips/<uuid:booking_id>/results/", results.browse, name="results"),
     path("trips/<uuid:booking_id>/selection/", trip.select_options, name="select"),
+    path("trips/<uuid:booking_id>/extras/", extras.choose, name="extras"),
     path("trips/<uuid:booking_id>/confirmation/", trip.confirm_quote, name="confirm"),
     path("trips/<uuid:booking_id>/travelers/", trip.name_travelers, name="travelers"),
     path(

@@ -47,11 +47,12 @@ _GROUPS = [
         api:booking-cancellation-quote api:booking-change api:booking-withdrawal
         bookings:quote_cancellation bookings:cancel bookings:ask_desk api:booking-desk-request
         bookings:remove_wish bookings:margins bookings:unused api:booking-remarks
-        api:booking-dismissal bookings:keep bookings:change bookings:mark_credit""",
+        api:booking-dismissal bookings:keep bookings:extras bookings:change bookings:mark_credit""",
     ),
     # The party that is sent has the traveler's guest in it, for whom nobody else books.
     ((ACTORS, TRAVELER), "bookings:travelers"),
     ((TRIP_READERS, TRAVELER), "api:booking-travelers"),
+    ((TRIP_READERS, NOBODY), "api:booking-extras"),  # With no option named, all of them get a 400.
     ((MANAGER | COMPLIANCE, NOBODY), "admin:bookings_booking_report"),
     ((ACTORS, NOBODY), "bookings:again bookings:stop_hotel bookings:edit bookings:profile_of"),
     ((TRIP_READERS, APPROVER), "bookings:approval"),
