@@ -1,7 +1,5 @@
 """What the templates of hotels need: distances, deadlines, pictures and the map."""
 
-from typing import Any
-
 from django import template
 from django.conf import settings
 
@@ -10,6 +8,7 @@ from bookings.core.products import hotel_ranking
 from bookings.core.products.hotel_wishes import FACILITIES
 from bookings.shopping import landmarks
 from bookings.web.presenters.hotel_map import lay_out
+from bookings.web.presenters.results import Panel
 from bookings.web.views import pictures
 from travelagent.domain.money import Money
 from travelagent.domain.offers import HotelOffer
@@ -35,7 +34,5 @@ def facility_labels(offer: HotelOffer) -> list[str]:
 
 
 @register.inclusion_tag("trips/products/hotel/map.html")
-def hotel_map(panel: Any) -> dict[str, Any]:
-    on_the_page = {row.id for row in panel.rows}
-    hotels = [(row.offer, row.id if row.id in on_the_page else "") for row in panel.matching]
-    return {"map": lay_out(hotels, settings.MAP_TILES_URL), "credit": settings.MAP_TILES_CREDIT}
+def hotel_map(panel: Panel) -> dict[str, object]:
+    return {"map": lay_out(panel, settings.MAP_TILES_URL), "credit": settings.MAP_TILES_CREDIT}

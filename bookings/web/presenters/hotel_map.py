@@ -1,18 +1,21 @@
 """Lays out the map of hotels, in pixels from its middle. It is drawn here, by no map service."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from math import asinh, cos, floor, log2, pi, radians, tan
+from math import asinh, cos, floor, log2, pi, radians, sqrt, tan
 from typing import NamedTuple
 
+from bookings.web.presenters.results import Panel, Row
 from travelagent.domain.landmarks import Landmark
 from travelagent.domain.offers import HotelOffer
 
 EQUATOR_KM = 40_075
 FIT = (125, 120)
-"""How far from the middle a listed hotel may be drawn, across and up. A phone shows that much."""
+"""How far from the middle the first hotels are drawn, across and up. A phone shows that much."""
 VIEW = (480, 160)
 """The same for anything, on the widest screen."""
+PRICED = 12
+"""The first so many set the scale, and show their price."""
 LEAST_REACH_KM = 0.4
 RINGS_KM = (0.25, 0.5, 1, 2, 5, 10, 20, 50)
 LEAST_RING = 45
@@ -24,14 +27,19 @@ TILE = 256
 class Pin(NamedTuple):
     x: int
     y: int
-    offer: HotelOffer
-    anchor: str
-    """The id of its card, if that is on the page."""
+    row: Row
+    link: str
+    """What puts its card on the page. Empty if it is there."""
 
 
 class Ring(NamedTuple):
     radius: int
     km: float
+
+    @property
+    def corner(self) -> int:
+        """How far east and south its label is."""
+        return round(self.radius / sqrt(2))
 
 
 class Tile(NamedTuple):
@@ -46,33 +54,35 @@ class HotelMap:
     centre: Landmark
     priced: list[Pin]
     dots: list[Pin]
-    """Hotels whose price would cover a better one's, or whose card is not on the page."""
+    """Hotels whose price would cover a better one's, and those beyond the first."""
     rings: list[Ring]
     tiles: list[Tile]
 
 
-def lay_out(hotels: Sequence[tuple[HotelOffer, str]], tiles_url: str) -> HotelMap | None:
-    """Each hotel comes with its anchor, the best first. None if no position is known."""
-    centre = next((offer.measured_from for offer, _ in hotels if offer.measured_from), None)
+def lay_out(panel: Panel, tiles_url: str) -> HotelMap | None:
+    """None if no position is known."""
+    hotels = [(row, row.offer) for row in panel.matching if isinstance(row.offer, HotelOffer)]
+    centre = next((offer.measured_from for _, offer in hotels if offer.measured_from), None)
     if centre is None:
         return None
     middle = _mercator(centre.latitude, centre.longitude)
     placed = [
-        (_offset(middle, _mercator(offer.latitude, offer.longitude)), offer, anchor)
-        for offer, anchor in hotels
+        (_offset(middle, _mercator(offer.latitude, offer.longitude)), row, count)
+        for count, (row, offer) in enumerate(hotels, start=1)
         if offer.latitude is not None and offer.longitude is not None
     ]
     if not placed:
         return None
     world_km = EQUATOR_KM * cos(radians(centre.latitude))
-    listed = [offset for offset, _, anchor in placed if anchor]
-    reaches = (max(abs(east) / FIT[0], abs(south) / FIT[1]) for east, south in listed)
+    first = [offset for offset, _, _ in placed[:PRICED]]
+    reaches = (max(abs(east) / FIT[0], abs(south) / FIT[1]) for east, south in first)
     world = 1 / max([LEAST_REACH_KM / world_km / FIT[1], *reaches])
     priced: list[Pin] = []
     dots: list[Pin] = []
-    for (east, south), offer, anchor in placed:
-        pin = Pin(round(east * world), round(south * world), offer, anchor)
-        if anchor and not any(_overlaps(pin, other) for other in priced):
+    for (east, south), row, count in placed:
+        link = panel.link_showing(count) if count > len(panel.rows) else ""
+        pin = Pin(round(east * world), round(south * world), row, link)
+        if count <= PRICED and not any(_overlaps(pin, other) for other in priced):
             priced.append(pin)
         elif abs(pin.x) <= VIEW[0] and abs(pin.y) <= VIEW[1]:
             dots.append(pin)

@@ -75,6 +75,10 @@ class Row:
         return self.offer.journeys[self.panel.step]
 
     @property
+    def lowest(self) -> Money:
+        return min(option.offer.whole_cost for option in self.options)
+
+    @property
     def is_preferred(self) -> bool:
         return all(option.verdict.preferred for option in self.options)
 
@@ -293,7 +297,10 @@ class Panel:
 
     @property
     def more_link(self) -> str:
-        return self._link(rows=[len(self.rows) + MORE_ROWS])
+        return self.link_showing(len(self.rows) + MORE_ROWS)
+
+    def link_showing(self, count: int) -> str:
+        return self._link(rows=[count])
 
     @property
     def clear_link(self) -> str:
