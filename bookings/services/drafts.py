@@ -16,7 +16,7 @@ from bookings.models.booking import PLANNING
 def is_draft() -> Q:
     """One with an open Case may hold something at a supplier, so it is more than a draft."""
     open_cases = Case.objects.filter(booking=OuterRef("pk"), closed_at=None)
-    return Q(state__in=PLANNING) & ~Exists(open_cases)
+    return Q(~Exists(open_cases), state__in=PLANNING)
 
 
 def has_expired() -> Q:
@@ -25,7 +25,7 @@ def has_expired() -> Q:
         return Q(pk=None)
     cutoff = timezone.now() - timedelta(settings.DRAFT_DAYS)
     recent = Message.objects.filter(booking=OuterRef("pk"), created_at__gte=cutoff)
-    return Q(next_run_at=None, created_at__lt=cutoff) & ~Exists(recent)
+    return Q(~Exists(recent), next_run_at=None, created_at__lt=cutoff)
 
 
 def close_expired() -> None:

@@ -16,6 +16,7 @@ from bookings.engine.unit_of_work import mark_due, request_work
 from bookings.models import Booking, ExtrasListing, Search
 from bookings.providers import gateway, rate_limits
 from bookings.shopping import policy_gate, searches
+from bookings.shopping.memberships import accounts_at
 from policy import engine
 from policy.selectors import policy_for_today
 from travelagent.accounts.models import User
@@ -158,7 +159,7 @@ def _fail(listing: ExtrasListing, failure: Failure) -> None:
 def _find_again(booking: Booking, listing: ExtrasListing, *, busy: bool) -> Next:
     """The new search is shared, so that it serves the booking's other options too."""
     supplier, query = listing.offer.supplier, listing.search.query
-    search = searches.find_shared(supplier, query)
+    search = searches.find_shared(supplier, query, accounts_at(supplier, booking))
     if search and search.status == Search.Status.DONE:
         _take_offer(listing, search, Done(search.offers))
     elif search is None and searches.check_budget(booking.traveler):
