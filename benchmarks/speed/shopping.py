@@ -50,10 +50,10 @@ def measure(rig: Rig) -> list[Figure]:
     rig.restart_sandbox(Size.REAL)
     shopper, dates = Shopper(rig.start_all()), Dates()
     figures = [*_pages(rig, dates), _export(rig, shopper, dates)]
-    usual_seconds, usual_offers = _search_time(shopper, dates)
+    usual_seconds, usual_offers = _search_time(rig, shopper, dates)
     rig.restart_sandbox(Size.HUGE)
     figures.append(_memory(rig, shopper, dates))
-    seconds, offers = _search_time(shopper, dates)
+    seconds, offers = _search_time(rig, shopper, dates)
     name = f"A search of {offers:,} offers, against {usual_offers}"
     return [*figures, ratio_within(round(offers / usual_offers, 1), name, seconds, usual_seconds)]
 
@@ -97,12 +97,13 @@ def _export(rig: Rig, shopper: Shopper, dates: Dates) -> Figure:
     return Figure("A trip's export, with ten refinements", f"{size:.2f} MB", "under 1 MB", size < 1)
 
 
-def _search_time(shopper: Shopper, dates: Dates) -> tuple[float, int]:
-    times = []
+def _search_time(rig: Rig, shopper: Shopper, dates: Dates) -> tuple[float, int]:
+    """The worker's processor time, which leaves out the sandbox's."""
+    worker, times = psutil.Process(rig.processes["conversation"].pid), []
     for _ in range(GROWTH_RUNS):
-        began = time.perf_counter()
+        began = sum(worker.cpu_times()[:2])
         _ask(shopper, dates.flights())
-        times.append(time.perf_counter() - began)
+        times.append(sum(worker.cpu_times()[:2]) - began)
     return median(times), _last_count("flight")
 
 

@@ -37,7 +37,11 @@ class BoundedClient(httpx.Client):
         seconds = (request.extensions.get("timeout") or self.timeout.as_dict())["read"]
         assert seconds is not None, "Every call needs a time-out."
         with deadlines.within(seconds):
-            return super().send(request, **options)
+            response = super().send(request, **options)
+        if response.is_stream_consumed:
+            # httpx's stream refers back to its response, which keeps the body until a collection.
+            response.stream = httpx.ByteStream(response.content)
+        return response
 
 
 class _BoundedTransport(httpx.BaseTransport):

@@ -110,9 +110,9 @@ class Call:
     def _fetch(self, method: str, url: str, parts: dict[str, Any]) -> Reply:
         headers = self.headers | parts.pop("headers", {})
         self.parsing_turn.give_up()
-        reply = fetch(self._client, method, url, deadline=self._deadline, headers=headers, **parts)
-        self.parsing_turn.take_if_large(reply.content)
-        return reply
+        return self.parsing_turn.wait_with(
+            fetch(self._client, method, url, deadline=self._deadline, headers=headers, **parts)
+        )
 
 
 Writer = Callable[[Call, Write], Record]

@@ -5,6 +5,10 @@ their share: a transaction would otherwise wait for every parser after each of i
 """
 
 import threading
+import zlib
+from dataclasses import replace
+
+from travelagent.suppliers.http import Reply
 
 LARGE_BYTES = 2**17
 
@@ -17,9 +21,16 @@ class ParsingTurn:
     def __init__(self) -> None:
         self._held = False
 
-    def take_if_large(self, content: bytes) -> None:
-        if len(content) >= LARGE_BYTES:
+    def wait_with(self, reply: Reply) -> Reply:
+        """Return the reply once it may be parsed. Meanwhile it is kept compressed."""
+        if len(reply.content) < LARGE_BYTES:
+            return reply
+        self._held = parsing.acquire(blocking=False)
+        if not self._held:
+            reply = replace(reply, content=zlib.compress(reply.content, level=1))
             self._held = parsing.acquire()
+            reply = replace(reply, content=zlib.decompress(reply.content))
+        return reply
 
     def give_up(self) -> None:
         if self._held:
