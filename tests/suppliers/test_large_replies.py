@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import httpx
 
-from tests.suppliers.payloads import flight
+from tests.suppliers.payloads import flight, segment
 from tests.suppliers.scripted import Script, done, duffel, flight_query
 from travelagent.outbound.client import BoundedClient
 from travelagent.suppliers import large_replies
@@ -39,3 +39,13 @@ def test_a_reply_is_freed_without_waiting_for_the_garbage_collector():
         assert response() is None
     finally:
         gc.enable()
+
+
+def test_slices_that_differ_only_in_their_ids_are_read_once_and_others_are_not_confused():
+    first, same, other = search(
+        flight(slices=[{"id": "sli_1", "segments": [segment(id="seg_1")]}]),
+        flight(slices=[{"id": "sli_2", "segments": [segment(id="seg_2")]}]),
+        flight(slices=[{"segments": [segment(passengers=[{"cabin_class": "first"}])]}]),
+    )
+    assert first.slices[0] is same.slices[0]
+    assert other.segments[0].cabin == "first"

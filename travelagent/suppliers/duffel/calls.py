@@ -219,7 +219,7 @@ def _search(call: Call, query: FlightQuery) -> Sequence[FlightOffer]:
         params={"return_offers": "true", "supplier_timeout": milliseconds},
         json={"data": request},
     )
-    offers = read_offers(data(reply)["offers"], wire.read_listed_offer)
+    offers = read_offers(data(reply)["offers"], wire.SearchReader().read)
     return sorted(offers, key=lambda offer: offer.price.amount)
 
 

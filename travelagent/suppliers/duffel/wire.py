@@ -2,10 +2,12 @@
 
 from datetime import datetime, timedelta, timezone
 from decimal import Decimal
+from functools import cached_property
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from pydantic import AwareDatetime, Field
+from pydantic_core import to_json
 
 from travelagent.domain import offers
 from travelagent.domain.airports import all_airports
@@ -112,6 +114,10 @@ class Slice(Wire):
     conditions: SliceConditions = Field(default_factory=SliceConditions)
 
     def read(self) -> offers.Slice:
+        return self._journey
+
+    @cached_property
+    def _journey(self) -> offers.Slice:
         segments = tuple(segment.read() for segment in self.segments)
         return offers.Slice(segments=segments, fare_family=self.fare_brand_name)
 
@@ -181,10 +187,24 @@ class Offer(Priced, PassengerTerms):
         return worst_seat_choice(SEAT_CHOICES[answer] for answer in answers)
 
 
-def read_listed_offer(payload: Any) -> offers.FlightOffer:
-    """One of a search's thousands, which would each keep kilobytes that nothing reads."""
-    kept = {name: payload[name] for name in PassengerTerms.model_fields if name in payload}
-    return read_offer(payload).replace(payload=_anonymous(kept))
+class SearchReader:
+    """Reads one search's offers, among which the same slice recurs under hundreds of ids."""
+
+    def __init__(self) -> None:
+        self._slices: dict[bytes, Slice] = {}
+
+    def read(self, payload: Any) -> offers.FlightOffer:
+        """The offer keeps only the part of its payload that an order needs."""
+        slices = [self._slice(journey) for journey in payload["slices"]]
+        kept = {name: payload[name] for name in PassengerTerms.model_fields if name in payload}
+        return read_offer(payload | {"slices": slices}).replace(payload=_anonymous(kept))
+
+    def _slice(self, payload: Any) -> Slice:
+        segments = [{**segment, "id": None} for segment in payload["segments"]]
+        key = to_json({**payload, "id": None, "segments": segments})
+        if key not in self._slices:
+            self._slices[key] = Slice.model_validate(payload)
+        return self._slices[key]
 
 
 def _anonymous(payload: dict[str, Any]) -> dict[str, Any]:
