@@ -11,7 +11,7 @@ from bookings.models import Booking
 from bookings.summary.trip import TripSummary
 from travelagent.assistant import review, shift_dates
 from travelagent.domain.offers import FlightOffer
-from travelagent.domain.trips import TimeWindow, TripRequest
+from travelagent.domain.trips import TimeWindow, TripKind, TripRequest
 
 WEEK = timedelta(weeks=1)
 REPEATABLE = (State.CONFIRMED, State.SETTLED, State.CANCELLED)
@@ -70,7 +70,8 @@ def _as_traveled(summary: TripSummary) -> TripRequest:
     request = summary.booking.request if summary.outline.has_gaps else summary.outline.route
     if request.appointment:
         request = request.replace(outbound_times=TimeWindow(), return_times=TimeWindow())
-    request = request.replace(appointment=None, passengers=None)
+    # Cuisines and house rules are never applied, and may be a fellow traveler's private words.
+    request = request.replace(appointment=None, passengers=None, cuisines=(), house_rules=())
     for part in () if request.stops else summary.outlined:
         if isinstance(part.offer, FlightOffer) and not request.airlines:
             request = request.replace(airlines=(part.offer.airline,))
@@ -84,7 +85,7 @@ def _with_stated(request: TripRequest, stated: TripRequest) -> TripRequest:
     changes = {name: value for name, value in stated if value != getattr(NOTHING_NEW, name)}
     for name in ("destination", "stay_follows_flights", *_DAYS):
         changes.pop(name, None)
-    if stated.kind is None or stated.kind == "flight":  # A bare day reads as a flight's.
+    if stated.kind is TripKind.FLIGHT:  # A bare day reads as a flight's.
         changes.pop("kind", None)
     if last_day := stated.return_date or stated.check_out:
         changes["return_date"] = last_day if request.wants_flight else None

@@ -97,7 +97,9 @@ def test_one_citys_hotel_is_skipped_from_the_page_and_the_rest_is_booked(world):
     assert hotels_in(trip) == {"hotel 2"}
     assert world.calls("flight.search", "hotel.search") == searched
     assert "There is no hotel in Boston, as you asked." in trip.last_words
-    assert "Boston · No hotel in this plan" in traveler.open(url_of(trip)).text
+    page = traveler.open(url_of(trip))
+    assert "Boston · No hotel in this plan" in page.text
+    assert "Only in New York" in page.one(id="summary").text
     terms = choose(trip).row.quote.terms
     assert "No hotel in Boston is included, as you asked." in terms
     assert not [term for term in terms if "no room until" in term or "The stay ends" in term]

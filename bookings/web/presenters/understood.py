@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
+from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -37,7 +38,9 @@ def facts_of(request: TripRequest, *, settled: bool) -> list[Fact]:
             Fact(_("Return"), back),
         ]
         if request.wants_hotel:
-            facts.append(Fact(_("Hotel"), _("In each city") if request.stops else _stay(request)))
+            facts.append(
+                Fact(_("Hotel"), _hotel_cities(request) if request.stops else _stay(request))
+            )
     else:
         city = Fact(_("Hotel in"), destination.full_name if destination else None)
         facts += [
@@ -52,6 +55,17 @@ def facts_of_itinerary(parts: Sequence[Reservation]) -> list[Fact]:
     """Each flight and stay of one traveler's, for a trip that is booked only in part."""
     entries = itinerary.entries_of(parts, parts[0].traveler_id or 0)
     return [Fact(entry.title, entry.when) for entry in entries]
+
+
+def _hotel_cities(request: TripRequest) -> str:
+    cities = [stop.place.city for stop in request.stops if stop.hotel]
+    if len(cities) == len(request.stops):
+        return _("In each city")
+    return (
+        _("Only in %(cities)s") % {"cities": get_text_list(cities, _("and"))}
+        if cities
+        else _("None")
+    )
 
 
 def _stops(request: TripRequest, first: str) -> list[Fact]:
