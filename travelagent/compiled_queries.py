@@ -61,7 +61,8 @@ def compiled_once(build: Callable[P, Iterable[Row]]) -> Callable[P, list[Row]]:
 
     @wraps(build)
     def run(*arguments: Any) -> list[Row]:
-        kinds, values = [], []
+        kinds: list[Any] = []
+        values: list[Any] = []
         for argument in arguments:
             is_list = isinstance(argument, list)
             kinds.append(tuple(map(type, argument)) if is_list else type(argument))

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.db import connection, transaction
-from django.db.backends.postgresql.base import ServerBindingCursor
+from django.db.backends.postgresql.base import ServerBindingCursor  # type: ignore[attr-defined]
 
 
-class _PreparingCursor(ServerBindingCursor):
+class _PreparingCursor(ServerBindingCursor):  # type: ignore[misc]
     def _convert_query(self, *arguments: Any) -> Any:
         """Django's log of queries reads `_query`, which psycopg leaves empty when it prepares."""
         self._query = super()._convert_query(*arguments)

@@ -85,8 +85,8 @@ def add_step(booking: Booking, step: Step) -> None:
 def _with_flags(booking_id: UUID) -> QuerySet[Any]:
     """Each flag saves a query for what the booking does not have."""
     outer = OuterRef("pk")
-    bookings: QuerySet[Any] = Booking.objects.select_related("traveler", "quote__consent")
-    return bookings.filter(pk=booking_id).annotate(
+    bookings = Booking.objects.select_related("traveler", "quote__consent")
+    return bookings.filter(pk=booking_id).annotate(  # type: ignore[no-redef]
         has_unread_messages=Exists(Message.objects.filter(booking=outer, unread=True)),
         has_open_cases=Exists(Case.objects.filter(booking=outer, closed_at=None)),
         has_companions=Exists(Booking.companions.through.objects.filter(booking=outer)),

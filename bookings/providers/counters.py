@@ -66,7 +66,8 @@ class Batch:
                 increase(key, by)
             cache.delete_many(self.deletions)
             return
-        pipeline = _redis_storage(url).get_connection().pipeline(transaction=False)
+        client: Any = _redis_storage(url).get_connection()
+        pipeline = client.pipeline(transaction=False)
         for key, by in self.increases.items():
             pipeline.incrby(cache.make_key(key), by)
         if self.deletions:

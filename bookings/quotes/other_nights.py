@@ -6,16 +6,16 @@ from bookings.messaging.replies import say
 from bookings.models import Booking, Listing
 from bookings.quotes.selector import pick
 from bookings.shopping import stay, summarize
-from travelagent.domain.offers import HotelOffer
 
 
 def finish_refit(booking: Booking, flights: Listing, hotels: Listing) -> None:
     """Find the chosen room among the rates for the new nights, and quote it."""
     flight, before = stay.picked(flights), stay.picked(stay.earlier_hotels(booking))
-    room = before.offer if before and isinstance(before.offer, HotelOffer) else None
+    room = before.offer if before else None
     judged = summarize.candidates(booking, hotels)
-    rates = (found.offer for found in judged if isinstance(found.offer, HotelOffer))
-    same = {rate.identity for rate in rates if room and stay.is_same_rate(room, rate)}
+    rates = (found.offer for found in judged)
+    is_same = PRODUCTS[hotels.kind].is_same_on_other_days
+    same = {rate.identity for rate in rates if room and is_same(room, rate)}
     shown = summarize.fill(booking, hotels, judged, same)
     landing = flight and PRODUCTS[flights.kind].arrival_for(flight.offer, stay.stay_of(hotels))
     stay.adopt(booking, hotels, follows=bool(landing) and booking.request.stay_follows_flights)

@@ -62,12 +62,6 @@ def picked(listing: Listing) -> Option | None:
     return listing.options.filter(picked=True).first()
 
 
-def is_same_rate(one: HotelOffer, other: HotelOffer) -> bool:
-    return (
-        one.replace(check_in=other.check_in, check_out=other.check_out).identity == other.identity
-    )
-
-
 def adopt(booking: Booking, hotels: Listing, *, follows: bool) -> None:
     """Make the request on screen say the nights that were searched."""
     request = booking.request.replace(**stay_of(hotels)._asdict(), stay_follows_flights=follows)

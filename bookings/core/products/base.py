@@ -169,6 +169,10 @@ class Product(ABC, Generic[OfferT]):
         """When it arrives, in words, if these are the hotel nights that it calls for."""
         return None
 
+    def is_same_on_other_days(self, chosen: OfferT, offer: OfferT) -> bool:
+        """Whether a choice carries over to this offer, once other days have been searched."""
+        return False
+
     def as_repriced(self, quoted: OfferT, priced: OfferT) -> OfferT:
         """The offer to buy, after the supplier has priced it again."""
         return priced

@@ -138,6 +138,10 @@ class Hotel(Product[HotelOffer]):
     def is_same_venue(self, booked: HotelOffer, offer: HotelOffer) -> bool:
         return offer.property_id == booked.property_id
 
+    def is_same_on_other_days(self, chosen: HotelOffer, offer: HotelOffer) -> bool:
+        moved = chosen.replace(check_in=offer.check_in, check_out=offer.check_out)
+        return moved.identity == offer.identity
+
     def as_repriced(self, quoted: HotelOffer, priced: HotelOffer) -> HotelOffer:
         """A hotel keeps the name that the register gave it, and the rest of its description."""
         return priced.described_as(quoted)
