@@ -17,6 +17,7 @@ from policy import engine
 from policy.currencies import validate_currency
 from policy.engine import fares, wording
 from policy.engine.rules import AnyRule
+from travelagent.domain.money import Money
 from travelagent.domain.offers import Cabin
 
 _RULE: TypeAdapter[AnyRule] = TypeAdapter(AnyRule)
@@ -125,6 +126,18 @@ class Settings(models.Model):
             "Decides for travelers without a manager, and when a request is passed on."
         ),
     )
+    allowance = models.DecimalField(
+        "allowance for a stranded traveler",
+        max_digits=12,
+        decimal_places=2,
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(0)],
+        help_text=gettext_lazy(
+            "In the company’s currency. Up to this much, a way on is booked without waiting for "
+            "approval, and the approver is told afterwards. Left empty, it waits like any trip."
+        ),
+    )
     rate_max_age_days = models.PositiveSmallIntegerField(
         "days that an exchange rate lasts",
         default=engine.Policy().rate_max_age_days,
@@ -152,6 +165,9 @@ class Settings(models.Model):
             reminder_hours=self.reminder_hours,
             silence=engine.Silence(self.silence),
             fallback_approver=self.fallback_approver_id,
+            allowance=None
+            if self.allowance is None
+            else Money.of(self.allowance, settings.COMPANY_CURRENCY),
         )
 
 

@@ -81,5 +81,9 @@ def _replace_draft(policy: Policy) -> None:
         FareFamily(**family.to_json()) for family in policy.fare_families
     )
     fallback = User.objects.filter(pk=policy.approvals.fallback_approver or 0).first()
-    approvals = {**policy.approvals.to_json(), "fallback_approver": fallback}
+    allowance = policy.approvals.allowance
+    approvals = policy.approvals.to_json() | {
+        "fallback_approver": fallback,
+        "allowance": None if allowance is None else allowance.amount,
+    }
     Settings.objects.update(**approvals, rate_max_age_days=policy.rate_max_age_days)

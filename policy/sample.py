@@ -13,10 +13,11 @@ from policy.engine.rules import (
     Product,
     Stance,
 )
-from policy.models import Rule, Version
+from policy.models import Rule, Settings, Version
 from policy.publishing import lock_draft, publish
 from travelagent.domain.money import Money
 
+SAMPLE_ALLOWANCE = 2500
 SAMPLE_RULES: tuple[AnyRule, ...] = (
     CabinRule(action=Outcome.HIDDEN),
     FareCapRule(limit=Money.of(600, "USD"), action=Outcome.HIDDEN),
@@ -33,4 +34,5 @@ def load_sample_policy() -> None:
     lock_draft()
     if not Version.objects.exists():
         Rule.objects.bulk_create(map(Rule.holding, SAMPLE_RULES))
+        Settings.objects.update(allowance=SAMPLE_ALLOWANCE)
         publish(by=None, note="The sample company’s policy")

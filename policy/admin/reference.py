@@ -36,6 +36,7 @@ class DraftAdmin(ModelAdmin):  # type: ignore[misc]
 class SettingsAdmin(DraftAdmin):
     fieldsets = [
         (None, {"fields": ["deadline_hours", "reminder_hours", "silence", "fallback_approver"]}),
+        (gettext_lazy("When a traveler is stranded"), {"fields": ["allowance"]}),
         (gettext_lazy("Currencies"), {"fields": ["rate_max_age_days"]}),
     ]
     autocomplete_fields = ["fallback_approver"]

@@ -256,6 +256,11 @@ class _Judge:
         if ground:
             outcome, with_reason = outcome.at_most(ground.action), ground.with_reason
             notes.append(ground.claim)
+        approvals = self.policy.approvals
+        is_waived = outcome is Outcome.NEEDS_APPROVAL and approvals.waives(self.trip.cost_of_way_on)
+        if is_waived:
+            outcome = Outcome.WARNING
+            notes.append("within the allowance for a stranded traveler")
         if outcome is Outcome.HIDDEN and self.trip.exception_requested:
             outcome, with_reason = Outcome.NEEDS_APPROVAL, True
         finding = Finding(
@@ -263,6 +268,7 @@ class _Judge:
             outcome=outcome,
             explanation=breach.explanation + (f" ({'; '.join(notes)})" if notes else ""),
             rate=rate,
+            is_waived=is_waived,
         )
         wanted = with_reason and outcome is Outcome.NEEDS_APPROVAL
         return _Ruling(finding, wanted or outcome is Outcome.NEEDS_REASON)

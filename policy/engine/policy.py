@@ -11,7 +11,8 @@ from policy.engine.fares import FareFamily
 from policy.engine.rules import AnyRule, CapTableRule, HotelCapRule, Product
 from policy.engine.scope import FUNDING, PURPOSE, Scope
 from policy.engine.verdicts import PolicyQuestion
-from travelagent.domain.value import Value
+from travelagent.domain.money import Money
+from travelagent.domain.value import Value, omitted_if
 
 _OTHER = "Other"
 
@@ -30,6 +31,17 @@ class ApprovalTerms(Value):
     silence: Silence = Silence.ESCALATE
     fallback_approver: int | None = None
     """A user's id."""
+    allowance: Money | None = omitted_if(None)
+    """What a stranded traveler may book without waiting for approval."""
+
+    def waives(self, cost: Money | None) -> bool:
+        limit = self.allowance
+        return (
+            cost is not None
+            and limit is not None
+            and cost.currency == limit.currency
+            and cost <= limit
+        )
 
     @property
     def sentence(self) -> str:
@@ -38,10 +50,16 @@ class ApprovalTerms(Value):
             Silence.REJECT: "the trip counts as rejected",
             Silence.ESCALATE: "the request is passed on to someone else",
         }
-        return (
+        sentence = (
             f"An approver has {wording.counted(self.deadline_hours, 'hour')} to answer, with a "
             f"reminder after {wording.counted(self.reminder_hours, 'hour')}; "
             f"without an answer, {then[self.silence]}."
+        )
+        if self.allowance is None:
+            return sentence
+        return (
+            f"{sentence} A stranded traveler may book a way on for up to {self.allowance.brief} "
+            "at once, and the approver is told afterwards."
         )
 
 

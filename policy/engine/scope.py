@@ -9,9 +9,10 @@ from typing import Annotated, NamedTuple, Self
 from pydantic import Field, PlainSerializer
 
 from policy.engine import wording
+from travelagent.domain.money import Money
 from travelagent.domain.offers import FlightOffer, HotelOffer
 from travelagent.domain.trips import Place, TimeWindow, TripRequest
-from travelagent.domain.value import Value
+from travelagent.domain.value import Value, omitted_if
 
 PURPOSE = "purpose"
 FUNDING = "funding"
@@ -34,6 +35,8 @@ class Trip(Value):
     """If true, an offer that would be hidden needs a reason and approval instead."""
     hotel_stops: dict[str, int] = Field(default_factory=dict)
     """The index of the stop that each hotel was found for, since its address may name a suburb."""
+    cost_of_way_on: Money | None = omitted_if(None)
+    """For a traveler whom a supplier has stranded: what the selection newly costs."""
 
     @property
     def travelers(self) -> int:

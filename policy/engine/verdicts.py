@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 
 from policy.engine.exchange import ExchangeRate
-from travelagent.domain.value import Value
+from travelagent.domain.value import Value, omitted_if
 
 
 class Outcome(StrEnum):
@@ -38,6 +38,8 @@ class Finding(Value):
     explanation: str
     """Such as "$412 a night is above the $350 cap for New York"."""
     rate: ExchangeRate | None = None
+    is_waived: bool = omitted_if(False)
+    """It would need approval, but for the allowance. The approver is told afterwards."""
 
 
 class PolicyQuestion(Value):
