@@ -16,6 +16,8 @@ class Disruption(Instruction):
     """The airline's locator, or the order's id."""
     slice: int = Field(default=0, strict=True, ge=0)
     minutes: int = Field(default=0, strict=True, ge=-MAX_MINUTES, le=MAX_MINUTES)
+    segment: int | None = Field(default=None, strict=True, ge=0)
+    """Move only this flight of the slice, so that a connection may be missed."""
     cancelled: bool = Field(default=False, strict=True)
     fare_falls_by: Decimal | None = Field(default=None, gt=0, max_digits=12)
     """The ticket is exchanged for one that costs this much less, and nothing is paid back."""
@@ -28,4 +30,6 @@ class Disruption(Instruction):
     def _require_one_kind(self) -> Self:
         if sum(map(bool, (self.minutes, self.cancelled, self.fare_falls_by))) != 1:
             raise ValueError("a disruption needs either minutes or cancelled, or fare_falls_by")
+        if self.segment is not None and not self.minutes:
+            raise ValueError("segment: one flight can be moved, but only a slice is cancelled")
         return self

@@ -81,6 +81,8 @@ def hotel_entry(reservation: Reservation) -> Entry:
         "status": "cancelled" if reservation.cancelled_at else "booked",
         "name": reservation.offer.rate.hotel.name,
         "supplier": reservation.supplier,
+        "check_in": str(reservation.offer.rate.stay.check_in),
+        "check_out": str(reservation.offer.rate.stay.check_out),
     }
 
 

@@ -243,7 +243,13 @@ class FlightDesk:
         if position in order.grounded:
             raise ValueError("slice: its flights are already cancelled")
         before = order.fare.journeys[position]
-        after = tuple(flight.moved(timedelta(minutes=disruption.minutes)) for flight in before)
+        if (disruption.segment or 0) >= len(before):
+            raise ValueError(f"segment: the slice's last is {len(before) - 1}")
+        delay = timedelta(minutes=disruption.minutes)
+        after = tuple(
+            flight.moved(delay) if disruption.segment in (None, at) else flight
+            for at, flight in enumerate(before)
+        )
         change = AirlineChange(
             id=f"aic_{self._store.new_id()}",
             created_at=ctx.now,
