@@ -10,7 +10,9 @@ class BookingsConfig(AppConfig):
 
     def ready(self) -> None:
         from bookings.api.throttling import check_limits
+        from bookings.approvals import allowance
         from bookings.messaging import invitation_mail, outbox
+        from bookings.saga import endings
         from bookings.services import leavers
         from bookings.shopping.policy_preview import past_searches
         from policy.signals import list_past_searches
@@ -21,6 +23,7 @@ class BookingsConfig(AppConfig):
         hooks.list_undelivered_invitations.connect(invitation_mail.undelivered)
         hooks.list_loose_ends.connect(leavers.loose_ends)
         hooks.people_deactivated.connect(leavers.pass_on_approvals)
+        endings.change_made.connect(allowance.tell_approvers)
         list_past_searches.connect(past_searches)
 
         checks.register(check_limits)

@@ -21,8 +21,10 @@ from bookings.engine.unit_of_work import locked, mark_due, resumed
 from bookings.models import Booking
 from bookings.models.booking import CHOOSING
 from bookings.quotes import revision
-from bookings.saga import runner
+from bookings.saga import outcomes, runner
 from bookings.servicing import cancellation, change
+from bookings.servicing.rescue import search as rescue
+from bookings.servicing.rescue import watch
 from travelagent.database import return_connection
 from travelagent.outbound import deadlines
 
@@ -157,12 +159,21 @@ def _next(booking: Booking) -> Next:
     work = (route.next_step(booking) if has_words else None) or runner.next_step(booking)
     if not isinstance(work, Sleep) or work.busy:
         return work
+    if watch.follow_problems(booking):
+        return Continue()
+    if not (held_until := watch.news_is_held_until(booking)):
+        outcomes.tell_news(booking)
+    timers = (work.until, held_until, watch.next_look(booking))
+    work = Sleep(min(filter(None, timers), default=None))
     if booking.state == State.SEARCHING:
         return search.next_step(booking)
     if booking.cancellation and booking.cancellation.status == CancellationStatus.ASKING_SUPPLIERS:
         return cancellation.next_step(booking, booking.cancellation)
     if booking.change and booking.change.status == ChangeStatus.SEARCHING:
-        return change.next_step(booking, booking.change)
+        step = (rescue.next_step if booking.rescue else change.next_step)(booking, booking.change)
+        if isinstance(step, Sleep) and step.until and held_until:
+            return Sleep(min(step.until, held_until), step.busy)
+        return step
     if booking.awaits_approval:
         return workflow.next_step(booking, not_after=work.until)
     return revision.next_step(booking, work) if booking.state in CHOOSING else work

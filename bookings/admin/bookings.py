@@ -88,10 +88,16 @@ class BookingAdmin(LongListAdmin):
     def changes_asked(self, booking: Booking) -> str:
         changes = booking.changes.select_related("part").order_by("pk")
         # Of several that were asked of one part, only the last can have replaced it.
-        last = {change.part_id: change for change in changes}
-        made = filter(is_change_made, booking.reservations.all())
+        last = {change.part_id: change for change in changes if change.replaced}
+        made = list(filter(is_change_made, booking.reservations.all()))
         successors = {last.get(part.replaces_id or 0): part for part in made}
-        return _lines(_change(change, booking, successors.get(change)) for change in changes)
+        replacing = (
+            _change(change, booking, successors.get(change))
+            for change in changes
+            if change.replaced
+        )
+        others = (part for part in made if part.replaces_id not in last)
+        return _lines([*replacing, *(gettext("Booked later: %s") % part for part in others)])
 
     @admin.display(description=_("Cancellations"))
     def cancellations_agreed(self, booking: Booking) -> str:

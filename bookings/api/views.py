@@ -200,6 +200,13 @@ class BookingViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Booking]):
             lambda: amendments.change_flights(booking, by=self.user, part=part, days=days)
         )
 
+    @post_schema(bodies.AdditionSerializer)
+    @action(detail=True, methods=["post"])
+    def addition(self, request: Request, pk: str) -> Response:
+        """Find a flight or a room to add to a booked trip. Select and confirm as for a trip."""
+        booking, body = self.booking_id(), self.read(bodies.AdditionSerializer)
+        return self.answer(lambda: amendments.add_part(booking, by=self.user, **body))
+
     @post_schema(bodies.DeskRequestSerializer)
     @action(detail=True, methods=["post"], url_path="desk-request")
     def desk_request(self, request: Request, pk: str) -> Response:

@@ -14,13 +14,16 @@ from travelagent.suppliers.gds.adapter import GdsAdapter
 from travelagent.suppliers.protocols import Status
 
 RESPONSE_TIME = timedelta(hours=24)
+RESPONSE_TIME_IF_STRANDED = timedelta(hours=1)
 
 
 def deadline_of(case: Case) -> datetime:
     part = case.reservation
     if part and case.kind == CaseKind.REQUEST and (void_by := void_deadline(part)):
         return void_by
-    if case.record and case.kind == CaseKind.ORPHAN:
+    if case.kind == CaseKind.STRANDED:
+        moments: list[datetime | None] = [timezone.now() + RESPONSE_TIME_IF_STRANDED]
+    elif case.record and case.kind == CaseKind.ORPHAN:
         moments = [case.record.free_until, case.record.expires_at]
     else:
         moments = [moment for waiting in _waiting_on(case) for moment in _limits(waiting)]

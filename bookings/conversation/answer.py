@@ -211,10 +211,11 @@ def _from_offers(booking: Booking, question: str, *, is_booked: bool = False) ->
     """With `is_booked`, only from what is on offer to change or to complete the trip."""
     is_open = not is_booked or booking.quotes_change or booking.state in BEFORE_PURCHASE
     quote = booking.standing_quote if is_open else None
-    shown = [
-        ShownOption(id=str(option.pk), offer=option.offer) for option in booking.shown_options()
-    ]
-    if (words := questions.option_named(question)) and (picks := pick_options(words, shown)):
+    words = questions.option_named(question)
+    # Remedies come unasked, so a question is about them only if it names one.
+    options = booking.shown_options() if words or not booking.only_offers_remedies else []
+    shown = [ShownOption(id=str(option.pk), offer=option.offer) for option in options]
+    if words and (picks := pick_options(words, shown)):
         named = [option.offer for option in shown if option.id in picks.ids]
         rest = question.replace(words, "it")
         return [Source("The offer’s own terms", retrieval.from_offers(rest, named))]

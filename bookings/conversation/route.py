@@ -8,7 +8,7 @@ from typing import Any
 from django.conf import settings
 from django.urls import reverse
 
-from bookings.conversation import amend, answer, cancel, collect, unused
+from bookings.conversation import alterations, amend, answer, cancel, collect, unused
 from bookings.core import timing
 from bookings.core.states import State
 from bookings.engine.jobs import Continue, Job, Next
@@ -131,6 +131,8 @@ def _follow(booking: Booking, phrase: Phrase, text: str) -> None:
             say(booking, "help")
         case Phrase.AGREEMENT | Phrase.PLEASANTRY:
             return _prompt(booking, agreed=phrase is Phrase.AGREEMENT)
+        case Phrase.SEARCH_AGAIN if booking.has_problems:
+            amend.rebook(booking, afresh=True)
         case _ if not can_plan(booking):
             say(booking, "cannot_change")
         case _:
@@ -256,13 +258,15 @@ def _plan(booking: Booking, text: str, reading: Reading) -> None:
     elif idle and understood.refinement and booking.shown_options() and not booking.change:
         kind, way_back = phrases.kind_named(text), phrases.means_way_back(text)
         refine.refine(booking, understood.refinement, kind=kind, way_back=way_back)
+    elif idle and booking.has_problems and not (understood.refinement or is_question):
+        amend.rebook(booking)
     elif idle and ((sources := answer.find(booking, text)) or is_question):
         answer.give(booking, text, sources)
         collect.repeat_question(booking)
     elif understood.intent is Intent.OTHER and not (can_plan(booking) and understood.asks):
         _prompt(booking, puzzled=True)
-    elif booking.state == State.CONFIRMED and not reading.afresh:
-        amend.change_dates(booking, text, understood)
+    elif booking.state == State.CONFIRMED and (phrases.extends(text) or not reading.afresh):
+        alterations.take(booking, text, understood)
     elif not can_plan(booking):
         amend.decline_change(booking, text)
     elif idle and booking.state != State.COLLECTING:

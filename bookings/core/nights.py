@@ -86,7 +86,8 @@ def misfits(offers: Sequence[AnyOffer]) -> list[tuple[HotelOffer, Stay]]:
             needed = needed._replace(check_out=min(needed.check_out, room.check_out))
         # The night before an early landing is one that people book on purpose.
         early = _lands_sleepless(came) and room.check_in == needed.check_in - DAY
-        if room.check_out != needed.check_out or not (room.check_in == needed.check_in or early):
+        fits = room.check_out == needed.check_out and (room.check_in == needed.check_in or early)
+        if not fits and any(room is offer for offer in offers):  # Joined rooms move one by one.
             found.append((room, needed))
     return found
 
@@ -98,14 +99,25 @@ def _rooms_with_journeys(
     flights = [offer for offer in offers if isinstance(offer, FlightOffer)]
     journeys = [journey for flight in flights for journey in flight.slices]
     journeys.sort(key=lambda journey: journey.first.departs_at)
-    rooms = [offer for offer in offers if isinstance(offer, HotelOffer)]
-    rooms.sort(key=lambda room: room.check_in)
+    rooms = _joined([offer for offer in offers if isinstance(offer, HotelOffer)], journeys)
     pairs = list(zip_longest(journeys, journeys[1:]))
     if len(pairs) > max(len(rooms), 1) and not _ends_at_a_hotel(journeys, rooms):
         pairs.pop()  # The way home.
     for position, room in enumerate(rooms if pairs else ()):
         nearest = min(pairs, key=lambda pair: abs(_night_of(pair[0]) - room.check_in))
         yield room, *(pairs[position] if len(pairs) == len(rooms) else nearest)
+
+
+def _joined(rooms: Sequence[HotelOffer], journeys: Sequence[Slice]) -> list[HotelOffer]:
+    """In order. Nights that were added to a stay count as one room with it."""
+    days_of_travel = {journey.first.departs_at.date() for journey in journeys}
+    stays: list[HotelOffer] = []
+    for room in sorted(rooms, key=lambda room: room.check_in):
+        if stays and stays[-1].check_out == room.check_in and room.check_in not in days_of_travel:
+            stays[-1] = stays[-1].replace(check_out=room.check_out)
+        else:
+            stays.append(room)
+    return stays
 
 
 def _ends_at_a_hotel(journeys: Sequence[Slice], rooms: Sequence[HotelOffer]) -> bool:

@@ -77,6 +77,7 @@ class CaseKind(TextChoices):
     REQUEST = "request", _("Traveler's request")
     REMARK = "remark", _("Special request")
     CALLBACK = "callback", _("Asked for a person")
+    STRANDED = "stranded", _("No way on was booked")
 
 
 ASKED_BY_TRAVELERS = (CaseKind.REQUEST, CaseKind.REMARK, CaseKind.CALLBACK)

@@ -63,7 +63,7 @@ class Confirm: ...
 
 @dataclass(frozen=True)
 class GiveUpOld:
-    """What replaces this room is secured, so it may now be cancelled."""
+    """All that is new for its traveler is secured, so it may now be cancelled."""
 
     item: int
 

@@ -29,7 +29,7 @@ from bookings.decisions.actions import (
     Wait,
 )
 from bookings.decisions.card import Due, card_writes
-from bookings.decisions.changing import obstacle, read_first
+from bookings.decisions.changing import Swap, obstacle, read_first, swaps
 from bookings.decisions.ordering import purchases, undo_order
 from bookings.decisions.polling import next_poll
 from bookings.decisions.retries import final_failure, later_attempt, next_attempt
@@ -117,8 +117,9 @@ def _compensations(snapshot: Snapshot) -> Iterator[Due]:
 
 def _must_stay(item: Item, snapshot: Snapshot) -> bool:
     """Whether a part must stay for now: until its replacement is bought, or its ticket undone."""
-    for part in () if item.product.exchange else snapshot.parts:
-        if part.replaces == item.id and part.desired_state is DesiredState.KEEP:
+    for part in snapshot.parts:
+        is_bought_anew = part.replaces == item.id and part.change_cost is None
+        if is_bought_anew and part.desired_state is DesiredState.KEEP:
             return not part.bought
     return item.product.is_lodging and any(
         part.product.is_transport
@@ -139,27 +140,43 @@ def _buy(snapshot: Snapshot, now: datetime) -> Action | None:
 
 
 def _change(snapshot: Snapshot, now: datetime) -> Action | None:
-    """The old room is given up only once the new one is secured. A ticket changes in one write."""
+    """Nothing old is given up until all that is new is secured. A ticket changes in one write."""
     if snapshot.state is not State.CHANGING or _blocking_doubt(snapshot):
         return None
-    new = next(part for part in snapshot.parts if part.quote == snapshot.quote)
-    assert new.replaces is not None
-    old = snapshot.item(new.replaces)
-    if snapshot.abandoned or (new.status and old.desired_state is DesiredState.CANCEL):
-        return None
-    if not new.status and (code := obstacle(old, now)):
-        return Abandon(new.id, code, Recovery.DECLINE)
-    # A room that the travel desk has vouched for is as good as secured.
-    action = _pursue([new], snapshot, now) if new.desired_state is DesiredState.KEEP else None
-    if isinstance(action, Send):
-        return read_first(old, new, now) or action
-    return action or GiveUpOld(old.id)
+    everyones = swaps(snapshot)
+    unfinished = [] if snapshot.abandoned else [swap for swap in everyones if not swap.is_final]
+    action = _secure(unfinished, snapshot, now)
+    if action:
+        return None if action == AwaitTicket() else action
+    made = (
+        swap for swap in everyones if not swap.has_failed and (swap.new or not snapshot.abandoned)
+    )
+    old = (part for swap in made for part in swap.old)
+    standing = (part for part in old if part.desired_state is not DesiredState.CANCEL)
+    return next((GiveUpOld(part.id) for part in standing), None)
+
+
+def _secure(unfinished: list[Swap], snapshot: Snapshot, now: datetime) -> Action | None:
+    for swap in unfinished:
+        if abandon := obstacle(swap, now, rescuing=snapshot.rescuing):
+            return abandon
+    # A part that the travel desk has vouched for is as good as secured.
+    new = (part for swap in unfinished for part in swap.new)
+    action = _pursue(
+        [part for part in new if part.desired_state is DesiredState.KEEP], snapshot, now
+    )
+    for swap in unfinished if isinstance(action, Send) else ():
+        for old in swap.old:
+            if (exchange := swap.exchange_of(old)) and (read := read_first(old, exchange, now)):
+                return read
+    return action
 
 
 def _pursue(wanted: list[Item], snapshot: Snapshot, now: datetime) -> Action | None:
     verdicts = [action for part in wanted if (action := _check_part(part, snapshot, now))]
     failures = (verdict for verdict in verdicts if isinstance(verdict, Abandon))
-    return next(failures, None) or next(iter(verdicts), None) or _next_purchase(snapshot, now)
+    first = next(failures, None) or next(iter(verdicts), None)
+    return first or _next_purchase(wanted, snapshot, now)
 
 
 def _check_part(item: Item, snapshot: Snapshot, now: datetime) -> Action | None:
@@ -184,11 +201,11 @@ def _await(item: Item, snapshot: Snapshot, now: datetime) -> Action:
     return Abandon(item.id, "not_ticketed" if seated else "seats_requested", Recovery.REPLACE_OFFER)
 
 
-def _next_purchase(snapshot: Snapshot, now: datetime) -> Action | None:
+def _next_purchase(wanted: list[Item], snapshot: Snapshot, now: datetime) -> Action | None:
     ahead = [
         (item, operation)
         for item, operation in purchases(snapshot, now)
-        if item.status not in EFFECTS[operation]
+        if item.status not in EFFECTS[operation] and (item.kind is Kind.PAYMENT or item in wanted)
     ]
     # Once all is bought, a card that fails is the travel desk's problem and not the traveler's.
     if all(item.kind is Kind.PAYMENT for item, _ in ahead):
@@ -208,7 +225,7 @@ def _conclude(snapshot: Snapshot) -> Ending | None:
             return HandOver()
         case State.ROLLING_BACK:
             return Settle() if _has_accepted(snapshot) else FinishRollback()
-        case State.CHANGING if not _blocking_doubt(snapshot):
+        case State.CHANGING if not (_blocking_doubt(snapshot) or _awaits_new_part(snapshot)):
             return FinishChange()
         case State.CANCELLING:
             return FinishCancellation()
@@ -233,6 +250,12 @@ def _watch(snapshot: Snapshot, now: datetime) -> LookUp | Reread | Send | Idle:
         return Idle()
     due, action = min(timers, key=lambda timed: timed[0])
     return action if due <= now else Idle(due)
+
+
+def _awaits_new_part(snapshot: Snapshot) -> bool:
+    """A consolidator may take hours over a ticket, and the change stays open until then."""
+    new = (part for swap in swaps(snapshot) if not swap.is_final for part in swap.new)
+    return any(part.desired_state is DesiredState.KEEP and is_awaited(part) for part in new)
 
 
 def _blocking_doubt(snapshot: Snapshot) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from bookings.core.products import COMPENSATIONS
 from bookings.core.states import CaseKind, DesiredState, Kind, State
 from bookings.decisions.card import amount_owed, refund_due
+from bookings.decisions.changing import swaps
 from bookings.decisions.retries import final_failure
 from bookings.decisions.snapshot import Item, Snapshot, exceeds
 from travelagent.domain.seats import Seats
@@ -41,8 +42,8 @@ def _cases_for(item: Item, snapshot: Snapshot) -> Iterator[CaseKind]:
 
 
 def _is_booked(item: Item, snapshot: Snapshot) -> bool:
-    if snapshot.state is State.CHANGING and item.quote == snapshot.quote and item.replaces:
-        return snapshot.item(item.replaces).desired_state is DesiredState.CANCEL
+    if snapshot.state is State.CHANGING and item.quote == snapshot.quote:
+        return any(item in swap.new and swap.is_final for swap in swaps(snapshot))
     return snapshot.state in BOOKED
 
 

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from bookings.core.states import DesiredState, Kind, StepStatus
+from bookings.core.states import DesiredState, Kind, State, StepStatus
 from bookings.core.timing import safely_undoable
 from bookings.decisions.snapshot import Item, Snapshot
 from travelagent.suppliers.protocols import Operation, Status
@@ -25,7 +25,9 @@ def purchases(snapshot: Snapshot, now: datetime) -> list[tuple[Item, Operation]]
         return part.product.is_transport, costs_to_undo(part)
 
     parts = wanted(snapshot.parts)
-    voidable = not any(costs_to_undo(part) for part in parts if part.product.is_transport)
+    tickets = (part for part in parts if part.product.is_transport)
+    # On a booked trip a ticket may be an exchange, which can never be undone.
+    voidable = snapshot.state is not State.CHANGING and not any(map(costs_to_undo, tickets))
     return [
         *((card, Operation.AUTHORIZE) for card in wanted(snapshot.cards)),
         *((part, part.product.hold) for part in parts if part.holdable and part.product.hold),

@@ -167,6 +167,10 @@ class Snapshot(Value):
     """It was given up because someone chose to cancel."""
     cancelling: tuple[int, ...] = ()
     """The parts of the cancellation that is being carried out."""
+    releases: tuple[int, ...] = ()
+    """The parts that the change which is being bought gives up."""
+    rescuing: bool = False
+    """That change remedies a problem, so a ticket that it changes may have lost a flight."""
     items: tuple[Item, ...]
 
     def item(self, item_id: int) -> Item:

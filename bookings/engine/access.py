@@ -70,9 +70,23 @@ def may_act(user: User, booking: Booking) -> bool:
 
 
 def may_choose(user: User, booking: Booking) -> bool:
-    """Whether the user may pick options. A change needs only its own traveler's authority."""
+    """Whether the user may pick options. A change needs only its own travelers' authority.
+
+    Each of a party can take a remedy for themselves.
+    """
     change = booking.change
-    return may_amend(user, change.part) if change else may_act(user, booking)
+    if change and change.rescue:
+        return any(may_act_for(user, [person]) for person in change.people)
+    return may_act_for(user, change.people if change else booking.party)
+
+
+def may_confirm(user: User, booking: Booking) -> bool:
+    amendment = booking.quote.amendment if booking.quote and booking.quotes_change else None
+    if amendment is None:
+        return may_choose(user, booking)
+    return may_act_for(
+        user, (person for person in booking.party if person.pk in amendment.travelers)
+    )
 
 
 def may_amend(user: User, part: Reservation) -> bool:

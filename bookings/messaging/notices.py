@@ -35,13 +35,16 @@ def send(booking: Booking, message: Message, *, subject: str, link_label: str) -
         if len(booking.party) > 1 and calendar and _was_sent(booking, reader, calendar):
             heading, calendar = _("news of your party’s trip"), ""
             lines.insert(0, _("Your own itinerary is as it was. This went to the whole party:"))
+        theirs, label = TripSummary(booking, reader), link_label
+        if problems := theirs.own_problems:
+            heading, label = f"{problems[0].code.label.lower()} – {heading}", _("See the ways on")
         outbox.queue(
             booking,
             to=reader.mailbox,
-            subject=f"{TripSummary(booking, reader).title}: {heading}",
+            subject=f"{theirs.title}: {heading}",
             body="\n".join(lines),
             link=None if reader.host else booking.get_absolute_url(),
-            link_label=link_label,
+            link_label=label,
             itineraries={
                 person: itineraries[person] for person in travelers if person not in others
             },

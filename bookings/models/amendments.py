@@ -1,5 +1,7 @@
 """What was asked of a trip once it was booked. A booking points to the one that is open."""
 
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -9,8 +11,10 @@ from bookings.core.states import CancellationStatus, ChangeStatus, DesiredState
 from bookings.models.booking import Booking
 from bookings.models.fields import ValueField
 from bookings.models.quotes import Quote
+from bookings.models.remedies import Rescue
 from bookings.models.saga import Reservation
 from bookings.models.shopping import Listing, RetriedRead
+from travelagent.accounts.models import User
 from travelagent.domain.money import Money
 from travelagent.domain.trips import TripRequest
 from travelagent.domain.value import Value
@@ -72,16 +76,24 @@ class Cancellation(RetriedRead):
 
 
 class Change(RetriedRead):
-    """Other flights for one ticket, or other nights for one room."""
+    """Shopping on a booked trip: to replace a part, to add one, or to remedy its problems."""
 
     booking = models.ForeignKey(Booking, models.CASCADE, related_name="changes")
-    part = models.ForeignKey(Reservation, models.PROTECT, related_name="+")
+    part = models.ForeignKey(
+        Reservation, models.PROTECT, null=True, related_name="+", help_text="What it is about."
+    )
+    slot = models.CharField(max_length=20, blank=True, help_text="Of what is added, if anything.")
+    travelers = models.JSONField(default=list, help_text="Ids of those whom it is for.")
+    rescue: ValueField[Rescue | None] = ValueField(Rescue, null=True)
+    needed_by = models.DateTimeField(null=True, help_text="Of a rescue: the earliest goes first.")
     request: ValueField[TripRequest] = ValueField(
         TripRequest, help_text="The trip as it would be, which is what the policy judges."
     )
-    listing = models.OneToOneField(Listing, models.CASCADE, related_name="+")
+    listing = models.OneToOneField(
+        Listing, models.CASCADE, null=True, related_name="+", help_text="It holds the options."
+    )
     release: ValueField[CancellationTerms | None] = ValueField(
-        CancellationTerms, null=True, help_text="On which the old room would be cancelled."
+        CancellationTerms, null=True, help_text="On which the old part would be cancelled."
     )
     status = models.CharField(max_length=20, choices=ChangeStatus, default=ChangeStatus.SEARCHING)
     quote_before = models.ForeignKey(
@@ -90,17 +102,22 @@ class Change(RetriedRead):
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
-        return f"Change of {self.part}"
+        return f"Change {self.pk}"
 
     def move_to(self, status: ChangeStatus) -> None:
         self.status = status
         self.save(update_fields=["status"])
 
-    def other_parts(self) -> list[Reservation]:
-        """The rest of the same person's trip."""
-        return [
-            other
-            for other in self.booking.all_reservations()
-            if other.traveler_id == self.part.traveler_id and other.slot != self.part.slot
-            if other.is_live and other.desired_state != DesiredState.CANCEL
-        ]
+    def advance_rescue(self, **progress: Any) -> None:
+        assert self.rescue is not None
+        self.rescue = self.rescue.replace(**progress)
+        self.save(update_fields=["rescue"])
+
+    @property
+    def replaced(self) -> Reservation | None:
+        """None for more nights, which leave the room that they extend as it is."""
+        return None if self.slot else self.part
+
+    @property
+    def people(self) -> list[User]:
+        return [person for person in self.booking.party if person.pk in self.travelers]

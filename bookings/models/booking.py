@@ -50,6 +50,7 @@ if TYPE_CHECKING:
     from bookings.models.amendments import Cancellation
     from bookings.models.cases import Case
     from bookings.models.quotes import Quote
+    from bookings.models.remedies import Rescue
     from bookings.models.saga import Reservation, Step
     from bookings.models.shopping import Option
 
@@ -134,6 +135,9 @@ class Booking(FSMModelMixin, TrackedModel):
     version = models.PositiveBigIntegerField(default=0, help_text="Raised by every commit.")
     facts_are_stale = models.BooleanField(
         default=False, help_text="The dashboard's facts about it are yet to be rewritten."
+    )
+    has_problems = models.BooleanField(
+        default=False, help_text="For sorting lists. Its summary says what they are."
     )
     busy = models.BooleanField(default=False, help_text="The agent, not a person, acts next.")
     next_run_at = models.DateTimeField(null=True, blank=True)
@@ -224,6 +228,21 @@ class Booking(FSMModelMixin, TrackedModel):
         return self.change_is(ChangeStatus.SEARCHING, ChangeStatus.OFFERED, ChangeStatus.QUOTED)
 
     @property
+    def rescue(self) -> "Rescue | None":
+        """The open search for remedies, until one of them has been bought or has failed."""
+        return self.change.rescue if self.change else None
+
+    @property
+    def only_offers_remedies(self) -> bool:
+        """Nobody has asked for or chosen them, so they stand in the way of nothing."""
+        return bool(self.rescue) and not self.quotes_change
+
+    @property
+    def sought(self) -> TripRequest:
+        """The request that options are ranked and judged by."""
+        return self.change.request if self.change else self.request
+
+    @property
     def offers_only_plans(self) -> bool:
         """Through several cities, options are chosen only together. A change is of one part."""
         return bool(self.request.stops) and self.change_id is None
@@ -261,7 +280,7 @@ class Booking(FSMModelMixin, TrackedModel):
     def shown_options(self) -> list["Option"]:
         """What the traveler can choose from now: flights, then hotels."""
         if self.change and self.is_choosing_change:
-            return list(self.change.listing.options.all())
+            return list(self.change.listing.options.all()) if self.change.listing else []
         if self.state not in CHOOSING:
             return []
         listings = getattr(self, "current_listings", None)

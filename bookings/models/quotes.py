@@ -15,6 +15,7 @@ from travelagent.domain.money import Money
 from travelagent.domain.names import TicketName
 from travelagent.domain.offers import Offer
 from travelagent.domain.value import Value
+from travelagent.suppliers.protocols import CancellationTerms
 
 
 class Line(Value):
@@ -40,6 +41,27 @@ class Line(Value):
         return self.replace(offer=self.offer.with_extras(extras))
 
 
+class Release(Value):
+    """A ticket or a room that is given up, once all that is new for its traveler is secured."""
+
+    reservation: int
+    terms: CancellationTerms | None
+    """The least that must come back. None if its supplier has cancelled it already."""
+    is_quoted: bool = True
+    """False if the supplier gave no terms, and these ask for a full refund."""
+
+
+class Amendment(Value):
+    """What a quote on a booked trip does, besides buying its lines."""
+
+    travelers: tuple[int, ...]
+    releases: tuple[Release, ...] = ()
+    accepts: tuple[int, ...] = ()
+    """The tickets that are kept at the times to which the airline has moved them."""
+    notes: tuple[str, ...] = ()
+    """Sentences for its terms."""
+
+
 class Quote(models.Model):
     """Never changed: another price or other terms are another quote, with another digest."""
 
@@ -48,6 +70,9 @@ class Quote(models.Model):
     lines: ValueField[tuple[Line, ...]] = ValueField(tuple[Line, ...])
     keeps = models.JSONField(
         default=list, help_text="Reservations that an earlier attempt left, and this one completes."
+    )
+    amendment: ValueField[Amendment | None] = ValueField(
+        Amendment, null=True, help_text="Set if the trip was booked already."
     )
     total: ValueField[Money] = ValueField(Money)
     terms = models.JSONField(help_text="Sentences, as shown.")
@@ -82,7 +107,7 @@ class Quote(models.Model):
 
     @property
     def is_change(self) -> bool:
-        return any(line.replaces for line in self.lines)
+        return self.amendment is not None
 
     @property
     def is_consented(self) -> bool:

@@ -44,6 +44,7 @@ class Reservation(RetriedRead, TrackedModel):
     )
     slot = models.CharField(max_length=20, blank=True, help_text="As on its line of the quote.")
     replaces = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+    amends = models.BooleanField(default=False, help_text="The trip was booked before its quote.")
     supplier = models.CharField(max_length=20)
     our_reference = models.CharField(
         max_length=60, db_index=True, help_text="What the supplier is told that we call it."
@@ -61,6 +62,7 @@ class Reservation(RetriedRead, TrackedModel):
         CancellationTerms, null=True, help_text="On which someone consented to its cancellation."
     )
     retimed_at = models.DateTimeField(null=True, help_text="When the airline last moved it.")
+    accepted_at = models.DateTimeField(null=True, help_text="When its new times were accepted.")
     nudged_at = models.DateTimeField(null=True, help_text="Its supplier sent word: read it then.")
     reread = models.CharField(
         max_length=255, blank=True, help_text="An id or reference to read from the supplier next."

@@ -11,6 +11,7 @@ from bookings.core import timing
 from bookings.core.states import Kind
 from bookings.models.booking import Booking
 from bookings.models.fields import ValueField
+from bookings.models.remedies import Remedy
 from bookings.models.stored_offers import OffersField, StoredOffers
 from policy.engine import Trip, Verdict
 from travelagent.domain.memberships import NO_ACCOUNTS
@@ -129,6 +130,9 @@ class Listing(models.Model):
         over = all(inquiry.given_up or inquiry.is_answered for inquiry in self.asked)
         return over and not self.found and any(inquiry.given_up for inquiry in self.asked)
 
+    def search_at(self, supplier: str) -> int:
+        return next(search.pk for search in self.searches if search.supplier == supplier)
+
     def searches_with(self, search: Search) -> list[Search]:
         """The listing's searches, with `search` replacing the one from the same supplier."""
         others = self.inquiries.exclude(supplier=search.supplier).select_related("search")
@@ -190,6 +194,9 @@ class Option(models.Model):
     offer: ValueField[AnyOffer] = ValueField(Offer)
     verdict: ValueField[Verdict] = ValueField(Verdict)
     picked = models.BooleanField(default=False)
+    remedy: ValueField[Remedy | None] = ValueField(
+        Remedy, null=True, help_text="On a trip with problems, all that choosing it does."
+    )
 
     class Meta:
         ordering = ["position"]

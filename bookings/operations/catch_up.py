@@ -85,8 +85,7 @@ def stop_buying(booking: Booking, findings: Findings) -> None:
             _hand_over(booking, reservation)
     elif missing:
         booking.failure = FAILURE
-        for part in attempt:
-            part.desired_state = DesiredState.CANCEL
+        endings.give_up_attempt(booking)
         if booking.state != State.CHANGING:
             transition(booking, booking.roll_back)
 

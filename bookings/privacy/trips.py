@@ -53,6 +53,7 @@ def erase_trip(booking: Booking, *, reason: str, actor: User | None = None) -> N
     booking.messages.all().delete()
     booking.notices.all().delete()
     forget_places(booking)
+    booking.changes.all().delete()
     booking.listings.all().delete()
     booking.extras_listings.all().delete()
     # An approver's stored answer holds the whole conversation too.

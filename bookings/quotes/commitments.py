@@ -28,10 +28,13 @@ class Commitment:
     offer: AnyOffer
     seats_held: Sequence[Segment] = ()
     """The flights that the person has, or is about to have, a seat on."""
+    reservation: Reservation | None = None
 
 
 def around(lines: Collection[Line]) -> list[Commitment]:
     """The commitments of these lines' travelers, on every trip that comes near their days."""
+    if not lines:
+        return []
     people = list({line.traveler for line in lines})
     first_day = min(line.offer.first_day for line in lines) - TIME_ZONE_MARGIN
     last_day = max(line.offer.last_day for line in lines) + TIME_ZONE_MARGIN
@@ -52,7 +55,7 @@ def _reserved(people: list[int], first_day: date, last_day: date) -> Iterable[Co
     for part in _parts_of_trips(people, first_day, last_day):
         if part.offer and part.traveler_id and (part.has_write_in_doubt or _stands(part)):
             yield Commitment(
-                part.booking, part.traveler_id, part.offer, _seats_held(part, part.offer)
+                part.booking, part.traveler_id, part.offer, _seats_held(part, part.offer), part
             )
 
 

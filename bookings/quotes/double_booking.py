@@ -47,12 +47,12 @@ def lock_travelers(lines: Iterable[Line]) -> None:
 def check(booking: Booking, lines: Sequence[Line]) -> list[Overlap]:
     """Refuse a second ticket on a flight, and return any other overlap.
 
-    The booking's own tickets do not count: a new line changes or replaces the one before it.
+    A ticket that the line changes or replaces does not count, and nor does an earlier attempt's.
     """
     others = commitments.around(lines)
     for other in others:
         for line in lines:
-            if other.booking != booking and other.traveler_id == line.traveler:
+            if other.traveler_id == line.traveler and not _gives_way(other, booking, line):
                 for segment in _added_flights(booking, line):
                     if any(segment.is_same_flight(held) for held in other.seats_held):
                         raise _already_booked(booking, other, segment)
@@ -101,15 +101,25 @@ def _has_open_quote(booking: Booking) -> bool:
     return considers_change or booking.state in (State.QUOTED, State.AWAITING_APPROVAL)
 
 
+def _gives_way(other: Commitment, booking: Booking, line: Line) -> bool:
+    part = other.reservation
+    if other.booking != booking or part is None:
+        return other.booking == booking
+    is_being_bought = booking.state == State.CHANGING and part.quote_id == booking.quote_id
+    return booking.change is None or is_being_bought or part.pk == line.replaces
+
+
 def _added_flights(booking: Booking, line: Line) -> Iterable[Segment]:
-    changed = booking.change.part.offer if booking.change else None
+    changed = booking.reservation(line.replaces).offer if line.replaces else None
     kept = changed.segments if changed else ()
     return (new for new in line.offer.segments if not any(map(new.is_same_flight, kept)))
 
 
 def _already_booked(booking: Booking, other: Commitment, segment: Segment) -> ConflictError:
     person = next(person for person in booking.party if person.pk == other.traveler_id)
-    if booking.party == [person] and not booking.arranger_id:
+    if other.booking == booking:
+        clash = _("%(name)s already has a ticket for %(flight)s on %(day)s, on this trip.")
+    elif booking.party == [person] and not booking.arranger_id:
         clash = _("You are already booked on %(flight)s on %(day)s, on another trip.")
     else:
         clash = _("%(name)s is already booked on %(flight)s on %(day)s, on another trip.")

@@ -164,6 +164,15 @@ def wish_remarks(booking: Booking) -> list[str]:
 
 @as_company()
 def terms(booking: Booking, lines: Sequence[Line]) -> list[str]:
-    if booking.change and booking.change.part.offer:
-        return list(extras.exchange_terms(booking.change.part.offer, lines[0].offer))
-    return list(dict.fromkeys(term for line in lines for term in extras.terms(line.offer)))
+    found: list[str] = []
+    for line in lines:
+        old = booking.reservation(line.replaces).offer if line.replaces else None
+        if old and line.offer.is_exchange:
+            found += extras.exchange_terms(old, line.offer)
+        else:
+            found += extras.terms(line.offer)
+            found += [
+                _("%(extra)s is not on the new ticket.") % {"extra": extra.name}
+                for extra in (old.extras if old else ())
+            ]
+    return list(dict.fromkeys(found))

@@ -15,8 +15,9 @@ from pydantic_core import to_json
 from bookings.core.errors import ConflictError, InvalidInputError
 from bookings.engine.unit_of_work import audit, audit_decision
 from bookings.models import Booking, Choices, Line, Quote, Reservation
-from bookings.quotes import extras, omitted_documents
-from bookings.quotes.terms import change_terms, terms_of
+from bookings.models.quotes import Amendment
+from bookings.quotes import amending, extras, omitted_documents
+from bookings.quotes.terms import terms_of
 from bookings.shopping import policy_gate
 from bookings.shopping.audited_lists import refer_to_offers
 from bookings.shopping.eligibility import comparable
@@ -51,10 +52,14 @@ class Assessment:
     judgements: Sequence[Judgement]
     fingerprint: str
     """A hash of the policy's inputs."""
+    policy_version: int
 
     @property
     def verdict(self) -> Verdict:
-        return strictest([judgement.verdict for judgement in self.judgements])
+        verdicts = [judgement.verdict for judgement in self.judgements]
+        return strictest(
+            verdicts or [Verdict(outcome=Outcome.ALLOWED, version=self.policy_version)]
+        )
 
     @property
     def approval_for(self) -> list[int]:
@@ -105,7 +110,7 @@ def assess(
 ) -> Assessment:
     policy = policy_for_today()
     market = {search: comparable(booking, search) for search in {line.search for line in lines}}
-    beside = [*kept, *(booking.change.other_parts() if booking.change else ())]
+    beside = [*kept, *amending.parts_beside(booking, lines)]
     judgements = []
     for person in booking.party:
         theirs = [line for line in lines if line.traveler == person.pk]
@@ -116,12 +121,17 @@ def assess(
             rivals = [(offer, line.slot) for line in theirs for offer in market[line.search]]
             stops = ((offer, stop_in(slot)) for offer, slot in (*rivals, *chosen))
             trip = policy_gate.trip_of(booking, person, choices).with_hotels(stops)
+            if booking.rescue and booking.rescue.is_stranded:
+                costs = (line.cost for line in theirs)
+                trip = trip.replace(cost_of_way_on=Money.total(costs, theirs[0].cost.currency))
             selected, comparables = [offer for offer, _ in chosen], [offer for offer, _ in rivals]
             verdict = judge_selection(policy, trip, selected, comparables)
             searches = [line.search for line in theirs]
             judgements.append(Judgement(person, trip, selected, searches, verdict))
     fingerprint = _fingerprint(booking, policy, lines, kept, choices)
-    return Assessment(lines, kept, choices, policy.rates, market, judgements, fingerprint)
+    return Assessment(
+        lines, kept, choices, policy.rates, market, judgements, fingerprint, policy.version
+    )
 
 
 def now_demands_more(
@@ -179,7 +189,9 @@ def note_verdict(booking: Booking, assessment: Assessment) -> None:
         )
 
 
-def issue_quote(booking: Booking, assessment: Assessment) -> None:
+def issue_quote(
+    booking: Booking, assessment: Assessment, amendment: Amendment | None = None
+) -> None:
     note_verdict(booking, assessment)
     lines, nothing = assessment.lines, Money.of(0, settings.COMPANY_CURRENCY)
     total = max(Money.total((line.cost for line in lines), nothing.currency), nothing)
@@ -191,18 +203,20 @@ def issue_quote(booking: Booking, assessment: Assessment) -> None:
         "travelers": [line.traveler for line in lines],
         "total": total.to_json(),
         "terms": [
-            *_terms(booking, assessment),
+            *_terms(booking, assessment, amendment),
             *extras.terms(booking, lines),
             *omitted_documents.warnings(booking, lines),
         ],
         "verdict": assessment.verdict.to_json(),
         "choices": assessment.choices.to_json(),
     }
+    content |= {"amendment": amendment.to_json()} if amendment else {}
     booking.quote = Quote.objects.create(
         booking=booking,
         digest=digest_of(content),
         lines=tuple(lines),
         keeps=[part.pk for part in assessment.kept],
+        amendment=amendment,
         total=total,
         terms=content["terms"],
         verdict=assessment.verdict,
@@ -217,11 +231,11 @@ def digest_of(content: dict[str, Any]) -> str:
     return hashlib.sha256(rfc8785.dumps(content)).hexdigest()
 
 
-def _terms(booking: Booking, assessment: Assessment) -> list[str]:
-    offers, change = [line.offer for line in assessment.lines], booking.change
-    if change and change.part.offer:
-        whole = assessment.judgements[0].selected
-        return change_terms(change.part.offer, offers[0], change.release, whole)
+def _terms(booking: Booking, assessment: Assessment, amendment: Amendment | None) -> list[str]:
+    if amendment:
+        whole = assessment.judgements[0].selected if assessment.judgements else ()
+        return amending.terms_of(booking, assessment.lines, amendment, whole)
+    offers = [line.offer for line in assessment.lines]
     kept = [part.offer for part in assessment.kept if part.offer]
     return terms_of(offers, kept, booking.request, timezone.now(), people=len(booking.party))
 

@@ -9,13 +9,27 @@ from bookings.core.states import ChangeStatus, DesiredState, State
 from bookings.engine.unit_of_work import audit_decision, transition
 from bookings.messaging.replies import say
 from bookings.models import Booking, Change, Choices, Line, Option, Reservation
-from bookings.quotes import double_booking, extras, gatekeeper, no_policy, omitted_documents, party
+from bookings.quotes import (
+    amending,
+    double_booking,
+    extras,
+    gatekeeper,
+    no_policy,
+    omitted_documents,
+    party,
+)
 from bookings.shopping import results, stay, summarize
 from bookings.shopping.plans.showing import ShownPlan, plan_of
 from bookings.shopping.plans.slots import slot_of
 
 
-def select(booking: Booking, option_ids: Collection[str], choices: Choices) -> None:
+def select(
+    booking: Booking,
+    option_ids: Collection[str],
+    choices: Choices,
+    people: Collection[int] | None = None,
+) -> None:
+    """Of a remedy for a party, only the shares of `people` are quoted. By default, all are."""
     options = _resolve(booking, option_ids)
     if plan := plan_of(booking, option_ids):
         _quote_plan(booking, plan, choices)
@@ -25,7 +39,7 @@ def select(booking: Booking, option_ids: Collection[str], choices: Choices) -> N
     if len({option.offer.kind for option in options}) < len(options):
         raise InvalidInputError("too_many_options", "Choose at most one flight and one hotel.")
     if booking.change:
-        _quote_change(booking, booking.change, options, choices)
+        _quote_change(booking, booking.change, options, choices, people)
         return
     lines, kept = lines_and_kept(booking, options)
     lines, choices = extras.attach(booking, lines, choices)
@@ -74,15 +88,21 @@ def _quote_plan(booking: Booking, shown: ShownPlan, choices: Choices) -> None:
 
 
 def _quote_change(
-    booking: Booking, change: Change, options: list[Option], choices: Choices
+    booking: Booking,
+    change: Change,
+    options: list[Option],
+    choices: Choices,
+    people: Collection[int] | None,
 ) -> None:
-    lines, kept = lines_and_kept(booking, options)
+    lines, amendment = amending.read_choice(change, options, people)
+    if change.rescue and not choices.reason:
+        choices = choices.replace(reason=change.rescue.reason)
     lines, choices = extras.attach(booking, lines, choices)
     require_buyable(booking, lines)
-    assessment = gatekeeper.assess(booking, lines, kept, choices)
+    assessment = gatekeeper.assess(booking, lines, [], choices)
     _require_quotable([assessment], choices)
     _note_choice(booking, options, choices)
-    gatekeeper.issue_quote(booking, assessment)
+    gatekeeper.issue_quote(booking, assessment, amendment)
     change.move_to(ChangeStatus.QUOTED)
     _say_quote(booking, "change_quote")
 
@@ -131,17 +151,10 @@ def _note_choice(booking: Booking, options: list[Option], choices: Choices) -> N
 def lines_and_kept(booking: Booking, options: list[Option]) -> tuple[list[Line], list[Reservation]]:
     """What would be bought, and what an earlier attempt left that it would complete."""
     if booking.change:
-        (traveler, slot), old = booking.change.part.place, booking.change.part_id
-        return [
-            Line(
-                offer=option.offer,
-                search=option.search_id,
-                traveler=traveler,
-                slot=slot,
-                replaces=old,
-            )
-            for option in options
-        ], []
+        first = options[0]
+        return first.remedy.lines if first.remedy else amending.read_choice(
+            booking.change, [first], None
+        )[0], []
     earlier = (
         part for part in booking.all_reservations() if part.desired_state != DesiredState.KEEP
     )
@@ -161,10 +174,10 @@ def pick(booking: Booking, option_ids: Collection[str], *, keep_extras: bool = F
     """A choice in words, which may be of one kind and leave the other for later."""
     shown = booking.shown_options()
     named = [option for option in shown if str(option.pk) in option_ids]
-    earlier = (option for option in shown if option.picked)
+    earlier = (option for option in shown if option.picked and not booking.rescue)
     picks = {option.offer.kind: option for option in (*earlier, *named)}
     _mark_picked(booking, list(picks.values()))
-    if lacking := {option.offer.kind for option in shown} - picks.keys():
+    if not booking.rescue and (lacking := {option.offer.kind for option in shown} - picks.keys()):
         say(booking, "picked", options=named, lacking=sorted(lacking))
         return
     choices = booking.choices if keep_extras else booking.choices.replace(extras=None)

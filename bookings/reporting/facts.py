@@ -148,7 +148,7 @@ def _day_of(reservation: Reservation) -> date:
 
 def _attempts(booking: Booking, reservations: Sequence[Reservation]) -> Iterator[AttemptFact]:
     verdicts = dict(booking.quotes.values_list("pk", "verdict"))
-    changes = {reservation.quote_id for reservation in reservations if reservation.replaces_id}
+    changes = {reservation.quote_id for reservation in reservations if reservation.amends}
     made = filter(is_change_made, reservations)
     changed = [verdicts[part.quote_id] for part in made if part.quote_id]
     under_way = booking.quote_id if booking.state in (*BUYING, State.ROLLING_BACK) else None
@@ -167,7 +167,7 @@ def _attempts(booking: Booking, reservations: Sequence[Reservation]) -> Iterator
 
 
 def is_change_made(part: Reservation) -> bool:
-    return part.replaces_id is not None and _was_kept(part)
+    return part.amends and part.offer is not None and _was_kept(part)
 
 
 def _was_kept(part: Reservation) -> bool:

@@ -103,7 +103,8 @@ def _end_part(booking: Booking, part: Reservation) -> None:
     )
     part.agreed = terms
     endings.give_up(part)
-    if booking.change and booking.change.part_id == part.pk:
+    is_remedied = booking.rescue is not None and booking.state == State.CONFIRMED
+    if booking.change and (booking.change.part_id == part.pk or is_remedied):
         endings.drop_change(booking)
     if booking.cancellation and part.pk in booking.cancellation.parts:
         endings.drop_cancellation(booking)

@@ -1,5 +1,7 @@
 """Finishes a change or a cancellation, whether or not it succeeded."""
 
+from django.dispatch import Signal
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from bookings.core.products import PURCHASES
@@ -8,10 +10,16 @@ from bookings.engine.unit_of_work import audit, transition
 from bookings.models import Booking, Reservation
 from bookings.models.booking import CANCELLED
 from bookings.models.conditions import keeps_a_part, no_part_left
-from bookings.saga import outcomes
+from bookings.saga import outcomes, stranded
 from bookings.saga.snapshots import agreed_parts, is_called_off
+from bookings.shopping import searches
+from bookings.summary.outline import follow_parts
+from bookings.summary.trip import TripSummary
 from travelagent.accounts.models import User
 from travelagent.suppliers.protocols import Status
+
+change_made = Signal()
+"""Sent with the `booking`, the `quote`, and the `travelers` whose part of it was bought."""
 
 
 def drop_change(booking: Booking, *, made: bool = False) -> None:
@@ -33,20 +41,50 @@ def drop_cancellation(booking: Booking) -> None:
         audit(booking, "cancellation.closed", summary, digest=cancellation.digest)
 
 
+def give_up_attempt(booking: Booking, *, failed: Reservation | None = None) -> None:
+    """On a booked trip, a traveler who has all their new parts keeps them, and pays for them."""
+    attempt = booking.present_attempt()
+    served = set()
+    for traveler in {part.traveler_id for part in attempt if part.offer and part.amends}:
+        theirs = [part for part in attempt if part.traveler_id == traveler]
+        is_whole = failed not in theirs and all(part.is_secured for part in theirs)
+        if is_whole or any(part.is_exchange and part.record for part in theirs):
+            served |= {traveler, None}
+    for part in attempt:
+        if booking.state != State.CHANGING or part.traveler_id not in served:
+            part.desired_state = DesiredState.CANCEL
+
+
 def finish_change(booking: Booking) -> None:
-    change = booking.change
-    assert change is not None
-    new = next(part for part in booking.quoted_parts() if part.replaces_id)
-    changed = new.desired_state != DesiredState.CANCEL
-    if not changed:
-        change.part.agreed = None
-    elif len(booking.party) == 1 and not new.is_exchange:
-        dates = change.request.model_dump(include={"check_in", "check_out", "stay_follows_flights"})
-        booking.dialogue = booking.dialogue.replace(request=booking.request.replace(**dates))
-    drop_change(booking, made=changed)
+    quote, rescue, failure = booking.quote, booking.rescue, booking.failure
+    assert quote is not None
+    assert quote.amendment is not None
+    amendment, new = quote.amendment, booking.quoted_parts()
+    served = {part.traveler_id for part in new if part.desired_state != DesiredState.CANCEL}
+    served |= set() if failure else {*amendment.travelers}
+    for release in amendment.releases:
+        if (old := booking.reservation(release.reservation)).desired_state != DesiredState.CANCEL:
+            old.agreed = None
+    for ticket in map(booking.reservation, amendment.accepts):
+        if ticket.traveler_id in served:
+            ticket.accepted_at = timezone.now()
+    if failure and failure.reservation:  # Its price or its seats may no longer be as listed.
+        searches.stop_sharing(booking.reservation(failure.reservation).search_id or 0)
+    drop_change(booking, made=bool(served))
     transition(booking, booking.stand)
-    topic = "changed" if changed else "not_changed"
-    outcomes.tell_amendment(booking, topic, _("changed") if changed else _("not changed"))
+    travelers = [person for person in booking.party if person.pk in served]
+    if travelers == booking.party and not all(part.is_exchange for part in new):
+        request = follow_parts(booking.request, TripSummary(booking).timeline_of(booking.traveler))
+        booking.dialogue = booking.dialogue.replace(request=request)
+    troubled = {problem.part.traveler_id for problem in TripSummary(booking).problems}
+    if rescue and troubled.intersection(amendment.travelers):
+        stranded.call_the_desk(booking)
+    elif not troubled:
+        stranded.stand_the_desk_down(booking)
+    topic, subject = ("changed", _("changed")) if served else ("not_changed", _("not changed"))
+    in_part = any(part.desired_state == DesiredState.CANCEL for part in new)
+    outcomes.tell_amendment(booking, topic, subject, in_part=in_part)
+    change_made.send(Booking, booking=booking, quote=quote, travelers=travelers)
     booking.failure = None
 
 

@@ -54,12 +54,14 @@ def take_over(booking: Booking, exchange: Reservation, old: Reservation) -> None
         if is_lost and rival.reservation.our_reference == old.our_reference:
             rival.look_at = None
     searches.stop_sharing(exchange.search_id or 0)
-    _follow_days(booking, ticket)
+    if exchange.slot == exchange.kind:
+        _follow_days(booking, ticket)
 
 
 def _follow_days(booking: Booking, ticket: AnyOffer) -> None:
     """Update the request's dates, which words such as "a day later" are counted from."""
-    if len(booking.party) == 1 and not booking.request.stops:
+    is_whole_route = len(ticket.departures) == 1 + bool(booking.request.return_date)
+    if len(booking.party) == 1 and not booking.request.stops and is_whole_route:
         out, *back = (departure.date() for departure in ticket.departures)
         request = booking.request.replace(depart_date=out, return_date=next(iter(back), None))
         booking.dialogue = booking.dialogue.replace(request=request)

@@ -59,9 +59,9 @@ def tell_status(booking: Booking) -> None:
     _tell(booking, "status")
 
 
-def tell_news(booking: Booking, reservations: Sequence[Reservation]) -> None:
+def tell_news(booking: Booking) -> None:
     """Whatever changed at a supplier since the traveler was last told, they are told now."""
-    untold = [reservation for reservation in reservations if reservation.news != reservation.told]
+    untold = [part for part in booking.all_reservations() if part.news != part.told]
     if untold:
         _email(booking, _tell(booking, "news"), _disruption(booking, untold))
 

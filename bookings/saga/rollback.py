@@ -6,14 +6,14 @@ from django.utils import timezone
 from bookings.cases.lifecycle import open_case
 from bookings.core.errors import BookingError
 from bookings.core.products import PRODUCTS
-from bookings.core.states import CaseKind, DesiredState, State
+from bookings.core.states import CaseKind, State
 from bookings.decisions.ordering import can_stop
 from bookings.engine.unit_of_work import audit_decision, transition
 from bookings.messaging.replies import say, show
 from bookings.models import Booking, BookingFailure, Line, Reservation
 from bookings.models.booking import CANCELLED
 from bookings.quotes import gatekeeper, terms
-from bookings.saga import outcomes, replacement
+from bookings.saga import endings, outcomes, replacement
 from bookings.saga.snapshots import take_snapshot
 from bookings.shopping import searches, summarize
 from bookings.shopping.plans import replanning
@@ -166,8 +166,7 @@ def _give_up(
         reservation=reservation.pk if reservation else None,
         detail=detail,
     )
-    for part in booking.present_attempt():
-        part.desired_state = DesiredState.CANCEL
+    endings.give_up_attempt(booking, failed=reservation)
 
 
 def _price_rose(booking: Booking) -> bool:

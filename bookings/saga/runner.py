@@ -34,7 +34,7 @@ from travelagent.suppliers.outcomes import Recovery
 
 _TURNS = {
     actions.Abandon: "The change is given up",
-    actions.GiveUpOld: "The new room is secured, so the old one is given up",
+    actions.GiveUpOld: "What is new is secured, so an old part is given up",
     actions.CallOff: "A supplier would give back less than was agreed",
 }
 
@@ -47,7 +47,8 @@ def start(booking: Booking, *, actor: User | None = None) -> None:
     endings.drop_cancellation(booking)
     if change:
         change.move_to(ChangeStatus.BUYING)
-        change.part.agreed = change.release
+    for release in quote.amendment.releases if quote.amendment else ():
+        booking.reservation(release.reservation).agreed = release.terms
     for kept in quote.keeps:
         booking.reservation(kept).desired_state = DesiredState.KEEP
     for position, line in enumerate(quote.lines):
@@ -55,13 +56,14 @@ def start(booking: Booking, *, actor: User | None = None) -> None:
         # A companion's order will use up this search, so find the offer again before any money
         # moves.
         shared = single_use and any(other.search == line.search for other in quote.lines[:position])
-        exchanged = change.part if change and line.offer.is_exchange else None
+        exchanged = booking.reservation(line.replaces) if line.offer.is_exchange else None
         booking.add_reservation(
             quote=quote,
             kind=line.offer.kind,
             traveler_id=line.traveler,
             slot=line.slot,
             replaces_id=line.replaces,
+            amends=quote.is_change,
             supplier=line.offer.supplier,
             amount=line.offer.price,
             offer=line.offer,
@@ -74,6 +76,7 @@ def start(booking: Booking, *, actor: User | None = None) -> None:
         booking.add_reservation(
             quote=quote,
             kind=Kind.PAYMENT,
+            amends=quote.is_change,
             supplier=card,
             amount=quote.total,
             our_reference=_new_reference(booking),
@@ -110,7 +113,6 @@ def next_step(booking: Booking) -> Next:
         case actions.FinishRollback() | actions.HandOver():
             return _end_attempt(booking, action)
         case actions.Idle():
-            outcomes.tell_news(booking, reservations)
             return Sleep(action.until)
         case _:
             _note_turn(booking, action, snapshot, now)
@@ -169,7 +171,8 @@ def _send(
         return Sleep(turn, busy=True)
     if send.operation in PURCHASES and not _has_details(booking, reservation):
         return Continue()
-    ordering = booking.state == State.BOOKING and reservation.offer and not reservation.record
+    buying = booking.state in (State.BOOKING, State.CHANGING) and not reservation.is_exchange
+    ordering = buying and reservation.offer and not reservation.record
     if ordering and not price_check.spend_search(booking, reservation):
         return Continue()
     if ordering and not reservation.attempts:

@@ -17,6 +17,9 @@ from travelagent.suppliers.protocols import KEY_SPENT, Capabilities, Operation, 
 def take_snapshot(booking: Booking, reservations: Collection[Reservation]) -> Snapshot:
     quoted = booking.state in (State.QUOTED, State.AWAITING_APPROVAL)
     under_way = booking.state == State.CANCELLING and not is_called_off(booking)
+    amendment = (
+        booking.quote.amendment if booking.state == State.CHANGING and booking.quote else None
+    )
     return Snapshot(
         state=State(booking.state),
         quote=booking.quote_id,
@@ -26,6 +29,8 @@ def take_snapshot(booking: Booking, reservations: Collection[Reservation]) -> Sn
         cancelling=tuple(part.pk for part in agreed_parts(booking, reservations))
         if under_way
         else (),
+        releases=tuple(release.reservation for release in amendment.releases) if amendment else (),
+        rescuing=amendment is not None and booking.rescue is not None,
         items=tuple(_item(reservation) for reservation in reservations),
     )
 

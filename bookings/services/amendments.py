@@ -20,8 +20,9 @@ from bookings.messaging import masking
 from bookings.models import Booking, Reservation
 from bookings.models.cases import Wish
 from bookings.services.book import require_state
-from bookings.servicing import cancellation, change, desk_requests
+from bookings.servicing import additions, cancellation, change, desk_requests
 from travelagent.accounts.models import User
+from travelagent.domain.trips import Place
 
 
 def quote_cancellation(booking_id: UUID, *, by: User, parts: Collection[int] = ()) -> Booking:
@@ -77,6 +78,30 @@ def change_nights(
     return booking
 
 
+def add_part(
+    booking_id: UUID,
+    *,
+    by: User,
+    destination: Place,
+    origin: Place | None = None,
+    **days: date | None,
+) -> Booking:
+    """A flight has an `origin`, a `depart_date` and any `return_date`. A room has its nights."""
+    with _working_on(booking_id) as booking:
+        access.require(access.may_act(by, booking))
+        require_state(
+            booking, [State.CONFIRMED], _("Nothing can be added while the trip is %(state)s.")
+        )
+        leaves, check_in, check_out = map(days.get, ("depart_date", "check_in", "check_out"))
+        if origin and leaves:
+            additions.add_flight(
+                booking, origin, destination, leaves, days.get("return_date"), by=by
+            )
+        elif check_in and check_out:
+            additions.add_room(booking, destination, Stay(check_in, check_out), by=by)
+    return booking
+
+
 def ask_desk(
     booking_id: UUID, *, by: User, parts: Collection[int], wish: Wish, note: str = ""
 ) -> Booking:
@@ -98,13 +123,13 @@ def keep_trip(booking_id: UUID, *, by: User) -> Booking:
     """Withdraw a change or a cancellation quote that has not been acted on."""
     with _working_on(booking_id) as booking:
         _require_may_amend(booking, by)
-        access.require(not booking.change or access.may_choose(by, booking))
+        access.require(not booking.change or access.may_confirm(by, booking))
         require_state(
             booking,
             cancellation.CANCELLABLE,
             _("There is nothing to withdraw while the trip is %(state)s."),
         )
-        if not (booking.change or booking.cancellation):
+        if booking.only_offers_remedies or not (booking.change or booking.cancellation):
             raise ConflictError("wrong_state", _("There is nothing to withdraw."))
         amend.keep(booking)
     return booking
@@ -133,7 +158,7 @@ def _require_cancellable(booking: Booking) -> None:
 
 def _require_no_pending_change(booking: Booking, user: User) -> None:
     """A new request replaces the open one, so refuse if that is another's and awaits approval."""
-    if booking.change and booking.awaits_approval and not access.may_choose(user, booking):
+    if booking.change and booking.awaits_approval and not access.may_confirm(user, booking):
         raise ConflictError(
             "busy", _("A fellow traveler’s change is waiting for approval. Try again after that.")
         )

@@ -135,7 +135,8 @@ def select_options(
             extras=None if extras is None else tuple(extras),
             ground=ground and masking.mask_remark(booking, ground, field="reason"),
         )
-        selector.select(booking, options, choices)
+        people = {person.pk for person in by.people_to_book_for()} if booking.rescue else None
+        selector.select(booking, options, choices, people)
     return booking
 
 
@@ -152,7 +153,7 @@ def confirm_quote(
     The ticket names and overlapping trips that the caller showed must still be all that there are.
     """
     with locked(booking_id) as booking:
-        access.require(access.may_choose(by, booking))
+        access.require(access.may_confirm(by, booking))
         if Consent.objects.filter(quote__booking=booking, quote__digest=digest).exists():
             raise ConflictError("already_confirmed", _("You have already confirmed this quote."))
         state = State.CONFIRMED if booking.quotes_change else State.QUOTED

@@ -51,6 +51,7 @@ ACTIONS = {
     CaseKind.REQUEST: [Action.CHECK_AGAIN, Action.RECORD_REFUND, Action.ACCEPT],
     CaseKind.REMARK: [Action.ACCEPT],
     CaseKind.CALLBACK: [Action.ACCEPT],
+    CaseKind.STRANDED: [Action.CHECK_AGAIN, Action.ACCEPT],
 }
 NEEDS_TEXT = {
     Action.RECORD_REFERENCE: gettext_lazy("Give the supplier's reference."),
@@ -173,7 +174,7 @@ def _retry(booking: Booking, case: Case, by: User, text: str) -> None:
 
 def _accept(booking: Booking, case: Case, by: User, text: str) -> None:
     """Keep the Case's reservation. The card is charged once nothing else on it is open."""
-    if case.kind in ASKED_BY_TRAVELERS:
+    if case.kind in (*ASKED_BY_TRAVELERS, CaseKind.STRANDED):
         desk_requests.answer(booking, case, by=by, text=text)
         return
     accepted = acceptance.plan(booking, case)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from itertools import pairwise
+from itertools import dropwhile, islice
 
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
@@ -86,7 +86,8 @@ def take_offer(booking: Booking, button: Button) -> None:
 
 def words_before(booking: Booking, button: Button) -> str:
     """The traveler's message that led to the button. It tells the desk what to change."""
-    before = (said for reply, said in pairwise(_recent(booking)) if button in reply.buttons)
+    since = dropwhile(lambda reply: button not in reply.buttons, _recent(booking))
+    before = islice((said for said in since if said.topic != "change_asked"), 1, 2)
     words = next((said.text for said in before if said.speaker == Message.Speaker.USER), "")
     return Truncator(" ".join(words.split())).chars(MAX_NOTE_LENGTH)
 

@@ -21,13 +21,17 @@ from travelagent.suppliers.protocols import Query
 
 READING_TIME = timedelta(seconds=2)
 """Allowed for each reply, which a busy worker parses only when its turn comes."""
+MAX_RESCUES_BEYOND_BUDGET = 20
+"""Of one trip, in a day."""
 TOO_SLOW = Unknown("too_slow", "Another supplier had answered, and this one was not waited for.")
 NOT_STARTED = NotSent("too_slow", detail="Another supplier had answered before its turn came.")
 
 
-def open_listing(booking: Booking, query: Query, *, only: str = "") -> Listing:
-    """With `only`, the listing is for a change: it asks that supplier, and is never current."""
-    listing = booking.listings.create(kind=query.kind, query=query, current=not only)
+def open_listing(
+    booking: Booking, query: Query, *, only: str = "", current: bool = True
+) -> Listing:
+    """With `only`, it asks that one supplier. A listing for a booked trip is never current."""
+    listing = booking.listings.create(kind=query.kind, query=query, current=current)
     suppliers = [only] if only else registry.switched_on(query.kind)
     Inquiry.objects.bulk_create(Inquiry(listing=listing, supplier=name) for name in suppliers)
     return listing
@@ -115,7 +119,7 @@ def _patience_ends(listing: Listing) -> datetime:
 
 
 def _start_search(booking: Booking, inquiry: Inquiry) -> Search | datetime | searches.OverBudget:
-    if over := searches.check_budget(booking.traveler):
+    if not _is_owed_a_search(booking) and (over := searches.check_budget(booking.traveler)):
         return over
     if turn := rate_limits.admit(inquiry.supplier, searching=True):
         # Another supplier may have answered by then.
@@ -126,6 +130,12 @@ def _start_search(booking: Booking, inquiry: Inquiry) -> Search | datetime | sea
         return timezone.now()
     _attach(inquiry, search)
     return search
+
+
+def _is_owed_a_search(booking: Booking) -> bool:
+    """A traveler's budget of searches never keeps them from a way home."""
+    recent = booking.changes.filter(created_at__gt=timezone.now() - searches.BUDGET_PERIOD)
+    return booking.rescue is not None and recent.count() <= MAX_RESCUES_BEYOND_BUDGET
 
 
 def _call_all(inquiries: list[Inquiry], patience: float, served: set[int]) -> list[searches.Found]:

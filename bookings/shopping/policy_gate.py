@@ -29,12 +29,11 @@ EXCEPTION = "exception"
 
 
 def trip_of(booking: Booking, person: User, choices: Choices) -> Trip:
-    request = booking.change.request if booking.change else booking.request
     return Trip.model_validate(
         {
             "today": booking.traveler.today,
             # Offers are priced for one, whatever party was asked for, and caps are for each person.
-            "request": request.replace(passengers=None),
+            "request": booking.sought.replace(passengers=None),
             "groups": sorted(person.traveler_groups.values_list("name", flat=True)),
             "home_country": settings.COMPANY_COUNTRY,
             "answers": choices.answers,
@@ -46,8 +45,8 @@ def trip_of(booking: Booking, person: User, choices: Choices) -> Trip:
 
 def distinct_trips(booking: Booking, choices: Choices) -> list[Trip]:
     """One for each set of traveler groups among those whom the offers are for."""
-    changer = booking.change.part.traveler if booking.change else None
-    trips = (trip_of(booking, user, choices) for user in ([changer] if changer else booking.party))
+    people = booking.change.people if booking.change else booking.party
+    trips = (trip_of(booking, person, choices) for person in people)
     return list({trip.groups: trip for trip in trips}.values())
 
 

@@ -38,10 +38,10 @@ class Results:
     def options(self) -> list[Option]:
         """The best few, and then all others that the policy and the wishes allow, by rank."""
         booking, listing = self.booking, self.listing
-        if booking.offers_only_plans or not self.judged:
+        if booking.offers_only_plans or booking.rescue or not self.judged:
             return self.saved
         judged = at_same_venue(booking, self.judged) or self.judged
-        fitting = rank(judged, booking.request, preferences_for(booking)).fitting
+        fitting = rank(judged, booking.sought, preferences_for(booking)).fitting
         if listing.refined and listing.refined.by_price:
             fitting.sort(key=price_of)
         others = {(found.offer.supplier, found.offer.id): found for found in fitting}
@@ -97,7 +97,8 @@ def rejudge(booking: Booking, listing: Listing) -> list[Candidate]:
 
 def at_same_venue(booking: Booking, judged: Sequence[Candidate]) -> list[Candidate]:
     """During a change: what the policy allows at the place that is booked."""
-    if not (booking.change and (booked := booking.change.part.offer)):
+    part = booking.change and booking.change.part
+    if not (part and (booked := part.offer)):
         return []
     allowed = (candidate for candidate in judged if not candidate.hidden)
     return [found for found in allowed if PRODUCTS[booked.kind].is_same_venue(booked, found.offer)]

@@ -109,8 +109,8 @@ def preview(booking: Booking, listing: Listing) -> list[AnyOffer]:
     """What `present` would show of a listing. Nothing is recorded."""
     judged = policy_gate.preview(booking, eligible(booking, listing.searches), booking.choices)
     preferences = preferences_for(booking)
-    fitting = rank(judged, booking.request, preferences).fitting
-    return [pick.offer for pick in best_few(fitting, booking.request, (), preferences)]
+    fitting = rank(judged, booking.sought, preferences).fitting
+    return [pick.offer for pick in best_few(fitting, booking.sought, (), preferences)]
 
 
 def offer_alternatives(booking: Booking, kinds: Collection[str] = ()) -> bool:
@@ -140,11 +140,11 @@ def fill(
     booking: Booking, listing: Listing, judged: list[Candidate], picked: Collection[str] = ()
 ) -> Shown:
     preferences = preferences_for(booking)
-    ranking = rank(judged, booking.request, preferences)
+    ranking = rank(judged, booking.sought, preferences)
     if listing.refined and listing.refined.by_price:
         ranking.fitting.sort(key=price_of)
     kept = cheapest_of(judged, {*picked, *planned_offers(booking)})
-    best = best_few(ranking.fitting, booking.request, kept, preferences)
+    best = best_few(ranking.fitting, booking.sought, kept, preferences)
     options = [as_option(listing, pick, position) for position, pick in enumerate(best)]
     for option in options:
         option.picked = option.offer.identity in picked

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bookings.core.products import PRODUCTS
+from bookings.summary.timeline import Timeline, are_close
 from travelagent.domain.offers import AnyOffer, Slice
+from travelagent.domain.places import place_of_airport
 from travelagent.domain.trips import TripKind, TripRequest
 
 
@@ -38,6 +40,27 @@ def outline_of(request: TripRequest, offers: Sequence[AnyOffer]) -> Outline:
     lacks_flights = bool(journeys) and not has_every_flight
     hotels = cities - sum(not stop.hotel for stop in request.stops)
     return Outline(route, has_gaps=lacks_flights or len(rooms) not in (0, hotels))
+
+
+def follow_parts(request: TripRequest, timeline: Timeline) -> TripRequest:
+    """The request with the days of what is booked, from which "one more night" is counted."""
+    if request.stops:
+        return request
+    if journeys := [journey.flights for journey in timeline.journeys]:
+        out, last = journeys[0].first, journeys[-1]
+        is_round = are_close(last.last.destination, out.origin)
+        request = request.replace(
+            origin=request.origin or place_of_airport(out.origin),
+            depart_date=out.departs_at.date(),
+            return_date=last.first.departs_at.date() if is_round else None,
+        )
+    if beds := timeline.beds:
+        stay = min(bed.check_in for bed in beds), max(bed.check_out for bed in beds)
+        if stay != (request.check_in, request.check_out):
+            request = request.replace(
+                check_in=stay[0], check_out=stay[1], stay_follows_flights=False
+            )
+    return request.replace(kind=TripKind.BOTH) if journeys and beds else request
 
 
 def _with_arrivals(route: TripRequest, journeys: Sequence[Slice]) -> TripRequest:

@@ -8,6 +8,7 @@ from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from bookings.core import nights
@@ -19,14 +20,18 @@ from bookings.models import Booking, Case, Reservation
 from bookings.summary import itinerary
 from bookings.summary.outline import Outline, outline_of
 from bookings.summary.parts import Part
+from bookings.summary.problems import Code, Problem, problems_of
 from bookings.summary.receipts import Receipt, receipt_of
 from bookings.summary.status import PartStatus
+from bookings.summary.timeline import Timeline, timeline_of
 from travelagent.accounts.models import User
 from travelagent.domain.money import Money
 from travelagent.domain.names import TicketName
+from travelagent.domain.offers import AnyOffer, FlightOffer
 from travelagent.suppliers.protocols import Operation, Status
 
 PAID_FOR = (State.CONFIRMED, State.CHANGING, State.CANCELLING, State.CANCELLED, State.SETTLED)
+TO_BE_TRAVELED = (State.CONFIRMED, State.CHANGING, State.CANCELLING, State.SETTLED)
 TONES = {
     "good": (State.CONFIRMED,),
     "accent": (State.OFFERED, State.QUOTED),
@@ -74,7 +79,7 @@ class TripSummary:
     @cached_property
     def current(self) -> list[Reservation]:
         """What the last attempt to book bought, what changes added, and what stands from before."""
-        changes = {part.quote_id for part in self.reservations if part.replaces_id}
+        changes = {part.quote_id for part in self.reservations if part.amends}
         attempts = {part.quote_id for part in self.reservations} - changes
         latest = max(filter(None, attempts), default=0)
         return [
@@ -149,9 +154,35 @@ class TripSummary:
         ended = self.booking.state in (*PAID_FOR, State.INCOMPLETE)
         return ended or bool(self.booking.quote_keeps)
 
+    def timeline_of(self, person: User) -> Timeline:
+        return timeline_of(self.reservations, person.pk)
+
+    def problems_of(self, person: User) -> list[Problem]:
+        return [problem for problem in self.problems if problem.part.traveler_id == person.pk]
+
+    @cached_property
+    def problems(self) -> list[Problem]:
+        """Everyone's, the gravest first. A trip that is as it was bought has none."""
+        parts = (part for part in self.reservations if part.offer and part.record)
+        is_altered = any(part.retimed_at or part.amends or not part.is_secured for part in parts)
+        if self.booking.state not in TO_BE_TRAVELED or not is_altered:
+            return []
+        appointment, now = self.booking.request.appointment, timezone.now()
+        found = (
+            problem
+            for person in self.booking.party
+            for problem in problems_of(self.timeline_of(person), appointment, now)
+        )
+        return sorted(found, key=lambda problem: Code.values.index(problem.code))
+
+    @property
+    def own_problems(self) -> list[Problem]:
+        """Someone who travels in a party has only their own. Anyone else has everyone's."""
+        return self.problems_of(self.sharer) if self.sharer else self.problems
+
     @property
     def needs_attention(self) -> bool:
-        return any(
+        return bool(self.problems) or any(
             part.nights_needed or part.is_in_question or part.is_renamed for part in self.parts
         )
 
@@ -219,9 +250,8 @@ class TripSummary:
 
     @cached_property
     def outline(self) -> Outline:
-        return outline_of(
-            self.booking.request, [part.offer for part in self.outlined if part.offer]
-        )
+        offers = [self._with_flown_journeys(part) for part in self.outlined]
+        return outline_of(self.booking.request, list(filter(None, offers)))
 
     @property
     def title(self) -> str:
@@ -231,12 +261,22 @@ class TripSummary:
     def badge(self) -> Badge:
         state, sharer = State(self.booking.state), self.sharer
         parts = self.parts_of(sharer) if sharer else self.parts
+        if state in (State.CONFIRMED, State.SETTLED) and self.own_problems:
+            return Badge(_("Needs attention"), "bad")
         if state is State.CONFIRMED and any(part.is_in_question for part in parts):
             return Badge(_("Needs attention"), "warn")
         if state is State.CONFIRMED and self.sharer_is_out:
             return Badge(_("Your share is cancelled"), "plain")
         tone = next((tone for tone, states in TONES.items() if state in states), "plain")
         return Badge(str(state.label), tone)
+
+    def _with_flown_journeys(self, part: Reservation) -> AnyOffer | None:
+        """A ticket that was bought on the way lacks what had been flown on the one before it."""
+        if not (part.replaces_id and part.traveler_id and isinstance(part.offer, FlightOffer)):
+            return part.offer
+        journeys = timeline_of(self.reservations, part.traveler_id).journeys
+        slices = tuple(journey.flights for journey in journeys if journey.ticket.slot == part.slot)
+        return part.offer.replace(slices=slices or part.offer.slices)
 
     def _ticketed_name(self, reservation: Reservation) -> TicketName | None:
         """A change of flights keeps the name of the ticket that it changes."""
@@ -254,8 +294,9 @@ class TripSummary:
         for traveler in {
             part.traveler_id for part in wanted if part.retimed_at or part.is_exchange
         }:
-            theirs = [part for part in wanted if part.traveler_id == traveler]
-            for room, stay in nights.misfits([part.offer for part in theirs if part.offer]):
+            theirs = {part.slot: part for part in wanted if part.traveler_id == traveler}.values()
+            offers = [offer for part in theirs if (offer := self._with_flown_journeys(part))]
+            for room, stay in nights.misfits(offers):
                 needed[next(part.pk for part in theirs if part.offer is room)] = stay
         return needed
 

@@ -41,6 +41,7 @@ urlpatterns = [
     path("trips/<uuid:booking_id>/desk-request/", amendments.ask_desk, name="ask_desk"),
     path("trips/<uuid:booking_id>/keep/", amendments.keep_trip, name="keep"),
     path("trips/<uuid:booking_id>/parts/<int:pk>/change/", amendments.change_part, name="change"),
+    path("trips/<uuid:booking_id>/add/", amendments.add_part, name="add"),
     path("trips/<uuid:booking_id>/receipt/", documents.receipt, name="receipt"),
     path("trips/<uuid:booking_id>/trip.ics", documents.calendar, name="calendar"),
     path("trips/<uuid:booking_id>/edit/", planning.plan_trip, name="edit"),

@@ -14,7 +14,7 @@ from tests.proofs.orders import verdict
 from tests.proofs.second_thoughts import cancel_at_the_hotel
 from tests.replay.evidence import download
 
-LONGER = {"check_in": "2027-02-09", "check_out": "2027-02-13"}
+LATER = {"check_in": "2027-02-10", "check_out": "2027-02-13"}
 WRITES = ("payment.authorize", "hotel.book", "flight.change", "hotel.cancel", "flight.cancel")
 
 
@@ -65,7 +65,7 @@ def test_a_new_room_is_booked_before_the_old_one_is_cancelled(world):
     trip = world.booked()
     sent = len(world.calls(*WRITES))
     old = trip.part("hotel")
-    trip.quote_change("hotel", **LONGER).confirm()
+    trip.quote_change("hotel", **LATER).confirm()
     assert world.calls(*WRITES)[sent:] == ["payment.authorize", "hotel.book", "hotel.cancel"]
     assert world.statuses("hotels") == ["cancelled", "booked"]
     assert trip.part("hotel")["name"] == old["name"]
@@ -76,8 +76,8 @@ def test_a_new_room_is_booked_before_the_old_one_is_cancelled(world):
 @pytest.mark.parametrize(
     ("kind", "days", "operation", "fault"),
     [
-        ("hotel", LONGER, "hotel.book", "refuse"),
-        ("hotel", LONGER, "hotel.price", "price_up"),
+        ("hotel", LATER, "hotel.book", "refuse"),
+        ("hotel", LATER, "hotel.price", "price_up"),
         ("flight", {"return_date": "2027-02-13"}, "flight.change", "refuse"),
         ("flight", {"return_date": "2027-02-13"}, "flight.change_quote", "price_up"),
     ],
@@ -185,7 +185,7 @@ def test_a_change_is_not_paid_for_once_the_airline_has_cancelled_a_flight(world)
 
 
 def test_the_old_room_of_a_change_is_a_case_if_it_stays_and_none_if_it_has_gone(world):
-    trip = world.booked().quote_change("hotel", **LONGER)
+    trip = world.booked().quote_change("hotel", **LATER)
     [old] = world.sandbox.ledger()["hotels"]
     with world.rewinding():
         cancel_at_the_hotel(world.sandbox, old)
@@ -255,8 +255,8 @@ def test_days_that_make_no_sense_are_refused_by_name(world):
         "past_date": {"reservation": flight, "depart_date": "2027-01-01"},
         "too_far": {"reservation": flight, "return_date": "9999-12-31"},
         "bad_stay": {"reservation": room, "check_in": "2027-02-09", "check_out": "2027-02-09"},
-        "nothing_to_change": {"reservation": flight, **LONGER},
-        "unknown_reservation": {"reservation": 999_999, **LONGER},
+        "nothing_to_change": {"reservation": flight, **LATER},
+        "unknown_reservation": {"reservation": 999_999, **LATER},
     }
     assert [trip.post("change", body).json()["code"] for body in refusals.values()] == [*refusals]
     assert trip["change"] is None

@@ -136,7 +136,7 @@ def test_an_order_that_vanishes_is_not_taken_for_refunded(book, act):
 
 
 def test_a_change_that_the_agent_cannot_make_reaches_the_desk_in_the_travelers_words(book, act):
-    trip = book("sabre").say("Move my flight home to 13 February")
+    trip = book("amadeus").say("Move my flight home to 13 February")
     trip.say(*trip.buttons)
     assert "Move my flight home to 13 February" in Case.objects.get().summary
     ask_desk(trip, "change", note="An evening flight, on card 4242 4242 4242 4242.")

@@ -4,11 +4,13 @@ from dataclasses import dataclass, field, replace
 
 from bookings.engine import unit_of_work
 from bookings.services import amendments
+from tests.bookings.disruptions import disrupt, remedy
 from tests.proofs.orders import GDS_ORDERS, ORDERS, Order, confirm
 
 VOIDABLE = ORDERS[0]
 WITH_A_PENALTY = Order("penalty", "refundable", ("hotel.book", "flight.ticket"))
 A_DAY_LATER = {"return_date": "2027-02-13"}
+A_NIGHT_LATER = {"check_in": "2027-02-10", "check_out": "2027-02-13"}
 A_NIGHT_MORE = {"check_in": "2027-02-09", "check_out": "2027-02-13"}
 
 
@@ -108,6 +110,28 @@ class Changing(Confirmed):
         confirm(trip)
 
 
+@dataclass(frozen=True)
+class Stranded(Confirmed):
+    """A journey is cancelled, nothing else flies that day, and a remedy of one means is quoted."""
+
+    means: str
+    journey: int
+    takes_first_remedy = True
+
+    def __str__(self):
+        return f"{self.means} after the airline cancelled a flight of {self.order}"
+
+    def quote(self, world, role="traveler"):
+        trip = super().quote(world, role)
+        world.arm("flight.change_search", "no_results", len(self.party) or 1)
+        world.arm("flight.search", "no_results", 2)
+        disrupt(trip, slice=self.journey, cancelled=True)
+        return trip.select(remedy(trip, self.means))
+
+    def consent(self, trip):
+        confirm(trip)
+
+
 def confirm_cancellation(trip):
     booking, person = trip.row, trip.world.people[trip.role]
     amendments.confirm_cancellation(booking.pk, by=person, digest=booking.cancellation.digest)
@@ -118,7 +142,12 @@ VOID = Cancelling(VOIDABLE)
 VOID_IN_A_GDS = Cancelling(replace(GDS_ORDERS[0], room=None))
 CANCEL_THE_ROOM = Cancelling(VOIDABLE, "hotel")
 CHANGE_THE_FLIGHT = Changing(VOIDABLE, "flight", A_DAY_LATER)
-CHANGE_THE_ROOM = Changing(VOIDABLE, "hotel", A_NIGHT_MORE)
+CHANGE_THE_ROOM = Changing(VOIDABLE, "hotel", A_NIGHT_LATER)
+ADD_A_NIGHT = Changing(VOIDABLE, "hotel", A_NIGHT_MORE)
+REISSUE_IN_A_GDS = Changing(replace(GDS_ORDERS[0], room=None), "flight", A_DAY_LATER)
+EXCHANGE_AND_MOVE_THE_ROOM = Stranded(VOIDABLE, "change", journey=0)
+NEW_TICKET_AND_A_NIGHT = Stranded(VOIDABLE, "new_ticket", journey=1)
+EXCHANGE_FOR_TWO = Stranded(replace(VOIDABLE.for_two(), room=None), "change", journey=0)
 FLIGHT_AT = {
     order.flights: replace(order, room=None)
     for order in (VOIDABLE, GDS_ORDERS[0], *GDS_ORDERS[2:4])

@@ -1,9 +1,9 @@
 """What people consented to, read from the quotes as they were shown, which never change."""
 
-from tests.proofs.story import Change, Part, Purchase, Story, Terms
+from tests.proofs.story import Change, Part, Purchase, Replacement, Story, Terms
 
 
-def story_of(booking, disrupted=(), accepted=False):
+def story_of(booking, disrupted=(), accepted=False, took_first_remedy=False):
     quotes = list(booking.quotes.filter(consent__isnull=False))
     rows = {reservation.pk: reservation for reservation in booking.reservations.all()}
     return Story(
@@ -15,6 +15,7 @@ def story_of(booking, disrupted=(), accepted=False):
         ],
         disrupted=frozenset(disrupted),
         accepted=accepted,
+        took_first_remedy=took_first_remedy,
         reported=frozenset(case.record.reference for case in booking.cases.all() if case.record),
     )
 
@@ -28,17 +29,27 @@ def _purchase(quote, rows):
 
 
 def _change(quote, rows):
-    [line] = quote.lines
-    old = rows[line.replaces]
-    asked = quote.booking.changes.filter(part=old, created_at__lte=quote.created_at).last()
-    release = _terms(old, asked.release) if asked and asked.release else None
-    return Change(quote.total.amount, _part(line), old.record.reference, release)
+    return Change(
+        quote.total.amount,
+        replacements=tuple(
+            Replacement(_part(line), rows[line.replaces].record.reference, line.offer.is_exchange)
+            for line in quote.lines
+            if line.replaces
+        ),
+        additions=tuple(_part(line) for line in quote.lines if not line.replaces),
+        releases=tuple(
+            _terms(rows[release.reservation], release.terms)
+            for release in quote.amendment.releases
+            if release.terms
+        ),
+    )
 
 
 def _part(line):
     offer = line.offer
     if offer.kind == "hotel":
-        return Part(line.traveler, "hotels", line.slot, offer.name)
+        nights = str(offer.check_in), str(offer.check_out)
+        return Part(line.traveler, "hotels", line.slot, offer.name, nights)
     flights = ", ".join(
         f"{segment.flight} {segment.departs_at.date()}" for segment in offer.segments
     )

@@ -145,18 +145,20 @@ def bench(order, *, trigger=None, **options):
                 world.sandbox.clear_faults()
                 world.wait(hours=order.hours_to_settle)
                 world.wait_for_tickets()
-                return _judge(rig.trip, script, world.sandbox.ledger()["calls"][calls_before:])
+                calls = world.sandbox.ledger()["calls"][calls_before:]
+                return _judge(rig.trip, script, calls, order.takes_first_remedy)
 
         yield run
 
 
-def _judge(trip, script, calls):
+def _judge(trip, script, calls, took_first_remedy):
     """A lost order or payment is judged with its Case open, and again once that is settled."""
-    world, calls, findings = trip.world, iter(calls), verdict(trip)
+    world, calls = trip.world, iter(calls)
+    findings = verdict(trip, took_first_remedy=took_first_remedy)
     if asked_the_desk := person.settle_lost_orders(world):
         world.wait(hours=1)
         world.wait_for_tickets()
-        findings += verdict(trip)
+        findings += verdict(trip, took_first_remedy=took_first_remedy)
     if world.worker_raised:
         findings.append("the worker raised")
     named = script.crash_at is None

@@ -10,6 +10,7 @@ from functools import cached_property
 
 from tests.proofs import ledger as books
 from tests.proofs.ledger import BOUGHT, GONE, LIVE, PAID
+from tests.proofs.remedies import first_remedy_gets_there, problems_are_shown
 from tests.proofs.statements import (
     LEAVES,
     PART_REFUNDED,
@@ -26,6 +27,7 @@ STANDING = {"confirmed", "changing"}
 
 CONFIRMED = "Your trip is confirmed"
 CHANGED = "Your trip is changed"
+IN_PART = "Not all that you confirmed"
 CALLED_OFF = "I stopped cancelling"
 _AMENDED = ("Your trip is now without", "This trip is not cancelled as you asked", CALLED_OFF)
 WITH_THE_DESK = r"travel desk (is working on this|has been asked to take this up) \(Case \d"
@@ -88,7 +90,9 @@ class Trial:
             for section in ("flights", "hotels")
             if kind in ("both", section[:-1])
         ]
-        changed = [change.part for change in self.story.changes]
+        added = (part for change in self.story.changes for part in change.additions)
+        parts = [*parts, *(part for part in added if self._was_added(part))]
+        changed = [replacement.part for replacement in self.story.replacements]
         return [
             [
                 part,
@@ -96,6 +100,18 @@ class Trial:
             ]
             for part in parts
         ]
+
+    def _was_added(self, part):
+        """An addition that failed leaves no gap. One that was reported as made has a place."""
+        reported = [report for report in self.reports if report.startswith(CHANGED)]
+        records = (
+            record for record in self.records[part.section] if self.is_one_of(record, [part])
+        )
+        return any(
+            re.search(rf"is (?:booked|ticketed): .*{record['reference']}", report)
+            for record in records
+            for report in reported
+        )
 
     def is_one_of(self, record, parts):
         def name(text):
@@ -106,6 +122,7 @@ class Trial:
         return any(
             record in self.records[part.section]
             and self.owners.get(record["reference"]) == part.traveler
+            and part.nights in (None, (record.get("check_in"), record.get("check_out")))
             and (part.name is None or name(part.name) == name(flights or record["name"]))
             for part in parts
         )
@@ -144,7 +161,7 @@ def nothing_twice(trial):
     for reference, count in Counter(record["our_reference"] for record in paid).items():
         if count > 1:
             yield f"duplicate purchase: {count} under {reference}"
-    consents = Counter(change.reference for change in trial.story.changes)
+    consents = Counter(new.reference for new in trial.story.replacements if new.is_exchange)
     for flight in trial.records["flights"]:
         if len(flight.get("payments", ())) > 1:
             yield f"paid for twice: {flight['reference']}, {flight['payments']}"
@@ -158,7 +175,9 @@ def nobody_stranded(trial):
         return
     story, bought = trial.story, trial.having(BOUGHT)
     empty, _ = trial.match(trial.places, bought)
-    explained = story.cancelled | story.disrupted
+    rooms = {room["reference"] for room in trial.records["hotels"]}
+    unreplaced = story.released - {new.reference for new in story.replacements}
+    explained = story.cancelled | (story.disrupted & rooms) | unreplaced
     empty, _ = trial.match(
         empty, (record for record in trial.having(GONE) if record["reference"] in explained)
     )
@@ -195,6 +214,12 @@ def nothing_left_over(trial):
         given_up = set() if trial.heard(CALLED_OFF) else trial.story.cancelled
         kept = [record for record in trial.having(BOUGHT) if record["reference"] not in given_up]
         _, spare = trial.match(trial.places, kept)
+        # A ticket that is partly flown cannot be cancelled, and stays beside the new one.
+        left = {new.reference for new in trial.story.replacements if not new.is_exchange}
+        if trial.heard(CHANGED) and (left := left - trial.story.released):
+            _, spare = trial.match(
+                trial.places, [part for part in kept if part["reference"] not in left]
+            )
         standing = [record for record in standing if record not in kept or record in spare]
     for record in standing:
         yield f"leftover with no Case: {record['reference']} is {record['status']}"
@@ -220,7 +245,7 @@ def cancelled_as_agreed(trial):
 
 def rooms_outlast_tickets(trial):
     story = trial.story
-    replaced = {change.reference for change in story.changes}
+    replaced = {new.reference for new in story.replacements} | story.released
     for room in trial.records["hotels"]:
         reference = room["reference"]
         consents = [[line.reference for line in consent] for consent in story.cancellations]
@@ -320,13 +345,18 @@ def all_is_told(trial):
 def all_is_true(trial):
     story = trial.story
     yield from false_statements(trial.records, trial.last, disrupted=story.disrupted)
-    if trial.outcome.startswith(CHANGED) and trial.state == "confirmed":
-        change = story.changes[-1]
-        made = [part for part in trial.parts.values() if trial.is_one_of(part, [change.part])]
-        if not any(
-            record.get("changes", record["reference"] != change.reference) for record in made
-        ):
-            yield f"false statement: {change.reference} was not changed"
+    is_changed = trial.outcome.startswith(CHANGED) and trial.state == "confirmed"
+    if is_changed and IN_PART not in trial.outcome:
+        for new in story.changes[-1].replacements:
+            made = [part for part in trial.parts.values() if trial.is_one_of(part, [new.part])]
+            if not any(
+                record["changes"] if new.is_exchange else record["reference"] != new.reference
+                for record in made
+            ):
+                yield f"false statement: {new.reference} was not changed"
+        for part in story.changes[-1].additions:
+            if not any(trial.is_one_of(record, [part]) for record in trial.parts.values()):
+                yield f"false statement: {part.name} was not added"
     for shown in trial.booking["reservations"]:
         part = trial.parts.get(shown["reference"], {})
         if shown["status"] == part.get("status") == "ticketed" and books.has_seats(part):
@@ -354,6 +384,8 @@ CHECKS = [
     no_payment_is_passed_over,
     ticket_numbers_are_not_waited_for,
     lower_fares_are_reported,
+    problems_are_shown,
+    first_remedy_gets_there,
     all_is_told,
     all_is_true,
 ]

@@ -30,6 +30,7 @@ class Order:
     party: tuple[str, ...] = ()
     """Those for whom the arranger books it."""
     card: bool = True
+    takes_first_remedy = False
     hours_to_settle = 1
     """How long after its last fault the enumeration judges it."""
 
@@ -110,10 +111,12 @@ PARTY_ORDERS = [ORDERS[0].for_two(), ORDERS[1].for_two()]
 PLAN = Plan("instant", "refundable", ("hotel.book",) * 2 + ("flight.ticket",) * 3)
 
 
-def verdict(trip, *, accepted=False, rooms_cancelled=()):
+def verdict(trip, *, accepted=False, rooms_cancelled=(), took_first_remedy=False):
     """The judge's findings, from the API's own rendering of the booking."""
     booking, sandbox = trip.row, trip.world.sandbox
-    story = story_of(booking, {*disrupted_flights(sandbox), *rooms_cancelled}, accepted)
+    story = story_of(
+        booking, {*disrupted_flights(sandbox), *rooms_cancelled}, accepted, took_first_remedy
+    )
     visibility = Visibility(trip.world.people[trip.role])
     shown = BookingSerializer(booking, context={"visibility": visibility}).data
     return violations(sandbox.ledger(), shown, story, card=settings.CHARGE_CARD)

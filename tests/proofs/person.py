@@ -16,6 +16,8 @@ def needs_a_person(case):
         return True
     if is_lost_payment(case):
         return True
+    if case.kind == CaseKind.STRANDED:
+        return case.booking.has_problems
     if case.kind == CaseKind.MISMATCH:
         return case.reservation.lacks_seats or not case.reservation.is_live
     if case.kind not in (CaseKind.UNDO, CaseKind.CAPTURE, CaseKind.REFUND):

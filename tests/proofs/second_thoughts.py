@@ -29,12 +29,15 @@ class SecondThoughts:
         self.rooms_cancelled = set()
         self.awaits_a_poll = self.fare_fell = False
         self.done = Counter()
+        self.first_remedy_quote = None
+        """The first remedy's quote, until anything else is done to the trip."""
 
     def go_on(self, trip):
         """The traveler's next step: ask, choose, consent, or think better of it."""
         booking, by = trip.row, self.world.people[trip.role]
         with suppress(BookingError):
-            if not (booking.change or booking.cancellation):
+            has_other_plans = booking.only_offers_remedies and self.random.random() < 0.2
+            if has_other_plans or not (booking.change or booking.cancellation):
                 self.ask(booking, by)
             elif self.random.random() < 0.1:
                 amendments.keep_trip(booking.pk, by=by)
@@ -49,8 +52,23 @@ class SecondThoughts:
                 # Mostly the first, so that a change that was lost is often asked for again.
                 option = options[0] if self.random.random() < 0.5 else self.random.choice(options)
                 book.select_options(booking.pk, by=by, options=[str(option.pk)], reason="Work.")
+                is_first = option.remedy and option == options[0]
+                self.first_remedy_quote = (
+                    trip.row.quote if is_first and self._knows_all(trip) else None
+                )
+
+    def took_first_remedy(self, trip):
+        consented = trip.row.quotes.filter(consent__isnull=False).last()
+        quote = self.first_remedy_quote
+        return quote is not None and quote == consented and not quote.needs_approval
+
+    def _knows_all(self, trip):
+        """Whether the agent had read of every disruption."""
+        unread = self.awaits_a_poll or self.rooms_cancelled
+        return not (unread or trip.row.reservations.exclude(nudged_at=None).exists())
 
     def ask(self, booking, by):
+        self.first_remedy_quote = None
         changeable = change.changeable_parts(booking)
         if changeable and self.random.random() < 0.6:
             self.ask_to_change(booking, by, self.random.choice(changeable))
@@ -61,7 +79,10 @@ class SecondThoughts:
     def ask_to_change(self, booking, by, part):
         later = BACK + timedelta(days=self.random.choice([0, 1, 1, 2]))
         if part.kind == "hotel":
-            amendments.change_nights(booking.pk, by=by, part=part.pk, check_in=OUT, check_out=later)
+            first = OUT + timedelta(days=self.random.choice([0, 1, 1]))
+            amendments.change_nights(
+                booking.pk, by=by, part=part.pk, check_in=first, check_out=later
+            )
         else:
             days = {1: later} if self.random.random() < 0.8 else {0: OUT - timedelta(days=1)}
             amendments.change_flights(booking.pk, by=by, part=part.pk, days=days)
@@ -82,6 +103,7 @@ class SecondThoughts:
         """Only once the trip was confirmed: until then, the faults play the suppliers' part."""
         if not trip.row.messages.filter(topic="confirmed").exists():
             return
+        self.first_remedy_quote = None
         records = ledger.records_of(self.world.sandbox.ledger(), trip.id)
         tickets = [flight for flight in records["flights"] if flight["status"] == "ticketed"]
         if tickets and not self.fare_fell and self.random.random() < 0.3:
@@ -109,7 +131,9 @@ class SecondThoughts:
         self.done["exchanged at a terminal"] += 1
 
     def disrupt_flight(self, flight):
-        what = self.random.choice([{"minutes": 95}, {"minutes": -40}, {"cancelled": True}])
+        what = self.random.choice(
+            [*({"minutes": move} for move in (95, -40, 1440)), *[{"cancelled": True}] * 2]
+        )
         with suppress(ValueError):  # That journey is cancelled already.
             way = self.random.randrange(2)
             self.world.sandbox.disrupt(flight["reference"], slice=way, silent=True, **what)

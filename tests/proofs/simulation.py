@@ -43,6 +43,7 @@ ONCE_CONFIRMED = [
     *["hotel.book", "flight.look_up", "payment.capture", "flight.change_quote"] * 2,
     *["payment.authorize", "payment.release", "flight.cancel_quote", "flight.change_search"],
     *["hotel.price", "hotel.search", "hotel.look_up", "payment.look_up"],
+    *["flight.search", "flight.price", "flight.hold", "flight.ticket"],
 ]
 IN_A_GDS = ["flight.look_up", "flight.look_up", "flight.workbench", "supplier.sign_in"]
 ALL_ORDERS = [*ORDERS, *GDS_ORDERS, *PARTY_ORDERS, *CONFIRMED]
@@ -106,7 +107,12 @@ class Simulation:
         return [
             finding
             for trip in self.trips
-            for finding in verdict(trip, accepted=trip.id in self.accepted, rooms_cancelled=rooms)
+            for finding in verdict(
+                trip,
+                accepted=trip.id in self.accepted,
+                rooms_cancelled=rooms,
+                took_first_remedy=self.afterwards.took_first_remedy(trip),
+            )
         ]
 
     def reach(self):
@@ -118,10 +124,13 @@ class Simulation:
                 reached[step.operation] += 1
             elif part.replaces_id and step.operation == "hotel.book":
                 reached["hotel.book, in a change"] += 1
+            elif part.amends and step.operation in ("hotel.book", "flight.ticket"):
+                reached[f"{step.operation}, on a booked trip"] += 1
             elif part.agreed and step.operation.endswith(".cancel"):
                 reached[f"{step.operation}, by consent"] += 1
             elif part.traveler_id not in (None, part.booking.traveler_id) and not self.is_booked:
                 reached["writes for a companion"] += 1
+        reached["first remedies taken"] = sum(map(self.afterwards.took_first_remedy, self.trips))
         return reached + self.afterwards.done
 
     def calm_down(self):

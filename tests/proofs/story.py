@@ -14,6 +14,8 @@ class Part:
     slot: str = ""
     name: str | None = None
     """The hotel, or each flight and its day. None if any will do."""
+    nights: tuple[str, str] | None = None
+    """A room's first and last day."""
 
 
 @dataclass(frozen=True)
@@ -33,12 +35,21 @@ class Terms:
 
 
 @dataclass(frozen=True)
-class Change:
-    total: Decimal
+class Replacement:
     part: Part
     reference: str
     """Of what it replaces."""
-    release: Terms | None = None
+    is_exchange: bool = False
+
+
+@dataclass(frozen=True)
+class Change:
+    """A quote on a booked trip."""
+
+    total: Decimal
+    replacements: tuple[Replacement, ...] = ()
+    additions: tuple[Part, ...] = ()
+    releases: tuple[Terms, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -54,6 +65,16 @@ class Story:
     """The travel desk closed a Case by keeping things as they were."""
     reported: frozenset[str] = frozenset()
     """References whose record was put before the travel desk in a Case."""
+    took_first_remedy: bool = False
+    """That was the last that anyone did to the trip."""
+
+    @property
+    def replacements(self):
+        return [replacement for change in self.changes for replacement in change.replacements]
+
+    @property
+    def released(self):
+        return {terms.reference for change in self.changes for terms in change.releases}
 
     @property
     def totals(self):
@@ -67,6 +88,6 @@ class Story:
     def terms(self):
         """The poorest that were consented to for each reference."""
         given = [line for consent in self.cancellations for line in consent]
-        given += [change.release for change in self.changes if change.release]
+        given += [terms for change in self.changes for terms in change.releases]
         given.sort(key=lambda line: (line.refund + line.credit, line.refund), reverse=True)
         return {line.reference: line for line in given}

@@ -8,11 +8,16 @@ and write nothing, so they are left to the simulation.
 import pytest
 
 from tests.proofs.amendments import (
+    ADD_A_NIGHT,
     CANCEL_THE_ROOM,
     CANCEL_WITH_A_PENALTY,
     CHANGE_THE_FLIGHT,
     CHANGE_THE_ROOM,
+    EXCHANGE_AND_MOVE_THE_ROOM,
+    EXCHANGE_FOR_TWO,
     FLIGHT_AT,
+    NEW_TICKET_AND_A_NIGHT,
+    REISSUE_IN_A_GDS,
     VOID,
     VOID_IN_A_GDS,
     CancellingAfterAnExchange,
@@ -32,7 +37,11 @@ def always(script):
 
 @pytest.mark.parametrize(
     ("scene", "state"),
-    [(CANCEL_WITH_A_PENALTY, "cancelled"), (CHANGE_THE_FLIGHT, "confirmed")],
+    [
+        (CANCEL_WITH_A_PENALTY, "cancelled"),
+        (CHANGE_THE_FLIGHT, "confirmed"),
+        (NEW_TICKET_AND_A_NIGHT, "confirmed"),
+    ],
     ids=str,
 )
 def test_a_crash_just_after_the_supplier_has_acted_needs_no_person(scene, state):
@@ -94,6 +103,47 @@ def test_changing_a_room(record_property):
     """The new charge is in the change of a flight, and the reads in the whole cancellation."""
     operations = ("hotel.price", "hotel.book", "hotel.cancel", "payment.refund")
     check(CHANGE_THE_ROOM, [(operation, FIRST) for operation in operations], record_property)
+
+
+@pytest.mark.slow
+def test_adding_a_night(record_property):
+    """Its price check and its charge are those of a change."""
+    check(ADD_A_NIGHT, [("hotel.book", FIRST)], record_property)
+
+
+@pytest.mark.slow
+def test_a_new_ticket_in_place_of_one_that_a_gds_cannot_change(record_property):
+    calls = [(write, FIRST) for write in ("flight.hold", "flight.ticket", "flight.cancel")]
+    check(REISSUE_IN_A_GDS, calls, record_property)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("scene", "operation", "position"),
+    [
+        *(
+            (EXCHANGE_AND_MOVE_THE_ROOM, write, FIRST)
+            for write in ("hotel.book", "flight.change", "hotel.cancel")
+        ),
+        *(
+            (NEW_TICKET_AND_A_NIGHT, write, FIRST)
+            for write in (
+                "payment.authorize",
+                "flight.price",
+                "hotel.book",
+                "flight.ticket",
+                "flight.cancel",
+                "payment.capture",
+                "payment.refund",
+            )
+        ),
+        (EXCHANGE_FOR_TWO, "flight.change", LAST),
+    ],
+    ids=str,
+)
+def test_taking_a_remedy(scene, operation, position, record_property):
+    """One that fails leaves the flight cancelled, and so its Case open."""
+    check(scene, [(operation, position)], record_property, always)
 
 
 @pytest.mark.slow

@@ -14,7 +14,7 @@ from bookings.engine.jobs import Job
 from bookings.engine.unit_of_work import add_step
 from bookings.models import Step
 from bookings.saga import records, writes
-from tests.proofs.amendments import A_DAY_LATER, A_NIGHT_MORE, FLIGHT_AT, VOID, Exchanged
+from tests.proofs.amendments import A_DAY_LATER, A_NIGHT_LATER, FLIGHT_AT, VOID, Exchanged
 from tests.proofs.consents import story_of
 from tests.proofs.enumeration import Script, bench
 from tests.proofs.judge import violations
@@ -101,7 +101,7 @@ def eventful_trip():
     with open_world(compact=True) as world:
         trip = world.book("penalty", role="arranger", travelers=PARTY)
         trip.quote_change("flight", **A_DAY_LATER).confirm()
-        trip.quote_change("hotel", **A_NIGHT_MORE).confirm()
+        trip.quote_change("hotel", **A_NIGHT_LATER).confirm()
         trip.cancel(trip.part("flight", "traveler"), trip.part("hotel", "traveler"))
         return world.sandbox.ledger(), trip.read(), story_of(trip.row)
 

@@ -136,13 +136,23 @@ def test_a_flight_is_changed_with_its_cost_shown_and_then_the_room_follows(world
     assert len(page.all(class_="part")) == 2
     assert "They call for Tue 9 Feb to Sat 13 Feb" in page.one(class_="disruption").text
 
+    assert (
+        "no room in San Francisco for the night of Fri 12 Feb" in page.one(class_="problems").text
+    )
     traveler.press("Price those nights")
+    world.run()
+    assert {option.offer.nights for option in trip.row.shown_options()} == {1}
+
+    later = {"check_in": "2027-02-10", "check_out": "2027-02-14"}
+    trip.do("change", {"reservation": trip.part("hotel")["id"], **later})
     page = look(world, traveler, trip)
     room = next(option for option in trip.row.shown_options() if option.offer.refundable)
     assert f"Changing costs {room.offer.price - trip.row.change.release.refund}" in page.text
     traveler.press("Review the quote", hotel=room.pk, reason="The meeting moved.")
     assert "Cancel the room To do" in steps(traveler.press("Confirm the change"))
 
+    world.run()
+    trip.quote_change("hotel", check_in="2027-02-09", check_out="2027-02-13").confirm()
     page = look(world, traveler, trip)
     assert (len(page.all(class_="part")), page.all(class_="disruption")) == (2, [])
     assert "Tue 9 Feb – Sat 13 Feb, 4 nights" in page.one(id="stage").text

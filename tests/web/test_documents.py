@@ -48,7 +48,7 @@ def test_the_receipt_agrees_with_the_card_through_changes_and_a_penalty(world, t
     assert f"of which taxes{room.offer.taxes}" in text
 
     trip.quote_change("flight", return_date="2027-02-13").confirm()
-    trip.quote_change("hotel", check_in="2027-02-09", check_out="2027-02-13").confirm()
+    trip.quote_change("hotel", check_in="2027-02-10", check_out="2027-02-13").confirm()
     assert "Cost of the change" in receipt()
 
     trip.cancel()

@@ -12,6 +12,8 @@ from bookings.quotes.party import MAX_PARTY
 from bookings.services.book import MAX_REASON_LENGTH
 from bookings.servicing.desk_requests import MAX_NOTE_LENGTH
 from travelagent.assistant import MAX_MESSAGE_LENGTH
+from travelagent.domain.places import find_places
+from travelagent.domain.trips import Place
 
 MAX_ID = 2**63 - 1
 FLIGHT_DAYS = ("depart_date", "return_date")
@@ -81,6 +83,34 @@ class ChangeRequestSerializer(Serializer):
         if given != {"check_in", "check_out"} and not set() < given <= set(FLIGHT_DAYS):
             raise serializers.ValidationError(
                 "Give depart_date, return_date or both; or else check_in and check_out."
+            )
+        return attrs
+
+
+class AdditionSerializer(Serializer):
+    origin = serializers.CharField(max_length=200, required=False, help_text="For a flight.")
+    destination = serializers.CharField(max_length=200, help_text="A city or an airport.")
+    depart_date = serializers.DateField(required=False, help_text="For a flight.")
+    return_date = serializers.DateField(required=False)
+    check_in = serializers.DateField(required=False, help_text="For a room, with `check_out`.")
+    check_out = serializers.DateField(required=False)
+
+    def validate_origin(self, name: str) -> Place:
+        if len(places := find_places(name)) != 1:
+            labels = "; ".join(place.label for place in places)
+            raise serializers.ValidationError(
+                f"That could be several places: {labels}." if places else "No place is called that."
+            )
+        return places[0]
+
+    validate_destination = validate_origin
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        given = attrs.keys() - {"destination"}
+        is_flight = given - {"return_date"} == {"origin", "depart_date"}
+        if not is_flight and given != {"check_in", "check_out"}:
+            raise serializers.ValidationError(
+                "Give origin, depart_date and any return_date; or else check_in and check_out."
             )
         return attrs
 

@@ -29,6 +29,7 @@ from bookings.quotes.reminders import reminders_for
 from bookings.shopping import searches
 from bookings.shopping.plans.showing import shown_plans
 from bookings.summary.parts import Part
+from bookings.summary.problems import Code
 from bookings.summary.status import PartStatus
 from bookings.summary.trip import TripSummary
 from travelagent.domain.seats import Seats
@@ -137,11 +138,28 @@ class TravelerSerializer(Serializer):
 
 
 class ChangeSerializer(Serializer):
-    reservation = serializers.IntegerField(source="change.part_id")
+    reservation = serializers.SerializerMethodField(
+        help_text="What it changes. For a remedy or an addition, the first that its traveler has."
+    )
     quoted = serializers.BooleanField(
         source="quotes_change", help_text="The booking's `quote` is this change's."
     )
     awaiting_approval = serializers.BooleanField(source="awaits_approval")
+
+    def get_reservation(self, booking: Booking) -> int:
+        change = booking.change
+        assert change is not None
+        parts = (
+            part for part in booking.all_reservations() if part.traveler_id in change.travelers
+        )
+        theirs = sorted(parts, key=lambda part: not part.is_live)
+        return change.part_id or theirs[0].pk
+
+
+class ProblemSerializer(Serializer):
+    code = serializers.ChoiceField(Code.values)
+    text = serializers.CharField()
+    traveler = serializers.IntegerField(source="part.traveler_id")
 
 
 class ReservationSerializer(Serializer):
@@ -223,6 +241,9 @@ class BookingSerializer(Serializer):
     cancellation_quote = CancellationQuoteSerializer(allow_null=True)
     change = serializers.SerializerMethodField(help_text="While one is open.")
     summary = serializers.SerializerMethodField(help_text="What the trip has come to.")
+    problems = serializers.SerializerMethodField(
+        help_text="Why it cannot be traveled as booked. Its `options` are then the remedies."
+    )
     reservations = serializers.SerializerMethodField()
     open_cases = serializers.SerializerMethodField()
     cases = CaseSerializer(source="open_cases", many=True, help_text="Those that are open.")
@@ -283,7 +304,12 @@ class BookingSerializer(Serializer):
 
     @extend_schema_field(ChangeSerializer(allow_null=True))
     def get_change(self, booking: Booking) -> Any:
-        return ChangeSerializer(booking).data if booking.change else None
+        is_open = booking.change and not booking.only_offers_remedies
+        return ChangeSerializer(booking).data if is_open else None
+
+    @extend_schema_field(ProblemSerializer(many=True))
+    def get_problems(self, booking: Booking) -> Any:
+        return ProblemSerializer(self.context["summary"].problems, many=True).data
 
     def get_reminders(self, booking: Booking) -> list[str]:
         return reminders_for(booking, self.context["visibility"].viewer)

@@ -14,6 +14,25 @@ from bookings.api.serializers.common import (
 )
 from bookings.core.products import PRODUCTS
 from bookings.models import Option
+from bookings.models.remedies import Means
+
+
+class RemedyPartSerializer(Serializer):
+    traveler = serializers.IntegerField()
+    kind = serializers.ChoiceField(KINDS, source="offer.kind")
+    name = serializers.CharField(source="offer.name")
+    cost = MoneySerializer()
+    replaces = serializers.IntegerField(allow_null=True, help_text="The id of a reservation.")
+
+
+class RemedySerializer(Serializer):
+    means = serializers.ChoiceField(Means.values)
+    cost = MoneySerializer(help_text="All that it newly costs, for everyone whom it is for.")
+    refund = MoneySerializer(help_text="What then comes back as money.")
+    credit = MoneySerializer(help_text="What then comes back as airline credit.")
+    makes_appointment = serializers.BooleanField(allow_null=True)
+    parts = RemedyPartSerializer(source="lines", many=True)
+    notes = serializers.ListField(child=serializers.CharField(), source="amendment.notes")
 
 
 class OptionSerializer(Serializer):
@@ -28,6 +47,7 @@ class OptionSerializer(Serializer):
     grounds = serializers.ListField(child=serializers.CharField(), source="verdict.grounds")
     preferred = serializers.BooleanField(source="verdict.preferred")
     details = serializers.SerializerMethodField(help_text="Flights, or room and dates.")
+    remedy = RemedySerializer(allow_null=True, help_text="On a trip with problems.")
 
     def get_details(self, option: Option) -> dict[str, Any]:
         return PRODUCTS[option.offer.kind].details(option.offer, self.context["booking"].request)

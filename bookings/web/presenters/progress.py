@@ -142,9 +142,9 @@ def _planned(snapshot: Snapshot, now: datetime) -> list[tuple[int, Operation]]:
     buying = [(item.id, write) for item, write in planned if item.status not in EFFECTS[write]]
     quoted = (item for item in snapshot.items if item.quote == snapshot.quote)
     wanted = [item for item in quoted if item.desired_state is DesiredState.KEEP]
-    replacing = [part for part in wanted if part.replaces and not part.product.exchange]
+    released = (item for item in snapshot.parts if item.id in snapshot.releases and item.live)
     return [
         *buying,
-        *((part.replaces, part.product.undo) for part in replacing if part.replaces),
+        *((part.id, part.product.undo) for part in released if not snapshot.abandoned),
         *((item.id, Operation.CAPTURE) for item in wanted if item.kind is Kind.PAYMENT),
     ]

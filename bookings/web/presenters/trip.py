@@ -112,6 +112,19 @@ class TripPage:
         return self.may_choose if self.booking.change else self.may_act or bool(self.cancellable)
 
     @property
+    def may_confirm(self) -> bool:
+        return access.may_confirm(self.viewer, self.booking)
+
+    @property
+    def is_amending(self) -> bool:
+        """One change or cancellation is considered at a time. Remedies on offer are not one."""
+        return self.amendment is not None and not self.booking.only_offers_remedies
+
+    @property
+    def can_add(self) -> bool:
+        return self.may_act and self.booking.state == State.CONFIRMED and not self.is_amending
+
+    @property
     def can_confirm_cancellation(self) -> bool:
         quote = self.cancellation_quote
         return quote is not None and all(part in self.cancellable for part, _ in quote.lines)
@@ -147,6 +160,8 @@ class TripPage:
             return "trips/stages/progress.html"
         if booking.state not in cancellation.CANCELLABLE:
             return None
+        if booking.only_offers_remedies:
+            return "trips/stages/problems.html"
         if booking.is_asking_suppliers:
             return "trips/stages/searching.html"
         if booking.change:
@@ -195,11 +210,7 @@ class TripPage:
     def passengers(self) -> list[Passenger]:
         """Those for whom something is being bought."""
         change = self.booking.change
-        people = [
-            person
-            for person in self.booking.party
-            if not change or person.pk == change.part.traveler_id
-        ]
+        people = change.people if change else self.booking.party
         quote = self.booking.quote
         names = quote.consent.ticket_names if quote and self.booking.awaits_approval else {}
         return [
@@ -250,7 +261,7 @@ class TripPage:
     def ending(self) -> str | None:
         """How a change or a cancellation ended, until the agent says something else."""
         said = self._last_said
-        ended = said is not None and said.topic in AMENDMENT_ENDINGS and not self.amendment
+        ended = said is not None and said.topic in AMENDMENT_ENDINGS and not self.is_amending
         return self.withheld.lines_of(said)[0] if said and ended else None
 
     @property

@@ -24,6 +24,7 @@ WESTERNMOST_LAG = timedelta(hours=12)
 class Section(IntegerChoices):
     """In the order of the page. A new one needs a number here and a condition in `_section`."""
 
+    IN_TROUBLE = 5, _("Needs attention")
     UNDER_WAY = 10, _("Under way")
     UPCOMING = 20, _("Upcoming")
     DRAFTS = 30, _("Drafts")
@@ -87,6 +88,7 @@ def _section(user: User) -> Case:
     return Case(
         When(Q(state=State.CLOSED) | drafts.is_draft() & drafts.has_expired(), Section.CLOSED),
         When(drafts.is_draft(), Section.DRAFTS),
+        When(Q(has_problems=True), Section.IN_TROUBLE),
         When(Q(state=State.CANCELLED) | Q(last_day__lt=earliest_today), Section.PAST),
         When(Q(first_day__lte=user.today), Section.UNDER_WAY),
         default=Section.UPCOMING,

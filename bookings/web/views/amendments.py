@@ -13,12 +13,13 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from bookings.core.errors import BookingError
 from bookings.core.states import Kind
-from bookings.engine.access import get_booking, may_amend, may_cancel
+from bookings.engine.access import get_booking, may_act, may_amend, may_cancel
 from bookings.models import Reservation
 from bookings.services import amendments
-from bookings.servicing.change import changeable_parts
+from bookings.servicing.change import can_exchange, changeable_parts, has_fixed_fare
 from bookings.servicing.desk_requests import requestable_parts
 from bookings.web import live
+from bookings.web.forms.additions import addition_form
 from bookings.web.forms.amendments import (
     CancellationForm,
     DeskRequestForm,
@@ -89,8 +90,33 @@ def change_part(request: PageRequest, booking_id: UUID, pk: int) -> HttpResponse
         except BookingError as error:
             status = status_of(error)
             form.add_error(None, str(error))
-    context = {"booking": booking, "part": part, "form": form}
+    context = {
+        "booking": booking,
+        "part": part,
+        "form": form,
+        "needs_new_ticket": isinstance(form, FlightDaysForm) and not can_exchange(part),
+        "has_fixed_fare": has_fixed_fare(part),
+    }
     return render(request, "trips/change.html", context, status=status)
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
+def add_part(request: PageRequest, booking_id: UUID) -> HttpResponse:
+    booking, kind = get_booking(request.user, booking_id), request.GET.get("kind", "")
+    require_allowed(may_act(request.user, booking))
+    form = addition_form(kind, booking.request, request.POST if request.method == "POST" else None)
+    status = HTTPStatus.BAD_REQUEST if form.errors else HTTPStatus.OK
+    if form.is_valid():
+        try:
+            amendments.add_part(booking_id, by=request.user, **form.cleaned_data)
+            return redirect(booking)
+        except BookingError as error:
+            status = status_of(error)
+            form.add_error(None, str(error))
+    context = {"booking": booking, "kind": kind, "form": form}
+    return render(request, "trips/add.html", context, status=status)
 
 
 @login_required

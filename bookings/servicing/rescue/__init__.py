@@ -1,0 +1,1 @@
+"""Finds the ways to put a booked trip's problems right, before its traveler asks."""
