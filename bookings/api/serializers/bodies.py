@@ -8,6 +8,7 @@ from bookings.api.serializers.common import Serializer
 from bookings.models import Approval
 from bookings.models.cases import Wish
 from bookings.models.speech import DESK
+from bookings.quotes.extras import MAX_EXTRAS
 from bookings.quotes.party import MAX_PARTY
 from bookings.services.book import MAX_REASON_LENGTH
 from bookings.servicing.desk_requests import MAX_NOTE_LENGTH
@@ -118,6 +119,12 @@ class AdditionSerializer(Serializer):
 class SelectionSerializer(Serializer):
     options = serializers.ListField(
         child=serializers.CharField(max_length=64), min_length=1, max_length=10
+    )
+    extras = serializers.ListField(
+        child=serializers.CharField(max_length=64),
+        max_length=MAX_EXTRAS,
+        default=list,
+        help_text="Ids from `extras/`. No other seat or bag is bought, whatever was wished for.",
     )
     reason = serializers.CharField(
         max_length=MAX_REASON_LENGTH, default="", allow_blank=True, help_text="Where policy asks."
