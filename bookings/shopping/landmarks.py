@@ -53,7 +53,9 @@ def locate(booking: Booking) -> list[Location]:
     request = booking.request
     if not (request.near and request.wants_hotel):
         return []
-    return list(_Locator(booking, request.near).locate(places_of(request)))
+    with_own_bed = [stop.place for stop in request.stops if not stop.hotel]
+    cities = [city for city in places_of(request) if city not in with_own_bed]
+    return list(_Locator(booking, request.near).locate(cities))
 
 
 def landmark_in(city: Place, locations: Sequence[Location]) -> Landmark | None:

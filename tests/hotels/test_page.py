@@ -7,7 +7,7 @@ import pytest
 from django.core.checks import run_checks
 from django.test import Client
 
-from tests.hotels.asking import STAY, hotels_of, wish_for
+from tests.hotels.asking import STAY, hotels_of, save_office, wish_for
 from tests.web.pages import Visitor, url_of
 
 
@@ -51,6 +51,15 @@ def test_filters_and_orders_cover_every_hotel_and_need_no_search(large_world):
     assert ratings == sorted(ratings, reverse=True)
     assert 3 < len(page.all(class_="map-price") + page.all(class_="map-dot")) <= len(cards)
     assert large_world.calls("hotel.search") == ["hotel.search"]
+
+
+def test_the_recommended_room_says_how_far_the_office_is(world):
+    trip = world.offered(STAY)
+    hotel = hotels_of(trip)[0]
+    save_office(latitude=hotel["latitude"] + 0.0036, longitude=hotel["longitude"])
+    reasons = open_page(wish_for(trip, near="the office")).texts("li")
+    assert "400 m from the office" in reasons
+    assert any(reason.endswith("a night under the cap") for reason in reasons)
 
 
 def test_the_map_is_to_scale_and_names_the_place(world):

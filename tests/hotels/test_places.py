@@ -133,6 +133,13 @@ def test_through_several_cities_an_address_is_in_one_of_them(world, near, words)
     assert trip.last_words.count("I searched") == 1
 
 
+def test_a_place_is_not_sought_in_a_city_that_needs_no_hotel(world):
+    trip = world.offered(TWO_CITIES)
+    first, second = trip.row.request.stops
+    wish_for(trip, near="Javits Center", stops=(first.replace(hotel=False), second))
+    assert "in New York around Javits Center." in trip.last_words
+
+
 @pytest.mark.parametrize(
     ("entered", "complaint"),
     [

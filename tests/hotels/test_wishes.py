@@ -4,6 +4,7 @@ from statistics import median
 
 import pytest
 
+from bookings.core.products import PRODUCTS
 from tests.hotels.asking import STAY, hotels_of, wish_for
 from tests.plans.trips import TWO_CITIES, offers_in
 from travelagent.domain.money import Money
@@ -59,6 +60,16 @@ def test_the_best_room_is_not_the_cheapest_but_near_well_rated_and_free_to_cance
     assert best["distance_km"] < median(hotel["distance_km"] for hotel in hotels)
     assert best["stars"] > cheapest["stars"] == 2
     assert best["rating"] > cheapest["rating"]
+
+
+def test_a_fee_at_the_hotel_weighs_as_much_as_the_price(world):
+    booking, hotel = world.offered(STAY).row, PRODUCTS["hotel"]
+    room, fee = booking.shown_options()[0].offer.replace(due_at_hotel=()), Money.of(90, "USD")
+    plain, with_fee, dearer = (
+        hotel.score(offer, booking.request)
+        for offer in (room, room.replace(due_at_hotel=(fee,)), room.replace(price=room.price + fee))
+    )
+    assert plain < with_fee == dearer
 
 
 @pytest.mark.parametrize(

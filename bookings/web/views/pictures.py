@@ -33,7 +33,7 @@ def address_of(offer: HotelOffer) -> str:
 
 @login_required
 @require_safe
-@csp({"default-src": [NONE], "sandbox": True})
+@csp({"default-src": [NONE], "sandbox": True})  # type: ignore[arg-type]
 def show(request: HttpRequest, token: str) -> HttpResponse:
     try:
         supplier, address = Signer(salt=__name__).unsign_object(token)
