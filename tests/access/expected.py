@@ -29,7 +29,7 @@ _GROUPS = [
     (  # These want the demo, a signature, a secret link, single sign-on or a fresh sign-in.
         (NOBODY, NOBODY),
         """bookings:demo_sign_in bookings:mailbox bookings:arm_failure bookings:attachment
-        bookings:disrupt webhooks:duffel invitation account_set_password
+        bookings:disrupt bookings:picture webhooks:duffel invitation account_set_password
         sso_start sso_again sso_callback account_reauthenticate mfa_activate_totp
         mfa_reauthenticate mfa_deactivate_totp mfa_view_recovery_codes mfa_generate_recovery_codes
         mfa_download_recovery_codes admin:autocomplete""",

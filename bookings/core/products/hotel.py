@@ -124,9 +124,7 @@ class Hotel(Product[HotelOffer]):
         return hotel_filters.orders()
 
     def details(self, offer: HotelOffer, request: TripRequest) -> dict[str, Any]:
-        deadline = offer.local_free_until and offer.local_free_until.isoformat()
-        added = {"distance_km": offer.distance_km, "free_until": deadline}
-        return {"facilities": [], **offer.facts(), **added}
+        return {"facilities": [], **offer.facts(), "distance_km": offer.distance_km}
 
     def is_flexible(self, offer: HotelOffer) -> bool:
         return offer.refundable
