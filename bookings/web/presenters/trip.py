@@ -20,6 +20,7 @@ from bookings.shopping import searches
 from bookings.summary.trip import TripSummary
 from bookings.web.forms.request import RequestForm
 from bookings.web.presenters.desk import Desk, desk_for
+from bookings.web.presenters.extras import ExtrasPanel
 from bookings.web.presenters.progress import Progress, progress_of
 from bookings.web.presenters.quotes import CancellationQuote, Passenger
 from bookings.web.presenters.understood import Fact, facts_of, facts_of_itinerary
@@ -149,6 +150,8 @@ class TripPage:
     @property
     def stage(self) -> str | None:
         """The template of the state's own panel. While options are on offer, they stand alone."""
+        if self.extras.is_asking or (self.extras.is_open and self.may_choose):
+            return "trips/stages/extras.html"
         name = STAGES.get(State(self.booking.state))
         return f"trips/stages/{name}.html" if name else None
 
@@ -216,6 +219,10 @@ class TripPage:
         return [
             Passenger(person, self._profile_url(person), names.get(person.pk)) for person in people
         ]
+
+    @cached_property
+    def extras(self) -> ExtrasPanel:
+        return ExtrasPanel(self.booking)
 
     @cached_property
     def overlaps(self) -> list[Overlap]:
