@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from bookings.engine import unit_of_work
 from bookings.services import amendments
 from tests.bookings.disruptions import disrupt, remedy
-from tests.proofs.orders import GDS_ORDERS, ORDERS, Order, confirm
+from tests.proofs.orders import EXTRAS_ORDERS, GDS_ORDERS, ORDERS, Order, confirm
 
 VOIDABLE = ORDERS[0]
 WITH_A_PENALTY = Order("penalty", "refundable", ("hotel.book", "flight.ticket"))
@@ -161,4 +161,5 @@ CONFIRMED = [
     Confirmed(replace(VOIDABLE, card=False)),
     Confirmed(VOIDABLE.for_two()),
     Confirmed(GDS_ORDERS[1]),
+    Confirmed(replace(EXTRAS_ORDERS[0], fare="refundable")),
 ]

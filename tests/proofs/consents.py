@@ -53,7 +53,9 @@ def _part(line):
     flights = ", ".join(
         f"{segment.flight} {segment.departs_at.date()}" for segment in offer.segments
     )
-    return Part(line.traveler, "flights", line.slot, flights)
+    return Part(
+        line.traveler, "flights", line.slot, flights, tuple(extra.name for extra in offer.extras)
+    )
 
 
 def _terms(reservation, terms):

@@ -35,7 +35,7 @@ PRICED = {
     *("flight.price", "flight.hold", "flight.ticket", "flight.change_quote", "flight.change"),
     *("hotel.price", "hotel.book"),
 }
-READS = ("price", "look_up", "quote", "search", "sign_in", "workbench")
+READS = ("price", "look_up", "quote", "search", "sign_in", "workbench", "extras")
 ON_SEGMENTS = [
     ("segment_status", {"code": "UC"}),
     ("segment_status", {"code": "TK"}),
@@ -185,12 +185,16 @@ def outcomes_of(operation, order):
         faults += _in_a_gds(operation, order)
     if not order.is_gds:
         faults += AT_DUFFEL.get(operation, [])
-    if not order.is_gds and operation == "flight.ticket" and order.fare != "instant":
+    if not order.is_gds and operation == "flight.ticket" and not order.is_instant:
         faults += [*PENDING_PAYMENTS, ("payment_unrecorded", {})]
     if not operation.endswith(READS):
         faults += ON_WRITES
     if operation in PRICED:
         faults += ON_OFFERS
+    if order.extras and operation in ("flight.price", "flight.ticket"):
+        faults.append(("seat_gone", {}))
+    if operation == "flight.extras":
+        faults.append(("expired", {}))
     if operation == "payment.authorize":
         faults.append(("authentication_required", {}))
     return [(operation, *fault) for fault in faults]

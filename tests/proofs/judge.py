@@ -39,6 +39,7 @@ HEADLINES = {
     "settled": ("The travel desk has settled", *_AMENDED),
 }
 NEWS = "There is news"
+EXTRA = r"(?:Seat|Checked bag) [^(]+(?= \()"
 
 UNKNOWN = "outcome unknown"
 NOT_UNDONE = "could not be undone"
@@ -200,6 +201,19 @@ def each_in_their_own_name(trial):
         for passenger in ticket.get("passengers", ()) if owner else ():
             if set(passenger.upper().split("/")) != set(owner.upper().split()):
                 yield f"wrong name: {owner}’s ticket is for {passenger}"
+
+
+def extras_as_agreed(trial):
+    """A ticket has the seats and bags of a quote that was confirmed, and the traveler knows."""
+    consented = [part for place in trial.places for part in place]
+    for ticket in trial.having({"ticketed"}):
+        bought = sorted(extra["name"] for extra in ticket["extras"])
+        agreed = [sorted(part.extras) for part in consented if trial.is_one_of(ticket, [part])]
+        if trial.state in STANDING and agreed and bought not in agreed:
+            yield f"wrong extras: {ticket['reference']} has {bought}, not {agreed[-1]}"
+        said = re.search(rf"is ticketed: .*reference {ticket['reference']},.*", trial.last)
+        if said and not trial.covered(UNKNOWN) and sorted(re.findall(EXTRA, said[0])) != bought:
+            yield f"false statement: {ticket['reference']} has {bought}"
 
 
 def nothing_left_over(trial):
@@ -376,6 +390,7 @@ CHECKS = [
     nothing_twice,
     nobody_stranded,
     each_in_their_own_name,
+    extras_as_agreed,
     nothing_left_over,
     cancelled_as_agreed,
     rooms_outlast_tickets,

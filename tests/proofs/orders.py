@@ -10,6 +10,7 @@ from django.conf import settings
 from bookings.api.serializers.booking import BookingSerializer
 from bookings.engine.visibility import Visibility
 from bookings.services import book
+from tests.bookings.extras import extras_of, ids
 from tests.plans.trips import quoted_plan
 from tests.proofs.consents import story_of
 from tests.proofs.judge import violations
@@ -30,18 +31,24 @@ class Order:
     party: tuple[str, ...] = ()
     """Those for whom the arranger books it."""
     card: bool = True
+    extras: bool = False
+    """Each traveler takes a seat on the first flight and on the last, and a bag."""
     takes_first_remedy = False
     hours_to_settle = 1
     """How long after its last fault the enumeration judges it."""
 
     def __str__(self):
         sellers = dict.fromkeys((self.flights, self.hotels) if self.is_gds else ())
-        marks = (self.party and "party", not self.card and "no card")
+        marks = (self.extras and "extras", self.party and "party", not self.card and "no card")
         return "+".join(filter(None, (*sellers, self.fare, self.room, *marks)))
 
     @property
     def is_gds(self):
         return self.flights != "duffel"
+
+    @property
+    def is_instant(self):
+        return self.fare == "instant" or self.extras
 
     @property
     def settings(self):
@@ -67,7 +74,8 @@ class Order:
         if self.room:
             refundable = self.room == "refundable"
             picks.append(trip.find("hotel", lambda room: room.refundable == refundable))
-        return trip.select(*picks, reason="It fits.")
+        extras = _seats_and_bags(trip, picks[0]) if self.extras else []
+        return trip.select(*picks, extras=ids(*extras), reason="It fits.")
 
     def consent(self, trip):
         confirm(trip)
@@ -75,6 +83,16 @@ class Order:
     def for_two(self):
         writes = tuple(write for write in self.writes for _ in PARTY)
         return replace(self, party=PARTY, writes=writes)
+
+
+def _seats_and_bags(trip, flight):
+    listed, chosen = extras_of(trip, flight), []
+    for place, person in enumerate(trip["travelers"]):
+        theirs = [extra for extra in listed if extra["traveler"] == person["id"]]
+        seats = [extra for extra in theirs if extra["kind"] == "seat"]
+        bag = next(extra for extra in theirs if extra["kind"] == "bag")
+        chosen += [seats[place], seats[-1 - place], bag]
+    return chosen
 
 
 class Plan(Order):
@@ -108,6 +126,11 @@ GDS_ORDERS = [
     Order("queued", "refundable", ("hotel.book", "flight.ticket"), "amadeus", ticketing="queue"),
 ]
 PARTY_ORDERS = [ORDERS[0].for_two(), ORDERS[1].for_two()]
+# A flight with extras is never held, so its void window is unknown until it is bought.
+EXTRAS_ORDERS = [
+    Order("voidable", room, ("hotel.book", "flight.ticket"), extras=True)
+    for room in ("refundable", "prepaid")
+]
 PLAN = Plan("instant", "refundable", ("hotel.book",) * 2 + ("flight.ticket",) * 3)
 
 

@@ -23,6 +23,7 @@ from tests.proofs import ledger, person, statements
 from tests.proofs.amendments import CONFIRMED, Confirmed
 from tests.proofs.enumeration import outcomes_of
 from tests.proofs.orders import (
+    EXTRAS_ORDERS,
     GDS_ORDERS,
     ORDERS,
     PARTY_ORDERS,
@@ -46,7 +47,15 @@ ONCE_CONFIRMED = [
     *["flight.search", "flight.price", "flight.hold", "flight.ticket"],
 ]
 IN_A_GDS = ["flight.look_up", "flight.look_up", "flight.workbench", "supplier.sign_in"]
-ALL_ORDERS = [*ORDERS, *GDS_ORDERS, *PARTY_ORDERS, *CONFIRMED]
+WITH_EXTRAS = ["flight.extras", "flight.extras", "flight.price"]
+ALL_ORDERS = [
+    *ORDERS,
+    *GDS_ORDERS,
+    *PARTY_ORDERS,
+    *CONFIRMED,
+    *EXTRAS_ORDERS,
+    EXTRAS_ORDERS[0].for_two(),
+]
 STORMY_MOVES = 40
 JUMPS = [-20, 5, 200, 400, 1900, 6 * 3600]
 LONG_JUMPS = [2 * 86400] * 3
@@ -234,7 +243,8 @@ class Simulation:
 
     def arm(self):
         usual = ONCE_CONFIRMED if self.is_booked else OPERATIONS
-        operation = self.random.choice(usual + IN_A_GDS * self.order.is_gds)
+        special = IN_A_GDS * self.order.is_gds + WITH_EXTRAS * self.order.extras
+        operation = self.random.choice(usual + special)
         faults = outcomes_of(operation, self.order)
         if operation == "flight.ticket":
             faults.append((operation, "short_void_window", {"seconds": 5}))

@@ -14,6 +14,8 @@ class Part:
     slot: str = ""
     name: str | None = None
     """The hotel, or each flight and its day. None if any will do."""
+    extras: tuple[str, ...] = ()
+    """The names of its seats and bags."""
     nights: tuple[str, str] | None = None
     """A room's first and last day."""
 

@@ -11,7 +11,7 @@ from tests.proofs.enumeration import (
     explore,
     payment_needs_a_person,
 )
-from tests.proofs.orders import GDS_ORDERS, ORDERS, PARTY_ORDERS
+from tests.proofs.orders import EXTRAS_ORDERS, GDS_ORDERS, ORDERS, PARTY_ORDERS
 
 pytestmark = pytest.mark.django_db
 
@@ -41,13 +41,18 @@ def needs_a_person(order, script, *, last_purchase_refused):
     if fault == "refuse" and operation.endswith(("look_up", "search")):
         # A supplier that rejects a plain read before a write has a problem with our account.
         return True
-    unsendable = order.fare == "instant" and operation == "flight.ticket"
+    unsendable = order.is_instant and operation == "flight.ticket"
     if unsendable and options == TOO_LATE:
         return True  # A ticket that cannot be voided was issued after we gave it up.
     if order.room != "prepaid" or order.writes[-1] != "flight.ticket":
         return False
     # A prepaid room had to go first, as the quote said, and stands if no ticket follows it.
-    no_ticket = operation == "flight.ticket" and fault in ("refuse", "price_up", "expired")
+    no_ticket = operation == "flight.ticket" and fault in (
+        "refuse",
+        "price_up",
+        "expired",
+        "seat_gone",
+    )
     # Duffel forbids resending an order or a payment, even one that may never have left.
     order_lost = unsendable or script.crash_at is not None or (operation, fault) == PAYMENT_LOST
     return last_purchase_refused or no_ticket or order_lost
@@ -69,7 +74,7 @@ def check(runs, order, record_property, *, last_purchase_refused=False):
     assert not failures, "\n".join(map(str, failures))
 
 
-@pytest.mark.parametrize("order", [*ORDERS, *GDS_ORDERS, PARTY_ORDERS[1]], ids=str)
+@pytest.mark.parametrize("order", [*ORDERS, *GDS_ORDERS, PARTY_ORDERS[1], *EXTRAS_ORDERS], ids=str)
 @pytest.mark.long
 def test_purchases_are_ordered_by_what_can_be_undone(order):
     with bench(order) as run:
@@ -110,7 +115,7 @@ def test_a_crash_needs_no_person_except_just_before_a_payment(trigger):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("order", DISTINCT, ids=str)
+@pytest.mark.parametrize("order", [*DISTINCT, *EXTRAS_ORDERS], ids=str)
 def test_every_crash_under_every_outcome_going_forwards(order, record_property):
     with bench(order) as run:
         check(explore(run, order, calls(run(Script()).events)), order, record_property)
@@ -160,6 +165,15 @@ def test_every_crash_under_every_outcome_of_a_recovery(
     with bench(TICKET_FIRST, trigger=(operation, fault)) as run:
         positions = calls_after(run(Script()).events, operation)[:recovery_calls]
         check(explore(run, TICKET_FIRST, positions), TICKET_FIRST, record_property)
+
+
+@pytest.mark.slow
+def test_every_crash_under_every_outcome_after_a_seat_has_gone(record_property):
+    """The room and the card are given up, and then the flight is priced for a new quote."""
+    order = EXTRAS_ORDERS[0]
+    with bench(order, trigger=("flight.ticket", "seat_gone")) as run:
+        positions = calls_after(run(Script()).events, "flight.ticket")
+        check(explore(run, order, positions), order, record_property)
 
 
 def calls_to_the_gds(result, order, positions):

@@ -13,12 +13,13 @@ from bookings.decisions import decide, polling
 from bookings.engine.jobs import Job
 from bookings.engine.unit_of_work import add_step
 from bookings.models import Step
+from bookings.quotes import terms
 from bookings.saga import records, writes
 from tests.proofs.amendments import A_DAY_LATER, A_NIGHT_LATER, FLIGHT_AT, VOID, Exchanged
 from tests.proofs.consents import story_of
 from tests.proofs.enumeration import Script, bench
 from tests.proofs.judge import violations
-from tests.proofs.orders import ORDERS, PARTY
+from tests.proofs.orders import EXTRAS_ORDERS, ORDERS, PARTY
 from tests.proofs.story import Part
 from tests.world import open_world
 from travelagent.suppliers.adapter import Adapter
@@ -215,6 +216,13 @@ def test_never_reading_a_late_ticket_number_is_caught(monkeypatch):
     assert not findings_after(*late, seconds=300)
     monkeypatch.setattr(polling, "NUMBER_PATIENCE", timedelta(0))
     assert "not told the ticket number" in findings_after(*late, seconds=300)
+
+
+def test_buying_a_ticket_without_a_seat_that_has_gone_is_caught(monkeypatch):
+    seat_gone = (EXTRAS_ORDERS[0], "flight.price", "seat_gone")
+    assert not findings_after(*seat_gone)
+    monkeypatch.setattr(terms, "objections", lambda check: [])
+    assert "wrong extras" in findings_after(*seat_gone)
 
 
 def test_resending_a_payment_is_caught(monkeypatch):
