@@ -119,7 +119,17 @@ def best_few(
     while len(picks) < SIZE and (add_first(ranked, new_row=True) or add_first(ranked)):
         pass
     places = {id(candidate): place for place, candidate in enumerate(ranked)}
-    return sorted(picks.values(), key=lambda pick: places.get(id(pick), len(ranked)))
+    return _row_by_row(sorted(picks.values(), key=lambda pick: places.get(id(pick), len(ranked))))
+
+
+def _row_by_row(picks: list[Candidate]) -> list[Candidate]:
+    """A second pick in a row follows its peers in policy, so "the second one" is the second row."""
+    rows = [PRODUCTS[pick.offer.kind].rows(pick.offer)[0] for pick in picks]
+    standings = [(pick.verdict.outcome, pick.verdict.preferred) for pick in picks]
+    order = sorted(
+        range(len(picks)), key=lambda at: (standings.index(standings[at]), rows[at] in rows[:at])
+    )
+    return [picks[at] for at in order]
 
 
 def cheapest_of(candidates: Sequence[Candidate], identities: Collection[str]) -> list[Candidate]:

@@ -91,6 +91,7 @@ def test_the_way_out_and_the_way_home_are_chosen_apart(busy):
     page = traveler.open(f"{url_of(trip)}results/", kind="flight", rows=99)
     rows = page.all(class_="flight-row")
     assert len(rows) == len({way(option, OUT) for option in listed}) >= 8
+    assert departures(page)[:2] == [leaves(option) for option in trip["options"][:2]]
     fares = page.all("a", within=rows[1])
     assert len(fares) > 1
     assert all(re.search("bag.*(change|Change).*efund.*eat choice", fare.text) for fare in fares)
