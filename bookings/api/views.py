@@ -129,7 +129,7 @@ class BookingViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Booking]):
         """Every option that policy and the wishes allow, the best first. Any can be selected."""
         booking, query = self.get_object(), OptionQuerySerializer(data=request.query_params)
         query.is_valid(raise_exception=True)
-        options: list[Any] = [
+        options: Any = [  # The stubs want a query set, though any sequence can be paged.
             option
             for kind, found in results.on_offer(booking).items()
             if query.validated_data.get("kind", kind) == kind
