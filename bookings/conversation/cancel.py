@@ -5,7 +5,7 @@ from bookings.core.states import BUYING, State
 from bookings.engine.unit_of_work import transition
 from bookings.messaging.replies import say
 from bookings.models import Booking, Button
-from bookings.models.booking import PLANNING
+from bookings.models.transitions import PLANNING
 from bookings.saga import rollback
 from travelagent.assistant import cancel_words
 from travelagent.domain.trips import TripKind

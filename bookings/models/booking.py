@@ -1,7 +1,4 @@
-"""The booking, and every way in which its state may change.
-
-django-fsm neither locks nor saves: run its methods only through `unit_of_work.transition`.
-"""
+"""The booking, and what a unit of work holds of it."""
 
 import uuid
 from typing import TYPE_CHECKING, Any
@@ -11,33 +8,15 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.functional import cached_property
-from django_fsm import FSMField, FSMModelMixin, transition
+from django_fsm import FSMField, FSMModelMixin
 
 from bookings.core.labels import title_of
 from bookings.core.states import CancellationStatus, ChangeStatus, DesiredState, State
-from bookings.models.conditions import (
-    all_of,
-    cancellation_is_agreed,
-    has_fresh_quote,
-    has_open_case,
-    has_queued_flight,
-    holds_everything_quoted,
-    is_approved_if_needed,
-    is_consented,
-    is_repriced,
-    keeps_a_part,
-    needs_approval,
-    no_part_left,
-    no_rollback_is_cut_short,
-    nothing_in_doubt,
-    nothing_kept,
-    nothing_left,
-    nothing_wanted_stands,
-    request_is_complete,
-)
 from bookings.models.fields import ValueField
 from bookings.models.speech import Advice, PendingReply, Remark
 from bookings.models.tracking import TrackedModel
+from bookings.models.transitions import PLANNING as PLANNING
+from bookings.models.transitions import Transitions
 from travelagent.accounts.models import User
 from travelagent.assistant import Dialogue
 from travelagent.compiled_queries import compiled_once
@@ -85,7 +64,6 @@ CANCELLED = BookingFailure(code="cancelled", recovery=Recovery.DECLINE)
 """The failure recorded for a trip that someone chose to cancel."""
 
 
-PLANNING = [State.COLLECTING, State.SEARCHING, State.OFFERED, State.QUOTED, State.ROLLED_BACK]
 CHOOSING = [State.OFFERED, State.QUOTED, State.ROLLED_BACK, State.INCOMPLETE]
 
 
@@ -94,7 +72,7 @@ def _people(ids: list[int]) -> models.QuerySet[User]:
     return User.objects.filter(pk__in=ids)
 
 
-class Booking(FSMModelMixin, TrackedModel):
+class Booking(Transitions, FSMModelMixin, TrackedModel):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     traveler = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="bookings")
     companions = models.ManyToManyField(
@@ -359,145 +337,3 @@ class Booking(FSMModelMixin, TrackedModel):
                 part.is_left_over or (part.desired_state == DesiredState.ACCEPTED and part.is_live)
             )
         ]
-
-    @transition(state, PLANNING, State.COLLECTING, conditions=all_of(nothing_kept))
-    def collect(self) -> None:
-        """Something must be asked, or nothing suitable was found."""
-        self.quote = None
-
-    @transition(
-        state, PLANNING, State.SEARCHING, conditions=all_of(request_is_complete, nothing_kept)
-    )
-    def search(self) -> None:
-        self.quote = None
-
-    @transition(
-        state,
-        [State.SEARCHING, State.AWAITING_APPROVAL, State.BOOKING],
-        State.OFFERED,
-        conditions=all_of(nothing_kept, nothing_wanted_stands),
-    )
-    def offer(self) -> None:
-        """Options were found, or the chosen one fell through before any write."""
-        self.quote = None
-
-    @transition(
-        state,
-        [
-            State.OFFERED,
-            State.QUOTED,
-            State.BOOKING,
-            State.ROLLING_BACK,
-            State.ROLLED_BACK,
-            State.INCOMPLETE,
-        ],
-        State.QUOTED,
-        conditions=all_of(has_fresh_quote, nothing_wanted_stands, no_rollback_is_cut_short),
-    )
-    def present_quote(self) -> None:
-        """Options were selected, or their price or terms changed."""
-
-    @transition(
-        state,
-        State.QUOTED,
-        State.AWAITING_APPROVAL,
-        conditions=all_of(is_consented, needs_approval),
-    )
-    def await_approval(self) -> None: ...
-
-    @transition(
-        state,
-        [State.QUOTED, State.AWAITING_APPROVAL, State.AWAITING_TICKET, State.INCOMPLETE],
-        State.BOOKING,
-        conditions=all_of(is_consented, is_approved_if_needed),
-    )
-    def book(self) -> None:
-        self.failure = None
-
-    @transition(state, State.BOOKING, State.AWAITING_TICKET, conditions=all_of(has_queued_flight))
-    def await_ticket(self) -> None:
-        """All is ordered, and a consolidator has yet to issue the ticket."""
-
-    @transition(
-        state,
-        State.BOOKING,
-        State.CONFIRMED,
-        conditions=all_of(
-            is_consented, is_approved_if_needed, is_repriced, holds_everything_quoted
-        ),
-    )
-    def confirm(self) -> None: ...
-
-    @transition(
-        state,
-        State.CONFIRMED,
-        State.CHANGING,
-        conditions=all_of(is_consented, is_approved_if_needed),
-    )
-    def begin_change(self) -> None: ...
-
-    @transition(
-        state,
-        [State.CONFIRMED, State.INCOMPLETE, State.SETTLED],
-        State.CANCELLING,
-        conditions=all_of(cancellation_is_agreed),
-    )
-    def cancel(self) -> None: ...
-
-    @transition(state, State.CHANGING, State.CONFIRMED)
-    @transition(state, State.CANCELLING, State.CONFIRMED, conditions=all_of(keeps_a_part))
-    def stand(self) -> None:
-        """A change or a cancellation has ended, however it went, and there is still a trip."""
-
-    @transition(state, State.CANCELLING, State.SETTLED, conditions=all_of(keeps_a_part))
-    def stay_settled(self) -> None:
-        """What is left is what the travel desk had accepted."""
-
-    @transition(state, State.CANCELLING, State.CANCELLED, conditions=all_of(no_part_left))
-    def finish_cancellation(self) -> None: ...
-
-    @transition(
-        state,
-        [
-            State.QUOTED,
-            State.AWAITING_APPROVAL,
-            State.BOOKING,
-            State.AWAITING_TICKET,
-            State.ROLLED_BACK,
-            State.INCOMPLETE,
-        ],
-        State.ROLLING_BACK,
-    )
-    def roll_back(self) -> None:
-        """A step failed, the traveler said stop, or something turned up late."""
-
-    @transition(state, State.ROLLING_BACK, State.ROLLED_BACK, conditions=all_of(nothing_left))
-    def finish_rollback(self) -> None: ...
-
-    @transition(
-        state,
-        [State.BOOKING, State.ROLLING_BACK, State.CANCELLING],
-        State.INCOMPLETE,
-        conditions=all_of(has_open_case),
-    )
-    def hand_over(self) -> None:
-        """Something stands or is in doubt, and only a person can resolve it."""
-
-    @transition(
-        state,
-        [State.INCOMPLETE, State.QUOTED, State.AWAITING_APPROVAL],
-        State.SETTLED,
-        conditions=all_of(nothing_in_doubt, has_open_case),
-    )
-    @transition(state, State.ROLLING_BACK, State.SETTLED, conditions=all_of(no_part_left))
-    def settle(self) -> None:
-        """A person accepted what is left, or accepted some of it and the rest has been undone."""
-
-    @transition(
-        state,
-        [*PLANNING, State.AWAITING_APPROVAL],
-        State.CLOSED,
-        conditions=all_of(nothing_kept, nothing_wanted_stands),
-    )
-    def close(self) -> None:
-        self.quote = None

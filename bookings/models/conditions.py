@@ -1,4 +1,4 @@
-"""The conditions of a booking's transitions. booking.py says which transition needs which."""
+"""The conditions of a booking's transitions. transitions.py says which needs which."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any

@@ -16,8 +16,9 @@ from bookings.engine.unit_of_work import audit, locked, request_work
 from bookings.messaging import masking
 from bookings.messaging.replies import open_buttons, say, show
 from bookings.models import Booking, Button, Consent
-from bookings.models.booking import CHOOSING, PLANNING
+from bookings.models.booking import CHOOSING
 from bookings.models.conditions import request_is_complete
+from bookings.models.transitions import PLANNING
 from bookings.quotes import double_booking, omitted_documents, party, selector
 from bookings.saga import runner
 from bookings.services import remarks

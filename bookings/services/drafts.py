@@ -10,7 +10,7 @@ from django_fsm import can_proceed
 from bookings.engine.unit_of_work import locked, transition
 from bookings.messaging.replies import say
 from bookings.models import Booking, Case, Message
-from bookings.models.booking import PLANNING
+from bookings.models.transitions import PLANNING
 
 
 def is_draft() -> Q:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from django.core.management import call_command
 
-from bookings.models.booking import PLANNING, Booking
+from bookings.models.booking import Booking
+from bookings.models.transitions import PLANNING
 
 ARCHITECTURE = Path(__file__).parents[2] / "docs" / "architecture.md"
 

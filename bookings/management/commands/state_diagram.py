@@ -6,7 +6,8 @@ from django.core.management.base import BaseCommand
 from django_fsm import FSMField
 
 from bookings.core.states import State
-from bookings.models.booking import PLANNING, Booking
+from bookings.models.booking import Booking
+from bookings.models.transitions import PLANNING
 
 GROUP = "planning"
 
