@@ -27,7 +27,7 @@ def attach(booking: Booking, lines: Sequence[Line], choices: Choices) -> tuple[l
     earlier = {
         (line.traveler, line.offer.identity): line.offer.extras
         for line in settled
-        if are_sold_with(line.offer)
+        if are_sold_with(booking, line.offer)
     }
     if not any((line.traveler, line.offer.identity) in earlier for line in lines):
         return list(lines), choices
@@ -125,7 +125,7 @@ def seek_wished(booking: Booking) -> None:
 def _is_seeking(booking: Booking) -> bool:
     quote = booking.quote
     return any(
-        are_sold_with(line.offer)
+        are_sold_with(booking, line.offer)
         and extras.has_unmet_wish(line.offer, request_of(booking, line.traveler))
         for line in (quote.lines if quote and quote.choices.extras is None else ())
     )
@@ -140,7 +140,7 @@ def remarks(booking: Booking, *, have_sought: bool = False) -> list[str]:
     elsewhere = (
         extras.bought_elsewhere(line.offer)
         for line in lines
-        if not are_sold_with(line.offer) and not line.replaces
+        if not are_sold_with(booking, line.offer)
         if extras.has_unmet_wish(line.offer, request_of(booking, line.traveler))
     )
     return [*wish_remarks(booking), *dict.fromkeys(elsewhere)]
@@ -148,7 +148,7 @@ def remarks(booking: Booking, *, have_sought: bool = False) -> list[str]:
 
 def wish_remarks(booking: Booking) -> list[str]:
     """Whether the quote has the seat and the bags that each traveler wishes for."""
-    lines = booking.quote.lines if booking.quote and not booking.quote.is_change else ()
+    lines = booking.quote.lines if booking.quote else ()
     said = []
     for person in booking.party:
         request = request_of(booking, person.pk)

@@ -35,7 +35,7 @@ def list_extras(booking: Booking, *, by: User, option_id: str) -> ExtrasList:
         raise InvalidInputError("unknown_option", _("That is not one of this trip’s options now."))
     offer = found[0].offer
     note = extras.allowance(offer)
-    if not listings.are_sold_with(offer):
+    if not listings.are_sold_with(booking, offer):
         return ExtrasList(note and f"{note} {extras.bought_elsewhere(offer)}")
     listing = _listing(booking, found[0])
     on_sale = listing.on_sale.extras if listing.status == ExtrasListing.Status.READY else ()

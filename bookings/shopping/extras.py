@@ -41,8 +41,9 @@ class ExtraOption:
     policy: engine.Outcome = engine.Outcome.ALLOWED
 
 
-def are_sold_with(offer: AnyOffer) -> bool:
-    return not offer.is_exchange and gateway.supplier(offer.supplier).capabilities.extras
+def are_sold_with(booking: Booking, offer: AnyOffer) -> bool:
+    """Never with what changes a booked trip, or is added to one."""
+    return not booking.change_id and gateway.supplier(offer.supplier).capabilities.extras
 
 
 def id_of(booking: Booking, offer: AnyOffer, traveler: int, extra: Extra) -> str:
@@ -82,7 +83,9 @@ def ask_for_quote(booking: Booking, purpose: ExtrasListing.Purpose) -> None:
     assert booking.quote is not None
     lines = {line.offer.identity: line for line in booking.quote.lines}.values()
     asked = [
-        ask(booking, line.offer, line.search).pk for line in lines if are_sold_with(line.offer)
+        ask(booking, line.offer, line.search).pk
+        for line in lines
+        if are_sold_with(booking, line.offer)
     ]
     booking.extras_listings.filter(pk__in=asked).update(quote=booking.quote, purpose=purpose)
     request_work(booking)

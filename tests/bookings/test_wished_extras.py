@@ -136,6 +136,16 @@ def test_a_party_is_not_wished_into_one_seat(world):
     assert trip.confirm()["state"] == "confirmed"
 
 
+def test_a_flight_that_is_added_to_a_booked_trip_leaves_extras_to_the_airline(world):
+    trip = wishing(world, seat="window").choose().confirm()
+    trip.do("addition", {"origin": "ORD", "destination": "BOS", "depart_date": "2027-02-15"})
+    flight = trip.option("flight", holdable=True)
+    assert extras_of(trip, flight) == []
+    trip.select(flight)
+    assert "The window seat that you prefer is not included" in trip.last_words
+    assert "Seats and further bags are bought from" in trip.last_words
+
+
 def test_at_another_supplier_a_wish_is_left_to_the_airline(db):
     with open_world(compact=True, FLIGHT_SUPPLIERS=["sabre"]) as world:
         trip = wishing(world, seat="window")

@@ -54,8 +54,8 @@ class ExtrasPanel:
 
     @cached_property
     def can_be_chosen(self) -> bool:
-        offers = (line.offer for line in self._lines)
-        return self.booking.state == State.QUOTED and any(map(listings.are_sold_with, offers))
+        are_sold = (listings.are_sold_with(self.booking, line.offer) for line in self._lines)
+        return self.booking.state == State.QUOTED and any(are_sold)
 
     @property
     def has_any(self) -> bool:
@@ -70,7 +70,7 @@ class ExtrasPanel:
             (f"{offer.name}: " if len(allowed) > 1 else "")
             + (
                 note
-                if listings.are_sold_with(offer)
+                if listings.are_sold_with(self.booking, offer)
                 else f"{note} {extras.bought_elsewhere(offer)}"
             )
             for offer, note in allowed
