@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from bookings.models.fields import ValueField
+from travelagent.compiled_queries import compiled_once
 from travelagent.suppliers.protocols import SavedCard
 
 
@@ -27,4 +28,9 @@ class CompanyCard(models.Model):
 
     @classmethod
     def current(cls) -> SavedCard | None:
-        return cls.objects.values_list("card", flat=True).last()
+        return next(iter(_latest()), None)
+
+
+@compiled_once
+def _latest() -> models.QuerySet[CompanyCard, SavedCard]:
+    return CompanyCard.objects.values_list("card", flat=True).reverse()[:1]

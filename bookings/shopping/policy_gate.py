@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from django.conf import settings
+from django.db.models import QuerySet
 
 from bookings.core.products import PRODUCTS
 from bookings.engine.unit_of_work import audit_decision
@@ -21,7 +22,8 @@ from policy.engine import (
     strictest,
 )
 from policy.selectors import policy_for_today
-from travelagent.accounts.models import User
+from travelagent.accounts.models import TravelerGroup, User
+from travelagent.compiled_queries import compiled_once
 from travelagent.domain.offers import AnyOffer
 
 ANSWER = "answer"
@@ -34,7 +36,7 @@ def trip_of(booking: Booking, person: User, choices: Choices) -> Trip:
             "today": booking.traveler.today,
             # Offers are priced for one, whatever party was asked for, and caps are for each person.
             "request": booking.sought.replace(passengers=None),
-            "groups": sorted(person.traveler_groups.values_list("name", flat=True)),
+            "groups": sorted(_groups_of(person.pk)),
             "home_country": settings.COMPANY_COUNTRY,
             "answers": choices.answers,
             "ground": choices.ground,
@@ -104,3 +106,8 @@ def _judge(
         policy_version=policy.version,
     )
     return verdicts
+
+
+@compiled_once
+def _groups_of(person_id: int) -> QuerySet[TravelerGroup, str]:
+    return TravelerGroup.objects.filter(members=person_id).values_list("name", flat=True)
