@@ -42,5 +42,15 @@ def choose(page, *, room):
     page.get_by_role("button", name="Review the quote").click()
 
 
+def tab_to(page, control):
+    """With the keyboard alone."""
+    expect(control).to_be_attached()
+    for _ in range(300):
+        if control.evaluate("element => element === document.activeElement"):
+            return
+        page.keyboard.press("Tab")
+    raise AssertionError(f"Tab never reaches {control}")
+
+
 def statuses(ledger):
     return {section: [entry["status"] for entry in entries] for section, entries in ledger.items()}
