@@ -6,20 +6,10 @@ from datetime import timedelta
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import first_day, sign_in, statuses
+from tests.browser.steps import first_day, sign_in, statuses, tab_to
 from tests.browser.test_accessibility import flaws
 
 pytestmark = pytest.mark.browser
-
-MOST_TABS = 200
-
-
-def tab_to(page, target):
-    for _ in range(MOST_TABS):
-        if target.evaluate("element => element === document.activeElement"):
-            return
-        page.keyboard.press("Tab")
-    raise AssertionError(f"The keyboard does not reach {target}.")
 
 
 @pytest.mark.parametrize("width", [375, 1280])
