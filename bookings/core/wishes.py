@@ -114,6 +114,9 @@ WORDINGS: dict[str, Wording] = {
     "no_basic_fare": Wording(_("Fare"), _ALONE, lambda value: _("no basic fare")),
     "seat": Wording(_("Seat"), _("%(value)s seat"), SEATS.get),
     "checked_bags": Wording(_("Bags"), _ALONE, _bags),
+    "use_credit": Wording(
+        _("Airline credit"), _ALONE, _either(_("use airline credit"), _("keep airline credit"))
+    ),
     "near": Wording(_("Hotel near"), _("Near %(value)s"), _quoted),
     "hotel_names": Wording(_("Hotels"), _("Asked for %(value)s"), _quoted),
     "avoided_hotels": Wording(_("Hotels to avoid"), _("Not %(value)s"), _quoted),

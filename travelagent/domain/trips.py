@@ -8,7 +8,7 @@ from pydantic import model_validator
 
 from travelagent.domain.money import Money
 from travelagent.domain.offers import Cabin
-from travelagent.domain.value import Value
+from travelagent.domain.value import Value, omitted_if
 
 DAWN = time(6)
 """Whoever lands before this needs a bed for the night that began the day before."""
@@ -241,6 +241,8 @@ class TripRequest(Value):
     seat: Literal["aisle", "window"] | None = None
     checked_bags: int | None = None
     """For each traveler."""
+    use_credit: bool | None = omitted_if(None)
+    """Whether to pay with an airline credit. With None, one is used if none of it would be lost."""
     near: str | None = None
     """The address, venue or district that the hotel should be near, as the traveler wrote it."""
     hotel_names: tuple[str, ...] = ()
