@@ -10,6 +10,7 @@ from bookings.models import Option, Search
 from bookings.services import book
 from tests.plans.trips import TWO_CITIES
 from tests.world import FLIGHT_ONLY, NEEDS_APPROVAL, open_world
+from travelagent.domain.money import Money
 from travelagent.domain.offers import Cabin
 from travelagent.domain.trips import Appointment, Leg, TimeWindow
 
@@ -212,3 +213,18 @@ def test_plans_keep_to_the_wishes_too(world):
     assert all(option["refundable"] for option in trip["options"])
     for plan in trip["plans"]:
         assert plan["days"][0]["flights"][0]["departs_at"][11:16] != f"{departs:%H:%M}"
+
+
+def test_the_planner_finds_the_dearest_airline_when_it_is_asked_for(busy):
+    trip = busy.offered(FLIGHT_ONLY)
+    cheapest_first = sorted(trip.all_options("flight"), key=price)
+    *_, dearest = dict.fromkeys(option["details"]["airline"] for option in cheapest_first)
+
+    wish(trip, airlines=(dearest,), refundable=True, budget=Money.of(1000, "USD"))
+
+    planned = {option for plan in trip["plans"] for option in plan["options"]}
+    assert {
+        (option["details"]["airline"], option["refundable"])
+        for option in trip["options"]
+        if option["id"] in planned
+    } == {(dearest, True)}
