@@ -23,6 +23,7 @@ from bookings.providers import gateway, registry
 from bookings.reporting import facts
 from bookings.services import drafts
 from bookings.webhooks.events import forget_old_events
+from travelagent import memory
 from travelagent.assistant import Context, Dialogue, understand
 from travelagent.domain.airports import all_airports
 from travelagent.logs import about_booking
@@ -53,6 +54,7 @@ def advance(booking_id: str) -> None:
     routing = advance.request.delivery_info or {}
     with about_booking(booking_id):
         worker.advance(UUID(booking_id), WorkerScope(routing.get("routing_key"), stopping))
+    memory.end_task()
 
 
 @shared_task

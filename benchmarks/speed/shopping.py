@@ -24,7 +24,7 @@ MEMORY_LIMIT = 700
 MB = 10**6
 VIEWS = (
     {"kind": "flight", "sort": "duration"},
-    {"kind": "flight", "sort": "price", "airline": "UA", "stops": "0"},
+    {"kind": "flight", "sort": "price", "0-airline": "UA", "0-stops": "0"},
     {"kind": "hotel", "sort": "price"},
 )
 REFINEMENTS = (
@@ -116,6 +116,7 @@ def _memory(rig: Rig, shopper: Shopper, dates: Dates) -> Figure:
     rig.wait_until_idle()
     assert all(shopper.read(booking)["options"] for booking in asked)
     assert Search.objects.count() == searches + AT_ONCE, "Some were shared, or made twice."
+    time.sleep(2)  # The last task frees its memory after its booking is at rest.
     peak, after = _peak(worker), worker.memory_info().rss / MB
     return Figure(
         f"Worker, {AT_ONCE} searches of {_last_count('flight'):,} at once",

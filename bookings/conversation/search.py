@@ -89,6 +89,8 @@ def _conclude(booking: Booking, listings: list[Listing]) -> Next:
     if flexible_dates.nothing_found(listings):
         if (shift := flexible_dates.next_shift(booking, listings)) is not None:
             begin(booking, day_shift=shift)
+    elif stay.suits_most_flights(listings) and (job := verify_gate.next_step(listings)):
+        return job  # The hotels will probably stand, so this spares ranking the flights twice.
     elif stay.follow_shown_flights(booking, listings):
         pass
     elif job := verify_gate.next_step(listings):

@@ -14,7 +14,7 @@ from travelagent.domain.offers import AnyOffer, Offer, Slice
 from travelagent.suppliers.outcomes import CutShort
 
 MAX_REMEMBERED_OFFERS = 7_000
-"""In each process, which spares sorting and filtering a parse. They take about 25 MB."""
+"""In each process, which spares sorting and filtering a parse. They take about 35 MB."""
 
 CUT_SHORT = "cut_short"
 OFFERS: TypeAdapter[tuple[AnyOffer, ...]] = TypeAdapter(tuple[Offer, ...])
@@ -33,6 +33,10 @@ def compact(offers: Sequence[AnyOffer]) -> StoredOffers:
     if isinstance(offers, StoredOffers):
         return offers
     return _remembered.read(_write(offers))
+
+
+def forget_parsed() -> None:
+    _remembered.clear()
 
 
 class OffersField(ValueField[tuple[AnyOffer, ...]]):
@@ -92,6 +96,11 @@ class _Remembered:
             while self._count > MAX_REMEMBERED_OFFERS:
                 self._count -= len(self._searches.popitem(last=False)[1])
             return offers
+
+    def clear(self) -> None:
+        with self._lock:
+            self._searches.clear()
+            self._count = 0
 
 
 _remembered = _Remembered()

@@ -17,7 +17,7 @@ from bookings.core.states import Kind
 from bookings.engine.queues import ADVANCE
 from bookings.engine.unit_of_work import audit, wake_after_commit
 from bookings.models import Booking, Search
-from bookings.models.stored_offers import compact
+from bookings.models.stored_offers import compact, forget_parsed
 from bookings.providers import gateway, registry
 from bookings.shopping.memberships import accounts_at, fingerprint
 from travelagent import memory
@@ -32,6 +32,8 @@ from travelagent.suppliers.outcomes import Done, NotSent, Outcome
 from travelagent.suppliers.protocols import HotelQuery, Query
 
 BUDGET_PERIOD = timedelta(days=1)
+HUGE_SEARCH = 1_000
+"""In offers. Judging so many takes tens of megabytes."""
 LARGE_SEARCH = 100
 """In offers. So many are made compact before the booking is locked again."""
 
@@ -116,9 +118,7 @@ def call(search: Search) -> Found:
     if not isinstance(found, Done) or len(found.value) < LARGE_SEARCH:
         return found
     with large_replies.parsing:
-        found = Done(compact(found.value))
-        memory.release_freed()
-    return found
+        return Done(compact(found.value))
 
 
 def finish(booking: Booking, search: Search, result: Found) -> None:
@@ -129,6 +129,8 @@ def finish(booking: Booking, search: Search, result: Found) -> None:
         expiries = (offer.expires_at for offer in search.offers if offer.expires_at)
         search.expires_at = min([timezone.now() + settings.SEARCH_CACHE, *expiries])
         changed += ["offers", "expires_at"]
+        if len(search.offers) >= HUGE_SEARCH:
+            memory.release_after_task(forget_parsed)
     else:
         search.status, search.shared = Search.Status.FAILED, False
         changed.append("shared")

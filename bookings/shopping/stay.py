@@ -15,6 +15,14 @@ def stay_of(listing: Listing) -> Stay:
     return Stay(listing.query.check_in, listing.query.check_out)
 
 
+def suits_most_flights(listings: list[Listing]) -> bool:
+    if len(listings) < 2:
+        return False
+    planned = stay_of(listings[1])
+    flights = [offer for offer in listings[0].found if isinstance(offer, FlightOffer)]
+    return nights.usual_stay(flights, planned) == planned
+
+
 def follow_shown_flights(booking: Booking, listings: list[Listing]) -> bool:
     """Search hotels again if most flights to be shown need other nights. True if it did."""
     if len(listings) < 2 or not booking.request.stay_follows_flights or is_refitting(listings):
