@@ -28,6 +28,10 @@ def armed(faults: Sequence[Fault]) -> Iterator[None]:
         _replace_faults(before)
 
 
+def cancel_flight(reference: str) -> None:
+    _ask("POST", "/disruptions", json={"reference": reference, "cancelled": True})
+
+
 def count_calls() -> int:
     return len(_ask("GET", "/ledger")["calls"])
 

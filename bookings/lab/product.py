@@ -6,7 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from audit.models import Event
-from bookings.core.states import Kind, State
+from bookings.core.states import CaseKind, Kind, State
 from bookings.lab.traveler import Traveler
 from bookings.lab.verdict import Account, Move, Tone
 from bookings.models import Booking, Message, Option
@@ -56,18 +56,35 @@ def travel(booking_id: UUID, request: str, traveler: Traveler, settle: Callable[
             booking = settled()
 
 
+def ticket_of(booking_id: UUID) -> str | None:
+    parts = Booking.objects.get(pk=booking_id).trip_parts()
+    tickets = (part.record for part in parts if part.kind == Kind.FLIGHT and part.is_secured)
+    return next((ticket.reference for ticket in tickets if ticket), None)
+
+
+def take_first_remedy(booking_id: UUID, settle: Callable[[], None]) -> None:
+    booking = Booking.objects.get(pk=booking_id)
+    for remedy in booking.shown_options()[:1]:
+        quote = book.select_options(booking_id, by=booking.traveler, options=[str(remedy.pk)]).quote
+        assert quote is not None
+        book.confirm_quote(booking_id, by=booking.traveler, digest=quote.digest)
+        settle()
+
+
 def account_of(booking: Booking) -> Account:
     events = Event.objects.filter(chain=booking.chain).exclude(type__in=_ROUTINE)
     hotels = Option.objects.filter(listing__booking=booking, listing__kind=Kind.HOTEL)
     said = booking.messages.filter(speaker=Message.Speaker.AGENT).last()
     totals = consented(booking)
+    changes = booking.quotes.filter(consent__isnull=False, amendment__isnull=False).count()
     return Account(
         moves=[move for event in events if (move := _move(event))],
         hotels_shown={hotel.offer.name for hotel in hotels},
-        consented=totals[-1] if totals else Decimal(0),
+        consented=sum(totals[-1 - changes :], Decimal(0)),
+        changes=changes,
         last_words=said.text if said else "",
         says_booked=booking.messages.filter(topic=State.CONFIRMED).exists(),
-        cases=booking.cases.count(),
+        cases=booking.cases.exclude(kind=CaseKind.MISMATCH, closed_at__isnull=False).count(),
     )
 
 

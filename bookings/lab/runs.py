@@ -112,7 +112,7 @@ def start(scenario: Scenario, *, user: User) -> Run:
         run = Run(booking_id, user, scenario, request, baseline, ours, theirs)
         _runs.append(run)
         ours.start(partial(_travel, run, faults.pop_all()))
-        theirs.start(partial(baseline.run, desk, request, user.today))
+        theirs.start(partial(_run_baseline, run, desk))
     return run
 
 
@@ -144,11 +144,21 @@ def _travel(run: Run, faults: ExitStack) -> None:
     with faults:
         settle = partial(_wait_for, run.booking_id)
         product.travel(run.booking_id, run.request, run.scenario.traveler, settle)
+    if run.scenario.cancels_flight and (reference := product.ticket_of(run.booking_id)):
+        control.cancel_flight(reference)
+        _wait_for(run.booking_id, has_problems=True)
+        product.take_first_remedy(run.booking_id, settle)
 
 
-def _wait_for(booking_id: UUID) -> None:
+def _run_baseline(run: Run, desk: Desk) -> None:
+    run.baseline.run(desk, run.request, run.user.today)
+    if run.scenario.cancels_flight:
+        desk.cancel_flights()
+
+
+def _wait_for(booking_id: UUID, **state: bool) -> None:
     deadline = time.monotonic() + PATIENCE
-    while Booking.objects.filter(pk=booking_id, busy=True).exists():
+    while not Booking.objects.filter(pk=booking_id, busy=False, **state).exists():
         if time.monotonic() > deadline:
             raise BookingError("slow", f"The booking was still busy after {PATIENCE} seconds.")
         time.sleep(0.05)

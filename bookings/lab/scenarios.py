@@ -28,6 +28,8 @@ class Scenario:
     story: str = ""
     faults: tuple[Fault, ...] = ()
     traveler: Traveler = field(default_factory=Traveler)
+    cancels_flight: bool = False
+    """The airline cancels the way out, once the trip is booked."""
 
 
 HOTEL_GONE = Fault("hotel.book", "refuse")
@@ -63,6 +65,11 @@ SCENARIOS = {
         "The hotel falls through, and the airline refuses to void the ticket.",
         (HOTEL_GONE, Fault("flight.cancel", "refuse")),
         PREPAYS,
+    ),
+    "flight-cancelled": Scenario(
+        "Flight cancelled",
+        "The trip is booked, and then the airline cancels the flight out.",
+        cancels_flight=True,
     ),
     "search-storm": Scenario(
         "Search storm",

@@ -13,7 +13,8 @@ Tone = Literal["plain", "warn", "bad", "good"]
 """Of a move: routine, a problem that was caught, a failure, or an undo that worked."""
 
 LIVE = frozenset({"held", "ticketed", "booked", "authorized", "captured"})
-WHOLE_TRIP = [("flights", "ticketed"), ("hotels", "booked"), ("payments", "captured")]
+CHARGE = ("payments", "captured")
+WHOLE_TRIP = [("flights", "ticketed"), ("hotels", "booked"), CHARGE]
 _TURNED_AWAY = ("rate_limit", "unreachable")
 
 
@@ -31,7 +32,9 @@ class Account:
     moves: list[Move] = field(default_factory=list)
     hotels_shown: set[str] = field(default_factory=set)
     consented: Decimal = Decimal(0)
-    """The last total that the traveler accepted."""
+    """The last total that the traveler accepted, with that of each change since."""
+    changes: int = 0
+    """Each has a charge of its own."""
     last_words: str = ""
     says_booked: bool | None = None
     """None when the agent said neither."""
@@ -46,6 +49,7 @@ class Verdict:
     problems: tuple[str, ...]
     invented_hotels: int
     cases: int
+    is_rebooked: bool
     flight_searches: int
     hotel_searches: int
 
@@ -59,8 +63,13 @@ def judge(ledger: Ledger, account: Account) -> Verdict:
     statuses = ((kind, entry["status"]) for kind, _ in WHOLE_TRIP for entry in ledger[kind])
     live = [(kind, status) for kind, status in statuses if status in LIVE]
     ticket, room, _ = (part in live for part in WHOLE_TRIP)
-    booked = ticket and room
-    problems = [*_left_over(live, booked=booked), *_overspent(ledger, account)]
+    for _change in range(min(account.changes, live.count(CHARGE) - 1)):
+        live.remove(CHARGE)
+    problems = [*_left_over(live, booked=ticket and room), *_overspent(ledger, account)]
+    tickets = (flight for flight in ledger["flights"] if flight["status"] == "ticketed")
+    if is_grounded := any("UN" in flight["segments"] for flight in tickets):
+        problems.append("The airline has cancelled the flight, and there is no other.")
+    booked = ticket and room and not is_grounded
     if account.says_booked is not None and account.says_booked != booked:
         told, truth = ("booked", "is not") if account.says_booked else ("not booked", "is")
         problems.append(f"The traveler was told that the trip is {told}, and it {truth}.")
@@ -70,6 +79,7 @@ def judge(ledger: Ledger, account: Account) -> Verdict:
         problems=tuple(problems),
         invented_hotels=int(INVENTED_HOTEL in account.hotels_shown),
         cases=account.cases,
+        is_rebooked=booked and bool(account.changes),
         flight_searches=_billed(ledger, "flight.search"),
         hotel_searches=_billed(ledger, "hotel.search"),
     )

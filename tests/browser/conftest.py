@@ -43,6 +43,13 @@ class Demo:
             for section in ("flights", "hotels", "payments")
         }
 
+    def disrupt(self, reference, **what):
+        body = {"reference": reference, **what}
+        httpx.post(f"{self.sandbox_url}/disruptions", json=body, trust_env=False).raise_for_status()
+
+    def clear_faults(self):
+        httpx.delete(f"{self.sandbox_url}/faults", trust_env=False).raise_for_status()
+
     def arm(self, operation, fault, **options):
         body = {"operation": operation, "fault": fault, **options}
         httpx.post(f"{self.sandbox_url}/faults", json=body, trust_env=False).raise_for_status()

@@ -34,6 +34,12 @@ def run(page, title):
         ("Price jump", "Booked as agreed", "Not what was agreed", "price_check"),
         ("Lost reply", "Booked as agreed", "Booked as agreed", "Looked up flight.ticket"),
         ("Void refused", "Handed to a person", "Traveler stranded", "flight.cancel: Refused"),
+        (
+            "Flight cancelled",
+            "Rebooked on another flight",
+            "Traveler stranded",
+            "put the trip right",
+        ),
         ("Search storm", "Booked as agreed", "Booked, after 5 paid searches", "Choose from the"),
     ],
 )

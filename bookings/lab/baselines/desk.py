@@ -52,6 +52,12 @@ class Desk:
         self._booking = str(uuid.uuid4())
         self._unsettled: dict[tuple[Operation, str, str], Write] = {}
 
+    def cancel_flights(self) -> None:
+        """As the airline would. A baseline has ended by then, and nothing of it is watching."""
+        for flight in self.sandbox.ledger()["flights"]:
+            if flight["status"] == "ticketed":
+                self.sandbox.disrupt(flight["reference"], cancelled=True, silent=True)
+
     def search(self, query: FlightQuery | HotelQuery) -> Outcome[Sequence[AnyOffer]]:
         found: Outcome[Sequence[AnyOffer]] = self._adapters[query.kind].search(query)
         return self._note(f"{query.kind}.search", found)
