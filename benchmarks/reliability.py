@@ -9,9 +9,7 @@ validated, verified and replayed. Exits 1 if the product breaks a promise.
 """
 
 import argparse
-import os
 import sys
-import tempfile
 from functools import partial
 from pathlib import Path
 
@@ -25,31 +23,21 @@ def main() -> int:
     parser.add_argument("--every", type=int, default=1, metavar="N", help="run every Nth scenario")
     arguments = parser.parse_args()
     sys.path.insert(0, str(ROOT))
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(
-            DJANGO_SETTINGS_MODULE="tests.settings",
-            DATA_DIR=folder,
-            DATABASE_URL=f"sqlite:///{folder}/throwaway.sqlite3",
-            REDIS_URL="",
-        )
+    from benchmarks.throwaway import installation
+
+    with installation():
         return measure(arguments.seed, arguments.model, max(arguments.every, 1))
 
 
 def measure(seed: int, model_name: str | None, every: int) -> int:
     """These imports need the settings, which need the environment that was just made."""
-    import django
     from django.conf import settings
-    from django.core.management import call_command
-    from django.test.utils import setup_test_environment
 
-    django.setup()
     from bookings.lab.baselines.choice import baseline_for
     from tests.lab import reliability
     from tests.replay.evidence import EvidenceCheck
     from travelagent.assistant import Model
 
-    setup_test_environment()
-    call_command("migrate", verbosity=0)
     key, url = settings.OPENAI_API_KEY, settings.OPENAI_BASE_URL or None
     baseline = baseline_for(
         Model(name=model_name, api_key=key, base_url=url, timeout=60) if model_name else None
