@@ -81,9 +81,17 @@ class _Alteration:
             return True
         if not self._keeps_route():
             return False
-        if phrases.kind_named(self.text) != TripKind.HOTEL and (moves := list(self._moves())):
+        if not self._is_about_nights() and (moves := list(self._moves())):
             return self._change_ticket(moves)
         return self._change_nights()
+
+    def _is_about_nights(self) -> bool:
+        """A longer stay moves the day home in the request too, though no flight was mentioned."""
+        old, new, named = self.old, self.new, phrases.kind_named(self.text)
+        if named or phrases.means_way_back(self.text):
+            return named == TripKind.HOTEL
+        ends_later = bool(new.check_out and old.check_out and new.check_out > old.check_out)
+        return bool(self.rooms) and ends_later and new.depart_date == old.depart_date
 
     def _keeps_route(self) -> bool:
         def route(request: TripRequest) -> list[object]:

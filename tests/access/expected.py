@@ -38,7 +38,7 @@ _GROUPS = [
     (
         (TRIP_READERS, NOBODY),
         """bookings:trip bookings:changes bookings:receipt bookings:calendar api:booking-detail
-        api:booking-options""",
+        api:booking-options bookings:results""",
     ),
     (
         (ACTORS, ACTORS),

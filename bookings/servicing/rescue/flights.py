@@ -23,7 +23,7 @@ HOUR = timedelta(hours=1)
 # What each inconvenience weighs, in tenths of the old ticket's price, so that any currency will do.
 PER_HOUR_OFF_PLAN = 1
 PER_STOP = 1
-FOR_ANOTHER_AIRPORT = 2
+FOR_ANOTHER_AIRPORT = 5
 FOR_A_FIXED_FARE = 2
 
 

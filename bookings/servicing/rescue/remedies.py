@@ -126,10 +126,7 @@ class Assembly:
             makes_appointment=timeline.makes(trouble.appointment),
             leaves_a_problem=bool(flight_problems(timeline, trouble.now)),
         )
-        if share.leaves_a_problem:
-            share = _noted(share, "Another flight of this trip must then be put right as well.")
-        if share.makes_appointment is False:
-            share = _noted(share, "These flights miss the appointment.")
+        share = _noted(share, *_warnings(share, way, trouble))
         if way.offer and trouble.ticket:
             share = self._with_ticket(share, way, trouble.ticket)
         has_every_bed = True
@@ -142,8 +139,6 @@ class Assembly:
         if not has_every_bed:
             lack = "I found no room for every night of the wait. Ask the travel desk for one."
             return _noted(share, lack).replace(leaves_a_problem=True)
-        if way.means is Means.OWN_BED:
-            share = _noted(share, "No room is booked for the nights that have none.")
         if way.means in (Means.ACCEPT, Means.OWN_BED):
             tickets = dict.fromkeys(journey.ticket.pk for journey in timeline.journeys)
             return share.replace(accepts=tuple(tickets))
@@ -208,6 +203,17 @@ def _deadline(remedy: Remedy) -> datetime | None:
 
 def _noted(share: Share, *notes: str) -> Share:
     return share.replace(notes=(*share.notes, *notes))
+
+
+def _warnings(share: Share, way: Way, trouble: Trouble) -> Iterator[str]:
+    if share.leaves_a_problem:
+        yield "Another flight of this trip must then be put right as well."
+    if share.makes_appointment is False:
+        yield "These flights miss the appointment."
+    if way.means is Means.NEARBY:
+        yield f"It does not leave from {trouble.origin}. Getting to its airport is not included."
+    if way.means is Means.OWN_BED:
+        yield "No room is booked for the nights that have none."
 
 
 def _unused_nights(timeline: Timeline, share: Share) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Asks suppliers for what the remedies need: cancellation terms, then flights, then rooms."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime, timedelta
+from datetime import timedelta
 from functools import partial
 
 from django.utils import timezone
@@ -26,24 +26,29 @@ ROUNDS = ((0,), (1, -1), (2,))
 """The days that each round of searches adds, counted from the planned one."""
 AT_ONCE = 4
 """How many trips that leave earlier may still be waiting while this one asks suppliers."""
-PAUSE_FOR_EACH_AHEAD = timedelta(milliseconds=50)
+PAUSE_FOR_EACH_AHEAD = timedelta(milliseconds=200)
 LONGEST_QUEUE = timedelta(minutes=15)
 
 
 def next_step(booking: Booking, change: Change) -> Next:
     assert change.rescue is not None
-    if turn := _turn_in_a_storm(change):
-        return Sleep(turn, busy=True)
+    ahead = _trips_ahead(change)
+    if ahead >= AT_ONCE:
+        return Sleep(timezone.now() + ahead * PAUSE_FOR_EACH_AHEAD, busy=True)
     search = _Search(booking, change, watch.troubles_of(booking))
-    return search.find_flights() if change.rescue.ways is None else search.find_rooms()
+    step = search.find_flights() if change.rescue.ways is None else search.find_rooms()
+    if isinstance(step, Sleep) and step.until:
+        # All who wait for a rate limit are told the same moment, so they wake in their order.
+        return Sleep(step.until + ahead * PAUSE_FOR_EACH_AHEAD, step.busy)
+    return step
 
 
-def _turn_in_a_storm(change: Change) -> datetime | None:
+def _trips_ahead(change: Change) -> int:
     """When many trips are hit at once, suppliers' rate limits go to those that leave first."""
     now, needed_by = timezone.now(), change.needed_by
     if needed_by is None or now - change.created_at > LONGEST_QUEUE:
-        return None
-    at_work = Booking.objects.filter(busy=True, next_run_at__lte=now + LONGEST_QUEUE)
+        return 0
+    at_work = Booking.objects.filter(next_run_at__lte=now + LONGEST_QUEUE)
     searching = at_work.filter(
         change__status=ChangeStatus.SEARCHING, change__needed_by__lt=needed_by
     )
@@ -51,8 +56,7 @@ def _turn_in_a_storm(change: Change) -> datetime | None:
         reservations__nudged_at__range=(now - LONGEST_QUEUE, now),
         reservations__first_day__lt=needed_by.date(),
     )
-    ahead = searching.count() + unread.count()
-    return now + ahead * PAUSE_FOR_EACH_AHEAD if ahead >= AT_ONCE else None
+    return searching.count() + unread.count()
 
 
 class _Search:
