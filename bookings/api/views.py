@@ -25,7 +25,7 @@ from bookings.engine import access
 from bookings.engine.visibility import Visibility
 from bookings.models import Booking
 from bookings.models.cases import Wish
-from bookings.services import amendments, book, remarks
+from bookings.services import airline_credits, amendments, book, remarks
 from bookings.shopping import results
 from travelagent.accounts.authentication import actor
 from travelagent.accounts.models import User
@@ -145,6 +145,16 @@ class BookingViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Booking]):
         """Choose a plan's options, or at most one of each kind, for a quote. Nothing is bought."""
         booking, body = self.booking_id(), self.read(bodies.SelectionSerializer)
         return self.answer(lambda: book.select_options(booking, by=self.user, **body))
+
+    @post_schema(bodies.CreditChoiceSerializer)
+    @action(detail=True, methods=["post"])
+    def credit(self, request: Request, pk: str) -> Response:
+        """Quote again, with the travelers' airline credits or without them."""
+        booking, body = self.booking_id(), self.read(bodies.CreditChoiceSerializer)
+        digest, use = body["quote"], body["use"]
+        return self.answer(
+            lambda: airline_credits.choose_credit(booking, by=self.user, digest=digest, use=use)
+        )
 
     @post_schema(bodies.QuoteConfirmationSerializer)
     @action(detail=True, methods=["post"])

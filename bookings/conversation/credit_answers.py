@@ -15,7 +15,7 @@ def about_credits(person: User) -> list[str]:
     return [
         *map(_about_credit, usable[:MAX_CREDITS_LISTED]),
         *([f"“Airline credits”, on the home page, lists {more} more."] if more else []),
-        "I cannot spend one: give its code to the airline or the travel desk.",
+        "When you book a credit’s airline here, the quote uses it, or says why it does not.",
     ]
 
 

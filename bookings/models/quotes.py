@@ -37,6 +37,11 @@ class Line(Value):
         """What buying it adds to the bill."""
         return self.offer.cost
 
+    @property
+    def to_pay(self) -> Money:
+        """Its cost, less any airline credit."""
+        return self.cost - self.offer.paid_by_credit if self.offer.credit else self.cost
+
     def with_extras(self, extras: Iterable[Extra]) -> Self:
         return self.replace(offer=self.offer.with_extras(extras))
 

@@ -138,7 +138,8 @@ class Reservation(RetriedRead, TrackedModel):
         kept = self.record.penalty
         credited = (credit.amount for credit in self.record.credits)
         alike = (amount for amount in credited if amount.currency == kept.currency)
-        return max(kept - Money.total(alike, kept.currency), kept * 0)
+        anew = Money.total(alike, kept.currency) - (self.record.paid_by_credit or kept * 0)
+        return max(kept - max(anew, kept * 0), kept * 0)
 
     @property
     def has_begun(self) -> bool:
@@ -251,7 +252,7 @@ class PurchaseLock(models.Model):
 
 
 class AirlineCredit(models.Model):
-    """What a cancelled ticket left to spend with the airline. No supplier tells us of its use."""
+    """What a cancelled ticket left to spend with the airline. Use elsewhere is not reported."""
 
     reservation = models.ForeignKey(Reservation, models.CASCADE, related_name="credits")
     code = models.CharField(max_length=100)
@@ -259,6 +260,11 @@ class AirlineCredit(models.Model):
     amount: ValueField[Money] = ValueField(Money)
     expires_on = models.DateField(null=True, help_text="Empty if the airline did not say.")
     used_at = models.DateTimeField(null=True, blank=True)
+    supplier_id = models.CharField(
+        max_length=255, blank=True, default="", help_text="Set if its supplier takes it as payment."
+    )
+    spent_on = models.ForeignKey(Reservation, models.SET_NULL, null=True, related_name="+")
+    warned_on = models.DateField(null=True, help_text="When its owner last heard of its expiry.")
 
     class Meta:
         ordering = [models.F("expires_on").asc(nulls_last=True), "pk"]

@@ -16,7 +16,7 @@ from bookings.core.errors import ConflictError, InvalidInputError
 from bookings.engine.unit_of_work import audit, audit_decision
 from bookings.models import Booking, Choices, Line, Quote, Reservation
 from bookings.models.quotes import Amendment
-from bookings.quotes import amending, extras, omitted_documents
+from bookings.quotes import airline_credits, amending, extras, omitted_documents
 from bookings.quotes.terms import terms_of
 from bookings.shopping import policy_gate
 from bookings.shopping.audited_lists import refer_to_offers
@@ -194,7 +194,7 @@ def issue_quote(
 ) -> None:
     note_verdict(booking, assessment)
     lines, nothing = assessment.lines, Money.of(0, settings.COMPANY_CURRENCY)
-    total = max(Money.total((line.cost for line in lines), nothing.currency), nothing)
+    total = max(Money.total((line.to_pay for line in lines), nothing.currency), nothing)
     content: dict[str, Any] = {
         "booking": str(booking.pk),
         # Choosing the same options again makes a new quote, which old consent does not cover.
@@ -205,6 +205,7 @@ def issue_quote(
         "terms": [
             *_terms(booking, assessment, amendment),
             *extras.terms(booking, lines),
+            *airline_credits.terms(booking, lines),
             *omitted_documents.warnings(booking, lines),
         ],
         "verdict": assessment.verdict.to_json(),

@@ -8,8 +8,9 @@ from bookings.core.errors import BookingError, ConflictError, InvalidInputError
 from bookings.core.states import ChangeStatus, DesiredState, State
 from bookings.engine.unit_of_work import audit_decision, transition
 from bookings.messaging.replies import say
-from bookings.models import Booking, Change, Choices, Line, Option, Reservation
+from bookings.models import Booking, Change, Choices, Line, Option, Quote, Reservation
 from bookings.quotes import (
+    airline_credits,
     amending,
     double_booking,
     extras,
@@ -43,6 +44,7 @@ def select(
         return
     lines, kept = lines_and_kept(booking, options)
     lines, choices = extras.attach(booking, lines, choices)
+    lines = airline_credits.attach(booking, lines)
     require_buyable(booking, lines)
     offers = [option.offer for option in options]
     both = nights.pair(offers)
@@ -76,6 +78,7 @@ def _quote_plan(booking: Booking, shown: ShownPlan, choices: Choices) -> None:
     if {line.place for line in lines} | {part.place for part in kept} != places:
         raise ConflictError("stale_option", "What is booked has changed since that plan was made.")
     lines, choices = extras.attach(booking, lines, choices)
+    lines = airline_credits.attach(booking, lines)
     require_buyable(booking, lines)
     assessment = gatekeeper.assess(booking, lines, kept, choices)
     _require_quotable([assessment], choices)
@@ -98,6 +101,7 @@ def _quote_change(
     if change.rescue and not choices.reason:
         choices = choices.replace(reason=change.rescue.reason)
     lines, choices = extras.attach(booking, lines, choices)
+    lines = airline_credits.attach(booking, lines)
     require_buyable(booking, lines)
     assessment = gatekeeper.assess(booking, lines, [], choices)
     _require_quotable([assessment], choices)
@@ -105,6 +109,19 @@ def _quote_change(
     gatekeeper.issue_quote(booking, assessment, amendment)
     change.move_to(ChangeStatus.QUOTED)
     _say_quote(booking, "change_quote")
+
+
+def choose_credit(booking: Booking, quote: Quote, *, use: bool) -> None:
+    """Quote the same trip again, with its travelers' airline credits or without them."""
+    booking.dialogue = booking.dialogue.replace(request=booking.request.replace(use_credit=use))
+    kept = [booking.reservation(pk) for pk in booking.quote_keeps]
+    lines = airline_credits.attach(booking, quote.lines)
+    assessment = gatekeeper.assess(booking, lines, kept, quote.choices)
+    assessment.require_quotable()
+    gatekeeper.issue_quote(booking, assessment, quote.amendment)
+    if not quote.is_change:
+        transition(booking, booking.present_quote)
+    _say_quote(booking, "change_quote" if quote.is_change else "quote")
 
 
 def require_buyable(booking: Booking, lines: Sequence[Line]) -> list[double_booking.Overlap]:
@@ -122,7 +139,8 @@ def _say_quote(booking: Booking, topic: str, **context: Any) -> None:
         for line in (booking.quote.lines if booking.quote else ())
         for warning in omitted_documents.warnings(booking, [line])
     )
-    context["extras_remarks"] = extras.remarks(booking)
+    of_credits = airline_credits.terms(booking, booking.quote.lines) if booking.quote else []
+    context["extras_remarks"] = [*extras.remarks(booking), *of_credits]
     say(booking, topic, quote=booking.quote, overlaps=people, omitted=list(omitted), **context)
 
 

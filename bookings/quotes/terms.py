@@ -124,8 +124,17 @@ def what_comes_back(terms: CancellationTerms) -> str:
         clauses = [f"{terms.refund} is refunded" if terms.refund else "no money is refunded"]
     if terms.credit:
         clauses.append(f"{terms.credit} becomes airline credit")
-    clauses.append(f"{terms.penalty} is lost" if terms.penalty else "nothing is lost")
-    return "; ".join(clauses)
+    if terms.penalty or not terms.credit_lost:
+        clauses.append(f"{terms.penalty} is lost" if terms.penalty else "nothing is lost")
+    return "; ".join([*clauses, *of_spent_credit(terms)])
+
+
+def of_spent_credit(terms: CancellationTerms) -> Iterator[str]:
+    """What a cancellation does with the airline credit that paid for the ticket."""
+    if terms.credit_restored:
+        yield f"{terms.credit_restored} of the airline credit that paid for it comes back as credit"
+    if terms.credit_lost:
+        yield f"{terms.credit_lost} of the airline credit that paid for it is lost"
 
 
 def changes(
@@ -143,6 +152,11 @@ def changes(
             found.append(_price_change(extra.name, extra.price, current.price))
         elif not set(current.disclosures) <= set(extra.disclosures):
             found.append(TermChange(f"The conditions of {extra.name} have changed."))
+    if old.credit and not new.credit:
+        found.append(TermChange(f"{old.vendor} does not take the {old.credit.name} for this fare."))
+    elif old.credit and new.credit and new.credit.amount != old.credit.amount:
+        pays = f"pays {new.paid_by_credit}, not {old.paid_by_credit}"
+        found.append(TermChange(f"The {old.credit.name} {pays}."))
     if new.identity != old.identity:
         found.append(
             TermChange(f"The supplier offers another fare or room in place of {old.name}.")

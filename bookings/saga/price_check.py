@@ -102,7 +102,8 @@ def _record_search(pk: int, search: Search, booking: Booking, found: searches.Fo
     if not same:
         return _fail(booking, reservation, Refused("no_longer_offered", Recovery.DROP_OFFER))
     cheapest = min(same, key=lambda offer: offer.price.amount)
-    reservation.set_offer(PRODUCTS[old.kind].as_repriced(old, cheapest.with_extras(old.extras)))
+    as_chosen = cheapest.with_extras(old.extras).replace(credit=old.credit)
+    reservation.set_offer(PRODUCTS[old.kind].as_repriced(old, as_chosen))
     reservation.search, reservation.stale = search, False
     return None
 
@@ -175,5 +176,5 @@ def _compare_with_quote(booking: Booking) -> None:
         rollback.requote(booking, parts[0], "name_changed")
         return
     for part in parts:
-        if part.offer and not part.record and part.offer.price != part.amount:
-            part.amount = part.offer.price
+        if part.offer and not part.record and part.offer.payable != part.amount:
+            part.amount = part.offer.payable

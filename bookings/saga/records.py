@@ -25,6 +25,8 @@ def update_record(reservation: Reservation, record: Record) -> None:
         return
     reservation.record, reservation.record_id = record, record.id
     _follow_schedule(reservation, record)
+    if known is None and offer and offer.credit:
+        _spend_credit(reservation, offer.credit.id)
     _list_credits(reservation, record)
     if (known.status in BOUGHT if known else reservation.is_exchange) and reservation.returned:
         flag_refund_by_hand(reservation)
@@ -57,6 +59,13 @@ def flag_refund_by_hand(part: Reservation) -> None:
         )
 
 
+def _spend_credit(reservation: Reservation, supplier_id: str) -> None:
+    """It is gone once its order exists. Whatever a cancellation gives back is a new credit."""
+    unspent = AirlineCredit.objects.filter(supplier_id=supplier_id, spent_on=None)
+    theirs = unspent.filter(reservation__traveler=reservation.traveler_id or 0)
+    theirs.update(used_at=timezone.now(), spent_on=reservation)
+
+
 def _list_credits(reservation: Reservation, record: Record) -> None:
     """Store the record's airline credits, reusing rows so that `used_at` is kept.
 
@@ -69,6 +78,7 @@ def _list_credits(reservation: Reservation, record: Record) -> None:
         row = next(matching, None) or AirlineCredit(reservation=reservation)
         rows = [other for other in rows if other is not row]
         row.code, row.name = code, credit.name[:200]
+        row.supplier_id = credit.id[:255]
         row.amount, row.expires_on = credit.amount, credit.expires_on
         row.save()
 

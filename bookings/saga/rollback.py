@@ -12,7 +12,7 @@ from bookings.engine.unit_of_work import audit_decision, transition
 from bookings.messaging.replies import say, show
 from bookings.models import Booking, BookingFailure, Line, Reservation
 from bookings.models.booking import CANCELLED
-from bookings.quotes import gatekeeper, terms
+from bookings.quotes import airline_credits, gatekeeper, terms
 from bookings.saga import endings, outcomes, replacement
 from bookings.saga.snapshots import take_snapshot
 from bookings.shopping import searches, summarize
@@ -194,7 +194,10 @@ def _ask_again(booking: Booking, kept: list[Reservation] | None = None) -> bool:
     old, failure = booking.quote, booking.failure
     assert old is not None
     assert failure is not None
-    assessment = gatekeeper.assess(booking, *lines_as_priced(booking, kept), old.choices)
+    lines, kept = lines_as_priced(booking, kept)
+    assessment = gatekeeper.assess(
+        booking, airline_credits.renew(booking, lines), kept, old.choices
+    )
     whole = len(assessment.lines) + len(assessment.kept) == len(old.lines) + len(old.keeps)
     if not (whole and assessment.lines and all(part.quote_id for part in assessment.kept)):
         return False

@@ -87,7 +87,9 @@ def _item(reservation: Reservation) -> Item:
             "priced_at": reservation.priced_at,
             "reread": bool(reservation.reread),
             "due_at": reservation.due_at,
-            "holdable": offer is not None and offer.holdable and not offer.extras and can.hold,
+            "holdable": bool(
+                offer and can.hold and offer.holdable and not (offer.extras or offer.credit)
+            ),
             "free_until": _free_until(reservation, can),
             "status": reservation.status,
             "supplier_amount": reservation.paid if record else None,

@@ -22,6 +22,7 @@ from bookings.saga import price_check
 from bookings.saga.exchanges import landed_change, take_over
 from bookings.saga.records import update_record
 from bookings.saga.snapshots import unfinished_refund
+from travelagent.domain.money import Money
 from travelagent.domain.people import Passenger
 from travelagent.suppliers.outcomes import Done, NotSent, Outcome, Recovery, Refused, Unknown
 from travelagent.suppliers.protocols import Doubt, Operation, Record, Status, Write
@@ -64,7 +65,6 @@ def grounds(snapshot: Snapshot, decided_at: datetime) -> dict[str, Any]:
 
 
 def _write(reservation: Reservation, send: Send, key: uuid.UUID) -> Write:
-    agreed = reservation.agreed
     exchanging = reservation.is_exchange and send.operation in PURCHASES
     acted_on = reservation.replaces if exchanging else reservation
     return Write(
@@ -74,13 +74,20 @@ def _write(reservation: Reservation, send: Send, key: uuid.UUID) -> Write:
         booking=str(reservation.booking_id),
         created_at=timezone.now(),
         amount=send.amount,
-        credit=agreed.credit if agreed and agreed.credit else None,
+        credit=_credit_due(reservation),
         offer=reservation.offer,
         passengers=_passengers(reservation) if send.operation in PURCHASES else (),
         remark=_remark(reservation) if send.operation in PURCHASES else "",
         card=CompanyCard.current() if send.operation is Operation.AUTHORIZE else None,
         target=acted_on.record if acted_on else None,
     )
+
+
+def _credit_due(reservation: Reservation) -> Money | None:
+    """What a cancellation must give as credit. In a rollback, that is all that a credit paid."""
+    if reservation.agreed:
+        return reservation.agreed.all_credit or None
+    return reservation.record.paid_by_credit if reservation.record else None
 
 
 def _remark(reservation: Reservation) -> str:

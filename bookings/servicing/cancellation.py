@@ -20,7 +20,7 @@ from bookings.models.cases import Wish
 from bookings.models.shopping import RetriedRead
 from bookings.providers import gateway, rate_limits
 from bookings.quotes.gatekeeper import digest_of
-from bookings.quotes.terms import what_comes_back
+from bookings.quotes.terms import of_spent_credit, what_comes_back
 from bookings.saga import endings
 from bookings.servicing import desk_requests
 from travelagent.accounts.models import User
@@ -161,6 +161,11 @@ def _present(booking: Booking, cancellation: Cancellation) -> None:
         for ticket in staying
         if PRODUCTS[lodging.kind].is_lodging and PRODUCTS[ticket.kind].is_transport
         if ticket.traveler_id == lodging.traveler_id
+    ]
+    remarks += [
+        f"{name(standing[line.reservation])}: {clause}."
+        for line in cancellation.lines
+        for clause in of_spent_credit(line.terms)
     ]
     content: dict[str, Any] = {
         "booking": str(booking.pk),

@@ -37,7 +37,13 @@ class Item:
         prices = (
             extra.price for extra in self.extras if extra.price.currency == self.amount.currency
         )
-        return self.amount - Money.total(prices, self.amount.currency)
+        return self.amount + self.paid_by_credit - Money.total(prices, self.amount.currency)
+
+    @property
+    def paid_by_credit(self) -> Money:
+        bought = self.part.reservation
+        paid = bought.record.paid_by_credit if bought.record and not bought.is_exchange else None
+        return paid or self.amount * 0
 
     @property
     def paid_at(self) -> datetime | None:

@@ -30,6 +30,7 @@ urlpatterns = [
     path("trips/<uuid:booking_id>/results/", results.browse, name="results"),
     path("trips/<uuid:booking_id>/selection/", trip.select_options, name="select"),
     path("trips/<uuid:booking_id>/extras/", extras.choose, name="extras"),
+    path("trips/<uuid:booking_id>/credit/", airline_credits.choose, name="choose_credit"),
     path("trips/<uuid:booking_id>/confirmation/", trip.confirm_quote, name="confirm"),
     path("trips/<uuid:booking_id>/travelers/", trip.name_travelers, name="travelers"),
     path(

@@ -159,7 +159,7 @@ class Company:
             "words": "a cot",
             "return_date": "2027-03-13",
             "day-1": "2027-03-13",
-            **dict.fromkeys(("post", "asks_who", "used"), "yes"),
+            **dict.fromkeys(("post", "asks_who", "used", "use"), "yes"),
         }
 
     def row_of(self, model):

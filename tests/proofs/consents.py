@@ -15,6 +15,10 @@ def story_of(booking, disrupted=(), accepted=False, took_first_remedy=False):
         ],
         disrupted=frozenset(disrupted),
         accepted=accepted,
+        credit_allowed=max(
+            (line.offer.paid_by_credit.amount for quote in quotes for line in quote.lines),
+            default=0,
+        ),
         took_first_remedy=took_first_remedy,
         reported=frozenset(case.record.reference for case in booking.cases.all() if case.record),
     )

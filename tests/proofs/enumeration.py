@@ -193,6 +193,8 @@ def outcomes_of(operation, order):
         faults += ON_OFFERS
     if order.extras and operation in ("flight.price", "flight.ticket"):
         faults.append(("seat_gone", {}))
+    if order.credit and operation in ("flight.price", "flight.ticket"):
+        faults.append(("credit_gone", {}))
     if operation == "flight.extras":
         faults.append(("expired", {}))
     if operation == "payment.authorize":

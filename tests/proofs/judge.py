@@ -216,6 +216,20 @@ def extras_as_agreed(trial):
             yield f"false statement: {ticket['reference']} has {bought}"
 
 
+def credits_as_agreed(trial):
+    """No credit is spent beyond a confirmed quote's, and what is undone unasked gives it back."""
+    story = trial.story
+    for ticket in filter(books.paid_by_credit, trial.records["flights"]):
+        reference, paid = ticket["reference"], books.paid_by_credit(ticket)
+        if paid > story.credit_allowed:
+            yield f"a credit paid {paid} of {reference}, against consent to {story.credit_allowed}"
+        is_undone = ticket["status"] in GONE and reference not in story.terms
+        if is_undone and books.credit_restored(ticket) < paid:
+            yield f"credit lost: {paid} paid for {reference}, which was undone"
+        if is_undone and not re.search(rf"{reference},.* a credit of", "\n".join(trial.reports)):
+            yield f"the traveler was not told of the credit that {reference} gave back"
+
+
 def nothing_left_over(trial):
     records, state = trial.records, trial.state
     standing = [record for part in records.values() for record in part if record["status"] in LIVE]
@@ -391,6 +405,7 @@ CHECKS = [
     nobody_stranded,
     each_in_their_own_name,
     extras_as_agreed,
+    credits_as_agreed,
     nothing_left_over,
     cancelled_as_agreed,
     rooms_outlast_tickets,

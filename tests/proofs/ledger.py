@@ -33,6 +33,18 @@ def came_back(part):
     return Decimal(part["amount"]) - Decimal(part["penalty"])
 
 
+def paid_by_credit(part):
+    return Decimal(part.get("paid_by_credit", 0))
+
+
+def credit_restored(part):
+    return Decimal(part.get("credit_restored", 0))
+
+
+def all_credit(part):
+    return Decimal(part["credit"]) + credit_restored(part)
+
+
 def forfeited(part):
     return Decimal(part.get("forfeited", 0))
 

@@ -10,6 +10,7 @@ from django.conf import settings
 from bookings.api.serializers.booking import BookingSerializer
 from bookings.engine.visibility import Visibility
 from bookings.services import book
+from tests.bookings.credits import quote_with_credit
 from tests.bookings.extras import extras_of, ids
 from tests.plans.trips import quoted_plan
 from tests.proofs.consents import story_of
@@ -33,6 +34,8 @@ class Order:
     card: bool = True
     extras: bool = False
     """Each traveler takes a seat on the first flight and on the last, and a bag."""
+    credit: bool = False
+    """An earlier trip has left a credit with the fare's airline, and the traveler spends it."""
     takes_first_remedy = False
     hours_to_settle = 1
     """How long after its last fault the enumeration judges it."""
@@ -40,7 +43,8 @@ class Order:
     def __str__(self):
         sellers = dict.fromkeys((self.flights, self.hotels) if self.is_gds else ())
         marks = (self.extras and "extras", self.party and "party", not self.card and "no card")
-        return "+".join(filter(None, (*sellers, self.fare, self.room, *marks)))
+        paid = self.credit and "credit"
+        return "+".join(filter(None, (*sellers, self.fare, self.room, paid, *marks)))
 
     @property
     def is_gds(self):
@@ -48,7 +52,7 @@ class Order:
 
     @property
     def is_instant(self):
-        return self.fare == "instant" or self.extras
+        return self.fare == "instant" or self.extras or self.credit
 
     @property
     def settings(self):
@@ -67,6 +71,8 @@ class Order:
 
     def quote(self, world, role="traveler"):
         """The Trip, waiting for consent."""
+        if self.credit:
+            return quote_with_credit(world, self.fare, self.room, role=role)
         trip = world.ask(
             self.request, role="arranger" if self.party else role, travelers=self.party
         )
@@ -130,6 +136,11 @@ PARTY_ORDERS = [ORDERS[0].for_two(), ORDERS[1].for_two()]
 EXTRAS_ORDERS = [
     Order("voidable", room, ("hotel.book", "flight.ticket"), extras=True)
     for room in ("refundable", "prepaid")
+]
+# The credit pays all of the first fare, and most of the second.
+CREDIT_ORDERS = [
+    Order(fare, "refundable", ("hotel.book", "flight.ticket"), credit=True)
+    for fare in ("voidable", "penalty")
 ]
 PLAN = Plan("instant", "refundable", ("hotel.book",) * 2 + ("flight.ticket",) * 3)
 

@@ -23,6 +23,7 @@ from tests.proofs import ledger, person, statements
 from tests.proofs.amendments import CONFIRMED, Confirmed
 from tests.proofs.enumeration import outcomes_of
 from tests.proofs.orders import (
+    CREDIT_ORDERS,
     EXTRAS_ORDERS,
     GDS_ORDERS,
     ORDERS,
@@ -55,6 +56,7 @@ ALL_ORDERS = [
     *CONFIRMED,
     *EXTRAS_ORDERS,
     EXTRAS_ORDERS[0].for_two(),
+    *CREDIT_ORDERS,
 ]
 STORMY_MOVES = 40
 JUMPS = [-20, 5, 200, 400, 1900, 6 * 3600]

@@ -7,11 +7,13 @@ from decimal import Decimal
 from tests.proofs.ledger import (
     BOUGHT,
     PAID,
+    all_credit,
     came_back,
     forfeited,
     has_pending_payment,
     has_seats,
     on_the_card,
+    paid_by_credit,
     parts_of,
     spent,
 )
@@ -50,8 +52,9 @@ SUMS_OF_A_CANCELLATION = {
     ),
     rf"{_REFERENCE} was cancelled.*? confirmed a refund of {_AMOUNT}": came_back,
     rf"{_REFERENCE} was voided\. {_AMOUNT} came back": came_back,
-    rf"{_REFERENCE} was cancelled.*? a credit of {_AMOUNT}": lambda part: Decimal(part["credit"]),
+    rf"{_REFERENCE} was (?:cancelled|voided).*? a credit of {_AMOUNT}": all_credit,
 }
+BY_CREDIT = rf"{_REFERENCE}.*Airline credit paid {_AMOUNT}"
 QUEUED = rf"reserved, not yet ticketed: .*?{_REFERENCE}"
 TICKETED = rf"Your flight is (?:ticketed|paid for and confirmed): (.*?), {_REFERENCE}(.*)"
 TICKET_NUMBERS = rf"{_REFERENCE} ticket ([\w, -]*?), for"
@@ -69,6 +72,7 @@ def false_statements(records, text, *, final_only=False, disrupted=()):
         *_statuses(trip, text, final_only),
         *_payments(records, text, final_only),
         *_sums(trip, text, final_only),
+        *_credits(trip, text),
     ]
     if not final_only:
         findings += [*_seats(trip, text), *_flights(trip, text), *_headline(trip, text)]
@@ -135,6 +139,12 @@ def _sums(trip, text, final_only):
         for reference, amount in re.findall(pattern, text):
             if reference not in trip or actual(trip[reference]) != money(amount):
                 yield f"cancelling {reference} did not come to {amount}"
+
+
+def _credits(trip, text):
+    for reference, amount in re.findall(BY_CREDIT, text):
+        if paid_by_credit(trip.get(reference, {})) != money(amount):
+            yield f"a credit did not pay {amount} of {reference}"
 
 
 def _ticket_numbers(trip, text):

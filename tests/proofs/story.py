@@ -67,6 +67,8 @@ class Story:
     """The travel desk closed a Case by keeping things as they were."""
     reported: frozenset[str] = frozenset()
     """References whose record was put before the travel desk in a Case."""
+    credit_allowed: Decimal = Decimal(0)
+    """The most that a confirmed quote had an airline credit pay of one ticket."""
     took_first_remedy: bool = False
     """That was the last that anyone did to the trip."""
 

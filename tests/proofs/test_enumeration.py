@@ -11,7 +11,7 @@ from tests.proofs.enumeration import (
     explore,
     payment_needs_a_person,
 )
-from tests.proofs.orders import EXTRAS_ORDERS, GDS_ORDERS, ORDERS, PARTY_ORDERS
+from tests.proofs.orders import CREDIT_ORDERS, EXTRAS_ORDERS, GDS_ORDERS, ORDERS, PARTY_ORDERS
 
 pytestmark = pytest.mark.django_db
 
@@ -115,7 +115,7 @@ def test_a_crash_needs_no_person_except_just_before_a_payment(trigger):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("order", [*DISTINCT, *EXTRAS_ORDERS], ids=str)
+@pytest.mark.parametrize("order", [*DISTINCT, *EXTRAS_ORDERS, *CREDIT_ORDERS], ids=str)
 def test_every_crash_under_every_outcome_going_forwards(order, record_property):
     with bench(order) as run:
         check(explore(run, order, calls(run(Script()).events)), order, record_property)
@@ -141,8 +141,10 @@ def test_every_crash_under_every_outcome_of_looking_for_a_pending_payment(record
 
 
 @pytest.mark.slow
-def test_every_crash_under_every_outcome_after_a_stop_with_everything_bought(record_property):
-    order = ORDERS[0]
+@pytest.mark.parametrize("order", [ORDERS[0], CREDIT_ORDERS[0]], ids=str)
+def test_every_crash_under_every_outcome_after_a_stop_with_everything_bought(
+    order, record_property
+):
     with bench(order) as run:
         stop_at = run(Script()).events.index("flight.ticket")
         events = run(Script(stop_at=stop_at)).events

@@ -19,9 +19,10 @@ from tests.proofs.amendments import A_DAY_LATER, A_NIGHT_LATER, FLIGHT_AT, VOID,
 from tests.proofs.consents import story_of
 from tests.proofs.enumeration import Script, bench
 from tests.proofs.judge import violations
-from tests.proofs.orders import EXTRAS_ORDERS, ORDERS, PARTY
+from tests.proofs.orders import CREDIT_ORDERS, EXTRAS_ORDERS, ORDERS, PARTY
 from tests.proofs.story import Part
 from tests.world import open_world
+from travelagent.sandbox.flights.desk import FlightDesk
 from travelagent.suppliers.adapter import Adapter
 from travelagent.suppliers.duffel import Duffel, payments
 from travelagent.suppliers.duffel.orders import Order
@@ -223,6 +224,16 @@ def test_buying_a_ticket_without_a_seat_that_has_gone_is_caught(monkeypatch):
     assert not findings_after(*seat_gone)
     monkeypatch.setattr(terms, "objections", lambda check: [])
     assert "wrong extras" in findings_after(*seat_gone)
+
+
+def test_voiding_a_ticket_that_gives_no_credit_back_is_caught(monkeypatch):
+    with bench(CREDIT_ORDERS[0]) as run:
+        stop_at = run(Script()).events.index("flight.ticket")
+        assert not run(Script(stop_at=stop_at)).violations
+        monkeypatch.setattr(FlightDesk, "_credit", lambda desk, order, ctx: None)
+        assert run(Script(stop_at=stop_at)).cases == ["undo"]
+        monkeypatch.setattr(writes, "_credit_due", lambda reservation: None)
+        assert "credit lost" in " ".join(run(Script(stop_at=stop_at)).violations)
 
 
 def test_resending_a_payment_is_caught(monkeypatch):

@@ -122,6 +122,15 @@ class Slice(Value):
         )
 
 
+class AppliedCredit(Value):
+    """An airline credit that is to pay for an offer, as far as it goes."""
+
+    id: str
+    """The supplier's. Unlike the credit's code, it is no use to whoever reads it."""
+    name: str
+    amount: Money
+
+
 class BaseOffer(Value):
     """Each kind also has `name`, `identity`, `refundable`, `holdable` and `free_until`."""
 
@@ -131,6 +140,8 @@ class BaseOffer(Value):
     """All that the supplier charges, for every traveler, with any `extras`."""
     extras: tuple[Extra, ...] = omitted_if(())
     """Chosen by the traveler. With any, it is bought at once, even if it is `holdable`."""
+    credit: AppliedCredit | None = omitted_if(None)
+    """Put on it by a quote. With one, too, it is bought at once."""
     expires_at: AwareDatetime | None = None
     payload: dict[str, Any] = Field(default_factory=dict, repr=False)
     """The supplier's offer, whole. Only the adapter that made it reads it."""
@@ -188,6 +199,20 @@ class BaseOffer(Value):
     def cost(self) -> Money:
         """What buying it adds to the supplier's bill."""
         return self.price
+
+    @property
+    def paid_by_credit(self) -> Money:
+        return min(self.credit.amount, self.price) if self.credit else self.price * 0
+
+    @property
+    def payable(self) -> Money:
+        """The part of its price that is paid in money."""
+        return self.price - self.paid_by_credit if self.credit else self.price
+
+    @property
+    def credit_issuer(self) -> str | None:
+        """Whose credits could pay for it, and who would give one if it were cancelled."""
+        return None
 
     @property
     def due_on_site(self) -> tuple[Money, ...]:
@@ -279,6 +304,10 @@ class FlightOffer(BaseOffer):
     @property
     def vendor(self) -> str:
         return self.airline_name
+
+    @property
+    def credit_issuer(self) -> str | None:
+        return self.airline
 
     @property
     def is_exchange(self) -> bool:

@@ -63,6 +63,7 @@ class Kind(StrEnum):
     EXPIRED = "expired"
     AUTHENTICATION_REQUIRED = "authentication_required"
     SEAT_GONE = "seat_gone"
+    CREDIT_GONE = "credit_gone"
     NO_RESULTS = "no_results"
     UNLISTED_PROPERTY = "unlisted_property"
     SHORT_VOID_WINDOW = "short_void_window"
@@ -88,6 +89,7 @@ ONLY_ON = {
     Kind.PRICE_UP: (*_ON_AN_OFFER, Operation.FLIGHT_CHANGE_SEARCH),
     Kind.EXPIRED: (*_ON_AN_OFFER, Operation.FLIGHT_WORKBENCH, Operation.FLIGHT_EXTRAS),
     Kind.SEAT_GONE: (Operation.FLIGHT_PRICE, Operation.FLIGHT_TICKET),
+    Kind.CREDIT_GONE: (Operation.FLIGHT_PRICE, Operation.FLIGHT_TICKET),
     Kind.LATE: tuple(operation for operation in Operation if operation is not Operation.SIGN_IN),
     Kind.SEGMENT_STATUS: (Operation.FLIGHT_HOLD, Operation.FLIGHT_TICKET, Operation.FLIGHT_LOOK_UP),
     Kind.NEVER_TICKETED: (Operation.FLIGHT_TICKET,),

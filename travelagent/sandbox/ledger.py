@@ -24,8 +24,11 @@ def flight_entry(order: Order, payments: Iterable[Payment], now: datetime) -> En
     bought_nothing = not order.paid_at and {"succeeded", "unrecorded"}.intersection(statuses)
     penalty = order.price if bought_nothing else order.penalty
     credit = order.cancellation.credit if order.cancellation else None
+    credited = credit.amount if credit else order.price * 0
+    restored = min(credited, order.paid_by_credit)
+    in_money = order.replace(price=order.price - order.paid_by_credit)
     return {
-        **_ticket_entry(order, penalty, order.metadata, now),
+        **_ticket_entry(in_money, penalty, order.metadata, now),
         "tickets": list(order.shown_tickets(now)),
         "payments": statuses,
         "reference": order.locator,
@@ -41,7 +44,9 @@ def flight_entry(order: Order, payments: Iterable[Payment], now: datetime) -> En
             _extra(order, service) for service in order.services for _ in range(service.quantity)
         ],
         "changes": len(order.changes),
-        "credit": str((credit.amount if credit else order.price * 0).amount),
+        "credit": str((credited - restored).amount),
+        "paid_by_credit": str(order.paid_by_credit.amount),
+        "credit_restored": str(restored.amount),
         "segments": [
             "UN" if position in order.grounded else "HK"
             for position, journey in enumerate(order.fare.journeys)

@@ -21,6 +21,7 @@ class Reason(Enum):
     NOT_CONFIRMED = auto()
 
     SERVICE_GONE = auto()
+    INELIGIBLE_CREDIT = auto()
     NOT_HOLDABLE = auto()
     HOLD_LAPSED = auto()
     SCHEDULE_CHANGED = auto()

@@ -177,6 +177,8 @@ class Credit(Value):
     amount: Money
     expires_on: date | None = None
     """None when the supplier does not say."""
+    id: str = omitted_if("")
+    """By which its supplier takes it as payment. Empty if only the airline does."""
 
 
 class CancellationTerms(Value):
@@ -190,6 +192,13 @@ class CancellationTerms(Value):
     """The ticket would be voided, as if it had never been sold."""
     valid_until: AwareDatetime | None = None
     """When these terms are known to get worse, such as the end of a void window."""
+    credit_restored: Money | None = omitted_if(None)
+    """Of the record's `paid_by_credit`, what becomes a credit again. The rest is `credit_lost`."""
+    credit_lost: Money | None = omitted_if(None)
+
+    @property
+    def all_credit(self) -> Money:
+        return self.credit + self.credit_restored if self.credit_restored else self.credit
 
     @property
     def total(self) -> Money:
@@ -233,6 +242,8 @@ class Record(Value):
     extras: tuple[tuple[ExtraKind, str], ...] = omitted_if(())
     """Each seat and bag that was bought with an order and is on it now, with any seat's number."""
     credits: tuple[Credit, ...] = ()
+    paid_by_credit: Money | None = omitted_if(None)
+    """What an airline credit paid of an order. No other amount here includes it but `credits`."""
     refunded: Money | None = None
     """On a payment, all that has gone back so far."""
     repaid_by_changes: Money | None = None
@@ -342,6 +353,8 @@ class Capabilities(Value):
     """Search with an `Exchange`, and move a ticket to one of the offers."""
     extras: bool = False
     """List an offer's seats and bags, and sell them with an order that is paid for at once."""
+    credits: bool = omitted_if(False)
+    """Take one of its own airline credits towards an order that is paid for at once."""
     find_lost: bool = False
     """Find a record whose id we never received, and list all records."""
     find_places: bool = omitted_if(False)

@@ -148,6 +148,10 @@ class ConfirmationSerializer(Serializer):
     quote = serializers.CharField(max_length=128, help_text="The quote's digest.")
 
 
+class CreditChoiceSerializer(ConfirmationSerializer):
+    use = serializers.BooleanField()
+
+
 class QuoteConfirmationSerializer(ConfirmationSerializer):
     ticket_names = serializers.ListField(
         child=serializers.CharField(),

@@ -67,7 +67,7 @@ def repricing_of(quote: Quote) -> Repricing | None:
         for change in terms.changes(old.offer, new.offer, **moments)
     ]
     nothing = quote.total * 0
-    before = max(Money.total((old.cost for old, _ in pairs), nothing.currency), nothing)
+    before = max(Money.total((old.to_pay for old, _ in pairs), nothing.currency), nothing)
     return Repricing(before, quote.total, list(dict.fromkeys(changes))) if changes else None
 
 

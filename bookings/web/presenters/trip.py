@@ -19,6 +19,7 @@ from bookings.servicing import cancellation, change
 from bookings.shopping import searches
 from bookings.summary.trip import TripSummary
 from bookings.web.forms.request import RequestForm
+from bookings.web.presenters.credits import CreditsPanel
 from bookings.web.presenters.desk import Desk, desk_for
 from bookings.web.presenters.extras import ExtrasPanel
 from bookings.web.presenters.progress import Progress, progress_of
@@ -223,6 +224,10 @@ class TripPage:
     @cached_property
     def extras(self) -> ExtrasPanel:
         return ExtrasPanel(self.booking)
+
+    @cached_property
+    def credits(self) -> CreditsPanel:
+        return CreditsPanel(self.booking)
 
     @cached_property
     def overlaps(self) -> list[Overlap]:

@@ -10,6 +10,7 @@ from travelagent.domain.money import Money
 from travelagent.sandbox import chance
 from travelagent.sandbox.disruptions import Disruption
 from travelagent.sandbox.faults import Context, Kind
+from travelagent.sandbox.flights.credit_desk import CreditDesk
 from travelagent.sandbox.flights.fares import Fare, FlightInventory, Leg, Query
 from travelagent.sandbox.flights.orders import (
     CREDIT_LIFETIME,
@@ -52,6 +53,7 @@ class FlightDesk:
         self.payments = Table(store, "flight payment", Payment)
         self._settlements = Table(store, "flight payment settlement", Settlement)
         self.cancellations = Table(store, "flight cancellation", Cancellation)
+        self.credits = CreditDesk(self.cancellations, self.orders)
 
     def search(
         self,
@@ -105,8 +107,9 @@ class FlightDesk:
         payment: Money | None,
         wanted: Wanted,
         ctx: Context,
+        credit: tuple[str, Money] | None = None,
     ) -> Order:
-        """Without a payment, the order is a hold."""
+        """Without a payment, the order is a hold. `credit` is an id, with its part of `payment`."""
         offer = self.price(offer_id, ctx)
         expected = sorted(passenger["id"] for passenger in offer.search.passengers)
         if sorted(passenger["id"] for passenger in passengers) != expected:
@@ -120,6 +123,12 @@ class FlightDesk:
             check_payment(payment, offer.price + for_services)
         elif not offer.fare.family.holdable:
             raise RefusedError(Reason.NOT_HOLDABLE, "This offer must be paid for at once.")
+        spent = None
+        if credit:
+            credit_id, share = credit
+            spent = self.credits.apply(credit_id, offer, offer.price + for_services, ctx)
+            check_payment(share, spent.amount)
+            self.credits.spend(credit_id, passengers)
         self.searches.update(offer.search, booked=True)
         order = Order(
             id=f"ord_{self._store.new_id()}",
@@ -130,6 +139,7 @@ class FlightDesk:
             price=offer.price + for_services,
             services=services,
             paid_for_services=for_services,
+            spent_credit=spent,
             passengers=tuple(passengers),
             metadata=metadata,
             pay_by=hold_deadline(offer.fare, ctx.now) if payment is None else None,
@@ -288,11 +298,12 @@ class FlightDesk:
         amount = order.credit(ctx.now)
         if not (amount and order.paid_at):
             return None
+        spent = order.spent_credit
         return Credit(
             code=order.tickets[0] if order.tickets else order.locator,
             airline=order.fare.airline,
             amount=amount,
-            expires_at=order.paid_at + CREDIT_LIFETIME,
+            expires_at=spent.expires_at if spent else order.paid_at + CREDIT_LIFETIME,
         )
 
     def _new_tickets(self, order: Order) -> tuple[str, ...]:
@@ -332,7 +343,7 @@ class FlightDesk:
             id=f"pay_{self._store.new_id()}",
             created_at=ctx.now,
             order_id=order.id,
-            amount=order.price,
+            amount=order.price - order.paid_by_credit,
             status=status,
         )
         return self.payments.add(payment)

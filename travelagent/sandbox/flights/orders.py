@@ -86,6 +86,7 @@ class Cancellation(Row):
     of_a_hold: bool
     expires_at: datetime
     confirmed_at: datetime | None = None
+    credit_is_spent: bool = False
 
     @property
     def tags(self) -> tuple[str, ...]:
@@ -134,6 +135,8 @@ class Order(Row):
     services: tuple[Service, ...] = ()
     paid_for_services: Money | None = None
     """Also for those that a change has lost. It comes back only with the whole price."""
+    spent_credit: Credit | None = None
+    """With the amount that it paid of the price."""
     passengers: tuple[Passenger, ...]
     metadata: dict[str, str]
     pay_by: datetime | None
@@ -215,7 +218,15 @@ class Order(Row):
         penalty = refund_penalty(self.fare, self.fare_paid)
         return None if penalty is None else penalty + self.fees
 
+    @property
+    def paid_by_credit(self) -> Money:
+        return self.spent_credit.amount if self.spent_credit else self.price * 0
+
     def refund(self, now: datetime) -> Money:
+        """What a credit paid comes back first, and never as money."""
+        return max(self._refundable(now) - self.paid_by_credit, self.price * 0)
+
+    def _refundable(self, now: datetime) -> Money:
         if self.paid_at and (self.voidable(now) or self.grounded):
             return self.price
         penalty = self.refund_penalty
@@ -224,14 +235,14 @@ class Order(Row):
         return self.price - penalty - self._services_price
 
     def credit(self, now: datetime) -> Money:
-        credited = self.paid_at and self.fare.family.credited and not self.refund(now)
-        return self.fare_paid if credited else self.price * 0
+        credited = self.paid_at and self.fare.family.credited and not self._refundable(now)
+        return self.fare_paid if credited else min(self._refundable(now), self.paid_by_credit)
 
     @property
     def penalty(self) -> Money:
-        """The part of a cancelled ticket's price that was not refunded as money."""
+        """The part of a cancelled ticket's price that was paid in money, and not refunded."""
         if self.cancellation and self.paid_at:
-            return self.price - self.cancellation.refund
+            return self.price - self.paid_by_credit - self.cancellation.refund
         return self.price * 0
 
 

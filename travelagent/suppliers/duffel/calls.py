@@ -12,6 +12,7 @@ from travelagent.domain.offers import FlightOffer, HotelOffer
 from travelagent.domain.people import Documents
 from travelagent.suppliers.adapter import Adapter, Call, Writer
 from travelagent.suppliers.duffel import (
+    airline_credits,
     changes,
     errors,
     passengers,
@@ -26,7 +27,6 @@ from travelagent.suppliers.duffel.requests import (
     fetch_offer,
     get_order,
     list_all,
-    payment,
 )
 from travelagent.suppliers.errors import CallError
 from travelagent.suppliers.http import connect, path_segment
@@ -62,6 +62,7 @@ class Duffel(Adapter):
         refund=True,
         change=True,
         extras=True,
+        credits=True,
         find_lost=True,
         single_use_searches=True,
         fare_codes=True,
@@ -224,6 +225,8 @@ def _search(call: Call, query: FlightQuery) -> Sequence[FlightOffer]:
 
 
 def _price(call: Call, offer: FlightOffer) -> FlightOffer:
+    if offer.credit:
+        return airline_credits.price(call, offer)
     if offer.extras:
         return services.price(call, offer)
     return wire.read_offer(fetch_offer(call, "GET", f"/air/offers/{path_segment(offer.id)}"))
@@ -238,8 +241,10 @@ def _create_order(call: Call, write: Write) -> Record:
         "metadata": {"booking": write.booking, "reference": write.reference},
     }
     if write.operation is Operation.TICKET:
-        call.require_price(offer.price, write)
-        order |= {"type": "instant", "payments": [payment(write.amount)]}
+        call.require_price(offer.payable, write)
+        order |= {"type": "instant", "payments": airline_credits.payments_for(offer)}
+        if offer.credit:  # An order shows only its total, and not how that was paid.
+            order["metadata"]["paid_by_credit"] = f"{offer.paid_by_credit.amount:f}"
     if offer.extras:
         order["services"] = services.quantities(offer.extras)
     try:

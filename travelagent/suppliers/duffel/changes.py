@@ -147,7 +147,8 @@ def change(call: Call, write: Write) -> Record:
 
 def _offer(exchange: Exchange, journey: Sequence[Slice], payload: Any) -> FlightOffer | None:
     terms, ticket = OrderChange.model_validate(payload), exchange.ticket
-    if not terms.settles_in_money:
+    # Of a ticket that a credit paid for, no more can come back as money than was paid in money.
+    if not terms.settles_in_money or ticket.price.amount + terms.change_total_amount < 0:
         return None
     new = dict(zip(sorted(exchange.replaced), terms.added, strict=True))
     offer = ticket.replace(
@@ -157,6 +158,7 @@ def _offer(exchange: Exchange, journey: Sequence[Slice], payload: Any) -> Flight
         extras=tuple(
             extra for extra in ticket.extras if new.keys().isdisjoint(extra.covers.journeys)
         ),
+        credit=None,
         holdable=False,
         emissions_kg=None,
     )

@@ -23,6 +23,7 @@ CODES = {
         Refused, Recovery.REPRICE, "The price has changed."
     ),
     "ancillary_service_not_available": Rule(Refused, Recovery.REPRICE, "A seat or bag is gone."),
+    "ineligible_airline_credit": Rule(Refused, Recovery.REPRICE, "The credit cannot pay for it."),
     "intended_services_conflict": Rule(
         Refused, Recovery.SEARCH_AGAIN, "The offer was last priced with other seats or bags."
     ),

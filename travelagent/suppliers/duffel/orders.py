@@ -22,6 +22,7 @@ EXTRAS = {"seat": ExtraKind.SEAT, "baggage": ExtraKind.BAG}
 class AirlineCredit(Wire):
     """A cancellation and the account's own list give the same fields different names."""
 
+    id: str = ""
     code: str = Field("", validation_alias=AliasChoices("credit_code", "code"))
     name: str = Field(UNNAMED_CREDIT, validation_alias="credit_name")
     amount: Decimal = Field(Decimal(0), validation_alias=AliasChoices("credit_amount", "amount"))
@@ -30,6 +31,7 @@ class AirlineCredit(Wire):
 
     def read(self) -> Credit:
         return Credit(
+            id=self.id,
             code=self.code,
             name=self.name,
             amount=Money.of(self.amount, self.currency),
@@ -100,6 +102,7 @@ class Document(Wire):
 
 class Metadata(Wire):
     reference: str | None = None
+    paid_by_credit: Decimal = Field(Decimal(0), ge=0)
 
 
 class SeatDetails(Wire):
@@ -131,6 +134,11 @@ class Order(Priced):
     cancelled_at: AwareDatetime | None = None
     cancellation: Cancellation | None = None
 
+    @property
+    def total(self) -> Money:
+        """What is paid in money."""
+        return max(super().total - self._paid_by_credit, self._paid_by_credit * 0)
+
     def read(self) -> Record:
         status, refund = self.status, self._refund
         shown = refund is not None and refund.states_amount_in(self.total_currency)
@@ -155,6 +163,7 @@ class Order(Priced):
                 for _ in range(service.quantity)
             ),
             credits=refund.credits if refund else (),
+            paid_by_credit=self._paid_by_credit or None,
             repaid_by_changes=self._repaid_by_changes or None,
         )
 
@@ -163,18 +172,22 @@ class Order(Priced):
         if not self.paid:
             return CancellationTerms(refund=total, credit=nothing, penalty=nothing)
         now = quote.created_at or datetime.now(UTC)
-        refund = min(quote.money_back(total.currency), total)
-        credit = min(quote.credit_back(total.currency), total - refund)
+        in_money, in_credit = quote.money_back(total.currency), quote.credit_back(total.currency)
+        refund, restored = min(in_money, total), min(in_credit, self._paid_by_credit)
+        credit = min(in_credit - restored, total - refund)
+        lost = max(self._paid_by_credit - restored - (in_money - refund), nothing)
         deadlines = [self._free_until if refund == total else None, self.itinerary.departs_at]
         ahead = [deadline for deadline in deadlines if deadline and deadline > now]
         # No deadline is known for a refund of flights that the airline itself cancelled.
-        can_worsen = bool(refund + credit) and not self.itinerary.cancelled
+        can_worsen = bool(refund + credit + restored) and not self.itinerary.cancelled
         return CancellationTerms(
             refund=refund,
             credit=credit,
             penalty=total - refund - credit,
             void=refund == total and self._voidable(now),
             valid_until=min(ahead) if ahead and can_worsen else None,
+            credit_restored=restored or None,
+            credit_lost=lost or None,
         )
 
     def allows(self, action: str) -> bool:
@@ -207,6 +220,10 @@ class Order(Priced):
         paid_at_once = self.type == "instant" and not self.payment_status.awaiting_payment
         settled = self.payment_status.paid_at is not None or paid_at_once
         return settled and (not self._tickets or self._everyone_has_a_ticket)
+
+    @property
+    def _paid_by_credit(self) -> Money:
+        return Money.of(self.metadata.paid_by_credit, self.total_currency)
 
     @property
     def _repaid_by_changes(self) -> Money:

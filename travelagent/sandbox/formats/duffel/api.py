@@ -45,6 +45,7 @@ ERRORS = {
     ),
     Reason.DUPLICATE: (422, "invalid_state_error", "offer_request_already_booked"),
     Reason.SERVICE_GONE: (422, "airline_error", "ancillary_service_not_available"),
+    Reason.INELIGIBLE_CREDIT: (422, "validation_error", "ineligible_airline_credit"),
     Reason.NOT_HOLDABLE: (422, "validation_error", "invalid_order_create_type"),
     Reason.HOLD_LAPSED: (422, "invalid_state_error", "past_payment_required_by_date"),
     Reason.SCHEDULE_CHANGED: (422, "invalid_state_error", "schedule_changed"),
@@ -192,15 +193,23 @@ class Duffel(Api):
 
     def _price(self, request: Request, ctx: Context, offer_id: str) -> Reply:
         self.read_query(requests.OfferOptions, request)
-        intended = []
+        body = requests.PriceOffer()
         if request.body:
-            intended = self.read_json(Envelope[requests.PriceOffer], request).data.intended_services
+            body = self.read_json(Envelope[requests.PriceOffer], request).data
+        intended = body.intended_services
         offer = self._desk.price(_strip("off_", offer_id), ctx)
         chosen = self._desk.services.choose(offer, _wanted(intended), ctx)
         total = Money.total(
             [offer.price, *(service.total for service in chosen)], offer.price.currency
         )
         echoed = {"intended_services": [service.model_dump() for service in intended]}
+        for method in body.intended_payment_methods:
+            if credit_id := method.get("airline_credit_id"):
+                paid = self._desk.credits.apply(_source_of(credit_id), offer, total, ctx).amount
+                echoed["intended_payment_methods"] = [
+                    {"type": "balance", **amount("charge", total - paid)},
+                    {**method, **amount("charge", paid), **amount("penalty", paid * 0)},
+                ]
         return _data(200, payloads.offer(offer) | amount("total", total) | echoed)
 
     def _order(self, request: Request, ctx: Context) -> Reply:
@@ -210,13 +219,20 @@ class Duffel(Api):
         if body.services and body.type == "hold":
             message, code = "A hold takes no services.", "services_not_allowed_for_order_type"
             raise RefusedError(Reason.INVALID, message, field="services", code=code)
+        paid, credit = [payment.money for payment in body.payments or ()], None
+        if len({money.currency for money in paid}) > 1:
+            raise RefusedError(Reason.WRONG_CURRENCY, "The payments must be in one currency.")
+        for payment in body.payments or ():
+            if isinstance(payment, requests.CreditPayment):
+                credit = _source_of(payment.airline_credit_id), payment.money
         order = self._desk.order(
             _strip("off_", body.selected_offers[0]),
             [passenger.model_dump(mode="json", exclude_none=True) for passenger in body.passengers],
             body.metadata,
-            body.payments[0].money if body.payments else None,
+            Money.total(paid, paid[0].currency) if paid else None,
             _wanted(body.services),
             ctx,
+            credit,
         )
         return _data(201, payloads.order(order, ctx.now))
 
@@ -329,6 +345,11 @@ def _price_or_extras(request: Request) -> Operation:
 
 def _wanted(listed: Iterable[requests.Service]) -> list[tuple[str, int]]:
     return [(service.id, service.quantity) for service in listed]
+
+
+def _source_of(credit_id: str) -> str:
+    """The id of the cancellation that gave a credit."""
+    return f"ore_{_strip('acd_', credit_id)}"
 
 
 def _strip(prefix: str, identifier: str) -> str:

@@ -123,6 +123,7 @@ def payment(payment: Payment) -> Json:
 
 def cancellation(quote: Cancellation) -> Json:
     credit, account = quote.credit, "awaiting_payment" if quote.of_a_hold else "balance"
+    only_credit = None if quote.refund else credit
     return {
         "id": quote.id,
         "live_mode": False,
@@ -130,8 +131,8 @@ def cancellation(quote: Cancellation) -> Json:
         "created_at": _instant(quote.created_at),
         "expires_at": _instant(quote.expires_at),
         "confirmed_at": _instant(quote.confirmed_at),
-        **amount("refund", credit.amount if credit else quote.refund),
-        "refund_to": "airline_credits" if credit else account,
+        **amount("refund", only_credit.amount if only_credit else quote.refund),
+        "refund_to": "airline_credits" if only_credit else account,
         "airline_credits": [_credit(credit, quote)] if credit else [],
     }
 

@@ -100,6 +100,11 @@ class Payment(Parameters):
         return money
 
 
+class CreditPayment(Payment):
+    type: Literal["airline_credit"]  # type: ignore[assignment]
+    airline_credit_id: str
+
+
 class Service(Parameters):
     id: str
     quantity: int = Field(ge=1)
@@ -109,7 +114,9 @@ class CreateOrder(Parameters):
     type: Literal["instant", "hold"] = "instant"
     selected_offers: list[str] = Field(min_length=1, max_length=1)
     passengers: list[OrderPassenger] = Field(min_length=1, max_length=9)
-    payments: list[Payment] | None = Field(default=None, min_length=1, max_length=1)
+    payments: list[Annotated[Payment | CreditPayment, Field(discriminator="type")]] | None = Field(
+        default=None, min_length=1, max_length=2
+    )
     services: list[Service] = Field(default=[], max_length=MAX_SERVICES)
     metadata: Metadata = {}
 
@@ -117,6 +124,9 @@ class CreateOrder(Parameters):
     def _pay_unless_holding(self) -> Self:
         if (self.type == "hold") != (self.payments is None):
             raise ValueError("an instant order needs payments, and a hold must have none")
+        by_credit = [isinstance(payment, CreditPayment) for payment in self.payments or ()]
+        if len(set(by_credit)) < len(by_credit):
+            raise ValueError("an order takes one payment in money, and one airline credit")
         return self
 
 
