@@ -21,7 +21,7 @@ from bookings.operations import heartbeat, hold, reconciliation
 from bookings.privacy import erasure, retention
 from bookings.providers import gateway, registry
 from bookings.reporting import facts
-from bookings.services import drafts
+from bookings.services import airline_credits, drafts
 from bookings.webhooks.events import forget_old_events
 from travelagent import memory
 from travelagent.assistant import Context, Dialogue, understand
@@ -83,6 +83,7 @@ def reconcile() -> None:
     reconciliation.reconcile_due()
     forget_old_keys()
     forget_old_events()
+    airline_credits.warn_of_expiry()
 
 
 @shared_task

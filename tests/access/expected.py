@@ -47,7 +47,7 @@ _GROUPS = [
         api:booking-cancellation-quote api:booking-change api:booking-withdrawal
         bookings:quote_cancellation bookings:cancel bookings:ask_desk api:booking-desk-request
         bookings:remove_wish bookings:margins bookings:unused api:booking-remarks
-        bookings:add api:booking-addition
+        bookings:add api:booking-addition bookings:choose_credit api:booking-credit
         api:booking-dismissal bookings:keep bookings:extras bookings:change bookings:mark_credit""",
     ),
     # The party that is sent has the traveler's guest in it, for whom nobody else books.
