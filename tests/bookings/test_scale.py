@@ -7,6 +7,8 @@ from django.core.management import call_command
 from django.db import connection, transaction
 
 from audit.log import record
+from bookings import worker
+from bookings.core import timing
 from bookings.models import Search
 from bookings.models.stored_offers import OFFERS
 from policy.engine import Outcome
@@ -17,6 +19,7 @@ from tests.replay.test_replay_audit import replay
 from tests.world import FLIGHT_ONLY, open_world
 from travelagent import columns
 
+THREE_CITIES = "From ORD to Denver, Seattle and San Francisco, 8 to 17 February, with hotels"
 REFINEMENTS = (
     *("cheaper", "later", "earlier", "nonstop only", "on United", "leave after 9am"),
     *("any airline", "a cheaper hotel", "with breakfast", "show me more flights"),
@@ -79,6 +82,22 @@ def test_a_list_is_recorded_once_and_each_decision_refers_to_it(small_world):
     assert columns.unpack(listed["offers"]) == [offer.facts() for offer in found]
 
 
+def test_a_plans_replies_that_wait_to_be_read_are_not_searched_for_again(small_world, settings):
+    settings.SEARCHES_AT_ONCE = 4
+    trip = small_world.ask(THREE_CITIES, wait=False)
+    held = worker.claim(trip.row.pk)
+    while not Search.objects.exists():
+        held = worker.record(held, held.job.call())
+    replies, searches = held.job.call(), Search.objects.count()
+
+    small_world.clock.shift(timing.lease() * 2)
+
+    assert worker.claim(trip.row.pk) is None
+    worker.record(held, replies)
+    assert len(small_world.calls("flight.search")) == searches > settings.SEARCHES_AT_ONCE
+    assert Search.objects.filter(kind="flight").count() == searches
+
+
 @pytest.mark.long
 def test_a_trip_with_ten_refinements_exports_under_a_megabyte(busy, tmp_path):
     trip = busy.ask()
@@ -92,8 +111,7 @@ def test_a_trip_with_ten_refinements_exports_under_a_megabyte(busy, tmp_path):
 
 @pytest.mark.long
 def test_a_partys_plan_verifies_and_replays_with_default_options(busy, tmp_path):
-    request = "From ORD to Denver, Seattle and San Francisco, 8 to 17 February, with hotels"
-    trip = busy.ask(request, role="arranger", travelers=["traveler", "colleague"])
+    trip = busy.ask(THREE_CITIES, role="arranger", travelers=["traveler", "colleague"])
     trip.do("selection", {"options": trip["plans"][0]["options"]})
     export = download(busy, trip)
     assert len(json.dumps(export)) < 3_000_000
