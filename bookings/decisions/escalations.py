@@ -51,6 +51,10 @@ def _card_cases(card: Item, snapshot: Snapshot) -> Iterator[CaseKind]:
     if card.status is Status.CAPTURED:
         if refund_due(card, snapshot) and final_failure(card, Operation.REFUND):
             yield CaseKind.REFUND
+        # One traveler's change can land after the card was charged for the others' alone.
+        changes = any(part.change_cost is not None for part in snapshot.quoted_with(card))
+        if changes and (cost := amount_owed(card, snapshot)) and cost > card.price:
+            yield CaseKind.CAPTURE
         return
     owed = amount_owed(card, snapshot)
     if owed is None:

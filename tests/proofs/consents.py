@@ -53,7 +53,7 @@ def _part(line):
     offer = line.offer
     if offer.kind == "hotel":
         nights = str(offer.check_in), str(offer.check_out)
-        return Part(line.traveler, "hotels", line.slot, offer.name, nights)
+        return Part(line.traveler, "hotels", line.slot, offer.name, nights=nights)
     flights = ", ".join(
         f"{segment.flight} {segment.departs_at.date()}" for segment in offer.segments
     )

@@ -5,6 +5,7 @@ a commit, with its work done and uncommitted. Dying just after one is dying just
 """
 
 import os
+import threading
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
@@ -83,7 +84,8 @@ class Rig(httpx.BaseTransport):
         return self
 
     def handle_request(self, request):
-        if self.script:
+        # Searches for remedies run in threads. They write nothing, and come in no fixed order.
+        if self.script and threading.current_thread() is threading.main_thread():
             assert len(connection.atomic_blocks) == self.depth, "A call inside a transaction"
             self.before("call")
         return self.inner.handle_request(request)

@@ -91,8 +91,10 @@ class Trial:
             for section in ("flights", "hotels")
             if kind in ("both", section[:-1])
         ]
-        added = (part for change in self.story.changes for part in change.additions)
-        parts = [*parts, *(part for part in added if self._was_added(part))]
+        # Of several attempts to add the same thing, only the last can stand.
+        asked = (part for change in self.story.changes for part in change.additions)
+        added = {(part.traveler, part.name, part.nights): part for part in asked}
+        parts = [*parts, *filter(self._was_added, added.values())]
         changed = [replacement.part for replacement in self.story.replacements]
         return [
             [

@@ -24,7 +24,7 @@ def needs_a_person(case):
         return False
     part = case.reservation
     record, last = part.record, part.steps.last()
-    if case.kind == CaseKind.CAPTURE and record.status is Status.RELEASED:
+    if case.kind == CaseKind.CAPTURE and record.status in (Status.RELEASED, Status.CAPTURED):
         # A change landed after it was given up, and after its hold on the card was let go.
         return any(
             reservation.is_exchange and reservation.record
