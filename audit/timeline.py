@@ -29,6 +29,7 @@ LABELS = {
     "verdicts.listed": "Verdicts",
     "party.named": "Travelers",
     "change.requested": "Change asked for",
+    "approval.waived": "Approver told afterwards",
     "change.closed": "Change ended",
     "cancellation.requested": "Cancellation asked for",
     "cancellation.quoted": "Cancellation quote",

@@ -115,6 +115,15 @@ class Quote(models.Model):
         return self.amendment is not None
 
     @property
+    def named(self) -> set[int]:
+        """Those whose name it shows: on a booked trip, only whoever gets a new ticket."""
+        return {
+            line.traveler
+            for line in self.lines
+            if not self.is_change or (line.offer.journeys and not line.offer.is_exchange)
+        }
+
+    @property
     def is_consented(self) -> bool:
         return hasattr(self, "consent")
 

@@ -71,9 +71,9 @@ def require_details(booking: Booking, lines: Sequence[Line]) -> None:
 
 
 def ticket_names(booking: Booking) -> dict[int, TicketName]:
-    """As the profiles spell them now, for everyone on the quote. A change shows no names."""
+    """As the profiles spell them now, for everyone whom the quote names."""
     quote = booking.quote
-    quoted = {line.traveler for line in quote.lines} if quote and not quote.is_change else set()
+    quoted = quote.named if quote else set()
     return {person.pk: person.ticket_name for person in booking.party if person.pk in quoted}
 
 

@@ -7,6 +7,7 @@ from tests.bookings.disruptions import flights_of, nights, standing, take, trave
 from tests.bookings.money import amount, at_suppliers, on_the_card
 from tests.plans.trips import booked_plan
 from tests.proofs.orders import PARTY
+from tests.web.pages import Visitor, url_of
 from tests.world import FARES, FLIGHT_ONLY
 
 
@@ -48,6 +49,19 @@ def test_a_room_is_added_for_the_nights_between_the_flights(world):
     trip = take(world.booked(room=None).say("Add a hotel"))
     assert (nights(trip), trip["request"]["kind"]) == ([("09", "12")], "both")
     assert len(standing(trip, "flight")) == 1
+
+
+def test_a_room_is_added_from_the_page_and_bad_input_changes_nothing(world):
+    trip, traveler = world.booked(room=None), Visitor(world.people["traveler"])
+    traveler.open(url_of(trip) + "add/?kind=hotel")
+    assert traveler.press("See the options", check_out="2027-02-08").status == 400
+    assert trip.read()["change"] is None
+    traveler.press("See the options", check_out="2027-02-11")
+    world.run()
+    assert nights(take(trip)) == [("09", "11")]
+    stay = {"destination": "San Francisco", "check_in": "2027-02-10", "check_out": "2027-02-12"}
+    assert trip.post("addition", stay).data["code"] == "already_booked"
+    assert trip.post("addition", stay | {"destination": "Nowhereville"}).status_code == 400
 
 
 def test_an_addition_that_fails_leaves_the_trip_as_it_was(world):

@@ -27,7 +27,9 @@ from tests.bookings.money import amount, at_suppliers, on_the_card
 from tests.plans.trips import booked_plan, fail_after
 from tests.proofs.orders import PARTY
 from tests.proofs.second_thoughts import cancel_at_the_hotel
-from tests.world import FARES
+from tests.replay.evidence import EvidenceCheck, download
+from tests.web.pages import Visitor
+from tests.world import FARES, open_world
 from travelagent.domain.money import Money
 from travelagent.domain.trips import Appointment
 
@@ -69,6 +71,14 @@ def test_a_problem_outlasts_its_case(world):
     assert_is_put_right(take(trip, remedy(trip, "new_ticket")))
 
 
+def test_a_trip_in_trouble_leads_the_home_page_and_says_why(world):
+    sooner, later = world.booked(), world.book(month="March")
+    disrupt(later, cancelled=True)
+    first, second = Visitor(world.people["traveler"]).open("/").all(class_="trip-name")
+    assert (later["problems"][0]["text"] in first.text, sooner["problems"]) == (True, [])
+    assert "Feb" in second.text
+
+
 def test_a_new_ticket_has_the_way_home_too_and_is_bought_before_the_old_one_goes(world):
     trip = world.booked("instant")
     paid = amount(trip.part("flight")["details"]["price"])
@@ -76,6 +86,7 @@ def test_a_new_ticket_has_the_way_home_too_and_is_bought_before_the_old_one_goes
     option = remedy(trip, "new_ticket")
     assert amount(option["remedy"]["refund"]) == paid
     assert trip.select(option)["quote"]["total"] == option["remedy"]["cost"]
+    assert trip["quote"]["ticket_names"] == ["TRAVELER/DEMO"]
     assert_is_put_right(trip.confirm())
     (ticket,) = standing(trip, "flight")
     assert [way[0]["origin"] for way in flights_of(ticket)] == ["ORD", "SFO"]
@@ -166,6 +177,19 @@ def test_remedies_that_make_the_appointment_come_first(world):
     assert_is_put_right(take(trip, remedy(trip, "accept")))
 
 
+@pytest.mark.long
+def test_a_missed_connection_is_put_right_from_the_connecting_airport(db):
+    with open_world() as world:
+        trip = world.ask("Flight from ORD to SFO, 9 to 12 February")
+        trip.select(trip.find("flight", lambda offer: offer.slices[0].stops == 1)).confirm()
+        connection = flights_of(trip.part("flight"))[0][1]["origin"]
+        travel_until(trip, 0, minutes=-300)
+        assert disrupt(trip, segment=0, minutes=240) == ["short_connection"]
+        assert_is_put_right(take(trip))
+        origins = [way[0]["origin"] for way in flights_of(trip.part("flight"))]
+        assert origins == [connection, "SFO"]
+
+
 def test_a_party_is_rebooked_together_on_one_confirmation(world):
     trip = world.booked(role="arranger", travelers=PARTY)
     assert disrupt(trip, cancelled=True) == ["flight_cancelled"] * 2
@@ -247,6 +271,7 @@ def test_within_the_allowance_a_way_on_is_booked_and_the_approver_told_afterward
     assert trip.row.awaits_approval == waits
     assert [notice.recipient for notice in told] == [world.people["approver"].email] * (not waits)
     assert_is_put_right(trip.decide("approve") if waits else trip)
+    assert list(EvidenceCheck().faults_of(download(world, trip), trip)) == []
 
 
 @pytest.mark.parametrize("supplier", ["sabre", "travelport", "amadeus"])

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from itertools import groupby
+from math import inf
 
 from bookings.core.nights import DAY, Stay
 from bookings.models import Reservation
@@ -12,12 +13,15 @@ from bookings.shopping.searches import hotel_query
 from bookings.shopping.shortlist import Candidate, rank
 from bookings.summary.problems import lost_nights, nights_to_come
 from bookings.summary.timeline import Timeline, Wait, are_close, nights_of
+from policy.engine import Outcome
 from travelagent.domain.airports import find_airport
 from travelagent.domain.landmarks import Landmark
 from travelagent.domain.offers import AnyOffer, HotelOffer
 from travelagent.domain.places import place_of_airport
 from travelagent.domain.trips import MAX_NIGHTS, TripRequest
 from travelagent.suppliers.protocols import CancellationTerms, HotelQuery
+
+ABOUT_AS_NEAR_KM = 3
 
 
 @dataclass(frozen=True)
@@ -90,7 +94,17 @@ def best_room(need: Need, candidates: Sequence[Candidate]) -> AnyOffer | None:
                 same_hotel,
                 key=lambda rate: (rate.room != booked.room, not rate.refundable, rate.price.amount),
             )
-    return allowed[0].offer if allowed and not need.is_saving else None
+    if not allowed or need.is_saving:
+        return None
+    is_at_airport = need.old is None and need.beside is None
+    return (min(allowed, key=_nearness) if is_at_airport else allowed[0]).offer
+
+
+def _nearness(found: Candidate) -> tuple[bool, float]:
+    """Hotels that are about as near keep their rank."""
+    distance = found.offer.distance_km if isinstance(found.offer, HotelOffer) else None
+    needs_approval = found.verdict.outcome is Outcome.NEEDS_APPROVAL
+    return needs_approval, inf if distance is None else distance // ABOUT_AS_NEAR_KM
 
 
 def _is_spent(timeline: Timeline, wait: Wait, night: date) -> bool:

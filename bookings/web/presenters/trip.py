@@ -216,6 +216,8 @@ class TripPage:
         change = self.booking.change
         people = change.people if change else self.booking.party
         quote = self.booking.quote
+        if quote and quote.amendment and self.booking.quotes_change:
+            people = [person for person in people if person.pk in quote.amendment.travelers]
         names = quote.consent.ticket_names if quote and self.booking.awaits_approval else {}
         return [
             Passenger(person, self._profile_url(person), names.get(person.pk)) for person in people
