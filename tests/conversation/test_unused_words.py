@@ -13,6 +13,7 @@ from tests.conversation.talk import reply
 from tests.privacy.dump import tables_holding, verify_every_chain
 from tests.web.pages import BOTH, Visitor, url_of
 from tests.world import FLIGHT_ONLY, NEEDS_APPROVAL, RETURN_TRIP
+from travelagent.assistant import Problem
 
 COT, DIALYSIS = "a cot in the room", "dialysis on Wednesdays"
 WITH_COT = f"{RETURN_TRIP}, and {COT}"
@@ -31,6 +32,8 @@ def reader(monkeypatch):
             text = text.replace(words, "")
         reading = real(text or "hm hm x", dialogue, *rest, **more)
         understood = reading.understood
+        if not text.isascii():
+            understood = understood.replace(problems=(Problem(code="unreadable", text="?"),))
         after = understood.dialogue.replace(unused=(*dialogue.unused, *new))
         return route.replace(reading, understood=understood.replace(unused=new, dialogue=after))
 
@@ -193,3 +196,15 @@ def test_all_typed_words_are_erased_with_the_traveler(world, who):
     assert request_erasure(world.people["traveler"], by=None).completed_at
     assert tables_holding(COT, "Shalom", "Zanzibar", "chemotherapy") == {}
     verify_every_chain(world)
+
+
+def test_a_message_that_cannot_be_read_says_so_and_opens_the_form(world):
+    trip = world.ask("来週の火曜日に大阪へ行きたいです")
+    assert "I could not read that message." in trip.last_words
+    assert trip.last_words.endswith(f"{url_of(trip)}edit/")
+    page = page_of(trip).press(
+        "Search", kind="flight", origin="ORD", destination="SFO", depart_date="2027-02-09"
+    )
+    assert not page.all("form", class_="plan")
+    world.run()
+    assert trip["state"] == "offered"
