@@ -202,9 +202,9 @@ def test_a_message_that_cannot_be_read_says_so_and_opens_the_form(world):
     trip = world.ask("来週の火曜日に大阪へ行きたいです")
     assert "I could not read that message." in trip.last_words
     assert trip.last_words.endswith(f"{url_of(trip)}edit/")
-    page = page_of(trip).press(
+    page_of(trip).press(
         "Search", kind="flight", origin="ORD", destination="SFO", depart_date="2027-02-09"
     )
-    assert not page.all("form", class_="plan")
     world.run()
+    assert not page_of(trip).page.all("form", class_="plan")
     assert trip["state"] == "offered"
