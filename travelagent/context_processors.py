@@ -12,6 +12,7 @@ def site(request: HttpRequest) -> dict[str, Any]:
     return {
         "company_name": settings.COMPANY_NAME,
         "travel_desk_email": settings.TRAVEL_DESK_EMAIL,
+        "travel_desk_phone": settings.TRAVEL_DESK_PHONE,
         "is_demo": settings.DEMO,
         "is_simulated": bool(settings.SANDBOX_URL),
         "is_test_mode": is_test_mode(),

@@ -12,7 +12,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from bookings.admin import dashboard
+from bookings.admin import dashboard, duty_of_care
 from bookings.admin.parts import link
 from bookings.models import Booking, Cancellation, Change, Reservation
 from bookings.reporting.facts import current_purchases, is_change_made
@@ -49,8 +49,12 @@ class BookingAdmin(LongListAdmin):
     ]
 
     def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(dashboard.download)
-        return [path("report/", view, name="bookings_booking_report"), *super().get_urls()]
+        guard = self.admin_site.admin_view
+        return [
+            path("report/", guard(dashboard.download), name="bookings_booking_report"),
+            path("email/", guard(duty_of_care.email_those_shown), name="bookings_booking_email"),
+            *super().get_urls(),
+        ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Booking]:
         bookings: QuerySet[Booking] = super().get_queryset(request)

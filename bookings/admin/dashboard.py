@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET
 
 from bookings.reporting import facts
-from bookings.reporting.dashboard import PANELS, export_panel
-from bookings.reporting.period import PeriodForm, presets, recent
+from bookings.reporting.dashboard import PANELS, export_panel, panel_for
+from bookings.reporting.period import PeriodForm, countries, presets, recent
 from travelagent.accounts.authentication import actor
 
 PERMISSION = "bookings.view_booking"
@@ -27,11 +27,12 @@ def add_dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, An
     facts.refresh_stale(MAX_REFRESHED)
     form = PeriodForm(request.GET)
     period = form.period if form.is_valid() else recent()
-    panels = {name: make(period) for name, make in PANELS.items()}
+    panels = {name: panel_for(actor(request), name, period) for name in PANELS}
     return context | {
         "title": _("Dashboard"),
         "period": period,
-        "presets": presets(period.on),
+        "presets": presets(period),
+        "countries": countries(),
         "complaint": form.complaint,
         "stale": facts.count_stale(),
         "panels": panels,

@@ -6,17 +6,19 @@ from django.conf import settings
 from django.db.models import Count, Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from audit.log import record
 from bookings.cases.deadlines import deadline_of
 from bookings.core.states import CaseKind
 from bookings.decisions.escalations import DERIVED_KINDS
-from bookings.messaging import outbox
+from bookings.messaging import notices, outbox
 from bookings.messaging.replies import say, write
 from bookings.models import Booking, Case, Reservation
 from bookings.models.cases import Wish
 from travelagent.accounts.models import User
 from travelagent.accounts.roles import Role
+from travelagent.locales import as_company
 from travelagent.suppliers.gds import pnr
 from travelagent.suppliers.protocols import Doubt, Record
 
@@ -80,12 +82,26 @@ def email_desk(case: Case) -> None:
         )
 
 
-def close_case(case: Case, resolution: str, *, actor: User | None = None) -> None:
+def close_case(
+    case: Case, resolution: str, *, actor: User | None = None, tell: bool = True
+) -> None:
+    """Without `tell`, the caller tells the traveler how it ended."""
     case.closed_at, case.resolution = timezone.now(), resolution
     case.save(update_fields=["closed_at", "resolution"])
     if case.booking:
         case.booking.open_cases = [other for other in case.booking.open_cases if other != case]
     audit_case(case, "case.closed", f"{case} was closed. {resolution}", actor=actor)
+    if tell and case.booking:
+        _tell_closed(case.booking, case, actor)
+
+
+@as_company()
+def _tell_closed(booking: Booking, case: Case, closer: User | None) -> None:
+    """One that closes by itself comes with news of the trip, which has an e-mail of its own."""
+    message = say(booking, "case_closed", case=case, closer=closer)
+    if closer and case.kind != CaseKind.UNSENT:
+        subject = _("the travel desk has closed Case %(number)d") % {"number": case.pk}
+        notices.send(booking, message, subject=subject, link_label=_("See the trip"))
 
 
 def match_escalations(

@@ -35,7 +35,7 @@ def _cases_for(item: Item, snapshot: Snapshot) -> Iterator[CaseKind]:
         yield from _card_cases(item, snapshot)
     elif item.desired_state is DesiredState.CANCEL:
         stuck = any(final_failure(item, undo) for undo in set(COMPENSATIONS.values()))
-        if exceeds(item.penalty, item.agreed) or (item.live and stuck):
+        if exceeds(item.penalty, item.agreed) or (item.live and (stuck or not item.attempts)):
             yield CaseKind.UNDO
     elif _is_booked(item, snapshot) and not (item.bought and item.seats is Seats.CONFIRMED):
         yield CaseKind.MISMATCH

@@ -13,6 +13,7 @@ from bookings.models import Approval, Booking, Reservation
 from travelagent.accounts.models import User
 from travelagent.compiled_queries import compiled_once
 
+DESK_PERMISSION = "bookings.change_booking"
 _Companions = Booking.companions.through
 
 
@@ -64,9 +65,18 @@ def may_act_for(user: User, people: Iterable[User]) -> bool:
     return not others or others <= _ids(user.people_to_book_for())
 
 
+def works_the_desk(user: User) -> bool:
+    return user.has_perm(DESK_PERMISSION)
+
+
+def is_desk_agent(user: User, booking: Booking) -> bool:
+    """They have opened this one trip to act for its travelers, and still have the role."""
+    return booking.desk_agent_id == user.pk and booking.has_desk_agent and works_the_desk(user)
+
+
 def may_act(user: User, booking: Booking) -> bool:
     """A message or a quote affects the whole party, so the user must be able to act for all."""
-    return may_act_for(user, booking.party)
+    return is_desk_agent(user, booking) or may_act_for(user, booking.party)
 
 
 def may_choose(user: User, booking: Booking) -> bool:
@@ -75,6 +85,8 @@ def may_choose(user: User, booking: Booking) -> bool:
     Each of a party can take a remedy for themselves.
     """
     change = booking.change
+    if is_desk_agent(user, booking):
+        return True
     if change and change.rescue:
         return any(may_act_for(user, [person]) for person in change.people)
     return may_act_for(user, change.people if change else booking.party)
@@ -82,7 +94,7 @@ def may_choose(user: User, booking: Booking) -> bool:
 
 def may_confirm(user: User, booking: Booking) -> bool:
     amendment = booking.quote.amendment if booking.quote and booking.quotes_change else None
-    if amendment is None:
+    if amendment is None or is_desk_agent(user, booking):
         return may_choose(user, booking)
     return may_act_for(
         user, (person for person in booking.party if person.pk in amendment.travelers)
@@ -90,14 +102,16 @@ def may_confirm(user: User, booking: Booking) -> bool:
 
 
 def may_amend(user: User, part: Reservation) -> bool:
-    return part.traveler is not None and may_act_for(user, [part.traveler])
+    if part.traveler is None:
+        return False
+    return may_act_for(user, [part.traveler]) or is_desk_agent(user, part.booking)
 
 
 def may_cancel(user: User, part: Reservation) -> bool:
     """The travel desk also cancels for someone who has left, or for their guest."""
     owner = part.traveler and (part.traveler.host or part.traveler)
     left = owner is not None and not owner.is_active
-    return may_amend(user, part) or (left and user.has_perm("bookings.change_booking"))
+    return may_amend(user, part) or (left and works_the_desk(user))
 
 
 def require(allowed: bool) -> None:

@@ -20,6 +20,7 @@ from django.utils import timezone
 from kombu.exceptions import OperationalError
 
 from audit.log import batch, record
+from bookings.engine.access import is_desk_agent
 from bookings.engine.queues import ADVANCE, Queue, queue_of
 from bookings.models import Booking, Case, Message, Reservation, Step
 from bookings.models.tracking import TrackedModel, loaded_rows
@@ -47,6 +48,20 @@ def locked(booking_id: UUID, **lease: Any) -> Iterator[Booking]:
             row.update(version=version)
         with _working_on(_load(UUID(str(booking_id)))) as booking:
             yield booking
+
+
+@contextmanager
+def locked_for(user: User, booking_id: UUID) -> Iterator[Booking]:
+    """For what a person does to a trip. The travel desk's doings are put down to its agent."""
+    with locked(booking_id) as booking:
+        if is_desk_agent(user, booking):
+            audit(
+                booking,
+                "desk.acted",
+                "The travel desk did what follows for the traveler",
+                actor=user,
+            )
+        yield booking
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from functools import cached_property
 
 from django.utils.translation import gettext as _
 
+from bookings.engine.access import is_desk_agent
 from bookings.models import Booking, Message
 from bookings.models.speech import WHOLE_PARTY, ReplyPart
 from travelagent.accounts.models import User
@@ -92,6 +93,8 @@ class Visibility:
         Personal words are withheld from everyone who does not act for all of it.
         """
         viewer, party = self.viewer, booking.party
+        if is_desk_agent(viewer, booking):
+            return Withheld(reads_personal=True)
         if party == [viewer]:
             return Withheld.except_of([viewer.pk], booking)
         acts_for = [person.pk in self._acts_for for person in party]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from audit.redaction import redact
+from bookings.engine.access import is_desk_agent
 from bookings.engine.unit_of_work import audit
 from bookings.messaging.replies import say
 from bookings.models import Booking, Button, Message
@@ -17,7 +18,10 @@ def receive_message(booking: Booking, typed: str, *, by: User, pressed: Button |
     written = booking.messages.filter(speaker=Message.Speaker.USER).reverse()
     earlier = list(written.values_list("text", flat=True)[:MESSAGES_REMEMBERED])[::-1]
     text = redact(typed, earlier=earlier)
-    booking.messages.create(speaker=Message.Speaker.USER, text=text, pressed=pressed, unread=True)
+    desk_agent = by if is_desk_agent(by, booking) else None
+    booking.messages.create(
+        speaker=Message.Speaker.USER, desk_agent=desk_agent, text=text, pressed=pressed, unread=True
+    )
     audit(booking, "message.received", text, actor=by, text=text)
     _tell_if_masked(booking, typed, text, field="message")
     # "That is my passport number" comes too late: the audit already holds the number.

@@ -12,7 +12,9 @@ from travelagent.accounts.guests import GUEST_DOMAIN
 from travelagent.accounts.models import User
 from travelagent.locales import as_company
 
-WITH_ITINERARY = frozenset({"confirmed", "changed", "cancelled", "news", "settled", "accepted"})
+WITH_ITINERARY = frozenset(
+    {"confirmed", "changed", "cancelled", "news", "settled", "accepted", "recorded"}
+)
 """The topics after which a calendar may be out of date."""
 
 

@@ -42,6 +42,7 @@ def queue(
         "link": link and settings.SITE_URL + link,
         "link_label": link_label,
         "notice": notice_text(),
+        "desk_phone": settings.TRAVEL_DESK_PHONE if booking and not about_case else "",
         "is_simulated": bool(settings.SANDBOX_URL),
         "is_test_mode": is_test_mode(),
     }

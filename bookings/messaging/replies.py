@@ -20,9 +20,13 @@ _MARK = secrets.token_hex(8)
 _PERSONAL = "personal"
 _LINE_BREAK = re.compile(rf"<{_MARK}:(\d*|{_PERSONAL})>")
 
+FROM_THE_DESK = ("case_closed", "desk_agent", "desk_note")
+"""Topics that tell of the travel desk's doings, and answer nothing that the traveler said."""
+
 # Replies that change nothing, and so leave the buttons before them open.
 ASIDES = frozenset(
     {
+        *FROM_THE_DESK,
         "answer",
         "desk",
         "help",
@@ -111,9 +115,8 @@ def personal_line_break() -> str:
 
 
 def _render(template: str, **context: Any) -> tuple[ReplyPart, ...]:
-    values = Context(
-        {"desk": settings.TRAVEL_DESK_EMAIL, "br": line_break(), **context}, autoescape=False
-    )
+    desk = {"desk": settings.TRAVEL_DESK_EMAIL, "desk_phone": settings.TRAVEL_DESK_PHONE}
+    values = Context({**desk, "br": line_break(), **context}, autoescape=False)
     with as_company():
         pieces = [
             "",

@@ -86,6 +86,15 @@ class Booking(Transitions, FSMModelMixin, TrackedModel):
         related_name="arranged_bookings",
         help_text="Who books it, if not the traveler.",
     )
+    desk_agent = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="Who at the travel desk last opened it to act for its travelers.",
+    )
+    desk_agent_until = models.DateTimeField(null=True, blank=True)
     state = FSMField(choices=State.choices, default=State.COLLECTING.value, protected=True)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
@@ -180,6 +189,10 @@ class Booking(Transitions, FSMModelMixin, TrackedModel):
         for reservation in self._reservations:
             if reservation.traveler_id in by_id:
                 reservation.traveler = by_id[reservation.traveler_id]
+
+    @property
+    def has_desk_agent(self) -> bool:
+        return self.desk_agent_until is not None and timezone.now() < self.desk_agent_until
 
     @property
     def is_paused(self) -> bool:

@@ -1,5 +1,6 @@
 """What was said, exactly as it was shown or sent."""
 
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
@@ -16,6 +17,13 @@ class Message(models.Model):
 
     booking = models.ForeignKey(Booking, models.CASCADE, related_name="messages")
     speaker = models.CharField(max_length=8, choices=Speaker)
+    desk_agent = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        related_name="+",
+        help_text="Who at the travel desk typed it, in the traveler's place.",
+    )
     text = models.TextField()
     parts: ValueField[tuple[ReplyPart, ...] | None] = ValueField(
         tuple[ReplyPart, ...],

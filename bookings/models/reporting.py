@@ -85,6 +85,7 @@ class PresenceFact(models.Model):
     basis = models.CharField(max_length=8, choices=Basis)
     since = models.DateField(help_text="When they got there.")
     place = models.TextField()
+    countries = models.TextField(default="", help_text="The code of each that they may be in.")
     detail = models.TextField(blank=True, help_text="The day's flights and hotel.")
 
     class Meta:

@@ -151,7 +151,12 @@ class Reservation(RetriedRead, TrackedModel):
     @property
     def can_be_cancelled(self) -> bool:
         bought = self.status in (Status.TICKETED, Status.BOOKED)
-        return bought and self.quote_id is not None and not self.has_begun
+        ours = self.quote_id is not None and not self.is_booked_elsewhere
+        return bought and ours and not self.has_begun
+
+    @property
+    def is_booked_elsewhere(self) -> bool:
+        return self.offer is not None and self.offer.is_booked_elsewhere
 
     @property
     def shown_status(self) -> str | None:

@@ -106,6 +106,11 @@ class Transitions:
     )
     def confirm(self) -> None: ...
 
+    @transition("state", PLANNING, State.CONFIRMED, conditions=all_of(nothing_kept, nothing_left))
+    def book_elsewhere(self) -> None:
+        """The travel desk is about to record what it booked by other means."""
+        self.failure = None
+
     @transition(
         "state",
         State.CONFIRMED,

@@ -33,7 +33,7 @@ TYPED_FIELDS = frozenset(
     }
 )
 """What a person typed, or a supplier's error, which may quote a passenger."""
-TYPED_EVENTS = ("message.received", "case.action", "case.opened")
+TYPED_EVENTS = ("message.received", "case.action", "case.opened", "desk.wrote")
 """Event types whose `text` a person typed, or whose summary quotes a person."""
 _QUOTED = re.compile(r"“(.*)”", re.DOTALL)
 

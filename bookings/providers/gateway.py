@@ -10,6 +10,7 @@ from django.conf import settings
 
 from bookings.providers import counters, latency, rate_limits
 from bookings.providers.registry import connect
+from travelagent.suppliers.elsewhere import Elsewhere
 from travelagent.suppliers.outcomes import NotSent, Outcome, Unknown
 from travelagent.suppliers.protocols import Supplier
 
@@ -21,7 +22,7 @@ T = TypeVar("T")
 @cache
 def supplier(name: str) -> Supplier:
     """One adapter for each process, so that connections and tokens are reused."""
-    return connect(name, settings.SANDBOX_URL)
+    return Elsewhere() if name == Elsewhere.name else connect(name, settings.SANDBOX_URL)
 
 
 def call(name: str, request: Callable[[Any], Outcome[T]], *, urgent: bool = False) -> Outcome[T]:

@@ -30,12 +30,24 @@ PANELS: dict[str, Callable[[Period], Panel]] = {
 }
 
 
+def panel_for(viewer: User, name: str, period: Period) -> Panel:
+    """Phone numbers are for those who may read people's profiles."""
+    if PANELS[name] is whereabouts.who_is_where:
+        return whereabouts.who_is_where(period, with_phones=viewer.has_perm("accounts.view_user"))
+    return PANELS[name](period)
+
+
 def export_panel(name: str, period: Period, *, by: User) -> bytes:
     """A panel as CSV. One that names people is audited, by an event that names none of them."""
-    panel = PANELS[name](period)
+    panel = panel_for(by, name, period)
     if panel.names_people:
         summary = f"Downloaded {name} for {period.on}: {len(panel.rows)} listed."
-        payload = {"panel": name, "day": period.on.isoformat(), "people": len(panel.rows)}
+        payload: dict[str, object] = {
+            "panel": name,
+            "day": period.on.isoformat(),
+            "people": len(panel.rows),
+        }
+        payload |= {"until": period.until, "country": period.country}
         with transaction.atomic():
             record(REPORTS_CHAIN, "report.downloaded", {"summary": summary, **payload}, actor=by)
     return to_csv(panel)

@@ -207,6 +207,7 @@ def _presences(booking: Booking, reservations: Sequence[Reservation]) -> Iterato
                 basis=there.basis,
                 since=there.since,
                 place=_storable(there.place),
+                countries=_storable(" ".join(sorted(there.countries))),
                 detail=_storable(there.detail),
             )
 

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass, replace
 from datetime import date, datetime, time, timedelta
+from operator import itemgetter
 from typing import Any
 from urllib.parse import urlencode
 
@@ -13,8 +14,12 @@ from django.utils import timezone
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
+from travelagent.domain.airports import all_airports
+from travelagent.locales import current_locale
+
 DEFAULT_MONTHS = 6
 MAX_MONTHS = 36
+MAX_DAYS_AWAY = 31
 EARLIEST, LATEST = date(2000, 1, 1), date(2099, 12, 31)
 
 
@@ -23,7 +28,11 @@ class Period:
     first: date
     last: date
     on: date
-    """The day that the "Who is where" panel shows."""
+    """The first day that the "Who is where" panel shows."""
+    until: date | None = None
+    """Its last, if it shows several."""
+    country: str = ""
+    """The code of the only country that it shows."""
 
     @property
     def months(self) -> list[date]:
@@ -38,7 +47,7 @@ class Period:
     @property
     def query(self) -> str:
         """The query string that `PeriodForm` reads."""
-        return urlencode(asdict(self))
+        return urlencode({name: value for name, value in asdict(self).items() if value})
 
     def holds(self, field: str) -> Q:
         """A filter on a datetime column. Casting the column to a date would bypass its index."""
@@ -56,13 +65,20 @@ def recent(months: int = DEFAULT_MONTHS, *, last: date | None = None) -> Period:
     return Period(last + relativedelta(months=1 - months, day=1), last, today)
 
 
-def presets(on: date) -> dict[str, Period]:
+def presets(shown: Period) -> dict[str, Period]:
     named = {gettext("This month"): recent(1)}
     for count in (3, DEFAULT_MONTHS, 12):
         named[ngettext("%d month", "%d months", count) % count] = recent(count)
     year = timezone.localdate().year - 1
     named[str(year)] = recent(12, last=date(year, 12, 31))
-    return {name: replace(period, on=on) for name, period in named.items()}
+    return {name: replace(shown, first=span.first, last=span.last) for name, span in named.items()}
+
+
+def countries() -> list[tuple[str, str]]:
+    """Codes and names, in the reader's language."""
+    names = current_locale().territories
+    codes = {airport.country for airport in all_airports().values()}
+    return sorted(((code, names.get(code, code)) for code in codes), key=itemgetter(1))
 
 
 def _day(label: Any) -> forms.DateField:
@@ -77,6 +93,8 @@ class PeriodForm(forms.Form):
     first = _day(_("From"))
     last = _day(_("To"))
     on = _day(_("Day"))
+    until = _day(_("Until"))
+    country = forms.ChoiceField(label=_("Country"), choices=countries, required=False)
 
     period: Period
     """Set once the form is valid."""
@@ -86,7 +104,11 @@ class PeriodForm(forms.Form):
             return
         given = self.cleaned_data
         usual = recent(last=given["last"])
-        self.period = Period(given["first"] or usual.first, usual.last, given["on"] or usual.on)
+        on, until = given["on"] or usual.on, given["until"]
+        if until and not 0 <= (until - on).days < MAX_DAYS_AWAY:
+            problem = gettext("“Who is where” shows from 1 to %d days.")
+            raise forms.ValidationError(problem % MAX_DAYS_AWAY)
+        self.period = Period(given["first"] or usual.first, usual.last, on, until, given["country"])
         if self.period.first > self.period.last:
             raise forms.ValidationError(gettext("The period cannot end before it begins."))
         if len(self.period.months) > MAX_MONTHS:

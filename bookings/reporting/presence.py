@@ -21,6 +21,8 @@ class Presence:
     basis: Basis
     since: date
     place: str
+    countries: frozenset[str]
+    """Every one that the person may be in, if only to change planes."""
     detail: str = ""
 
 
@@ -35,7 +37,8 @@ def days_away(
     days = dict(_on_the_ground(journeys, returns))
     for room in sorted(rooms, key=lambda stay: stay.check_in):
         first, last = _occupied(room, journeys, returns)
-        there = Presence(Basis.ROOM, first, f"{room.city}, {room.country}", room.name)
+        place, country = f"{room.city}, {room.country}", frozenset([room.country.upper()])
+        there = Presence(Basis.ROOM, first, place, country, room.name)
         days |= dict.fromkeys(_days(first, last), there)
     flown = defaultdict(list)
     for journey in journeys:
@@ -45,20 +48,23 @@ def days_away(
     for day, flights in flown.items():
         route = f"{_place(flights[0].first.origin)} → {_place(flights[-1].last.destination)}"
         details = [*map(_describe, flights), days[day].detail if day in days else ""]
-        days[day] = Presence(Basis.FLIGHT, day, route, "; ".join(filter(None, details)))
+        legs = (leg for journey in flights for leg in journey.segments)
+        countries = _countries(*(code for leg in legs for code in (leg.origin, leg.destination)))
+        days[day] = Presence(Basis.FLIGHT, day, route, countries, "; ".join(filter(None, details)))
     return days
 
 
 def _on_the_ground(journeys: Sequence[Slice], returns: bool) -> Iterator[tuple[date, Presence]]:
-    stays = [
-        (leg, _leaves(onward), Basis.BETWEEN, _moving_on(leg, onward))
-        for leg, onward in pairwise(journeys)
+    stays: list[tuple[Slice, date, Basis, Slice | None]] = [
+        (leg, _leaves(onward), Basis.BETWEEN, onward) for leg, onward in pairwise(journeys)
     ]
     if journeys and not returns:
         last = journeys[-1]
-        stays.append((last, _lands(last) + timedelta(PRESUMED_DAYS), Basis.LANDED, ""))
-    for journey, until, basis, detail in stays:
-        there = Presence(basis, _lands(journey), _place(journey.last.destination), detail)
+        stays.append((last, _lands(last) + timedelta(PRESUMED_DAYS), Basis.LANDED, None))
+    for journey, until, basis, later in stays:
+        airport, detail = journey.last.destination, _moving_on(journey, later) if later else ""
+        countries = _countries(airport, later.first.origin if later else airport)
+        there = Presence(basis, _lands(journey), _place(airport), countries, detail)
         yield from ((day, there) for day in _days(there.since, until))
 
 
@@ -105,6 +111,10 @@ def _describe(journey: Slice) -> str:
 def _place(code: str) -> str:
     airport = find_airport(code)
     return f"{airport.city}, {airport.country}" if airport else code
+
+
+def _countries(*codes: str) -> frozenset[str]:
+    return frozenset(airport.country for airport in map(find_airport, codes) if airport)
 
 
 def _same_city(code: str, other: str) -> bool:

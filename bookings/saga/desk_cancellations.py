@@ -21,6 +21,8 @@ from travelagent.domain.money import Money
 from travelagent.suppliers.cancelling import terms_of
 from travelagent.suppliers.protocols import Status
 
+CAN_END = (State.CONFIRMED, State.INCOMPLETE, State.SETTLED)
+
 
 def open_requests(booking: Booking) -> list[Case]:
     return [case for case in booking.open_cases if case.kind == CaseKind.REQUEST]
@@ -44,12 +46,12 @@ def _follow(booking: Booking, case: Case, part: Reservation) -> bool:
         return not part.is_live
     hides_refund = record.status in BOUGHT or not record.penalty_shown
     if hides_refund and case.refund is not None:
-        _apply_refund(booking, part, case.refund)
+        apply_refund(booking, part, case.refund)
         return True
     if record.status in BOUGHT:  # It has vanished, which proves neither a void nor a refund.
         return False
     if _can_end(booking) and (part.desired_state != DesiredState.CANCEL or part.agreed is None):
-        _end_part(booking, part)
+        end_part(booking, part)
         return True
     if part.is_live or hides_refund or part.desired_state != DesiredState.CANCEL:
         return False
@@ -67,13 +69,10 @@ def _is_gone(part: Reservation) -> bool:
 
 
 def _can_end(booking: Booking) -> bool:
-    return (
-        booking.state in (State.CONFIRMED, State.INCOMPLETE, State.SETTLED)
-        and not booking.is_paused
-    )
+    return booking.state in CAN_END and not booking.is_paused
 
 
-def _apply_refund(booking: Booking, part: Reservation, refund: Money) -> None:
+def apply_refund(booking: Booking, part: Reservation, refund: Money) -> None:
     assert part.record is not None
     record = part.record.replace(
         status=Status.CANCELLED if part.is_live else part.record.status,
@@ -91,7 +90,7 @@ def _apply_refund(booking: Booking, part: Reservation, refund: Money) -> None:
     )
 
 
-def _end_part(booking: Booking, part: Reservation) -> None:
+def end_part(booking: Booking, part: Reservation) -> None:
     """Record it as cancelled, on the terms that the supplier's record shows so far."""
     assert part.record is not None
     terms = terms_of(part.record.amount, part.returned, void=part.status is Status.VOIDED)

@@ -9,7 +9,7 @@ from bookings.decisions.doubt import is_older
 from bookings.decisions.lower_prices import at_price_paid, with_earlier_fall
 from bookings.decisions.snapshot import BOUGHT
 from bookings.models import AirlineCredit, Reservation
-from travelagent.suppliers.protocols import Record
+from travelagent.suppliers.protocols import Record, Status
 
 
 def update_record(reservation: Reservation, record: Record) -> None:
@@ -30,6 +30,17 @@ def update_record(reservation: Reservation, record: Record) -> None:
     _list_credits(reservation, record)
     if (known.status in BOUGHT if known else reservation.is_exchange) and reservation.returned:
         flag_refund_by_hand(reservation)
+    if known and _has_risen(record, known):
+        supplier = reservation.supplier
+        note = str(known.amount)
+        open_case(
+            reservation.booking,
+            CaseKind.ACCOUNT,
+            supplier=supplier,
+            found=record,
+            code="price_rose",
+            note=note,
+        )
     fall = record.unreturned
     if before and fall and fall > (before.unreturned or fall * 0):
         open_case(
@@ -39,6 +50,13 @@ def update_record(reservation: Reservation, record: Record) -> None:
             found=record,
             code="price_fell",
         )
+
+
+def _has_risen(record: Record, known: Record) -> bool:
+    """Whether it costs more than was paid, as after a change made at the airline."""
+    if known.status not in (Status.TICKETED, Status.BOOKED) or record.status not in BOUGHT:
+        return False
+    return record.amount.currency != known.amount.currency or record.amount > known.amount
 
 
 def flag_refund_by_hand(part: Reservation) -> None:

@@ -104,7 +104,7 @@ def _item(reservation: Reservation) -> Item:
             "returned": _returned(reservation),
             "refund_tried": refund.amount if refund else None,
             "agreed": reservation.agreed,
-            "starts": offer.starts if offer else (),
+            "starts": offer.starts if offer and not offer.is_booked_elsewhere else (),
             "nudged_at": reservation.nudged_at,
             "lacks_ticket_number": record is not None and record.paid_without_ticket,
             "attempts": [_attempt(step) for step in reservation.attempts],

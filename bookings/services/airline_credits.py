@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from bookings.core.errors import ConflictError
 from bookings.core.states import ChangeStatus, State
 from bookings.engine import access
-from bookings.engine.unit_of_work import audit, locked
+from bookings.engine.unit_of_work import audit, locked, locked_for
 from bookings.messaging import outbox
 from bookings.messaging.replies import write
 from bookings.models import AirlineCredit, Booking
@@ -55,7 +55,7 @@ def mark_credit(credit: AirlineCredit, *, by: User, used: bool) -> None:
 
 
 def choose_credit(booking_id: UUID, *, by: User, digest: str, use: bool) -> Booking:
-    with locked(booking_id) as booking:
+    with locked_for(by, booking_id) as booking:
         access.require(access.may_confirm(by, booking))
         state = State.CONFIRMED if booking.change_is(ChangeStatus.QUOTED) else State.QUOTED
         require_state(booking, [state], _("There is no quote while the trip is %(state)s."))

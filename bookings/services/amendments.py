@@ -15,7 +15,7 @@ from bookings.core.errors import ConflictError, InvalidInputError
 from bookings.core.nights import Stay
 from bookings.core.states import Kind, State
 from bookings.engine import access
-from bookings.engine.unit_of_work import locked, request_work
+from bookings.engine.unit_of_work import locked_for, request_work
 from bookings.messaging import masking
 from bookings.models import Booking, Reservation
 from bookings.models.cases import Wish
@@ -27,7 +27,7 @@ from travelagent.domain.trips import Place
 
 def quote_cancellation(booking_id: UUID, *, by: User, parts: Collection[int] = ()) -> Booking:
     """Quote cancelling `parts`, by default all that this person may cancel. Cancels nothing."""
-    with _working_on(booking_id) as booking:
+    with _working_on(booking_id, by) as booking:
         _require_may_amend(booking, by)
         named = [_part(booking, pk) for pk in dict.fromkeys(parts)]
         access.require(all(access.may_cancel(by, part) for part in named))
@@ -50,7 +50,7 @@ def quote_cancellation(booking_id: UUID, *, by: User, parts: Collection[int] = (
 
 def confirm_cancellation(booking_id: UUID, *, by: User, digest: str) -> Booking:
     """The only way in which a booked part is given up."""
-    with _working_on(booking_id) as booking:
+    with _working_on(booking_id, by) as booking:
         _require_may_amend(booking, by)
         if booking.agreed_cancellations().filter(digest=digest).exists():
             raise ConflictError("already_confirmed", _("You have already confirmed this quote."))
@@ -64,7 +64,7 @@ def confirm_cancellation(booking_id: UUID, *, by: User, digest: str) -> Booking:
 
 
 def change_flights(booking_id: UUID, *, by: User, part: int, days: Mapping[int, date]) -> Booking:
-    with _working_on(booking_id) as booking:
+    with _working_on(booking_id, by) as booking:
         change.ask_for_flights(booking, _part_to_change(booking, part, by), days, by=by)
     return booking
 
@@ -72,7 +72,7 @@ def change_flights(booking_id: UUID, *, by: User, part: int, days: Mapping[int, 
 def change_nights(
     booking_id: UUID, *, by: User, part: int, check_in: date, check_out: date
 ) -> Booking:
-    with _working_on(booking_id) as booking:
+    with _working_on(booking_id, by) as booking:
         stay = Stay(check_in, check_out)
         change.ask_for_nights(booking, _part_to_change(booking, part, by), stay, by=by)
     return booking
@@ -87,7 +87,7 @@ def add_part(
     **days: date | None,
 ) -> Booking:
     """A flight has an `origin`, a `depart_date` and any `return_date`. A room has its nights."""
-    with _working_on(booking_id) as booking:
+    with _working_on(booking_id, by) as booking:
         access.require(access.may_act(by, booking))
         require_state(
             booking, [State.CONFIRMED], _("Nothing can be added while the trip is %(state)s.")
@@ -106,7 +106,7 @@ def ask_desk(
     booking_id: UUID, *, by: User, parts: Collection[int], wish: Wish, note: str = ""
 ) -> Booking:
     """Open a Case for each part. It calls no supplier, so it need not wait for the agent."""
-    with locked(booking_id) as booking:
+    with locked_for(by, booking_id) as booking:
         _require_may_amend(booking, by)
         named = [_part(booking, part_id) for part_id in dict.fromkeys(parts)]
         access.require(all(access.may_cancel(by, part) for part in named))
@@ -121,7 +121,7 @@ def ask_desk(
 
 def keep_trip(booking_id: UUID, *, by: User) -> Booking:
     """Withdraw a change or a cancellation quote that has not been acted on."""
-    with _working_on(booking_id) as booking:
+    with _working_on(booking_id, by) as booking:
         _require_may_amend(booking, by)
         access.require(not booking.change or access.may_confirm(by, booking))
         require_state(
@@ -136,8 +136,8 @@ def keep_trip(booking_id: UUID, *, by: User) -> Booking:
 
 
 @contextmanager
-def _working_on(booking_id: UUID) -> Iterator[Booking]:
-    with locked(booking_id) as booking:
+def _working_on(booking_id: UUID, by: User) -> Iterator[Booking]:
+    with locked_for(by, booking_id) as booking:
         yield booking
         request_work(booking)
 

@@ -12,7 +12,7 @@ from bookings.conversation import collect, repeat, route
 from bookings.core.errors import ConflictError, InvalidInputError
 from bookings.core.states import State
 from bookings.engine import access
-from bookings.engine.unit_of_work import audit, locked, request_work
+from bookings.engine.unit_of_work import audit, locked, locked_for, request_work
 from bookings.messaging import masking
 from bookings.messaging.replies import open_buttons, say, show
 from bookings.models import Booking, Button, Consent
@@ -22,6 +22,7 @@ from bookings.models.transitions import PLANNING
 from bookings.quotes import double_booking, omitted_documents, party, selector
 from bookings.saga import runner
 from bookings.services import remarks
+from bookings.servicing import callbacks
 from travelagent.accounts.models import User
 from travelagent.assistant import MAX_MESSAGE_LENGTH, Understanding, review
 from travelagent.domain.trips import TripRequest
@@ -37,7 +38,7 @@ BLANK_LETTERS = "\u115f\u1160\u3164\uffa0"
 @transaction.atomic
 def open_booking(*, by: User, text: str, channel: str, travelers: Sequence[User] = ()) -> Booking:
     """With no `travelers`, the trip is for whoever opens it."""
-    text = _clean(text)
+    text = clean_message(text)
     with locked(_open(by, channel, travelers)) as booking:
         _receive(booking, text, by)
     return booking
@@ -48,7 +49,7 @@ def submit_request(
     booking_id: UUID | None, *, by: User, request: TripRequest, travelers: Sequence[User] = ()
 ) -> Booking:
     """Take the request from a form instead of from words. With no booking, open one."""
-    with locked(booking_id or _open(by, "web", travelers)) as booking:
+    with locked_for(by, booking_id or _open(by, "web", travelers)) as booking:
         require_planner(booking, by)
         collect.collect(booking, reviewed(booking, request), given={"form": request.to_json()})
         request_work(booking)
@@ -67,7 +68,7 @@ def reviewed(booking: Booking, request: TripRequest) -> Understanding:
 @transaction.atomic
 def book_again(earlier: Booking, *, by: User) -> Booking:
     """Open a trip like an earlier one: for its whole party, or for one of them alone."""
-    travelers = earlier.party if access.may_act(by, earlier) else [by]
+    travelers = earlier.party if access.may_act_for(by, earlier.party) else [by]
     access.require(travelers[0] in earlier.party)
     if earlier.state not in repeat.REPEATABLE:
         raise ConflictError("wrong_state", _("Only a trip that was booked can be booked again."))
@@ -79,8 +80,9 @@ def book_again(earlier: Booking, *, by: User) -> Booking:
 
 def name_travelers(booking_id: UUID, *, by: User, travelers: Sequence[User]) -> Booking:
     """Each has their own policy, so the options are judged again, and any quote is withdrawn."""
-    with locked(booking_id) as booking:
+    with locked_for(by, booking_id) as booking:
         require_planner(booking, by)
+        access.require(access.may_act_for(by, booking.party))
         if booking.reservations.exists():
             raise ConflictError(
                 "wrong_state", _("Suppliers have had these names. Start a new trip.")
@@ -94,18 +96,18 @@ def name_travelers(booking_id: UUID, *, by: User, travelers: Sequence[User]) -> 
 
 
 def send_message(booking_id: UUID, *, by: User, text: str) -> Booking:
-    with locked(booking_id) as booking:
+    with locked_for(by, booking_id) as booking:
         access.require(access.may_act(by, booking))
-        text = _clean(text)
-        _require_room(booking)
+        text = clean_message(text)
+        require_room(booking)
         _receive(booking, text, by)
     return booking
 
 
 def press_button(booking_id: UUID, *, by: User, button_id: str) -> Booking:
-    with locked(booking_id) as booking:
+    with locked_for(by, booking_id) as booking:
         access.require(access.may_act(by, booking))
-        _require_room(booking)
+        require_room(booking)
         if (button := open_buttons(booking).get(button_id)) is None:
             refusal = _("That button is no longer on offer on this trip. Nothing was changed.")
             raise ConflictError("stale_button", refusal)
@@ -124,7 +126,7 @@ def select_options(
     extras: Sequence[str] | None = None,
 ) -> Booking:
     """Without `extras`, a worker then quotes the seats and bags that the request wishes for."""
-    with locked(booking_id) as booking:
+    with locked_for(by, booking_id) as booking:
         access.require(access.may_choose(by, booking))
         states = [State.CONFIRMED] if booking.is_choosing_change else CHOOSING
         require_state(
@@ -136,7 +138,8 @@ def select_options(
             extras=None if extras is None else tuple(extras),
             ground=ground and masking.mask_remark(booking, ground, field="reason"),
         )
-        people = {person.pk for person in by.people_to_book_for()} if booking.rescue else None
+        has_shares = booking.rescue and not access.is_desk_agent(by, booking)
+        people = {person.pk for person in by.people_to_book_for()} if has_shares else None
         selector.select(booking, options, choices, people)
     return booking
 
@@ -153,7 +156,7 @@ def confirm_quote(
 
     The ticket names and overlapping trips that the caller showed must still be all that there are.
     """
-    with locked(booking_id) as booking:
+    with locked_for(by, booking_id) as booking:
         access.require(access.may_confirm(by, booking))
         if Consent.objects.filter(quote__booking=booking, quote__digest=digest).exists():
             raise ConflictError("already_confirmed", _("You have already confirmed this quote."))
@@ -197,9 +200,26 @@ def decide_approval(
     return booking
 
 
+def ask_for_person(booking_id: UUID, *, by: User) -> Booking:
+    with locked_for(by, booking_id) as booking:
+        access.require(by in booking.party or access.may_act(by, booking))
+        require_room(booking)
+        audit(booking, "desk.asked", "Asked for a person", actor=by)
+        callbacks.request(booking)
+    return booking
+
+
 def _open(by: User, channel: str, travelers: Sequence[User]) -> UUID:
+    booking = begin_conversation(by, channel, travelers[0] if travelers else by)
+    if set(travelers) - {by}:
+        party.assign(booking, travelers, by=by)
+        say(booking, "party")
+        booking.save(update_fields=["traveler", "arranger"])
+    return booking.pk
+
+
+def begin_conversation(by: User, channel: str, traveler: User) -> Booking:
     """The AI notice comes before anything else."""
-    traveler = travelers[0] if travelers else by
     booking = Booking.objects.create(traveler=traveler)
     who = {"id": traveler.pk, "name": str(traveler)}
     audit(booking, "booking.opened", "A conversation began", actor=by, traveler=who)
@@ -214,14 +234,10 @@ def _open(by: User, channel: str, travelers: Sequence[User]) -> UUID:
         channel=channel,
     )
     show(booking, notice, topic="notice")
-    if set(travelers) - {by}:
-        party.assign(booking, travelers, by=by)
-        say(booking, "party")
-        booking.save(update_fields=["traveler", "arranger"])
-    return booking.pk
+    return booking
 
 
-def _clean(text: str) -> str:
+def clean_message(text: str) -> str:
     text = text.strip()
     if not any(char.isprintable() and not char.isspace() for char in text):
         raise InvalidInputError("empty_message", _("Say where and when you would like to travel."))
@@ -248,7 +264,7 @@ def _has_words(text: str) -> bool:
     return any(char.isalnum() and char not in BLANK_LETTERS for char in text)
 
 
-def _require_room(booking: Booking) -> None:
+def require_room(booking: Booking) -> None:
     if booking.state == State.CLOSED:
         raise ConflictError("closed", _("This trip is closed. Start a new one."))
     if booking.messages.filter(unread=True).count() >= MAX_UNREAD_MESSAGES:

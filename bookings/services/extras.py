@@ -10,7 +10,7 @@ from bookings.core import extras
 from bookings.core.errors import ConflictError, InvalidInputError
 from bookings.core.states import State
 from bookings.engine import access
-from bookings.engine.unit_of_work import locked
+from bookings.engine.unit_of_work import locked, locked_for
 from bookings.models import Booking, ExtrasListing, Option, Quote
 from bookings.quotes import revision
 from bookings.services.book import clean_reason, require_state
@@ -60,13 +60,13 @@ def _listing(booking: Booking, option: Option) -> ExtrasListing:
 
 
 def begin_choosing(booking_id: UUID, *, by: User, digest: str) -> None:
-    with locked(booking_id) as booking:
+    with locked_for(by, booking_id) as booking:
         _require_quote(booking, by, digest)
         listings.ask_for_quote(booking, ExtrasListing.Purpose.CHOOSING)
 
 
 def stop_choosing(booking_id: UUID, *, by: User) -> None:
-    with locked(booking_id) as booking:
+    with locked_for(by, booking_id) as booking:
         access.require(access.may_choose(by, booking))
         choosing = booking.extras_listings.filter(purpose=ExtrasListing.Purpose.CHOOSING)
         choosing.update(quote=None, purpose="")
@@ -76,7 +76,7 @@ def choose_extras(
     booking_id: UUID, *, by: User, digest: str, ids: Sequence[str], reason: str = ""
 ) -> None:
     """Quote again with exactly these. An empty `reason` leaves the one that was given before."""
-    with locked(booking_id) as booking:
+    with locked_for(by, booking_id) as booking:
         choices = _require_quote(booking, by, digest).choices
         reason = clean_reason(booking, reason) or choices.reason
         revision.choose(booking, ids, choices.replace(reason=reason))

@@ -11,7 +11,7 @@ from bookings.core.errors import ConflictError
 from bookings.core.products import PRODUCTS
 from bookings.core.states import CaseKind, State, StepStatus
 from bookings.engine import access
-from bookings.engine.unit_of_work import audit, locked
+from bookings.engine.unit_of_work import audit, locked_for
 from bookings.messaging.replies import say
 from bookings.models import Booking, Quote
 from bookings.models.speech import DESK, Remark, remark_for
@@ -23,7 +23,7 @@ MAX_REMARKS = 20
 
 def pass_on(booking_id: UUID, *, by: User, words: str, to: str) -> Booking:
     """`to` is one of `recipients`."""
-    with locked(booking_id) as booking:
+    with locked_for(by, booking_id) as booking:
         _require_listed(booking, by, words, booking.dialogue.unused)
         if to not in recipients(booking, words):
             refusal = _("No supplier can take that with this booking. Ask the travel desk.")
@@ -43,7 +43,7 @@ def pass_on(booking_id: UUID, *, by: User, words: str, to: str) -> Booking:
 
 def dismiss(booking_id: UUID, *, by: User, words: str) -> Booking:
     """Also withdraws a request that is still waiting for its booking."""
-    with locked(booking_id) as booking:
+    with locked_for(by, booking_id) as booking:
         waiting = [remark.words for remark in booking.remarks if can_withdraw(booking, remark)]
         _require_listed(booking, by, words, [*booking.dialogue.unused, *waiting])
         _forget(booking, words)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from bookings.conversation import collect
 from bookings.core import appointments, wishes
 from bookings.core.errors import ConflictError
-from bookings.engine.unit_of_work import locked, request_work
+from bookings.engine.unit_of_work import locked_for, request_work
 from bookings.models import Booking
 from bookings.services.book import require_planner, reviewed
 from travelagent.accounts.models import User
@@ -16,7 +16,7 @@ from travelagent.domain.trips import TripRequest
 
 
 def remove_wish(booking_id: UUID, *, by: User, wish_id: str) -> Booking:
-    with locked(booking_id) as booking:
+    with locked_for(by, booking_id) as booking:
         require_planner(booking, by)
         known = {wish.id: wish for wish in wishes.wishes_of(booking.request)}
         if wish_id not in known:
@@ -27,7 +27,7 @@ def remove_wish(booking_id: UUID, *, by: User, wish_id: str) -> Booking:
 
 def set_margins(booking_id: UUID, *, by: User, margins: Mapping[str, int]) -> Booking:
     """In minutes, around the trip's appointment."""
-    with locked(booking_id) as booking:
+    with locked_for(by, booking_id) as booking:
         require_planner(booking, by)
         _revise(booking, appointments.with_margins(booking.request, margins))
     return booking

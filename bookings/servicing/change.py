@@ -44,6 +44,8 @@ def changeable_parts(booking: Booking) -> list[Reservation]:
 
 def _can_change(part: Reservation) -> bool:
     """The way home can be changed after the way out was flown, and a stay extended to its end."""
+    if part.is_booked_elsewhere:
+        return False
     if isinstance(part.offer, HotelOffer) and part.traveler and part.is_secured:
         return part.quote_id is not None and part.offer.check_out >= part.traveler.today
     if not (part.offer and PRODUCTS[part.kind].exchange):

@@ -125,7 +125,7 @@ def answer(booking: Booking, case: Case, *, by: User, text: str) -> None:
     part = case.reservation
     if part and part.record and part.is_live:
         part.reread = part.record.id
-    close_case(case, text, actor=by)
+    close_case(case, text, actor=by, tell=False)
     message = say(booking, "desk_answered" if part else "personal_answer", case=case, answer=text)
     _email(booking, message, gettext_lazy("the travel desk has answered"))
 

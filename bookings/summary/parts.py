@@ -41,7 +41,8 @@ class Part:
     def templates(self) -> list[str]:
         """Those that may word its status. A kind need not word every detail of a family."""
         names = (self.status.value, self.status.family, PartStatus.CHECKING.value)
-        return [f"replies/{self.reservation.kind}/{name}.txt" for name in names]
+        own = [f"replies/{self.reservation.kind}/{name}.txt" for name in names]
+        return [f"replies/part/{self.status.value}.txt", *own]
 
     @property
     def amount(self) -> Money | None:

@@ -97,9 +97,9 @@ def receipt_of(parts: Sequence[Part]) -> Receipt:
 
 
 def _was_paid_for(part: Reservation) -> bool:
-    """Held seats were never paid for. A duplicate is left for the travel desk to account for."""
+    """Held seats were never paid for. The desk accounts for duplicates and what it recorded."""
     record = part.record
-    if record is None or part.offer is None or part.quote_id is None:
+    if not (record and part.offer and part.quote_id) or part.is_booked_elsewhere:
         return False
     if record.status in (Status.VOIDED, Status.CANCELLED):
         return not PRODUCTS[part.kind].hold or record.was_paid or bool(record.penalty)

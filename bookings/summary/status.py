@@ -28,6 +28,7 @@ class PartStatus(TextChoices):
     TICKETED = "ticketed", _("Ticketed")
     TICKETED_NO_NUMBER = "ticketed_no_number", _("Confirmed, no ticket number")
     BOOKED = "booked", _("Booked")
+    BOOKED_ELSEWHERE = "booked_elsewhere", _("Booked elsewhere, and not watched")
 
     UNCONFIRMED = "unconfirmed", _("Not confirmed")
     UNCONFIRMED_UNPAID = "unconfirmed_unpaid", _("Not confirmed")
@@ -43,6 +44,7 @@ class PartStatus(TextChoices):
     CANCELLED_CREDIT = "cancelled_credit", _("Cancelled")
     CANCELLED_PENALTY = "cancelled_penalty", _("Cancelled")
     CANCELLED_COST_UNKNOWN = "cancelled_cost_unknown", _("Cancelled")
+    CANCELLED_ELSEWHERE = "cancelled_elsewhere", _("Cancelled")
 
     AUTHORIZED = "authorized", _("Held on the card")
     CAPTURED = "captured", _("Charged")
@@ -67,6 +69,8 @@ def status_of(reservation: Reservation) -> PartStatus:
     record = reservation.record
     if record is None:
         return _without_record(reservation)
+    if reservation.is_booked_elsewhere:
+        return PartStatus.BOOKED_ELSEWHERE if record.status.live else PartStatus.CANCELLED_ELSEWHERE
     if reservation.is_in_doubt:
         return PartStatus.CHECKING_RECORD
     if reservation.lacks_seats or (record.status is Status.HELD and reservation.was_denied_seats):

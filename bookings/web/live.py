@@ -26,7 +26,7 @@ from bookings.web.forms.travelers import TravelersForm
 from bookings.web.http import PageRequest, status_of
 from bookings.web.presenters.trip import TripPage
 
-REGIONS = ("summary", "travelers", "prompt", "stage", "options", "booked", "spend")
+REGIONS = ("summary", "travelers", "prompt", "stage", "options", "booked", "help", "spend")
 
 
 @dataclass(frozen=True)

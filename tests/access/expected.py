@@ -47,7 +47,8 @@ _GROUPS = [
         api:booking-cancellation-quote api:booking-change api:booking-withdrawal
         bookings:quote_cancellation bookings:cancel bookings:ask_desk api:booking-desk-request
         bookings:remove_wish bookings:margins bookings:unused api:booking-remarks
-        bookings:add api:booking-addition bookings:choose_credit api:booking-credit
+        bookings:add api:booking-addition bookings:choose_credit
+        bookings:ask_for_person api:booking-credit
         api:booking-dismissal bookings:keep bookings:extras bookings:change bookings:mark_credit""",
     ),
     # The party that is sent has the traveler's guest in it, for whom nobody else books.
@@ -76,7 +77,12 @@ _GROUPS = [
         admin:accounts_user_import_file admin:bookings_companycard_begin
         admin:bookings_companycard_return""",
     ),
-    ((MANAGER, MANAGER), "admin:policy_rule_discard"),
+    ((MANAGER, MANAGER), "admin:policy_rule_discard bookings:desk_act bookings:desk_note"),
+    (
+        (MANAGER, NOBODY),
+        "bookings:desk_open_trip bookings:desk_record admin:bookings_booking_email",
+    ),
+    ((NOBODY, NOBODY), "bookings:desk_record_cancellation"),  # No part was booked elsewhere.
     # Unlike the admin's other forms, this one requires no field, so what is sent is saved.
     ((MANAGER | PRIVACY, MANAGER), "admin:accounts_user_change"),
 ]

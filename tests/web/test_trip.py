@@ -242,7 +242,8 @@ def test_approvers_and_staff_can_read_a_trip_but_not_act_on_it(world, role):
     trip = world.ask().choose()
     reader = Visitor(world.people[role])
 
-    assert reader.open(url_of(trip)).texts("button") == ["Sign out"]
+    of_the_desk = ["Act for the traveler"] if role == "travel_manager" else []
+    assert reader.open(url_of(trip)).texts("button") == ["Sign out", *of_the_desk]
     digest = trip["quote"]["digest"]
     assert reader.post(url_of(trip) + "confirmation/", digest=digest).status == 403
     assert reader.post(url_of(trip) + "messages/", text="cancel").status == 403

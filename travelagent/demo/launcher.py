@@ -27,6 +27,7 @@ DEFAULT_PORT = 8000
 DEFAULTS = {
     "COMPANY_NAME": "Sample Company",
     "TRAVEL_DESK_EMAIL": "travel-desk@example.com",
+    "TRAVEL_DESK_PHONE": "+1 312 555 0199",
     "SUPPLIER_TIMEOUT": "3",
     "SUPPLIER_LANDING_WINDOW": "4",
     "SUPPLIER_BACKOFF": "0.25",

@@ -14,6 +14,9 @@ from travelagent.domain.landmarks import Landmark
 from travelagent.domain.money import Money
 from travelagent.domain.value import Value, omitted_if
 
+ELSEWHERE = "elsewhere"
+"""The supplier of what the travel desk booked by other means, and recorded."""
+
 
 class Cabin(StrEnum):
     """In rising order."""
@@ -199,6 +202,11 @@ class BaseOffer(Value):
     def cost(self) -> Money:
         """What buying it adds to the supplier's bill."""
         return self.price
+
+    @property
+    def is_booked_elsewhere(self) -> bool:
+        """Its terms are then unknown, whatever its fields default to."""
+        return self.supplier == ELSEWHERE
 
     @property
     def paid_by_credit(self) -> Money:

@@ -43,6 +43,9 @@ class MessageSerializer(Serializer):
     speaker = serializers.ChoiceField(Message.Speaker.values)
     text = serializers.SerializerMethodField()
     generated = serializers.BooleanField(help_text="A language model wrote it.")
+    desk_agent = serializers.CharField(
+        allow_null=True, help_text="Who at the travel desk typed it, in the traveler's place."
+    )
     buttons = serializers.SerializerMethodField(help_text="Send one as the next message.")
 
     def get_text(self, message: Message) -> str:

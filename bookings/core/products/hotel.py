@@ -152,6 +152,8 @@ class Hotel(Product[HotelOffer]):
         return offer.room
 
     def terms(self, offer: HotelOffer) -> list[str]:
+        if offer.is_booked_elsewhere:
+            return ["The room was booked elsewhere, so its terms are not on record."]
         cancelling = "The room is prepaid and not refundable."
         if until := offer.local_free_until:
             deadline = f"{until.day} {until:%B %Y, %H:%M %Z}"

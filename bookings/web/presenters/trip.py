@@ -9,10 +9,10 @@ from django.utils import timezone
 
 from bookings.approvals import workflow
 from bookings.conversation import route
-from bookings.core.states import State
+from bookings.core.states import CaseKind, State
 from bookings.engine import access
 from bookings.engine.visibility import Visibility, Withheld
-from bookings.messaging.replies import open_buttons
+from bookings.messaging.replies import FROM_THE_DESK, open_buttons
 from bookings.models import Booking, Button, Message, Option, Reservation
 from bookings.quotes.double_booking import Overlap, overlaps_seen_by
 from bookings.servicing import cancellation, change
@@ -85,6 +85,21 @@ class TripPage:
         return access.may_choose(self.viewer, self.booking)
 
     @property
+    def works_the_desk(self) -> bool:
+        is_open = self.booking.state != State.CLOSED
+        return is_open and not self.is_traveling and access.works_the_desk(self.viewer)
+
+    @property
+    def is_desk_agent(self) -> bool:
+        return access.is_desk_agent(self.viewer, self.booking)
+
+    @property
+    def can_ask_for_person(self) -> bool:
+        is_asked = any(case.kind == CaseKind.CALLBACK for case in self.summary.cases)
+        is_theirs = self.is_traveling or (self.may_act and not self.is_desk_agent)
+        return is_theirs and not is_asked and self.booking.state != State.CLOSED
+
+    @property
     def is_traveling(self) -> bool:
         return self.viewer in self.booking.party
 
@@ -102,7 +117,7 @@ class TripPage:
 
     @property
     def can_name_travelers(self) -> bool:
-        return self.can_edit and not self.summary.reservations
+        return self.can_edit and not (self.summary.reservations or self.is_desk_agent)
 
     @property
     def can_decide(self) -> bool:
@@ -290,7 +305,11 @@ class TripPage:
 
     @cached_property
     def _last_said(self) -> Message | None:
-        return self.booking.messages.filter(speaker=Message.Speaker.AGENT).last()
+        return (
+            self.booking.messages.filter(speaker=Message.Speaker.AGENT)
+            .exclude(topic__in=FROM_THE_DESK)
+            .last()
+        )
 
     def _profile_url(self, person: User) -> str | None:
         back = {"next": self.booking.get_absolute_url()}
