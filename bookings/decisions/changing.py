@@ -43,7 +43,7 @@ def swaps(snapshot: Snapshot) -> list[Swap]:
     new = [part for part in snapshot.parts if part.quote == snapshot.quote]
     given_up = {*snapshot.releases}
     for part in new:
-        if part.replaces and (part.change_cost is not None or snapshot.item(part.replaces).agreed):
+        if part.replaces and (part.change_cost is not None or not part.product.is_transport):
             given_up.add(part.replaces)
     old = [part for part in snapshot.parts if part.id in given_up]
     return [

@@ -189,7 +189,8 @@ class Snapshot(Value):
         """The change that took this ticket over."""
         if item.status is not Status.EXCHANGED:
             return None
-        return next(part for part in self.parts if part.replaces == item.id and part.status)
+        exchanges = (part for part in self.parts if part.change_cost is not None and part.status)
+        return next(part for part in exchanges if part.replaces == item.id)
 
     def holder(self, item: Item) -> Item:
         """The item itself, or after changes, the one that has its order now."""

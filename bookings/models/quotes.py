@@ -46,6 +46,11 @@ class Line(Value):
         return self.replace(offer=self.offer.with_extras(extras))
 
 
+def total_to_pay(lines: Iterable[Line], currency: str) -> Money:
+    """What a change to cheaper flights brings back goes to the charge that paid for them."""
+    return Money.total((line.to_pay for line in lines if line.to_pay.amount > 0), currency)
+
+
 class Release(Value):
     """A ticket or a room that is given up, once all that is new for its traveler is secured."""
 

@@ -7,7 +7,7 @@ from django.db.models import TextChoices
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from bookings.models.quotes import Amendment, Line, Release
+from bookings.models.quotes import Amendment, Line, Release, total_to_pay
 from travelagent.domain.money import Money
 from travelagent.domain.offers import AnyOffer, Offer
 from travelagent.domain.value import Value
@@ -82,7 +82,7 @@ class Remedy(Value):
     @property
     def cost(self) -> Money:
         """What its quote will total."""
-        return max(self._balance, self._balance * 0)
+        return total_to_pay(self.lines, self.currency)
 
     @property
     def refund(self) -> Money:

@@ -15,7 +15,7 @@ from pydantic_core import to_json
 from bookings.core.errors import ConflictError, InvalidInputError
 from bookings.engine.unit_of_work import audit, audit_decision
 from bookings.models import Booking, Choices, Line, Quote, Reservation
-from bookings.models.quotes import Amendment
+from bookings.models.quotes import Amendment, total_to_pay
 from bookings.quotes import airline_credits, amending, extras, omitted_documents
 from bookings.quotes.terms import terms_of
 from bookings.shopping import policy_gate
@@ -193,8 +193,8 @@ def issue_quote(
     booking: Booking, assessment: Assessment, amendment: Amendment | None = None
 ) -> None:
     note_verdict(booking, assessment)
-    lines, nothing = assessment.lines, Money.of(0, settings.COMPANY_CURRENCY)
-    total = max(Money.total((line.to_pay for line in lines), nothing.currency), nothing)
+    lines = assessment.lines
+    total = total_to_pay(lines, settings.COMPANY_CURRENCY)
     content: dict[str, Any] = {
         "booking": str(booking.pk),
         # Choosing the same options again makes a new quote, which old consent does not cover.

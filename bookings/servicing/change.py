@@ -159,6 +159,8 @@ def ask_for_nights(
         raise InvalidInputError(
             "bad_stay", _("Add nights at one end of this stay, and then at the other.")
         )
+    if extra is None:
+        _require_no_other_room(booking, part, part.traveler, stay)
     require_ahead(booking, (extra or stay).check_in)
     query = part.search.query.replace(**(extra or stay)._asdict())
     like = part.slot if extra else ""
@@ -177,6 +179,14 @@ def _extra_nights(booking: Booking, guest: User, stay: Stay) -> Stay | None:
         )
     extra = Stay(missing[0], missing[-1] + DAY)
     return extra if (extra.check_out - extra.check_in).days == len(missing) else None
+
+
+def _require_no_other_room(booking: Booking, part: Reservation, guest: User, stay: Stay) -> None:
+    for bed in TripSummary(booking).timeline_of(guest).beds:
+        is_clash = bed.check_in < stay.check_out and stay.check_in < bed.check_out
+        if is_clash and bed is not part.offer and not booking.request.stops:
+            clash = _("A room at %(hotel)s is booked on some of those nights already.")
+            raise ConflictError("already_booked", clash % {"hotel": bed.name})
 
 
 def require_length(stay: Stay) -> None:

@@ -37,6 +37,9 @@ def test_a_guest_who_has_checked_in_extends_twice_and_keeps_tonights_bed(world):
     for check_out in ("2027-02-13", "2027-02-14"):
         take(trip.do("change", room | {"check_out": check_out}))
     assert nights(trip) == [("09", "12"), ("12", "13"), ("13", "14")]
+    over_another = {"check_in": "2027-02-12", "check_out": "2027-02-13"}
+    refusal = trip.post("change", {"reservation": trip.part("hotel")["id"], **over_another})
+    assert refusal.data["code"] == "already_booked"
 
 
 def test_everyone_in_a_party_gets_the_extra_night(world):

@@ -154,6 +154,17 @@ def test_the_nights_move_with_the_flight_unless_that_would_forfeit_the_room(worl
     assert nights(trip) == [(after, "12")]
 
 
+def test_what_a_cheaper_flight_brings_back_is_not_taken_off_the_rooms_charge(world):
+    trip = world.booked("refundable")
+    cancel_at_the_hotel(world.sandbox, world.sandbox.ledger()["hotels"][0])
+    disrupt(trip, slice=1, minutes=DAY)
+    world.wait(days=8)
+    option = remedy(trip, "change")
+    flight, room = (amount(part["cost"]) for part in option["remedy"]["parts"])
+    assert flight < 0 < room == amount(trip.select(option)["quote"]["total"])
+    assert_is_put_right(trip.confirm())
+
+
 def test_a_room_that_its_hotel_cancels_is_replaced(world):
     trip = world.booked()
     cancel_at_the_hotel(world.sandbox, world.sandbox.ledger()["hotels"][0])

@@ -153,6 +153,7 @@ FLIGHT_AT = {
     for order in (VOIDABLE, GDS_ORDERS[0], *GDS_ORDERS[2:4])
 }
 
+STRANDED = [EXCHANGE_AND_MOVE_THE_ROOM, NEW_TICKET_AND_A_NIGHT, EXCHANGE_FOR_TWO]
 CONFIRMED = [
     Confirmed(VOIDABLE),
     Confirmed(replace(WITH_A_PENALTY, room="prepaid")),

@@ -93,7 +93,11 @@ class Trial:
         ]
         # Of several attempts to add the same thing, only the last can stand.
         asked = (part for change in self.story.changes for part in change.additions)
-        added = {(part.traveler, part.name, part.nights): part for part in asked}
+        replaced = {new.part.slot for new in self.story.replacements}
+        added = {
+            (part.traveler, part.name, part.nights, part.slot in replaced and part.slot): part
+            for part in asked
+        }
         parts = [*parts, *filter(self._was_added, added.values())]
         changed = [replacement.part for replacement in self.story.replacements]
         return [

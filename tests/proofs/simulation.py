@@ -20,7 +20,7 @@ from bookings.operations import reconciliation
 from bookings.providers import registry
 from bookings.services import book, desk
 from tests.proofs import ledger, person, statements
-from tests.proofs.amendments import CONFIRMED, Confirmed
+from tests.proofs.amendments import CONFIRMED, STRANDED, Confirmed
 from tests.proofs.enumeration import outcomes_of
 from tests.proofs.orders import (
     CREDIT_ORDERS,
@@ -57,6 +57,7 @@ ALL_ORDERS = [
     *EXTRAS_ORDERS,
     EXTRAS_ORDERS[0].for_two(),
     *CREDIT_ORDERS,
+    *STRANDED,
 ]
 STORMY_MOVES = 40
 JUMPS = [-20, 5, 200, 400, 1900, 6 * 3600]
@@ -90,6 +91,8 @@ class Simulation:
     def run(self):
         for trip in self.trips:
             self.order.consent(trip)
+            if self.order.takes_first_remedy:
+                self.afterwards.first_remedy_quote = trip.row.quote
         for _ in range(self.random.randint(1, 4)):
             self.arm()
         moves = {

@@ -5,7 +5,7 @@ from collections import Counter, namedtuple
 
 import pytest
 
-from tests.proofs.amendments import CONFIRMED
+from tests.proofs.amendments import Confirmed
 from tests.proofs.simulation import ALL_ORDERS, Simulation, order_for
 from tests.world import open_world
 
@@ -36,7 +36,10 @@ def simulate(seeds):
     order = order_for(seeds[0])
     roles = ["arranger"] if order.party else ["traveler", "colleague"]
     with open_world(compact=True, **order.settings) as world:
-        trips = [order.quote(world, role) for role in roles[: 1 if order in CONFIRMED else None]]
+        trips = [
+            order.quote(world, role)
+            for role in roles[: 1 if isinstance(order, Confirmed) else None]
+        ]
         for seed in seeds:
             with world.rewinding():
                 simulation = Simulation(world, trips, seed)
@@ -57,7 +60,7 @@ def check(seeds, record_property):
 
 @pytest.mark.long
 def test_a_few_storms_reach_changes_cancellations_and_refunds(record_property):
-    reach = check([41, 301], record_property)
+    reach = check([77, 108], record_property)
     assert reach.keys() >= {"flight.change", "hotel.cancel, by consent", "payment.refund"}
 
 
