@@ -24,4 +24,5 @@ def cheapest_compliant(booking: Booking, quote: Quote) -> Alternative | None:
     nothing = quote.total * 0
     total = max(Money.total((line.cost for line in picks), nothing.currency), nothing)
     names = tuple(dict.fromkeys(line.offer.name for line in picks))
-    return Alternative(names=names, total=total, saving=max(quote.total - total, nothing))
+    before_credit = Money.total((line.cost for line in quote.lines), nothing.currency)
+    return Alternative(names=names, total=total, saving=max(before_credit - total, nothing))

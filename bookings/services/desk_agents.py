@@ -68,7 +68,7 @@ def write_to_travelers(booking_id: UUID, *, by: User, text: str) -> None:
 
 
 @as_company()
-def _tell(booking: Booking, topic: str, agent: User, **context: str) -> None:
-    message = say(booking, topic, agent=agent, **context)
+def _tell(booking: Booking, topic: str, agent: User, words: str = "") -> None:
+    message = say(booking, topic, agent=agent, words=words)
     subject = _("from %(name)s at the travel desk") % {"name": agent}
     notices.send(booking, message, subject=subject, link_label=_("See the trip"))

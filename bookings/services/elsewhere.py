@@ -24,6 +24,7 @@ from travelagent.accounts.models import User
 from travelagent.domain.money import Money
 from travelagent.domain.offers import AnyOffer
 from travelagent.domain.trips import Place, TripKind
+from travelagent.formats import joined
 from travelagent.suppliers.protocols import Record, Status
 
 MAX_RECORDED = 30
@@ -107,18 +108,26 @@ def _require_new(booking: Booking, traveler: User, offer: AnyOffer) -> None:
 def _replaced(
     booking: Booking, traveler: User, offer: AnyOffer, replaces: int | None
 ) -> Reservation | None:
-    """A new ticket stands for the old one's last journeys, so it must end where they do."""
+    """A new ticket stands for the old one's last journeys, so it needs all that are ahead."""
     if replaces is None:
         return None
     old = next((part for part in replaceable_tickets(booking) if part.pk == replaces), None)
     if old is None or old.offer is None or old.traveler != traveler:
         raise InvalidInputError("wrong_part", _("That is not one of this traveler’s tickets."))
-    if not are_close(offer.places[1], old.offer.places[1]):
+    journeys = timeline_of(booking.all_reservations(), traveler.pk).journeys
+    ahead = [
+        journey.flights.last.destination
+        for journey in journeys
+        if journey.ticket == old and journey.position is not None
+        if journey.lost or journey.flights.first.departs_at > timezone.now()
+    ] or [old.offer.places[1]]
+    ends = [journey.last.destination for journey in offer.journeys]
+    if len(ends) != len(ahead) or not are_close(ends[-1], ahead[-1]):
         refusal = _(
-            "The ticket that it replaces ends at %(airport)s. "
-            "List every flight that is still to be flown, also any that stays on that ticket."
+            "The ticket that it replaces still goes to %(airports)s. "
+            "List the flights of each of those journeys, also any that stay on that ticket."
         )
-        raise InvalidInputError("incomplete", refusal % {"airport": old.offer.places[1]})
+        raise InvalidInputError("incomplete", refusal % {"airports": joined(ahead)})
     return old
 
 

@@ -50,6 +50,12 @@ class Part:
         return self.reservation.paid if self.reservation.is_live else None
 
     @property
+    def price(self) -> Money:
+        """What was paid for it, in money and in airline credit."""
+        paid, record = self.reservation.paid, self.reservation.record
+        return paid + record.paid_by_credit if record and record.paid_by_credit else paid
+
+    @property
     def exists(self) -> bool:
         """Whether it exists at the supplier, may exist, or once did."""
         return self.status is not PartStatus.UNBOOKED

@@ -11,7 +11,7 @@ from tests.bookings.credits import choose_credit, earn_credit, quote_fare, quote
 from tests.bookings.money import amount, at_suppliers, on_the_card
 from tests.proofs.orders import verdict
 from tests.web.pages import Visitor, url_of
-from tests.world import FLIGHT_ONLY
+from tests.world import FARES, FLIGHT_ONLY
 from travelagent.suppliers.duffel.airline_credits import Pricing
 
 CREDIT = Decimal("525.80")
@@ -99,6 +99,20 @@ def test_a_credit_that_the_airline_refuses_asks_again_before_the_card_pays_more(
     assert (trip["state"], total(trip), on_the_card(world)) == ("quoted", SEMI_FLEX, CREDIT)
     assert "does not take the United Airlines flight credit" in trip.last_words
     assert (trip.confirm()["state"], verdict(trip)) == ("confirmed", [])
+
+
+def test_a_credit_is_untouched_by_a_booking_that_fails_before_its_ticket(world):
+    trip = quote_with_credit(world, "penalty", "refundable")
+    world.arm("hotel.book", "refuse")
+    assert (trip.confirm()["state"], unused(), verdict(trip)) == ("rolled_back", [CREDIT], [])
+
+
+def test_each_of_a_party_spends_only_their_own_credit(world):
+    earn_credit(world)
+    trip = world.ask(FLIGHT_ONLY, role="arranger", travelers=["traveler", "colleague"])
+    trip.select(trip.find("flight", FARES["penalty"]), reason="It fits.")
+    assert total(trip) == 2 * SEMI_FLEX - CREDIT
+    assert (trip.confirm()["state"], unused(), verdict(trip)) == ("confirmed", [], [])
 
 
 def test_a_credit_that_costs_a_fee_to_use_covers_nothing():

@@ -18,6 +18,7 @@ from tests.world import FLIGHT_ONLY, Trip
 from travelagent.suppliers.protocols import Exchange, FlightQuery, Leg, Operation, Write
 
 DESK = "travel_manager"
+WAY_OUT = "DL 481 ORD SFO 2027-02-09 09:00 11:20"
 WAY_HOME = "DL 482 SFO ORD 2027-02-12 09:00 15:20"
 
 
@@ -125,7 +126,7 @@ def test_a_flight_booked_elsewhere_ends_the_problem_and_charges_nothing(world, d
     broken, charged = trip.part("flight"), on_the_card(world)
     assert disrupt(trip, cancelled=True, slice=1) == ["flight_cancelled"]
 
-    record(desk, trip, flights=WAY_HOME, replaces=broken["id"])
+    record(desk, trip, flights=f"{WAY_OUT}\n{WAY_HOME}", replaces=broken["id"])
 
     assert (codes(trip), on_the_card(world)) == ([], charged)
     assert "DL482, reference ELSE42, is booked elsewhere" in latest_mail().text
@@ -172,7 +173,8 @@ def test_flights_that_cannot_be_right_are_refused_with_the_cause(world, desk):
         "DL 482 SFO QQQ 2027-02-12 09:00 15:20": "No airport has the code QQQ",
         "DL 482 SFO ORD 2027-02-12 22:30 04:45": "must land at another airport, within 24 hours",
         f"{WAY_HOME}\n{WAY_HOME}": "leaves before the flight above it has landed",
-        "DL 481 ORD SFO 2027-02-09 09:00 11:20": "The ticket that it replaces ends at ORD",
+        WAY_OUT: "The ticket that it replaces still goes to SFO and ORD",
+        WAY_HOME: "The ticket that it replaces still goes to SFO and ORD",
     }
     for flights, cause in refusals.items():
         assert cause in record(desk, trip, flights=flights, replaces=trip.part("flight")["id"]).text

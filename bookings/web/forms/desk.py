@@ -119,7 +119,7 @@ class FlightsElsewhereForm(ElsewhereForm):
         coerce=int,
         empty_value=None,
         required=False,
-        help_text=_("That ticket is not cancelled. Cancel it on the trip’s page for its refund."),
+        help_text=_("That ticket is not cancelled. Cancel it if none of its flights is needed."),
     )
 
     def __init__(self, booking: Booking, data: QueryDict | None) -> None:

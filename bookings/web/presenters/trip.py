@@ -213,7 +213,7 @@ class TripPage:
     def request_form(self) -> RequestForm | None:
         """It opens by itself after a message that could not be read."""
         is_needed = self._last_said is not None and self._last_said.topic == route.UNREADABLE
-        if not (is_needed and self.can_edit):
+        if self.booking.busy or not (is_needed and self.can_edit):
             return None
         return RequestForm(self.booking.request)
 
