@@ -1,7 +1,7 @@
 """Removes a person from other people's bookings, where they approved, helped or were named."""
 
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache, partial
 from typing import Any
 
@@ -170,12 +170,24 @@ class Mentions:
         closings = (event["payload"] or {} for event in events if event["type"] == "case.closed")
         return [closing["case"] for closing in closings if closing.get("actor") == self._person.pk]
 
+    def _words_at_the_desk(self) -> Iterator[str]:
+        """Travelers were sent them. An e-mail may have each line in a paragraph of its own."""
+        for event in (event for chain in self.chains for event in payloads.readable_events(chain)):
+            payload = event["payload"] or {}
+            is_theirs = payload.get("actor") == self._person.pk
+            if is_theirs and event["type"] in ("case.action", "desk.wrote"):
+                text = payload.get("text", "")
+                yield from filter(str.strip, (text, *text.splitlines()))
+
     def _phrase_pattern(self) -> re.Pattern[str]:
-        """Their comments, phone and addresses."""
+        """Their comments, their words at the travel desk, their phone and their addresses."""
         approvals = Approval.objects.filter(decided_by=self._person).exclude(comment="")
         phrases = {
             comment if len(comment) >= SHORTEST_BARE_COMMENT else f"“{comment}”"
-            for comment in approvals.values_list("comment", flat=True)
+            for comment in (
+                *approvals.values_list("comment", flat=True),
+                *self._words_at_the_desk(),
+            )
         }
         folded = (" ".join(text.split()) for text in {*phrases, self._person.phone} if text.strip())
         forms = {form for text in folded for form in (text, escape(text))}

@@ -74,6 +74,11 @@ class Target:
             "messages_create": ("offered", {"message": "anything cheaper?"}),
             "selection_create": ("offered", selection),
             "confirmation_create": ("quoted", {"quote": trips["quoted"]["quote"]["digest"]}),
+            "credit_create": ("quoted", {"quote": trips["quoted"]["quote"]["digest"], "use": True}),
+            "addition_create": (
+                "confirmed",
+                {"origin": "SFO", "destination": "LAX", "depart_date": "2027-03-10"},
+            ),
             "approval_create": ("waiting", {**decision, "comment": ""}),
             "cancellation_quote_create": ("confirmed", {"reservations": [part]}),
             "cancellation_create": ("cancelling", cancellation),
