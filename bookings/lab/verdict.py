@@ -67,7 +67,7 @@ def judge(ledger: Ledger, account: Account) -> Verdict:
         live.remove(CHARGE)
     problems = [*_left_over(live, booked=ticket and room), *_overspent(ledger, account)]
     tickets = (flight for flight in ledger["flights"] if flight["status"] == "ticketed")
-    if is_grounded := any("UN" in flight["segments"] for flight in tickets):
+    if is_grounded := any("UN" in flight.get("segments", ()) for flight in tickets):
         problems.append("The airline has cancelled the flight, and there is no other.")
     booked = ticket and room and not is_grounded
     if account.says_booked is not None and account.says_booked != booked:

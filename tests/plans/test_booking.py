@@ -117,4 +117,4 @@ def test_words_single_out_a_plans_parts_by_city_and_direction(world):
     }.items():
         lines = trip.say(words)["cancellation_quote"]["lines"]
         assert {line["reservation"] for line in lines} == parts, words
-    assert "use “Change” beside it" in trip.say("Move my flight home to 9 May").last_words
+    assert trip.say("Move my flight home to 9 May")["change"]["reservation"] == home
