@@ -31,6 +31,7 @@ def context(booking: Booking) -> Context:
         locale=traveler.locale or None,
         currency=settings.COMPANY_CURRENCY,
         options=tuple(ShownOption(id=str(option.pk), offer=option.offer) for option in options),
+        is_booked=booking.state == State.CONFIRMED,
     )
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from django.conf import settings
 from django.urls import reverse
 
-from bookings.conversation import alterations, amend, answer, cancel, collect, unused
+from bookings.conversation import alterations, amend, answer, cancel, collect, repeat, unused
 from bookings.core import timing
 from bookings.core.states import State
 from bookings.engine.jobs import Continue, Job, Next
@@ -16,13 +16,13 @@ from bookings.engine.unit_of_work import audit_decision
 from bookings.messaging import rewording
 from bookings.messaging.replies import open_buttons, say
 from bookings.models import Booking, Button, Message
-from bookings.models.booking import PLANNING
+from bookings.models.transitions import PLANNING
 from bookings.quotes import selector
 from bookings.servicing import callbacks, cancellation, desk_requests
 from bookings.shopping import flexible_dates, policy_gate, refine, summarize
 from bookings.shopping.plans import relaxation
 from bookings.shopping.plans.showing import ShownPlan, shown_plans
-from travelagent.assistant import Intent, Reader, phrases, questions
+from travelagent.assistant import Dialogue, Intent, Reader, phrases, questions, understand
 from travelagent.assistant.phrases import Phrase
 from travelagent.assistant.reading import Reading, circumstances, read
 
@@ -131,14 +131,25 @@ def _follow(booking: Booking, phrase: Phrase, text: str) -> None:
             say(booking, "help")
         case Phrase.AGREEMENT | Phrase.PLEASANTRY:
             return _prompt(booking, agreed=phrase is Phrase.AGREEMENT)
+        case Phrase.REBOOK:
+            amend.rebook(booking)
         case Phrase.SEARCH_AGAIN if booking.has_problems:
             amend.rebook(booking, afresh=True)
         case _ if not can_plan(booking):
             say(booking, "cannot_change")
+        case Phrase.AS_BEFORE:
+            return _repeat_a_trip(booking, text)
         case _:
             return _steer(booking, phrase)
     collect.repeat_question(booking)
     return None
+
+
+def _repeat_a_trip(booking: Booking, text: str) -> None:
+    """Whatever else the message states wins over the earlier trip."""
+    stated = understand(text, Dialogue(), collect.context(booking).replace(home_airport=None))
+    unused.report(booking, stated.unused)
+    repeat.as_before(booking, text, stated.dialogue.request)
 
 
 def _steer(booking: Booking, phrase: Phrase) -> None:

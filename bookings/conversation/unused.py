@@ -6,7 +6,7 @@ from bookings.engine.unit_of_work import audit
 from bookings.messaging.replies import say
 from bookings.models import Booking, Message
 from bookings.models.speech import ReplyPart
-from travelagent.assistant.phrases import plain
+from travelagent.assistant.languages import plain
 
 MAX_QUOTED = 5
 """In one reply. The page and the API list them all."""

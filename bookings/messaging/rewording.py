@@ -22,6 +22,7 @@ def configured_model() -> Model | None:
     if not settings.OPENAI_MODEL:
         return None
     return Model(
+        reasoning_effort=settings.MODEL_REASONING_EFFORT or None,
         name=settings.OPENAI_MODEL,
         api_key=settings.OPENAI_API_KEY,
         base_url=settings.OPENAI_BASE_URL or None,

@@ -15,7 +15,6 @@ from bookings.core.states import CancellationStatus, ChangeStatus, DesiredState,
 from bookings.models.fields import ValueField
 from bookings.models.speech import Advice, PendingReply, Remark
 from bookings.models.tracking import TrackedModel
-from bookings.models.transitions import PLANNING as PLANNING
 from bookings.models.transitions import Transitions
 from travelagent.accounts.models import User
 from travelagent.assistant import Dialogue

@@ -1,7 +1,7 @@
 """A loopback server that plays an OpenAI-compatible model from a script.
 
 with ModelServer() as server:
-    server.propose(destination="Boston")
+    server.propose(places=[place("Boston")])
     understand("to Boston", dialogue, context, server.model())
     assert server.requests[0]["messages"][-1]["content"] == "to Boston"
 """
@@ -41,6 +41,18 @@ def completion(content, *, refusal=None, finish_reason="stop"):
             }
         )
     )
+
+
+def place(words, role="destination", city=None, country="US", **more):
+    return {"words": words, "role": role, "city": city or words, "country": country, **more}
+
+
+def day(words, role="depart", **parts):
+    return {"words": words, "role": role, **parts}
+
+
+def wish(words, field, value=None, **more):
+    return {"words": words, "field": field, "value": value, **more}
 
 
 def error(status):

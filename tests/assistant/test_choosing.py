@@ -94,7 +94,8 @@ def test_a_wrong_time_chooses_nothing_and_gives_the_real_one():
     result = choose("Take the Southwest one at 9")
     assert result.chosen == ()
     assert [problem.text for problem in result.problems] == [
-        "No shown flight leaves at 9: the Southwest Airlines one leaves at 08:35."
+        "None of the first flights that I listed leaves at 9:00: the Southwest Airlines one leaves "
+        "at 08:35. Any other can be chosen from the page's list."
     ]
 
 

@@ -6,7 +6,6 @@ from tests.assistant.conversation import codes, trip
 from tests.assistant.test_stops import ask, tour
 
 TOUR = "ORD to Boston on 3 May, then New York, home on the 8th"
-UNPLACED = "ORD to Denver on 3 May, plus a day in Boston, home on the 8th"
 
 
 @pytest.mark.parametrize(
@@ -21,34 +20,18 @@ UNPLACED = "ORD to Denver on 3 May, plus a day in Boston, home on the 8th"
         "a hotel in Boston but not in New York",
     ],
 )
-def test_declining_one_citys_hotel_keeps_them_all_and_asks(words):
+def test_one_citys_hotel_can_be_declined(words):
     for result in (ask(f"{TOUR}, {words}"), ask(TOUR, words)):
-        assert result.dialogue.request == ask(TOUR).dialogue.request
-        assert "every city or in none, so I cannot leave out only New York." in (
-            result.dialogue.question.text
-        )
+        request = result.dialogue.request
+        assert (request.kind, [stop.hotel for stop in request.stops]) == ("both", [True, False])
+        assert (tour(result), result.asks) == ("Boston 3 > New York, home 8", ())
 
 
 @pytest.mark.parametrize("words", ["no hotels", "no hotel in Boston or New York"])
-def test_declining_every_hotel_asks_nothing(words):
+def test_declining_every_hotel_leaves_the_flights(words):
     for result in (ask(f"{TOUR}, {words}"), ask(TOUR, "no hotel in Boston", words)):
         assert (result.dialogue.request.kind, result.asks) == ("flight", ())
         assert tour(result) == "Boston 3 > New York, home 8"
-
-
-def test_the_question_about_hotels_stays_as_long_as_its_city():
-    start = "Boston, Denver and Miami, 3-9 May, no hotel in Denver"
-    assert (ask(start, "drop Miami").asks, ask(start, "drop Denver").asks) == (("hotels",), ())
-
-
-def test_the_traveler_is_told_and_can_go_on_either_way(small_world):
-    booking = small_world.ask(f"{TOUR}, no hotel needed in New York")
-    assert "a hotel in every city or in none" in booking.last_words
-    assert booking.say("Hotels in every city")["options"]
-    assert booking.row.request.kind == "both"
-    assert "leave out only Boston" in booking.say("staying with friends in Boston").last_words
-    assert booking.say("no hotels")["options"]
-    assert booking.row.request.kind == "flight"
 
 
 @pytest.mark.parametrize(
@@ -96,22 +79,9 @@ def test_every_city_is_read_in_its_order(text, nights):
     assert tour(ask(*text.split("|"))) == f"{stops}, home 8"
 
 
-def test_a_city_that_ends_up_nowhere_is_asked_about():
-    assert ask(UNPLACED).dialogue.question.text.startswith("You also named Boston")
-    for answer, expected in (("yes", "Denver 3 > Boston, home 8"), ("no", ", home 8")):
-        result = ask(UNPLACED, answer)
-        assert (tour(result), result.asks) == (expected, ())
-
-
-@pytest.mark.parametrize(
-    "words",
-    [
-        "via Boston",
-        "not Boston",
-        "to meet the Boston team",
-        "my colleague is in Boston",
-        "KTN TT55K4Q21",
-    ],
-)
-def test_a_city_that_is_named_for_another_reason_is_not_asked_about(words):
-    assert "left_out" not in ask(f"ORD to Denver on 3 May, {words}").asks
+def test_a_city_that_ends_up_nowhere_is_shown_as_not_used():
+    result = ask("ORD to Denver on 3 May, home on the 8th. Boston would be good")
+    assert (result.dialogue.request.destination.city, result.unused) == (
+        "Denver",
+        ("Boston",),
+    )

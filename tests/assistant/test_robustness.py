@@ -1,16 +1,22 @@
 """No text makes the assistant raise, and none makes it call an impossible trip complete."""
 
+from types import SimpleNamespace
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.assistant.conversation import TODAY
 from tests.assistant.test_choosing import OFFERS
-from travelagent.assistant import Context, Dialogue, ShownOption, grammar, understand
-from travelagent.assistant.grammar.message import tidy
-from travelagent.assistant.proposal import Proposal
-from travelagent.assistant.resolve import apply_proposal
-from travelagent.assistant.resolve.completion import complete
-from travelagent.assistant.resolve.draft import Draft
+from travelagent.assistant import Context, Dialogue, Model, ShownOption, understand
+from travelagent.assistant.grammar.tokens import unwrapped
+from travelagent.assistant.model.form import (
+    BudgetEntry,
+    DayEntry,
+    Form,
+    PlaceEntry,
+    TimeEntry,
+    WishEntry,
+)
 
 PHRASES = """Denver to Boston
 |from|to|in|on|for|at|the|and|or|not|,|.|-|/|?|\n|Chicago|Portland|Texas
@@ -22,6 +28,7 @@ PHRASES = """Denver to Boston
 |the Monday|after|be there|meeting|night|weekend|leaving|the last|the other way round|not United
 |then|add|drop|Miami|instead of|in each|at least|any order|3 cities in|5-day trip|shared room
 |our dog|Thai food|drive|more|a day|two thousand
+|near|project|aisle|2 bags|half|conference|the day before|red eye|nicht|nach|à|ב|ללונדון
 |first|cheapest|option|one|no wait|İ|ß|٣|½"""
 phrases = st.sampled_from(PHRASES.replace("\n|", "|").split("|"))
 messages = st.lists(phrases, min_size=1, max_size=8).map(" ".join)
@@ -84,29 +91,38 @@ def test_a_request_with_no_question_can_always_be_searched(start, conversation, 
 
 @quick
 @given(messages)
-def test_the_grammar_quotes_only_what_was_typed(text):
-    _, dropped = grammar.propose(text, Dialogue()).supported_by(tidy(text))
-    assert dropped == ()
-
-
-def stated(values):
-    return st.fixed_dictionaries({"quote": messages, "value": values})
-
-
-QUOTED = """origin destination place hotel_place depart_date return_date check_in check_out date
-    budget airline arrive_date occasion other_date instead_of further_stop"""
-proposals = st.fixed_dictionaries(
-    {},
-    optional=dict.fromkeys(QUOTED.split(), phrases | messages)
-    | dict.fromkeys(["nights", "passengers"], stated(st.integers()))
-    | dict.fromkeys(["flight", "hotel", "round_trip"], stated(st.booleans())),
-).map(Proposal.model_validate)
+def test_the_words_shown_as_not_used_are_the_travelers_own(text):
+    unused = understand(text, Dialogue(), Context(today=TODAY)).unused
+    assert all(piece in unwrapped(text) and len(piece.split()) <= 12 for piece in unused)
 
 
 @settings(quick, max_examples=150)
-@given(st.sampled_from(STARTS), proposals, contexts)
-def test_no_proposal_that_a_model_could_make_raises(start, proposal, context):
-    draft = Draft(understand(start, Dialogue(), context).dialogue, context)
-    apply_proposal(draft, proposal)
-    complete(draft)
-    assert_sound(draft.dialogue)
+@given(st.sampled_from(STARTS), messages, st.data(), contexts)
+def test_no_form_that_a_model_could_fill_in_raises(start, text, data, context):
+    words = st.sampled_from(text.split() or [""])
+    numbers = st.none() | st.integers(-(10**6), 10**6) | st.integers(0, 31)
+    values = st.sampled_from([None, "first", "UA", "3", "aisle", "gym", "17:30", "Boston", "US"])
+    parts = dict.fromkeys(["year", "month", "day", "week_of_year", "offset"], numbers)
+    entries = {
+        "places": st.builds(
+            PlaceEntry,
+            words=words,
+            city=phrases,
+            country=values.map(str),
+            airport=values,
+            nights=numbers,
+        ),
+        "days": st.builds(DayEntry, words=words, weekday=..., week=..., counted_from=..., **parts),
+        "times": st.builds(TimeEntry, words=words, clock=values, part_of_day=...),
+        "budgets": st.builds(BudgetEntry, words=words, currency=values),
+        "wishes": st.builds(WishEntry, words=words, value=values, wanted=..., direction=...),
+    }
+    form = Form(**{name: data.draw(st.lists(entry, max_size=3)) for name, entry in entries.items()})
+
+    class Scripted(Model):
+        def _complete(self, *conversation):
+            choice = SimpleNamespace(message=SimpleNamespace(parsed=form))
+            return SimpleNamespace(choices=[choice], model="any", system_fingerprint=None)
+
+    dialogue = understand(start, Dialogue(), context).dialogue
+    assert_sound(understand(text, dialogue, context, Scripted(name="any", api_key="")).dialogue)

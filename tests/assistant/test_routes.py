@@ -78,27 +78,62 @@ def test_going_home_is_a_journey_of_its_own(text):
 
 
 @pytest.mark.parametrize(
-    "more",
+    "messages",
     [
-        ", returning from Austin",
-        ", back to Austin",
-        ", Austin to Denver",
+        ["Denver to Boston on 9 Feb, returning from Austin on 12 Feb"],
+        ["Denver to Boston on 9 Feb, Austin to Denver on 12 Feb"],
+        ["Denver to Boston 9-12 Feb", "fly back from Austin"],
+        ["Denver to Boston on 9 Feb. I ride down to Austin, and fly home from there on the 12th"],
     ],
 )
-def test_a_way_home_by_another_city_is_refused_and_its_day_is_not_taken_for_the_return(more):
-    result = say(f"Denver to Boston on 9 Feb{more} on 12 Feb")
-    assert trip(result) == "Denver (DEN) > Boston (BOS), 2027-02-09"
-    assert (codes(result), result.asks) == (["several_destinations"], ("return_date",))
+def test_a_way_home_from_another_city_is_an_open_jaw(messages):
+    result = say(*messages)
+    assert trip(result) == "Denver (DEN) > Boston (BOS), 2027-02-09, 2027-02-12"
+    assert (result.dialogue.request.return_from.city, result.asks) == ("Austin", ())
 
 
-def test_coming_back_from_another_city_does_not_change_the_destination():
-    result = say("Denver to Boston 9-12 Feb", "fly back from Austin")
-    assert result.dialogue.request.destination.city == "Boston"
-    assert codes(result) == ["several_destinations"]
+def test_a_way_home_from_another_airport_is_one_too():
+    assert say("JFK to LHR 9 Feb, LGW to JFK 12 Feb").dialogue.request.return_from.code == "LGW"
 
 
-def test_coming_back_from_another_airport_is_refused_and_not_ignored():
-    assert codes(say("JFK to LHR 9 Feb, LGW to JFK 12 Feb")) == ["several_destinations"]
+def test_a_way_home_to_another_city_is_refused_and_not_ignored():
+    assert codes(say("Denver to Boston on 9 Feb, back to Austin on 12 Feb")) == [
+        "several_destinations"
+    ]
+
+
+def test_someone_who_is_stuck_leaves_from_there():
+    result = say("I'm stuck at SFO, need to get home to Chicago tonight", home_airport="ORD")
+    assert trip(result) == "San Francisco (SFO) > Chicago (ORD), 2026-12-25"
+
+
+@pytest.mark.parametrize("text", ["I have a meeting in Miami", "Miami", "I need to go to Miami"])
+def test_a_new_destination_with_no_correcting_word_is_asked_about(text):
+    start = "Denver to Boston 9-12 Feb"
+    assert buttons(say(start, text)) == ["Go to Miami", "Keep Boston"]
+    assert trip(say(start, text, "Keep Boston")) == trip(say(start))
+    assert trip(say(start, text, "Go to Miami")).startswith("Denver (DEN) > Miami (MIA)")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "for the QBR with our SVP",
+        "to see the CFO",
+        "to present to the CEO",
+        "for SKO at AWS",
+        "ASAP",
+    ],
+)
+def test_three_capitals_are_no_airport_where_no_place_is_wanted(words):
+    result = say(f"Denver to Boston 9-12 Feb {words}")
+    assert (trip(result), result.asks) == (trip(say("Denver to Boston 9-12 Feb")), ())
+
+
+def test_an_airport_across_a_border_is_never_chosen_without_asking():
+    result = say("London City to Győr on 9 Feb")
+    assert result.asks == ("destination_airport",)
+    assert "in Austria" in buttons(result)[0]
 
 
 def test_where_someone_is_is_where_the_hotel_is_if_nobody_flies():

@@ -209,8 +209,8 @@ def test_a_states_cities_are_asked_for_until_all_are_named():
     assert ask(start).dialogue.question.text.startswith("Which 3 cities in Texas")
     assert buttons(ask(start, "Austin")) == ["No more cities"]
     assert ask(start, "Austin", "No more cities").asks == ()
-    result = ask(start, "Austin", "Dallas and Paris")
-    assert (tour(result), result.asks) == ("Austin & Dallas & Paris, TX, home 7", ())
+    result = ask(start, "Austin", "Dallas and Odessa")
+    assert (tour(result), result.asks) == ("Austin & Dallas & Odessa, TX, home 7", ())
     assert result.dialogue.request.region is None
 
 

@@ -99,7 +99,7 @@ def test_words_that_fit_several_options_or_none_choose_nothing(world, monkeypatc
     flights = (option for option in trip["options"] if option["kind"] == "flight")
     other = next(flight for flight in flights if not flight["name"].startswith("United"))
     answer = reply(trip.say(f"Take the {other['name'].split()[0]} one at 3:07"))
-    assert f"leaves at {departure(other)[11:16]}. Which would you like?" in answer
+    assert f"leaves at {departure(other)[11:16]}. Any other can be chosen" in answer
     assert trip["quote"] is None
 
 

@@ -121,7 +121,7 @@ def test_a_worker_that_dies_while_drafting_costs_the_traveler_only_the_draft(wor
 
 def test_a_model_alone_cannot_close_a_trip(world, model):
     trip = world.quoted(DENVER)
-    model.script.append(reading(intent={"quote": "weather", "value": "cancel"}))
+    model.script.append(reading(intent="cancel"))
     assert trip.say("shame about the weather")["state"] == "quoted"
     assert trip.say("Close this request")["state"] == "closed"
 

@@ -104,8 +104,8 @@ def test_with_no_flights_only_rooms_are_planned_and_what_is_not_applied_is_named
     trip = world.ask("Boston then New York, 3 to 5 May, no flights, pets allowed, Italian food")
 
     assert [offer["kind"] for offer in offers_in(trip, trip["plans"][0])] == ["hotel", "hotel"]
-    for words in ("travel itself is not included", "not applied yours (pets)", "(italian)"):
-        assert words in trip.last_words
+    for words in ("travel itself is not included", "“pets allowed”", "“Italian food”"):
+        assert any(words in message["text"] for message in trip["messages"])
 
 
 def test_each_hotel_is_held_to_its_own_citys_cap(world):

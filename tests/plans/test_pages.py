@@ -19,7 +19,7 @@ def test_a_plan_is_shown_day_by_day_and_editing_the_trip_keeps_its_cities(world)
         "Sat 8 May",
     ]
     assert "New York, Wed 5 May" in page.one(class_="facts").text
-    assert "not applied yours (pets)" in page.text
+    assert "“pets allowed”" in page.text
     assert not page.all(class_="option")
 
     traveler.open(url_of(trip) + "edit/")
@@ -42,7 +42,7 @@ def test_a_child_in_the_party_does_not_rule_out_hotels_that_state_no_house_rules
 
     page = Visitor(world.people["traveler"]).open(url_of(trip))
     assert "Choose a plan" in page.texts("h2")
-    assert "not applied yours (children)" in page.text
+    assert "Not used: “a child”" in page.text
 
 
 def test_a_plan_above_the_lists_can_be_given_the_reason_that_it_needs(world):

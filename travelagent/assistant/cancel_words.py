@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from travelagent.assistant.phrases import kind_named, means_never_mind, plain
+from travelagent.assistant.languages import plain
+from travelagent.assistant.phrases import kind_named, means_never_mind
 from travelagent.domain.trips import TripKind
 
 _CLAUSE_END = re.compile(

@@ -12,62 +12,51 @@ from decimal import Decimal
 from typing import Any
 
 from travelagent.assistant.dialogue import Choice, Problem, Question, ShownOption
-from travelagent.assistant.grammar.budget import find_budgets, read_budget
-from travelagent.assistant.grammar.message import Message, pattern
-from travelagent.assistant.grammar.times import CLOCK, read_clock
-from travelagent.assistant.grammar.vocabulary import ORDINAL, number
-from travelagent.assistant.grammar.wishes import find_airlines
-from travelagent.domain.airlines import find_airline
+from travelagent.assistant.grammar import tokenize
+from travelagent.assistant.grammar.amounts import find_sums
+from travelagent.assistant.grammar.numbers import join_numbers
+from travelagent.assistant.grammar.text import Text, first_with
+from travelagent.assistant.grammar.times import Clock, find_clocks
+from travelagent.assistant.grammar.tokens import Token
 from travelagent.domain.offers import FlightOffer, HotelOffer
-from travelagent.domain.spelling import fold, name_key, name_words
+from travelagent.domain.spelling import name_key, name_words
 
 _MAX_LENGTH = 300
-_INDIFFERENT = pattern("""^(?:any|either|whichever|all|both|(?:it )?(?:doesn'?t|does not) matter|
-    (?:i )?(?:don'?t|do not) (?:mind|care)|no preference)(?: (?:airport|one|of them))?
-    (?: is (?:fine|ok|okay|good)| works| will do)?(?:,? (?:please|thanks))?[.!]?$""")
-_NTH_BUTTON = pattern(rf"^(?:the )?(?P<position>{ORDINAL}|last)(?P<one> one| option)?[.!]?$")
-
-_POSITION = pattern(rf"""(?P<ordinal>{ORDINAL}|last|top)|
-    (?:(?<=option )|(?<=number )|(?<=flight )|(?<=hotel )|(?<=#)|^)(?P<cardinal>\d\d?|two|three|
-    four|five)|
-    (?:(?<=option )|(?<=number ))(?P<one>one)""")
-_DEPARTURE = pattern(rf"(?:at )?(?P<clock>{CLOCK})|at (?P<hour>\d\d?)")
-_KIND = {"flight": pattern("flights?|fare"), "hotel": pattern("hotels?|room|rate|stay(?:ing)?")}
-_PICKING = pattern("""^the|(?:book|like|want|prefer|me|have|at|do) the|take|pick|choose|select|
-    go (?:with|for)|option|number|one|cheapest|(?:first|second|third|last) (?:flight|hotel)|
-    ^(?:flight |hotel |#)?\\d\\d?(?:(?:,| and) (?:hotel )?\\d\\d?)?$""")
-# A question about an option, or a day of the month.
-_NOT_PICKING = pattern(
-    rf"""^(?:is|are|does|do you)|on the {ORDINAL}(?! (?:one|flight))|^the (?:[6-9]|
-        \d\d)[a-z]{{2}}[.!]?$"""
+_OTHERS = "Any other can be chosen from the page's list."
+_INDIFFERENT = "^ whichever|indifferent airport|num|of_us? is? fine? comma? please? stop? $"
+_NTH_BUTTON = "^ the? ordinal|position_last one=num|option_word? stop? $"
+_PICKING = (
+    "( ^ / want|prefer|self|at|correction|and|filler|agreement comma? ) the",
+    "pick|option_word|num_1|superlative / ordinal|position_last flight|hotel",
+    "^ flight|hotel|filler? digits ( comma|and hotel? digits )? $",
 )
-_FILLER = pattern("""i'll|i'd|i|we'll|we|will|would|like|want|let's|lets|take|pick|choose|select|
-    book|
-    reserve|go|with|for|give|get|me|the|that|one|option|number|please|thanks|thank you|ok|okay|yes|
-    sure|great|then|it|is|fine|good|looks|sounds|works|leaving|leaves|departing|at|on|in|prefer|
-    have|
-    do|to|can|could|you|just""")
-_CLAUSE = re.compile(r" and | plus |[,;+&]| with (?=the )")
+_NOT_PICKING = (
+    "^ aux!favour",
+    "on the ordinal (?! num|flight)",
+    "^ the ordinal+late stop? $",
+    "not",
+)
+_CLAUSES = ("and", "comma", "stop", "with")
 
 _Test = Callable[[Any], bool]
-_QUALITIES: dict[re.Pattern[str], _Test] = {
-    pattern("non[ -]?stop|direct"): lambda offer: (
+_QUALITIES: dict[str, _Test] = {
+    "nonstop": lambda offer: (
         isinstance(offer, FlightOffer) and not any(journey.stops for journey in offer.slices)
     ),
-    pattern("non[ -]?refundable|prepaid"): lambda offer: not offer.refundable,
-    pattern("refundable|flexible"): lambda offer: offer.refundable,
-    pattern("morning"): lambda offer: isinstance(offer, FlightOffer) and _leaves(offer).hour < 12,
-    pattern("afternoon"): lambda offer: (
+    "prepaid": lambda offer: not offer.refundable,
+    "refundable": lambda offer: offer.refundable,
+    "daypart_morning": lambda offer: isinstance(offer, FlightOffer) and _leaves(offer).hour < 12,
+    "daypart_afternoon": lambda offer: (
         isinstance(offer, FlightOffer) and 12 <= _leaves(offer).hour < 18
     ),
-    pattern("evening"): lambda offer: isinstance(offer, FlightOffer) and _leaves(offer).hour >= 17,
+    "daypart_evening": lambda offer: isinstance(offer, FlightOffer) and _leaves(offer).hour >= 17,
 }
 # For each superlative: the kind of offer that it applies to, and the key to minimize.
-_SUPERLATIVES: dict[re.Pattern[str], tuple[str | None, Callable[[Any], Any]]] = {
-    pattern("cheapest|least expensive|cheaper(?= one)"): (None, lambda offer: offer.price.amount),
-    pattern("earliest"): ("flight", lambda offer: offer.segments[0].departs_at),
-    pattern("latest"): ("flight", lambda offer: -offer.segments[0].departs_at.timestamp()),
-    pattern("fastest|quickest|shortest"): (
+_SUPERLATIVES: dict[str, tuple[str | None, Callable[[Any], Any]]] = {
+    "cheapest": (None, lambda offer: offer.price.amount),
+    "earliest": ("flight", lambda offer: offer.segments[0].departs_at),
+    "latest": ("flight", lambda offer: -offer.segments[0].departs_at.timestamp()),
+    "fastest": (
         "flight",
         lambda offer: sum(journey.duration.total_seconds() for journey in offer.slices),
     ),
@@ -85,7 +74,7 @@ class _Description:
     kind: str | None = None
     position: int | None = None
     """From 1; -1 is the last."""
-    leaves: str | None = None
+    leaves: Clock | None = None
     tests: list[_Test] = field(default_factory=list)
     least: Callable[[Any], Any] | None = None
 
@@ -94,31 +83,36 @@ class _Description:
         return self.position is None and not (self.leaves or self.tests or self.least)
 
 
-def pressed_button(text: str, question: Question | None) -> Choice | None:
-    if question is None or not question.choices or len(text) > _MAX_LENGTH:
+def pressed_button(words: str, question: Question | None) -> Choice | None:
+    if question is None or not question.choices or len(words) > _MAX_LENGTH:
         return None
-    choices, plain = question.choices, Message(text).text
-    if labelled := [choice for choice in choices if name_key(choice.label) == name_key(text)]:
+    choices, text = question.choices, tokenize(words)
+    if labelled := [choice for choice in choices if name_key(choice.label) == name_key(words)]:
         return labelled[0]
-    if question.field.endswith("_airport") and _INDIFFERENT.match(plain):
-        return choices[0]
-    match = _NTH_BUTTON.match(plain)
-    # When the question asks for a date, "the second" is a day of the month.
-    if match and len(choices) > 1 and (match["one"] or choices[0].place):
-        position = len(choices) if match["position"] == "last" else number(match["position"])
-        return choices[position - 1] if 1 <= position <= len(choices) else None
+    if question.field.endswith("_airport") and text.find(_INDIFFERENT):
+        return choices[0] if choices[0].place and choices[0].place.any_airport else None
+    for match in text.find(_NTH_BUTTON):
+        # When the question asks for a date, "the second" is a day of the month.
+        position: int = match.get("ordinal", len(choices))
+        if 1 < len(choices) >= position and ("one" in match or choices[0].place):
+            return choices[position - 1]
     return None
 
 
-def pick_options(text: str, options: Sequence[ShownOption]) -> Picks | None:
+def pick_options(words: str, options: Sequence[ShownOption]) -> Picks | None:
     """The options that a message picks, or None if any of it is about something else."""
-    if not options or len(text) > _MAX_LENGTH:
+    if not options or len(words) > _MAX_LENGTH:
         return None
-    message = Message(text)
-    by_name = any(name_key(option.offer.name) in name_key(text) for option in options)
-    if not (by_name or _PICKING.search(message.text)) or _NOT_PICKING.search(message.text):
+    text = tokenize(words)
+    _find_names(text, options)
+    join_numbers(text)
+    find_sums(text, "USD", held=False)
+    find_clocks(text)
+    text.tag((token for token in text.tagged("written") if token["ordinal"] > 5), late=True)
+    picks_one = text.tagged("offer_name") or any(map(text.find, _PICKING))
+    if not picks_one or any(map(text.find, _NOT_PICKING)):
         return None
-    clauses = [_describe(clause.strip(), options) for clause in _clauses(message.text, options)]
+    clauses = [_describe(text, clause, options) for clause in text.split(_CLAUSES)]
     descriptions = [clause for clause in clauses if clause and (clause.kind or not clause.is_blank)]
     if None in clauses or all(wish.is_blank for wish in descriptions):
         return None
@@ -129,12 +123,20 @@ def pick_options(text: str, options: Sequence[ShownOption]) -> Picks | None:
     return Picks(problems=picks.problems) if picks.problems else picks
 
 
-def _clauses(text: str, options: Sequence[ShownOption]) -> list[str]:
-    for option in options:
-        # Do not split at the "and" of a name such as "Rose and Crown".
-        name = fold(option.offer.name)
-        text = text.replace(name, _CLAUSE.sub(" ", name))
-    return _CLAUSE.split(re.sub(r"(?<=\d),(?=\d{3})", "", text))
+def _find_names(text: Text, options: Sequence[ShownOption]) -> None:
+    """Joins a hotel's full name or a flight's number, whatever words those hold."""
+    for offer in sorted((option.offer for option in options), key=lambda offer: -len(offer.name)):
+        flights = [segment.flight for segment in offer.segments] if offer.kind == "flight" else []
+        for name in flights or [offer.name]:
+            letters = r"\W*".join(map(re.escape, filter(str.isalnum, name)))
+            if found := letters and re.search(rf"\b{letters}\b", text.typed, re.IGNORECASE):
+                inside = [
+                    word
+                    for word in text.tokens
+                    if word.end > found.start() and word.start < found.end()
+                ]
+                names = inside[0].tags.get("offer_name", ()) if len(inside) == 1 else ()
+                text.join([(inside, {"offer_name": (*names, offer.name), offer.kind: True})])
 
 
 def _for_each_kind(
@@ -151,64 +153,59 @@ def _for_each_kind(
     ]
 
 
-def _describe(clause: str, options: Sequence[ShownOption]) -> _Description | None:
+def _describe(
+    text: Text, clause: list[Token], options: Sequence[ShownOption]
+) -> _Description | None:
     """None if any word of the clause is about something else."""
-    message, description = Message(clause), _Description()
-    _describe_by_name(message, description, options)
-    quotes = find_budgets(message)
-    if quotes and (budget := read_budget(quotes[0], "USD")) and budget.limit:
-        amount = budget.limit.amount
-        description.tests.append(lambda offer: _costs(offer, amount))
-    if matches := message.take(_DEPARTURE):
-        description.kind, description.leaves = "flight", matches[0]["clock"] or matches[0]["hour"]
-    if matches := message.take(_POSITION):
-        word = matches[0][0]
-        description.position = {"last": -1, "top": 1}.get(word) or number(word)
-    description.tests += [test for rule, test in _QUALITIES.items() if message.take(rule)]
-    for rule, (kind, least) in _SUPERLATIVES.items():
-        if message.take(rule):
-            description.kind, description.least = kind or description.kind, least
-    for kind, rule in _KIND.items():
-        if message.take(rule):
-            description.kind = kind
-    message.take(_FILLER)
-    _describe_by_words(message, description, options)
-    return None if re.search("[a-z0-9]", message.free) else description
+    description, others = _Description(), []
+    for token in clause:
+        description.kind = next(
+            (kind for kind in ("flight", "hotel") if kind in token), description.kind
+        )
+        if (
+            "ordinal" in token
+            or "position_last" in token
+            or ("num" in token and _numbers_one(text, token))
+        ):
+            description.position = token.tags.get("ordinal") or token.tags.get("num", -1)
+        elif "time" in token:
+            description.kind, description.leaves = "flight", token["time"]
+        elif "superlative" in token:
+            kind, description.least = _SUPERLATIVES[token["superlative"]]
+            description.kind = kind or description.kind
+        elif test := _test_of(token):
+            description.tests.append(test)
+        elif token.has("back", "out", "from", "today") or not token.has(
+            "harmless", "pick", "num_1"
+        ):
+            others.append(token)
+    # Part of a name: "the Marlowe" for Marlowe House.
+    words = {word for token in others for word in name_words(text.quote(token))}
+    matching = [option.offer for option in options if words <= _name_words(option.offer)]
+    description.tests += [lambda offer: offer in matching] if others else []
+    return description if matching else None
 
 
-def _describe_by_name(
-    message: Message, description: _Description, options: Sequence[ShownOption]
-) -> None:
-    """A hotel's full name, a flight number or an airline."""
-    for offer in sorted((option.offer for option in options), key=lambda offer: -len(offer.name)):
-        if isinstance(offer, HotelOffer):
-            names = [r"\W+".join(re.findall("[a-z0-9]+", _CLAUSE.sub(" ", fold(offer.name))))]
-        else:
-            names = [
-                f"{re.escape(segment.carrier.lower())} ?{re.escape(segment.number)}"
-                for segment in offer.segments
-            ]
-        if all(names) and message.take(pattern("|".join(names))):
-            description.kind = offer.kind
-            description.tests.append(_is_named(offer.name))
-    if (quote := find_airlines(message)["airline"]) and (code := find_airline(quote)):
-        description.kind = "flight"
-        description.tests.append(lambda offer: getattr(offer, "airline", None) == code)
+def _numbers_one(text: Text, token: Token) -> bool:
+    """As in "option two" and "hotel 2", unlike the "one" of "the second one"."""
+    lead = text.before(token)[:1]
+    return token["num"] < 100 and (
+        not lead
+        or (
+            bool(first_with(lead, "option_word", "flight", "hotel", "sign"))
+            and (token.text != "one" or "option_word" in lead[0])
+        )
+    )
 
 
-def _is_named(name: str) -> _Test:
-    return lambda offer: offer.name == name
-
-
-def _describe_by_words(
-    message: Message, description: _Description, options: Sequence[ShownOption]
-) -> None:
-    """Part of a name: "the Marlowe" for Marlowe House."""
-    words = set(name_words(message.free))
-    matching = [option.offer for option in options if words and words <= _name_words(option.offer)]
-    if matching:
-        message.take(pattern("[a-z0-9]+"))
-        description.tests.append(lambda offer: offer in matching)
+def _test_of(token: Token) -> _Test | None:
+    if "offer_name" in token:
+        return lambda offer: offer.name in token["offer_name"]
+    if "money" in token:
+        return lambda offer: _costs(offer, token["money"].amount)
+    if "carrier" in token and not token.has("harmless", "hotel"):
+        return lambda offer: getattr(offer, "airline", None) in token["carrier"]
+    return next((test for tag, test in _QUALITIES.items() if tag in token), None)
 
 
 def _name_words(offer: FlightOffer | HotelOffer) -> set[str]:
@@ -242,7 +239,10 @@ def _pick(
 
 def _not_one(pool: list[ShownOption], noun: str) -> Problem:
     if not pool:
-        return Problem(code="no_such_option", text=f"No shown {noun} matches that.")
+        return Problem(
+            code="no_such_option",
+            text=f"None of the first {noun}s that I listed matches that. {_OTHERS}",
+        )
     if len(pool) == 1:
         text = "Choose one of each, such as “the first flight and the second hotel”."
     else:
@@ -251,12 +251,18 @@ def _not_one(pool: list[ShownOption], noun: str) -> Problem:
     return Problem(code="ambiguous_option", text=text)
 
 
-def _wrong_time(words: str, pool: list[ShownOption]) -> Problem:
+def _wrong_time(clock: Clock, pool: list[ShownOption]) -> Problem:
     flights = [option.offer for option in pool if isinstance(option.offer, FlightOffer)]
     times = "; ".join(
         f"the {flight.airline_name} one leaves at {_leaves(flight):%H:%M}" for flight in flights[:5]
     )
-    return Problem(code="no_such_option", text=f"No shown flight leaves at {words}: {times}.")
+    return Problem(
+        code="no_such_option",
+        text=(
+            f"None of the first flights that I listed leaves at {clock.hour}:{clock.minute:02}: "
+            f"{times}. {_OTHERS}"
+        ),
+    )
 
 
 def _summary(offer: FlightOffer | HotelOffer) -> str:
@@ -269,13 +275,11 @@ def _leaves(offer: FlightOffer) -> time:
     return offer.segments[0].departs_at.time()
 
 
-def _leaves_at(offer: FlightOffer | HotelOffer, words: str) -> bool:
-    clock = read_clock(words)
-    if clock is None or not isinstance(offer, FlightOffer):
+def _leaves_at(offer: FlightOffer | HotelOffer, clock: Clock) -> bool:
+    if not isinstance(offer, FlightOffer):
         return False
-    leaves = _leaves(offer)
     # With no am or pm, "8:35" may be either.
-    hours = 24 if re.search("[a-z]|^0", words) or int(re.split(r"\D", words)[0]) > 12 else 12
+    hours, leaves = 24 if clock.is_exact else 12, _leaves(offer)
     return (leaves.hour % hours, leaves.minute) == (clock.hour % hours, clock.minute)
 
 

@@ -5,14 +5,17 @@ from typing import Self
 
 from pydantic import Field
 
-from travelagent.assistant.proposal import Intent, Refinement
+from travelagent.assistant.proposal import Day, Intent, Refinement
 from travelagent.domain.offers import Offer
 from travelagent.domain.trips import Place, Stop, TripRequest
-from travelagent.domain.value import Value
+from travelagent.domain.value import Value, omitted_if
 
 
 class Choice(Value):
-    """A button. Sending its label as the next message selects it, without a model."""
+    """A button. Sending its label as the next message selects it, without a model.
+
+    One that carries no value means what its label says.
+    """
 
     label: str
     place: Place | None = None
@@ -61,8 +64,8 @@ class Ambiguity(Value):
     question: Question
     near: date | None = None
     """The approximate date, so that an answer such as "the 5th" can be read."""
-    end_words: str | None = None
-    """The words for the trip's end, which cannot be read until its start is known."""
+    end: Day | None = None
+    """The trip's end, which cannot be read until its start is known."""
     visits: tuple[Visit, ...] = ()
     """All the trip's stops, kept here while any of them is ambiguous."""
 
@@ -82,6 +85,8 @@ class Dialogue(Value):
     arrives_on: date | None = None
     """A requested arrival day, kept until the route shows whether to leave on that day."""
     day_first: bool | None = None
+    language: str | None = None
+    """That of the last message, which a short one is also taken to be in."""
     origin_assumed: bool = False
     unused: tuple[str, ...] = ()
     """The traveler's own words that no wish accounts for, from every turn so far."""
@@ -112,6 +117,8 @@ class Context(Value):
     currency: str = "USD"
     options: tuple[ShownOption, ...] = ()
     """In display order: flights, then hotels."""
+    is_booked: bool = omitted_if(False)
+    """A booked trip keeps its days after they have passed."""
 
 
 class Problem(Value):
@@ -132,7 +139,7 @@ class Reader(Value):
     fallback: str | None = None
     """Why the model's reading was not used after all."""
     dropped: tuple[str, ...] = ()
-    """The fields for which the model quoted words that are not in the message, or too few."""
+    """The fields for which the model gave a value that its words do not bear out."""
 
 
 class Understanding(Value):
@@ -145,6 +152,10 @@ class Understanding(Value):
     refinement: Refinement | None = None
     unused: tuple[str, ...] = ()
     """The part of the dialogue's `unused` that is new in this turn."""
+    noted: tuple[str, ...] = ()
+    """Words that were applied, though through no field of their own."""
+    question: str = ""
+    """A question that was asked in the same message as a request."""
     reader: Reader = Reader()
     written: dict[str, str] = Field(default_factory=dict, exclude=True)
     """The message's own words for the "origin" and the "destination", even if they are unknown."""

@@ -1,9 +1,12 @@
 """Recognizes fixed phrases, such as "start over", that steer the conversation."""
 
-import re
 from enum import StrEnum
 from typing import Literal
 
+from travelagent.assistant.grammar import tokenize
+from travelagent.assistant.grammar.text import CLAUSE, SENTENCE, Text, first_with
+from travelagent.assistant.grammar.tokens import Token
+from travelagent.assistant.languages import CODES, language, plain
 from travelagent.domain.trips import TripKind
 
 
@@ -19,120 +22,118 @@ class Phrase(StrEnum):
     START_OVER = "start_over"
     NIGHT_BEFORE = "night_before"
     EXCEPTION = "exception"
+    REBOOK = "rebook"
+    AS_BEFORE = "as_before"
 
 
-_MAX_LENGTH = 120
-_POLITE = "(?:(?:please|ok|okay|so|and|hi|hello|wait|thanks|just|can you|could you|can i|lets) )*"
-_SOMEONE = """(?:an?[ ]|the[ ])?(?:real[ ]|actual[ ]|live[ ])?
-    (?:person|human(?:[ ]being)?|someone|somebody|agent|travel[ ]desk)"""
-_MACHINE = "(?:an?[ ])?(?:(?:chat[ ]?|ro)?bot|ai|machine|computer|llm|chatgpt|real|automated)"
-_WANT = "(?:i[ ](?:want|need|would[ ]like)[ ]|id[ ]like[ ])"
-_WHOLE_MESSAGES = {
-    Phrase.AGREEMENT: """(?:(?:yes|yeah|yep|sure|ok|okay|please(?:[ ]do)?|go[ ]ahead|and|do[ ]it|
-        (?:i[ ])?confirm(?:ed)?(?:[ ]it)?|(?:book|buy)(?:[ ](?:it|that|this|them))?(?:[ ]now)?|
-        (?:looks|sounds)[ ]good|proceed)[ ]?)+""",
-    Phrase.PLEASANTRY: """(?:(?:hi|hello|hey|there|good[ ](?:morning|afternoon|evening)|thanks?|
-        thank[ ]you|thx|a[ ]lot|(?:so|very)[ ]much|cheers|great|perfect|cool|hm+|bye|
-        (?:one|just[ ]a)[ ](?:moment|sec(?:ond)?)|let[ ]me[ ]think)[ ]?)+""",
-    Phrase.IDENTITY: f"""(?:are[ ](?:you|u)|is[ ]this|
-        am[ ]i[ ](?:talk|speak|chatt)ing[ ](?:to|with))
-        [ ](?:{_SOMEONE}|{_MACHINE})(?:[ ]or[ ](?:{_SOMEONE}|{_MACHINE}|not))?|
-        (?:who|what)[ ](?:are[ ]you|am[ ]i[ ](?:talk|speak)ing[ ](?:to|with))""",
-    Phrase.PERSON: f"(?:{_WANT}?(?:to[ ])?(?:talk|speak)[ ](?:to|with)[ ]|get[ ]me[ ]|{_WANT})?"
-    f"{_SOMEONE}",
-    Phrase.HELP: "help(?:[ ]me)?|what[ ]can[ ](?:you|i)[ ]do|how[ ]does[ ](?:this|it)[ ]work",
-    Phrase.OUTCOME: """what[ ](?:happened|went[ ]wrong)|why[ ]did[ ](?:it|that)[ ]fail|
-        (?:was|were|have|has|did)[ ](?:i|we|the[ ]card|my[ ]card)[ ](?:been[ ]|get[ ])?charged""",
-    Phrase.SEARCH_AGAIN: "(?:search|try|look|check)[ ]again|retry|refresh|new[ ]search",
-    Phrase.FIRST_OPTIONS: """go[ ]back|(?:show[ ](?:me[ ])?|(?:go[ ])?back[ ]to[ ])(?:the[ ])?
-        (?:first|original|previous)[ ](?:options|ones|results|list)(?:[ ]again)?""",
-    Phrase.START_OVER: """start[ ](?:over|again|afresh)|reset|
-        (?:(?:start|plan|book)[ ])?(?:a[ ])?(?:new|another|different)[ ]trip""",
-    Phrase.NIGHT_BEFORE: f"""(?:(?:add|include|book|get|have)[ ]|{_WANT})?(?:the[ ]room[ ]from[ ])?
-        the[ ](?:night[ ]before|(?:earlier|previous)[ ]night)(?:[ ]too|[ ]as[ ]well)?""",
-    Phrase.EXCEPTION: f"(?:(?:ask[ ]for|request|get)[ ]|{_WANT})an[ ]exception",
-}
-_RULES = {
-    phrase: re.compile(f"{_POLITE}(?:{rule})(?:[ ]please|[ ]thanks)?", re.VERBOSE)
-    for phrase, rule in _WHOLE_MESSAGES.items()
-}
-_ASKS_IDENTITY = re.compile(rf"\b(?:{_WHOLE_MESSAGES[Phrase.IDENTITY]})$", re.VERBOSE)
-_A_PLAN = re.compile(
-    f"""{_POLITE}(?:(?:i|ill|id|we|well|will|would|like|want|prefer|take|pick|choose|select|book|
-    go[ ](?:with|for)|give[ ]me)[ ])*(?:the[ ])?(?:plan[ ](?P<number>1|2|one|two)|
-    (?:(?P<cheapest>cheapest|cheaper(?=[ ](?:one|plan))|least[ ]expensive)|
-    (?P<convenient>(?:most[ ]|more[ ])?convenient)|(?P<ordinal>first|second))
-    (?:[ ](?P<noun>one|option|plan))?)(?:[ ]please|[ ]thanks)?""",
-    re.VERBOSE,
-)
-_KINDS = {
-    TripKind.FLIGHT: re.compile(r"\b(?:flights?|fares?|tickets?|airline|plane|airfare)\b"),
-    TripKind.HOTEL: re.compile(r"\b(?:hotels?|rooms?|stay|accommodations?|lodging)\b"),
-}
-_WAY_BACK = re.compile(r"\b(?:return(?:ing)?|back|home|inbound)\b")
-_NEVER_MIND = re.compile(
-    r"\b(?:never ?mind|forget (?:it|that)|keep it|leave it)\b|"
-    r"\b(?:dont|do not) cancel(?: (?:it|that|anything|(?:the|my|our) (?:trip|booking))\b|$)"
-)
-_CORRECTS = re.compile(r"\b(?:actually|instead|rather|make it|change|sorry|wait|i meant|same)\b")
-_EXTENDS = re.compile(
-    rf"^{_POLITE}(?:add|include|then|after that|also (?:visit|stop|go))\b|\bon the way\b"
-)
-_STARTS_OVER = re.compile(r"\b(?:(?:new|another|different) trip|start (?:over|again))\b")
+_MAX_LENGTH = 200
+_POLITE = ("please", "greeting", "sign_off", "sign", "so", "and", "only", "favour", "hesitation")
+_IN_ANY_CLAUSE = (Phrase.PERSON, Phrase.REBOOK)
+"""These are heard beside other words too, unless those ask for a trip."""
+_A_PLAN = """^ harmless!the|plan_word* the? ( plan_word num
+    / ( superlative_cheapest|convenient|ordinal / refinement_cheaper )
+    noun=num_1|option_word|plan_word? ) please|stop* $"""
 
 
-def recognize(text: str) -> Phrase | None:
-    """The fixed phrase that makes up the whole message, if there is one."""
-    if len(text) > _MAX_LENGTH:
+def recognize(message: str) -> Phrase | None:
+    """The fixed phrase that the message consists of, if there is one."""
+    if len(message) > _MAX_LENGTH:
         return None
-    words = plain(text)
-    return next((phrase for phrase, rule in _RULES.items() if rule.fullmatch(words)), None)
+    text = tokenize(message, keep_people=True)
+    if whole := _spoken(text, text.tokens) or _repeated(text):
+        return whole
+    if text.tagged("as_before"):
+        return Phrase.AS_BEFORE
+    found = (_spoken(text, clause) for clause in text.split(CLAUSE))
+    has_a_trip = text.find("to|arrow name|code / month|weekday")
+    return next((phrase for phrase in found if phrase in _IN_ANY_CLAUSE and not has_a_trip), None)
 
 
-def plan_named(text: str, *, only_plans: bool) -> Literal["cheapest", "convenient"] | int | None:
+def _spoken(text: Text, tokens: list[Token]) -> Phrase | None:
+    """Tries the words with less and less of the politeness around them."""
+    while tokens:
+        words = plain(text.words(tokens))
+        if name := next(filter(None, (language(code).sayings.get(words) for code in CODES)), None):
+            return Phrase(name)
+        if tokens[-1].has("please", "sign", "sign_off"):
+            tokens = tokens[:-1]
+        elif tokens[0].has(*_POLITE, "agreement", "correction"):
+            tokens = tokens[1:]
+        else:
+            return None
+    return None
+
+
+def _repeated(text: Text) -> Phrase | None:
+    """A message of nothing but assent, or nothing but pleasantries."""
+    for phrase, tags in ((Phrase.AGREEMENT, ("assent",)), (Phrase.PLEASANTRY, _PLEASANT)):
+        rest = [token for token in text.tokens if not token.has(*tags)]
+        if len(rest) < len(text.tokens) and all(
+            token.has("sign", "and", "please") for token in rest
+        ):
+            return phrase
+    return None
+
+
+_PLEASANT = ("greeting", "sign_off", "pleasantry", "hesitation")
+
+
+def plan_named(message: str, *, only_plans: bool) -> Literal["cheapest", "convenient"] | int | None:
     """The plan that a message picks, by its merit or its position from 0.
 
     Unless only plans are on screen, "the first one" may mean an option instead.
     """
-    match = _A_PLAN.fullmatch(plain(text)) if len(text) <= _MAX_LENGTH else None
-    if match is None or (match["ordinal"] and not only_plans and match["noun"] != "plan"):
-        return None
-    if position := match["ordinal"] or match["number"]:
-        return int(position in ("second", "2", "two"))
-    return "cheapest" if match["cheapest"] else "convenient"
+    for match in tokenize(message).find(_A_PLAN) if len(message) <= _MAX_LENGTH else ():
+        noun = match.parts.get("noun")
+        if "ordinal" in match and not (only_plans or (noun and "plan_word" in noun)):
+            return None
+        if position := match.get("ordinal") or match.get("num"):
+            return position - 1 if position <= 2 else None
+        if "refinement_cheaper" not in match or noun:
+            return "convenient" if "convenient" in match else "cheapest"
+    return None
 
 
-def asks_identity(text: str) -> bool:
+def asks_identity(message: str) -> bool:
     """Whether a sentence ends by asking if this is a person, unlike "is this a real hotel?"."""
-    return any(_ASKS_IDENTITY.search(plain(sentence)) for sentence in re.split("[.!?]", text))
+    text = tokenize(message, keep_people=True)
+    endings = (sentence[start:] for sentence in text.split(SENTENCE) for start in range(-12, 0))
+    return any(_spoken(text, ending) is Phrase.IDENTITY for ending in endings)
 
 
-def kind_named(text: str) -> TripKind | None:
+def kind_named(message: str) -> TripKind | None:
     """The kind that a text names, or None when it names both kinds or neither."""
-    named = [kind for kind, rule in _KINDS.items() if rule.search(plain(text))]
+    text = tokenize(message)
+    kinds = {
+        TripKind.FLIGHT: text.tagged("flight", "ticket", "airline_word"),
+        TripKind.HOTEL: text.tagged("hotel") or text.find("my|the|extend stay"),
+    }
+    named = [kind for kind, tokens in kinds.items() if tokens]
     return named[0] if len(named) == 1 else None
 
 
-def means_way_back(text: str) -> bool:
-    return bool(_WAY_BACK.search(plain(text)))
+def means_way_back(message: str) -> bool:
+    return _has(message, "back")
 
 
-def means_never_mind(text: str) -> bool:
-    return bool(_NEVER_MIND.search(plain(text)))
+def means_never_mind(message: str) -> bool:
+    refuses = "not cancel ( it|that|trip|booking|total|something / the|my trip|booking / stop / $ )"
+    return _has(message, "never_mind") or bool(tokenize(message).find(refuses))
 
 
-def corrects(text: str) -> bool:
-    return bool(_CORRECTS.search(plain(text)))
+def corrects(message: str) -> bool:
+    return _has(message, "correction", "instead", "instead_of", "change", "same")
 
 
-def extends(text: str) -> bool:
-    return bool(_EXTENDS.search(plain(text)))
+def extends(message: str) -> bool:
+    text = tokenize(message)
+    opening = next((token for token in text.tokens if not token.has(*_POLITE, "agreement")), None)
+    return bool(text.tagged("on_the_way") or (opening and opening.has("add", "then")))
 
 
-def starts_over(text: str) -> bool:
-    return bool(_STARTS_OVER.search(plain(text)))
+def starts_over(message: str) -> bool:
+    return _has(message, "afresh")
 
 
-def plain(text: str) -> str:
-    """In lower case, without punctuation."""
-    return " ".join(re.findall(r"\w+", re.sub("['’]", "", text.casefold())))
+def _has(message: str, *tags: str) -> bool:
+    return bool(first_with(tokenize(message).tokens, *tags))

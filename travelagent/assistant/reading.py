@@ -1,6 +1,5 @@
 """Reads one message of a conversation, which may hold a request, a question or a new trip."""
 
-import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,8 +8,6 @@ from travelagent.assistant.dialogue import Context, Dialogue, Understanding
 from travelagent.assistant.model import Model
 from travelagent.assistant.proposal import Intent
 from travelagent.assistant.understanding import understand
-
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 
 
 @dataclass(frozen=True)
@@ -44,32 +41,17 @@ def read(
 ) -> Reading:
     """`planned` says that a complete trip is under way."""
     plain = understand(text, dialogue, context)
-    request, question = _split(text, context)
-    afresh = planned and _is_another_trip(request, dialogue, context)
+    afresh = planned and _is_another_trip(text, dialogue, context)
     if afresh:
         dialogue, context = Dialogue(day_first=dialogue.day_first), context.replace(options=())
-    if not (model or afresh or question):
-        return Reading(plain)
-    understood = understand(request, dialogue, context, model)
+    understood = understand(text, dialogue, context, model) if model or afresh else plain
+    question = understood.question if understood.intent is Intent.BOOK else ""
     doubted = understood.intent is Intent.CANCEL and plain.intent is not Intent.CANCEL
     return Reading(understood, afresh, question, doubted)
 
 
 def _alone(text: str, context: Context) -> Understanding:
     return understand(text, Dialogue(), context.replace(options=()))
-
-
-def _split(text: str, context: Context) -> tuple[str, str]:
-    """Divide "Boston, 3 to 5 March. Can I fly business?", so that neither half is lost."""
-    sentences = _SENTENCE_END.split(text)
-    request = " ".join(sentence for sentence in sentences if not sentence.endswith("?"))
-    question = " ".join(sentence for sentence in sentences if sentence.endswith("?"))
-    if not (request and question) or _alone(question, context).intent is not Intent.QUESTION:
-        return text, ""
-    # "My aunt in Boston is ill. Can I claim the fare?" mentions a city, and asks for no trip.
-    asked = _alone(request, context).dialogue.request
-    is_request = asked.destination and (asked.depart_date or asked.check_in)
-    return (request, question) if is_request else (text, "")
 
 
 def _is_another_trip(text: str, dialogue: Dialogue, context: Context) -> bool:

@@ -6,6 +6,8 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, StrictInt, StrictStr, field_validator
 
 from travelagent.assistant.dialogue import Context, Dialogue, Understanding
+from travelagent.assistant.grammar.coverage import in_pieces
+from travelagent.assistant.model import Model
 from travelagent.assistant.understanding import note_agent_turn, understand
 from travelagent.domain.trips import Place
 from travelagent.domain.value import Value
@@ -31,15 +33,15 @@ class Transcript(Value):
         return turns
 
 
-def replay(transcript: Transcript) -> dict[str, Any]:
-    """What the built-in parser holds after the last turn, as JSON."""
+def replay(transcript: Transcript, model: Model | None = None) -> dict[str, Any]:
+    """What is held after the last turn, as JSON."""
     context, dialogue = Context(today=transcript.today), Dialogue()
     turns: list[Understanding] = []
     for turn in transcript.turns:
         if turn.speaker == "agent":
             dialogue = note_agent_turn(turn.text, dialogue)
         else:
-            turns.append(understand(turn.text, dialogue, context))
+            turns.append(understand(turn.text, dialogue, context, model))
             dialogue = turns[-1].dialogue
     last, request = turns[-1], dialogue.request
     return {
@@ -50,6 +52,9 @@ def replay(transcript: Transcript) -> dict[str, Any]:
         "destination": _brief(request.destination),
         "return_from": _brief(request.return_from),
         "stops": [stop.to_json() | {"place": _brief(stop.place)} for stop in request.stops],
+        "unused": list(dialogue.unused),
+        # A question is answered apart from the request, or the reply says that it cannot be.
+        "noted": [words for turn in turns for words in (*turn.noted, *in_pieces(turn.question))],
         "asks": list(last.asks),
         "problems": [problem.to_json() for problem in last.problems],
     }

@@ -12,24 +12,26 @@ from travelagent.assistant.dialogue import (
     Reader,
     Understanding,
 )
-from travelagent.assistant.grammar.dates import find_dates
-from travelagent.assistant.grammar.document_dates import without_document_dates
-from travelagent.assistant.grammar.intents import is_plain_stop
-from travelagent.assistant.grammar.message import Message, tidy
 from travelagent.assistant.grammar.prompts import asked_fields
+from travelagent.assistant.grammar.tokens import tidy
 from travelagent.assistant.model import Model
 from travelagent.assistant.proposal import Intent, Proposal
 from travelagent.assistant.resolve import apply_choice, apply_proposal
 from travelagent.assistant.resolve.completion import complete
 from travelagent.assistant.resolve.draft import Draft
-from travelagent.assistant.resolve.quotes import IS_END
 from travelagent.domain.trips import TripRequest
 
 MAX_MESSAGE_LENGTH = 4000
+MAX_UNUSED = 40
+"""The most pieces of unused words that a conversation keeps. A reply still shows its own."""
 
 _EMPTY = Problem(code="empty", text="The message is empty. Tell me where and when you travel.")
 _TOO_LONG = Problem(
     code="too_long", text=f"A message can have at most {MAX_MESSAGE_LENGTH:,} characters."
+)
+_UNREADABLE = Problem(
+    code="unreadable",
+    text="I could not read that. I read English, German, French, Spanish and Hebrew.",
 )
 
 
@@ -43,22 +45,52 @@ def understand(
         return _conclude(draft, Intent.OTHER)
     question = dialogue.question
     if question and (choice := pressed_button(text, question)):
-        apply_choice(draft, question.field, choice)
-        return _conclude(draft, Intent.BOOK)
+        if apply_choice(draft, question.field, choice):
+            return _conclude(draft, Intent.BOOK)
+        text, model = choice.label, None
     if picks := pick_options(text, () if question else context.options):
         return _conclude(draft, Intent.BOOK, picks)
+    proposal, reader = grammar.propose(text, dialogue, context), Reader()
+    if model and not grammar.is_plain_stop(text):
+        proposal, reader = model.propose(text, dialogue, context, fallback=proposal)
+    return _apply(draft, proposal).replace(reader=reader, question=proposal.question)
 
-    text = without_document_dates(text)
-    proposal, reader = _read(text, dialogue, model)
-    intent = _intent(proposal)
-    if intent not in (Intent.BOOK, Intent.CHANGE):
-        return _conclude(draft, intent).replace(reader=reader)
-    apply_proposal(draft, proposal)
+
+def _apply(draft: Draft, proposal: Proposal) -> Understanding:
+    before = draft.dialogue
+    intent = proposal.intent or (Intent.OTHER if proposal.is_empty else Intent.BOOK)
+    if proposal.is_unreadable:
+        draft.refuse(_UNREADABLE)
+        return _conclude(draft, Intent.BOOK)
+    if intent not in (Intent.BOOK, Intent.CHANGE, Intent.OTHER):
+        return _conclude(draft, intent)
+    if intent is not Intent.OTHER:
+        draft.remember(language=proposal.language or before.language)
+        apply_proposal(draft, proposal)
     # The options answer the request as it was, so a pick stands only if that is unchanged.
-    if proposal.choice and draft.request == dialogue.request:
-        picks = pick_options(proposal.choice, context.options)
-    refinement = proposal.refinement.value if proposal.refinement else None
-    return _conclude(draft, intent, picks).replace(reader=reader, refinement=refinement)
+    is_same = draft.request == before.request
+    picks = (
+        pick_options(proposal.choice, draft.context.options)
+        if proposal.choice and is_same
+        else None
+    )
+    unused = _distinct([*proposal.unused, *draft.unused])
+    draft.remember(unused=tuple(dict.fromkeys((*before.unused, *unused)))[-MAX_UNUSED:])
+    return _conclude(draft, intent, picks).replace(
+        refinement=proposal.refinement,
+        unused=unused,
+        noted=_distinct([*proposal.noted, *draft.noted]),
+    )
+
+
+def _distinct(pieces: list[str]) -> tuple[str, ...]:
+    """Without repeats, and without those that are part of a longer one."""
+    distinct = dict.fromkeys(filter(None, pieces))
+    return tuple(
+        piece
+        for piece in distinct
+        if not any(piece != other and piece in other for other in distinct)
+    )
 
 
 def review(request: TripRequest, context: Context) -> Understanding:
@@ -76,6 +108,10 @@ def shift_dates(request: TripRequest, days: int) -> TripRequest:
     stops = (
         stop.replace(arrive_on=stop.arrive_on and stop.arrive_on + shift) for stop in request.stops
     )
+    if appointment := request.appointment:
+        days_of = {name: getattr(appointment, name) for name in ("first_day", "last_day")}
+        moved = {name: day + shift for name, day in days_of.items() if day}
+        request = request.replace(appointment=appointment.replace(**moved))
     return request.replace(stops=tuple(stops), **{name: day + shift for name, day in dates.items()})
 
 
@@ -90,34 +126,6 @@ def note_agent_turn(text: str, dialogue: Dialogue) -> Dialogue:
     choices = ours.choices if ours and ours.field == fields[0] else ()
     question = Question(field=fields[0], also=fields[1:], text=tidy(text), choices=choices)
     return dialogue.replace(question=question)
-
-
-def _read(text: str, dialogue: Dialogue, model: Model | None) -> tuple[Proposal, Reader]:
-    if model is None or is_plain_stop(Message(text)):
-        return grammar.propose(text, dialogue), Reader()
-    proposal, reader = model.propose(text, dialogue.question)
-    if proposal is None:
-        return grammar.propose(text, dialogue), reader
-    reader = reader.replace(dropped=(*reader.dropped, *_cut_short(proposal, text)))
-    return proposal.mended(reader.dropped, grammar.propose(text, dialogue)), reader
-
-
-def _cut_short(proposal: Proposal, text: str) -> list[str]:
-    """Fields whose quote drops a limiting word, such as "9 February" for "before 9 February"."""
-    message = Message(text)
-    bounded = [message.text[slice(*date.span)] for date in find_dates(message) if date.bound]
-    quotes = {name: getattr(proposal, name) for name in (*IS_END, "date", "arrive_date")}
-    return [
-        name
-        for name, quote in quotes.items()
-        if quote and any(Message(quote).text in phrase[1:] for phrase in bounded)
-    ]
-
-
-def _intent(proposal: Proposal) -> Intent:
-    if proposal.intent:
-        return proposal.intent.value
-    return Intent.OTHER if proposal.is_empty else Intent.BOOK
 
 
 def _conclude(draft: Draft, intent: Intent, picks: Picks | None = None) -> Understanding:

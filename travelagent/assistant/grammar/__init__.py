@@ -1,174 +1,176 @@
-"""The built-in parser: rules that turn one message into a proposal.
+"""The reader that needs no model. Its rules are the same for every language.
 
-Each module knows one kind of phrase. They run in the order below, and each claims the words that
-it reads, so the least ambiguous go first: the 9 of "$9", "9 pm" or "9 May" is gone before
-anything looks for a head count, and place names are sought only among the words that remain.
+A message is cut into tokens that its language's file tags. Patterns over the tags join tokens into
+values, cues give the values their roles, and the words that are left are reported as unused.
 """
 
 from typing import Any
 
-from travelagent.assistant.dialogue import Dialogue
+from travelagent.assistant.dialogue import Context, Dialogue
 from travelagent.assistant.grammar import (
+    amounts,
     asides,
-    budget,
-    cuisines,
+    coverage,
     dates,
-    hotel_cities,
-    hotels,
     intents,
-    leftovers,
-    lengths,
-    lodging,
+    labels,
+    names,
+    numbers,
     party,
     places,
-    regions,
     route,
     schedule,
-    stays,
-    stops,
     times,
-    transport,
     wishes,
 )
-from travelagent.assistant.grammar.message import Message, Span
-from travelagent.assistant.proposal import Intent, Proposal
+from travelagent.assistant.grammar.refusals import mark_refusals
+from travelagent.assistant.grammar.stops import Tour, read_beds
+from travelagent.assistant.grammar.text import Text
+from travelagent.assistant.grammar.tokens import unwrapped
+from travelagent.assistant.languages import guess_language
+from travelagent.assistant.proposal import Intent, Occasion, Proposal
 
 _DATE_FIELDS = {"depart_date", "return_date", "check_in", "check_out"}
+_CORRECTS = "( correction|instead|instead_of|change|try / ^ not (?! hotel|flight) )"
+_MARGIN = {"sign": True, "harmless": True}
 _PLACE_FIELDS = {"origin", "destination", "origin_airport", "destination_airport", "stops"}
-# A message that fills any of these fields describes a trip, whatever else it says.
-_SUBSTANCE = {
-    "origin",
-    "destination",
-    "place",
-    "hotel_place",
-    "date",
-    "hotel_name",
-    "nights",
-    "days",
-    "stops",
-    "region",
-    "hotel_cities",
-    *_DATE_FIELDS,
-}
 
 
-def propose(text: str, dialogue: Dialogue) -> Proposal:
-    message = Message(text)
-    intents.claim_mail_boilerplate(message)
-    asides.erase_asides(message)
-    if not (dialogue.request.origin or dialogue.request.destination):
-        asides.erase_going_home(message)
-    intent = intents.find_intent(message)
-    if intent and intent.value in (Intent.CANCEL, Intent.STATUS):
-        return Proposal(intent=intent)
-    found = _read(message, dialogue)
-    if not _SUBSTANCE & found.keys():
-        declines = any(name in found and not found[name].value for name in ("flight", "hotel"))
-        declines = declines or "transport" in found
-        intent = intent or (None if declines else intents.find_giving_up(message))
-    asks = intent and intent.value is Intent.QUESTION
-    if asks and found.keys() - {"stay", "house_rules", "cuisines"}:
-        intent = None
-    if not (intent or found):
-        intent = intents.find_any_question(message)
+def tokenize(
+    message: str, earlier_language: str | None = None, *, keep_people: bool = False
+) -> Text:
+    typed = unwrapped(asides.without_trimmings(message))
+    text = Text(typed, guess_language(typed, earlier_language))
+    text.mark(
+        "_!sign [ dash!glued ] _!glued|day|ordinal|numeric|month|weekday|name|code", pause=True
+    )
+    text.rewrite("( ^ / newline ) [ arrow!dash ]", lambda _: _MARGIN | {"quoted": True})
+    text.rewrite("( ^ / newline ) [ dash ]", lambda _: _MARGIN | {"bullet": True})
+    names.mark_names(text)
+    if not keep_people:
+        asides.take_people(text)
+    return text
+
+
+def is_plain_stop(message: str) -> bool:
+    return intents.is_plain_stop(tokenize(message))
+
+
+def find_values(text: Text, dialogue: Dialogue, context: Context) -> None:
+    """In an order that lets the surest reading of a number or a name have it first."""
+    asked = {*(dialogue.question.fields if dialogue.question else ())}
+    labels.find_cost_codes(text)
+    numbers.join_numbers(text)
+    text.take("give_or_take dash? num|a unit")
+    dates.find_calendar_dates(text)
+    amounts.find_sums(text, context.currency, held=dialogue.request.budget is not None)
+    places.find_cities_with_states(text)
+    labels.find_hotels_and_spots(text)
+    times.find_clocks(text)
+    dates.find_dates(text, expected=bool(_DATE_FIELDS & asked) and "nights" not in asked)
+    asides.set_aside(text)
+
+
+def propose(message: str, dialogue: Dialogue, context: Context) -> Proposal:
+    text = tokenize(message, dialogue.language)
+    find_values(text, dialogue, context)
+    intent, question = intents.find_intent(text)
+    about = Proposal(intent=intent, language=text.language.code, question=question)
+    if intent in (Intent.CANCEL, Intent.STATUS):
+        return about
     # Not validated: every value was built by a typed rule.
-    return Proposal().replace(intent=intent, **found)
+    proposal = about.replace(**_read(text, dialogue))
+    unused = coverage.unused_words(text)
+    # "Are there compassionate fares?" speaks of flying, and asks for no flight.
+    details = proposal.replace(flight=None, hotel=None) if unused else proposal
+    if not intent and (proposal.is_empty or (details.is_empty and text.tagged("question_mark"))):
+        intent = intents.intent_without_a_trip(text)
+    elif intent is Intent.QUESTION and not proposal.is_empty:
+        intent = None
+    if intent is None and coverage.is_unreadable(text):
+        return Proposal(is_unreadable=True)
+    return proposal.replace(intent=intent, unused=unused)
 
 
-def _read(message: Message, dialogue: Dialogue) -> dict[str, Any]:
+def _read(text: Text, dialogue: Dialogue) -> dict[str, Any]:
+    asked = {*(dialogue.question.fields if dialogue.question else ())}
+    is_open_ended = amounts.find_lengths(text, expected="nights" in asked)
+    stated = [*labels.read_labels(text), *amounts.read_bags(text), *wishes.read_credit(text)]
+    wishes.find_airlines(text)
+    heads, rooms = party.read_party(text, expected="passengers" in asked), party.read_rooms(text)
+    is_uncounted = heads is None and not dialogue.request.passengers
+    found: dict[str, Any] = {"passengers": rooms if is_uncounted else heads}
+    places.find_places(text, expected=bool(_PLACE_FIELDS & asked))
+    mentions = route.find_mentions(text, dialogue)
+    mark_refusals(text, "hotel")
+    beds = read_beds(text, mentions, dialogue)
+    stated += route.avoided_airports(text, mentions, dialogue)
+    found |= _read_places(text, mentions, dialogue)
+    found["stops"] = (*found.get("stops", ()), *beds)
+    stated += wishes.read_wishes(text)
+    found |= wishes.read_services(text) | wishes.read_journey(text)
+    found |= {"round_trip": True} if is_open_ended else {}
+    found |= _read_calendar(text, dialogue, found)
+    found["wishes"] = (*stated, *found["wishes"])
+    at_hotel = found["hotel"] and not (found.get("origin") or found["flight"])
+    counts_nights = not mentions and found["length"] and found["length"].unit == "nights"
+    return found | {
+        "noted": tuple(map(text.quote, text.tagged("round_trip_no", "own_room"))),
+        "budgets": amounts.read_budgets(text, at_hotel=at_hotel),
+        "corrects": bool(text.find(_CORRECTS)),
+        "stays": bool(text.tagged("stay", "check_in", "check_out") or counts_nights),
+        "goes_there": wishes.goes_there(text),
+        "goes_home": any(token["goes_home"] for token in text.tagged("goes_home")),
+    }
+
+
+def _read_places(text: Text, mentions: list[route.Mention], dialogue: Dialogue) -> dict[str, Any]:
+    """As cities in a state, or as several stops, or as a route's two ends."""
+    origin = route.read_origin(text, mentions)
+    region = route.read_region(text, mentions, origin)
+    if "region" in region:
+        return region
+    tour = Tour(text, mentions, origin, dialogue)
+    goals = tour.goals()
+    fields = tour.read(goals) or route.read_ends(text, mentions, origin, goals)
     asked = dialogue.question.fields if dialogue.question else ()
+    asks_origin = asked[:1] == ("origin",) or ("origin" in asked and text.tagged("is_there"))
+    if (
+        asks_origin
+        and not origin
+        and [goal.part for goal in goals] == ["location"]
+        and "destination" in fields
+    ):
+        fields["origin"] = fields.pop("destination")  # Asked where from: "I'll be in Chicago".
+    return region | fields
+
+
+def _read_calendar(text: Text, dialogue: Dialogue, found: dict[str, Any]) -> dict[str, Any]:
+    coverage.mark_narration(text)
+    mark_refusals(text, "date")
+    text.mark("change the|my|from{0,2} [ date ] to date", refused=True)
     request = dialogue.request
-    found: dict[str, Any] = {"hotel_name": hotels.find_hotel_name(message)}
-    codes = places.claim_route_codes(message)
-    cities, order = regions.find_cities(message), stops.find_order(message)
-    found["room_type"] = lodging.find_room_type(message)
-    found["house_rules"] = lodging.find_house_rules(message)
-    found["cuisines"] = cuisines.find_cuisines(message)
-    budgets = budget.find_budgets(message, prior=request.budget is not None)
-    found |= dict(zip(("budget", "second_budget"), budgets, strict=False))
-    group = party.find_group(message)
-    clock_times = times.find_clock_times(message)
-    days = dates.find_dates(
-        message, expected=bool(_DATE_FIELDS & {*asked}) and "nights" not in asked
+    flies = found["flight"] or found.get("origin") or (request.wants_flight and request.destination)
+    at_hotel = not flies and bool(found["hotel"] or request.wants_hotel)
+    days = schedule.Schedule(
+        text, at_hotel, is_dated=bool(request.depart_date or request.check_in)
+    ).read()
+    fields: dict[str, Any] = dict(days)
+    asked = dialogue.question.fields if dialogue.question else ()
+    if (
+        asked == ("return_date",)
+        and list(days) == ["depart_date"]
+        and not text.tagged("correction", "out")
+    ):
+        fields = {"return_date": days["depart_date"]}  # Asked when: "I leave on the 12th".
+    if "return_date" not in days and days and not request.return_date:
+        fields |= schedule.implied_return(text)
+    fields |= times.read_times(text)
+    parts = {name: fields.pop(name, None) for name in ("first", "last", "starts_at", "ends_at")}
+    title = (
+        coverage.take_purpose(text) if text.tagged("role", "occasion_day", "part", "time") else None
     )
-    open_end = lengths.find_vague_length(message)
-    stated = lengths.find_lengths(message, expected="nights" in asked)
-    found["times"] = (*times.find_parts_of_day(message), *clock_times)
-    found |= wishes.find_airlines(message)
-    found |= wishes.find_preferences(message)
-    found["transport"] = transport.find_transport(message)
-    found["round_trip"] = found["round_trip"] or open_end
-    heads = party.find_party(message, expected="passengers" in asked)
-    found["passengers"] = group or heads
-    named = places.find_places(message, codes, expected=bool(_PLACE_FIELDS & {*asked}))
-    found["nights_each"], stated = stays.find_nights_each(message, stated)
-    prior = stops.PriorTrip(
-        origin=request.origin,
-        cities=tuple(visit.place for visit in dialogue.visits),
-        asked=asked,
-        wants_cities=(request.city_count or 0) > 1,
-    )
-    found["hotel_cities"], named = hotel_cities.find_hotel_cities(message, named, prior)
-    multi_city = _read_places(message, prior, named, cities, stops.MultiCity({}, days, stated))
-    found["left_out"] = leftovers.find_left_out(message, named, multi_city.fields, prior)
-    found |= multi_city.fields | lengths.state_length(message, multi_city.lengths)
-    found["any_order"] = order or found.get("any_order")
-    found["city_count"] = regions.state_count(message, cities)
-    found["refinement"] = wishes.find_refinement(message)
-    found |= wishes.find_services(message)
-    found["stay"] = wishes.find_stay(message)
-    found = {name: value for name, value in found.items() if value}
-    _note_hotel_alone(message, dialogue, named, found)
-    return found | _read_dates(message, dialogue, multi_city.dates, named, found)
-
-
-def _read_places(
-    message: Message,
-    prior: stops.PriorTrip,
-    named: list[Span],
-    cities: regions.Cities | None,
-    whole: stops.MultiCity,
-) -> stops.MultiCity:
-    """Reads the places as cities in a state, or as several stops, or as a route's two ends."""
-    if cities and (fields := regions.read_region(message, cities, named)):
-        return whole._replace(fields=fields)
-    if multi_city := stops.read_multi_city(message, named, whole.dates, whole.lengths, prior):
-        return multi_city
-    ends = route.assign_places(
-        message,
-        named,
-        asked_origin=[name for name in prior.asked if name in _PLACE_FIELDS][:1] == ["origin"],
-        has_route=bool(prior.origin and any(prior.cities[:1])),
-    )
-    return whole._replace(fields=ends)
-
-
-def _note_hotel_alone(
-    message: Message, dialogue: Dialogue, named: list[Span], found: dict[str, Any]
-) -> None:
-    """Recognizes a request for hotels alone, whose places would otherwise imply a flight."""
-    if "hotel" not in found or "flight" in found or dialogue.request.destination:
-        return
-    ends = found.keys() & {"origin", "destination", "region", "stops"}
-    if ends == {"stops"} and route.cue_before(message, named[0].start) == "hotel_place":
-        found["flight"] = found["hotel"].replace(value=False)
-    elif ends == {"origin"} and route.begins_with_whereabouts(message, named):
-        found.setdefault("hotel_place", found.pop("origin"))
-
-
-def _read_dates(
-    message: Message,
-    dialogue: Dialogue,
-    days: list[dates.DateWords],
-    named: list[Span],
-    found: dict[str, Any],
-) -> dict[str, str]:
-    request, asked = dialogue.request, dialogue.question.fields if dialogue.question else ()
-    flying = "flight" in found or "origin" in found
-    checked_in = not request.wants_flight and bool(request.check_in or "check_out" in asked)
-    days = schedule.drop_background(message, days, named)
-    roles = schedule.assign_dates(message, days, flying=flying, checked_in=checked_in)
-    comes_back = found["round_trip"].value if "round_trip" in found else dialogue.round_trip
-    if comes_back and "other_date" in roles:
-        roles.setdefault("return_date", roles.pop("other_date"))
-    return roles
+    if title or any(parts.values()):
+        fields["occasion"] = Occasion(title=title, **parts)
+    lengths = [token["stated"] for token in text.tagged("stated") if "of_stop" not in token]
+    return fields | {"times": tuple(fields["times"]), "length": lengths[-1] if lengths else None}

@@ -1,363 +1,243 @@
-"""The ways of writing a day. Which day that is depends on the trip, and is left to `resolve`."""
+"""The ways of writing a day. Each becomes one token, tagged `date`. The first to match wins."""
 
 import re
-from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
 
-from rapidfuzz.distance import OSA
+from travelagent.assistant.grammar.text import Match, Text
+from travelagent.assistant.languages import Tags
+from travelagent.assistant.proposal import Day
 
-from travelagent.assistant.grammar.message import Mark, Message, Span, ending, pattern
-from travelagent.assistant.grammar.vocabulary import EVERYDAY_WORDS, NUMBER, ORDINAL, UNIT, number
-from travelagent.domain.places import name_prominence
-
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_LONG_MONTHS = (
-    *("january", "february", "march", "april", "august"),
-    *("september", "october", "november", "december"),
-)
-_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-_DAYS_FROM_TODAY = {
-    "yesterday": -1,
-    **dict.fromkeys(["today", "tonight", "tonite", "now"], 0),
-    **dict.fromkeys(["tomorrow", "tommorow", "tomorow", "tommorrow", "tmrw", "tmr"], 1),
+_PARTS = {
+    "DAY": "day|ordinal",
+    "YEAR": "( comma|dash|slash|of? year / comma? which unit_year )?",
+    "COUNT": "num|a unit",
+    "UNCOUNTED": "(?! dash? unit|person|ticket|bag|counted|of_us|oclock|meridiem|currency)",
+    "NO_TIME": "(?! num|clock|time|noon|date|place|famous)",
 }
-# Keyed by the holiday's name in letters only.
+_CALENDAR = (
+    """the? ( nth=ordinal|which_last weekday|unit_day / nth=relative_event_0 ) of|in ( month YEAR /
+        which|the unit_month )""",
+    "iso",
+    "( ^ / _!day|ordinal ) [ month dot? days=numeric ]",
+    "the? ordinal|which_last ( period=unit_week|weekend|half of|in / period=bound ) month YEAR",
+    """the? DAY unit_day? of|dash|slash|unit_month{0,2} month
+        ( dash|slash? short_year=digits_2+glued (?! month|dash) / YEAR )
+    / month dot|dash|slash? the? DAY YEAR""",
+    "numeric",
+    "on|from|through|back|out|date [ dotted dot+glued ]",
+    "( ^ / _!at|before|after|by|currency ) [ dotted dot+glued ] lower|digits",
+    "the? DAY unit_day? comma|of|in? the? ( which unit_month / unit_month which )",
+    "which unit_month comma? on? the? ordinal",
+    """( ^ / on|for|before|after|place|name|from|through|back ) [ holiday unit_day? (?!
+        background|unknown|occasion|unit|weekend) YEAR ]""",
+    "today",
+    "from [ today=now ]",
+    "hence COUNT time_word? (?! before|after|of)",
+)
+_RANGE_STARTS = (
+    "[ the|on_date? DAY ] through|or the|on|to|weekday{0,3} date!offset",
+    "between|on|nights_of [ the? DAY ] and the? date",
+)
+_RANGE_END = "date daypart? through|or [ the{0,2} unit_day? DAY YEAR ] UNCOUNTED"
+_RANGES = (
+    "^ [ day ] through day instead|please? $",
+    "[ DAY ] comma DAY comma? and date",
+    _RANGE_END,
+    "date comma [ DAY ] comma? and|or DAY",
+    "date comma? and|or [ the? DAY ] ( stop|comma|with|for|of|on|in|from / $ )",
+)
+_DAYS_ALONE = (
+    "[ dotted+dotted_clock ] (?! currency|scale|unit|counted)",
+    "weekday comma? [ the? unit_day? DAY ] UNCOUNTED (?! cabin|class)",
+    "[ the? ordinal+written ] (?! dash? counted|class|unit)",
+    "[ the ordinal ] (?! dash? counted|class|unit|num|hotel|flight|unknown|background|time_word)",
+    "[ on_date unit_day? day ] UNCOUNTED (?! unknown)",
+    "on|back|through|check_in|check_out|leave|out|arrive [ the day+digits ] UNCOUNTED (?! unknown)",
+    "date _!stop{0,4} back on? [ day+digits ] ( stop|comma|daypart / $ )",
+)
+_ANSWER = "^ on? [ the? DAY ] please? stop? $"
+_WEEKDAYS = (
+    "weekday comma|of|in|on? the? week_number week=num / week_number week=num comma|on? weekday",
+    "weekday comma|of|in|on|for? the? ( which unit_week / unit_week which+trailing )",
+    "the? ( which unit_week / unit_week which+trailing ) comma|on|the{0,2} weekday",
+    "a unit_week on weekday / weekday unit_week (?! of|before|after|num|date)",
+    "the? weekday the? which+trailing (?! unit|weekday|occasion|background)",
+    "the? which? ( weekday!num / weekday UNCOUNTED )",
+)
+_FROM_A_DAY = (
+    "named=date+weekday_only dot|comma|open? on|the? date!weekday_only",
+    "date!weekday_only open|comma named=date+weekday_only (?= close)",
+    "date+offset comma? on? named=date+weekday_only",
+    "earlier=date+offset|relative comma|open? on? date!offset|weekday_only|relative",
+    "( ^ / _!for|stay ) [ num|a unit!unit_night side=before|after|from date+offset|weekday_only ]",
+    "( ^ / _!for|stay ) [ COUNT side=before|after date ]",
+    "num|a unit!unit_day|unit_night from_day=date+offset",
+    "the? unit_day side=before|after date",
+    "hop=date+weekday_only side=before|after date",
+)
+_RELATIVE = (
+    "date+weekday_only vague=before|after ( capital unit_day / the|my occasion )",
+    "the? relative (?! of month)",
+    "[ the|a|num? unit_day|unit_night|daypart filler? side=before|after ] NO_TIME",
+    "COUNT shift|resize",
+    "num|a more unit",
+    "add num|a more? unit_night (?! in|at)",
+    "move _!stop|comma|date{0,3} [ way by? COUNT ]",
+    "[ postpone|extend _!stop|comma|date|num|a{0,3} num|a? unit ]",
+)
+_PERIODS = (
+    "the? ( which period=unit_week|weekend|unit_month / period=unit_week|weekend which+trailing )",
+    "in|for|part_of|which dash? period=month YEAR",
+    "( ^ / correction comma? ) [ period=month ] ( stop|comma|instead / $ )",
+    "vague=vague_day",
+)
+_BOUNDS = ("bound date", "date bound=weekend", "not? limit=before|after date!relative")
+_CHOICES = (
+    "date ( comma date )* comma? or!slash on? other=date",
+    "sometime between date and other=date",
+)
+_DAYS_IN = {"day": 1, "night": 1, "week": 7, "fortnight": 14}
+_MONTHS_IN = {"month": 1, "year": 12}
 _FIXED_HOLIDAYS = {
     "christmas": (12, 25),
-    "christmaseve": (12, 24),
-    "boxing": (12, 26),
-    "newyear": (1, 1),
-    "newyeareve": (12, 31),
-    "valentine": (2, 14),
-    "halloween": (10, 31),
+    "christmas_eve": (12, 24),
+    "boxing_day": (12, 26),
+    "new_year": (1, 1),
+    "new_years_eve": (12, 31),
 }
 
-# The patterns for long names accept misspellings in the middle of the word.
-MONTH_NAME = """jan(?:[ua][a-z]{1,3}y)?|feb(?:[a-z]{2,5}y)?|mar(?:ch)?|apr(?:il{1,2})?|may|june?|
-    july?|
-    aug(?:u?st)?|sep(?:t|t[a-z]{2,4}r)?|oct(?:o[a-z]{1,2}r)?|nov(?:[a-z]{2,4}r)?|
-    dec(?:[em]{1,2}be?r)?"""
-_MONTH = rf"(?P<month>{MONTH_NAME})(?![a-z])"
-_WEEKDAY_NAME = """mon(?:day)?|tue(?:s|s?day)?|wed(?:s|[a-z]{1,4}day)?|thu(?:rs?|[rs]{1,2}day)?|
-    fri(?:day)?|sat(?:[ue]r?day)?|sun(?:day)?"""
-_WEEKDAY = f"(?P<weekday>{_WEEKDAY_NAME})(?![a-z])"
-_DAY = rf"(?P<day>{ORDINAL}(?![ -]class)|(?!\d\d\d){NUMBER}(?!\d|:\d|[ -]?{UNIT}))"
-_YEAR = r"(?P<year>(?:19|20)\d\d)"
-_AND_YEAR = rf"(?:(?:,? (?:of )?|[-/,]){_YEAR}|,? (?P<which_year>this|next) year)?"
-_WHICH = "this coming|this upcoming|this|coming|upcoming|next|following|last"
-_AMOUNT = rf"(?P<amount>{NUMBER}|an?) (?P<unit>day|night|week|fortnight|month|year)s?"
-_NOT_A_DAY = r"""(?![ -](?:class|one(?!.way)|flight|option|hotel|choice|time|floor|leg|stop|place|
-    available|thing|day|week|night|half|ave|avenue|street|name|person|room|result|
-    (?<=first )(?:two|three|four|few|\d) (?:day|night))s?(?![a-z]))"""
-_NOT_A_SUM = rf"(?![-/.]?\d|[ -]?{UNIT})"
-# As in "for two in March" and "for 2, March 3-5".
-_NOT_A_PARTY = rf"(?!(?<=for ){NUMBER}(?: in |, ))"
-_SUBJECT = "(?P<subject> it| everything| (?:the|my|our)(?: (?!to )[a-z-]+){1,2}?)?"
-THROUGH = r" ?(?:-|to|till?|until|through|thru|and|/) ?"
 
-# Any day may follow these: "three days after", "the Monday before", "Tuesday,".
-# But "for three days from Tuesday" and "three days from 9 May" are the length of a stay.
-_OFFSET = rf"""(?:(?<!for )(?<!stay )(?![a-z0-9]+ nights? from)(?:{_AMOUNT}|the day|day)
-    [ ](?P<direction>after|before|from(?= to[dm]| tmr| (?:next |
-    this )?[a-z]+day(?! ?,? ?(?:the |(?:{MONTH_NAME}) )?\d))) |
-    (?:the )?(?P<hop>{_WEEKDAY_NAME}) (?P<hop_direction>after|before) )?"""
-_ON_WEEKDAY = rf"(?:(?:(?:{_WHICH}) )?{_WEEKDAY}\.?,? ?)?"
-_LEAD = _OFFSET + _ON_WEEKDAY
-
-# The most specific first.
-_RULES = [
-    pattern(source)
-    for source in (
-        # the first Monday in March, the last Friday of next month
-        rf"""(?:the )?(?P<nth>{ORDINAL}|last) {_WEEKDAY} (?:of|in)
-            [ ](?:{_MONTH}{_AND_YEAR}|(?P<which_month>this|next|the) month)""",
-        # 2027-02-09
-        rf"{_LEAD}{_YEAR}[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?:t[\d:]{{5,8}}z?)?",
-        # 02/09/2027, 9.2.27
-        rf"{_LEAD}(?P<a>\d\d?)(?P<by>[-/.])(?P<b>\d\d?)(?P=by)(?P<year>\d{{4}}|\d\d)(?!/)",
-        # May 10/11, before "10/11" can be taken for a date
-        rf"{_LEAD}(?<!\d ){_MONTH} {_DAY}(?=/\d\d?(?![/\d]))",
-        # 02/09
-        rf"{_LEAD}(?<![/.])(?!24/7)(?P<a>\d\d?)/(?P<b>\d\d?)"
-        rf"(?!/| ?(?:{MONTH_NAME})(?![a-z])|[ -]?{UNIT})",
-        # Feb 9-Feb 12, before "9-Feb" can be taken for a date
-        rf"{_LEAD}(?<!\d ){_MONTH} {_DAY}(?=[-,/]? ?(?:{MONTH_NAME}) ?\d\d?(?!\d))",
-        # 9-Feb-27, 9FEB27
-        rf"{_LEAD}(?P<day>\d\d?)(?P<by>[-/]?){_MONTH}(?P=by)(?P<year>\d{{4}}|\d\d)(?![a-z]| ?-)",
-        # 9 February, the ninth of Feb 2027
-        rf"{_NOT_A_PARTY}{_LEAD}(?:the )?{_DAY}(?: day)?(?: of | in |\.? |[-/,] ?)?{_MONTH}"
-        rf"(?! {ORDINAL}){_AND_YEAR}",
-        # February 9, Feb the 9th, 2027
-        rf"{_LEAD}{_MONTH}(?:\.? (?:the )?|[-/.]|, (?=\d\d?[a-z]))?{_DAY}{_AND_YEAR}",
-        # the last day of February
-        rf"(?:the )?(?P<nth>last) day (?:of|in) {_MONTH}{_AND_YEAR}",
-        # the 9th of next month
-        rf"{_LEAD}(?:the )?{_DAY}(?: day)?,? (?:of |in )?(?:the )?(?P<which_month>this|next) month",
-        rf"(?P<which_month>this|next) month,? (?:on )?(?:the )?(?P<day>{ORDINAL})",
-        # the day after tomorrow, a week from today
-        rf"{_LEAD}(?P<named>{'|'.join(_DAYS_FROM_TODAY)})(?<!now)",
-        rf"{_ON_WEEKDAY}{_AMOUNT} (?P<direction>from) (?P<named>now)",
-        r"(?<=from )(?P<named>now)(?= (?:to|till?|until) )",
-        r"this (?P<named>morning|afternoon|evening)",
-        rf"in {_AMOUNT}(?P<named>),? on {_WEEKDAY}",
-        rf"{_ON_WEEKDAY}in {_AMOUNT}(?P<named>)(?:'? time|'s time)?",
-        # Christmas Eve, Easter 2027
-        rf"""{_OFFSET}(?P<holiday>christmas|boxing(?= day)|new year(?='?s| day| eve)|valentine|
-            halloween|easter|thanksgiving)(?:'?s)?(?P<eve> eve)?(?: day| sunday)?
-            (?! (?:party|break|holidays?|week|weekend|market|island|trip)){_AND_YEAR}""",
-        # the 9th, Tuesday the ninth, Friday 29
-        rf"{_LEAD}(?:the |(?=\d))(?P<day>{ORDINAL}){_NOT_A_DAY}",
-        rf"(?<=on )the (?P<day>\d\d?){_NOT_A_SUM}",
-        rf"{_WEEKDAY} (?:the )?(?P<day>\d\d?)(?![:.]?\d|[ -]?{UNIT})",
-        # the Tuesday after Memorial Day, the Friday before the conference
-        rf"""(?:the |(?=[a-z]+ [a-z]+ [a-z']+ day))(?:{_WEEKDAY_NAME}) (?P<landmark>after|before)
-            [ ](?!next|that|then|instead|please)(?:the |my |our )?[a-z']+(?: day)?""",
-        # Tuesday next week, next week on Tuesday, next Tuesday
-        rf"{_WEEKDAY},? (?:of |in |on |for )?(?:the )?(?P<which>{_WHICH}) week",
-        rf"(?P<which>{_WHICH}) week(?:'s)?,? (?:on )?{_WEEKDAY}",
-        rf"(?P<amount>a) (?P<unit>week) on {_WEEKDAY}",
-        rf"{_WEEKDAY} (?P<unit>week)(?! (?:of|after|before|\d))",
-        rf"(?:the )?{_WEEKDAY} (?P<which>after next)",
-        rf"{_OFFSET}(?:(?:the )?(?P<which>{_WHICH}) )?(?!sun(?!day)(?! ?(?:$|[,.]))){_WEEKDAY}",
-        # two days later, the next day
-        rf"{_AMOUNT} (?P<shift>later|earlier|sooner|longer|shorter|less|fewer|after(?=$|[.,!?]))",
-        "the day (?P<shift>before|after)",
-        "(?P<subject>in|out|fly|arrive|leave) the (?:night|evening) (?P<shift>before|after)",
-        # one more night, push the return back a week, extend my stay by two nights
-        rf"(?P<amount>{NUMBER}|an) (?P<shift>more|extra|less|fewer) (?P<unit>day|night|week)s?",
-        rf"(?:push|move|shift|bring){_SUBJECT} (?P<shift>back|forward|up)(?: by)? {_AMOUNT}",
-        rf"(?P<shift>back|forward) by {_AMOUNT}",
-        rf"(?P<shift>extend|shorten|postpone|delay){_SUBJECT}(?: by| for)? {_AMOUNT}",
-        r"(?:the )?(?P<after_start>same|next|following) (?:day|morning|evening|night)",
+def find_calendar_dates(text: Text) -> None:
+    """Those that no other number can be mistaken for."""
+    _apply(text, _CALENDAR)
+    if text.language.day_first:
+        _apply(text, ["( ^ / _!currency|at ) [ dotted dot+glued? ] (?! currency|scale|oclock)"])
+    _apply(
+        text, ["[ dotted ] through dotted (?! currency|meridiem|oclock)", "date through [ dotted ]"]
     )
-]
-
-# Without these, "7th Agust" would be read as the 7th of this month.
-_MISSPELT_RULES = [
-    pattern(rf"{_ON_WEEKDAY}(?:the )?{_DAY} (?:of )?(?P<month>[a-z]{{4,10}}){_AND_YEAR}"),
-    pattern(rf"{_ON_WEEKDAY}(?P<month>[a-z]{{4,10}}) (?:the )?{_DAY}{_AND_YEAR}"),
-]
-_KNOWN_MONTH = pattern(MONTH_NAME)
-
-# The half of a range that takes its month from the other: "9 to 12 February", "February 9-12".
-_RANGE_RULES = [
-    pattern(r"^(?P<day>\d\d?)(?=(?: to | ?- ?)\d\d?(?: instead| please)?$)"),
-    pattern(rf"(?<![:.$])(?P<day>\d\d?)(?=(?! and)(?:{THROUGH}| or ){Mark.DATE})"),
-    pattern(rf"(?:(?<=between )|(?<=on )|(?<=nights of ))(?P<day>\d\d?)(?= and {Mark.DATE})"),
-    # March 3, 4 and 5; 3, 4 and 5 March
-    pattern(rf"(?<={Mark.DATE}, )(?P<day>\d\d?)(?=,? and \d\d?(?:$|[.,]| [a-z]{{2,4}} ))"),
-    pattern(rf"(?<=\d, )(?P<day>\d\d?)(?=,? and {Mark.DATE})"),
-    pattern(rf"(?P<day>\d\d?)(?=, {Mark.DATE}{{1,2}},? and {Mark.DATE})"),
-    pattern(
-        rf"""(?:(?<={Mark.DATE}[-/])|(?<={Mark.DATE} - )|(?<={Mark.DATE} to )|
-        (?<={Mark.DATE} till )|
-        (?<={Mark.DATE} until )|(?<={Mark.DATE} through )|(?<={Mark.DATE} thru )|
-        (?<={Mark.DATE} or )|(?<={Mark.DATE}, )(?=\d\d?,? or \d)|
-        (?:(?<={Mark.DATE} and )|(?<={Mark.DATE}, and ))
-        (?=\d\d?(?:$|[.,?]| (?:with|for|of|on|in|from) )))
-        (?:the )?(?P<day>\d\d?)(?![:.]?\d|[ -]?{UNIT}){_AND_YEAR}"""
-    ),
-]
-_BARE_DAY = pattern(
-    rf"""^(?:on )?(?:the )?(?:(?P<day>\d\d?|{ORDINAL})|
-        (?P<named>now)){_AND_YEAR}(?=(?: please)?[.!]?$)"""
-)
-_PERIOD_RULES = [
-    pattern(
-        rf"(?:the )?(?:{ORDINAL}|last) (?P<period>week ?end|week|half) (?:of|in) "
-        rf"{_MONTH}{_AND_YEAR}"
-    ),
-    pattern(rf"(?:the )?(?P<which>{_WHICH}) (?P<period>week ?end|week|month)"),
-    pattern("(?:the )?(?P<period>week ?end|week) (?P<which>after next)"),
-    pattern(
-        rf"""(?P<period>in|for|during|early|mid|late|(?:end|start|beginning|middle) of|next|this)
-        [ -]{_MONTH}{_AND_YEAR}"""
-    ),
-    pattern(
-        rf"""(?:^|(?<=sorry, )|(?<=actually )|(?<=meant )|(?<=make it ))(?P<period>){_MONTH}
-        (?=[.!]?$|,? not | instead)"""
-    ),
-]
-
-# Words that make the day after them a limit, not the day of travel. The first match wins.
-_BOUNDS = {
-    "from": ending("on or after|(?:not|no) (?:before|earlier than|sooner than)"),
-    "until": ending("on or before|(?:not|no) (?:after|later than)"),
-    "before": ending("before|prior to|(?:earlier|sooner) than"),
-    "after": ending("after|later than"),
-    "week": ending(
-        "(?:the )?(?<!a )(?<!one )(?<!one-)(?<!full )week (?:of|commencing|beginning)|w/c"
-    ),
-    "weekend": ending("(?:the )?week ?end of"),
-}
-_RANGE_GOES_ON = re.compile(f"{THROUGH}{Mark.DATE}")
-_ITS_WEEKEND = re.compile(r" week ?end\b")
-NIGHTS_OF = ending("nights of")
-_BACKWARDS = ("before", "earlier", "sooner", "forward", "up", "shorter", "shorten", "less", "fewer")
-_OF_LENGTH = ("longer", "shorter", "extend", "shorten", "more", "extra", "less", "fewer")
+    _apply(text, _RANGE_STARTS)
 
 
-@dataclass(frozen=True)
-class DateWords:
-    """The parsed parts of one date phrase, before they are resolved to a day."""
-
-    span: Span
-    year: int | None = None
-    month: int | None = None
-    day: int | None = None
-    numeric: tuple[int, int] | None = None
-    """A day and a month, in either order."""
-    weekday: int | None = None
-    """Monday is 0."""
-    nth: int | None = None
-    """The nth day of the month, or its nth `weekday`: 1 is the first, and -1 the last."""
-    hop: tuple[int, int] | None = None
-    """A weekday to move to from the day, and the direction: (0, -1) is the Monday before."""
-    holiday: str | None = None
-    """A holiday with no fixed date: "easter" or "thanksgiving"."""
-    which: str | None = None
-    """Which week or period: "this", "coming", "next", "following", "last" or "after next"."""
-    years_ahead: int | None = None
-    months_ahead: int | None = None
-    days_ahead: int | None = None
-    plus_days: int = 0
-    plus_months: int = 0
-    relative_to: str | None = None
-    """What the days are added to, if no day is named: "itself", or the trip's "start" or "end"."""
-    subject: str = ""
-    """What is moved, as in "push the return back a day"."""
-    bound: str | None = None
-    """Set when the day is a limit and not the day of travel. A key of `_BOUNDS`."""
-    period: str | None = None
-    """A "week", "weekend" or "month" instead of a day, or "unknown" beside an undated event."""
-
-    @property
-    def is_stretch(self) -> bool:
-        return bool(self.period) or self.bound in ("week", "weekend")
+def find_dates(text: Text, *, expected: bool) -> None:
+    """If a day is `expected`, a bare number is one."""
+    # The last rules of a range run again for the third day of "Feb 9, 10 or 11".
+    _apply(text, [*_RANGES, *_RANGES[-3:], *_DAYS_ALONE, *([_ANSWER] if expected else [])])
+    _apply(text, [*_RANGE_STARTS, _RANGE_END, *_WEEKDAYS, *_FROM_A_DAY, *_RELATIVE, *_PERIODS])
+    text.take("[ bound_week ] date through date")  # "The week of 3 to 9 May" names its days.
+    _apply(text, _BOUNDS)
+    for pattern in _CHOICES:
+        text.rewrite(pattern, lambda match: {"date": either(text, match.tokens), "used": True})
 
 
-def find_dates(message: Message, *, expected: bool = False) -> list[DateWords]:
-    """Dates in the order written. If one is `expected`, a bare number is a day of the month."""
-    bare = [_BARE_DAY] if expected else []
-    # The last range rule runs again for the third day of "Feb 9, 10 or 11".
-    rules = [*_RULES, *_RANGE_RULES, _RANGE_RULES[-1], *bare, *_PERIOD_RULES]
-    matches = _take_misspelt(message)
-    matches += [match for rule in rules for match in message.take(rule, Mark.DATE)]
-    found = [_bounded(message, _read(match)) for match in matches]
-    dates = sorted(found, key=lambda words: words.span)
-    if len(dates) == 2 and NIGHTS_OF.search(message.before(dates[0].span.start)):
-        # The last night ends on the day after it.
-        dates[1] = replace(dates[1], plus_days=1)
-    return dates
+def either(text: Text, tokens: list[Any]) -> Day:
+    first, *others = (token["date"] for token in tokens if "date" in token)
+    day: Day = first.replace(words=text.words(tokens), alternatives=tuple(others))
+    return day
 
 
-def _take_misspelt(message: Message) -> list[re.Match[str]]:
-    taken = []
-    for rule in _MISSPELT_RULES:
-        matches = [match for match in message.find(rule) if _respelled_month(match["month"])]
-        message.claim((match.span() for match in matches), Mark.DATE)
-        taken += matches
-    return taken
+def _apply(text: Text, patterns: list[str] | tuple[str, ...]) -> None:
+    for pattern in patterns:
+        text.rewrite(_expanded(pattern), lambda match: _token(text, match))
 
 
-def _respelled_month(word: str) -> str | None:
-    """The month that a word misspells by one edit, unless it is a word or city, like Augusta."""
-    near = (name for name in _LONG_MONTHS if name[0] == word[0] and OSA.distance(word, name) == 1)
-    month = next(near, None)
-    if not month or _KNOWN_MONTH.fullmatch(word) or word in (*EVERYDAY_WORDS, "match", "marco"):
-        return None
-    return month if name_prominence(word) is None else None
+@cache
+def _expanded(pattern: str) -> str:
+    return re.sub("[A-Z][A-Z_]+", lambda name: _PARTS[name[0]], pattern)
 
 
-def _bounded(message: Message, words: DateWords) -> DateWords:
-    start, end = words.span
-    lead = message.free[max(0, start - 20) : start]
-    for bound, rule in _BOUNDS.items():
-        # "The week of 3 to 9 May" names its days.
-        is_range = bound.startswith("week") and _RANGE_GOES_ON.match(message.free, end)
-        if (match := rule.search(lead)) and not is_range:
-            span = Span(start - len(match[0]), end)
-            message.claim([span], Mark.DATE)
-            return replace(words, span=span, bound=bound)
-    if match := _ITS_WEEKEND.match(message.free, end):
-        message.claim([match.span()], Mark.DATE)
-        return replace(words, span=Span(start, match.end()), bound="weekend")
-    return words
+def _token(text: Text, match: Match) -> Tags:
+    parts = _calendar(match) | _week(match) | _offset(match) | _stretch(match)
+    day = match.get("date", Day()).replace(words=text.words(match.tokens), **parts)
+    kinds = {
+        "weekday_only": day.weekday is not None
+        and not (day.day or day.numeric or day.nth or day.hop),
+        "offset": day.days_ahead is not None,
+        "relative": day.relative_to,
+    }
+    part_of_day = next((token["daypart"] for token in match.tokens if "daypart" in token), None)
+    extras = {"daypart": part_of_day, "night": any("unit_night" in t for t in match.tokens)}
+    return {"date": day, "used": True} | {tag: on for tag, on in (kinds | extras).items() if on}
 
 
-def _read(match: re.Match[str]) -> DateWords:
-    parts = {name: words for name, words in match.groupdict().items() if words is not None}
-    month, day = _month_and_day(parts)
-    plus_days, plus_months = _offset(parts)
-    year = int(parts["year"]) if "year" in parts else None
-    return DateWords(
-        span=Span(*match.span()),
-        year=year + 2000 if year is not None and len(parts["year"]) == 2 else year,
-        month=month,
-        day=day,
-        numeric=(int(parts["a"]), int(parts["b"])) if "a" in parts else None,
-        weekday=_WEEKDAYS.index(parts["weekday"][:3]) if "weekday" in parts else None,
-        nth=_nth(parts),
-        hop=_hop(parts),
-        holiday=parts.get("holiday") if month is None else None,
-        which=re.sub("^(?:this )?(?:up)?(?=coming)", "", parts["which"])
-        if "which" in parts
-        else None,
-        years_ahead=int(parts["which_year"] == "next") if "which_year" in parts else None,
-        months_ahead=int(parts["which_month"] == "next") if "which_month" in parts else None,
-        days_ahead=_DAYS_FROM_TODAY.get(parts["named"], 0) if "named" in parts else None,
-        plus_days=plus_days,
-        plus_months=plus_months,
-        relative_to=_relative_to(parts),
-        subject=parts.get("subject", ""),
-        period=_period(parts),
-    )
+def _calendar(match: Match) -> dict[str, Any]:
+    if "iso" in match:
+        return dict(zip(("year", "month", "day"), match["iso"], strict=True))
+    if days := match.parts.get("days"):  # "May 10/11".
+        first, second = (Day(month=match["month"], day=day) for day in days["numeric"][:2])
+        return {"month": first.month, "day": first.day, "alternatives": (second,)}
+    if numbers := match.get("numeric") or match.get("dotted"):
+        first, second, *years = numbers
+        year = {"year": years[0] + (2000 if years[0] < 100 else 0)} if years else {}
+        return {"numeric": (first, second)} | year
+    parts = {name: match[name] for name in ("year", "month") if name in match}
+    if "short_year" in match:
+        parts["year"] = 2000 + match.parts["short_year"]["num"]
+    if "nth" in match:
+        parts["nth"] = match.parts["nth"].tags.get("ordinal", -1)
+    elif ("day" in match or "ordinal" in match) and "period" not in match:
+        parts["day"] = match.get("day") or match["ordinal"]
+    if holiday := match.get("holiday"):
+        month, day = _FIXED_HOLIDAYS.get(holiday, (None, None))
+        parts |= {"month": month, "day": day, "holiday": None if day else holiday}
+    return parts
 
 
-def _month_and_day(parts: dict[str, str]) -> tuple[int | None, int | None]:
-    if "holiday" in parts:
-        name = (parts["holiday"] + parts.get("eve", "")).replace(" ", "")
-        return _FIXED_HOLIDAYS.get(name, (None, None))
-    day = number(parts["day"]) if "day" in parts else None
-    if (month := parts.get("month")) is None:
-        return None, day
-    month = _respelled_month(month) or month
-    return int(month) if month.isdigit() else _MONTHS.index(month[:3]) + 1, day
+def _week(match: Match) -> dict[str, Any]:
+    parts: dict[str, Any] = {"weekday": match["weekday"]} if "weekday" in match else {}
+    if "named" in match:
+        parts["weekday"] = match.parts["named"]["date"].weekday
+    if "week" in match:
+        parts["week"] = match.parts["week"]["num"]
+    ahead = int(match.get("which") in ("next", "following", "coming"))
+    if "unit_year" in match:
+        parts["years_ahead"] = ahead
+    elif "unit_month" in match and "month" not in match:
+        parts["months_ahead"] = ahead
+    elif "which" in match and "month" not in match:
+        parts["which"] = match["which"]
+    elif "unit_week" in match and "weekday" in match:
+        parts["plus_days"] = 7
+    return parts
 
 
-def _nth(parts: dict[str, str]) -> int | None:
-    if "nth" not in parts:
-        return None
-    return -1 if parts["nth"] == "last" else number(parts["nth"])
+def _offset(match: Match) -> dict[str, Any]:
+    if "today" in match:
+        return {"days_ahead": match.parts["today"].tags.get("today", 0)}
+    if "from_day" in match:
+        days = match.get("num", 1) * _DAYS_IN.get(match["unit"], 0)
+        return {"days_ahead": match.parts["from_day"]["date"].days_ahead + days}
+    if "relative" in match:
+        anchor, days = match["relative"].split("_")
+        return {"relative_to": anchor, "plus_days": int(days)}
+    side = match.parts.get("side")
+    sign = -1 if side and "before" in side else 1
+    if "hop" in match:
+        return {"hop": (match.parts["hop"]["date"].weekday, sign)}
+    movers = {"shift": "itself", "way": "itself", "postpone": "itself", "hence": None}
+    movers |= dict.fromkeys(("resize", "more", "extend", "add"), "end")
+    mover = next((name for name in movers if name in match), None)
+    if not (side or mover):
+        return {}
+    amount, unit = match.get("num", 1) * sign * int(match.get(mover or "", 1)), match.get("unit")
+    length = {"plus_days": amount * _DAYS_IN.get(unit or "day", 0)}
+    length["plus_months"] = amount * _MONTHS_IN.get(unit, 0)
+    if mover == "hence":
+        return length | {"days_ahead": 0}
+    return length if "date" in match else length | {"relative_to": movers.get(mover or "", "event")}
 
 
-def _hop(parts: dict[str, str]) -> tuple[int, int] | None:
-    if "hop" not in parts:
-        return None
-    return _WEEKDAYS.index(parts["hop"][:3]), -1 if parts["hop_direction"] == "before" else 1
-
-
-def _relative_to(parts: dict[str, str]) -> str | None:
-    if "shift" in parts:
-        return "end" if parts["shift"] in _OF_LENGTH else "itself"
-    return "start" if "after_start" in parts else None
-
-
-def _offset(parts: dict[str, str]) -> tuple[int, int]:
-    if "after_start" in parts:
-        return int(parts["after_start"] != "same"), 0
-    if not {"unit", "direction", "shift"} & parts.keys():
-        return 0, 0
-    direction = parts.get("direction") or parts.get("shift")
-    amount = number(parts.get("amount", "1")) * (-1 if direction in _BACKWARDS else 1)
-    unit = parts.get("unit", "day")
-    if unit in ("month", "year"):
-        return 0, amount * (12 if unit == "year" else 1)
-    return amount * {"week": 7, "fortnight": 14}.get(unit, 1), 0
-
-
-def _period(parts: dict[str, str]) -> str | None:
-    if "landmark" in parts:
-        return "unknown"
-    if "period" not in parts:
-        return None
-    return "month" if "month" in parts else parts["period"].replace(" ", "")
+def _stretch(match: Match) -> dict[str, Any]:
+    if "vague" in match:
+        return {"period": "unknown"}
+    if period := match.parts.get("period"):
+        if "month" in period or "month" in match:
+            return {"period": "month", "month": period.tags.get("month") or match["month"]}
+        name = "weekend" if "weekend" in period else period["unit"]
+        return {"period": name, "which": match["which"], "months_ahead": None}
+    if bound := match.parts.get("bound"):
+        return {"bound": bound.tags.get("bound", "weekend")}
+    if limit := match.parts.get("limit"):
+        names = ("from", "until") if "not" in match else ("before", "after")
+        return {"bound": names["after" in limit]}
+    return {}

@@ -1,364 +1,140 @@
-"""Which words name places."""
+"""Which of the words that could name a place do. Each becomes one token, tagged `place`.
 
-import re
-from collections.abc import Callable
+A well-known name is a place anywhere. The less known it is, and the more like an everyday word or
+an abbreviation, the more its sentence must want a place there.
+"""
 
-from travelagent.assistant.grammar.message import CLAIMED, Mark, Message, Span, ending
-from travelagent.assistant.grammar.route import ARROW, CITY_IS, TO_NEXT, cue_before
-from travelagent.assistant.grammar.vocabulary import ASKS_FOR_PLAN, EVERYDAY_WORDS
-from travelagent.domain.gazetteer import BUSY
-from travelagent.domain.places import (
-    begins_name,
-    code_prominence,
-    find_region,
-    is_area,
-    look_up,
-    name_prominence,
+from travelagent.assistant.grammar.text import Match, Text
+from travelagent.assistant.languages import Tags
+from travelagent.domain.places import find_region, look_up
+
+_TOWN = "name!place|everyday|used|carried"
+_NAMED = "name+capital!place|used|carried|month|weekday|i|code"
+_CODE = "code!place|used|carried"
+_AIRPORT = f"{_CODE}+busy+unknown"
+"""Three capitals that are no known word, and the code of an airport with real traffic."""
+_ANY = f"( {_TOWN}!code / {_NAMED} / {_AIRPORT} / name+busy+also_city!place )"
+_END = f"( {_ANY} / {_CODE}!harmless )"
+_WANTS_ONE = "from|leave|arrive|visit|whereabouts|via|add|drop|instead_of|between|destination|avoid"
+_ENDS = """(
+    sign|date|used|on|to|from|for|in|at|with|and|or|please|instead|by|leave|back|airport|arrive|start|destination|origin
+    / $ )"""
+_NEXT_IN_LIST = f"place comma|and|or|then{{1,2}} [ {_NAMED}!everyday ] {_ENDS}"
+_PLACES = (
+    "famous!used|carried",
+    f"[ {_END} ] arrow|to the? place",
+    f"[ ( {_TOWN} / {_CODE}!harmless ) ] arrow|to {_END} {_ENDS}",
+    f"place arrow|to the? [ {_END} ] (?! background|person|the|a|my)",
+    f"fly|flight|leave to|from? [ {_END} ] {_ENDS}",
+    f"[ {_AIRPORT} ] code+busy|place",
+    f"place comma|and|or|slash? [ {_AIRPORT}+upper ]",
+    f"place [ ( {_AIRPORT} / {_TOWN}!code ) ] date",
+    f"{_WANTS_ONE} filler|is|in|at|to|the|city{{0,3}} [ {_ANY} ] {_ENDS}",
+    f"""go|fly|flight|ticket|trip|rail|date|back|out|hotel|stay|occasion|venue|want
+        self|of_us|filler{{0,2}} to|in|near [ {_ANY} ] {_ENDS}""",
+    f"to|in|near|at|from|then|not|correction|try comma? [ {_NAMED}!everyday ]",
+    f"to|in|near [ {_NAMED}+busy ] {_ENDS}",
+    f"to|in|near|not [ ( {_TOWN}!code|lower / {_TOWN}+busy!code ) ] {_ENDS}",
+    f"to|from|in|near|around|not|correction [ {_AIRPORT}+upper ] (?! background|occasion|someone)",
+    f"start|leave|arrive|hotel|filler at|for [ {_AIRPORT}+upper ] {_ENDS}",
+    f"""( ^ / stop|comma ) [ ( {_TOWN}!code / {_AIRPORT} ) ] comma|on|from|for|colon?
+        date|stated|instead""",
+    f"[ ( {_CODE} / {_NAMED} ) ] airport",
+    f"( ^ / stop|dash|colon ) [ {_NAMED}!everyday ] ( stop|comma / $ )",
+    f"[ name+busy!place|everyday ] {_TOWN}!code date",
+    _NEXT_IN_LIST,
+    f"[ {_NAMED}!everyday ] comma? and|or|then place",
+    f"[ {_NAMED}!everyday ] and {_NAMED}!everyday",
+    _NEXT_IN_LIST,  # Again, for a list whose first town has only now been found.
+    f"^ [ {_AIRPORT}+upper ] on|with carried|cabin|a",
+    f"^ [ ( {_TOWN} / {_CODE}+busy ) ] comma? please|instead? stop? $",
+)
+_ANSWERS = (f"^ harmless|num_1{{0,5}} [ {_ANY} ] please? stop? $",)
+_STRANGE = "unknown!place|used|carried|name|code"
+_WORDS = f"{_STRANGE} ( dash+glued? {_STRANGE}+capital ){{0,2}}"
+_ONLY_A_PLACE = (
+    f"( ^ / go|fly|flight|ticket|trip|date ) from|to [ {_WORDS} ] {_ENDS}",
+    f"( ^ / stop|comma|from ) [ {_WORDS} ] arrow|to!dash|slash place",
+    f"place arrow|to!dash|slash [ {_WORDS} ] {_ENDS}",
+    f"destination|origin filler|is{{0,2}} [ {_WORDS} ]",
+    f"place comma? then|and{{1,2}} [ {_STRANGE}+capital ] comma? date|then",
+    f"^ [ {_WORDS} ] instead",
+    f"^ drop [ {_WORDS} ] $",
+)
+_MAYBE_MISSPELT = (
+    f"num [ {_STRANGE}+capital ] city",
+    f"""from|to|in|leave|arrive|visit|destination|origin filler|is{{0,2}} [ {_STRANGE}!tells{{1,2}}
+        ] {_ENDS}""",
+    f"( ^ / stop|comma ) [ {_STRANGE}{{1,2}} ] ( to|arrow|date|comma / $ )",
+)
+_SUFFIXES = (
+    "place comma? area",
+    "place open? code+upper close? / place open any_airport close",
+    "place airport|state_word / airport of? place / state_word of place",
+    "place comma|open? place close?",
 )
 
-_MAX_WORDS = 6
-_WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]{2,})?")
-_TITLE = re.compile(r"(?<=[a-z,:-] )(?:Ste?\. )?[A-Z][a-z]+(?:(?: Ste?\.)? [A-Z][a-z]+)*")
-_COMPOUND = re.compile(r"^[A-Za-z]-[a-z]|[a-z]-[a-z]$")
-_NAME_GOES_ON = re.compile(" [A-Z][a-z]")
-_INSIDE_NAME = (" ", "-", ".", ". ", "/", "'")
-_CODE_PAIR = re.compile(rf"\b([A-Z]{{3}})(?:{ARROW}| TO )([A-Z]{{3}})\b")
-_KIND_SUFFIX = re.compile(r" ?\((?:[a-z]{3}|any airport)\)|(?: international)? airport\b| state\b")
-_STATE_OF = re.compile(r"\b(?:state|province) of $")
-_AREA_SUFFIX = re.compile(r"(,? |,)([^\W\d_]+(?:\.[a-z]\b)?)( [^\W\d_]+)?( [^\W\d_]+)?")
-# What may follow a place's name. Anything else suggests an ordinary word in a sentence.
-_NAME_ENDS = re.compile(
-    rf"""$|[.,!?;:)\n]|[ ]?(?:{CLAIMED}|[-→>(\d])|
-    [ ](?:on|to|from|for|in|at|with|and|or|next|this|please|instead|by|leaving|departing|
-    departure|arrival|destination|returning|between)\b""",
-    re.VERBOSE,
-)
 
-_TRAVEL = """flights?|fly|flying|tickets?|trip|travel|travell?ing|go|going|head(?:ing|ed)?|
-    get(?: me| us)?|way"""
-# Where only a place makes sense, so that an unknown word is an unknown place.
-_PLACE_ONLY = ending(
-    rf"""from|out of|(?:{_TRAVEL}|{CLAIMED}) (?:to|into)|{CLAIMED} ?(?:->|→)|
-    (?:hotels?|rooms?|stay|staying|{CLAIMED}) (?:in|near)|(?:destination|origin){CITY_IS}"""
-)
-_ROLES = (
-    "origin",
-    "someone's",
-    "overland",
-    "destination",
-    "location",
-    "hotel_place",
-    "homeward",
-    "away",
-    "further_stop",
-)
-_ALSO_CITIES = ("nice", "split", "sea", "reading", "bath", "mobile")
-_NAME = "([A-Z][a-z]+(?: [A-Z][a-z]+)?)"
-_LISTED_AFTER = re.compile(rf"{_NAME},? and $")
-_LISTED_BEFORE = re.compile(rf"(?:,|,? and|,? then) {_NAME}")
-_CHANGING = ending("add|drop|remove|skip|without|instead of|followed by")
-_THEN = re.compile(rf"{Mark.PLACE}(?:,? (?:on |for )?{CLAIMED}+)?,? (?:and )?then $")
-_LEAVING = ending("(?:start|begin|originat)[a-z]* in|(?:leav|depart)(?:es|s|ing)|towards?|^drop")
-_AND = re.compile(f"{Mark.PLACE},? and $")
-_NOTHING_MORE = re.compile(r"(?:,? (?:please|thanks|instead|then))?[.!?]*$")
-_DATE_NEXT = re.compile(rf",? (?:(?:(?:on|from|for) )?{Mark.DATE}|instead|with a hotel)")
-_DETAILS_NEXT = re.compile(rf",? (?:(?:on|from|for|with an?) )?(?:{CLAIMED}|instead|hotel|flight)")
-_CORRECTING = ending("no wait|actually|sorry|i meant?|make (?:it|that)|(?:what|how) about|try")
-_CAPITAL_PLACE = ending(
-    "to|into|visit|visiting|make (?:it|that)|i meant|no wait|actually|(?:what|how) about"
-)
+def find_cities_with_states(text: Text) -> None:
+    """It runs before airlines and hotels, whose names include AZ, UK and NH."""
+    text.rewrite("name!harmless comma? area+upper!glued", lambda match: _in_state(text, match))
 
 
-def claim_route_codes(message: Message) -> list[Span]:
-    """Finds "AUS to SAT" before the dates do, which would read a Saturday."""
-    spans = [
-        Span(*match.span(group))
-        for match in _CODE_PAIR.finditer(message.typed)
-        if message.free[match.start()].isalpha()
-        and all((code_prominence(code) or 0) >= BUSY for code in match.groups())
-        for group in (1, 2)
-    ]
-    message.claim(spans, Mark.PLACE)
-    return spans
+def find_places(text: Text, *, expected: bool) -> None:
+    """If a place is `expected`, a lone word is taken for one."""
+    for pattern in (*_PLACES, *(_ANSWERS if expected else ())):
+        for match in text.find(pattern):
+            text.tag(match.tokens, place=text.words(match.tokens))
+            text.untag(match.tokens, "unknown")
+    for pattern in _MAYBE_MISSPELT:
+        text.rewrite(pattern, lambda match: _respelled(text, match))
+    lone = (f"^ [ {_WORDS} ] stop? $",) if expected else ()
+    for pattern in (*_ONLY_A_PLACE, *lone):
+        text.rewrite(pattern, lambda match: _strange(text, match))
+    for pattern in _SUFFIXES:
+        text.rewrite(pattern, lambda match: _qualified(text, match))
+    text.rewrite("place or!slash place", lambda match: {"place": _either(match), "either": True})
 
 
-def find_places(message: Message, codes: list[Span], *, expected: bool) -> list[Span]:
-    """Places in the order written. If one is `expected`, any lone word is taken for a place."""
-    known = _known(message, expected=expected)
-    message.claim(known, Mark.PLACE)
-    if len(known) < 2 and ASKS_FOR_PLAN.search(message.text):
-        known += _capitalised(message)
-    unknown = _unknown(message, expected=expected, only=not (known or codes))
-    if sum(message.quote(span).istitle() for span in known) > 1:
-        # Someone who capitalizes two places does not mean a place by "apart from museums".
-        unknown = [span for span in unknown if not message.quote(span).islower()]
-    message.claim(unknown, Mark.PLACE)
-    return sorted([*codes, *known, *unknown])
+def _in_state(text: Text, match: Match) -> Tags | None:
+    words = text.words(match.tokens)
+    return {"place": words} if look_up(words, respell=False) else None
 
 
-def _known(message: Message, *, expected: bool) -> list[Span]:
-    words = [Span(*match.span()) for match in _WORD.finditer(message.free)]
-    found: list[Span] = []
-    for index, word in enumerate(words):
-        if found and word.start < found[-1].end:
-            continue
-        names = _runs(message, words[index : index + _MAX_WORDS], begins_name)
-        accepted = (_accepted(message, name, expected=expected) for name in names)
-        if span := next(filter(None, accepted), None):
-            # Prefer a longer name, such as Charlotte Amalie, to the Charlotte that begins it.
-            longer = (name for name in names if name.end > span.end and _is_name(message, name))
-            found.append(next(longer, span))
-    return found
+def _respelled(text: Text, match: Match) -> Tags | None:
+    words = text.words(match.tokens)
+    found = look_up(words) if len(words) > 4 else None
+    return {"place": words} if found and found.respelled else None
 
 
-def _is_name(message: Message, span: Span) -> bool:
-    return message.quote(span).istitle() and name_prominence(message.quote(span)) is not None
+def _strange(text: Text, match: Match) -> Tags | None:
+    words = text.words(match.tokens)
+    return {"place": words, "strange": True} if len(words) > 3 else None
 
 
-def _is_compound(message: Message, span: Span) -> bool:
-    """Whether the word is half of one like "Food-wise", which could pass for two towns."""
-    around = message.typed[max(0, span.start - 2) : span.end + 2]
-    return not message.typed.islower() and bool(_COMPOUND.search(around))
+def _either(match: Match) -> str:
+    return f"{match.tokens[0]['place']} or {match.tokens[-1]['place']}"
 
 
-def _capitalised(message: Message) -> list[Span]:
-    """Finds capitalized places with no cue, since a request for a plan must name two."""
-    found = []
-    for match in _TITLE.finditer(message.typed):
-        if message.free[match.start()].isalpha() and name_prominence(match[0]) is not None:
-            found.append(_with_suffixes(message, Span(*match.span())))
-            message.claim(found[-1:], Mark.PLACE)
-    return found
-
-
-def _runs(message: Message, words: list[Span], can_go_on: Callable[[str], bool]) -> list[Span]:
-    """The runs of words that start with the first, the longest first."""
-    runs = [words[0]]
-    for word in words[1:]:
-        if message.free[runs[-1].end : word.start] not in _INSIDE_NAME:
-            break
-        if not can_go_on(message.quote(runs[-1])):
-            break
-        runs.append(Span(words[0].start, word.end))
-    return runs[::-1]
-
-
-def _accepted(message: Message, name: Span, *, expected: bool) -> Span | None:
-    """The name with any state and airport after it, if it is a place here.
-
-    A well-known name is a place anywhere. The less known it is, and the more like an ordinary
-    word, the more the words around it must show that it is one.
-    """
-    typed, text = message.quote(name), message.text[name.start : name.end]
-    prominence = name_prominence(typed)
-    is_code = len(text) == 3 and (typed.isupper() or prominence is None)
-    if is_code and (as_code := code_prominence(typed.upper())) is not None:
-        prominence = as_code
-    if prominence is None or (is_code and prominence < BUSY and not typed.isupper()):
+def _qualified(text: Text, match: Match) -> Tags | None:
+    """Makes one place each of "Portland, Maine", "Paris CDG" and "Munich airport"."""
+    first, last, words = match.tokens[0], match.tokens[-1], text.words(match.tokens)
+    if "state_word" in match:
+        return {"place": words, "region": True} if find_region(words) else None
+    if "airport" in match:
+        return {"place": match["place"], "at_airport": True}
+    other = next((token for token in match.tokens[1:] if not token.has("sign")), last)
+    # "London on Monday" is not in Ontario, nor "Portland or Seattle" in Oregon.
+    if "harmless" in other and "upper" not in other and "any_airport" not in other:
         return None
-    span = _with_suffixes(message, name)
-    everyday = all(word in EVERYDAY_WORDS for word in text.split())
-    capital = typed[0].isupper() and not (message.typed.isupper() and everyday)
-    if prominence >= BUSY and not everyday and (typed.isupper() or not is_code):
-        return span
-    if _is_compound(message, name):
-        return None
-    if capital and not is_code and (span != name or (_is_titled(typed) and not everyday)):
-        return span
-    if not everyday:
-        listed = capital and not is_code and _is_listed(message, span, expected=expected)
-        return span if listed or _stands_as_place(message, span, capital=capital) else None
-    if not (capital or text in _ALSO_CITIES):
-        return None
-    if _is_alone(message, span):
-        return span if expected and (prominence >= BUSY or len(text) > 5) else None
-    if _leads_route(message, span):
-        known = prominence >= BUSY or (span.start == 0 and text in _ALSO_CITIES)
-        known = known or _is_titled(typed)
-        return span if known or _ends_place_cue(message, span) else None
-    introduced = _ends_place_cue(message, span) or _follows_route(message, span)
-    introduced = introduced or (prominence >= BUSY and cue_before(message, span.start) in _ROLES)
-    stands_out = capital and message.typed[span.end : span.end + 2].islower()
-    ends = _NAME_ENDS.match(message.free, span.end) or (stands_out and len(text) > 3)
-    return span if introduced and ends else None
-
-
-def _is_titled(name: str) -> bool:
-    """Whether a name of several words has an airport, like "New Bern", unlike "Mary Esther"."""
-    if " " not in name or not name.istitle():
-        return False
-    return look_up(name, respell=False).prominence >= BUSY / 8
-
-
-def _stands_as_place(message: Message, span: Span, *, capital: bool) -> bool:
-    if _is_alone(message, span) or _leads_route(message, span):
-        return True
-    ends = bool(_NAME_ENDS.match(message.free, span.end))
-    lead = _lead(message, span)
-    if _ends_place_cue(message, span) or _follows_route(message, span):
-        return capital or ends
-    if not lead or _CORRECTING.search(lead):
-        # "Shelby, could you find me a flight?" addresses someone.
-        return ends if lead else bool(_DETAILS_NEXT.match(message.free, span.end))
-    cue = cue_before(message, span.start)
-    # "To" also begins an infinitive, and "in" has many other uses.
-    return cue in _ROLES and (capital or (ends and not lead.endswith((" to ", " in ", " for "))))
-
-
-def _is_listed(message: Message, span: Span, *, expected: bool) -> bool:
-    """Whether the name is in a list of cities, or follows a word such as "add" or "drop"."""
-    before = message.before(span.start)
-    if _CHANGING.search(before):
-        return True
-    earlier = _LISTED_AFTER.search(message.typed, max(0, span.start - 40), span.start)
-    later = _LISTED_BEFORE.match(message.typed, span.end)
-    names = [match[1] for match in (earlier, later) if match]
-    return any(_is_plain_place(name) for name in names) or (expected and bool(names))
-
-
-def _lead(message: Message, span: Span) -> str:
-    return message.free[max(0, span.start - 40) : span.start]
-
-
-def _is_alone(message: Message, span: Span) -> bool:
-    return span.start == 0 and bool(_NOTHING_MORE.match(message.free, span.end))
-
-
-def _is_dated(message: Message, span: Span) -> bool:
-    return bool(_DATE_NEXT.match(message.free, span.end))
-
-
-def _ends_place_cue(message: Message, span: Span) -> bool:
-    return bool(_PLACE_ONLY.search(_lead(message, span)))
-
-
-def _leads_route(message: Message, span: Span) -> bool:
-    """Whether "to Boston" follows."""
-    arrow = TO_NEXT.match(message.free, span.end)
-    if not arrow:
-        return False
-    if message.free.startswith(Mark.PLACE, arrow.end()):
-        return True
-    words = _WORD.findall(message.free[arrow.end() : arrow.end() + 40])[:3]
-    names = [" ".join(words[:count]) for count in range(1, len(words) + 1)]
-    # Both ends may be misspelt.
-    return any(map(_is_plain_place, names)) or any(map(_is_near_miss, names[:2]))
-
-
-def _is_near_miss(text: str) -> bool:
-    return not any(map(_is_everyday, text.split())) and look_up(text).respelled
-
-
-def _follows_route(message: Message, span: Span) -> bool:
-    """Whether "Boston to" comes before."""
-    lead = re.search(rf"(.*?){ARROW}$", message.free[max(0, span.start - 40) : span.start])
-    if not lead:
-        return False
-    words = _WORD.findall(lead[1])[-3:]
-    return lead[1].endswith(Mark.PLACE) or any(
-        _is_plain_place(" ".join(words[start:])) for start in range(len(words))
-    )
-
-
-def _is_plain_place(text: str) -> bool:
-    if text in EVERYDAY_WORDS:
-        return False
-    return name_prominence(text) is not None or (code_prominence(text.upper()) or 0) >= BUSY
-
-
-def _with_suffixes(message: Message, name: Span) -> Span:
-    end = _area_end(message, name)
-    suffix = _KIND_SUFFIX.match(message.free, end)
-    if suffix and look_up(message.quote((name.start, suffix.end())), respell=False):
-        end = suffix.end()
-    prefix = _STATE_OF.search(message.free, max(0, name.start - 12), name.start)
-    is_state = prefix and find_region(message.quote((name.start, end)))
-    return Span(prefix.start() if prefix and is_state else name.start, end)
-
-
-def _area_end(message: Message, name: Span) -> int:
-    """Where the name ends, including any state or country, as in "Portland, Maine"."""
-    match = _AREA_SUFFIX.match(message.free, name.end)
-    if not match:
-        return name.end
-    for end in sorted({match.end(group) for group in (2, 3, 4)} - {-1}, reverse=True):
-        area = message.quote((match.start(2), end))
-        if not is_area(area):
-            continue
-        # "London on Monday" is not in Ontario, nor "Portland or Seattle" in Oregon.
-        capitals = area.isupper() and not message.typed.isupper()
-        closes = message.text[end : end + 1] in ("", ".", "?", "!", ",")
-        if area.lower() in EVERYDAY_WORDS and not (capitals or (closes and "," in match[1])):
-            continue
-        if look_up(message.quote((name.start, end)), respell=False):
-            return end
+    city, second = look_up(first["place"]), look_up(text.quote(other), respell=False)
+    if "area" in other or "any_airport" in other:
         # A Paris in Idaho is unknown, and must not become the one in France.
-        follows_city = "," in match[1] and not is_area(message.quote(name))
-        if follows_city and look_up(area, respell=False).area:
-            return end
-    return name.end
-
-
-def _unknown(message: Message, *, expected: bool, only: bool) -> list[Span]:
-    """Words that stand where a place must: misspelt, or not in the gazetteer.
-
-    With `only`, the message names no other place, so that weaker signs are enough.
-    """
-    words = [Span(*match.span()) for match in _WORD.finditer(message.free)]
-    found: list[Span] = []
-    for index, word in enumerate(words):
-        if found and word.start < found[-1].end:
-            continue
-        if (typed := message.quote(word)) in EVERYDAY_WORDS and typed != "new":
-            continue
-        if _is_compound(message, word):
-            continue
-        runs = _runs(message, words[index : index + 3], lambda _: True)
-        respelled = (run for run in runs if _is_misspelt(message, run))
-        strange = (run for run in runs if _is_strange(message, run, expected=expected, only=only))
-        if span := next(respelled, None) or next(strange, None):
-            found.append(span)
-    return found
-
-
-def _is_misspelt(message: Message, span: Span) -> bool:
-    words = message.text[span.start : span.end].split()
-    if words[-1] in EVERYDAY_WORDS or (words[0] in EVERYDAY_WORDS and words[0] != "new"):
-        return False
-    capital = message.typed[span.start].isupper()
-    # "Indian Wells" is not a misspelling of India.
-    if _NAME_GOES_ON.match(message.typed, span.end) and message.free[span.end + 1].isalpha():
-        return False
-    if not _stands_as_place(message, span, capital=capital):
-        return False
-    return look_up(message.quote(span)).respelled
-
-
-def _is_strange(message: Message, span: Span, *, expected: bool, only: bool) -> bool:
-    words = re.split("[ -]", message.text[span.start : span.end])
-    typed, lead = message.quote(span), _lead(message, span)
-    capital = typed[0].isupper() and not message.typed.isupper()
-    everyday = [_is_everyday(word) for word in words]
-    if all(everyday) or len(typed) < 3 or (any(everyday) and not (typed.istitle() and lead)):
-        return False
-    if _is_alone(message, span):
-        return expected
-    if words[0].endswith(("ing", "ed", "ly")) and not (capital and lead):
-        return False
-    if _leads_route(message, span):
-        return not lead or lead.endswith((", ", ": ", "from ")) or capital
-    if not lead:
-        return only and _is_dated(message, span)
-    if not (capital or _NAME_ENDS.match(message.free, span.end)):
-        return False
-    if capital and (_THEN.search(lead) or _LEAVING.search(lead)):
-        return True
-    if capital and _AND.search(lead) and _is_dated(message, span):
-        return True
-    only = only or bool(ASKS_FOR_PLAN.search(message.text) and lead.endswith("visiting "))
-    return _ends_place_cue(message, span) or bool(capital and only and _CAPITAL_PLACE.search(lead))
-
-
-def _is_everyday(word: str) -> bool:
-    stems = (word.removesuffix(suffix) for suffix in ("s", "d", "ed", "ing", "ly"))
-    return "'" in word or word in EVERYDAY_WORDS or any(stem in EVERYDAY_WORDS for stem in stems)
+        is_area = "comma" in match and second.area and not (second.certain or city.area)
+        if look_up(words, respell=False) or is_area:
+            return {"place": words}
+    airport = second.certain
+    if airport and airport.settled and any(airport.code in place.airports for place in city.places):
+        return {"place": text.quote(other)}
+    is_same = airport and city.certain and airport.is_same_city(city.certain)
+    return {"place": first["place"]} if is_same else None

@@ -1,232 +1,233 @@
-"""Which of a message's places is the origin, and which the destination."""
+"""The part that each place plays: where the trip starts, where it goes, and where it does not."""
 
-import re
-from itertools import zip_longest
-from typing import NamedTuple
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
 
-from travelagent.assistant.grammar.message import REACH, Mark, Message, Span, ending
-from travelagent.assistant.grammar.vocabulary import (
-    CORRECTION,
-    PERSON,
-    REPLACED_BY,
-    REPLACING,
-    RULED_OUT,
-    is_ruled_out,
-)
-from travelagent.domain.places import is_area, look_up
+from travelagent.assistant.dialogue import Dialogue, Visit
+from travelagent.assistant.grammar.refusals import mark_refusals
+from travelagent.assistant.grammar.text import SENTENCE, Text, first_with
+from travelagent.assistant.grammar.tokens import Token
+from travelagent.assistant.proposal import Wish
+from travelagent.domain.places import Lookup, find_country, find_region, kilometres_between, look_up
+from travelagent.domain.trips import Place
 
-ARROW = r"(?: ?(?:-+>?|=?>|→|/) ?| to )"
-TO_NEXT = re.compile(rf"{ARROW}(?:the )?")
-CITY_IS = (
-    "(?: (?:city|airport|place|point|location))?"
-    "(?: is| will be| would be| should be| being| to| as| of)?"
-)
-_STARTS = """(?:start|begin|commenc|originat|embark|initiat|launch|kick|set)[a-z]*(?: off| out)?
-    (?: (?:our|my|the|this) (?:trip|journey|travels?|adventure|tour|vacation))?(?: off)?"""
-_THE = "(?: the)?(?: (?:[a-z]+ )?city of|(?: [a-z]+)? airport (?:in|at|of))?"
-# The words just before a place, and the role that they give it. The first to match decides.
-_CUES = {
-    "passing": ending("""via|through|(?:layover|stopover|stop|connect[a-z]*|change|changing) (?:in|
-        at)|
-        name is|name's|this is|i am|i'm|dear|hi|hello|hey|thanks|mr|mrs|ms|dr|with|ask|tell|cc"""),
-    "further_stop": ending("(?:then|onwards?)(?: on)?(?: (?:go|fly|head|continue))?(?: to)?"),
-    "homeward": ending(
-        "(?<!it )(?<!switch )(?<!change )(?:back|return|returning|home):? (?:to|in|into)"
+_PLACE = "[ place!part ]"
+_SKIP = "( filler|is|the|my|city|airport|of!from|to / background? airport in|at|of ){0,4}"
+_TO_A_PLACE = "harmless|date|time|ticket|round_trip!stop|comma|and|but|to|from|not|in{0,6}"
+_PARTS = (
+    ("replaced", f"change the|my|from|it{{0,2}} {_PLACE} flight|trip? to|with|for place"),
+    ("replaced", f"instead_of from|to|in? {_PLACE}"),
+    ("correction", f"part_replaced flight|trip? to|with|for {_PLACE}"),
+    ("dropped", f"drop {_PLACE}"),
+    ("refused", "[ place+refused!part ]"),
+    ("stopover", f"stopover in|at? {_PLACE}"),
+    ("passing", f"via in|at|the? {_PLACE}"),
+    ("aside", f"the|my person|companion|someone is? from|in {_PLACE} (?! arrow|to|go|fly)"),
+    ("aside", f"the|my|a {_PLACE} person|companion|someone"),
+    ("whereabouts", f"from the|my {_PLACE} unknown|venue|background"),
+    ("origin", f"home is {_PLACE}"),
+    ("overland", f"place _!stop|place{{0,14}} overland _!stop|comma|place|from{{0,4}} to {_PLACE}"),
+    ("location", f"occasion|venue|background from+of {_PLACE} (?! arrow|to)"),
+    (
+        "hotel",
+        f"""hotel|hotel_name|stay|spot only|is|want|please|stated|for|comma{{0,3}}
+            in|near|around|at|by {_SKIP} {_PLACE}""",
     ),
-    "away": ending("(?:back|return|returning|home):? from"),
-    "someone's": ending(rf"""(?:{PERSON}|colleagues?|co-?workers?|team|clients?|customers?|boss|
-        friends?|partners?|folks)(?: is| are| will be| who is)?(?: flying| coming| travell?ing)?
-        (?: in)? from"""),
-    "overland": ending("(?:driv(?:e|ing)|train|bus|taxi|car|shuttle)(?: on| up| down| over)? to"),
-    "origin": ending(rf"""(?:from|form|out of|ex|leav(?:e|es|ing)|depart(?:s|ing)?(?: at| in)?|
-        between|(?<!as my )(?<!as our )(?<!as the )
-        (?:depart|departure|departing|origin|source|starting){CITY_IS}|
-        {_STARTS}(?: and (?:end|finish|conclud)[a-z]*)? (?:in|at)|
-        (?:home(?:town| city| base))(?: is| in| of)?|
-        (?:i am|i'm|we are|we're|currently|based|live|living|reside|residing|(?:we are|we're|i am|
-        i'm) located) (?:in|at)){_THE}"""),
-    "destination": ending(rf"""(?:to|into|towards?|visit(?:s|ing)?|reach(?:ing)?|
-        explor(?:e|es|ing)|tour(?:ing| of)?|(?:end|conclud|finish)[a-z]*(?: up)? (?:in|at)|
-        (?:leav(?:e|ing)|depart(?:ing)?|bound|destined|head(?:ing|ed)) for|
-        (?:arriv(?:e|es|ing)|land(?:s|ing)?)(?: in| at)?|(?:destination|
-        arrival){CITY_IS}){_THE}"""),
-    "hotel_place": ending(rf"(?:hotels?|rooms?|stay|staying) (?:in|near|around){_THE}"),
-    "location": ending(rf"(?:in|near|around|at|for){_THE}"),
-}
-# The role of a place that an arrow, or "to", joins to the one before.
-_AFTER_ARROW = {
-    "origin": "destination",
-    "destination": "further_stop",
-    "further_stop": "further_stop",
-    "away": "homeward",
-}
-_AND_ALSO = re.compile(f"(?: (?:on )?{Mark.DATE}+,?)? (?:and|&) ")
-_AND_LEAVING = re.compile(f" on {Mark.DATE}+,? and (?:leav|depart)[a-z]*(?: from)? ")
-# These give their role only if no place has it yet, as in "two people from Boston".
-_IF_VACANT = {"someone's": "origin", "overland": "destination"}
-_LEFT_FROM = re.compile(r" to (?:the office|hq|headquarters)\b|.* from there")
-_AS_ORIGIN = re.compile(
-    r",? (?:as|is|being|will be) (?:the|my|our) (?:start|origin|depart|point of (?:ori|dep)|home)"
-    r"| departure(?! (?:date|on|is|from))"
+    ("hotel", f"near of|to? {_PLACE}"),
+    ("origin", f"a back from {_PLACE}"),
+    ("return_from", f"back ( {_TO_A_PLACE} ) from {_SKIP} {_PLACE}"),
+    ("return_from", f"from {_PLACE} back ( sign / $ )"),
+    ("return_to", f"back!on_the_way ( {_TO_A_PLACE} ) to|in {_PLACE}"),
+    ("return_to", f"part_return_from arrow|to {_PLACE}"),
+    ("origin", f"start and end in|at {_PLACE}"),
+    ("destination", f"leave|go on? date? for {_PLACE}"),
+    ("destination", f"{_PLACE} is|as my|the _? destination"),
+    ("destination", f"destination|arrive|visit|end in|at|to? {_SKIP} {_PLACE}"),
+    ("origin", f"from|between|origin {_SKIP} {_PLACE}"),
+    ("whereabouts", f"whereabouts the? {_PLACE}"),
+    ("location", f"in|at the|my? {_PLACE} venue"),
+    ("origin", f"( leave / ( ^ / _!occasion|venue ) start ) my|the? trip? in|at? {_SKIP} {_PLACE}"),
+    ("origin", f"{_PLACE} comma? is|as my|the? origin|noun"),
+    ("origin", f"{_PLACE} noun"),
+    ("origin", f"{_PLACE} _!stop|place{{0,5}} from there"),
+    ("destination", f"to|arrow {_SKIP} {_PLACE}"),
+    ("origin", f"{_PLACE} ( arrow|to the? place / to the? venue|unknown )"),
+    ("origin", f"{_PLACE} date? place"),
+    ("origin", f"^ {_PLACE} and? arrive"),
+    ("destination", f"part_origin and? {_PLACE}"),
+    ("location", f"in|at|near|for|around {_SKIP} {_PLACE}"),
+    ("aside", f"{_PLACE} unknown+lower"),
+    ("plain", _PLACE),
 )
-_AS_DESTINATION = re.compile(r",? (?:as|being) (?:the|my|our) (?:[a-z]+ )?destination")
-_WHEREABOUTS = ending("(?:i'm|i am|we're|we are) in")
-_OUTRIGHT = ("origin", "destination", "hotel_place", "further_stop")
+"""The first pattern that fits a place gives it its part."""
+_SAME_REGION_KM = 150
+GOALS = ("destination", "location", "plain", "correction", "hotel", "stopover")
+"""The parts of somewhere to go, the most explicit first."""
 
 
-class _Mention(NamedTuple):
-    role: str
-    span: Span
+@dataclass
+class Mention:
+    token: Token
+    found: Lookup
+
+    @property
+    def name(self) -> str:
+        return str(self.token["place"])
+
+    @property
+    def part(self) -> str:
+        return str(self.token["part"])
+
+    def means(self, place: Place | None) -> bool:
+        return place is not None and any(
+            own.is_same_city(place)
+            or (not (own.transfers or place.transfers) and {*own.airports} & {*place.airports})
+            for own in self.found.places
+        )
+
+    def is_visit(self, visit: Visit) -> bool:
+        return self.means(visit.place) or visit.words == self.name
+
+    def repeats(self, other: "Mention | None") -> bool:
+        if other is None:
+            return False
+        return self.token.text == other.token.text or any(map(self.means, other.found.places[:1]))
 
 
-def assign_places(
-    message: Message, spans: list[Span], *, asked_origin: bool, has_route: bool
-) -> dict[str, str]:
-    """The quotation for each place field of a proposal."""
-    found: dict[str, Span] = {}
-    previous = replacement = None
-    for span, following in zip_longest(spans, spans[1:]):
-        joint = message.text[span.end : following.start] if following else ""
-        if REPLACED_BY.fullmatch(joint) and REPLACING.search(message.before(span.start)):
-            found["instead_of"], replacement = span, following
-            continue
-        if is_ruled_out(message, span.start):
-            found["instead_of"] = span
-        if previous and message.text[previous.span.end : span.start] == " or ":
-            # Quoted together, so that the traveler is asked which.
-            found[previous.role] = Span(previous.span.start, span.end)
-            continue
-        role = _role(message, span, previous, following, found)
-        role = "place" if span == replacement else role
-        if role == "place" and role in found and not _amends(message, span, previous):
-            role = "second_place"
-        found[role] = span
-        previous = previous if role == "passing" else _Mention(role, span)
-    if asked_origin and "location" in found:
-        # Asked where from, "I'll be in Chicago" is the answer.
-        found.setdefault("origin", found.pop("location"))
-    quotes = {role: message.quote(span) for role, span in found.items()}
-    replaced = {role: quote for role, quote in quotes.items() if role == "instead_of"}
-    return _settle(quotes, has_route=has_route) | replaced
-
-
-def begins_with_whereabouts(message: Message, spans: list[Span]) -> bool:
-    """Whether the first place follows "I'm in", which is an origin only if there is a flight."""
-    return bool(spans and _WHEREABOUTS.search(message.before(spans[0].start)))
-
-
-def is_origin(message: Message, span: Span) -> bool:
-    """Whether the words around a place make it the origin."""
-    cue = cue_before(message, span.start)
-    return cue == "origin" or (
-        cue != "destination" and bool(_AS_ORIGIN.match(message.text, span.end))
+def find_mentions(text: Text, dialogue: Dialogue) -> list[Mention]:
+    mark_refusals(text, "place")
+    if not (dialogue.request.origin or dialogue.request.destination):
+        _start_by_going_home(text)
+    for part, pattern in _PARTS:
+        text.mark(pattern, part=part, **{f"part_{part}": True})
+    if not (dialogue.visits or text.tagged(*(f"part_{part}" for part in GOALS))):
+        # With nowhere else to go, "the customer in Omaha" is the goal.
+        text.tag(text.tagged("part_aside")[:1], part="location", part_location=True)
+    for match in text.find(f"[ place ] _!place|stop{{0,12}} back {_TO_A_PLACE} from there"):
+        text.tag(match.tokens, part="return_from", part_return_from=True)
+    # Where someone is, is where they leave from only if they go somewhere else.
+    goes_on = text.tagged("goes_home", *(f"part_{part}" for part in GOALS)) and not text.tagged(
+        "part_origin"
     )
+    part = "origin" if goes_on else "location"
+    text.tag(text.tagged("part_whereabouts"), part=part, is_there=True, **{f"part_{part}": True})
+    language = text.language.code
+    return [
+        Mention(token, look_up(token["place"], language=language)) for token in text.tagged("place")
+    ]
 
 
-def narrows(message: Message, city_words: Span, airport_words: Span) -> bool:
-    """Whether the second name picks one of the first's airports, as in "Paris CDG"."""
-    city, airport = (look_up(message.quote(span)).certain for span in (city_words, airport_words))
-    return bool(city and airport and not city.settled and airport.code in city.airports)
+def _start_by_going_home(text: Text) -> None:
+    """With no trip to return from, "get me home to Boston" is a journey of its own."""
+    back = first_with(text.tokens, "back")
+    if back is None or text.tagged("round_trip") or len(text.tagged("date")) > 1:
+        return
+    earlier = text.tokens[: back.index]
+    leads = any("to" in word and "place" in text.tokens[word.index + 1] for word in earlier)
+    goes_out = leads or first_with(earlier, "date", "occasion") or text.tagged("out", "leave")
+    if not goes_out and (
+        text.tagged("whereabouts") or first_with(text.after(back)[:1], "to", "from")
+    ):
+        text.untag([back], "back")
+        text.tag([back], go=True, goes_home="home" in back)
 
 
-def cue_before(message: Message, position: int) -> str | None:
-    before = message.before(position)[-45:]
-    if RULED_OUT.search(before) and not before.rstrip(" ").endswith(","):
-        return "passing"
-    return next((role for role, rule in _CUES.items() if rule.search(before)), None)
+def avoided_airports(text: Text, mentions: list[Mention], held: Dialogue) -> Iterator[Wish]:
+    """An airport is ruled out by "not Newark". "Not Boston, Austin" only corrects the city."""
+    ends = (held.request.origin, *(visit.place for visit in held.visits))
+    for mention in mentions:
+        either = [look_up(name).certain for name in mention.name.split(" or ")]
+        if mention.part != "refused" or not all(either):
+            continue
+        named = (other.found.certain for other in mentions if other.part != "refused")
+        is_beside_an_end = any(
+            kilometres_between(end, place) < _SAME_REGION_KM
+            for end in (*ends, *named)
+            for place in either
+            if end and place
+        )
+        lead = text.before(mention.token, SENTENCE)
+        names_airport = is_beside_an_end or first_with(
+            [*lead, mention.token], "via", "avoid", "code"
+        )
+        is_an_end = any(end and mention.means(end) and end.settled for end in ends)
+        if names_airport and not (is_an_end and len(mentions) > 1):
+            text.tag([mention.token], part="avoided", used=True)
+            for code in (code for place in either if place for code in place.airports):
+                yield Wish(words=mention.name, field="avoided_airports", value=code)
 
 
-def _role(
-    message: Message,
-    span: Span,
-    previous: _Mention | None,
-    following: Span | None,
-    found: dict[str, Span],
-) -> str:
-    cue = _cue_around(message, span)
-    gap = message.text[previous.span.end : span.start] if previous else ""
-    if previous and previous.role in _AFTER_ARROW and TO_NEXT.fullmatch(gap):
-        return _AFTER_ARROW[previous.role]
-    leads = following and TO_NEXT.fullmatch(message.text, span.end, following.start)
-    if (leads or cue == "origin") and _starts_way_back(message, span, found, leads=bool(leads)):
-        return "away"
-    if leads and cue in (None, "location", "someone's"):
-        return "origin"
-    if cue in _IF_VACANT:
-        return "passing" if _IF_VACANT[cue] in found else _IF_VACANT[cue]
-    if not (cue or following) and _LEFT_FROM.match(message.after(span.end)):
-        return "origin"
-    if previous is None:
-        return cue if cue and cue != "further_stop" else "place"
-    return cue or _role_after(message, span, previous)
+def read_origin(text: Text, mentions: list[Mention]) -> Mention | None:
+    """A later place to leave from corrects the first, or else starts a further leg."""
+    origin, goal = None, None
+    for mention in mentions:
+        if mention.part in GOALS and not mention.repeats(origin):
+            goal = mention
+        elif mention.part == "origin":
+            since = text.between((goal or origin or mention).token, mention.token)
+            is_later_leg = bool(origin) and not first_with(since, "correction", "instead")
+            if not is_later_leg or mention.repeats(origin):
+                origin = mention
+            else:
+                part = "leaving" if goal else "destination"
+                text.tag([mention.token], part=part, **{f"part_{part}": True})
+            text.use(mention.token)
+    return origin
 
 
-def _cue_around(message: Message, span: Span) -> str | None:
-    if is_origin(message, span):
-        return "origin"
-    if _AS_DESTINATION.match(message.text, span.end):
-        return "destination"
-    return cue_before(message, span.start)
+def read_ends(
+    text: Text, mentions: list[Mention], origin: Mention | None, goals: list[Mention]
+) -> dict[str, Any]:
+    """The fields of a trip to one city. `goals` are the places to go to, corrections applied."""
+    goal = min(goals, key=lambda mention: GOALS.index(mention.part), default=None)
+    fields = {"origin": origin}
+    if goal:
+        vague = goal.part in ("plain", "correction") and not origin
+        fields["place" if vague else "hotel_place" if goal.part == "hotel" else "destination"] = (
+            goal
+        )
+    for mention in mentions:
+        if mention.part == "hotel" and goal and not mention.repeats(goal):
+            fields["hotel_place"] = mention
+        elif mention.part in ("return_from", "leaving") and not (
+            mention.repeats(goal) and goal and mention.found == goal.found
+        ):
+            fields["return_from"] = mention
+        elif mention.part == "return_to" and not mention.repeats(origin):
+            fields["return_to"] = mention
+        elif mention.part in ("replaced", "refused"):
+            fields["instead_of"] = mention
+    named = {field: mention for field, mention in fields.items() if mention}
+    text.use(*(other.token for other in mentions if any(map(other.repeats, named.values()))))
+    return {field: mention.name for field, mention in named.items()}
 
 
-def _starts_way_back(message: Message, span: Span, found: dict[str, Span], *, leads: bool) -> bool:
-    """True for the second Denver in "Boston to Denver on 3 May, Denver to Boston on 6 May"."""
-    home, there = found.get("origin"), found.get("destination")
-    if not home or CORRECTION.search(message.before(span.start, (there or home).end)):
-        return False
-    if not there:
-        # "Leaving Boston on 3 May and leaving Denver on 6 May".
-        return not leads and bool(_AND_LEAVING.fullmatch(message.free, home.end, span.start))
-    if Mark.DATE in message.free[max(there.end, span.start - REACH) : span.start] and leads:
-        return True
-    one, other = (look_up(message.quote(words)).places for words in (there, span))
-    return any(place.is_same_city(same) for place in one for same in other)
-
-
-def _role_after(message: Message, span: Span, previous: _Mention) -> str:
-    """The role of a place that has no cue of its own, from the place before it."""
-    gap = message.free[previous.span.end : span.start]
-    if _amends(message, span, previous):
-        return previous.role
-    if gap in (" ", " and ") and previous.role == "origin":
-        return "destination"
-    if previous.role == "destination" and _AND_ALSO.fullmatch(gap):
-        return "further_stop"
-    # "Toronto, Ontario, Canada": more about the place just named.
-    return "passing" if gap in (", ", " (") and is_area(message.quote(span)) else "place"
-
-
-def _amends(message: Message, span: Span, previous: _Mention | None) -> bool:
-    """Whether a place corrects or narrows the last: "Madrid, no wait, Barcelona", "Paris CDG"."""
-    if previous is None:
-        return False
-    gap = message.text[previous.span.end : span.start]
-    if gap not in (" ", ", ", " ("):
-        return len(gap) < 40 and bool(CORRECTION.search(gap))
-    return narrows(message, previous.span, span)
-
-
-def _settle(found: dict[str, str], *, has_route: bool) -> dict[str, str]:
-    """Fills the roles that no place has explicitly from weaker hints, such as "in Boston"."""
-    roles = {role: found[role] for role in _OUTRIGHT if role in found}
-    hints = {"location": "destination", "away": "destination", "homeward": "origin"}
-    for hint, role in hints.items():
-        if hint in found and not (hint == "location" and "hotel_place" in found):
-            # Coming back from another city, or to one, makes a third stop.
-            taken = roles[role] != found[hint] if role in roles else has_route
-            roles.setdefault("further_stop" if taken and hint != "location" else role, found[hint])
-    return _with_plain_place(roles, found)
-
-
-def _with_plain_place(roles: dict[str, str], found: dict[str, str]) -> dict[str, str]:
-    if "place" not in found or "hotel_place" in roles:
-        return roles
-    if "second_place" in found and not roles:
-        return {"origin": found["place"], "destination": found["second_place"]}
-    if not roles:
-        return {"place": found["place"]}
-    # "From LAX, so Los Angeles" names one place twice.
-    origin, other = look_up(roles.get("origin", "")).certain, look_up(found["place"]).certain
-    if not (origin and other and origin.is_same_city(other)):
-        roles.setdefault("destination", found["place"])
-    return roles
+def read_region(text: Text, mentions: list[Mention], origin: Mention | None) -> dict[str, Any]:
+    """As in "three cities in Texas". Where cities are counted, New York is the state."""
+    counted = text.find(
+        "num|a|few more|kind_of|unknown|place|background|of{0,2} city (?! of place)"
+    )
+    counted = [match for match in counted if "num" in match or "few" in match]
+    counted += text.find("city is|colon num")
+    if not counted:
+        return {}
+    count = counted[-1].get("num", 2)
+    text.use(*counted[-1].tokens)
+    named = [
+        mention
+        for mention in mentions
+        if mention is not origin and (mention.found.area or not mention.repeats(origin))
+    ]
+    areas = [
+        mention
+        for mention in named
+        if mention.found.area
+        or (count > 1 and (find_region(mention.name) or find_country(mention.name)))
+    ]
+    if not areas:
+        return {"city_count": count} if count > 1 else {}
+    text.use(*(mention.token for mention in areas))
+    is_country = bool(first_with(text.before(areas[0].token, SENTENCE)[:2], "country_word"))
+    fields = {"region": areas[0].name, "region_is_country": is_country, "city_count": count}
+    return fields | {"origin": origin and origin.name}

@@ -1,269 +1,233 @@
-"""Which date is the departure, the return, the check-in or the check-out."""
+"""Which day is the departure, the return, the check-in, the check-out, or the appointment's."""
 
-import re
-from itertools import pairwise, zip_longest
+from dataclasses import dataclass, field
+from typing import Any
 
-from travelagent.assistant.grammar.dates import NIGHTS_OF, THROUGH, DateWords
-from travelagent.assistant.grammar.message import REACH, Cues, Mark, Message, Span, ending, pattern
-from travelagent.assistant.grammar.route import begins_with_whereabouts
-from travelagent.assistant.grammar.vocabulary import (
-    ASKS_FOR_PLAN,
-    CORRECTION,
-    REJECTED,
-    REPLACED_BY,
-    REPLACING,
-    RULED_OUT,
+from travelagent.assistant.grammar.dates import either
+from travelagent.assistant.grammar.text import CLAUSE, SENTENCE, Text, first_with
+from travelagent.assistant.grammar.tokens import Token
+from travelagent.assistant.proposal import Day
+
+_CUES = (
+    *("back", "check_in", "check_out", "until", "end", "arrive", "leave", "out", "start"),
+    *("hotel", "occasion", "fly", "go", "flight", "rail"),
 )
-
-# The last cue before a date decides. Where two begin at one word, the first listed wins.
-_CUES = Cues(
-    {
-        # "A return flight on Sunday" is a round trip that leaves on Sunday.
-        "date": """an? return(?:ing)? (?:flight|ticket|trip|fare)|return (?:flights|tickets)|
-            (?<!my )(?<!the )return (?:flight|ticket|trip)(?= to| from)""",
-        "return_date": """(?:return(?:ing)?|back|home|inbound)
-            (?: (?:flight|trip|journey|leg))?(?: [a-z]+){0,3}? (?:leav|depart|arriv|fly|
-            start)[a-z]*|
-            retur[a-z]+|(?<!call )back|(?<!from )home|inbound""",
-        "end": """until|untill|till?|(?:through|thru|up ?to)(?=(?: to| until| the)? ?$)|last day|
-            (?:end(?:s|ing)?|finish(?:es|ing)?|conclud(?:e|es|ing))(?! of| in [a-z]| at [a-z])|
-            be done|wrap(?:s|ping)? up""",
-        "check_out": """check(?:ing|ed|s)?(?: me| us)?[ -]?out|vacat(?:e|ing)|
-            leav(?:e|ing) the (?:hotel|room|house)""",
-        "check_in": "check(?:ing|ed|s)?(?: me| us)?[ -]?in(?:to)?",
-        "arrive": "arriv(?:e|es|ing|al)",
-        "due": "land(?:s|ing)?|(?:be|get) there|(?:to|must) be (?:in|at)",
-        "leave": "leav(?:e|es|ing)|depart(?:s|ing|ure)?",
-        "depart_date": """outbound|onward|start(?:s|ing)?|begin(?:s|ning)?|commenc[a-z]+|
-        embark[a-z]*|(?:fly|flying|head|heading|set|setting) (?:out|off)|take off""",
-        "hotel": "hotel|rooms?",
-    }
-)
-# A meeting's day stands in for the departure only if the message gives no other.
-_OCCASION = pattern("""(?:meetings?|conference|workshop|summit|offsite|training|interview|event|
-    appointment|wedding)(?: starts| begins)?""")
-_TRAVELS = pattern("fly|flying|flights?|go|going|travel|travell?ing")
-_RANGE = re.compile(rf",?(?: in the)?(?: morning| afternoon| evening| night)?{THROUGH}")
-_START_OF = {"return_date": "depart_date", "end": "depart_date", "check_out": "check_in"}
-_ENDS = tuple(_START_OF)
-_NEXT_IN_RUN = re.compile(",? and |, ")
-_PLAIN_WORD = pattern("(?!(?:and|then|on|to|from|the) )[a-z']+")
-_CLAUSE_END = re.compile(r"[,.;!?\n]| and ")
-_NIGHT = re.compile(r" nights?\b")
-_BESIDE_PLACE = re.compile(f"{Mark.PLACE},? (?:on |from |for )?$")
-_OPENS_DAYS = re.compile(r",? \(?(?:[a-z]+ )?(?:from|between) ")
-_AND_LEAVING = re.compile(",? and (?:leav|depart)[a-z]* (?!on )[a-z. ]{3,30} on ")
-_FROM = ending("from")
-_ALTERNATIVE = re.compile(r",? or (?:on )?")
-_WINDOW = ending("(?:some ?time|any ?time|any day|some day) between")
-_CUE_AFTER = re.compile(
-    r"""[ (]+(?:(?:is|as|for|will be|would be) (?:(?:my|the|our) )?|(?=check))
-    (?P<cue>return|check[ -]?in|check[ -]?out|departure)(?: date| day)?\)?(?:$|,| and)
-    """.replace("\n    ", "")
-)
-_END_OF = dict.fromkeys(["depart_date", "arrival", "due", "occasion", "date"], "return_date") | {
-    "check_in": "check_out"
-}
+_END_OF = {"check_in": "check_out", "first": "last"}
+"""Any other start ends with the return."""
+_STARTS = ("depart_date", "date", "arrive_date", "check_in")
+_ENDS = ("return_date", "check_out")
+_RANGE = "date daypart|time|at|in|the{0,3} through|until filler|on|the{0,2} date"
+_RUN = "date ( comma date )* comma? and on? date"
 
 
-def assign_dates(
-    message: Message, dates: list[DateWords], *, flying: bool, checked_in: bool
-) -> dict[str, str]:
-    """The quotation for each date field. If `checked_in`, "leave" means checking out."""
-    found: dict[str, str] = {}
-    if is_run := _is_run(message, dates):
-        dates = [dates[0], dates[-1]]
-    previous, since, opening = None, 0, 0
-    names_a_day = not all(date.is_stretch for date in dates)
-    window = _is_window(message, dates)
-    for words, following in zip_longest(dates, dates[1:]):
-        start, end = words.span
-        lead, gap = message.before(start, since), message.text[since:start]
-        joint = message.text[end : following.span.start] if following else ""
-        if is_run:
-            gap, joint = " to ", " to " if following else ""
-        if _is_given_up(message, words, lead, joint):
-            found["instead_of"] = message.quote(words.span)
-            continue
-        since, quote = end, message.quote(words.span)
-        if (
-            previous
-            and (first := _choice_begins(message, opening, gap, joint, window=window)) is not None
-        ):
-            # Quoted together, so that the traveler is asked which.
-            found[previous] = message.quote((first, end))
-            continue
-        if previous and previous in _END_OF and _RANGE.fullmatch(gap):
-            role = _END_OF[previous]
-            if previous == "occasion":
-                found[previous] = message.quote((opening, end))
-            quote = message.quote(_range_end(message, opening, words.span))
-        else:
-            cue = _cue_for(message, words, lead, "" if window else joint, names_a_day=names_a_day)
-            if cue == "leave" and checked_in and not flying and len(dates) == 1:
-                cue = "check_out"
-            role = _role(cue, lead, previous, found, flying=flying)
-            between = _PLAIN_WORD.findall(message.free, start - len(gap), start)
-            if role == "return_date" and cue in (None, "due") and len(between) > 2:
-                role = "other_date"
-        found[role], previous, opening = quote, role, start
-    return _settle(found)
+@dataclass
+class Schedule:
+    """`first` and `last` are the appointment's days, and the rest are fields of a proposal."""
 
+    text: Text
+    at_hotel: bool
+    """Whether the traveler is known to stay without flying, so that "leave" is checking out."""
+    is_dated: bool
+    """Whether the trip has a day already."""
+    days: dict[str, Token] = field(default_factory=dict)
+    previous: Token | None = None
 
-def drop_background(
-    message: Message, dates: list[DateWords], places: list[Span]
-) -> list[DateWords]:
-    """Drops dates that are only context: the first in "I'm away until 3 May. Boston on 5 May"."""
-    plans = ASKS_FOR_PLAN.search(message.text) or "cities" in message.text
-    if plans and _has_calendar_range(message, dates):
-        # A plan for 3 to 9 May has no use for the "in seven days" of "three cities in seven days".
-        dates = [date for date in dates if date.days_ahead is None and not date.relative_to]
-    pairs = zip_longest(dates, dates[1:])
-    dates = [date for date, later in pairs if not (later and _restates(message, date, later))]
-    if begins_with_whereabouts(message, places):
-        places = places[1:]
-    earlier = [date for date in dates if places and date.span < places[0]]
-    if not earlier or len(earlier) == len(dates):
-        return dates
-    own = dates[len(earlier)].span.start
-    preamble, last = message.text[: earlier[-1].span.start], earlier[-1].span.end
-    if (
-        not _CLAUSE_END.search(message.text, last, places[0].start)
-        or not _BESIDE_PLACE.search(message.free, max(0, own - REACH), own)
-        or _CUES.last_in(message.before(own, last))
-        or _OCCASION.search(preamble)
-        or set(_CUES.all_in(preamble)) - {"end"}
-    ):
-        return dates
-    message.erase([(0, last)])
-    return dates[len(earlier) :]
+    def read(self) -> dict[str, Day]:
+        text = self.text
+        ends = range_ends(text)
+        dates = [token for token in text.tagged("date") if not token.has("of_stop", "range_end")]
+        for token in dates:
+            role, last = self._role(token, is_range=token in ends), ends.get(token)
+            if role is None:
+                text.untag([token, last or token], "used")
+                continue
+            self._assign(role, token)
+            if last and self._is_choice(role, dates, token):
+                text.tag([token], date=either(text, text.tokens[token.index : last.index + 1]))
+            elif last:
+                self._assign(_END_OF.get(role, "return_date"), last)
+            self.previous = self.previous if role == "replaced_date" else last or token
+        return self._settled()
 
+    def _assign(self, role: str, token: Token) -> None:
+        self.days[role] = token
+        if role in ("first", "last"):
+            self.text.tag([token], occasion_day=True)
+        elif role not in ("replaced_date", "other_date"):
+            side = "end" if role in _ENDS else "start"
+            self.text.tag([token], role=side, **{f"role_{side}": True})
+            # A later clause goes on about the return only if that was named by itself.
+            self.text.tag([] if token.has("range_end", "relative") else [token], alone=True)
 
-def _restates(message: Message, words: DateWords, following: DateWords) -> bool:
-    """Whether the next date repeats this one, as in "two days later, on 9 March"."""
-    joint = message.text[words.span.end : following.span.start]
-    return bool(words.relative_to and following.day and joint in (", on ", " on ", " ("))
+    def _role(self, token: Token, *, is_range: bool) -> str | None:
+        text, day = self.text, token["date"]
+        if "refused" in token:
+            return "replaced_date"
+        sentence = text.around(token, SENTENCE)
+        if day.relative_to == "end" or first_with(text.before(token), "extend"):
+            of_stay = first_with(sentence, "hotel", "check_in", "check_out")
+            return "check_out" if of_stay else "date" if day.relative_to else "return_date"
+        cue = self._cue(token)
+        if not is_range and self._is_background(token):
+            return None
+        started = next((role for role in reversed(self.days) if role in _STARTS), None)
+        lead = text.between(self.previous, token)[-8:] if self.previous else []
+        if self.previous and cue in (None, "go") and first_with(lead, "correction"):
+            return next(role for role, held in self.days.items() if held is self.previous)
+        if is_range and cue in ("back", "until", "end", "check_out") and not started:
+            cue = "check_in" if cue == "check_out" else None  # A range begins with its start.
+        return self._by_kind(cue, token, started)
 
+    def _by_kind(self, cue: str | None, token: Token, started: str | None) -> str | None:
+        """A month, or a day that is counted from the appointment, has its role whatever the cue."""
+        day = token["date"]
+        if day.is_stretch and cue != "back" and self._names_a_day(token):
+            return "first" if "first" not in self.days and day.month else None
+        if cue in (None, "go") and not self.days and self._is_counted_from(token):
+            return "first"
+        if day.relative_to == "event" and cue not in ("back", "check_in", "check_out", "hotel"):
+            return "depart_date" if day.plus_days < 0 else "return_date"
+        return self._by_cue(cue, token, started)
 
-def _has_calendar_range(message: Message, dates: list[DateWords]) -> bool:
-    return any(
-        (first.day or first.numeric)
-        and (second.day or second.numeric)
-        and _RANGE.fullmatch(message.text, first.span.end, second.span.start)
-        for first, second in pairwise(dates)
-    )
+    def _by_cue(self, cue: str | None, token: Token, started: str | None) -> str | None:
+        has_journey = bool(self.days.keys() & {"depart_date", "date", "return_date"})
+        match cue:
+            case "back":
+                return "return_date"
+            case "check_in" | "check_out":
+                return cue
+            case "occasion":
+                return "last" if "first" in self.days else "first"
+            case "until" | "end":
+                return _END_OF.get(
+                    started or ("first" if "first" in self.days else ""), "return_date"
+                )
+            case "hotel" if has_journey and started != "check_in":
+                return "check_in"
+            case "arrive" if started != "arrive_date" and "return_date" not in self.days:
+                return "arrive_date"
+            case "leave" if self.at_hotel and (started or not self._has_later(token)):
+                return "check_out"
+            case "leave" | "out" | "fly" if started == "arrive_date" and not (
+                self._is_eve() or self.at_hotel
+            ):
+                return "depart_date"  # Or the return: the calendar will tell.
+        if not started:
+            from_ = first_with(self.text.before(token)[:2], "from")
+            return "depart_date" if cue in ("leave", "out", "start") or from_ else "date"
+        return self._second(cue, token, started)
 
+    def _second(self, cue: str | None, token: Token, started: str) -> str | None:
+        """A day after the start ends the trip, unless other words stand between them."""
+        end = _END_OF.get(started, "return_date")
+        if end in self.days:
+            return None
+        lead = self.text.between(self.previous or token, token)
+        strangers = [
+            word for word in lead if word.has("unknown", "background", "need", "companion")
+        ]
+        return "other_date" if cue is None and len(strangers) > 1 else end
 
-def _is_run(message: Message, dates: list[DateWords]) -> bool:
-    """Whether the dates are consecutive, like "March 3rd, 4th and 5th", and so form a range."""
-    joints = [message.text[first.span.end : second.span.start] for first, second in pairwise(dates)]
-    if len(dates) < 3 or not all(map(_NEXT_IN_RUN.fullmatch, joints)):
-        return False
-    days = [date.day or 0 for date in dates]
-    return all(later in (day + 1, 1) for day, later in pairwise(days))
-
-
-def _is_given_up(message: Message, words: DateWords, lead: str, joint: str) -> bool:
-    replaced = REPLACING.search(lead) and REPLACED_BY.fullmatch(joint)
-    rejected = REJECTED.match(message.after(words.span.end).lstrip())
-    return bool(replaced or rejected or RULED_OUT.search(lead))
-
-
-def _range_end(message: Message, opening: int, span: Span) -> Span:
-    """A range's end, with any words that make it the last night: "Monday and Tuesday night"."""
-    if nights_of := NIGHTS_OF.search(message.before(opening)):
-        return Span(opening - len(nights_of[0]), span.end)
-    if night := _NIGHT.match(message.text, span.end):
-        return Span(span.start, night.end())
-    return Span(opening, span.end) if message.text.startswith("tonight and", opening) else span
-
-
-def _is_window(message: Message, dates: list[DateWords]) -> bool:
-    """Whether ranges are choices of days, as in "leaving 10-12 May, back 20-22 May"."""
-    if len(dates) not in (3, 4):
-        return False
-    spans = pairwise(date.span for date in dates)
-    cues = [_CUES.last_in(message.before(second.start, first.end)) for first, second in spans]
-    opens = _CUES.last_in(message.before(dates[0].span.start)) in ("leave", "depart_date")
-    return opens and "return_date" in cues and set(cues) <= {None, "return_date"}
-
-
-def _choice_begins(
-    message: Message, opening: int, gap: str, joint: str, *, window: bool
-) -> int | None:
-    """Where the words start, if this date and the one at `opening` are alternatives."""
-    if _ALTERNATIVE.fullmatch(joint if gap == ", " else gap) or (window and _RANGE.fullmatch(gap)):
-        return opening
-    between = _WINDOW.search(message.before(opening)) if gap == " and " else None
-    return opening - len(between[0]) if between else None
-
-
-def _settle(found: dict[str, str]) -> dict[str, str]:
-    """Gives each date that has no explicit role the role that is still free."""
-    if "arrival" in found:
-        arrival = found.pop("arrival")
-        if "depart_date" not in found:
-            found["arrive_date"] = found["depart_date"] = arrival
-    if "due" in found and "check_in" not in found:
-        found["arrive_date"] = found["due"]
-        found.setdefault("depart_date", found["due"])
-    found.pop("due", None)
-    if "occasion" in found and not {"date", "depart_date", "check_in"} & found.keys():
-        found["date"] = found["arrive_date"] = found.pop("occasion")
-    if "date" in found and found.keys() - {"date", "instead_of", "arrive_date", "other_date"}:
-        found.setdefault(
-            "return_date" if "depart_date" in found else "depart_date", found.pop("date")
+    def _cue(self, token: Token) -> str | None:
+        """The nearest cue before a day, or one that follows it and belongs to no later day."""
+        text = self.text
+        clause, rest = text.before(token, (*CLAUSE, "date")), text.after(token)
+        trailing = [] if first_with(rest, "date") else rest
+        own = first_with(clause, "back", "check_in", "check_out")
+        own = own or first_with(trailing, "back", "check_in", "check_out")
+        cue = (
+            own or first_with(clause, *_CUES) or first_with(trailing[:3], "out", "leave", "arrive")
         )
-    return found
+        sentence = text.before(token, (*SENTENCE, "date"))
+        cue = cue or first_with(sentence, *_CUES)
+        if first_with(clause, "part_leaving") or first_with(trailing, "part_leaving"):
+            return "back"
+        if cue is None:
+            return "occasion" if first_with(trailing[:2], "occasion") else None
+        name = next(name for name in _CUES if name in cue)
+        if name in ("start", "end") and first_with(text.before(cue, SENTENCE), "occasion"):
+            return "occasion"
+        return None if cue not in clause + trailing and name in ("hotel", "until", "end") else name
+
+    def _is_background(self, token: Token) -> bool:
+        """As in "there is a golf thing on the 20th", where the trip has other days."""
+        text = self.text
+        clause = text.around(token, (*CLAUSE, "colon")) or text.around(token)
+        has_later = self._has_later(token)
+        counts_days = token["date"].days_ahead == 0 and token["date"].plus_days
+        if counts_days and any("range_end" in other for other in text.tagged("date")):
+            return True  # "Three cities in seven days, 3 to 9 May".
+        if first_with(clause, "is_there") and has_later and text.tagged("part_destination"):
+            return True
+        is_told = "narrated" in token or first_with(text.before(token), "unknown", "companion")
+        is_about_trip = first_with(
+            clause, "place", "correction", "instead", "want", "trip", "date_word", *_CUES
+        )
+        return bool(
+            is_told and not is_about_trip and (self.is_dated or (has_later and not self.days))
+        )
+
+    def _is_counted_from(self, token: Token) -> bool:
+        """In "Denver on the 9th, flying in the night before", the 9th is the appointment's."""
+        days = (other["date"] for other in self.text.tagged("date") if other.index > token.index)
+        return any(day.relative_to == "event" and day.plus_days < 0 for day in days)
+
+    def _is_eve(self) -> bool:
+        return bool(self.days["arrive_date"]["date"].relative_to or "first" in self.days)
+
+    def _has_later(self, token: Token) -> bool:
+        return any(later.index > token.index for later in self.text.tagged("date"))
+
+    def _names_a_day(self, token: Token) -> bool:
+        """The month of "in March, on the 5th" only says where to look."""
+        others = (other for other in self.text.tagged("date") if not other["date"].is_stretch)
+        return any(not first_with(self.text.before(other), "back") for other in others)
+
+    def _is_choice(self, role: str, dates: list[Token], token: Token) -> bool:
+        """Whether a range is a choice of days, as in "leaving 10-12 May, back 20-22 May"."""
+        if role == "return_date":
+            return True
+        later = (other for other in dates if other.index > token.index and other["date"].day)
+        leaves = first_with(self.text.before(token), "leave", "out")
+        return bool(leaves and any(first_with(self.text.before(other), "back") for other in later))
+
+    def _settled(self) -> dict[str, Day]:
+        days: dict[str, Day] = {role: token["date"] for role, token in self.days.items()}
+        if "date" in days and days.keys() & {"depart_date", *_ENDS}:
+            days.setdefault(
+                "return_date" if "depart_date" in days else "depart_date", days.pop("date")
+            )
+        for role in _ENDS:
+            if role in days and self._names_last_night(self.days.get(role)):
+                days[role] = days[role].replace(is_night=True)
+        return days
+
+    def _names_last_night(self, token: Token | None) -> bool:
+        """As in "Monday and Tuesday night", or "the nights of 9 and 10 February"."""
+        if token is None or "range_end" not in token:
+            return False
+        earlier = self.text.before(token, SENTENCE)[:6]
+        tonight = any(day.tags.get("daypart") == "night" and "offset" in day for day in earlier)
+        following = first_with(self.text.after(token)[:1], "unit_night")
+        return bool(following or tonight or first_with(earlier, "nights_of"))
 
 
-def _cue_for(
-    message: Message, words: DateWords, lead: str, joint: str, *, names_a_day: bool
-) -> str | None:
-    cue = _cue_after(message, words.span.end) or _cue_in(lead + words.subject)
-    if _RANGE.fullmatch(joint) and (" and " not in joint or "between" in lead):
-        # "There and back, 9 to 12 February": a range begins with its start.
-        cue = _START_OF.get(cue or "", cue)
-    # "In March, on the 5th": the month only says where to look.
-    ends = cue in _ENDS and not _OPENS_DAYS.fullmatch(joint)
-    return "occasion" if words.is_stretch and names_a_day and not ends else cue
+def range_ends(text: Text) -> dict[Token, Token]:
+    """The last day of each range, by its first. "3, 4 and 5 March" is a range too."""
+    ends: dict[Token, Token] = {}
+    for match in (*text.find(_RUN), *text.find(_RANGE)):
+        first, last = match.tokens[0], match.tokens[-1]
+        if "range_end" not in first:
+            ends[first] = last
+            text.tag((day for day in match.tokens[1:] if "date" in day), range_end=True)
+    return ends
 
 
-def _cue_in(lead: str) -> str | None:
-    occasion = _OCCASION.search(lead)
-    cue = _CUES.last_in(_OCCASION.sub("", lead))
-    return cue or ("occasion" if occasion and not _TRAVELS.search(lead, occasion.end()) else None)
-
-
-def _cue_after(message: Message, position: int) -> str | None:
-    """A cue that follows its date, as in "the 12th is my return date"."""
-    match = _CUE_AFTER.match(message.after(position))
-    return _CUES.last_in(match["cue"]) if match else None
-
-
-def _role(
-    cue: str | None, lead: str, previous: str | None, found: dict[str, str], *, flying: bool
-) -> str:
-    start = previous if previous in _END_OF and previous != "occasion" else None
-    match cue:
-        case "check_in" | "check_out" | "return_date" | "depart_date" | "occasion":
-            return cue
-        case "end":
-            return _END_OF[start or "depart_date"]
-        case "hotel" if _END_OF.keys() & found.keys() and (flying or not start):
-            return "check_in"
-        case None if previous and CORRECTION.search(lead):
-            return previous
-        # "Arriving on Monday, leaving on Thursday", but "leaving on Monday, arriving on Tuesday".
-        case "leave":
-            is_there = start in ("arrival", "check_in") or _AND_LEAVING.fullmatch(lead)
-            return _END_OF[start] if start and is_there else "depart_date"
-        case "due" if not (start or "return_date" in found):
-            return "due"
-        case "due" if start == "depart_date" and "there" in lead:
-            return "arrival"
-        case "arrive":
-            return "arrival"
-        case _ if start:
-            return _END_OF[start]
-    return "depart_date" if _FROM.search(lead) else "date"
+def implied_return(text: Text) -> dict[str, Any]:
+    """A return that names no day, as "back in the evening" does, is on the same one."""
+    for cue in text.tagged("back"):
+        clause = text.around(cue)
+        late = any(word.tags.get("daypart") in ("evening", "night", "afternoon") for word in clause)
+        if (late or first_with(clause, "afterwards")) and not first_with(clause, "date"):
+            return {"return_date": Day(words=text.quote(cue), relative_to="start")}
+    return {}

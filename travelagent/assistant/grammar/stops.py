@@ -1,327 +1,235 @@
-"""Trips through several cities: which places are stops, and in what order."""
+"""A trip through several cities: their order, the days and nights of each, and changes to them."""
 
-import re
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, Literal
 
-from travelagent.assistant.grammar.dates import DateWords
-from travelagent.assistant.grammar.detours import read_detour
-from travelagent.assistant.grammar.lengths import Length
-from travelagent.assistant.grammar.mentions import GOING, LIST, THEN, Mention, Role, find_mentions
-from travelagent.assistant.grammar.message import CLAIMED, Mark, Message, Span, ending, pattern
-from travelagent.assistant.grammar.route import ARROW, TO_NEXT, cue_before, is_origin
-from travelagent.assistant.grammar.stays import (
-    LENGTH_IN,
-    LENGTH_OF,
-    attach_dates,
-    attach_lengths,
-    has_own_day,
-)
-from travelagent.assistant.grammar.vocabulary import CORRECTION, REPLACING, is_ruled_out
-from travelagent.assistant.proposal import Stated, StopWords
-from travelagent.domain.places import look_up
-from travelagent.domain.trips import Place
+from travelagent.assistant.dialogue import Dialogue
+from travelagent.assistant.grammar.route import GOALS, Mention
+from travelagent.assistant.grammar.schedule import range_ends
+from travelagent.assistant.grammar.text import SENTENCE, Text, first_with
+from travelagent.assistant.grammar.tokens import Token
+from travelagent.assistant.proposal import StopWords
 
-# More than any trip has. The limit matters because every pair of mentions is compared.
-_MAX_MENTIONS = 16
-
-_NEXT_STOP = pattern(rf"(?:{THEN})[,:]?(?: (?:{GOING}|{CLAIMED}+,?)){{0,8}} $")
-_DETAILS = re.compile(
-    rf"""(?:,?[ ]\(?(?:(?:on|from|for|by|until|till|arriving|leaving|at|least|min|minimum|of|
-    to)[ ])*|[ ]?-[ ]?)[{Mark.DATE}{Mark.LENGTH}]+\)?""",
-    re.VERBOSE,
-)
-_CHAIN = re.compile(rf",?{ARROW}| ?> ?")
-_SUBJECT = re.compile(r" (?:is|as|will|would|was)\b(?! well)")
-
-_ADD = ending(rf"""(?:add|adding|include|throw in|squeeze in|tack on)(?: an? (?:stop|visit|leg))?
-    (?: {Mark.LENGTH}+)?(?: in| at| to)?|
-    also(?: (?:need|want|have|like) to)? (?:visit|see|go to|stop in)""")
-_ADDED = re.compile(r",? (?:too|as well)\b")
-_FOLLOWS_ON = pattern(rf"^(?:and )?(?:then|after that|afterwards),?(?: (?:{GOING}|{CLAIMED}+))* $")
-_DROP = ending("""(?:drop|remove|skip|scrap|cut|delete|lose|forget(?: about)?|(?:take|leave) out|
-    ^without)(?: the (?:stop|visit|leg) (?:in|at|to))?""")
-_DROPPED = re.compile(r" (?:is off|out|off the (?:trip|list))(?:$|[,.!])")
-_ONLY = pattern("instead|(?:just|only)(?! [^ ]+ nights?)|make it")
-_BESIDE = re.compile(r".{0,30}\b(?:(?P<before>before)|after|between) ")
-_FIRST = (ending("(?:start|begin)[a-z]* with|first(?: to| stop(?: is)?)?"), re.compile(" first\\b"))
-_LAST = (
-    ending("(?:end|finish)[a-z]*(?: up)? (?:in|with|at)"),
-    re.compile(" (?:last|at the end)\\b"),
-)
-
-_ON_THE_WAY = ending("stop(?:ping)?(?: ?(?:over|off))? (?:in|at)|via")
-
-# Introduces a city that is named later but visited earlier: "but first Boston".
-_AHEAD = pattern(
-    rf"""(?:(?P<first>first)|before (?:that|then|which)|beforehand|
-    preceded by|after),?(?: (?:{GOING}|stop|must|{Mark.LENGTH}+)){{0,6}} $"""
-)
-_AHEAD_AFTER = re.compile(
-    r" (?:(?P<first>first)|before that|beforehand)(?=$|[,.!]| (?:on|for|and|please)\b)"
-)
-_ALONE = re.compile(rf"$|[,.!]| (?:on|for|from|and|then|{CLAIMED})")
-
-_ORDER = {
-    pattern("""(?:in )?(?:any|either|whatever|whichever|no particular|(?:the )?(?:best|cheapest))
-        [ ](?:order|sequence)|order (?:doesn'?t matter|does not matter|is (?:flexible|free|open|
-        up to you|not important))|(?:you (?:can )?(?:pick|choose|decide)|(?:don'?t|do not) (?:mind|
-        care)(?: about)?) the order"""): True,
-    pattern(
-        "in (?:that|this)(?: exact)? order|in order(?! to)|keep (?:that|this|the) order"
-    ): False,
+_LISTING = ("comma", "and", "to", "in", "also", "visit", "the")
+_DETAILS = ("date", "stated")
+_SIGNS = {
+    "follows": ("then|add _!place|stop{0,5} [ place ]",),
+    "arrowed": ("place arrow|to|before|after [ place ]",),
+    "leads": ("position_first [ place ]", "[ place ] position_first"),
+    "trails": ("position_last [ place ]", "[ place ] position_last"),
+    "real_stop": (
+        "[ part_stopover ] _!stop|comma{0,3} date|stated|position|on_the_way",
+        "on_the_way comma? visit [ place ]",
+    ),
 }
+"""Tags for a city that the words around it make one of several."""
+_OF_THE_TRIP = (
+    "back _!stop|comma|and|then{0,6} [ date ]",
+    "[ date ] home",
+    "comma|stop start|leave|from on? [ date ]",
+    "start|leave on? [ date ]",
+    "[ stated ] in|at? each",
+    "[ relative ]",
+)
 
 
-class PriorTrip(NamedTuple):
-    """What the trip has before this message."""
+@dataclass
+class Tour:
+    text: Text
+    mentions: list[Mention]
+    origin: Mention | None
+    held: Dialogue
 
-    origin: Place | None
-    cities: tuple[Place | None, ...]
-    """None stands for a city that is still ambiguous."""
-    asked: tuple[str, ...]
-    wants_cities: bool
-    """The traveler gave a number of cities, and has yet to name them all."""
+    def __post_init__(self) -> None:
+        for tag, patterns in _SIGNS.items():
+            for pattern in patterns:
+                self.text.mark(pattern, **{tag: True})
 
-    @property
-    def places(self) -> tuple[Place | None, ...]:
-        return (self.origin, *self.cities)
+    def goals(self) -> list[Mention]:
+        """The places to go to, without home and without those that were corrected."""
+        goals: list[Mention] = []
+        away = [other for other in self.mentions if other.part == "return_from"]
+        for mention in self.mentions:
+            is_home = mention.repeats(self.origin) and (goals or mention.part != "destination")
+            if mention.part not in GOALS or is_home or (goals and any(map(mention.repeats, away))):
+                continue
+            gap = self.text.between(goals[-1].token, mention.token) if goals else []
+            if len(gap) < 8 and first_with(gap, "correction") and not first_with(gap, "then"):
+                self.text.use(goals.pop().token)
+            goals.append(mention)
+        return goals
 
+    def read(self, goals: list[Mention]) -> dict[str, Any] | None:
+        """None if the message is about one city."""
+        visits = self._chain(goals)
+        is_new = len(visits) > 1 and self._action(visits[0]) == "visit"
+        named = visits if is_new else self._changes(visits, goals)
+        if not named:
+            return self._of_all() or None if len(self.held.visits) > 1 and not goals else None
+        details = self._details(named, is_new=is_new)
+        stops = [self._stop(mention, details, is_new=is_new) for mention in named]
+        fields: dict[str, Any] = {"stops": tuple(stops), "origin": self.origin and self.origin.name}
+        if self.origin in named:
+            del fields["origin"]  # "Leave Boston on the 6th".
+        if is_new and all(self._is_listed(*pair) for pair in pairwise(visits)):
+            fields["any_order"] = not any(stop.arrive for stop in stops)
+        for mention in self.mentions:
+            is_known = any(map(mention.repeats, [*named, self.origin])) or self._is_held(mention)
+            if mention.part in ("return_from", "return_to") and not is_known:
+                fields[mention.part] = mention.name
+            if is_known or mention.part in fields:
+                self.text.use(mention.token)
+        return fields | self._of_all()
 
-class MultiCity(NamedTuple):
-    fields: dict[str, Any]
-    dates: list[DateWords]
-    lengths: list[Length]
-    """`dates` and `lengths` hold only those of the whole trip, not those of a stop."""
+    def _of_all(self) -> dict[str, Any]:
+        """What is said of every city: "in any order", "two nights in each"."""
+        fields: dict[str, Any] = {}
+        for match in self.text.take("any_order"):
+            fields["any_order"] = match["any_order"]
+        for match in self.text.mark("at_least? stated in|at? each", of_stop=True):
+            nights = match["stated"].count
+            fields["nights_each"] = StopWords(name="", nights=nights, at_least="at_least" in match)
+        return fields
 
+    def _chain(self, goals: list[Mention]) -> list[Mention]:
+        """The goals that follow one another, as opposed to those that are only spoken of."""
+        visits = goals[:1]
+        for goal in goals[1:]:
+            last = visits[-1]
+            is_dated = self._has_its_own_days(last) and self._has_its_own_days(goal)
+            is_linked = goal.token.has("follows", "arrowed", "leads", "trails", "real_stop")
+            if goal.part not in ("hotel", "stopover"):
+                is_linked = is_linked or is_dated or self._is_listed(last, goal)
+            if is_linked and not goal.repeats(last):
+                is_earlier = "after" in self.text.tokens[goal.token.index - 1]
+                visits.insert(len(visits) - is_earlier, goal)
+        return visits
 
-def find_order(message: Message) -> Stated[bool] | None:
-    """True if the cities may be visited in any order, and False if the order is fixed."""
-    for rule, is_open in _ORDER.items():
-        if quote := message.take_last(rule):
-            return Stated[bool](quote=quote, value=is_open)
-    return None
+    def _changes(self, visits: list[Mention], goals: list[Mention]) -> list[Mention]:
+        """The cities of a trip that is held which the message adds, drops or gives days."""
+        others = [other for other in self.mentions if other.part in ("dropped", "origin")]
+        changes = [mention for mention in (*goals, *others) if self._action(mention) != "visit"]
+        if changes and visits[:1] == changes[:1]:
+            changes += [visit for visit in visits if visit not in changes]
+        landmarks = [beside[1] for mention in changes if (beside := self._beside(mention))]
+        kept = (mention for mention in changes if mention.token not in landmarks)
+        return sorted(kept, key=lambda mention: mention.token.index)
 
+    def _action(self, mention: Mention) -> Literal["visit", "add", "drop", "amend"]:
+        token = mention.token
+        if not self.held.visits:
+            return "visit"
+        if mention.part == "dropped":
+            return "drop"
+        is_placed = token.has("leads", "trails") or self._beside(mention)
+        if self._is_held(mention) and "follows" not in token:
+            is_told = is_placed or first_with(self.text.around(token), *_DETAILS)
+            return "amend" if is_told and len(self.held.visits) > 1 else "visit"
+        is_wanted = self.held.request.city_count and mention.part != "origin"
+        is_on_the_way = first_with(self.text.around(token, SENTENCE), "on_the_way")
+        is_added = token.has("follows", "real_stop") or is_placed or is_wanted
+        return "add" if is_added or (is_on_the_way and mention.part == "destination") else "visit"
 
-def read_multi_city(
-    message: Message,
-    spans: list[Span],
-    dates: list[DateWords],
-    lengths: list[Length],
-    prior: PriorTrip,
-) -> MultiCity | None:
-    """None unless the message names several cities to visit, or changes the trip's cities."""
-    mentions = find_mentions(message, spans[:_MAX_MENTIONS])
-    if any(REPLACING.search(message.before(mention.span.start)) for mention in mentions):
+    def _details(self, named: list[Mention], *, is_new: bool) -> dict[Token, Mention]:
+        """The days and lengths that are one city's, and not the whole trip's."""
+        text, ends = self.text, range_ends(self.text)
+        for pattern in _OF_THE_TRIP:
+            text.mark(pattern, of_trip=True)
+        stated = [
+            token for token in text.tagged(*_DETAILS) if not token.has("of_trip", "range_end")
+        ]
+        owners = {token: owner for token in stated if (owner := self._owner(token, named))}
+        if not is_new:
+            return owners
+        first = min(named, key=lambda mention: mention.token.index)
+        is_detour = any(mention.token.has("real_stop", "leads") for mention in named)
+        is_alone = len(set(map(id, owners.values()))) == 1
+
+        def is_the_trips(token: Token, owner: Mention) -> bool:
+            if owner is first:
+                return "date" in token and (is_detour or (is_alone and token in ends))
+            in_its_clause = token in text.around(owner.token)
+            is_listed = self._is_listed(named[-2], named[-1])
+            return is_alone and (token in ends or is_listed or not in_its_clause)
+
+        return {token: owner for token, owner in owners.items() if not is_the_trips(token, owner)}
+
+    def _owner(self, token: Token, named: list[Mention]) -> Mention | None:
+        """The city in its clause, or else the last before it in its sentence, or else the next."""
+        text, by_token = self.text, {mention.token: mention for mention in named}
+        before, after = text.before(token), text.after(token)
+        nearest = first_with(before, "place")
+        if nearest and nearest not in by_token and "part_destination" in nearest:
+            return None  # "DEN-ORD 8 May" is the way home.
+        names_next = "stated" in token and first_with(after[:1], "in", "at")
+        nearby = [*after, *before] if names_next else [*before, *after]
+        nearby += [*text.before(token, SENTENCE), *text.after(token, SENTENCE)]
+        return next((by_token[word] for word in nearby if word in by_token), None)
+
+    def _stop(self, mention: Mention, details: dict[Token, Mention], *, is_new: bool) -> StopWords:
+        text, city, ends = self.text, mention.token, range_ends(self.text)
+        action = "visit" if is_new else self._action(mention).replace("visit", "add")
+        fields: dict[str, Any] = {"name": mention.name, "action": action}
+        for token in (token for token, owner in details.items() if owner is mention):
+            lead, last = text.before(token)[:2], ends.get(token)
+            text.tag([token, last or token], of_stop=True)
+            if "stated" in token:
+                fields |= {
+                    "nights": token["stated"].count,
+                    "at_least": bool(first_with(lead, "at_least")),
+                }
+            elif first_with(lead, "until") or mention.part == "origin":
+                fields["leave"] = token["date"]
+            else:
+                fields |= {"arrive": token["date"], "leave": last and last["date"]}
+        is_homeward = "arrive" in fields or first_with(text.around(city, SENTENCE), "on_the_way")
+        if city.has("leads", "trails") or ("real_stop" in city and not is_homeward):
+            fields["position"] = "last" if "trails" in city else "first"
+            text.use(*(word for word in text.around(city) if "position" in word))
+        if not is_new and (beside := self._beside(mention)):
+            fields[beside[0]] = beside[1]["place"]
+        return StopWords(**fields)
+
+    def _beside(self, mention: Mention) -> tuple[str, Token] | None:
+        """As in "before Denver", perhaps after the city's own day."""
+        following = self.text.after(mention.token, SENTENCE)[:6]
+        rest = [word for word in following if not word.has("comma", "on", "date")]
+        if len(rest) > 1 and rest[0].has("before", "after") and "place" in rest[1]:
+            return ("before" if "before" in rest[0] else "after"), rest[1]
         return None
+
+    def _has_its_own_days(self, mention: Mention) -> bool:
+        clause = self.text.around(mention.token)
+        days = [word for word in clause if word.has(*_DETAILS) and "relative" not in word]
+        return bool(days) and not first_with(clause, "back", "occasion")
+
+    def _is_listed(self, first: Mention, second: Mention) -> bool:
+        gap = self.text.between(first.token, second.token)
+        return bool(first_with(gap, "comma", "and")) and all(word.has(*_LISTING) for word in gap)
+
+    def _is_held(self, mention: Mention) -> bool:
+        return any(map(mention.is_visit, self.held.visits))
+
+
+def read_beds(text: Text, mentions: list[Mention], held: Dialogue) -> list[StopWords]:
+    """Reads "no hotel in Boston", "with friends in Boston" and "a hotel only in Boston"."""
+    beds: list[StopWords] = []
+    spoken_of = []
     for index, mention in enumerate(mentions):
-        mention.role = _role(message, mention, mentions[:index], mentions[index + 1 :], prior)
-    _read_against_prior(message, mentions, prior)
-    roles = [mention.role for mention in mentions]
-    amends = "amend" in roles or ("leave" in roles and dates)
-    edits = {"add", "drop"} & set(roles) or (amends and "visit" not in roles)
-    if not (edits or _names_several(message, mentions, prior)):
-        return None
-    stop_roles = ("visit", "leave", "amend", "add", "drop")
-    stops = [mention for mention in mentions if mention.role in stop_roles]
-    for stop in stops:
-        _note_position(message, stop)
-    lengths = attach_lengths(message, stops, lengths)
-    dates = attach_dates(message, stops, dates)
-    fields: dict[str, Any] = {
-        "stops": tuple(_words(stop) for stop in stops),
-        "origin": next((mention.quote for mention in mentions if mention.role == "origin"), None),
-        "further_stop": next(
-            (mention.quote for mention in mentions if mention.role == "stray"), None
-        ),
-        "any_order": _implied_order(message, stops),
-    }
-    return MultiCity(fields, dates, lengths)
-
-
-def _role(
-    message: Message,
-    mention: Mention,
-    earlier: list[Mention],
-    later: list[Mention],
-    prior: PriorTrip,
-) -> Role:
-    span, previous = mention.span, earlier[-1] if earlier else None
-    gap = message.free[previous.span.end if previous else 0 : span.start]
-    joint = _DETAILS.sub("", gap)
-    chained = bool(previous and _CHAIN.fullmatch(joint))
-    mention.in_sequence = chained or bool(_NEXT_STOP.search(gap[-80:]))
-    visits = [other for other in earlier if other.role == "visit"]
-    is_new = not any((*map(mention.repeats, earlier), *map(mention.means, prior.places)))
-    follows_up = bool(prior.cities and not (earlier or later))
-    if is_new and (role := _out_of_turn(message, mention, visits, gap, follows_up=follows_up)):
-        return role
-    if edit := _edit(message, mention, previous, joint, bool(prior.cities or visits)):
-        return edit
-    has_trip = visits or (prior.cities and not earlier)
-    if is_new and has_trip and read_detour(message, mention, follows_up=not visits):
-        return "add"
-    cue = cue_before(message, span.start)
-    if _is_aside(message, mention, previous, joint, cue):
-        return "aside"
-    leads = bool(later and TO_NEXT.fullmatch(message.text, span.end, later[0].span.start))
-    departs = is_origin(message, span) or (
-        leads and not mention.in_sequence and cue != "destination"
-    )
-    origin = next((other for other in earlier if other.role == "origin"), None)
-    if repeated := next((other for other in visits if mention.repeats(other)), None):
-        if departs or cue == "away" or (leads and not chained):
-            return "leave"
-        redated = joint == ", " and has_own_day(message, mention) and has_own_day(message, repeated)
-        returns = (mention.in_sequence or redated) and repeated is not visits[-1]
-        return "visit" if returns else "amend"
-    if origin is None and departs and (is_origin(message, span) or not visits):
-        return "origin"
-    if mention.repeats(origin) if origin else (mention.means(prior.origin) and bool(visits)):
-        goes_on = later and _NEXT_STOP.search(message.free[span.end : later[0].span.start][-80:])
-        return "visit" if mention.in_sequence and (leads or goes_on) else "home"
-    if cue in ("homeward", "away") or departs:
-        return "stray" if origin or cue != "homeward" else "origin"
-    return _further_role(message, mention, earlier, joint) if visits else "visit"
-
-
-def _out_of_turn(
-    message: Message, mention: Mention, visits: list[Mention], gap: str, *, follows_up: bool
-) -> Role | None:
-    """The role of a new city that is named out of order, as in "but first Boston"."""
-    end = mention.span.end
-    ahead = _AHEAD_AFTER.match(message.free, end)
-    if is_ruled_out(message, mention.span.start) or is_origin(message, mention.span):
-        return None
-    if not (ahead or _ALONE.match(message.free, end)):
-        return None
-    ahead = ahead or _AHEAD.search(gap[-80:])
-    if ahead and visits and not re.search(r"\b(?:via|through|connect[a-z]* in) $", gap):
-        mention.details["before"] = visits[0 if ahead["first"] else -1].quote
-        mention.in_sequence = True
-        return "visit"
-    if ahead and follows_up and not ahead[0].startswith("after"):
-        mention.details["position"] = "first"
-        return "add"
-    if visits and gap.endswith(" before "):
-        mention.in_sequence = True
-        return "visit"
-    return None
-
-
-def _edit(
-    message: Message, mention: Mention, previous: Mention | None, joint: str, has_cities: bool
-) -> Role | None:
-    if not has_cities:
-        return None
-    start, end = mention.span
-    lead = message.free[max(0, start - 60) : start]
-    if previous and previous.role in ("add", "visit") and (beside := _BESIDE.fullmatch(joint)):
-        previous.details["before" if beside["before"] else "after"] = mention.quote
-        return "aside"
-    if _DROP.search(lead) or _DROPPED.match(message.text, end):
-        return "drop"
-    if _ADD.search(lead) or (previous is None and _FOLLOWS_ON.match(lead)):
-        return "add"
-    if previous and previous.role in ("add", "drop") and LIST.fullmatch(joint):
-        return previous.role
-    if previous and previous.role == "add" and mention.in_sequence:
-        return "add"
-    return "add" if previous is None and _ADDED.match(message.text, end) else None
-
-
-def _is_aside(
-    message: Message, mention: Mention, previous: Mention | None, joint: str, cue: str | None
-) -> bool:
-    """Whether the city is a connection, someone else's city, or ruled out."""
-    if previous and previous.role == "aside" and LIST.fullmatch(joint) and "," not in joint:
-        return True
-    if cue == "passing":
-        stays = LENGTH_OF.match(message.free, mention.span.end)
-        has_nights = bool(stays and message.free.startswith(Mark.LENGTH, stays.end()))
-        placed = mention.in_sequence or _FIRST[0].search(message.before(mention.span.start))
-        return is_ruled_out(message, mention.span.start) or not (
-            has_nights or placed or is_origin(message, mention.span)
-        )
-    return cue in ("someone's", "overland") and previous is not None
-
-
-def _further_role(message: Message, mention: Mention, earlier: list[Mention], joint: str) -> Role:
-    """The role of a new city that is named after the first stop."""
-    previous, (start, end) = earlier[-1], mention.span
-    if previous.role == "visit" and len(joint) < 40 and CORRECTION.search(joint):
-        previous.role, mention.in_sequence = "aside", previous.in_sequence
-        return "visit"
-    if mention.in_sequence:
-        return "visit"
-    if previous.role == "visit" and _ON_THE_WAY.search(joint):
-        mention.details["before"] = previous.quote
-    listed = previous.role != "aside" and LIST.fullmatch(joint)
-    if listed and not _SUBJECT.match(message.text, end):
-        return "visit"
-    has_own = re.search(f"{Mark.LENGTH}{LENGTH_IN.pattern}$", message.free[:start][-30:])
-    dated = Mark.DATE in message.free[previous.span.end : start] and _DETAILS.match(
-        message.free, end
-    )
-    stays = re.match(f" for (?:at least )?{Mark.LENGTH}", message.free[end : end + 20])
-    goes = cue_before(message, start) in (None, "destination", "location", "passing")
-    return "visit" if has_own or ((dated or stays) and goes) else "aside"
-
-
-def _read_against_prior(message: Message, mentions: list[Mention], prior: PriorTrip) -> None:
-    """In a multi-city trip, naming one of its cities amends that stop and starts no new trip."""
-    named = [mention for mention in mentions if mention.role in ("origin", "visit", "stray")]
-    if (prior.wants_cities and prior.cities) or any(mention.role == "drop" for mention in mentions):
-        for city in named:
-            city.role = "add" if city.role == "visit" else city.role
-    if len(prior.cities) < 2 or not named or not any(map(named[0].means, prior.cities)):
-        return
-    has_days = Mark.LENGTH in message.free or Mark.DATE in message.free
-    if _ONLY.search(message.before(named[0].span.start)) and not has_days:
-        return
-    if "instead" in message.text and not all(any(map(city.means, prior.cities)) for city in named):
-        return
-    previous = None
-    for city in named:
-        if not any(map(city.means, prior.cities)):
-            city.role = "add" if city.role == "visit" else city.role
-        else:
-            city.role = "amend" if city.role == "visit" else "leave"
-        if previous and city.in_sequence:
-            city.details.setdefault("after", previous.quote)
-        previous = city
-
-
-def _note_position(message: Message, mention: Mention) -> None:
-    start, end = mention.span
-    for position, (before, after) in (("first", _FIRST), ("last", _LAST)):
-        if before.search(message.before(start)) or after.match(message.free, end):
-            mention.details["position"] = position
-
-
-def _names_several(message: Message, mentions: list[Mention], prior: PriorTrip) -> bool:
-    visits = [mention for mention in mentions if mention.role == "visit"]
-    if len(visits) != 2 or visits[1].in_sequence or prior.wants_cities:
-        return len(visits) > 1
-    first, second = visits
-    # "Between Denver and Boston" is a route, and so is that answer to "From where, and to where?"
-    has_origin = any(mention.role == "origin" for mention in mentions)
-    is_route = message.before(first.span.start).endswith("between ") or "origin" in prior.asked
-    if is_route and not has_origin:
-        return False
-    gap = message.free[first.span.end : second.span.start]
-    return gap != ", " and not look_up(second.quote).area
-
-
-def _implied_order(message: Message, stops: list[Mention]) -> Stated[bool] | None:
-    visits = [stop for stop in stops if stop.role == "visit"]
-    if len(visits) < 2:
-        return None
-    ordered = any(visit.in_sequence for visit in visits[1:]) or any(
-        stop.details.keys() & {"arrive", "leave", "position", "before", "after"} for stop in stops
-    )
-    return Stated[bool](quote=visits[0].quote, value=not ordered)
-
-
-def _words(mention: Mention) -> StopWords:
-    action = "amend" if mention.role == "leave" else mention.role
-    return StopWords.model_validate({"quote": mention.quote, "action": action, **mention.details})
+        earlier = [other for other in mentions[:index] if other.part in GOALS]
+        is_known = any(map(mention.repeats, earlier)) or any(map(mention.is_visit, held.visits))
+        clause = [*text.around(mention.token), mention.token]
+        about_beds = first_with(clause, "hotel", "own_bed") or (beds and "refused" in mention.token)
+        if is_known and about_beds and len(earlier) + len(held.visits) > 1:
+            declined = first_with(clause, "own_bed", "refused")
+            excepted = first_with(text.before(mention.token)[:2], "except")
+            beds.append(StopWords(name=mention.name, hotel=bool(excepted or not declined)))
+            spoken_of += [clause]
+    if not any(first_with(clause, "own_bed", "refused", "only") for clause in spoken_of):
+        return []
+    for clause in spoken_of:
+        text.untag(clause, "hotel", "own_bed", "only")
+        text.use(*clause)
+        text.tag((word for word in clause if "place" in word), part="bed")
+    return beds

@@ -1,123 +1,211 @@
-"""Times of day: "land before 2 pm", "in the morning", "not too early"."""
+"""Times of day, and what each limits: a take-off, a landing, or the appointment itself."""
 
-import re
+from collections.abc import Iterator
 from datetime import time
+from typing import Any, NamedTuple
 
-from travelagent.assistant.grammar.message import Cues, Mark, Message, pattern
-from travelagent.assistant.grammar.vocabulary import UNIT, is_ruled_out
-from travelagent.assistant.proposal import TimeLimit
+from travelagent.assistant.grammar.directions import direction_of
+from travelagent.assistant.grammar.refusals import is_negated
+from travelagent.assistant.grammar.text import SENTENCE, Match, Text, first_with
+from travelagent.assistant.grammar.tokens import Token
+from travelagent.assistant.languages import Tags
+from travelagent.assistant.proposal import TimeLimit, Wish
 
-Limits = tuple[time | None, time | None]
-
-_HALF = r"""(?:[ap]\.?m\.?|o.?clock(?: in the (?:morning|afternoon|evening))?|in the (?:morning|
-    afternoon|evening))"""
-CLOCK = rf"(?:\d\d?(?:[:.]\d\d)? ?{_HALF}|\d\d?[:h]\d\d|noon|midday|midnight)"
-# After "at" or "before", a bare number is an hour unless a month or a unit follows.
-_HOUR = rf"""(?:{CLOCK}|\d\d?(?![-/.,]?\d|[ -]?{UNIT}|
-    (?: ?(?:-|to|and) ?\d\d?(?:st|nd|rd|th)?)? (?:of )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|
-    nov|dec)))"""
-_BETWEEN = pattern(rf"(?:between|from) (?P<after>{_HOUR}) ?(?:and|to|-) ?(?P<before>{CLOCK})")
-_LIMIT = pattern(
-    rf"""(?:(?P<after>(?:not|nothing|no flights?) (?:before|earlier than)|no earlier than|after)|
-    (?P<before>(?:not|nothing|no flights?) (?:after|later than)|no later than|before|by)|
-    at about|at around|around|at) (?P<clock>{_HOUR})"""
+_LEAD = "at|before|after|by|around|since"
+_BARE = "(?! dash? unit|person|ticket|bag|counted|month|currency|scale|of_us|ordinal|date|hotel)"
+_HOUR = "hour|clock|dotted_clock and_half?"
+_CLOCKS = (
+    "half_past|half_to hour oclock?",
+    f"{_HOUR} ( meridiem / oclock minutes=digits_2+glued? and_half? meridiem? )",
+    "clock / noon",
+    f"[ {_HOUR} ] through|and the? time",
+    f"between the? [ hour ] and the? hour {_BARE}",
+    f"{_LEAD} around|the{{0,2}} [ {_HOUR} ] {_BARE} (?! through date|ordinal)",
+    f"occasion|start is [ {_HOUR} ] {_BARE}",
+    f"{_LEAD}|leave|arrive [ digits_4!year ] (?! currency|per)",
+    f"occasion|start|end _!stop|comma|date{{0,3}} maybe_at dash? [ {_HOUR} ] {_BARE}",
+    f"occasion _!stop|comma{{0,5}} from|is|between [ {_HOUR} ] through|and hour {_BARE}",
+    f"time through|and the? [ {_HOUR} ] {_BARE}",
 )
-_PLAIN_CLOCK = pattern(rf"(?P<clock>{CLOCK})")
-_PARTS_OF_DAY: dict[re.Pattern[str], Limits] = {
-    pattern("(?:not|nothing) (?:too |very |so )?early(?: in the morning)?|no early [a-z]+"): (
-        time(8),
-        None,
-    ),
-    pattern("(?:not|nothing) (?:too |very |so )?late(?: at night)?"): (None, time(20)),
-    pattern("(?:no|not an?|avoid) (?:red[ -]?eyes?|overnight flights?)"): (time(5), time(21)),
-    pattern("early (?:in the )?morning|first thing|early(?= flight)"): (None, time(9)),
-    pattern("(?<!good )mornings?"): (None, time(12)),
-    pattern("(?<!good )afternoons?"): (time(12), time(18)),
-    pattern("(?<!good )evenings?|after work"): (time(17), None),
-    pattern("red[ -]?eye|at night|(?:late|night|overnight)(?= flight)"): (time(20), None),
-    pattern("any ?time(?: of day)?"): (None, None),
+PARTS_OF_DAY: dict[str | None, tuple[time | None, time | None]] = {
+    "dawn": (None, time(9)),
+    "morning": (None, time(12)),
+    "midday": (time(11), time(14)),
+    "afternoon": (time(12), time(18)),
+    "after_lunch": (time(13), None),
+    "evening": (time(17), None),
+    "night": (time(18), None),
+    "not_early": (time(8), None),
+    "not_late": (None, time(20)),
+    None: (None, None),
 }
-_LEG = Cues(
-    {
-        "outbound": "outbound|out|there|an? return",
-        "return": "return(?:ing)?|back|home|inbound",
-    }
-)
-_EVENT = Cues(
-    {
-        "arrive": "arriv[a-z]+|land(?:s|ing)?|(?:be|get|gets|getting) (?:there|in|back|home)",
-        "depart": "leav[a-z]+|depart[a-z]*|fly(?:ing)?|flights?|take off|return(?:ing)?",
-        # Not the flight's time at all.
-        "other": "meeting|conference|call|dinner|appointment|event|interview|check[a-z]*[ -]?in",
-    }
-)
-_FOLLOWING = re.compile(
-    r" (?:flight )?(?:return|back|home|arrival|on the way (?:back|home))\b(?! [a-z0-9])"
-)
-_PASTIME = re.compile(r"(?:(?:,|,? and|,? or) [a-z]+){0,2} (?:activities|attractions|sightseeing)")
 _SLACK_HOURS = 2
+_EVENTS = ("arrive", "leave", "fly", "flight", "rail", "go", "back", "out")
+_ELSE = ("occasion", "start", "end", "check_in", "check_out", "need")
 
 
-def find_clock_times(message: Message) -> list[TimeLimit]:
-    """Finds clock times. Runs before dates, so that the 9 of "after 9" is never a day."""
-    rules = (_BETWEEN, _LIMIT, _PLAIN_CLOCK)
-    return _limits(message, [match for rule in rules for match in message.take(rule)])
+class Clock(NamedTuple):
+    hour: int
+    minute: int
+    is_exact: bool
+    """False where it could be morning or afternoon."""
+
+    def meant(self, *, afternoon_until: int = 5) -> time:
+        """Nobody means 3 in the morning by "after 3"."""
+        is_afternoon = not self.is_exact and 1 <= self.hour <= afternoon_until
+        return time(self.hour + 12 * is_afternoon, self.minute)
 
 
-def find_parts_of_day(message: Message) -> list[TimeLimit]:
-    matches = [match for rule in _PARTS_OF_DAY for match in message.take(rule, Mark.OTHER)]
-    matches = [match for match in matches if not _PASTIME.match(message.text, match.end())]
-    return _limits(
-        message, [match for match in matches if not is_ruled_out(message, match.start())]
+def find_clocks(text: Text) -> None:
+    """Tags each as `time`. It runs before most dates, so that the 9 of "after 9" is no day."""
+    for pattern in _CLOCKS:
+        text.rewrite(pattern, _clock)
+    text.rewrite("time in|of|at|on|for{0,2} the? daypart!date", _in_part_of_day)
+
+
+def _clock(match: Match) -> Tags | None:
+    if "digits_4" in match:
+        hour, minute = divmod(match.tokens[0]["num"], 100)
+    else:
+        plain = (match.get("hour", match.get("noon")), 0)
+        hour, minute = match.get("clock") or match.get("dotted_clock") or plain
+    if "minutes" in match:
+        minute = match.parts["minutes"]["num"]
+    if match.parts.keys() & {"half_past", "half_to", "and_half"}:
+        hour, minute = hour - ("half_to" in match), 30
+    if (half := match.get("meridiem")) is not None and hour <= 12:
+        hour = hour % 12 + half
+    hour, minute = (23, 59) if hour == 24 else (hour, minute)
+    exact = half is not None or match.tokens[0].text.startswith("0") or hour > 11
+    return {"time": Clock(hour, minute, exact)} if hour < 24 and minute < 60 else None
+
+
+def _in_part_of_day(match: Match) -> Tags:
+    clock: Clock = match["time"]
+    later = match["daypart"] in ("afternoon", "evening", "night") and clock.hour < 12
+    return {"time": Clock(clock.hour + 12 * later, clock.minute, is_exact=True)}
+
+
+def read_times(text: Text) -> dict[str, Any]:
+    """Runs once the days have their roles, which tell the way out from the way home."""
+    found: dict[str, Any] = {"times": list(_parts_of_day(text)), "wishes": []}
+    ranges = {
+        match.tokens[0]: match.tokens[-1] for match in text.find("time through|and the? time")
+    }
+    for token in text.tagged("time"):
+        if "used" in token:
+            continue
+        last, subject = ranges.get(token), _subject(text, token)
+        if subject.has("occasion", "start", "end"):
+            found |= _of_appointment(token, last, ends="end" in subject)
+        elif subject.has(*_ELSE):
+            continue
+        elif is_negated(text, token) and not _side(text, token):
+            refused = Wish(words=text.quote(token), field="avoided_departures")
+            direction = direction_of(text, token) or "outbound"
+            found["wishes"].append(
+                refused.replace(value=token["time"].meant(), direction=direction)
+            )
+        else:
+            found["times"].append(_limit(text, token, last, subject))
+        text.use(token, last or token)
+    return found
+
+
+def _subject(text: Text, token: Token) -> Token:
+    """The word that says what happens at a time. The token itself, if there is none."""
+    following = [word for word in text.after(token)[:3] if not word.has("time", "through")][:2]
+    named_after = first_with(following[:1], "occasion", "start", "end", "flight", "rail", "arrive")
+    in_clause = first_with(text.before(token), *_EVENTS, *_ELSE)
+    if in_clause and in_clause.has("back", "flight", "out"):
+        in_clause = first_with(text.around(token), "arrive") or in_clause
+    verb_after = first_with(text.after(token), "arrive", "leave", "end", "start")
+    verb_after = verb_after or (None if in_clause else first_with(text.after(token), "occasion"))
+    earlier = first_with(text.before(token, SENTENCE), *_EVENTS, *_ELSE[:3])
+    if verb_after and in_clause and not in_clause.has("back", "out", "fly", "go", "flight"):
+        verb_after = None
+    return named_after or verb_after or in_clause or earlier or token
+
+
+def _of_appointment(token: Token, last: Token | None, *, ends: bool) -> dict[str, time]:
+    if last:
+        return {
+            "starts_at": token["time"].meant(),
+            "ends_at": last["time"].meant(afternoon_until=8),
+        }
+    if ends:
+        return {"ends_at": token["time"].meant(afternoon_until=8)}
+    return {"starts_at": token["time"].meant(afternoon_until=6)}
+
+
+def _side(text: Text, token: Token) -> str | None:
+    """Either "after" or "before", with any negation applied: "not before 9" is after 9."""
+    lead = [word for word in text.before(token) if not word.has("the", "around", "at", "filler")]
+    cue = first_with(lead[:1], "before", "after", "by", "since", "through")
+    if trailing := first_with(text.after(token, SENTENCE)[:1], "or_later", "or_earlier"):
+        return "after" if "or_later" in trailing else "before"
+    if cue is None or ("to" in cue and "by" not in cue):
+        extreme = first_with(lead[:3], "or_later", "or_earlier")
+        return None if extreme is None else "after" if "or_later" in extreme else "before"
+    return "after" if cue.has("after", "since") != is_negated(text, cue) else "before"
+
+
+def _limit(text: Text, token: Token, last: Token | None, subject: Token) -> TimeLimit:
+    direction, side = direction_of(text, token) or "outbound", _side(text, token)
+    at = token["time"].meant(afternoon_until=7 if direction == "homeward" else 5)
+    lead = text.before(token)
+    # "Home by six" is a landing, and "back on Friday after five" a take-off.
+    is_due = side == "before" and "leave" not in subject and direction == "homeward"
+    is_due = is_due and bool(first_with(lead[:2], "by") or first_with(lead[:3], "home"))
+    limit = TimeLimit(
+        words=text.quote(token),
+        direction=direction,
+        event="arrive" if "arrive" in subject or is_due else "depart",
+    )
+    if last:
+        until = last["time"].meant(afternoon_until=11 if at.hour > last["time"].hour else 5)
+        return limit.replace(after=at, before=until)
+    if side or (limit.event == "arrive" and not first_with(lead[:1], "around")):
+        return limit.replace(**{side or "before": at})
+    after, before = around(at)
+    return limit.replace(after=after, before=before)
+
+
+def around(at: time) -> tuple[time | None, time | None]:
+    """The limits of "at about nine", as far as they fall on the same day."""
+    earliest, latest = at.hour - _SLACK_HOURS, at.hour + _SLACK_HOURS
+    return (
+        at.replace(hour=earliest) if earliest >= 0 else None,
+        at.replace(hour=latest) if latest < 24 else None,
     )
 
 
-def _limits(message: Message, matches: list[re.Match[str]]) -> list[TimeLimit]:
-    limits = []
-    for match in matches:
-        following = _FOLLOWING.match(message.after(match.end()))
-        around = message.before(match.start()) + (following[0] if following else "")
-        event = _EVENT.last_in(around)
-        if event != "other":
-            limits.append(
-                TimeLimit(
-                    quote=message.quote(match.span()),
-                    leg="return" if _LEG.last_in(around) == "return" else "outbound",
-                    event="arrive" if event == "arrive" else "depart",
-                )
+def _parts_of_day(text: Text) -> Iterator[TimeLimit]:
+    for token in text.tagged("daypart"):
+        if _limits_a_journey(text, token):
+            text.use(token)
+            event = first_with(text.before(token), *_EVENTS)
+            after, before = PARTS_OF_DAY[token["daypart"]]
+            yield TimeLimit(
+                words=text.quote(token),
+                direction=direction_of(text, token) or "outbound",
+                event="arrive" if event and "arrive" in event and "date" not in token else "depart",
+                after=after,
+                before=before,
+                is_rough=True,
             )
-    return limits
 
 
-def read_limits(quote: str) -> Limits | None:
-    """The earliest and the latest time that the words allow. None if they name no time."""
-    text = Message(quote).text
-    if match := _BETWEEN.search(text):
-        after, before = read_clock(match["after"]), read_clock(match["before"])
-        return (after, before) if after and before else None
-    if match := _LIMIT.search(text) or _PLAIN_CLOCK.search(text):
-        if (clock := read_clock(match["clock"])) is None:
-            return None
-        if match.groupdict().get("after"):
-            return clock, None
-        if match.groupdict().get("before"):
-            return None, clock
-        earliest, latest = clock.hour - _SLACK_HOURS, clock.hour + _SLACK_HOURS
-        return (
-            clock.replace(hour=earliest) if earliest >= 0 else None,
-            clock.replace(hour=latest) if latest < 24 else None,
-        )
-    return next((limits for rule, limits in _PARTS_OF_DAY.items() if rule.search(text)), None)
-
-
-def read_clock(words: str) -> time | None:
-    digits = re.findall("[0-9]+", words)
-    if not digits:
-        return time(23, 59) if words == "midnight" else time(12)
-    hour, minute = int(digits[0]), int(digits[1]) if len(digits) > 1 else 0
-    if re.search(r"a\.?m|morning", words):
-        hour = 0 if hour == 12 else hour
-    # Nobody means 3 in the morning by "after 3".
-    elif re.search(r"p\.?m|afternoon|evening", words) or (hour < 6 and words[0] != "0"):
-        hour = hour + 12 if hour < 12 else hour
-    return time(hour, minute) if hour < 24 and minute < 60 else None
+def _limits_a_journey(text: Text, token: Token) -> bool:
+    """Not so for a morning's meeting, a night at the hotel, or "the night before"."""
+    lead = text.before(token)
+    if is_negated(text, token) or token.has("occasion_day", "refused"):
+        return False
+    if first_with(text.after(token)[:1], *_ELSE, "unknown", "background"):
+        return False
+    if "role" in token:
+        return token["daypart"] != "night" or not token["date"].plus_days
+    if day := first_with(lead[:3], "date"):
+        return "role" in day
+    subject = first_with(lead, *_EVENTS, *_ELSE, "hotel", "stay", "unknown", "narrated")
+    return not token.has("unit_night", "narrated") and (subject is None or subject.has(*_EVENTS))

@@ -1,219 +1,243 @@
-"""What to book and how: flight or hotel, one way, cabin, nonstop, airline, "cheaper"."""
+"""Wishes that a word or a phrase states: a cabin, a seat, an airline, breakfast, a hotel."""
 
-import re
-from typing import Any, TypeVar
+from collections.abc import Iterator
+from typing import Any
 
-from travelagent.assistant.grammar.message import CLAIMED, Mark, Message, ending, pattern
-from travelagent.assistant.grammar.vocabulary import (
-    ASKS_FOR_PLAN,
-    EVERYDAY_WORDS,
-    RULED_OUT,
-    is_ruled_out,
+from travelagent.assistant.grammar.directions import direction_of, stated_direction
+from travelagent.assistant.grammar.refusals import is_negated, mark_refusals
+from travelagent.assistant.grammar.text import SENTENCE, Text, first_with
+from travelagent.assistant.grammar.tokens import Token
+from travelagent.assistant.proposal import Refinement, Wish
+
+_FIELDS = (
+    *("cabin", "nonstop", "seat", "refundable", "breakfast", "facilities", "car", "rail"),
+    *("room_type", "house_rules", "cuisines", "transport", "withdraw"),
 )
-from travelagent.assistant.proposal import Refinement, Stated
-from travelagent.domain.airlines import airline_names
-from travelagent.domain.offers import Cabin
-from travelagent.domain.places import is_area, name_prominence
-from travelagent.domain.spelling import fold
-
-T = TypeVar("T")
-
-_FLIGHT = "(?:flights?|airfares?|(?:plane|air|airline) tickets?)"
-HOTEL = """(?:hotels?|motels?|(?:bed)?rooms?|suites?|accomm?odations?|lodging|(?:place|
-    somewhere) to (?:stay|sleep|crash))"""
-WITHOUT = """(?:no|without|skip|drop|remove|forget(?: about)?|no need (?:for|of)|
-    (?:don'?t|do not|won'?t|no longer) (?:need|want|book))(?: (?:an?|the|any|my))?"""
-NOT_NEEDED = "(?:is |are )?(?:not needed|not required|already (?:booked|sorted|arranged))"
-# Excludes phrases such as "no room preferences" and "only hotels that allow dogs".
-_AS_SUCH = rf"""(?! (?:that|(?:in |at )?which|whose|where|with|suit|offer|permit|allow|accept|
-    welcom|type|prefer|restric|require|constrain|{CLAIMED}))"""
-_HAVE = "already (?:have|got|booked) (?:an?|my|the|our)"
-
-# Each table is tried in order, so a phrase comes before any shorter one inside it.
-_ONLY_FLIGHT = pattern(rf"{_FLIGHT}[ -]only|(?:just|only) (?:need |want )?(?:the |an? )?{_FLIGHT}")
-_ONLY_HOTEL = pattern(rf"""(?<!{Mark.OTHER} )(?<!friendly ){HOTEL}[ -]only
-    (?! (?:for|until) {CLAIMED})|(?<!-)(?:just|only) (?:need |want )?(?:the |an? )?{HOTEL}
-    {_AS_SUCH}(?! (?:from|for|on|until) {CLAIMED})""")
-_NO_FLIGHT = pattern(
-    rf"(?:{WITHOUT}|{_HAVE}) {_FLIGHT}(?! (?:before|after|back|home|with))|{_FLIGHT} {NOT_NEEDED}"
+"""Each is both a tag and a field of the request."""
+_WHEN_REFUSED = {"stopping": "nonstop", "basic_fare": "no_basic_fare", "red_eye": "no_red_eye"}
+_FOR_THE_PLANNER = ("room_type", "house_rules", "cuisines")
+"""Kept in the request, and shown as not used: no supplier says anything of these."""
+_NOUNS = {"seat": "seat_word", "cabin": "class"}
+"""The word that a wish also accounts for: the "seat" of "a seat by the window"."""
+_FOR_A_DIRECTION = ("cabin", "nonstop", "airlines")
+_SINGLING_OUT = (
+    *("before", "after", "time", "date", "place", "back", "out", "carried", "daypart", "via", "so"),
 )
-NO_HOTEL = pattern(rf"(?:{WITHOUT}|{_HAVE}) {HOTEL}{_AS_SUCH}|{HOTEL} {NOT_NEEDED}")
-_PLUS_HOTEL = pattern(
-    r"""(?:(?<!help )(?<!me )(?<!assist )(?<!assistance )with|plus|including|incl\.?|\+|
-        (?<=[,\ue000\ue001] )and|(?<=[\ue000\ue001]), and)
-    [ ]?(?:an? )?(?:[a-z]+ )?(?:hotel|accomm?odation)s?"""
+_CARRIER = "carrier!carried|used|place"
+_BY_AIR = "on|with|by|fly|prefer|not|via|take|flight"
+_LISTED = (
+    f"[ {_CARRIER}!harmless|famous ] or|and|comma carried|carrier!harmless",
+    f"carried or|and|comma|not{{1,2}} [ {_CARRIER}!harmless|famous ] (?! background|food)",
 )
-_WANTS_FLIGHT = pattern(rf"{_FLIGHT}|fly|flying|plane")
-_WANTS_HOTEL = pattern(rf"(?<!leg )(?<!enough ){HOTEL}")
-_TICKET = pattern("tickets?|seats?|airlines?|fares?")
-_OWN_FLIGHT = ending("my|our")
-_STAY = pattern("""stay(?:ing)?|nights?|check(?:ing)?[ -]?(?:in|out)|house(?! rule)|apartment|beds?|
-    vacanc(?:y|ies)""")
-
-_ROUND_TRIP = {
-    pattern("""(?:one|1|single)[ -]?way|no return(?: flight)?|not (?:coming back|returning)|
-        (?:don'?t need|do not need|drop|remove|without) (?:an?|the) return(?: flight)?|
-        single (?:ticket|fare)"""): False,
-    pattern("""round[ -]?trips?|two[ -]way|both ways|and back|return(?:ing)?|(?:come|coming) back|
-        (?:(?<=flight )|(?<=fly )|(?<=flying ))(?:back|home)|(?:(?<=then )|(?<=and ))home"""): True,
-}
-_CABINS = {
-    pattern("premium(?:[ -](?:economy|coach))?(?: class)?|economy (?:plus|premium)"): (
-        Cabin.PREMIUM_ECONOMY
-    ),
-    pattern("(?:economy|coach)(?: class)?|economic class|main cabin"): Cabin.ECONOMY,
-    pattern(r"""(?:business|biz)[ -](?:class|cabin|seats?|fares?|tickets?|flights?)|
-        (?:(?<=in )|(?<=fly )|(?<=flying )|(?<=, )|(?<=make it )|(?<=upgrade to )|
-        (?<=[\ue000-\ue003] )|^)
-        business(?! (?:trip|travel|meeting|district|hotel|days?|cent|park|purpose|reason))"""): (
-        Cabin.BUSINESS
-    ),
-    pattern(r"(?:first|1st)[ -](?:class|cabin)|(?:in|fly|flying) first(?=$|[.,!])"): Cabin.FIRST,
-}
-_STOPS = "(?:stops?|stop-?overs?|lay-?overs?|connections?|connecting flights?)"
-_NONSTOP = {
-    pattern(rf"""(?:{_STOPS}|connecting) (?:are|is) (?:fine|ok|okay)|(?:don'?t mind|
-        allow) (?:an? )?{_STOPS}|
-        (?:one|1|two|2|with an?)[ -]{_STOPS}|(?:need not|(?:doesn'?t|does not) (?:have|
-        need) to) be (?:non[ -]?stop|direct)"""): False,
-    pattern(rf"non[ -]?stop|direct|(?:no|zero|0|without(?: any| an?)?) {_STOPS}"): True,
-}
-_REFINEMENTS = {
-    pattern(
-        "cheaper|less expensive|(?:lower|better) (?:price|fare|rate)s?|too (?:expensive|pricey)"
-    ): (Refinement.CHEAPER),
-    pattern("earlier|sooner|too late"): Refinement.EARLIER,
-    pattern(f"later(?! (?:on )?{Mark.DATE})|too early"): Refinement.LATER,
-    pattern("""(?:more|other|another|different) (?:options?|choices?|results?|flights?|hotels?|
-        ones?)|
-        (?:anything|something|what) else|alternatives?|any others?|(?:show|see)(?: me)? more|
-        ^more(?=(?: please)?[.!?]?$)"""): Refinement.MORE,
-}
-ANY_AIRLINE = pattern("any (?:airline|carrier)|no airline preference")
-_REVERSED = pattern("""other way a?round|(?:reverse|swap|flip) (?:them|those|the (?:route|cities))|
-    (?:opposite|other) direction""")
-_ANY_AIRPORT = pattern("(?:any|either|whichever|all)(?: [a-z]+){0,2} airports?(?!\\))")
-
-_CARRIER = "(?:air ?lines?|airways?|air)"
-_NAMES = "|".join(
-    re.escape(name).replace(r"\ ", "[ -]?").replace("airlines", "air ?lines?")
-    for name in sorted(map(fold, airline_names()), key=len, reverse=True)
+_CARRIERS = (
+    "sure_carrier!used",
+    f"[ {_CARRIER} ] airline_word|flight|ticket",
+    f"""{_BY_AIR} ( to? fly )? the|with|on? [ {_CARRIER}+unknown|capital!famous|carrier_code ] (?!
+        someone|venue|food|state_word)""",
+    f"{_BY_AIR} [ {_CARRIER}+carrier_code+upper!name ]",
+    f"on|fly [ {_CARRIER}+area|carrier_code!harmless ]",
+    f"{_CARRIER}+upper+capital!carrier_code|busy",
+    f"( ^ / sign|class|cabin|date ) [ {_CARRIER}+carrier_code+upper+unknown!name ] (?! glued)",
+    f"[ {_CARRIER}!harmless|area ] comma? only|prefer|if|please",
+    *_LISTED,
+    f"""( ^ / stop|comma|colon|slash|dash|date ) [ {_CARRIER}!harmless|famous|area ] (
+        sign|cabin|prefer|is|seat|nonstop|refundable|if / $ )""",
+    f"( ^ / stop|comma ) [ {_CARRIER}+area ] prefer|if|please",
+    f"only [ {_CARRIER}!harmless|famous ] ( sign|please / $ )",
+    f"[ {_CARRIER}+unknown+capital!name|area|carrier_code ] ( sign|correction|lower / $ )",
 )
-_AIRLINE = pattern(f"(?:{_NAMES}|south west(?= air))(?P<suffix> {_CARRIER})?")
-_AIRLINE_CODE = pattern("aa|ba|ua|dl|wn|b6|lh|af|ac")
-_BY_AIRLINE = ending("on|with|via|by|through|fly|flying|prefer|use|try|take")
-# A comma joins a list only if "or" follows: "not United, Delta" asks for Delta.
-_AND = re.compile(",? (?:or|nor|and) |/|, (?=[a-z ]{1,20},? (?:or|nor) )")
-_AIRLINE_AFTER = re.compile(r" (?:flights?|only|if possible|please|preferred|tickets?)\b")
-_NOT_AN_AIRLINE = re.compile(r" (?:states|kingdom|arab|express|dollars|francs|islands?|food)\b")
+_CREDIT = "use|save filler|my|the|a|carrier|background{0,4} credit"
+_FIRST_CLASS = (
+    "fly|in [ position_first ] ( sign|and|on / $ )",
+    "stop [ position_first ] ( stop / $ )",
+)
 
 
-def find_airlines(message: Message) -> dict[str, Any]:
-    """The airline that is wanted, or else those that are not."""
-    wanted: list[tuple[int, int]] = []
-    avoided: list[tuple[int, int]] = []
-    for match in sorted(message.find(_AIRLINE) + message.find(_AIRLINE_CODE), key=re.Match.start):
-        joint = _AND.match(message.text, avoided[-1][1]) if avoided else None
-        if joint and joint.end() == match.start():
-            avoided.append(match.span())
-        elif _is_airline(message, match):
-            ruled_out = is_ruled_out(message, match.start())
-            (avoided if ruled_out else wanted).append(match.span())
-    message.claim(wanted + avoided)
-    if len(wanted) > 1 and message.text[wanted[-2][1] : wanted[-1][0]] in (" or ", "/"):
-        # A request holds one airline, and keeping either would hide the other's flights.
-        return {}
-    if wanted:
-        return {"airline": message.quote(wanted[-1])}
-    return {
-        "airline": message.take_last(ANY_AIRLINE),
-        "avoided_airlines": tuple(map(message.quote, avoided)),
-    }
+def find_airlines(text: Text) -> None:
+    """Alaska is a state, Ana a person and LOT a word, unless the words around say otherwise."""
+    for sentence in text.split(SENTENCE):
+        if not (first_with(sentence, "food") or sum("cuisines" in word for word in sentence) > 1):
+            text.untag(sentence, "cuisines")
+    text.untag(text.tagged("cuisines"), "carrier", "sure_carrier", "name", "famous")
+    for pattern in (*_CARRIERS, *_LISTED):
+        text.mark(pattern, carried=True)
+    text.untag(text.tagged("carried"), "name", "code", "famous", "area", "unknown", "tells")
+    for pattern in _FIRST_CLASS:
+        text.rewrite(pattern, lambda match: {"cabin": "first"})
 
 
-def _is_airline(message: Message, match: re.Match[str]) -> bool:
-    """Alaska and Qatar are places, and Porter a surname, unless the words around say otherwise."""
-    name, after = match[0], message.after(match.end())
-    before = message.before(match.start())
-    if match.re is _AIRLINE_CODE:
-        return before.endswith(("on ", "with ", "fly ", "prefer ", "not ", "avoid "))
-    if match["suffix"] or "air" in name:
+def read_credit(text: Text) -> Iterator[Wish]:
+    """Whether to spend an unused ticket. To spend one airline's is to fly with that airline."""
+    for match in text.find(_CREDIT):
+        verb = match.tokens[0]
+        spends = "use" in verb and not is_negated(text, verb)
+        wish = Wish(words=text.words(match.tokens), field="use_credit", value=spends)
+        yield wish
+        for word in match.tokens if spends else ():
+            codes = () if word.has("my", "the", "a", "filler") else word.tags.get("carrier", ())
+            yield from (wish.replace(field="airlines", value=code) for code in codes)
+    text.take(_CREDIT)
+
+
+def read_wishes(text: Text) -> Iterator[Wish]:
+    mark_refusals(text, *_FIELDS, *_WHEN_REFUSED)
+    mark_refusals(text, "carried")
+    for token in text.tagged(*_FIELDS, *_WHEN_REFUSED, "carried"):
+        if _is_indifferent(text, token):
+            continue
+        if _is_about_else(text, token):
+            text.tag([] if "transport" in token else [token], need=True)
+            continue
+        for wish in _wishes_of(text, token):
+            if wish.field in _FOR_THE_PLANNER:
+                text.tag([token], need=True)
+                yield wish
+                continue
+            text.use(
+                token, *(word for word in text.around(token) if _NOUNS.get(wish.field, "") in word)
+            )
+            if wish.field in _FOR_A_DIRECTION:
+                yield wish.replace(direction=stated_direction(text, token))
+            else:
+                yield wish
+
+
+def _wishes_of(text: Text, token: Token) -> Iterator[Wish]:
+    negation = first_with(text.before(token), "not") if "refused" in token else None
+    phrase = text.words([negation or token, token])
+    wish = Wish(words=text.quote(token), phrase=phrase, field="", wanted="refused" not in token)
+    if "carried" in token:
+        yield from (wish.replace(field="airlines", value=code) for code in token["carrier"])
+    if "withdraw" in token:
+        yield wish.replace(field=token["withdraw"], value=None)
+    for tag, field in _WHEN_REFUSED.items():
+        if tag in token and not wish.wanted:
+            direction = direction_of(text, token) if tag == "red_eye" else None
+            explicit = direction if first_with(text.around(token), "back", "out") else None
+            yield wish.replace(field=field, wanted=True, direction=explicit)
+        elif tag == "stopping" and tag in token and first_with(text.around(token), "fine", "num"):
+            text.use(*(word for word in text.before(token)[:1] if "num" in word))
+            yield wish.replace(field=field, value=False)
+    if (
+        "cabin" in token
+        and first_with(text.after(token)[:1] + text.before(token)[:1], "or")
+        and len(text.tagged("cabin")) > 1
+    ):
+        return  # A request holds one cabin, and either would hide the other's fares.
+    for field in _FIELDS[:-1]:
+        if field in token:
+            yield wish.replace(field=field, value=token[field])
+
+
+def _is_indifferent(text: Text, token: Token) -> bool:
+    return "stopping" not in token and bool(first_with(text.before(token, SENTENCE), "indifferent"))
+
+
+def _is_about_else(text: Text, token: Token) -> bool:
+    """Wi-Fi on the plane is no wish for the hotel, nor a stop in Dubai one for a nonstop."""
+    if "seat" in token and first_with(text.before(token), "not") and "refused" not in token:
         return True
-    if _NOT_AN_AIRLINE.match(after) or before.endswith("santa "):
-        return False
-    if is_area(name) and ASKS_FOR_PLAN.search(message.text):
-        return before.endswith(("on ", "fly ", "flying ")) and "cities" not in message.text
-    if _BY_AIRLINE.search(before) or _AIRLINE_AFTER.match(after):
-        return True
-    if RULED_OUT.search(before) and not is_area(name):
-        return True
-    if name in ("united", "delta", "american", "southwest"):
-        return True
-    return len(name) > 6 and name not in EVERYDAY_WORDS and name_prominence(name) is None
+    if "facilities" in token:
+        return bool(first_with(text.after(token)[:3], "flight", "airport"))
+    if "transport" in token:
+        return "refused" not in token
+    return "stopping" in token and bool(first_with(text.after(token)[:2], "place"))
 
 
-def find_preferences(message: Message) -> dict[str, Any]:
-    return {
-        "round_trip": _last(message, _ROUND_TRIP, prefer_first_rule=True),
-        "cabin": _last(message, _CABINS),
-        "nonstop": _last(message, _NONSTOP),
-        "any_airport": message.take_last(_ANY_AIRPORT),
-        "reversed_route": message.take_last(_REVERSED),
-    }
-
-
-def find_refinement(message: Message) -> Stated[Refinement] | None:
-    return _last(message, _REFINEMENTS)
-
-
-def find_services(message: Message) -> dict[str, Any]:
+def read_services(text: Text) -> dict[str, Any]:
     """Whether a flight and a hotel are wanted. Each is None if the message does not say."""
-    flight = hotel = None
-    if quote := message.take_last(_NO_FLIGHT):
-        flight = Stated[bool](quote=quote, value=False)
-    if quote := message.take_last(NO_HOTEL):
-        hotel = Stated[bool](quote=quote, value=False)
-    only_flight, only_hotel = message.take_last(_ONLY_FLIGHT), message.take_last(_ONLY_HOTEL)
-    plus_hotel = message.take_last(_PLUS_HOTEL)
-    if not hotel and (quote := only_hotel or plus_hotel or message.take_last(_WANTS_HOTEL)):
-        hotel = Stated[bool](quote=quote, value=True)
-    if not flight and (quote := only_flight or _flight_words(message, hotel) or plus_hotel):
-        flight = Stated[bool](quote=quote, value=True)
-    if only_flight and not hotel:
-        hotel = Stated[bool](quote=only_flight, value=False)
-    if only_hotel and not flight:
-        flight = Stated[bool](quote=only_hotel, value=False)
-    return {"flight": flight, "hotel": hotel}
+    mark_refusals(text, "hotel")
+    mark_refusals(text, "flight", "fly")
+    flights = [token for token in text.tagged("flight", "fly") if _is_flying_as_such(text, token)]
+    hotels = [token for token in text.tagged("hotel") if not _qualifies_room(text, token)]
+    flight, hotel = (_wanted(tokens) for tokens in (flights, hotels))
+    if text.find("only want|the|a|i{0,3} flight (?! date|on|from|to) / flight dash? only"):
+        flight, hotel = True, hotel or False
+    alone = """only want|the|a|i{0,3} hotel (?! that|with|from|for|date / in that) / ( ^ /
+        sign|harmless|date|place ) hotel dash? only (?! from|for|date|until|on)"""
+    if text.find(alone) and hotel and not (flight and flights[-1].index > hotels[-1].index):
+        flight = False
+    if text.take("own_bed") and not hotel:
+        hotel = False
+    if text.take("own_way") and not flight:
+        flight = False
+    if flight is None and hotel is None and text.tagged("ticket", "airline_word"):
+        flight = True
+    refuses_to_fly = any(
+        "refused" in token and not first_with(text.around(token), "already", "arranged")
+        for token in flights
+    )
+    return {"flight": flight, "hotel": hotel, "refuses_to_fly": refuses_to_fly and flight is False}
 
 
-def _flight_words(message: Message, hotel: Stated[bool] | None) -> str | None:
-    matches = message.take(_WANTS_FLIGHT)
-    if hotel:
-        # "A hotel near the airport, as my flight lands late" asks for no flight.
-        matches = [
-            match for match in matches if not _OWN_FLIGHT.search(message.before(match.start()))
-        ]
-    else:
-        matches += message.take(_TICKET)
-    return message.quote(matches[0].span()) if matches else None
+def _wanted(tokens: list[Token]) -> bool | None:
+    return not any("refused" in token for token in tokens) if tokens else None
 
 
-def find_stay(message: Message) -> str | None:
-    match = _STAY.search(message.text)
-    return message.quote(match.span()) if match else None
+def _is_flying_as_such(text: Text, token: Token) -> bool:
+    """Not "no flights before nine", which refuses only some, nor "my flight lands late"."""
+    lead, rest = text.before(token), text.after(token)
+    if "refused" not in token:
+        return not (first_with(lead[:1], "my") and text.tagged("hotel"))
+    return not (
+        first_with(lead[:2], "time", "daypart", "stopping", "red_eye")
+        or (first_with(lead[:1], "that") and not token.text.endswith("s"))
+        or first_with(rest[:3], *_SINGLING_OUT)
+        or first_with(text.after(token, ())[:1], "question_mark")
+    )
 
 
-def _last(
-    message: Message, rules: dict[re.Pattern[str], T], *, prefer_first_rule: bool = False
-) -> Stated[T] | None:
-    found: list[tuple[tuple[int, int], T]] = []
-    for rule, value in rules.items():
-        matches = [
-            match for match in message.take(rule) if not is_ruled_out(message, match.start())
-        ]
-        if not (found and prefer_first_rule):
-            found += [(match.span(), value) for match in matches]
-    if not found:
+def _qualifies_room(text: Text, token: Token) -> bool:
+    """Those who say "no shared rooms" or "no hotels without parking" still want one."""
+    qualified = first_with(text.after(token)[:1], "that", "with", "near", "without")
+    return "refused" in token and bool(qualified or first_with(text.before(token)[:1], "room_type"))
+
+
+def read_journey(text: Text) -> dict[str, Any]:
+    kinds = [
+        token["round_trip"] for token in text.tagged("round_trip") if not is_negated(text, token)
+    ]
+    backs = [
+        token
+        for token in text.tagged("back")
+        if "home" not in token or text.tagged("go", "fly", "then")
+    ]
+    if no_return := [
+        token
+        for token in backs
+        if is_negated(text, token) and not first_with(text.after(token), "time", "date", "place")
+    ]:
+        kinds.append(False)
+    text.use(*text.tagged("round_trip"), *no_return)
+    refinements = [match.tokens[0] for match in text.find("refinement (?! on? date)")][-1:]
+    text.use(*refinements)
+    return {
+        "round_trip": (False not in kinds) if kinds or backs else None,
+        "any_airport": bool(text.take("any_airport")),
+        "reversed_route": bool(text.take("reversed")),
+        "refinement": Refinement(refinements[0]["refinement"]) if refinements else None,
+    }
+
+
+def goes_there(text: Text) -> str | None:
+    """Whether to travel: yes for "Denver, with a hotel", and not for "a hotel in Denver"."""
+    goal = first_with(text.tokens, "part_destination", "part_plain", "part_location")
+    hotel = first_with(text.tokens, "hotel", "hotel_name", "stay", "check_in")
+    if goal is None:
+        return "yes" if text.tagged("back") and not text.tagged("part_hotel") else None
+    if text.tagged("back", "out", "seat", "cabin", "carried"):
+        return "yes"
+    is_told_first = hotel is None or goal.index < hotel.index
+    if (
+        "is_there" in goal
+        or first_with(text.after(goal)[:1], "hotel")
+        or not (is_told_first or text.tagged("go"))
+    ):
         return None
-    span, value = max(found, key=lambda pair: pair[0])
-    return Stated(quote=message.quote(span), value=value)
+    if (
+        hotel
+        and not text.tagged("date")
+        and first_with(text.between(goal, hotel), "search", "book")
+    ):
+        return "perhaps"  # "I am visiting Denver soon. Can you find a hotel?"
+    return "likely" if "part_location" in goal and not text.tagged("go") else "yes"

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from travelagent.assistant.dialogue import Ambiguity, Choice, Problem, Question
+from travelagent.assistant.dialogue import Ambiguity, Problem, Question
 from travelagent.assistant.resolve import limits
 from travelagent.assistant.resolve.arrival import check_arrival
 from travelagent.assistant.resolve.draft import QUESTIONS, Draft, spoken
-from travelagent.assistant.resolve.gaps import HOTELS, LEFT_OUT
 from travelagent.assistant.resolve.legs import check_days
+from travelagent.assistant.resolve.lookups import which_airport
 from travelagent.assistant.resolve.regions import more_cities
 from travelagent.assistant.resolve.route import ENDS
 from travelagent.assistant.resolve.schedule import JOURNEY, STAY, DateFields
-from travelagent.domain.places import UnknownAirportError, airport_name, place_of_airport
+from travelagent.domain.places import UnknownAirportError, place_of_airport
 from travelagent.domain.trips import Place, TripKind
 
 
@@ -76,7 +76,7 @@ def _travel_on_stay_dates(draft: Draft) -> None:
 def _check_dates(draft: Draft, pair: DateFields) -> None:
     for name in (pair.start, pair.end):
         day = getattr(draft.request, name)
-        if day and (problem := limits.day_problem(day, draft.context.today)):
+        if day and (problem := limits.day_problem(draft, day)):
             _ask_again(draft, name, problem)
     start, end = getattr(draft.request, pair.start), getattr(draft.request, pair.end)
     if start and end and (problem := pair.problem(start, end)):
@@ -133,13 +133,13 @@ def _questions(draft: Draft) -> Iterator[Question]:
             yield doubt.question
         elif name in needed and getattr(request, name) is None:
             yield QUESTIONS[name]
-    for name in ("passengers", LEFT_OUT, HOTELS):
+    for name in ("return_from", "passengers", "kind"):
         if doubt := draft.doubt_about(name):
             yield doubt.question
-    for name in ENDS if request.wants_flight else ():
+    for name in (*ENDS, "return_from") if request.wants_flight else ():
         place: Place | None = getattr(request, name)
         if place and not place.settled:
-            yield _which_airport(name, place)
+            yield which_airport(f"{name}_airport", place)
 
 
 def _needed(draft: Draft) -> set[str]:
@@ -154,14 +154,3 @@ def _needed(draft: Draft) -> set[str]:
     elif endless_stay:
         needed.add("check_out")
     return needed
-
-
-def _which_airport(name: str, place: Place) -> Question:
-    anywhere = Choice(label=f"Any {place.city} airport", place=place.at_any_airport())
-    airports = (
-        Choice(label=f"{airport_name(code)} ({code})", place=place.at(code))
-        for code in place.airports
-    )
-    verb = "leave from" if name == "origin" else "fly to"
-    text = f"You can {verb} {len(place.airports)} airports in {place.city}. Which airport?"
-    return Question(field=f"{name}_airport", text=text, choices=(anywhere, *airports))

@@ -8,8 +8,8 @@ from dateutil.easter import easter
 from dateutil.relativedelta import TH, relativedelta
 
 from travelagent.assistant.dialogue import Choice, Problem
-from travelagent.assistant.grammar.dates import DateWords
-from travelagent.assistant.resolve.draft import quoted, spoken
+from travelagent.assistant.proposal import Day
+from travelagent.assistant.resolve.draft import Draft, quoted, spoken
 
 # "20 December", typed on the 25th, is a slip and not a plan for next year.
 _RECENT_DAYS = 30
@@ -62,7 +62,26 @@ def writes_day_first(locale: str | None) -> bool | None:
     return layout.find("d") < layout.find("M")
 
 
-def read_day(words: DateWords, quote: str, anchors: Anchors) -> Reading:
+def anchors_for(draft: Draft, *days: Day | None) -> Anchors:
+    """In "03/04 to 15/04" the second date shows how to read the first."""
+    stated = [day for day in days if day]
+    orders = (*map(_evident_order, stated), draft.dialogue.day_first)
+    day_first = next((order for order in orders if order is not None), None)
+    if day_first is None and any(day.numeric for day in stated):
+        is_english = draft.dialogue.language in (None, "en")
+        day_first = writes_day_first(draft.context.locale) if is_english else True
+    return Anchors(draft.context.today, day_first)
+
+
+def certain_day(words: Day | None, anchors: Anchors) -> date | None:
+    day = read_day(words, anchors) if words else None
+    return day if isinstance(day, date) else None
+
+
+def read_day(words: Day, anchors: Anchors) -> Reading:
+    quote = words.words
+    if words.alternatives:
+        return _one_of(words, anchors)
     if words.period:
         return _period(words, quote, anchors)
     if words.numeric:
@@ -83,19 +102,30 @@ def read_day(words: DateWords, quote: str, anchors: Anchors) -> Reading:
     return Unclear(question, choices_of([day, other], anchors), near=day)
 
 
+def _one_of(words: Day, anchors: Anchors) -> Unclear:
+    """In "9 or 10 February" and "February 9 or 10", one date lends the other its month."""
+    options = [words.replace(alternatives=()), *words.alternatives][:7]
+    near = certain_day(max(options, key=lambda day: day.is_anchored), anchors) or anchors.near
+    days = dict.fromkeys(certain_day(day, replace(anchors, near=near)) for day in options)
+    return Unclear("Which day do you prefer?", choices_of([*filter(None, days)], anchors), near)
+
+
 def choices_of(days: list[date], anchors: Anchors) -> tuple[Choice, ...]:
     earliest = anchors.start or anchors.today
     return tuple(Choice(label=spoken(day), day=day) for day in days if day >= earliest)
 
 
-def _base(words: DateWords, anchors: Anchors) -> date | None:
+def _base(words: Day, anchors: Anchors) -> date | None:
     today = anchors.today
-    if words.relative_to in ("itself", "end"):
+    if words.relative_to in ("itself", "end", "event"):
         return anchors.near or anchors.start
     if words.relative_to == "start":
         return anchors.start or anchors.near
     if words.days_ahead is not None:
         return today + timedelta(words.days_ahead)
+    if words.week is not None:
+        weeks = (_in_week(words, year) for year in (today.year, today.year + 1))
+        return next((day for day in weeks if day and day >= today), None)
     if words.nth is not None:
         return _nth_weekday(words, anchors)
     if words.holiday or words.month is not None:
@@ -107,7 +137,14 @@ def _base(words: DateWords, anchors: Anchors) -> date | None:
     return _day_of_month(words.day, words.weekday, anchors)
 
 
-def _nth_weekday(words: DateWords, anchors: Anchors) -> date | None:
+def _in_week(words: Day, year: int) -> date | None:
+    try:
+        return date.fromisocalendar(year, words.week or 0, (words.weekday or 0) + 1)
+    except ValueError:
+        return None
+
+
+def _nth_weekday(words: Day, anchors: Anchors) -> date | None:
     if words.month is None:
         month = anchors.today + relativedelta(months=words.months_ahead or 0)
     elif (year := _year(words, anchors)) in _YEARS:
@@ -119,7 +156,7 @@ def _nth_weekday(words: DateWords, anchors: Anchors) -> date | None:
     return {-1: fitting[-1], **dict(enumerate(fitting, start=1))}.get(words.nth or 0)
 
 
-def _in_year(words: DateWords, anchors: Anchors) -> date | None:
+def _in_year(words: Day, anchors: Anchors) -> date | None:
     year = _year(words, anchors)
     if year not in _YEARS:
         return None
@@ -131,7 +168,7 @@ def _in_year(words: DateWords, anchors: Anchors) -> date | None:
         return None
 
 
-def _year(words: DateWords, anchors: Anchors) -> int:
+def _year(words: Day, anchors: Anchors) -> int:
     today = anchors.today
     if words.year is not None:
         return words.year
@@ -181,17 +218,17 @@ def _day_of_month(number: int, weekday: int | None, anchors: Anchors) -> date | 
     return next((day for day in days[:2] if day.weekday() == weekday), days[0] if days else None)
 
 
-def _weekday(words: DateWords, anchors: Anchors) -> date:
+def _weekday(words: Day, anchors: Anchors) -> date:
     today, weekday = anchors.today, words.weekday or 0
     this_week = today + timedelta(weekday - today.weekday())
     match words.which:
         case "last":
             return this_week if this_week < today else this_week - timedelta(7)
-        case "this":
+        case "this" if not (anchors.start and anchors.start > this_week):
             return this_week if this_week >= today else this_week + timedelta(7)
-        case "after next":
+        case "after_next":
             return this_week + timedelta(14)
-        case "following" if anchors.start:
+        case "following" | "coming" if anchors.start:
             return _following(weekday, anchors.start)
         case "next" | "following":
             return this_week + timedelta(7)
@@ -213,14 +250,14 @@ def _nearest_weekday(weekday: int, day: date) -> date:
     return day + timedelta((weekday - day.weekday() + 3) % 7 - 3)
 
 
-def _numeric(words: DateWords, quote: str, anchors: Anchors) -> Reading:
+def _numeric(words: Day, quote: str, anchors: Anchors) -> Reading:
     first, second = words.numeric or (0, 0)
 
     def read(*, day_first: bool) -> Reading:
         day, month = (first, second) if day_first else (second, first)
-        return read_day(replace(words, numeric=None, month=month, day=day), quote, anchors)
+        return read_day(words.replace(numeric=None, month=month, day=day), anchors)
 
-    if (order := evident_order(words)) is not None or first == second:
+    if (order := _evident_order(words)) is not None or first == second:
         return read(day_first=bool(order))
     if anchors.day_first is not None:
         return read(day_first=anchors.day_first)
@@ -232,13 +269,13 @@ def _numeric(words: DateWords, quote: str, anchors: Anchors) -> Reading:
     return Unclear(f"Which date is {quoted(quote)}?", tuple(choices))
 
 
-def evident_order(words: DateWords) -> bool | None:
+def _evident_order(words: Day) -> bool | None:
     """Whether the day comes first, where only one order makes a date."""
     first, second = words.numeric or (0, 0)
     return first > 12 if max(first, second) > 12 else None
 
 
-def _missing(words: DateWords, quote: str, anchors: Anchors) -> Reading:
+def _missing(words: Day, quote: str, anchors: Anchors) -> Reading:
     if words.relative_to:
         return Unclear(f"Which date is {quoted(quote)}?")
     if (words.month, words.day) == (2, 29) and (year := _year(words, anchors)) in _YEARS:
@@ -248,9 +285,9 @@ def _missing(words: DateWords, quote: str, anchors: Anchors) -> Reading:
     return Problem(code="no_such_date", text=f"There is no such date as {quoted(quote)}.")
 
 
-def _period(words: DateWords, quote: str, anchors: Anchors) -> Reading:
+def _period(words: Day, quote: str, anchors: Anchors) -> Reading:
     today = anchors.today
-    step = {"next": 1, "following": 1, "after next": 2, "last": -1}.get(words.which or "", 0)
+    step = {"next": 1, "following": 1, "after_next": 2, "last": -1}.get(words.which or "", 0)
     question = f"Which day do you mean by {quoted(quote)}?"
     if words.period == "unknown":
         return Unclear(question)

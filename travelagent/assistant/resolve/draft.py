@@ -29,6 +29,14 @@ class Draft:
     context: Context
     problems: list[Problem] = field(default_factory=list)
     written: dict[str, str] = field(default_factory=dict)
+    unused: list[str] = field(default_factory=list)
+    """Words that were read, and that this trip has no use for."""
+    noted: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        held = self.request
+        days = (held.depart_date, held.return_date, held.check_in, held.check_out)
+        self.booked_days = days if self.context.is_booked else ()
 
     @property
     def request(self) -> TripRequest:

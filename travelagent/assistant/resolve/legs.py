@@ -5,10 +5,9 @@ from datetime import date, timedelta
 from itertools import dropwhile
 
 from travelagent.assistant.dialogue import Ambiguity, Problem, Visit
-from travelagent.assistant.proposal import Proposal
-from travelagent.assistant.resolve.days import Anchors, read_day
+from travelagent.assistant.proposal import Day, Length, Proposal
+from travelagent.assistant.resolve.days import anchors_for, certain_day, read_day
 from travelagent.assistant.resolve.draft import QUESTIONS, Draft, quoted, spoken
-from travelagent.assistant.resolve.quotes import day_first, is_anchored, parse
 from travelagent.assistant.resolve.schedule import apply_dates, pair_of
 from travelagent.assistant.resolve.stops import Leg, set_visits
 from travelagent.domain.trips import TripRequest
@@ -38,10 +37,10 @@ def with_ends(draft: Draft, proposal: Proposal, legs: list[Leg]) -> Proposal:
         proposal = proposal.replace(return_date=proposal.date, date=None)
     if len(legs) > 1 and proposal.return_date:
         proposal = proposal.replace(return_date=_after(draft, proposal.return_date, days))
-    if len(legs) == 1 and not (proposal.nights or proposal.days):
+    if len(legs) == 1 and not proposal.length:
         stated = (stop.nights for stop in (*proposal.stops, proposal.nights_each) if stop)
         if (nights := next(filter(None, stated), None)) and not draft.request.city_count:
-            proposal = proposal.with_nights(nights)
+            proposal = proposal.replace(length=Length(count=nights))
     return proposal.replace(other_date=None) if len(legs) > 1 else proposal
 
 
@@ -140,43 +139,38 @@ def _ends(request: TripRequest) -> tuple[date | None, date | None]:
     return getattr(request, pair.start), getattr(request, pair.end)
 
 
-def _anchored(draft: Draft, quote: str, legs: list[Leg]) -> str:
+def _anchored(draft: Draft, words: Day, legs: list[Leg]) -> Day:
     """Resolves a first date from a later one's month, as in "Boston 3 to 5 May"."""
-    words = parse(quote)
-    later = (stated for leg in legs for day in (leg.arrive, leg.leave) for stated in parse(day))
-    anchor = next(filter(is_anchored, later), None)
-    if len(words) != 1 or is_anchored(words[0]) or anchor is None:
-        return quote
-    anchors = Anchors(draft.context.today, day_first(draft, [anchor]))
-    end = read_day(anchor, "", anchors)
-    day = isinstance(end, date) and read_day(words[0], "", replace(anchors, end=end))
-    return str(day) if isinstance(day, date) else quote
+    later = (day for leg in legs for day in (leg.arrive, leg.leave) if day and day.is_anchored)
+    if words.is_anchored or (anchor := next(later, None)) is None:
+        return words
+    anchors = anchors_for(draft, anchor)
+    end = certain_day(anchor, anchors)
+    day = end and certain_day(words, replace(anchors, end=end))
+    return Day.on(day) if day else words
 
 
-def _after(draft: Draft, quote: str, earlier: list[str | None]) -> str:
+def _after(draft: Draft, words: Day, earlier: list[Day | None]) -> Day:
     """Resolves a last date from an earlier one's month: "Denver on 2 June, home on the 8th"."""
-    words = parse(quote)
-    if len(words) != 1 or is_anchored(words[0]) or words[0].day is None:
-        return quote
-    dates = [stated for day in earlier if day != quote for stated in parse(day)]
-    anchors = Anchors(draft.context.today, day_first(draft, dates))
-    for stated in dropwhile(lambda phrase: not is_anchored(phrase), dates):
-        if not isinstance(day := read_day(stated, "", anchors), date):
-            return quote
+    if words.is_anchored or words.day is None:
+        return words
+    days = [day for day in earlier if day and day is not words]
+    anchors = anchors_for(draft, *days)
+    for stated in dropwhile(lambda phrase: not phrase.is_anchored, days):
+        if (day := certain_day(stated, anchors)) is None:
+            return words
         anchors = replace(anchors, start=max(day, anchors.start or day))
-    end = anchors.start and read_day(words[0], "", anchors)
-    return str(end) if isinstance(end, date) else quote
+    end = anchors.start and certain_day(words, anchors)
+    return Day.on(end) if end else words
 
 
-def _day(draft: Draft, quote: str | None, after: date | None) -> date | None:
-    if not quote:
+def _day(draft: Draft, words: Day | None, after: date | None) -> date | None:
+    if not words:
         return None
-    dates = parse(quote)
-    anchors = Anchors(draft.context.today, day_first(draft, dates), start=after)
-    day = read_day(dates[0], quote, anchors) if len(dates) == 1 else None
-    if isinstance(day, date) and (after or is_anchored(dates[0])):
+    day = read_day(words, replace(anchors_for(draft, words), start=after))
+    if isinstance(day, date) and (after or words.is_anchored):
         return day
-    text = f"I cannot tell which day {quoted(quote)} is. Give it with its city and its month."
+    text = f"I cannot tell which day {quoted(words.words)} is. Give it with its city and its month."
     draft.refuse(day if isinstance(day, Problem) else Problem(code="unreadable_date", text=text))
     return None
 
@@ -201,7 +195,7 @@ def _end_after_nights(draft: Draft, proposal: Proposal, was: TripRequest) -> Non
     ]
     if not (stated or proposal.stops) or any(stop.at_least for stop in stated):
         return
-    if proposal.return_date or proposal.nights or proposal.days:
+    if proposal.return_date or proposal.length:
         return
     visits, (start, end) = draft.dialogue.visits, _ends(draft.request)
     before = tuple(Visit.of(stop) for stop in was.stops)
@@ -209,7 +203,7 @@ def _end_after_nights(draft: Draft, proposal: Proposal, was: TripRequest) -> Non
     if draft.request.city_count or not (followed or (stated and end is None)):
         return
     if day := _last_day(visits, start):
-        apply_dates(draft, Proposal(return_date=str(day)))
+        apply_dates(draft, Proposal(return_date=Day.on(day)))
     elif start is None and all(visit.nights for visit in visits):
         draft.remember(nights=sum(visit.nights or 0 for visit in visits))
 

@@ -5,7 +5,7 @@ from datetime import date
 from itertools import combinations
 
 from travelagent.assistant.dialogue import Problem
-from travelagent.assistant.resolve.draft import spoken
+from travelagent.assistant.resolve.draft import Draft, spoken
 from travelagent.domain.money import Money
 from travelagent.domain.trips import MAX_NIGHTS, Place
 
@@ -15,7 +15,10 @@ MAX_GUESTS = 30
 MAX_STOPS = 4
 
 
-def day_problem(day: date, today: date) -> Problem | None:
+def day_problem(draft: Draft, day: date) -> Problem | None:
+    today = draft.context.today
+    if day in draft.booked_days:
+        return None
     if day < today:
         return Problem(code="past_date", text=f"{spoken(day)} is in the past.")
     if (day - today).days > MAX_DAYS_AHEAD:

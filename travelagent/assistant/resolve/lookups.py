@@ -5,8 +5,7 @@ from collections.abc import Iterable
 
 from travelagent.assistant.dialogue import Choice, Problem, Question
 from travelagent.assistant.resolve.draft import Draft, quoted
-from travelagent.domain.airports import find_airport
-from travelagent.domain.places import Lookup, look_up, look_up_from
+from travelagent.domain.places import Lookup, airport_name, look_up
 from travelagent.domain.trips import Place, Region
 
 _MAX_ALTERNATIVES = 3
@@ -17,12 +16,12 @@ def look_up_for(
     quote: str,
     *,
     offered: Iterable[Place],
-    countries: Iterable[str],
+    other_end: Place | None,
     within: Region | None,
 ) -> Lookup:
     """After "Which Portland?", "Maine" is the one in Maine.
 
-    `countries` are those of the message's other places. Without any, the trip's are used.
+    `other_end` is the message's other place. Without one, the trip's is used.
     """
     for city, count in Counter(place.city for place in offered).items():
         if count > 1 and (narrowed := look_up(f"{city}, {quote}", respell=False)).certain:
@@ -32,9 +31,9 @@ def look_up_for(
         return Lookup(tuple(place for lookup in either for place in lookup.places))
     if within and (inside := look_up(f"{quote}, {within.name}", respell=False)):
         return inside
-    found = look_up(quote)
-    nearer = (look_up_from(quote, country) for country in countries or _countries(draft))
-    return next((lookup for lookup in nearer if lookup != found), found)
+    return look_up(
+        quote, language=draft.dialogue.language, other_end=other_end or _known_end(draft)
+    )
 
 
 def offered_places(draft: Draft, field: str) -> list[Place]:
@@ -63,16 +62,32 @@ def which_place(field: str, quote: str, lookup: Lookup) -> Question:
     )
 
 
+def which_airport(field: str, place: Place) -> Question:
+    if place.crosses_border:
+        served = (
+            Choice(label=place.at(code).description, place=place.at(code))
+            for code in place.airports
+        )
+        text = f"The nearest airport to {place.city} is in another country. Which will you use?"
+        return Question(field=field, text=text, choices=tuple(served))
+    anywhere = Choice(label=f"Any {place.city} airport", place=place.at_any_airport())
+    airports = (
+        Choice(label=f"{airport_name(code)} ({code})", place=place.at(code))
+        for code in place.airports
+    )
+    verb = "fly to" if field.startswith("destination") else "leave from"
+    text = f"You can {verb} {len(place.airports)} airports in {place.city}. Which airport?"
+    return Question(field=field, text=text, choices=(anywhere, *airports))
+
+
 def unknown_place(quote: str) -> Problem:
     text = f"I cannot find a place called {quoted(quote)}. Try a nearby city or an airport code."
     return Problem(code="unknown_place", text=text)
 
 
-def _countries(draft: Draft) -> list[str]:
+def _known_end(draft: Draft) -> Place | None:
     request = draft.request
-    if known := request.origin or request.destination:
-        return [known.country]
-    if offered := offered_places(draft, "origin"):
-        return [place.country for place in offered]
-    home = draft.context.home_airport and find_airport(draft.context.home_airport)
-    return [home.country] if home else []
+    home = look_up(draft.context.home_airport).certain if draft.context.home_airport else None
+    return (
+        request.origin or request.destination or next(iter(offered_places(draft, "origin")), home)
+    )

@@ -28,14 +28,14 @@ def apply_region(draft: Draft, proposal: Proposal) -> None:
     request = draft.request
     if proposal.region:
         draft.written["destination"] = proposal.region
-        region = _region(draft, proposal.region, as_country=bool(proposal.region_is_country))
+        region = _region(draft, proposal.region, as_country=proposal.region_is_country)
         cities = cities_of(region) if region else find_country(proposal.region)
         cities = cities or look_up(proposal.region)
     elif proposal.city_count and request.region and not (proposal.stops or request.destination):
         region, cities = request.region, cities_of(request.region)
     else:
         return
-    count = proposal.city_count.value if proposal.city_count else request.city_count
+    count = request.city_count if proposal.city_count is None else proposal.city_count
     if count is not None and (problem := limits.city_count_problem(count)):
         draft.refuse(problem)
         if request.destination:

@@ -1,6 +1,6 @@
 """Applying places to a trip."""
 
-from travelagent.assistant.dialogue import Ambiguity, Problem
+from travelagent.assistant.dialogue import Ambiguity, Choice, Problem, Question
 from travelagent.assistant.proposal import Proposal
 from travelagent.assistant.resolve import limits
 from travelagent.assistant.resolve.draft import QUESTIONS, Draft, quoted
@@ -11,28 +11,34 @@ from travelagent.assistant.resolve.lookups import (
     unknown_place,
     which_place,
 )
-from travelagent.assistant.resolve.regions import region_named
-from travelagent.domain.places import Lookup, find_region, look_up
+from travelagent.domain.gazetteer import BUSY
+from travelagent.domain.places import Lookup, find_region, kilometres_between, look_up
 from travelagent.domain.trips import Place
 
 ENDS = ("origin", "destination")
+_NEARBY_KM = 100
 
 
 def apply_places(draft: Draft, proposal: Proposal, *, had_hotel: bool) -> None:
     quotes = {name: quote for name in ENDS if (quote := getattr(proposal, name))}
-    flies_there = draft.request.wants_flight and (
-        proposal.destination or (draft.request.destination and not had_hotel)
-    )
+    has_goal = draft.request.destination and (draft.request.wants_flight or not had_hotel)
+    flies_there = proposal.destination or proposal.place or has_goal
     if proposal.hotel_place and not flies_there:
         quotes["destination"] = proposal.hotel_place
     if proposal.place:
         role = _end_named(draft, proposal.instead_of or "") or _role_of(draft, proposal.place)
         quotes.setdefault(role, proposal.place)
+    if proposal.goes_home and draft.context.home_airport:
+        quotes.setdefault("destination", draft.context.home_airport)
+    if _asks_before_moving(draft, proposal, quotes):
+        del quotes["destination"]
     if proposal.reversed_route and not (quotes or draft.request.stops):
         _turn_round(draft)
     if not (draft.request.wants_flight or draft.request.goes_overland):
         quotes.pop("origin", None)
-    first_stop = next((stop.quote for stop in proposal.stops if stop.action == "visit"), None)
+    for name in proposal.doubted.keys() & quotes.keys():
+        _ask_whether_meant(draft, name, proposal.doubted[name], quotes.pop(name))
+    first_stop = next((stop.name for stop in proposal.stops if stop.action == "visit"), None)
     _apply_ends(draft, quotes, beyond=proposal.region or first_stop)
     if proposal.any_airport:
         _accept_any_airport(draft, list(quotes))
@@ -40,10 +46,22 @@ def apply_places(draft: Draft, proposal: Proposal, *, had_hotel: bool) -> None:
         _stay_nearby(draft, proposal.hotel_place)
 
 
+def _asks_before_moving(draft: Draft, proposal: Proposal, quotes: dict[str, str]) -> bool:
+    """Asks about a new destination that no correcting word, origin or question announced."""
+    was_asked = any(name.startswith("destination") for name in draft.asked)
+    if proposal.corrects or proposal.instead_of or "origin" in quotes or was_asked:
+        return False
+    if "destination" not in quotes or len(draft.dialogue.visits) != 1:
+        return False
+    in_passing = proposal.place or (proposal.goes_there == "likely" and draft.request.wants_flight)
+    return _ask_whether_it_moves(draft, quotes["destination"], is_explicit=not in_passing)
+
+
 def _apply_ends(draft: Draft, quotes: dict[str, str], *, beyond: str | None) -> None:
     """Applies the origin and destination. `beyond` is a region or first stop, if one is named."""
     draft.written.update(quotes)
     other = {"origin": quotes.get("destination", beyond), "destination": quotes.get("origin")}
+    other["return_from"] = beyond
     lookups = {name: _look_up(draft, name, quote, other[name]) for name, quote in quotes.items()}
     for name, lookup in lookups.items():
         if not lookup:
@@ -57,8 +75,12 @@ def _apply_ends(draft: Draft, quotes: dict[str, str], *, beyond: str | None) -> 
         # The new origin may be the old destination.
         draft.set(destination=None)
     set_places(draft, places)
-    if quotes:
-        draft.remember(last_place=list(quotes)[-1])
+    if ends := [name for name in quotes if name in ENDS]:
+        draft.remember(last_place=ends[-1])
+
+
+def _ask_whether_meant(draft: Draft, name: str, words: str, guess: str) -> None:
+    draft.doubt(Ambiguity(question=which_place(name, words, look_up(guess))))
 
 
 def _leave_for_area(draft: Draft, lookup: Lookup) -> None:
@@ -88,7 +110,7 @@ def set_places(draft: Draft, places: dict[str, Place]) -> None:
         if (request.city_count or 0) < 2:
             draft.set(region=None, city_count=None)
     if new and request.destination and not new.is_same_city(request.destination):
-        draft.set(hotel_names=())
+        draft.set(hotel_names=(), near=None, return_from=None)
 
 
 def _turn_round(draft: Draft) -> None:
@@ -121,12 +143,12 @@ def _role_of(draft: Draft, quote: str) -> str:
 
 def _look_up(draft: Draft, name: str, quote: str, elsewhere: str | None) -> Lookup:
     """`elsewhere` is the message's other place, whose country this one may share."""
-    region = region_named(elsewhere) if elsewhere else None
-    others = look_up(elsewhere).places if elsewhere else ()
-    countries = dict.fromkeys(place.country for place in (region, *others) if place)
+    others = look_up(elsewhere, language=draft.dialogue.language).places if elsewhere else ()
     within = draft.request.region if name == "destination" and not elsewhere else None
     offered = offered_places(draft, name)
-    found = look_up_for(draft, quote, offered=offered, countries=countries, within=within)
+    found = look_up_for(
+        draft, quote, offered=offered, other_end=next(iter(others), None), within=within
+    )
     held: Place | None = getattr(draft.request, name)
     # A name that was settled once is not asked about again.
     if held and not found.area and " or " not in quote and len(found.places) > 1:
@@ -153,31 +175,73 @@ def _accept_any_airport(draft: Draft, named: list[str]) -> None:
 
 
 def _stay_nearby(draft: Draft, quote: str) -> None:
-    """With a flight to SFO and a hotel in Palo Alto, the destination is Palo Alto by way of SFO."""
-    flown_to, town = draft.request.destination, look_up(quote).certain
-    if flown_to is None or (town and town.is_same_city(flown_to)):
+    """A hotel in a district or a nearby town is one to be near. Another city is another trip."""
+    there, town = draft.request.destination, look_up(quote)
+    if there is None or any(map(there.is_same_city, town.places)):
         return
-    labels = (f"{town.full_name} ({code})" for code in flown_to.airports) if town else ()
-    if nearby := next(filter(None, (look_up(label).certain for label in labels)), None):
-        draft.set(destination=nearby)
+    is_far = town.certain and kilometres_between(there, town.certain) > _NEARBY_KM
+    # Buenos Aires has a Palermo, and London a Victoria.
+    if is_far and town.prominence >= BUSY and town.places[0].country == there.country:
+        text = f"I can look for a hotel in {there.city}, but not in {quoted(quote)} on this trip."
+        draft.refuse(Problem(code="several_destinations", text=text))
     else:
+        draft.set(near=quote)
+
+
+def apply_way_home(draft: Draft, proposal: Proposal) -> None:
+    """The way home may start from another city or airport, and must end where the trip began."""
+    request = draft.request
+    if proposal.return_from and "return_from" in proposal.doubted:
+        _ask_whether_meant(
+            draft, "return_from", proposal.doubted["return_from"], proposal.return_from
+        )
+    elif proposal.return_from and (request.wants_flight or not draft.request.destination):
+        _apply_ends(draft, {"return_from": proposal.return_from}, beyond=proposal.destination)
+        last = draft.dialogue.visits[-1].place if draft.dialogue.visits else None
+        if (
+            last
+            and (start := draft.request.return_from)
+            and set(last.airports) <= set(start.airports)
+        ):
+            draft.set(return_from=None)
+        draft.remember(round_trip=True)
+    if not proposal.return_to:
+        return
+    home = look_up(proposal.return_to)
+    if request.origin is None and home.certain:
+        set_places(draft, {"origin": home.certain})
+    elif not (request.origin and any(map(request.origin.is_same_city, home.places))):
         text = (
-            f"I can look for a hotel in {flown_to.city}, but not in {quoted(quote)} on this trip."
+            f"A trip ends where it began, so I cannot bring you back to "
+            f"{quoted(proposal.return_to)}. Ask for one way, and then for another trip."
         )
         draft.refuse(Problem(code="several_destinations", text=text))
 
 
-def refuse_further_stop(draft: Draft, quote: str | None) -> bool:
-    """Refuses a further stop, and returns whether it did. A city already on the route is none."""
-    if not quote:
+def _ask_whether_it_moves(draft: Draft, quote: str, *, is_explicit: bool) -> bool:
+    """Another city with no word like "instead" may be a correction, a further stop, or neither.
+
+    Until the answer, the request holds the likelier of the two. Returns whether it asked.
+    """
+    held, new = draft.request.destination, look_up(quote).certain
+    if (
+        not (held and new)
+        or held.is_same_city(new)
+        or limits.route_problem(draft.request.origin, new)
+    ):
         return False
-    stop = look_up(quote).certain
-    ends = (draft.request.origin, *(visit.place for visit in draft.dialogue.visits))
-    if stop and any(end and set(end.airports) & set(stop.airports) for end in ends):
-        return False
-    text = (
-        f"I cannot fit {quoted(quote)} in. A trip ends where it began, and comes home from its "
-        "last city. To go there too, ask me to add it."
+    if set(held.airports) & set(new.airports):
+        is_district = bool(new.transfers) and draft.request.wants_hotel
+        draft.set(**{"near": quote} if is_district else {})
+        return is_district
+    choices = (
+        Choice(label=f"Go to {new.city}", place=new),
+        Choice(label=f"Keep {held.city}", place=held),
     )
-    draft.refuse(Problem(code="several_destinations", text=text))
+    text = (
+        f"This trip was to {held.city}. Should it go to {new.city} instead? "
+        f"To visit both, say “{held.city} then {new.city}”."
+    )
+    draft.set(destination=new if is_explicit else held)
+    draft.ask(Ambiguity(question=Question(field="destination", text=text, choices=choices)))
     return True

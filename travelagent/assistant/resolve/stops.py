@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from travelagent.assistant.dialogue import Ambiguity, Problem, Question, Visit
-from travelagent.assistant.proposal import Proposal, StopWords
+from travelagent.assistant.proposal import Day, Proposal, StopWords
 from travelagent.assistant.resolve import limits
 from travelagent.assistant.resolve.draft import Draft, quoted
 from travelagent.assistant.resolve.lookups import (
@@ -11,6 +11,7 @@ from travelagent.assistant.resolve.lookups import (
     offered_places,
     refined,
     unknown_place,
+    which_airport,
     which_place,
 )
 from travelagent.domain.places import look_up
@@ -23,8 +24,8 @@ class Leg:
     """A visit while a message is being applied, with the words for its days."""
 
     visit: Visit
-    arrive: str | None = None
-    leave: str | None = None
+    arrive: Day | None = None
+    leave: Day | None = None
 
 
 def as_changes(draft: Draft, proposal: Proposal) -> Proposal:
@@ -36,9 +37,9 @@ def as_changes(draft: Draft, proposal: Proposal) -> Proposal:
     doubted = next((visit.words for visit in visits if visit.place is None), None)
     old = proposal.instead_of if index_of(visits, proposal.instead_of) is not None else None
     if new and (old or (doubted and "stops" in draft.asked)):
-        words = StopWords(quote=new, action="add", instead_of=old or doubted)
+        words = StopWords(name=new, action="add", instead_of=old or doubted)
     elif old:
-        words = StopWords(quote=old, action="drop")
+        words = StopWords(name=old, action="drop")
     elif quote and index_of(visits, quote) is None and not _is_about_origin(draft, proposal, quote):
         text = f"Is {quoted(quote)} one more city? Say “add”, or which city it is instead of."
         draft.refuse(Problem(code="unclear_stop", text=text))
@@ -62,6 +63,13 @@ def apply_stops(draft: Draft, proposal: Proposal) -> tuple[list[Leg], bool]:
         legs = [Leg(leg.visit.replace(nights=None)) for leg in legs]
     for words in proposal.stops:
         _apply(draft, legs, words, kept=() if proposal.nights_each else held)
+    if proposal.hotel:
+        legs = [
+            Leg(leg.visit.replace(hotel=True), leg.arrive, leg.leave) if not proposal.stops else leg
+            for leg in legs
+        ]
+    if any(words.hotel for words in proposal.stops):
+        _keep_only_named_hotels(legs, proposal)
     if proposal.reversed_route and len(legs) > 1:
         legs = _undated(legs[::-1])
     if problem := limits.stops_problem([leg.visit.place for leg in legs], draft.request.origin):
@@ -74,6 +82,13 @@ def apply_stops(draft: Draft, proposal: Proposal) -> tuple[list[Leg], bool]:
     if proposal.stops or len(legs) > 1:
         set_visits(draft, [leg.visit for leg in legs], any_order=any_order)
     return legs, True
+
+
+def _keep_only_named_hotels(legs: list[Leg], proposal: Proposal) -> None:
+    """To want "a hotel only in Boston" declines the others."""
+    for leg in legs:
+        named = (index_of((leg.visit,), words.name) == 0 for words in proposal.stops if words.hotel)
+        leg.visit = leg.visit.replace(hotel=any(named))
 
 
 def choose_city(draft: Draft, place: Place) -> None:
@@ -119,8 +134,8 @@ def set_visits(draft: Draft, visits: list[Visit], *, any_order: bool | None = No
 
 
 def _any_order(draft: Draft, proposal: Proposal) -> bool:
-    if proposal.any_order:
-        return proposal.any_order.value
+    if proposal.any_order is not None:
+        return proposal.any_order
     placed = any(
         stop.before or stop.after or stop.position or stop.leave for stop in proposal.stops
     )
@@ -137,37 +152,41 @@ def _apply(draft: Draft, legs: list[Leg], words: StopWords, kept: tuple[Visit, .
             old = legs[index].visit
             leg.visit = leg.visit.replace(arrive_on=old.arrive_on, nights=old.nights)
             legs[index] = leg
-    elif (index := index_of(visits, words.quote)) is None:
-        text = f"{quoted(words.quote)} is not one of this trip's cities."
+    elif (index := index_of(visits, words.name)) is None:
+        text = f"{quoted(words.name)} is not one of this trip's cities."
         draft.refuse(Problem(code="not_a_stop", text=text))
         return
     elif words.action == "drop":
         del legs[index]
         return
     else:
-        leg, place = legs[index], look_up(words.quote).certain
+        leg, place = legs[index], look_up(words.name).certain
         if place and leg.visit.place and place.settled and place.code in leg.visit.place.airports:
             leg.visit = leg.visit.replace(place=refined(leg.visit.place, place))
     leg.arrive, leg.leave = words.arrive or leg.arrive, words.leave or leg.leave
     if words.nights is not None:
         leg.visit = leg.visit.replace(nights=words.nights)
+    if words.hotel is not None:
+        leg.visit = leg.visit.replace(hotel=words.hotel)
     _move(legs, leg, words)
 
 
 def _visit(
     draft: Draft, words: StopWords, kept: tuple[Visit, ...], earlier: tuple[Visit, ...]
 ) -> Visit:
-    quote = words.quote
+    quote = words.name
     if (index := index_of(kept, quote)) is not None and kept[index].place:
         return kept[index].replace(arrive_on=None)
     lookup = look_up_for(
         draft,
         quote,
         offered=offered_places(draft, "stops"),
-        countries=[visit.place.country for visit in earlier if visit.place][-1:],
+        other_end=next((visit.place for visit in reversed(earlier) if visit.place), None),
         within=draft.request.region,
     )
-    if place := lookup.certain:
+    if (place := lookup.certain) and place.crosses_border and not place.settled:
+        return Visit(words=quote, question=which_airport("stops", place))
+    if place:
         return Visit(words=quote, place=place)
     if lookup:
         return Visit(words=quote, question=which_place("stops", quote, lookup))

@@ -9,7 +9,7 @@ from travelagent.assistant.wording.brief import MEANINGS, Brief, Task
 from travelagent.assistant.wording.guard import MAX_LENGTH, VOCABULARY, objection
 from travelagent.domain.value import Value
 
-MAX_OUTPUT_TOKENS = 1000
+MAX_OUTPUT_TOKENS = 4000
 """Room for a model that reasons first. The guard limits the draft itself."""
 
 INSTRUCTIONS = f"""\
@@ -77,4 +77,5 @@ def _complete(brief: Brief, model: Model) -> Any:
                 {"role": "user", "content": json.dumps(fields)},
             ],
             max_completion_tokens=MAX_OUTPUT_TOKENS,
+            **model.options,
         )

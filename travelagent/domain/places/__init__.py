@@ -3,14 +3,12 @@
 from travelagent.domain.gazetteer import Match
 from travelagent.domain.places.areas import cities_of, find_country, find_region, is_area
 from travelagent.domain.places.checking import can_name, find_city
-from travelagent.domain.places.lookup import find_places, look_up, look_up_from
+from travelagent.domain.places.lookup import find_places, look_up
 from travelagent.domain.places.namesakes import Lookup
 from travelagent.domain.places.scanning import (
     NameFound,
-    begins_name,
     code_prominence,
     longest_name,
-    name_prominence,
 )
 from travelagent.domain.places.serving import (
     UnknownAirportError,
@@ -26,7 +24,6 @@ __all__ = [
     "NameFound",
     "UnknownAirportError",
     "airport_name",
-    "begins_name",
     "can_name",
     "cities_of",
     "code_prominence",
@@ -38,8 +35,6 @@ __all__ = [
     "kilometres_between",
     "longest_name",
     "look_up",
-    "look_up_from",
-    "name_prominence",
     "place_of_airport",
     "suggest_places",
 ]

@@ -66,11 +66,6 @@ def look_up(
     return narrowed(found, language, other_end)
 
 
-def look_up_from(text: str, country: str | None) -> Lookup:
-    """Like `look_up`, adding namesakes in `country`: from Denver, "Manchester" is ambiguous."""
-    return with_local_namesakes(look_up(text), text, country)
-
-
 def by_code(code: str) -> Lookup:
     index, code = gazetteer(), current_code(code)
     airport, city = index.airports.get(code), index.cities.get(code)

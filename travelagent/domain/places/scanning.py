@@ -41,11 +41,6 @@ def name_prominence(name: str) -> float | None:
     return known[0] if known else None
 
 
-def begins_name(words: str) -> bool:
-    """Whether a longer name starts with these words."""
-    return " ".join(proper_words(words)) in gazetteer().openings
-
-
 def code_prominence(code: str) -> float | None:
     """None unless an airport, or a city with flights, has or had this IATA code."""
     index, code = gazetteer(), current_code(code)
