@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from bookings.conversation import route
 from bookings.models import Case, Notice, Step
 from bookings.privacy.erasure import request_erasure
 from bookings.privacy.own_data import export_own_data
@@ -13,7 +12,6 @@ from tests.conversation.talk import reply
 from tests.privacy.dump import tables_holding, verify_every_chain
 from tests.web.pages import BOTH, Visitor, url_of
 from tests.world import FLIGHT_ONLY, NEEDS_APPROVAL, RETURN_TRIP
-from travelagent.assistant import Problem
 
 COT, DIALYSIS = "a cot in the room", "dialysis on Wednesdays"
 WITH_COT = f"{RETURN_TRIP}, and {COT}"
@@ -22,23 +20,6 @@ WITH_COT = f"{RETURN_TRIP}, and {COT}"
 @pytest.fixture
 def world(small_world):
     return small_world
-
-
-@pytest.fixture(autouse=True)
-def reader(monkeypatch):
-    def read(text, dialogue, *rest, **more):
-        new = tuple(w for w in (COT, DIALYSIS) if w in text and w not in dialogue.unused)
-        for words in (COT, DIALYSIS):
-            text = text.replace(words, "")
-        reading = real(text or "hm hm x", dialogue, *rest, **more)
-        understood = reading.understood
-        if not text.isascii():
-            understood = understood.replace(problems=(Problem(code="unreadable", text="?"),))
-        after = understood.dialogue.replace(unused=(*dialogue.unused, *new))
-        return route.replace(reading, understood=understood.replace(unused=new, dialogue=after))
-
-    real = route.read
-    monkeypatch.setattr(route, "read", read)
 
 
 def page_of(trip, role="traveler"):
@@ -208,3 +189,10 @@ def test_a_message_that_cannot_be_read_says_so_and_opens_the_form(world):
     world.run()
     assert not page_of(trip).page.all("form", class_="plan")
     assert trip["state"] == "offered"
+
+
+def test_house_rules_and_cuisines_are_said_once_and_kept_from_an_approver(world):
+    trip = world.ask(f"{RETURN_TRIP}. The room must allow pets, and I like Indian food")
+    assert [reply(trip).casefold().count(word) for word in ("pets", "indian")] == [1, 1]
+    seen = world.client("approver").get(f"/api/v1/bookings/{trip.id}/").content.decode().casefold()
+    assert ("pets" in seen, "indian" in seen) == (False, False)
