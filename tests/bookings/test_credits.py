@@ -78,6 +78,15 @@ def test_a_credit_worth_more_than_the_fare_is_offered_and_used_only_when_asked_f
     assert (trip["state"], on_the_card(world), verdict(trip)) == ("confirmed", CREDIT, [])
 
 
+def test_use_my_united_credit_spends_it_and_keep_my_credit_does_not(world):
+    earn_credit(world)
+    trip = world.ask(f"{FLIGHT_ONLY}. Use my United credit")
+    assert total(trip.select(trip.find("flight", FARES["voidable"]))) == 0
+    trip.say("Keep my credit")
+    assert total(trip.select(trip.find("flight", FARES["voidable"]))) == MAIN_CABIN
+    assert "you chose to keep it" in trip.last_words
+
+
 def test_a_credit_that_was_asked_for_and_cannot_be_used_is_never_passed_over(world):
     trip = choose_credit(quote_fare(world, "penalty"), True)
     assert "No airline credit is used: none on record" in trip.last_words

@@ -6,6 +6,7 @@ COMPANY_NAME = env.str("COMPANY_NAME", "your company")
 COMPANY_COUNTRY = env.str("COMPANY_COUNTRY", "US")
 COMPANY_CURRENCY = env.str("COMPANY_CURRENCY", "USD")
 TRAVEL_DESK_EMAIL = env.str("TRAVEL_DESK_EMAIL", "")
+TRAVEL_DESK_PHONE = env.str("TRAVEL_DESK_PHONE", "")
 AI_PROVIDER = env.str("AI_PROVIDER", COMPANY_NAME)
 AI_DEPLOYER = env.str("AI_DEPLOYER", COMPANY_NAME)
 # A request that was never booked is closed after this many days with no message. 0 keeps it open.

@@ -128,7 +128,6 @@ if vars()["EMAIL_BACKEND"] == "django.core.mail.backends.smtp.EmailBackend":
 # Covers a whole send, which must end well before the first retry, a minute later.
 EMAIL_TIMEOUT = 20
 DEFAULT_FROM_EMAIL = env.str("FROM_EMAIL", TRAVEL_DESK_EMAIL or "travel@localhost")
-TRAVEL_DESK_PHONE = env.str("TRAVEL_DESK_PHONE", "")
 
 LANGUAGE_CODE = env.str("LANGUAGE_CODE", "en-us").lower()
 LANGUAGES = [
