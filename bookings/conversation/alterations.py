@@ -20,7 +20,7 @@ from bookings.summary.timeline import Journey, are_close
 from bookings.summary.trip import TripSummary
 from travelagent.assistant import Understanding, phrases
 from travelagent.domain.offers import HotelOffer
-from travelagent.domain.trips import TimeWindow, TripKind, TripRequest
+from travelagent.domain.trips import Place, TimeWindow, TripKind, TripRequest
 from travelagent.locales import as_company
 
 DAYS = ("depart_date", "return_date", "check_in", "check_out")
@@ -29,19 +29,43 @@ MINUTE = timedelta(minutes=1)
 
 
 @as_company()
-def take(booking: Booking, text: str, understood: Understanding) -> None:
-    if understood.problems:
-        say(booking, "problems", problems=understood.problems, kept=True)
-        return
-    alteration = _Alteration(booking, text, understood)
+def take(booking: Booking, text: str, understood: Understanding, *, is_new_flight: bool) -> None:
+    """With `is_new_flight`, the request is for that flight alone."""
+    alteration, asked = _Alteration(booking, text, understood), understood.dialogue.request
     try:
-        if alteration.begin():
-            _tell_changes(booking, understood.dialogue.request)
+        if alteration.add_nights():
+            _tell_changes(booking, booking.request)
+        elif understood.problems:
+            say(booking, "problems", problems=understood.problems, kept=True)
+        elif is_new_flight:
+            _add_flight_as_asked(booking, asked)
+        elif alteration.begin():
+            _tell_changes(booking, asked)
         else:
             say(booking, "cannot_change")
     except BookingError as error:
         for_desk = alteration.about if error.code in ("cannot_change", "no_such_flight") else []
         desk_requests.offer(booking, "cannot_change", Wish.CHANGE, for_desk, obstacle=str(error))
+
+
+def _add_flight_as_asked(booking: Booking, asked: TripRequest) -> None:
+    """With no destination it goes to the trip's, or from there home. A stay gives the days."""
+    trip, origin = booking.request, asked.origin
+    is_homeward = origin and trip.destination and origin.is_same_city(trip.destination)
+    destination = asked.destination or (trip.origin if is_homeward else trip.destination)
+    day, back = asked.depart_date or asked.return_date, asked.depart_date and asked.return_date
+    if day is None and not (trip.wants_flight or is_homeward):
+        day, back = trip.check_in, trip.check_out
+    _add_flight(booking, origin, destination, day, back)
+
+
+def _add_flight(
+    booking: Booking, origin: Place | None, to: Place | None, day: date | None, back: date | None
+) -> None:
+    if not (origin and to and day):
+        example = _("Say where from, where to and when: “add a flight from ORD to SFO on 9 May”.")
+        raise InvalidInputError("incomplete", example)
+    additions.add_flight(booking, origin, to, day, back)
 
 
 def _tell_changes(booking: Booking, asked: TripRequest) -> None:
@@ -70,10 +94,25 @@ class _Alteration:
         self.about: list[Reservation] = []
         live = [part for part in booking.trip_parts() if part.is_live]
         named = named_reservations.singled_out(text, self.old, live) or live
+        self.named = named
         owners = {part.traveler_id for part in named}
         self.people = [person for person in booking.party if person.pk in owners] or booking.party
         self.timeline = TripSummary(booking).timeline_of(self.people[0])
         self.rooms = [room for room in self.timeline.rooms if room.is_secured]
+
+    def add_nights(self) -> bool:
+        """At the end of the stay that the message names. Return whether it asks for any."""
+        count = phrases.extra_nights(self.text)
+        if not (count and self.rooms):
+            return False
+        stops = {stop_in(room.slot) for room in self.rooms if room in self.named}
+        if len(stops) > 1:
+            raise InvalidInputError(
+                "incomplete", _("Say in which city: “another night in Boston”.")
+            )
+        rooms = _in_order([room for room in self.rooms if not stops or stop_in(room.slot) in stops])
+        stay = _stay_of(rooms)
+        return self._change_nights(rooms, stay._replace(check_out=stay.check_out + DAY * count))
 
     def begin(self) -> bool:
         """Return whether the message asks for anything that can be shopped for."""
@@ -83,7 +122,7 @@ class _Alteration:
             return False
         if not self._is_about_nights() and (moves := list(self._moves())):
             return self._change_ticket(moves)
-        return self._change_nights()
+        return self._change_nights(*self._nights_asked())
 
     def _is_about_nights(self) -> bool:
         """A longer stay moves the day home in the request too, though no flight was mentioned."""
@@ -106,24 +145,12 @@ class _Alteration:
         if not journeys and (not old.wants_flight or phrases.extends(self.text)):
             day, back = new.depart_date or old.check_in, new.return_date or old.check_out
             route = new.origin, new.destination
-        elif not self._keeps_route() and phrases.extends(self.text) and not new.stops:
-            day, back = (
-                new.depart_date,
-                new.return_date if new.return_date != old.return_date else None,
-            )
-            route = new.origin, new.destination
         elif journeys and new.return_date and not old.return_date and not self._way_home:
             last_stop = new.stops[-1].place if new.stops else new.destination
             day, back, route = new.return_date, None, (last_stop, new.origin)
         else:
             return False
-        origin, destination = route
-        if not (origin and destination and day):
-            example = _(
-                "Say where from, where to and when: “add a flight from ORD to SFO on 9 May”."
-            )
-            raise InvalidInputError("incomplete", example)
-        additions.add_flight(self.booking, origin, destination, day, back)
+        _add_flight(self.booking, *route, day, back)
         return True
 
     def _add_room(self) -> bool:
@@ -201,8 +228,7 @@ class _Alteration:
         change.ask_for_flights(self.booking, ticket, days, times=times)
         return True
 
-    def _change_nights(self) -> bool:
-        rooms, stay = self._nights_asked()
+    def _change_nights(self, rooms: list[Reservation], stay: Stay | None) -> bool:
         if not rooms or stay is None:
             return False
         last = rooms[-1].offer
@@ -229,8 +255,7 @@ class _Alteration:
             rooms = _in_order([room for room in self.rooms if stop_in(room.slot) == position])
             if rooms and after.nights and after.nights != before.nights:
                 stay = _stay_of(rooms)
-                more = after.nights - (before.nights or (stay.check_out - stay.check_in).days)
-                return rooms, stay._replace(check_out=stay.check_out + DAY * more)
+                return rooms, stay._replace(check_out=stay.check_in + DAY * after.nights)
         rooms = _in_order(self.rooms)
         if not rooms or old.stops or (new.check_in, new.check_out) == (old.check_in, old.check_out):
             return [], None

@@ -264,6 +264,9 @@ def _plan(booking: Booking, text: str, reading: Reading) -> None:
     understood = reading.understood
     idle = not (understood.problems or collect.changes_trip(booking, understood.dialogue))
     is_question = understood.intent is Intent.BOOK and text.endswith("?") and not understood.asks
+    is_rebooking = booking.state == State.CONFIRMED and bool(
+        understood.refinement or phrases.extra_nights(text)
+    )
     if idle and understood.chosen:
         selector.pick(booking, understood.chosen)
     elif idle and understood.refinement and booking.shown_options() and not booking.change:
@@ -271,13 +274,13 @@ def _plan(booking: Booking, text: str, reading: Reading) -> None:
         refine.refine(booking, understood.refinement, kind=kind, way_back=way_back)
     elif idle and booking.has_problems and not (understood.refinement or is_question):
         amend.rebook(booking)
-    elif idle and ((sources := answer.find(booking, text)) or is_question):
+    elif idle and ((sources := answer.find(booking, text)) or is_question) and not is_rebooking:
         answer.give(booking, text, sources)
         collect.repeat_question(booking)
     elif understood.intent is Intent.OTHER and not (can_plan(booking) and understood.asks):
         _prompt(booking, puzzled=True)
-    elif booking.state == State.CONFIRMED and (phrases.extends(text) or not reading.afresh):
-        alterations.take(booking, text, understood)
+    elif booking.state == State.CONFIRMED:
+        alterations.take(booking, text, understood, is_new_flight=reading.afresh)
     elif not can_plan(booking):
         amend.decline_change(booking, text)
     elif idle and booking.state != State.COLLECTING:

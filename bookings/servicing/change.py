@@ -174,9 +174,10 @@ def _extra_nights(booking: Booking, guest: User, stay: Stay) -> Stay | None:
     wanted = (stay.check_in + DAY * night for night in range((stay.check_out - stay.check_in).days))
     missing = [night for night in wanted if night not in covered]
     if not missing:
-        raise InvalidInputError(
-            "nothing_to_change", _("The room is booked for those nights already.")
-        )
+        refusal = _("The room is booked for those nights already.")
+        if booking.request.stops:
+            refusal = _("Those nights have a room. To stay in a city longer, move its flight out.")
+        raise InvalidInputError("nothing_to_change", refusal)
     extra = Stay(missing[0], missing[-1] + DAY)
     return extra if (extra.check_out - extra.check_in).days == len(missing) else None
 

@@ -33,9 +33,8 @@ def test_one_more_night_books_only_that_night(world, room):
 def test_a_guest_who_has_checked_in_extends_twice_and_keeps_tonights_bed(world):
     trip = world.booked()
     travel_until(trip, 1, days=1)
-    room = {"reservation": trip.part("hotel")["id"], "check_in": "2027-02-09"}
-    for check_out in ("2027-02-13", "2027-02-14"):
-        take(trip.do("change", room | {"check_out": check_out}))
+    for words in ("I'm checked in, extend my stay by one night", "Add a night to my hotel"):
+        take(trip.say(words))
     assert nights(trip) == [("09", "12"), ("12", "13"), ("13", "14")]
     over_another = {"check_in": "2027-02-12", "check_out": "2027-02-13"}
     refusal = trip.post("change", {"reservation": trip.part("hotel")["id"], **over_another})
@@ -44,7 +43,7 @@ def test_a_guest_who_has_checked_in_extends_twice_and_keeps_tonights_bed(world):
 
 def test_everyone_in_a_party_gets_the_extra_night(world):
     trip = world.booked(role="arranger", travelers=PARTY)
-    take(trip.say("Check out on 13 February"))
+    take(trip.say("Extend the hotel to 13 February"))
     assert nights(trip) == [("09", "12")] * 2 + [("12", "13")] * 2
 
 
@@ -83,6 +82,34 @@ def test_a_flight_home_is_added_to_a_one_way_trip(world):
     assert (len(standing(trip, "flight")), trip["request"]["return_date"]) == (2, "2027-02-12")
 
 
+def test_a_flight_elsewhere_is_added_and_the_first_ticket_stands(world):
+    trip = take(world.booked().say("Add a flight from SFO to LAX on 11 February"))
+    ((added, *_),) = flights_of(trip.part("flight"))
+    assert (added["origin"], added["departs_at"][:10]) == ("SFO", "2027-02-11")
+    assert (world.statuses("flights"), trip["request"]["return_date"]) == (
+        ["ticketed"] * 2,
+        "2027-02-12",
+    )
+
+
+def test_an_earlier_flight_home_is_offered_in_the_middle_of_the_trip(world):
+    trip = world.booked(room=None)
+    take(trip.say("I need a later flight home"))
+    travel_until(trip, 1, days=1)
+    before = flights_of(trip.part("flight"))[1][0]["departs_at"]
+    take(trip.say("I need an earlier flight home"))
+    assert "2027-02-12" < flights_of(trip.part("flight"))[1][0]["departs_at"] < before
+
+
+def test_a_plan_gains_a_night_in_the_city_that_is_named(world):
+    trip = take(booked_plan(world).say("Another night in New York"))
+    assert nights(trip) == [("03", "05"), ("05", "08"), ("08", "09")]
+    assert "Say in which city" in trip.say("One more night").last_words
+    assert (
+        trip.say("Two more nights in Boston")["options"][0]["details"]["check_out"] == "2027-05-07"
+    )
+
+
 def test_a_flight_that_the_trip_has_already_is_not_added_again(world):
     trip = world.ask("Hotel in San Francisco, 9 to 12 February").choose().confirm()
     take(trip.say("Add a flight from ORD"))
@@ -97,7 +124,7 @@ def test_a_flight_that_the_trip_has_already_is_not_added_again(world):
 def test_a_later_flight_on_the_same_day_is_a_change(world):
     trip = world.booked(room=None)
     before = flights_of(trip.part("flight"))
-    take(trip.say("I need a later flight"))
+    take(trip.say("Can I take a later flight?"))
     after = flights_of(trip.part("flight"))
     assert before[0][0]["departs_at"] < after[0][0]["departs_at"] < "2027-02-10"
     assert (after[1], world.statuses("flights")) == (before[1], ["ticketed"])

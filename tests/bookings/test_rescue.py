@@ -257,6 +257,13 @@ def test_rebook_me_leads_to_the_remedies_whatever_the_budget_of_searches(world, 
     assert_is_put_right(take(trip))
 
 
+def test_rebook_me_finds_a_cancellation_that_no_webhook_told(world):
+    trip = world.booked()
+    world.sandbox.disrupt(trip.part("flight")["reference"], cancelled=True, silent=True)
+    assert codes(trip.say("My flight was cancelled, rebook me")) == ["flight_cancelled"]
+    assert "ways to put this right" in trip.last_words
+
+
 def test_remedies_are_renewed_before_their_flights_leave(world):
     trip = world.booked(room=None)
     travel_until(trip, 0, hours=6)

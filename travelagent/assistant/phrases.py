@@ -125,6 +125,17 @@ def corrects(message: str) -> bool:
     return _has(message, "correction", "instead", "instead_of", "change", "same")
 
 
+def extra_nights(message: str) -> int:
+    """How many nights it adds after a stay, as in "another night in Boston". 0 if none."""
+    text = tokenize(message)
+    for night in text.tagged("unit_night"):
+        lead, rest = text.before(night)[:3], text.after(night)
+        if first_with(lead, "more_1", "another", "add") and not first_with(rest, "before"):
+            count = first_with(lead, "num")
+            return int(count["num"]) if count else 1
+    return 0
+
+
 def extends(message: str) -> bool:
     text = tokenize(message)
     opening = next((token for token in text.tokens if not token.has(*_POLITE, "agreement")), None)

@@ -8,13 +8,14 @@ from travelagent.assistant.dialogue import Context, Dialogue, Understanding
 from travelagent.assistant.model import Model
 from travelagent.assistant.proposal import Intent
 from travelagent.assistant.understanding import understand
+from travelagent.domain.trips import TripKind
 
 
 @dataclass(frozen=True)
 class Reading:
     understood: Understanding
     afresh: bool = False
-    """Whether it asks for another trip, which inherits nothing from the current one."""
+    """Whether it asks for another trip or an added flight, which inherit nothing from this one."""
     question: str = ""
     """A question that was asked in the same message as a request."""
     doubted: bool = False
@@ -42,6 +43,7 @@ def read(
     """`planned` says that a complete trip is under way."""
     plain = understand(text, dialogue, context)
     afresh = planned and _is_another_trip(text, dialogue, context)
+    afresh = afresh or (context.is_booked and _adds_a_flight(text, context))
     if afresh:
         dialogue, context = Dialogue(day_first=dialogue.day_first), context.replace(options=())
     understood = understand(text, dialogue, context, model) if model or afresh else plain
@@ -52,6 +54,13 @@ def read(
 
 def _alone(text: str, context: Context) -> Understanding:
     return understand(text, Dialogue(), context.replace(options=()))
+
+
+def _adds_a_flight(text: str, context: Context) -> bool:
+    """Whether it adds a flight and says where from, which would otherwise read as a stop."""
+    if not phrases.extends(text) or phrases.kind_named(text) is not TripKind.FLIGHT:
+        return False
+    return _alone(text, context.replace(home_airport=None)).dialogue.request.origin is not None
 
 
 def _is_another_trip(text: str, dialogue: Dialogue, context: Context) -> bool:
