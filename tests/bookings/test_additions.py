@@ -105,9 +105,7 @@ def test_a_plan_gains_a_night_in_the_city_that_is_named(world):
     trip = take(booked_plan(world).say("Another night in New York"))
     assert nights(trip) == [("03", "05"), ("05", "08"), ("08", "09")]
     assert "Say in which city" in trip.say("One more night").last_words
-    assert (
-        trip.say("Two more nights in Boston")["options"][0]["details"]["check_out"] == "2027-05-07"
-    )
+    assert "move its flight out" in trip.say("Two more nights in Boston").last_words
 
 
 def test_a_flight_that_the_trip_has_already_is_not_added_again(world):
