@@ -41,6 +41,7 @@ def trip_of(booking: Booking, person: User, choices: Choices) -> Trip:
             "answers": choices.answers,
             "ground": choices.ground,
             "exception_requested": choices.exception_requested,
+            "is_stranded": booking.rescue is not None and booking.rescue.is_stranded,
         }
     )
 

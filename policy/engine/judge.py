@@ -14,6 +14,8 @@ from policy.engine.scope import FUNDING, PURPOSE, Ends, Fit, Narrowness, Trip
 from policy.engine.verdicts import RANKS, Finding, Outcome, PolicyQuestion, Verdict
 
 _PRICES = (Subject.FLIGHT_PRICE, Subject.HOTEL_PRICE)
+_AT_SHORT_NOTICE = (*_PRICES, Subject.BUDGET, Subject.TIMING)
+"""The rules that someone who must book at the last minute may be unable to keep."""
 
 
 def questions_before_search(policy: Policy, trip: Trip) -> tuple[PolicyQuestion, ...]:
@@ -256,6 +258,8 @@ class _Judge:
         if ground:
             outcome, with_reason = outcome.at_most(ground.action), ground.with_reason
             notes.append(ground.claim)
+        if outcome is Outcome.HIDDEN and self.trip.is_stranded and rule.subject in _AT_SHORT_NOTICE:
+            outcome = Outcome.NEEDS_APPROVAL
         approvals = self.policy.approvals
         is_waived = outcome is Outcome.NEEDS_APPROVAL and approvals.waives(self.trip.cost_of_way_on)
         if is_waived:

@@ -35,6 +35,8 @@ class Trip(Value):
     """If true, an offer that would be hidden needs a reason and approval instead."""
     hotel_stops: dict[str, int] = Field(default_factory=dict)
     """The index of the stop that each hotel was found for, since its address may name a suburb."""
+    is_stranded: bool = omitted_if(False)
+    """If true, an offer that its price or its late booking would hide needs approval instead."""
     cost_of_way_on: Money | None = omitted_if(None)
     """For a traveler whom a supplier has stranded: what the selection newly costs."""
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 from bookings.models import Case, Notice
 from bookings.services import desk
 from policy.engine import Outcome
-from policy.engine.rules import BudgetRule
+from policy.engine.rules import AdvanceRule, AirlineRule, BudgetRule, FareCapRule, Stance
 from policy.models import Rule, Settings
 from policy.publishing import publish
 from tests.bookings.disruptions import (
@@ -290,6 +290,48 @@ def test_within_the_allowance_a_way_on_is_booked_and_the_approver_told_afterward
     assert [notice.recipient for notice in told] == [world.people["approver"].email] * (not waits)
     assert_is_put_right(trip.decide("approve") if waits else trip)
     assert list(EvidenceCheck().faults_of(download(world, trip), trip)) == []
+
+
+@pytest.mark.parametrize(
+    ("rule", "allowance", "waits"),
+    [
+        (FareCapRule(limit=Money.of(5, "USD"), action=Outcome.HIDDEN), 2500, False),
+        (FareCapRule(limit=Money.of(5, "USD"), action=Outcome.HIDDEN), None, True),
+        (AdvanceRule(days=60, action=Outcome.HIDDEN), 2500, False),
+    ],
+)
+def test_a_rule_on_price_or_notice_hides_no_way_on(world, rule, allowance, waits):
+    trip = world.booked(room=None)
+    Rule.holding(rule).save()
+    Settings.objects.update(allowance=allowance and Decimal(allowance))
+    publish(by=None)
+    disrupt(trip, cancelled=True)
+    take(trip, remedy(trip, "new_ticket"))
+    told = Notice.objects.filter(subject__contains="rebooked within the allowance")
+    assert (trip.row.awaits_approval, told.exists()) == (waits, not waits)
+    assert_is_put_right(trip.decide("approve") if waits else trip)
+    assert list(EvidenceCheck().faults_of(download(world, trip), trip)) == []
+
+
+def test_a_blocked_airline_stays_hidden_from_a_stranded_traveler(world):
+    trip = world.booked(room=None)
+    blocked = flights_of(trip.part("flight"))[0][0]["carrier"]
+    Rule.holding(
+        AirlineRule(stance=Stance.BLOCK, airlines=(blocked,), action=Outcome.HIDDEN)
+    ).save()
+    publish(by=None)
+    disrupt(trip, cancelled=True)
+    carriers = {flights_of(option)[0][0]["carrier"] for option in trip["options"]}
+    assert carriers
+    assert blocked not in carriers
+
+
+def test_two_cancelled_tickets_of_one_traveler_are_put_right_in_turn(world):
+    trip = booked_plan(world)
+    first, second, _ = standing(trip, "flight")
+    assert disrupt(trip, first, second, cancelled=True) == ["flight_cancelled"] * 2
+    assert (codes(take(trip)), bool(trip["open_cases"])) == (["flight_cancelled"], True)
+    assert_is_put_right(take(trip))
 
 
 @pytest.mark.parametrize("supplier", ["sabre", "travelport", "amadeus"])

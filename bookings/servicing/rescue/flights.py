@@ -1,6 +1,6 @@
 """Which flights to search for a traveler in trouble, and how good each one found is. Pure."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from decimal import Decimal
@@ -13,6 +13,7 @@ from bookings.summary.problems import SHORTEST_CONNECTION, Code, Problem, flight
 from bookings.summary.timeline import SAME_AREA_KM, Journey, Timeline, kilometres
 from policy.engine import Outcome
 from travelagent.domain.airports import all_airports, find_airport
+from travelagent.domain.money import Money
 from travelagent.domain.offers import AnyOffer, Cabin, FlightOffer, Segment, Slice
 from travelagent.domain.trips import Appointment
 from travelagent.suppliers.protocols import CancellationTerms, Exchange, FlightQuery, Leg, Status
@@ -139,6 +140,7 @@ def ways_on(
     means: Means,
     candidates: Sequence[Candidate],
     release: CancellationTerms | None,
+    is_within_allowance: Callable[[Money], bool],
 ) -> Iterator[Way]:
     """One for each offer that can be flown. `release` is what cancelling the old ticket gives."""
     ticket = trouble.ticket
@@ -158,7 +160,8 @@ def ways_on(
             drawbacks=(
                 bool(flight_problems(timeline, trouble.now)),
                 timeline.makes(trouble.appointment) is False,
-                candidate.verdict.outcome is Outcome.NEEDS_APPROVAL,
+                candidate.verdict.outcome is Outcome.NEEDS_APPROVAL
+                and not is_within_allowance(offer.cost),
             ),
             score=(offer.cost - comes_back).amount + _inconvenience(trouble, means, offer),
         )

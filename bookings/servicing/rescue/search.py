@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
-from functools import partial
+from functools import cached_property, partial
 
 from django.utils import timezone
 
@@ -19,6 +19,9 @@ from bookings.servicing.rescue.flights import Trouble
 from bookings.shopping import inquiries, summarize, verify_gate
 from bookings.shopping.shortlist import Candidate
 from bookings.summary.trip import TripSummary
+from policy.engine.policy import ApprovalTerms
+from policy.selectors import policy_for_today
+from travelagent.domain.money import Money
 from travelagent.suppliers.outcomes import Done
 from travelagent.suppliers.protocols import FlightQuery, Query
 
@@ -82,10 +85,14 @@ class _Search:
             release = self.rescue.terms.get(trouble.ticket.pk) if trouble.ticket else None
             ways += [
                 way.replace(search=listing.search_at(way.offer.supplier))
-                for way in flights.ways_on(trouble, means, candidates, release)
+                for way in flights.ways_on(trouble, means, candidates, release, self._allows)
                 if way.offer
             ]
         is_short = any(_has_too_few(trouble, ways) for trouble in self.troubles)
+        # Today's last seats may be over a cap that tomorrow's are not.
+        is_short |= not self.rescue.rounds and any(
+            _all_need_approval(trouble, ways) for trouble in self.troubles
+        )
         if is_short and self.rescue.rounds + 1 < len(ROUNDS):
             self.change.advance_rescue(rounds=self.rescue.rounds + 1)
         else:
@@ -106,6 +113,13 @@ class _Search:
             return work
         self._present(assembly.options(chosen, self._found))
         return Continue()
+
+    def _allows(self, cost: Money) -> bool:
+        return self.rescue.is_stranded and self._approvals.waives(cost)
+
+    @cached_property
+    def _approvals(self) -> ApprovalTerms:
+        return policy_for_today().approvals
 
     def _queries(self, trouble: Trouble) -> Iterator[tuple[Means, FlightQuery]]:
         """The day before is worth a search only for an appointment."""
@@ -180,11 +194,16 @@ class _Search:
 
 
 def _has_too_few(trouble: Trouble, ways: Sequence[Way]) -> bool:
-    """Needing approval does not count against a way: another day would need it too."""
+    """Of the ways that leave no problem and make the appointment."""
     sound = [way for way in ways if way.traveler == trouble.traveler and not any(way.drawbacks[:2])]
     return bool(trouble.ticket) and len(sound) < (
         watch.ENOUGH_REMEDIES if trouble.is_stranded else 1
     )
+
+
+def _all_need_approval(trouble: Trouble, ways: Sequence[Way]) -> bool:
+    theirs = (way for way in ways if way.traveler == trouble.traveler)
+    return bool(trouble.ticket) and all(way.drawbacks[2] for way in theirs)
 
 
 def _record_terms(pk: int, part_id: int, booking: Booking, quoted: cancellation.Quoted) -> None:
