@@ -191,7 +191,10 @@ class CaseAdmin(LongListAdmin):
             "subject": summary and summary.every_part.get(case.reservation_id or 0),
             "steps": steps.select_related("reservation__traveler"),
             "history": _history(case),
-            "actions": [(act, *_wording(case, act), effects_of(case, act)) for act in actions],
+            "actions": [
+                (act, *_wording(case, act), effects_of(case, act), _is_published(case, act))
+                for act in actions
+            ],
             "max_length": desk.MAX_TEXT_LENGTH,
         }
         return TemplateResponse(request, "admin/bookings/case/work.html", context)
@@ -223,6 +226,12 @@ def _wording(case: Case, action: desk.Action) -> tuple[Text, Text, Text]:
     if case.kind == CaseKind.UNSENT:
         return ON_UNSENT_MAIL[action]
     return *ACTIONS[action], desk.NEEDS_TEXT.get(action, "")
+
+
+def _is_published(case: Case, action: desk.Action) -> bool:
+    """Whether its text goes into the trip's conversation. `ANSWER` has a warning of its own."""
+    closes = action in (desk.Action.ACCEPT, desk.Action.NOTHING_EXISTS)
+    return closes and case.booking is not None and case.kind not in ASKED_BY_TRAVELERS
 
 
 def _history(case: Case) -> list[Json]:

@@ -7,10 +7,11 @@ import pytest
 from django.utils import timezone
 
 from audit.models import Event
+from bookings.cases.lifecycle import close_case
 from bookings.models import Booking, Case, Notice
 from bookings.providers import gateway
 from bookings.services import desk as cases
-from tests.bookings.disruptions import codes, disrupt
+from tests.bookings.disruptions import codes, disrupt, take
 from tests.bookings.money import at_suppliers, on_the_card
 from tests.reporting.reading import who_is_where
 from tests.web.pages import Visitor, link, url_of
@@ -216,3 +217,18 @@ def test_the_traveler_sees_the_desks_number_and_can_ask_for_a_person(world):
     assert Case.objects.get().kind == "callback"
     assert "The travel desk is on +1 312 555 0199." in trip.last_words
     assert "Ask for a person" not in page.texts("button")
+
+
+def test_the_desk_is_told_who_reads_its_note_and_an_older_note_stays_private(world, desk):
+    trip = world.booked(room=None)
+    disrupt(trip, cancelled=True)
+    case = Case.objects.get()
+    page = desk.open(f"/admin/bookings/case/{case.pk}/change/")
+    assert "The traveler reads this, and so may their arranger, approver" in page.text
+
+    note = "Always complains."
+    close_case(case, note, actor=world.people[DESK], tell=False)  # As version 0.1.0 closed it.
+    take(trip)
+    assert note not in Visitor(world.people["traveler"]).open(url_of(trip)).text
+    assert note not in str(trip.read())
+    assert not Notice.objects.filter(text__contains=note).exists()
