@@ -27,8 +27,6 @@ def preferences_for(booking: Booking) -> Preferences:
             if all(key in other.hotel_programmes for other in others)
         ),
     )
-    if booking.request.stops:  # Whole plans are chosen by their cost and their convenience.
-        shared = Preferences(seat=shared.seat)
     return shared.left_open_by(booking.request)
 
 

@@ -168,10 +168,15 @@ def fill(
     because = why_hidden(hidden) if hidden and not best else ""
     missing = (inquiry.supplier for inquiry in listing.asked if inquiry.given_up)
     unheard = [registry.SUPPLIERS[name].label for name in missing]
-    cut = (search.supplier for search in listing.searches if search.is_cut_short)
-    cut_short = [registry.SUPPLIERS[name].label for name in cut]
+    cut_short = suppliers_cut_short([listing])
     offers = [pick.offer for pick in best]
     return Shown(listing.kind, offers, ranking, len(hidden), because, unheard, cut_short)
+
+
+def suppliers_cut_short(listings: Sequence[Listing]) -> list[str]:
+    searches = (search for listing in listings for search in listing.searches)
+    names = (search.supplier for search in searches if search.is_cut_short)
+    return [registry.SUPPLIERS[name].label for name in dict.fromkeys(names)]
 
 
 def _budget_notes(booking: Booking, shown: list[Shown]) -> dict[str, Money | None]:

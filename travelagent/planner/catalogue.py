@@ -1,14 +1,14 @@
 """The fares and stays to choose from. A city is any name that the catalogue and trip share."""
 
 from datetime import date, timedelta
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import AwareDatetime, Field, NonNegativeInt, PositiveInt, model_validator
 
 from travelagent.domain.money import Money
 from travelagent.domain.offers import Cabin
 from travelagent.domain.trips import Transport
-from travelagent.domain.value import Value
+from travelagent.domain.value import Value, omitted_if
 
 
 class Penalty(Value):
@@ -26,6 +26,8 @@ class Item(Value):
     hidden: bool = False
     """Hidden by policy. Such an item is never used, and no remedy suggests it."""
     penalty: Penalty | None = None
+    drawback: Annotated[int, Field(ge=0, le=10_000)] = omitted_if(0)
+    """How much less it suits the traveler than its rivals, counted as minutes of travel."""
 
 
 class Leg(Value):

@@ -93,7 +93,8 @@ class Model:
         self._extend()
 
         self.cost = self._cost()
-        self.hassle = _total(self._legs, measures.hassle) + self._hurry()
+        drawbacks = _total(self.items, attrgetter("drawback"))
+        self.hassle = _total(self._legs, measures.hassle) + self._hurry() + drawbacks
         penalised = [(item.penalty, taken) for item, taken in self.items if item.penalty]
         self.penalty = _total(penalised, attrgetter("weight")) if penalised else None
         self.slack = {

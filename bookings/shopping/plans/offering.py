@@ -17,8 +17,9 @@ from bookings.models import Advice, Booking, Button, Listing, Option, Plan, Plan
 from bookings.providers import registry
 from bookings.shopping import policy_gate, summarize
 from bookings.shopping.plans import queries, relaxation, slots
-from bookings.shopping.plans.problem import Problem, QueryResult
+from bookings.shopping.plans.problem import MAX_OFFERS_A_QUERY, Problem, QueryResult
 from bookings.shopping.plans.solving import Solution, Solver
+from bookings.shopping.preferences import preferences_for
 from bookings.shopping.shortlist import Candidate
 from policy.engine import Outcome, Verdict
 from policy.selectors import policy_for_today
@@ -68,6 +69,7 @@ def prepare(
         eased=booking.choices.eased,
         currency=settings.COMPANY_CURRENCY,
         now=timezone.now(),
+        preferences=preferences_for(booking),
     )
     trips = policy_gate.distinct_trips(booking, booking.choices)
     return Round(listings, judged, kept, Solver(problem, policy, trips))
@@ -122,6 +124,8 @@ def publish(booking: Booking, asked: Round, solution: Solution) -> Advice:
         undoable=bool(plans) and not asked.kept and asked.solver.problem.leaves_out_prepaid,
         spares_a_night=not asked.kept and _spares_a_night(asked, solution),
         unheard=_missing_suppliers(asked.listings),
+        cut_short=summarize.suppliers_cut_short(asked.listings),
+        weighed=asked.solver.problem.is_narrowed and MAX_OFFERS_A_QUERY,
         kept=bool(asked.kept),
         currency=settings.COMPANY_CURRENCY,
     )

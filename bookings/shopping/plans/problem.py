@@ -3,20 +3,25 @@
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
+from decimal import Decimal
 from functools import cached_property
+from math import log
 from typing import NamedTuple
 
 from bookings.core.products import PRODUCTS, hotel_wishes
+from bookings.core.products.flight_ranking import AN_HOUR
 from bookings.core.products.flight_wishes import wishes_of
 from bookings.core.states import Kind
 from bookings.core.timing import safely_undoable
 from bookings.shopping.plans import slots
 from bookings.shopping.plans.schedules import schedules_for
+from bookings.shopping.preferences import discount
 from bookings.shopping.shortlist import Candidate, wishes
 from policy.engine import Outcome
 from travelagent import planner
 from travelagent.domain.money import Money
 from travelagent.domain.offers import AnyOffer, FlightOffer, HotelOffer
+from travelagent.domain.preferences import NO_PREFERENCES, Preferences
 from travelagent.domain.trips import TimeWindow, Transport, TripRequest
 from travelagent.planner.constraints import Constraint, Wish
 from travelagent.suppliers.protocols import FlightQuery, HotelQuery, Query
@@ -73,6 +78,7 @@ class Problem:
     eased: Mapping[str, Constraint | None]
     currency: str
     now: datetime
+    preferences: Preferences = NO_PREFERENCES
 
     @cached_property
     def items(self) -> dict[str, Item]:
@@ -81,9 +87,18 @@ class Problem:
             found.offer.identity: Item(
                 result.query, slots.slot_of(self.request, result.query), found
             )
-            for result in self.results
-            for found in self._worth_trying(result.candidates)
+            for result, distinct in zip(self.results, self._distinct, strict=True)
+            for found in self._most_promising(distinct)
         }
+
+    @property
+    def is_narrowed(self) -> bool:
+        """Whether the limit on each query's offers left out any that a plan could use."""
+        return any(
+            not found.hidden and found.offer.identity not in self.items
+            for distinct in self._distinct
+            for found in distinct
+        )
 
     @cached_property
     def catalogue(self) -> planner.Catalogue:
@@ -174,40 +189,70 @@ class Problem:
     def _is_prepaid(self, offer: AnyOffer) -> bool:
         return isinstance(offer, HotelOffer) and not safely_undoable(offer.free_until, self.now)
 
+    @cached_property
+    def _distinct(self) -> list[list[Candidate]]:
+        return [self._worth_trying(result.candidates) for result in self.results]
+
     def _worth_trying(self, candidates: Sequence[Candidate]) -> list[Candidate]:
-        """Of offers that the planner could tell apart only by price, the cheapest."""
-        if not candidates:
-            return []
-        tests = [
-            is_met for _, is_met in wishes(self.request.replace(budget=None), candidates[0].offer)
-        ]
-        misses = {id(found): tuple(not test(found.offer) for test in tests) for found in candidates}
-        best: dict[Hashable, Candidate] = {}
-        seen = set()
-        for candidate in sorted(
-            candidates, key=lambda found: (found.hidden, found.offer.whole_cost)
-        ):
-            if candidate.offer.identity not in seen:
-                seen.add(candidate.offer.identity)
-                traits = (
-                    candidate.hidden,
-                    PENALTIES.get(candidate.verdict.outcome),
-                    self._traits(candidate.offer),
-                    misses[id(candidate)],
-                )
-                best.setdefault(traits, candidate)
-        cheapest = list(best.values())
+        """Of offers that meet the same constraints, the cheapest and the one that suits best."""
+        by_identity: dict[str, Candidate] = {}
+        for found in sorted(candidates, key=lambda found: (found.hidden, found.offer.whole_cost)):
+            by_identity.setdefault(found.offer.identity, found)
+        cheapest_first = list(by_identity.values())
+        misses = self._misses(cheapest_first)
+        alike: dict[Hashable, list[Candidate]] = {}
+        for found in cheapest_first:
+            penalty = PENALTIES.get(found.verdict.outcome)
+            traits = found.hidden, penalty, self._traits(found.offer), misses[id(found)]
+            alike.setdefault(traits, []).append(found)
+        kept = {id(group[0]) for group in alike.values()}
+        kept |= {id(min(group, key=self._weight)) for group in alike.values()}
+        return [found for found in cheapest_first if id(found) in kept]
+
+    def _most_promising(self, cheapest: list[Candidate]) -> list[Candidate]:
         if len(cheapest) <= MAX_OFFERS_A_QUERY:
             return cheapest
         # In turn: the cheapest and the best that meet the wishes, and the cheapest for a remedy.
-        product = PRODUCTS[cheapest[0].offer.kind]
-        scored = sorted(cheapest, key=lambda found: product.score(found.offer, self.request))
+        misses = self._misses(cheapest)
+        scored = sorted(cheapest, key=self._score)
         wished = (
             sorted(order, key=lambda found: (found.hidden, misses[id(found)]))
             for order in (cheapest, scored)
         )
         turns = {id(found): found for turn in zip(*wished, cheapest, strict=True) for found in turn}
         return list(turns.values())[:MAX_OFFERS_A_QUERY]
+
+    def _misses(self, candidates: Sequence[Candidate]) -> dict[int, tuple[bool, ...]]:
+        """By each candidate's `id`, which of the wishes it fails."""
+        if not candidates:
+            return {}
+        tests = [test for _, test in wishes(self.request.replace(budget=None), candidates[0].offer)]
+        return {id(found): tuple(not test(found.offer) for test in tests) for found in candidates}
+
+    def _score(self, found: Candidate) -> Decimal:
+        offer = found.offer
+        return PRODUCTS[offer.kind].score(offer, self.request) * discount(offer, self.preferences)
+
+    def _weight(self, found: Candidate) -> Decimal:
+        """Lower suits better. The planner weighs a flight's times and stops by itself."""
+        is_room = isinstance(found.offer, HotelOffer)
+        return self._score(found) if is_room else discount(found.offer, self.preferences)
+
+    @cached_property
+    def _best_weights(self) -> dict[Query, Decimal]:
+        best: dict[Query, Decimal] = {}
+        for item in self.items.values():
+            if not item.candidate.hidden:
+                weight = self._weight(item.candidate)
+                best[item.query] = min(weight, best.get(item.query, weight))
+        return best
+
+    def _drawback(self, item: Item) -> int:
+        """The minutes of travel that the lists' ranking would count as equally bad."""
+        best = self._best_weights.get(item.query)
+        if not best or item.candidate.hidden:
+            return 0
+        return round(60 * log(self._weight(item.candidate) / best, AN_HOUR))
 
     def _traits(self, offer: AnyOffer) -> Hashable:
         if isinstance(offer, HotelOffer):
@@ -217,7 +262,11 @@ class Problem:
 
     def _as_item(self, item: Item) -> planner.Fare | planner.Rate:
         offer, query, verdict = item.offer, item.query, item.candidate.verdict
-        judged = {"hidden": item.candidate.hidden, "penalty": PENALTIES.get(verdict.outcome)}
+        judged = {
+            "hidden": item.candidate.hidden,
+            "penalty": PENALTIES.get(verdict.outcome),
+            "drawback": self._drawback(item),
+        }
         if isinstance(offer, FlightOffer):
             assert isinstance(query, FlightQuery)
             fare = planner.fare_of(offer, offer.identity, slots.moves_of(self.request, query))
