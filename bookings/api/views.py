@@ -19,7 +19,11 @@ from bookings.api.pagination import ById, NewestFirst, Ranked
 from bookings.api.serializers import bodies
 from bookings.api.serializers.booking import BookingSerializer, TravelerSerializer
 from bookings.api.serializers.common import ErrorSerializer, Serializer
-from bookings.api.serializers.options import OptionQuerySerializer, OptionSerializer
+from bookings.api.serializers.options import (
+    OptionQuerySerializer,
+    OptionSerializer,
+    RecommendationSerializer,
+)
 from bookings.core.errors import InvalidInputError
 from bookings.engine import access
 from bookings.engine.visibility import Visibility
@@ -27,6 +31,7 @@ from bookings.models import Booking
 from bookings.models.cases import Wish
 from bookings.services import airline_credits, amendments, book, remarks
 from bookings.shopping import results
+from bookings.shopping.recommendation import recommend
 from travelagent.accounts.authentication import actor
 from travelagent.accounts.models import User
 
@@ -138,6 +143,14 @@ class BookingViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Booking]):
         page = self.paginate_queryset(options)
         listed = OptionSerializer(page, many=True, context={"booking": booking})
         return self.get_paginated_response(listed.data)
+
+    @extend_schema(responses={200: RecommendationSerializer, **READ_ERRORS})
+    @action(detail=True)
+    def recommendation(self, request: Request, pk: str) -> Response:
+        """The trip that the page puts first, with the reasons for each of its parts."""
+        booking = self.get_object()
+        trip = recommend(booking, list(results.on_offer(booking).values()))
+        return Response(RecommendationSerializer({"trip": trip}, context={"booking": booking}).data)
 
     @post_schema(bodies.SelectionSerializer)
     @action(detail=True, methods=["post"])

@@ -7,8 +7,10 @@ from django.utils.translation import gettext as _
 
 from bookings.core.products import PRODUCTS
 from bookings.core.products.browsing import Reason
+from bookings.core.states import State
 from bookings.models import Booking, Option
 from bookings.shopping import policy_gate, preferences
+from bookings.shopping.plans.showing import shown_plans
 from bookings.shopping.results import Results
 from policy.engine import Outcome, Policy, Trip, Verdict, headroom, judge_selection, strictest
 from policy.selectors import policy_for_today
@@ -41,7 +43,13 @@ class Recommendation:
 
 
 def recommend(booking: Booking, found: Sequence[Results]) -> Recommendation | None:
-    """The first option of each kind, or the cheapest where together those break a limit."""
+    """The first option of each kind, or the cheapest where together those break a limit.
+
+    None beside plans, which are whole trips already, and for a change, which is of one part.
+    """
+    is_choosing = booking.state == State.OFFERED and not booking.offers_only_plans
+    if not (found and is_choosing) or shown_plans(booking):
+        return None
     policy, trips = policy_for_today(), policy_gate.distinct_trips(booking, booking.choices)
     rivals = [candidate.offer for results in found for candidate in results.judged]
     budget = booking.request.budget

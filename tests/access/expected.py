@@ -38,7 +38,7 @@ _GROUPS = [
     (
         (TRIP_READERS, NOBODY),
         """bookings:trip bookings:changes bookings:receipt bookings:calendar api:booking-detail
-        api:booking-options bookings:results""",
+        api:booking-options api:booking-recommendation bookings:results""",
     ),
     (
         (ACTORS, ACTORS),

@@ -10,6 +10,7 @@ from schemathesis.specs.openapi.checks import (
 )
 
 from bookings.models import Booking
+from tests.bookings.extras import extras_of
 from tests.plans.trips import TWO_CITIES
 from tests.world import FLIGHT_ONLY, NEEDS_APPROVAL, Trip
 from travelagent.demo.company import issue_tokens
@@ -33,6 +34,9 @@ class Target:
         }
         self.trips = self._trips(world)
         self.good = self._good_requests()
+        flight = self.trips["quoted"].option("flight", holdable=True)
+        extras_of(self.trips["quoted"], flight)  # Until they are listed, the answer is 202.
+        self.queries = {"extras_retrieve": {"option": flight["id"]}}
 
     def _trips(self, world):
         waiting = world.ask(NEEDS_APPROVAL)
@@ -69,6 +73,8 @@ class Target:
             "create": (None, {"message": FLIGHT_ONLY, **party}),
             "retrieve": ("planned", None),
             "options_list": ("offered", None),
+            "extras_retrieve": ("quoted", None),
+            "recommendation_retrieve": ("offered", None),
             "audit_retrieve": ("confirmed", None),
             "travelers_create": ("offered", party),
             "messages_create": ("offered", {"message": "anything cheaper?"}),
@@ -94,6 +100,7 @@ class Target:
         trip, body = self.good[name]
         parts = {"path_parameters": {"id": self.trips[trip].id}} if trip else {}
         parts |= {"body": body, "media_type": "application/json"} if body else {}
+        parts |= {"query": self.queries[name]} if name in self.queries else {}
         return self.operations[name].Case(**parts | changes)
 
     def send(self, case, *, then_work=False, headers=None, **options):

@@ -57,6 +57,33 @@ class OptionQuerySerializer(Serializer):
     kind = serializers.ChoiceField(KINDS, required=False, help_text="Left out: every kind.")
 
 
+class RecommendationReasonSerializer(Serializer):
+    code = serializers.CharField(help_text="Such as `appointment`, `near` or `under_cap`.")
+    text = serializers.CharField()
+
+
+class RecommendedPartSerializer(Serializer):
+    option = OptionSerializer()
+    reasons = RecommendationReasonSerializer(many=True)
+
+
+class RecommendedTripSerializer(Serializer):
+    options = serializers.ListField(
+        child=serializers.UUIDField(), source="option_ids", help_text="Select exactly these."
+    )
+    total = MoneySerializer(help_text="For the whole party.")
+    due_at_hotels = MoneySerializer(source="due_on_site", many=True)
+    policy = serializers.ChoiceField(POLICY_LABELS, source="verdict.outcome")
+    findings = FindingSerializer(source="verdict.findings", many=True)
+    parts = RecommendedPartSerializer(many=True)
+
+
+class RecommendationSerializer(Serializer):
+    trip = RecommendedTripSerializer(
+        allow_null=True, help_text="Null unless the booking is `offered` and has no `plans`."
+    )
+
+
 class LocalTimeField(serializers.DateTimeField):
     """With the UTC offset of its own airport."""
 

@@ -9,7 +9,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from bookings.core.products import PRODUCTS
-from bookings.core.states import State
 from bookings.models import Booking
 from bookings.quotes import gatekeeper, selector
 from bookings.shopping import results
@@ -21,7 +20,7 @@ from policy.engine import Verdict
 
 ANSWER = "answer-"
 QUOTES = ("quote", "new_quote", "change_quote")
-FURTHER_RESULTS = ("refined", "first_options")
+FURTHER_RESULTS = ("refined", "first_options", "best_first")
 
 
 class SelectionForm(forms.Form):
@@ -64,9 +63,6 @@ class SelectionForm(forms.Form):
 
     @cached_property
     def recommendation(self) -> Recommendation | None:
-        """Plans are whole trips already, and a change or an alternative is of one part."""
-        if self.booking.state != State.OFFERED or self.plans or self.booking.offers_only_plans:
-            return None
         return recommend(self.booking, [panel.results for panel in self.panels.values()])
 
     @property
