@@ -9,19 +9,29 @@ from bookings.conversation import collect
 from bookings.core import appointments, wishes
 from bookings.core.errors import ConflictError
 from bookings.engine.unit_of_work import locked_for, request_work
-from bookings.models import Booking
+from bookings.models import Booking, Listing
 from bookings.services.book import require_planner, reviewed
+from bookings.shopping import refine
 from travelagent.accounts.models import User
 from travelagent.domain.trips import TripRequest
+
+
+def cheapest_first(booking: Booking) -> dict[str, Listing]:
+    """By the id of its chip, each listing for which the traveler said "cheaper"."""
+    return {f"cheaper:{listing.kind}": listing for listing in refine.sorted_by_price(booking)}
 
 
 def remove_wish(booking_id: UUID, *, by: User, wish_id: str) -> Booking:
     with locked_for(by, booking_id) as booking:
         require_planner(booking, by)
         known = {wish.id: wish for wish in wishes.wishes_of(booking.request)}
-        if wish_id not in known:
+        by_price = cheapest_first(booking)
+        if wish_id in known:
+            _revise(booking, wishes.without(booking.request, known[wish_id]))
+        elif wish_id in by_price:
+            refine.stop_sorting_by_price(booking, by_price[wish_id])
+        else:
             raise ConflictError("stale_wish", _("That is no longer among this trip’s wishes."))
-        _revise(booking, wishes.without(booking.request, known[wish_id]))
     return booking
 
 

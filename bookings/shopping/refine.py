@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from bookings.core.products import PRODUCTS
 from bookings.messaging.replies import say
 from bookings.models import Booking, Listing, Option, Refined
+from bookings.models.booking import CHOOSING
 from bookings.shopping import results, summarize
 from bookings.shopping.preferences import preferences_for
 from bookings.shopping.shortlist import Candidate, rank
@@ -29,7 +30,7 @@ def refine(booking: Booking, refinement: Refinement, *, kind: str | None, way_ba
     if booking.request.stops:
         say(booking, "next_move", whole_plans=True)
         return
-    shown, exhausted = [], []
+    shown, exhausted, reordered = [], [], False
     for old in booking.listings.filter(current=True):
         is_meant = (
             PRODUCTS[old.kind].is_transport if refinement in _OF_TIME else kind in (None, old.kind)
@@ -43,15 +44,33 @@ def refine(booking: Booking, refinement: Refinement, *, kind: str | None, way_ba
             shown.append(step.show())
         else:
             exhausted.append(step.explain())
-    say(booking, "refined", refinement=refinement, shown=shown, exhausted=exhausted)
+            reordered |= step.put_cheapest_first()
+    say(
+        booking,
+        "refined",
+        refinement=refinement,
+        shown=shown,
+        exhausted=exhausted,
+        reordered=reordered,
+    )
+
+
+def sorted_by_price(booking: Booking) -> list[Listing]:
+    """The listings on screen that "cheaper" has reordered."""
+    current = booking.listings.filter(current=True) if booking.state in CHOOSING else ()
+    return [listing for listing in current if listing.refined and listing.refined.by_price]
+
+
+def stop_sorting_by_price(booking: Booking, old: Listing) -> None:
+    """Unlike "go back", this keeps the limits of time, and leaves other listings alone."""
+    picked = _chosen(booking)
+    old.refined = old.refined and old.refined.replace(by_price=False)
+    summarize.fill(booking, old.renew(), _judged(booking, old), picked)
+    say(booking, "best_first")
 
 
 def show_first_options(booking: Booking) -> None:
-    quote = booking.standing_quote
-    picked = {line.offer.identity for line in quote.lines} if quote else set()
-    picked |= {
-        option.offer.identity for option in booking.shown_options() if option.picked and not quote
-    }
+    picked = _chosen(booking)
     for old in booking.listings.filter(current=True):
         if old.refined and (windows := old.refined.windows_before):
             _amend(booking, outbound_times=windows[0], return_times=windows[1])
@@ -84,6 +103,16 @@ class _Step:
             self._limit_time()
         self.old.refined = refined
         return summarize.fill(self.booking, self.old.renew(), self.further)
+
+    def put_cheapest_first(self) -> bool:
+        """The best few hold the cheapest offer, so "cheaper" often only changes their order."""
+        prices = [offer.price for offer in self.than]
+        if self.refinement is not Refinement.CHEAPER or prices[0] == min(prices):
+            return False
+        picked = _chosen(self.booking)
+        self.old.refined = (self.old.refined or Refined()).replace(by_price=True)
+        summarize.fill(self.booking, self.old.renew(), self.judged, picked)
+        return True
 
     @as_company()
     def explain(self) -> dict[str, object]:
@@ -149,6 +178,13 @@ class _Step:
             after = after if after and after <= max(times) else None
         window = window.replace(depart_after=after, depart_before=before)
         _amend(self.booking, **{self.window_field: window})
+
+
+def _chosen(booking: Booking) -> set[str]:
+    """The identities of the offers that are quoted, or else picked."""
+    if quote := booking.standing_quote:
+        return {line.offer.identity for line in quote.lines}
+    return {option.offer.identity for option in booking.shown_options() if option.picked}
 
 
 def _judged(booking: Booking, listing: Listing) -> list[Candidate]:

@@ -76,9 +76,12 @@ def test_a_cheaper_hotel_leaves_the_flights_alone(world):
     assert options(trip, "flight") == flights
 
 
-def test_with_nothing_cheaper_the_cheapest_is_named_and_the_options_stay(world):
+def test_with_nothing_cheaper_the_cheapest_is_named_and_put_first_and_then_stays(world):
     trip = world.ask("Hotel in Denver, 3 to 5 March")
+    cheapest = trip.option("hotel")
+    assert f"no cheaper hotels than {cheapest['name']}" in reply(trip.say("cheaper"))
     before = trip["options"]
+    assert price(before[0]) == price(cheapest)
     assert f"no cheaper hotels than {trip.option('hotel')['name']}" in reply(trip.say("cheaper"))
     assert trip["options"] == before
 

@@ -71,6 +71,44 @@ def test_the_recommended_trip_gives_true_reasons_and_is_one_tap_from_its_quote(w
     assert str(trip.row.quote.total) in page.one(class_="trip-total").text
 
 
+def recommended(trip):
+    url = f"/api/v1/bookings/{trip.id}/recommendation/"
+    return trip.world.client().get(url).json()["trip"]
+
+
+def test_the_api_has_the_pages_recommendation_until_it_is_quoted(world, traveler):
+    trip = world.offered()
+    on_the_page = " ".join(traveler.open(url_of(trip)).texts(class_="reasons"))
+
+    best = recommended(trip)
+
+    reasons = [reason for part in best["parts"] for reason in part["reasons"]]
+    assert "under_cap" in {reason["code"] for reason in reasons}
+    assert all(reason["text"].lower() in on_the_page.lower() for reason in reasons)
+    assert [part["option"]["id"] for part in best["parts"]] == best["options"]
+    assert trip.do("selection", {"options": best["options"]})["quote"]["total"] == best["total"]
+    assert recommended(trip) is None
+    assert recommended(world.ask("Hello")) is None
+
+
+def test_cheaper_recommends_the_cheapest_until_its_chip_is_removed(busy):
+    trip, traveler = busy.offered(), Visitor(busy.people["traveler"])
+    kinds = "flight", "hotel"
+    best = [price(part["option"]) for part in recommended(trip)["parts"]]
+    lowest = [min(map(price, trip.all_options(kind))) for kind in kinds]
+    assert all(low < usual for low, usual in zip(lowest, best, strict=True))
+
+    assert "I have put the cheapest first" in trip.say("cheaper").last_words
+    assert [price(part["option"]) for part in recommended(trip)["parts"]] == lowest
+    chips = traveler.open(url_of(trip)).texts(class_="wish")
+    assert chips == ["Flight: cheapest first", "Hotel: cheapest first"]
+
+    page = traveler.press("Remove: Hotel: cheapest first")
+    assert page.texts(class_="wish") == ["Flight: cheapest first"]
+    assert [price(part["option"]) for part in recommended(trip)["parts"]] == [lowest[0], best[1]]
+    assert len(busy.calls("flight.search", "hotel.search")) == 2
+
+
 def test_a_recommendation_that_needs_a_reason_asks_for_it_in_place(world, traveler):
     limit = Money.of(100, "USD")
     add_rules(BudgetRule(product=Product.BOTH, limit=limit, action=Outcome.NEEDS_REASON))

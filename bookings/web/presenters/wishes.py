@@ -11,6 +11,7 @@ from bookings.core import wishes
 from bookings.models import Booking
 from bookings.models.speech import DESK, Remark
 from bookings.services import remarks
+from bookings.services.wishes import cheapest_first
 from bookings.web.forms.appointment import MarginsForm
 
 
@@ -51,6 +52,9 @@ class WishList:
             elif not is_applied:
                 label = _("%(wish)s (not applied)") % {"wish": label}
             chips.append(Chip(wish.id, label, is_applied))
+        for chip_id, listing in cheapest_first(self.booking).items():
+            label = _("%(kind)s: cheapest first") % {"kind": listing.get_kind_display()}
+            chips.append(Chip(chip_id, label, is_applied=True))
         return chips
 
     @cached_property
