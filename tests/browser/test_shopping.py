@@ -33,7 +33,9 @@ def test_the_recommendation_is_booked_in_three_taps(screen, checkout):
     booking = ask_for_a_trip(screen, checkout)
     total = amount(screen.locator(".trip-total .price"))
 
-    screen.get_by_role("button", name="Review this trip").click()
+    review = screen.get_by_role("button", name="Review this trip")
+    expect(review).to_be_in_viewport(ratio=1)
+    review.click()
     screen.get_by_role("button", name="Confirm and book").click()
 
     expect(screen.get_by_role("heading", name="Your itinerary")).to_be_visible()
