@@ -157,3 +157,25 @@ def test_a_manager_saves_an_office_or_is_told_what_is_wrong(world, entered, comp
     page = manager.post("/admin/bookings/office/add/", office, follow=True)
     assert complaint in page.text
     assert Office.objects.exists() == (not entered)
+
+
+@pytest.mark.parametrize(
+    ("messages", "place"),
+    [
+        ([f"{STAY}, near 500 Howard Street"], "500 Howard Street"),
+        ([f"{STAY}, walking distance from 1 Market St"], "1 Market St"),
+        ([STAY, "closer to Union Square"], "Union Square"),
+    ],
+)
+def test_a_place_in_typed_words_is_searched_around(world, messages, place):
+    trip = world.ask(messages[0])
+    for message in messages[1:]:
+        trip.say(message)
+    venue = venues.find(f"{place}, San Francisco, US")
+    assert are_measured_from(trip, venue.latitude, venue.longitude)
+    assert trip["unused"] == []
+
+
+def test_near_the_office_in_typed_words_is_the_saved_office(world):
+    save_office(**PIER)
+    assert are_measured_from(world.ask(f"{STAY}, near the office"), *PIER.values())
