@@ -148,12 +148,23 @@ def _change(snapshot: Snapshot, now: datetime) -> Action | None:
     action = _secure(unfinished, snapshot, now)
     if action:
         return None if action == AwaitTicket() else action
+    if acceptance := _first(_acceptances(everyones, snapshot), now):
+        return acceptance
     made = (
         swap for swap in everyones if not swap.has_failed and (swap.new or not snapshot.abandoned)
     )
     old = (part for swap in made for part in swap.old)
     standing = (part for part in old if part.desired_state is not DesiredState.CANCEL)
     return next((GiveUpOld(part.id) for part in standing), None)
+
+
+def _acceptances(everyones: list[Swap], snapshot: Snapshot) -> Iterator[Due]:
+    """An acceptance cannot be undone, so it follows the rooms that the new times need."""
+    served = {part.traveler for swap in everyones if not swap.has_failed for part in swap.new}
+    for part in map(snapshot.item, snapshot.accepts):
+        is_due = part.awaits_acceptance and (part.traveler in served or not snapshot.abandoned)
+        if is_due and part.product.accept and not part.in_doubt:
+            yield part, part.product.accept, part.price * 0
 
 
 def _secure(unfinished: list[Swap], snapshot: Snapshot, now: datetime) -> Action | None:

@@ -43,6 +43,8 @@ def took_effect(write: Write, record: Record | None) -> bool:
         return not (_pays_for_hold(write) and record.status is Status.HELD)
     if write.offer and write.operation is PRODUCTS[write.offer.kind].exchange:
         return PRODUCTS[write.offer.kind].shows_exchange(record, write.offer)
+    if write.offer and write.operation is PRODUCTS[write.offer.kind].accept:
+        return not record.awaits_acceptance
     if write.operation is Operation.REFUND:
         return is_changed_or_refunded(write, record)
     paid_then_undone = _pays_for_hold(write) and record.was_paid

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from bookings.core.products import COMPENSATIONS
-from bookings.core.states import CaseKind, DesiredState, Kind, State
+from bookings.core.states import CaseKind, DesiredState, Kind, State, StepStatus
 from bookings.decisions.card import amount_owed, refund_due
 from bookings.decisions.changing import swaps
 from bookings.decisions.retries import final_failure
 from bookings.decisions.snapshot import Item, Snapshot, exceeds
 from travelagent.domain.seats import Seats
-from travelagent.suppliers.protocols import Operation, Status
+from travelagent.suppliers.protocols import MOVED_AGAIN, Operation, Status
 
 DERIVED_KINDS = (
     CaseKind.DOUBT,
@@ -37,8 +37,17 @@ def _cases_for(item: Item, snapshot: Snapshot) -> Iterator[CaseKind]:
         stuck = any(final_failure(item, undo) for undo in set(COMPENSATIONS.values()))
         if exceeds(item.penalty, item.agreed) or (item.live and (stuck or not item.attempts)):
             yield CaseKind.UNDO
-    elif _is_booked(item, snapshot) and not (item.bought and item.seats is Seats.CONFIRMED):
+    elif (
+        _is_booked(item, snapshot) and not (item.bought and item.seats is Seats.CONFIRMED)
+    ) or _could_not_be_accepted(item):
         yield CaseKind.MISMATCH
+
+
+def _could_not_be_accepted(item: Item) -> bool:
+    """A later move is not the desk's to accept: its traveler has not agreed to it."""
+    accept = item.product.accept if item.awaits_acceptance else None
+    last = final_failure(item, accept) if accept else None
+    return last is not None and last.status is not StepStatus.DONE and last.code != MOVED_AGAIN
 
 
 def _is_booked(item: Item, snapshot: Snapshot) -> bool:

@@ -87,6 +87,7 @@ class Item(Value):
     """When each of its journeys, or its stay, begins."""
     nudged_at: datetime | None = None
     lacks_ticket_number: bool = False
+    awaits_acceptance: bool = False
     attempts: tuple[Attempt, ...]
 
     @property
@@ -169,6 +170,8 @@ class Snapshot(Value):
     """The parts of the cancellation that is being carried out."""
     releases: tuple[int, ...] = ()
     """The parts that the change which is being bought gives up."""
+    accepts: tuple[int, ...] = ()
+    """The parts whose new times it accepts."""
     rescuing: bool = False
     """That change remedies a problem, so a ticket that it changes may have lost a flight."""
     items: tuple[Item, ...]

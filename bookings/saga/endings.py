@@ -11,7 +11,7 @@ from bookings.models import Booking, Reservation
 from bookings.models.booking import CANCELLED
 from bookings.models.conditions import keeps_a_part, no_part_left
 from bookings.saga import outcomes, stranded
-from bookings.saga.snapshots import agreed_parts, is_called_off
+from bookings.saga.snapshots import accepted_parts, agreed_parts, is_called_off
 from bookings.shopping import searches
 from bookings.summary.outline import follow_parts
 from bookings.summary.trip import TripSummary
@@ -65,7 +65,7 @@ def finish_change(booking: Booking) -> None:
     for release in amendment.releases:
         if (old := booking.reservation(release.reservation)).desired_state != DesiredState.CANCEL:
             old.agreed = None
-    for ticket in map(booking.reservation, amendment.accepts):
+    for ticket in accepted_parts(booking):
         if ticket.traveler_id in served:
             ticket.accepted_at = timezone.now()
     if failure and failure.reservation:  # Its price or its seats may no longer be as listed.

@@ -28,7 +28,7 @@ from bookings.saga import (
     rollback,
     writes,
 )
-from bookings.saga.snapshots import take_snapshot
+from bookings.saga.snapshots import accepted_parts, take_snapshot
 from travelagent.accounts.models import User
 from travelagent.suppliers.outcomes import Recovery
 
@@ -49,6 +49,8 @@ def start(booking: Booking, *, actor: User | None = None) -> None:
         change.move_to(ChangeStatus.BUYING)
     for release in quote.amendment.releases if quote.amendment else ():
         booking.reservation(release.reservation).agreed = release.terms
+    for accepted in accepted_parts(booking):
+        endings.excuse_earlier_undos(accepted)
     for kept in quote.keeps:
         booking.reservation(kept).desired_state = DesiredState.KEEP
     for position, line in enumerate(quote.lines):

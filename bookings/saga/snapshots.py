@@ -30,9 +30,19 @@ def take_snapshot(booking: Booking, reservations: Collection[Reservation]) -> Sn
         if under_way
         else (),
         releases=tuple(release.reservation for release in amendment.releases) if amendment else (),
+        accepts=tuple(part.pk for part in accepted_parts(booking)) if amendment else (),
         rescuing=amendment is not None and booking.rescue is not None,
         items=tuple(_item(reservation) for reservation in reservations),
     )
+
+
+def accepted_parts(booking: Booking) -> list[Reservation]:
+    """Those whose new times the quote accepts, unless they have moved again since it was made."""
+    quote = booking.quote
+    if quote is None or quote.amendment is None:
+        return []
+    parts = map(booking.reservation, quote.amendment.accepts)
+    return [part for part in parts if not part.retimed_at or part.retimed_at <= quote.created_at]
 
 
 def is_called_off(booking: Booking) -> bool:
@@ -107,6 +117,7 @@ def _item(reservation: Reservation) -> Item:
             "starts": offer.starts if offer and not offer.is_booked_elsewhere else (),
             "nudged_at": reservation.nudged_at,
             "lacks_ticket_number": record is not None and record.paid_without_ticket,
+            "awaits_acceptance": record is not None and record.awaits_acceptance,
             "attempts": [_attempt(step) for step in reservation.attempts],
         }
     )

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from bookings.engine import unit_of_work
 from bookings.services import amendments
-from tests.bookings.disruptions import disrupt, remedy
+from tests.bookings.disruptions import DAY, disrupt, remedy
 from tests.proofs.orders import EXTRAS_ORDERS, GDS_ORDERS, ORDERS, Order, confirm
 
 VOIDABLE = ORDERS[0]
@@ -132,6 +132,24 @@ class Stranded(Confirmed):
         confirm(trip)
 
 
+@dataclass(frozen=True)
+class Accepting(Confirmed):
+    """The way home is moved by a day, and accepting that, with the night it needs, is quoted."""
+
+    takes_first_remedy = True
+
+    def __str__(self):
+        return f"accepting the airline's new flights for {self.order}"
+
+    def quote(self, world, role="traveler"):
+        trip = super().quote(world, role)
+        disrupt(trip, slice=1, minutes=DAY)
+        return trip.select(remedy(trip, "accept"))
+
+    def consent(self, trip):
+        confirm(trip)
+
+
 def confirm_cancellation(trip):
     booking, person = trip.row, trip.world.people[trip.role]
     amendments.confirm_cancellation(booking.pk, by=person, digest=booking.cancellation.digest)
@@ -148,12 +166,18 @@ REISSUE_IN_A_GDS = Changing(replace(GDS_ORDERS[0], room=None), "flight", A_DAY_L
 EXCHANGE_AND_MOVE_THE_ROOM = Stranded(VOIDABLE, "change", journey=0)
 NEW_TICKET_AND_A_NIGHT = Stranded(VOIDABLE, "new_ticket", journey=1)
 EXCHANGE_FOR_TWO = Stranded(replace(VOIDABLE.for_two(), room=None), "change", journey=0)
+ACCEPT_AND_A_NIGHT = Accepting(VOIDABLE)
 FLIGHT_AT = {
     order.flights: replace(order, room=None)
     for order in (VOIDABLE, GDS_ORDERS[0], *GDS_ORDERS[2:4])
 }
 
-STRANDED = [EXCHANGE_AND_MOVE_THE_ROOM, NEW_TICKET_AND_A_NIGHT, EXCHANGE_FOR_TWO]
+STRANDED = [
+    EXCHANGE_AND_MOVE_THE_ROOM,
+    NEW_TICKET_AND_A_NIGHT,
+    EXCHANGE_FOR_TWO,
+    ACCEPT_AND_A_NIGHT,
+]
 CONFIRMED = [
     Confirmed(VOIDABLE),
     Confirmed(replace(WITH_A_PENALTY, room="prepaid")),

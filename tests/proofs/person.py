@@ -19,7 +19,10 @@ def needs_a_person(case):
     if case.kind == CaseKind.STRANDED:
         return case.booking.has_problems
     if case.kind == CaseKind.MISMATCH:
-        return case.reservation.lacks_seats or not case.reservation.is_live
+        part = case.reservation
+        acceptances = (step for step in part.attempts if step.operation == "flight.accept")
+        is_refused = any(step.status == "refused" for step in acceptances)
+        return part.lacks_seats or not part.is_live or is_refused
     if case.kind not in (CaseKind.UNDO, CaseKind.CAPTURE, CaseKind.REFUND):
         return False
     part = case.reservation

@@ -45,7 +45,7 @@ ONCE_CONFIRMED = [
     *["hotel.book", "flight.look_up", "payment.capture", "flight.change_quote"] * 2,
     *["payment.authorize", "payment.release", "flight.cancel_quote", "flight.change_search"],
     *["hotel.price", "hotel.search", "hotel.look_up", "payment.look_up"],
-    *["flight.search", "flight.price", "flight.hold", "flight.ticket"],
+    *["flight.search", "flight.price", "flight.hold", "flight.ticket", "flight.accept"],
 ]
 IN_A_GDS = ["flight.look_up", "flight.look_up", "flight.workbench", "supplier.sign_in"]
 WITH_EXTRAS = ["flight.extras", "flight.extras", "flight.price"]
@@ -134,7 +134,7 @@ class Simulation:
         reached = Counter()
         for step in Step.objects.select_related("reservation__booking"):
             part = step.reservation
-            if step.operation in ("flight.change", "payment.refund"):
+            if step.operation in ("flight.change", "flight.accept", "payment.refund"):
                 reached[step.operation] += 1
             elif part.replaces_id and step.operation == "hotel.book":
                 reached["hotel.book, in a change"] += 1

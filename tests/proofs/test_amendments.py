@@ -8,6 +8,7 @@ and write nothing, so they are left to the simulation.
 import pytest
 
 from tests.proofs.amendments import (
+    ACCEPT_AND_A_NIGHT,
     ADD_A_NIGHT,
     CANCEL_THE_ROOM,
     CANCEL_WITH_A_PENALTY,
@@ -144,6 +145,12 @@ def test_a_new_ticket_in_place_of_one_that_a_gds_cannot_change(record_property):
 def test_taking_a_remedy(scene, operation, position, record_property):
     """One that fails leaves the flight cancelled, and so its Case open."""
     check(scene, [(operation, position)], record_property, always)
+
+
+@pytest.mark.slow
+def test_accepting_the_airlines_new_flights(record_property):
+    """Its room and its charge are those of an added night."""
+    check(ACCEPT_AND_A_NIGHT, [("flight.accept", FIRST)], record_property)
 
 
 @pytest.mark.slow

@@ -60,7 +60,7 @@ def check(seeds, record_property):
 
 @pytest.mark.long
 def test_a_few_storms_reach_changes_cancellations_and_refunds(record_property):
-    reach = check([77, 108], record_property)
+    reach = check([47, 239], record_property)
     assert reach.keys() >= {"flight.change", "hotel.cancel, by consent", "payment.refund"}
 
 

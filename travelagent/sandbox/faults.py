@@ -31,6 +31,7 @@ class Operation(StrEnum):
     FLIGHT_CHANGE_SEARCH = "flight.change_search"
     FLIGHT_CHANGE_QUOTE = "flight.change_quote"
     FLIGHT_CHANGE = "flight.change"
+    FLIGHT_ACCEPT = "flight.accept"
     FLIGHT_CANCEL_QUOTE = "flight.cancel_quote"
     FLIGHT_CANCEL = "flight.cancel"
     FLIGHT_LOOK_UP = "flight.look_up"

@@ -231,6 +231,8 @@ def _shows_effect(write: Write, record: Record) -> bool:
             return record.status in (Status.TICKETED, Status.QUEUED, Status.PENDING)
         case Operation.CAPTURE:
             return record.status in (Status.CAPTURED, Status.PENDING)
+        case Operation.ACCEPT_FLIGHTS:
+            return not record.awaits_acceptance
         case Operation.REFUND | Operation.CHANGE_FLIGHT:
             return record.status is Status.PENDING or is_changed_or_refunded(write, record)
         case _:

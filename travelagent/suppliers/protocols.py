@@ -114,6 +114,8 @@ class Operation(StrEnum):
     """Pays for a hold, or without one orders and pays at once."""
     CHANGE_FLIGHT = "flight.change"
     """Moves the target's ticket to the offer's flights, and pays the difference. Not undoable."""
+    ACCEPT_FLIGHTS = "flight.accept"
+    """Tells the airline that its change to the target's flights is accepted. Costs nothing."""
     CANCEL_FLIGHT = "flight.cancel"
     """Voids or refunds a ticket, then releases the seats."""
     BOOK_HOTEL = "hotel.book"
@@ -127,6 +129,8 @@ class Operation(StrEnum):
 
 REFUND_TOO_SMALL = "refund_too_small"
 """The code of a cancellation refused because less would come back than its Write demands."""
+MOVED_AGAIN = "moved_again"
+"""The code of an acceptance refused because the flights are no longer those of its Write."""
 PAYMENT_FAILED = "payment_failed"
 """The code of a payment that the supplier itself lists as failed."""
 EXTRA_GONE = "extra_gone"
@@ -239,6 +243,8 @@ class Record(Value):
     """A GDS's code for each flight. None from a supplier that has no such thing."""
     itinerary: tuple[Slice, ...] = ()
     """The flights as they stand now. Empty if the supplier does not show them."""
+    awaits_acceptance: bool = omitted_if(False)
+    """The airline has moved flights, and asks for an answer."""
     extras: tuple[tuple[ExtraKind, str], ...] = omitted_if(())
     """Each seat and bag that was bought with an order and is on it now, with any seat's number."""
     credits: tuple[Credit, ...] = ()

@@ -53,6 +53,8 @@ class Product(ABC, Generic[OfferT]):
     """Changes an order in one write. Without it, a change buys anew and then cancels the old."""
     undo: Operation
     """The compensation for each of the three above."""
+    accept: Operation | None = None
+    """Agrees to the new times that its supplier has set."""
     effects: Mapping[Operation, set[Status]]
     """For each operation, the statuses in which a record shows that it took effect."""
     step_labels: Mapping[Operation, Any]

@@ -94,6 +94,7 @@ class Flight(Product[FlightOffer]):
     buy = Operation.TICKET
     exchange = Operation.CHANGE_FLIGHT
     undo = Operation.CANCEL_FLIGHT
+    accept = Operation.ACCEPT_FLIGHTS
     effects = {
         hold: {Status.HELD, Status.QUEUED, Status.PENDING, Status.TICKETED},
         buy: {Status.QUEUED, Status.TICKETED},
@@ -104,6 +105,7 @@ class Flight(Product[FlightOffer]):
         hold: _("Hold the seats"),
         buy: _("Issue the ticket"),
         exchange: _("Change the ticket"),
+        accept: _("Accept the new flights"),
         undo: _("Cancel the flight"),
     }
     is_transport = True

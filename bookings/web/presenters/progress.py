@@ -27,6 +27,7 @@ LABELS = {
     Operation.REFUND: gettext_lazy("Refund the company card"),
 } | {write: label for product in PRODUCTS.values() for write, label in product.step_labels.items()}
 UNDOING = (*COMPENSATIONS.values(), Operation.REFUND)
+ON_BOOKED = (*UNDOING, *(product.accept for product in PRODUCTS.values() if product.accept))
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ def _of_amendment(booking: Booking, steps: list[Step]) -> list[Step]:
         step
         for step in steps
         if step.reservation.quote_id == buying
-        or (step.operation in UNDOING and step.write.created_at >= since and not step.excused)
+        or (step.operation in ON_BOOKED and step.write.created_at >= since and not step.excused)
     ]
 
 

@@ -243,6 +243,19 @@ class FlightDesk:
             ),
         )
 
+    def accept(self, change_id: str, ctx: Context) -> Order:
+        """Accept the airline's change that has this id, which must be its order's latest."""
+        order = self.retrieve(f"ord_{change_id.removeprefix('aic_').rpartition('_')[0]}")
+        if all(change.id != change_id for change in order.airline_changes):
+            raise RefusedError(Reason.NOT_FOUND, "There is no such change.")
+        *earlier, latest = order.airline_changes
+        is_answered = latest.accepted_at or latest.replaced_at or order.cancellation
+        if latest.id != change_id or is_answered or not latest.added or ctx.injected(Kind.REFUSE):
+            code = "stale_airline_initiated_change_accept"
+            raise RefusedError(Reason.STALE_QUOTE, "The change cannot be accepted.", code=code)
+        accepted = latest.replace(accepted_at=ctx.now)
+        return self.orders.update(order, airline_changes=(*earlier, accepted))
+
     def disrupt(self, disruption: Disruption, ctx: Context) -> Order:
         """Raises ValueError, naming the cause."""
         order, position = self._find_order(disruption.reference), disruption.slice
@@ -261,7 +274,7 @@ class FlightDesk:
             for at, flight in enumerate(before)
         )
         change = AirlineChange(
-            id=f"aic_{self._store.new_id()}",
+            id=f"aic_{order.id.removeprefix('ord_')}_{len(order.airline_changes)}",
             created_at=ctx.now,
             position=position,
             removed=before,

@@ -123,6 +123,7 @@ class AirlineChange(Row):
     """None when the flights were cancelled."""
     replaced_at: datetime | None = None
     """When the traveler changed to other flights."""
+    accepted_at: datetime | None = None
 
 
 class Order(Row):

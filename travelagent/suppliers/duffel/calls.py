@@ -128,6 +128,7 @@ class Duffel(Adapter):
             Operation.HOLD: _create_order,
             Operation.TICKET: _ticket,
             Operation.CHANGE_FLIGHT: changes.change,
+            Operation.ACCEPT_FLIGHTS: changes.accept,
             Operation.CANCEL_FLIGHT: _cancel,
         }
 

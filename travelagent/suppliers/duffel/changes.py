@@ -1,4 +1,4 @@
-"""Changing a ticket to other flights."""
+"""Changing a ticket to other flights, or accepting those that the airline has put on it."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -18,6 +18,7 @@ from travelagent.suppliers.errors import CallError
 from travelagent.suppliers.http import path_segment
 from travelagent.suppliers.outcomes import Recovery, Unknown
 from travelagent.suppliers.protocols import (
+    MOVED_AGAIN,
     Exchange,
     FlightQuery,
     Record,
@@ -143,6 +144,27 @@ def change(call: Call, write: Write) -> Record:
             return after
     detail = "Duffel took the change, and the order was not seen to show it."
     raise CallError(Unknown("not_shown_yet", detail, pending_for=ACCEPTED_CHANGE_TAKES))
+
+
+def accept(call: Call, write: Write) -> Record:
+    shown = call.require(write.target, "order")
+    order = get_order(call, shown.id)
+    moved = order.change_to_accept
+    if moved is None:
+        return order.read()
+    if _schedules(order.itinerary.slices) != _schedules(shown.itinerary):
+        call.refuse(MOVED_AGAIN, Recovery.PERSON, "The airline has moved the flights again.")
+    if "accept" not in moved.available_actions:
+        detail = "This airline takes no acceptance through Duffel."
+        call.refuse("accept_at_the_airline", Recovery.PERSON, detail)
+    call.write("POST", f"/air/airline_initiated_changes/{path_segment(moved.id)}/actions/accept")
+    with suppress(CallError):
+        return get_order(call, order.id).read()
+    raise CallError(Unknown("not_shown_yet", "Duffel took the acceptance. The order was not read."))
+
+
+def _schedules(journeys: Sequence[Slice]) -> list[object]:
+    return [journey.schedule for journey in journeys]
 
 
 def _offer(exchange: Exchange, journey: Sequence[Slice], payload: Any) -> FlightOffer | None:

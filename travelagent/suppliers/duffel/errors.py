@@ -51,6 +51,9 @@ CODES = {
     "order_not_cancellable": Rule(Refused, Recovery.PERSON, "Only Duffel can cancel this order."),
     "order_not_changeable": Rule(Refused, Recovery.PERSON, "Only Duffel can change this order."),
     "order_not_changeable_yet": Rule(Refused, Recovery.PERSON, "The order cannot be changed yet."),
+    "stale_airline_initiated_change_accept": Rule(
+        Refused, Recovery.PERSON, "The airline's change can no longer be accepted."
+    ),
     "order_change_already_actioned": Rule(
         Unknown, Recovery.LOOK_UP, "The change was already confirmed.", look_first=True
     ),

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from pydantic import AwareDatetime
+
 from travelagent.domain.offers import Slice
 from travelagent.suppliers.duffel import wire
 from travelagent.suppliers.reading import UNREADABLE, Wire
@@ -15,6 +17,9 @@ CANCELLED = "UN"
 
 
 class AirlineChange(Wire):
+    id: str = ""
+    created_at: AwareDatetime | None = None
+    available_actions: tuple[str, ...] = ()
     removed: tuple[Any, ...] = ()
     added: tuple[Any, ...] = ()
     action_taken: str = ""
@@ -23,6 +28,12 @@ class AirlineChange(Wire):
     def leaves_a_gap(self) -> bool:
         """The airline removed more slices than it added, and nobody has rebooked."""
         return len(self.added) < len(self.removed) and self.action_taken != "changed"
+
+    @property
+    def awaits_acceptance(self) -> bool:
+        """With "update" alone, it must be accepted at the airline, and then reported to Duffel."""
+        is_asked = not {"accept", "update"}.isdisjoint(self.available_actions)
+        return is_asked and not (self.action_taken or self.leaves_a_gap)
 
     def lost(self) -> list[Slice]:
         kept = {_route(_read(journey)) for journey in self.added}

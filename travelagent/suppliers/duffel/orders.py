@@ -156,6 +156,7 @@ class Order(Priced):
             penalty_shown=status is not Status.CANCELLED or not self.paid or shown,
             segment_statuses=self.itinerary.statuses if status.live else None,
             itinerary=self.itinerary.slices,
+            awaits_acceptance=self.change_to_accept is not None,
             extras=tuple(
                 (EXTRAS[service.type], service.metadata.designator)
                 for service in self.services
@@ -196,6 +197,13 @@ class Order(Priced):
     @cached_property
     def itinerary(self) -> Itinerary:
         return read_itinerary(self.slices, self.airline_initiated_changes)
+
+    @property
+    def change_to_accept(self) -> AirlineChange | None:
+        """Duffel takes an acceptance only of the airline's latest change."""
+        changes = reversed(self.airline_initiated_changes)
+        latest = max(changes, key=lambda change: change.created_at or self.created_at, default=None)
+        return latest if latest and latest.awaits_acceptance and self.status.live else None
 
     @property
     def paid(self) -> bool:

@@ -70,6 +70,7 @@ class Duffel(Api):
         self._webhooks = webhooks
         look_up, one = Operation.FLIGHT_LOOK_UP, "([^/]+)"
         quotes, change = "/air/order_cancellations", "/air/order_change"
+        moves = "/air/airline_initiated_changes"
         self.routes = (
             Route("POST", "/air/offer_requests", Operation.FLIGHT_SEARCH, self._search),
             Route("GET", "/air/offers", Operation.FLIGHT_OFFERS, self._list_offers),
@@ -92,6 +93,7 @@ class Duffel(Api):
             Route(
                 "POST", f"{change}s/{one}/actions/confirm", Operation.FLIGHT_CHANGE, self._change
             ),
+            Route("POST", f"{moves}/{one}/actions/accept", Operation.FLIGHT_ACCEPT, self._accept),
             Route("POST", "/air/webhooks", Operation.WEBHOOK, self._create_webhook),
             Route("GET", "/air/webhooks", Operation.WEBHOOK, self._list_webhooks),
             Route("DELETE", f"/air/webhooks/{one}", Operation.WEBHOOK, self._delete_webhook),
@@ -316,6 +318,10 @@ class Duffel(Api):
         payment = self.read_json(Envelope[requests.ConfirmChange], request).data.payment
         change = self._changes.confirm(change_id, payment.money if payment else None, ctx)
         return _data(200, payloads.change(change, self._desk.retrieve(change.order_id)))
+
+    def _accept(self, request: Request, ctx: Context, change_id: str) -> Reply:
+        order = self._desk.accept(change_id, ctx)
+        return _data(200, payloads.airline_change(order.airline_changes[-1], order))
 
     def _create_webhook(self, request: Request, ctx: Context) -> Reply:
         body = self.read_json(Envelope[requests.CreateWebhook], request).data

@@ -184,8 +184,9 @@ def change(change: OrderChange, order: Order) -> Json:
 
 def airline_change(change: AirlineChange, order: Order) -> Json:
     cancelled_at = order.cancellation.confirmed_at if order.cancellation else None
-    answered_at = change.replaced_at or cancelled_at
-    action = "changed" if change.replaced_at else "cancelled"
+    answered_at = change.accepted_at or change.replaced_at or cancelled_at
+    action = "accepted" if change.accepted_at else "changed" if change.replaced_at else "cancelled"
+    actions = [*(["accept"] if change.added else []), *_actions(order, change.created_at)]
     return {
         "id": change.id,
         "order_id": order.id,
@@ -195,7 +196,7 @@ def airline_change(change: AirlineChange, order: Order) -> Json:
         "added": order_slices(order, [change.position], [change.added]) if change.added else [],
         "action_taken": action if answered_at else None,
         "action_taken_at": _instant(answered_at),
-        "available_actions": [] if answered_at else _actions(order, change.created_at),
+        "available_actions": [] if answered_at else actions,
         "travel_agent_ticket": None,
     }
 
