@@ -14,6 +14,7 @@ from bookings.shopping import (
     inquiries,
     landmarks,
     multi_city,
+    refine,
     searches,
     stay,
     summarize,
@@ -102,6 +103,7 @@ def _conclude(booking: Booking, listings: list[Listing]) -> Next:
         booking.dialogue = booking.dialogue.replace(request=shift_dates(booking.request, shift))
         if len(listings) > 1 and booking.request.stay_follows_flights:
             stay.adopt(booking, listings[1], follows=True)
+        refine.keep_price_order(booking, listings)
         # The planner knows no way overland, so an open jaw's budget is applied as a wish.
         if offering.plans_plain_trip(booking) and not booking.request.return_from:
             return offering.prepare(booking, listings).job(partial(_present, shifted=bool(shift)))

@@ -61,6 +61,16 @@ def sorted_by_price(booking: Booking) -> list[Listing]:
     return [listing for listing in current if listing.refined and listing.refined.by_price]
 
 
+def keep_price_order(booking: Booking, listings: Sequence[Listing]) -> None:
+    """A further wish that narrows the same search does not undo "cheaper"."""
+    earlier = booking.listings.filter(current=False).exclude(trip=None).order_by("pk")
+    latest = {old.query: old.refined for old in earlier}
+    for listing in listings:
+        if (refined := latest.get(listing.query)) and refined.by_price:
+            listing.refined = Refined(by_price=True)
+            listing.save(update_fields=["refined"])
+
+
 def stop_sorting_by_price(booking: Booking, old: Listing) -> None:
     """Unlike "go back", this keeps the limits of time, and leaves other listings alone."""
     picked = _chosen(booking)

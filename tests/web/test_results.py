@@ -109,6 +109,16 @@ def test_cheaper_recommends_the_cheapest_until_its_chip_is_removed(busy):
     assert len(busy.calls("flight.search", "hotel.search")) == 2
 
 
+def test_cheaper_outlasts_a_further_wish_and_not_going_back(world, traveler):
+    trip = world.offered().say("a cheaper hotel").say("nonstop only")
+    assert traveler.open(url_of(trip)).texts(class_="wish") == ["Nonstop", "Hotel: cheapest first"]
+    rooms = trip.all_options("hotel")
+    assert price(rooms[0]) == min(map(price, rooms))
+
+    trip.say("go back").say("on United")
+    assert traveler.open(url_of(trip)).texts(class_="wish") == ["United Airlines", "Nonstop"]
+
+
 def test_a_recommendation_that_needs_a_reason_asks_for_it_in_place(world, traveler):
     limit = Money.of(100, "USD")
     add_rules(BudgetRule(product=Product.BOTH, limit=limit, action=Outcome.NEEDS_REASON))
