@@ -67,7 +67,7 @@ def test_a_bad_fault_is_refused_with_its_cause(control, body, cause):
 
 def test_an_oversized_body_and_an_unknown_path_are_refused(duffel, control):
     assert duffel.post("/orders", content=b" " * 300_000).status_code == 413
-    assert refusal(duffel.get("/seat_maps")) == (404, "not_found")
+    assert refusal(duffel.get("/no_such_path")) == (404, "not_found")
     assert control.get("/").status_code == 404
 
 
