@@ -91,8 +91,8 @@ def who_is_where(period: Period, *, with_phones: bool = False) -> Panel:
         title=_("Who is where"),
         figure=_("%s away") % shown(len(people)),
         caption=_(
-            "On %(days)s, by what is booked here and by local dates. Trips with problems come first. "
-            "Someone with no flight onward is listed for %(presumed)d days after landing."
+            "On %(days)s, by what is booked here and by local dates. Trips with problems come "
+            "first. Someone with no flight onward is listed for %(presumed)d days after landing."
         )
         % {"days": days, "presumed": PRESUMED_DAYS},
         chart=charts.bars(places.most_common()),
