@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 from uuid import uuid4
 
 from bookings.webhooks import events
+from tests.bookings.money import at_suppliers, on_the_card
 
 DAY = 24 * 60
 
@@ -53,3 +54,9 @@ def standing(trip, kind):
 def nights(trip):
     stays = (room["details"] for room in standing(trip, "hotel"))
     return sorted((stay["check_in"][-2:], stay["check_out"][-2:]) for stay in stays)
+
+
+def assert_is_put_right(trip):
+    assert (trip["state"], trip["problems"], trip["open_cases"]) == ("confirmed", [], 0)
+    assert trip["options"] == []
+    assert on_the_card(trip.world) == at_suppliers(trip.world)

@@ -14,6 +14,7 @@ from policy.models import Rule, Settings
 from policy.publishing import publish
 from tests.bookings.disruptions import (
     DAY,
+    assert_is_put_right,
     codes,
     disrupt,
     flights_of,
@@ -23,7 +24,7 @@ from tests.bookings.disruptions import (
     take,
     travel_until,
 )
-from tests.bookings.money import amount, at_suppliers, on_the_card
+from tests.bookings.money import amount
 from tests.plans.trips import booked_plan, fail_after
 from tests.proofs.orders import PARTY
 from tests.proofs.second_thoughts import cancel_at_the_hotel
@@ -38,12 +39,6 @@ from travelagent.domain.trips import Appointment
 def world(small_world):
     yield small_world
     assert not small_world.worker_raised
-
-
-def assert_is_put_right(trip):
-    assert (trip["state"], trip["problems"], trip["open_cases"]) == ("confirmed", [], 0)
-    assert trip["options"] == []
-    assert on_the_card(trip.world) == at_suppliers(trip.world)
 
 
 def test_the_news_of_a_cancelled_flight_names_it_and_comes_with_its_remedies(world):
@@ -69,6 +64,26 @@ def test_a_problem_outlasts_its_case(world):
     world.run()
     assert (codes(trip), trip["open_cases"]) == (["flight_cancelled"], 0)
     assert_is_put_right(take(trip, remedy(trip, "new_ticket")))
+
+
+def test_a_cancelled_flight_on_a_trip_that_the_desk_settled_goes_back_to_the_desk(world):
+    trip = world.quoted(prepaid=True)
+    world.arm("hotel.book", "refuse")
+    world.arm("flight.cancel", "refuse")
+    trip.confirm()
+    manager = world.people["travel_manager"]
+    desk.act(Case.objects.get().pk, desk.Action.ACCEPT, by=manager, text="Keep the ticket.")
+    world.run()
+    assert (trip["state"], trip["open_cases"]) == ("settled", 0)
+    assert disrupt(trip, cancelled=True) == ["flight_cancelled"]
+    assert [case["kind"] for case in trip["cases"]] == ["stranded"]
+    assert "at the travel desk has been asked" in trip.last_words
+
+
+def test_a_question_with_no_answer_still_points_to_the_remedies(world):
+    trip = world.booked()
+    disrupt(trip, cancelled=True)
+    assert "Say “rebook me”" in trip.say("What are my options?").last_words
 
 
 def test_a_trip_in_trouble_leads_the_home_page_and_says_why(world):
@@ -110,61 +125,6 @@ def test_a_way_home_before_the_way_out_is_a_problem_with_remedies(world):
     assert "accept" not in [option["remedy"]["means"] for option in trip["options"]]
     assert_is_put_right(take(trip))
     assert flights_of(trip.part("flight"))[1][0]["departs_at"].startswith("2027-02-12")
-
-
-def test_accepting_a_later_flight_home_books_only_the_extra_night_at_the_same_hotel(world):
-    trip = world.booked()
-    hotel = trip.part("hotel")["name"]
-    assert disrupt(trip, slice=1, minutes=DAY) == ["no_bed"]
-    assert_is_put_right(take(trip, remedy(trip, "accept")))
-    assert nights(trip) == [("09", "12"), ("12", "13")]
-    assert {room["name"] for room in standing(trip, "hotel")} == {hotel}
-
-
-def test_the_airline_is_told_of_an_acceptance_once_the_room_is_secured(world):
-    trip = world.booked()
-    disrupt(trip, slice=1, minutes=DAY)
-    world.arm("hotel.book", "refuse")
-    take(trip, remedy(trip, "accept"))
-    assert (codes(trip), world.calls("flight.accept")) == (["no_bed"], [])
-    world.arm("flight.accept", "lost_reply")
-    assert_is_put_right(take(trip, remedy(trip, "accept")))
-    assert world.calls("hotel.book", "flight.accept")[-2:] == ["hotel.book", "flight.accept"]
-    assert not trip.row.reservations.get(kind="flight").record.awaits_acceptance
-    assert list(EvidenceCheck().faults_of(download(world, trip), trip)) == []
-
-    world.wait(hours=1)
-    assert disrupt(trip, slice=1, minutes=DAY) == ["no_bed"]
-    assert_is_put_right(take(trip, remedy(trip, "accept")))
-    assert world.calls("flight.accept") == ["flight.accept"] * 2
-
-
-def test_an_acceptance_that_the_airline_refuses_goes_to_the_desk(world):
-    trip = world.booked()
-    disrupt(trip, slice=1, minutes=DAY)
-    world.arm("flight.accept", "refuse")
-    take(trip, remedy(trip, "accept"))
-    assert "did not take the acceptance" in Case.objects.get(closed_at=None).summary
-    assert nights(trip) == [("09", "12"), ("12", "13")]
-    assert on_the_card(world) == at_suppliers(world)
-
-
-def test_times_that_the_traveler_has_not_seen_are_not_accepted(world):
-    trip = world.booked(room=None)
-    disrupt(trip, slice=1, minutes=DAY)
-    trip.select(remedy(trip, "own_bed")).confirm(wait=False)
-    world.clock.shift(1)
-    world.sandbox.disrupt(trip.part("flight")["reference"], slice=1, minutes=DAY, silent=True)
-    world.run()
-    assert (world.calls("flight.accept"), codes(trip)) == ([], ["no_bed"])
-
-
-def test_a_traveler_who_has_a_bed_can_say_so_at_no_cost(world):
-    trip = world.booked(room=None)
-    assert disrupt(trip, slice=1, minutes=DAY) == ["no_bed"]
-    trip.select(remedy(trip, "own_bed"))
-    assert amount(trip["quote"]["total"]) == 0
-    assert_is_put_right(trip.confirm())
 
 
 def test_stranded_on_the_last_evening_one_confirmation_buys_a_ticket_and_an_airport_hotel(world):

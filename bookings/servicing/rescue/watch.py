@@ -30,6 +30,8 @@ def follow_problems(booking: Booking) -> bool:
     is_new, booking.has_problems = has_problems and not booking.has_problems, has_problems
     if not has_problems:
         stranded.stand_the_desk_down(booking)
+    if is_new and booking.state == State.SETTLED and _is_caused_by_a_supplier(booking):
+        stranded.call_the_desk(booking)  # Only a confirmed trip can take a remedy.
     if booking.state != State.CONFIRMED:
         return False
     rescue = booking.rescue
