@@ -29,15 +29,18 @@ MINUTE = timedelta(minutes=1)
 
 
 @as_company()
-def take(booking: Booking, text: str, understood: Understanding, *, is_new_flight: bool) -> None:
-    """With `is_new_flight`, the request is for that flight alone."""
+def take(booking: Booking, text: str, understood: Understanding, *, is_addition: bool) -> None:
+    """With `is_addition`, the request is for that flight or room alone."""
     alteration, asked = _Alteration(booking, text, understood), understood.dialogue.request
     try:
-        if alteration.add_nights():
+        if not is_addition and alteration.add_nights():
             _tell_changes(booking, booking.request)
         elif understood.problems:
             say(booking, "problems", problems=understood.problems, kept=True)
-        elif is_new_flight:
+        elif is_addition and not asked.wants_flight and asked.destination and asked.check_in:
+            stay = Stay(asked.check_in, asked.check_out or asked.check_in + DAY)
+            additions.add_room(booking, asked.destination, stay)
+        elif is_addition:
             _add_flight_as_asked(booking, asked)
         elif alteration.begin():
             _tell_changes(booking, asked)

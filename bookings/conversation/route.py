@@ -55,8 +55,7 @@ def next_step(booking: Booking) -> Next | None:
         _mark_read(booking, message, "plan")
         selector.pick_plan(booking, plan)
         return Continue()
-    # "Yes" may answer the question that is open, which only the parser can tell.
-    if phrase and not (phrase is Phrase.AGREEMENT and booking.dialogue.question):
+    if phrase and not _depends_on_the_trip(booking, phrase):
         _mark_read(booking, message, phrase, reader=Reader().to_json())
         _follow(booking, phrase, message.text)
         return Continue()
@@ -73,6 +72,17 @@ def set_aside(booking: Booking) -> None:
 
 def can_plan(booking: Booking) -> bool:
     return booking.state in PLANNING and not booking.quote_keeps
+
+
+def _depends_on_the_trip(booking: Booking, phrase: Phrase) -> bool:
+    """Only the reader can tell what "yes" answers, or that "the night before" is a meeting's."""
+    if phrase is Phrase.AGREEMENT:
+        return bool(booking.dialogue.question)
+    request = booking.request
+    meeting_day = request.appointment and request.appointment.first_day
+    return (
+        phrase is Phrase.NIGHT_BEFORE and bool(meeting_day) and meeting_day == request.depart_date
+    )
 
 
 def _pressed(booking: Booking, message: Message, phrase: Phrase | None) -> Button | None:
@@ -280,7 +290,7 @@ def _plan(booking: Booking, text: str, reading: Reading) -> None:
     elif understood.intent is Intent.OTHER and not (can_plan(booking) and understood.asks):
         _prompt(booking, puzzled=True)
     elif booking.state == State.CONFIRMED:
-        alterations.take(booking, text, understood, is_new_flight=reading.afresh)
+        alterations.take(booking, text, understood, is_addition=reading.afresh)
     elif not can_plan(booking):
         amend.decline_change(booking, text)
     elif idle and booking.state != State.COLLECTING:

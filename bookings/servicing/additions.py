@@ -62,7 +62,8 @@ def add_room(booking: Booking, place: Place, stay: Stay, *, by: User | None = No
             "already_booked", _("A room is booked on some of those nights already.")
         )
     request, query = booking.request, searches.hotel_query(place, *stay)
-    if not request.stops:
+    has_a_stay = any(summary.timeline_of(person).beds for person in booking.party)
+    if not (request.stops or has_a_stay):
         request = request.replace(kind=TripKind.BOTH, destination=place, **stay._asdict())
     like = slot_of(booking.request, query)
     change.begin(booking, query, request, like=like, travelers=travelers, by=by)

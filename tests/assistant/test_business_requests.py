@@ -262,3 +262,67 @@ def test_a_booked_stay_can_be_extended_after_it_has_begun(words):
 def test_a_credit_is_spent_or_kept_as_asked(words, spends, airlines):
     request = say(START, words).dialogue.request
     assert (request.use_credit, request.airlines) == (spends, airlines)
+
+
+@pytest.mark.parametrize(
+    ("messages", "expected"),
+    [
+        (["The Austin offsite was great. Now Denver to Boston, 9 Feb"], "2027-02-09"),
+        (["It was to be Miami but now it is Boston instead. From Denver, 9 Feb"], "2027-02-09"),
+        (["I report to Boston on 9 Feb. I'm out of Denver"], "2027-02-09"),
+        (["The ship berths in Boston on 10 Feb so I travel on the 9th from Denver"], "2027-02-09"),
+        (
+            ["Denver to Boston. I work until noon on 9 Feb, so I can only fly that day"],
+            "2027-02-09",
+        ),
+        (
+            ["My boss is in Boston on 8 Feb, I need to go from Denver on 9 Feb, back on 12 Feb"],
+            "2027-02-09, 2027-02-12",
+        ),
+        (
+            ["Denver to Boston on 8 Feb, back the same day", "actually it's the 9th"],
+            "2027-02-09, 2027-02-09",
+        ),
+        ([START, "I have a call at 10am so can't fly then"], "2027-02-09, 2027-02-12"),
+        ([f"{START}, with a hotel", "Another night in Boston"], "2027-02-09, 2027-02-13"),
+    ],
+)
+def test_cities_and_days_that_are_only_spoken_of_are_not_the_trips(messages, expected):
+    assert trip(say(*messages)) == f"Denver (DEN) > Boston (BOS), {expected}"
+
+
+@pytest.mark.parametrize(
+    ("words", "field", "value"),
+    [
+        ("no red-eyes, refundable, Delta or American", "refundable", True),
+        ("no 737 MAX", "budget", None),
+        ("last time Delta lost my bag", "airlines", ()),
+        ("me and Kayleigh", "passengers", 2),
+        ("with a hotel, meeting at 2pm at 500 Howard Street", "near", "500 Howard Street"),
+    ],
+)
+def test_a_word_is_read_with_its_neighbours(words, field, value):
+    assert getattr(request(f"{START}, {words}"), field) == value
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ich muss am 9. Februar um 10 Uhr in München sein",
+        "Need to be in Munich for an 11:30 on 9 February",
+    ],
+)
+def test_a_time_to_be_somewhere_limits_the_landing(text):
+    assert request(text).outbound_times.arrive_before == time(10)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "they can't be on the same plane",
+        "make sure they hold the zorblax",
+        "a hybrid if they have one",
+    ],
+)
+def test_a_request_is_not_taken_for_narration(words):
+    assert say(f"{START}. {words}").unused

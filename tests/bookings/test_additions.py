@@ -158,3 +158,25 @@ def test_a_fare_that_cannot_be_changed_says_so_before_asking_for_dates(world, cl
     client.force_login(world.people["traveler"])
     page = client.get(reverse("bookings:change", args=[trip.id, trip.part("flight")["id"]])).text
     assert page.index("This fare cannot be changed") < page.index("New day for")
+
+
+@pytest.mark.parametrize(
+    ("words", "added"),
+    [
+        ("add a hotel in Denver on the 15th for two nights", ("15", "17")),
+        ("I need a room in San Francisco on Saturday the 13th", ("13", "14")),
+    ],
+)
+def test_a_room_is_added_beside_the_stay_that_the_trip_has(world, words, added):
+    trip = take(world.booked().say(words))
+    assert nights(trip) == [("09", "12"), added]
+    assert (trip.row.request.destination.city, trip["request"]["check_in"]) == (
+        "San Francisco",
+        "2027-02-09",
+    )
+
+
+def test_a_flight_is_added_without_the_word_add(world):
+    trip = take(world.booked().say("I also need to fly from Chicago to Denver on the 15th"))
+    ((added, *_),) = flights_of(trip.part("flight"))
+    assert (added["origin"], added["departs_at"][:10]) == ("ORD", "2027-02-15")

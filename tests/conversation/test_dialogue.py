@@ -228,3 +228,10 @@ def test_a_nightly_budget_filters_the_hotels_or_is_said_to_be_unmet(world):
 def test_a_further_city_with_its_day_joins_the_trip_and_does_not_replace_it(world, words):
     stops = world.offered().say(words)["request"]["stops"]
     assert [stop["place"]["city"] for stop in stops] == ["San Francisco", "Denver"]
+
+
+def test_a_meeting_that_moves_picks_no_flight_and_the_night_before_moves_the_flight(world):
+    trip = world.ask("Meeting in San Francisco on 9 February at 4pm, back on the 12th")
+    trip.say("sorry, the meeting got moved to 2pm")
+    assert (trip["quote"], trip["request"]["appointment"]["starts_at"]) == (None, "14:00:00")
+    assert trip.say("the night before please")["request"]["depart_date"] == "2027-02-08"

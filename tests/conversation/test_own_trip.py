@@ -152,7 +152,7 @@ def test_asking_for_a_person_reaches_the_desk_with_a_phone_number(world, stage):
     assert "I have asked the travel desk to get in touch" in said
     assert (f"Case {case.pk}" in said, phone in said, phone in case.summary) == (True,) * 3
     assert phone in Notice.objects.get(recipient="desk@example.com").text
-    assert "already has your request" in reply(trip.say("I need a person"))
+    assert "already has your request" in reply(trip.say("I'm stuck, I need a person now"))
     assert (trip["state"], trip["open_cases"]) == (state, 1)
     assert phone not in Visitor(world.people["approver"]).open(url_of(trip)).text
 

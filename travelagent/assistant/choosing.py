@@ -34,7 +34,7 @@ _NOT_PICKING = (
     "^ aux!favour",
     "on the ordinal (?! num|flight)",
     "^ the ordinal+late stop? $",
-    "not",
+    "not|occasion|start|end",
 )
 _CLAUSES = ("and", "comma", "stop", "with")
 

@@ -42,11 +42,11 @@ def recognize(message: str) -> Phrase | None:
     text = tokenize(message, keep_people=True)
     if whole := _spoken(text, text.tokens) or _repeated(text):
         return whole
-    if text.tagged("as_before"):
+    if text.find("( as_before / same as my|the _!sign{0,3} trip )"):
         return Phrase.AS_BEFORE
-    found = (_spoken(text, clause) for clause in text.split(CLAUSE))
+    found = {_spoken(text, clause) for clause in text.split(CLAUSE)}
     has_a_trip = text.find("to|arrow name|code / month|weekday")
-    return next((phrase for phrase in found if phrase in _IN_ANY_CLAUSE and not has_a_trip), None)
+    return next((phrase for phrase in _IN_ANY_CLAUSE if phrase in found and not has_a_trip), None)
 
 
 def _spoken(text: Text, tokens: list[Token]) -> Phrase | None:
@@ -55,7 +55,7 @@ def _spoken(text: Text, tokens: list[Token]) -> Phrase | None:
         words = plain(text.words(tokens))
         if name := next(filter(None, (language(code).sayings.get(words) for code in CODES)), None):
             return Phrase(name)
-        if tokens[-1].has("please", "sign", "sign_off"):
+        if tokens[-1].has("please", "sign", "sign_off", "now"):
             tokens = tokens[:-1]
         elif tokens[0].has(*_POLITE, "agreement", "correction"):
             tokens = tokens[1:]
@@ -140,6 +140,13 @@ def extends(message: str) -> bool:
     text = tokenize(message)
     opening = next((token for token in text.tokens if not token.has(*_POLITE, "agreement")), None)
     return bool(text.tagged("on_the_way") or (opening and opening.has("add", "then")))
+
+
+def adds(message: str) -> bool:
+    """Whether it asks for something more, and not for a change to what there is."""
+    text = tokenize(message)
+    is_more = text.find("( also want|fly|go / want a flight|hotel )")
+    return extends(message) or bool(is_more and not text.tagged("refinement", "instead", "change"))
 
 
 def starts_over(message: str) -> bool:

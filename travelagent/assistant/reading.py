@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from travelagent.assistant import phrases
-from travelagent.assistant.dialogue import Context, Dialogue, Understanding
+from travelagent.assistant.dialogue import Ambiguity, Context, Dialogue, Understanding
 from travelagent.assistant.model import Model
 from travelagent.assistant.proposal import Intent
+from travelagent.assistant.resolve.draft import QUESTIONS
 from travelagent.assistant.understanding import understand
-from travelagent.domain.trips import TripKind
+from travelagent.domain.trips import TripKind, TripRequest
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,9 @@ def read(
     """`planned` says that a complete trip is under way."""
     plain = understand(text, dialogue, context)
     afresh = planned and _is_another_trip(text, dialogue, context)
-    afresh = afresh or (context.is_booked and _adds_a_flight(text, context))
-    if afresh:
+    if context.is_booked and _is_an_addition(text, dialogue, context):
+        afresh, dialogue, context = True, _beside(dialogue, text), context.replace(options=())
+    elif afresh:
         dialogue, context = Dialogue(day_first=dialogue.day_first), context.replace(options=())
     understood = understand(text, dialogue, context, model) if model or afresh else plain
     question = understood.question if understood.intent is Intent.BOOK else ""
@@ -56,11 +58,29 @@ def _alone(text: str, context: Context) -> Understanding:
     return understand(text, Dialogue(), context.replace(options=()))
 
 
-def _adds_a_flight(text: str, context: Context) -> bool:
-    """Whether it adds a flight and says where from, which would otherwise read as a stop."""
-    if not phrases.extends(text) or phrases.kind_named(text) is not TripKind.FLIGHT:
+def _beside(trip: Dialogue, text: str) -> Dialogue:
+    """An empty dialogue, in which "the 15th" is the one nearest to the trip."""
+    is_room = phrases.kind_named(text) is TripKind.HOTEL
+    start = QUESTIONS["check_in" if is_room else "depart_date"]
+    near = trip.request.depart_date or trip.request.check_in
+    return Dialogue(
+        request=TripRequest(kind=TripKind.HOTEL if is_room else None),
+        doubts=(Ambiguity(question=start, near=near),),
+        day_first=trip.day_first,
+    )
+
+
+def _is_an_addition(text: str, dialogue: Dialogue, context: Context) -> bool:
+    """Whether it adds a flight from somewhere, or a room somewhere from some day."""
+    if not phrases.adds(text):
         return False
-    return _alone(text, context.replace(home_airport=None)).dialogue.request.origin is not None
+    alone = understand(
+        text, _beside(dialogue, text), context.replace(home_airport=None, options=())
+    )
+    asked = alone.dialogue.request
+    if asked.kind is TripKind.HOTEL:
+        return bool(asked.destination and asked.check_in and dialogue.request.wants_hotel)
+    return asked.origin is not None
 
 
 def _is_another_trip(text: str, dialogue: Dialogue, context: Context) -> bool:

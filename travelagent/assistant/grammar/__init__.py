@@ -67,6 +67,8 @@ def find_values(text: Text, dialogue: Dialogue, context: Context) -> None:
     places.find_cities_with_states(text)
     labels.find_hotels_and_spots(text)
     times.find_clocks(text)
+    if len(dialogue.visits) == 1:
+        text.mark("[ another ] unit_night", more=True)
     dates.find_dates(text, expected=bool(_DATE_FIELDS & asked) and "nights" not in asked)
     asides.set_aside(text)
 

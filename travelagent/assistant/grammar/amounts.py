@@ -18,7 +18,8 @@ _SUMS = (
     "amount ( dot|comma dash / of )? currency{1,2}",
     "amount+large ( per|slash unit_night|unit_day / nightly )? currency",
     f"at_most|budget _!stop|comma|amount|date|time{{0,8}} [ {_UP_TO} amount+large ] {_UNCOUNTED}",
-    "[ amount+large ] ( budget|at_most|total|nightly / per|a|slash unit_night )",
+    "[ amount+large ] ( budget|total|nightly / per|a|slash unit_night )",
+    "( ^ / _!not|a|the|on ) [ amount+large ] at_most",
     f"[ scaled ] {_UNCOUNTED}",
 )
 _PER_NIGHT = (
@@ -36,7 +37,8 @@ _SHARED_NAMES = {
 """Each is the company's currency if that is one of them, and otherwise the first."""
 
 _LENGTHS = (
-    "ordinal? num dash|whole? unit!unit_month|unit_year ( dash? long )? (?! before|after|flight)",
+    """ordinal? num dash|whole? unit!unit_month|unit_year ( dash? long )? (?!
+        before|after|flight|need)""",
     """( ^ / for|stay|lasting|of ) [ a whole? unit!unit_month|unit_year ] (?!
         before|after|flight|trip)""",
     "[ a unit_night|unit_week|unit_day ] in place|name",
@@ -49,7 +51,9 @@ _VAGUE = (
 )
 _BAGS = (
     "num|a checked|more{0,2} unknown|background? bag checked|check_in?",
-    "[ num unknown|background{1,2} ] to? checked",
+    "[ num unknown|background{1,2} ] go|to? checked",
+    "num checked (?= per|each)",
+    "checking num bag",
     "bag colon num",
     "bags",
     "checked bag / bag checked|check_in",

@@ -25,7 +25,8 @@ _PEOPLE = (
     "introduction [ word+capital{1,3} ]",
     "greeting comma? [ it word+capital from word+capital{1,2} ]",
     "( ^ / stop|comma ) [ sign_off comma? word+capital{1,3} ( comma word+capital{1,3} )* ] stop? $",
-    "stop [ dash word+capital+unknown{1,2} ] $",
+    "stop [ dash word+capital+unknown{1,2} ( comma word+capital{1,3} )? ] $",
+    "sign_off stop [ word+capital!famous|carrier|chain|used{1,3} ] $",
     "stop [ word+unknown{1,2} comma word+capital+unknown!busy|carrier ] $",
 )
 _DOCUMENT_DATES = (

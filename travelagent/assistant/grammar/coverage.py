@@ -14,13 +14,26 @@ _MAX_LETTERS = 120
 _MOSTLY = 0.7
 _LEAD_IN = ("please", "sign", "also", "with", "i", "want", "favour", "is", "correction", "to")
 _LAST_WORDS = ("background", "hotel", "flight", "self", "food", "fine")
-_ASKS = ("want", "please", "favour", "prefer", "should", "need", "carrying", "search", "tell_me")
+_ASKS = (
+    "want",
+    "please",
+    "favour",
+    "prefer",
+    "should",
+    "need",
+    "carrying",
+    "search",
+    "tell_me",
+    "ensure",
+)
 _IN_CLAUSE = f"_!{'|'.join(CLAUSE)}"
 _NARRATION = (
     "because [ _ ]",
     "as [ i|it|the|my|that|third ]",
+    "as [ unknown|background ] aux|filler|is",
     f"[ _ ] {_IN_CLAUSE}{{0,12}} comma? so",
-    "[ tells|third ]",
+    "[ ( third / tells!unknown / tells (?! unknown|counted) ) ]",
+    "_!the|a|with|sign [ tells ]",
     "[ i ] (?! filler|is|a{0,3} unknown ( sign|and / $ ))",
     f"[ the|my|a|someone|it|that|capital+unknown ] {_IN_CLAUSE}{{0,4}} is",
 )
@@ -33,16 +46,47 @@ _PURPOSE = (
         sign|and|from|on|in|date|go|i / $ )""",
     f"visit|meet|attend the|a|my? [ {_WORDS}{{1,3}} ]",
     f"the|a|my [ {_WORDS}{{1,2}} ( at|of the? {_WORDS}{{1,2}} )? ] in|at place",
+    # What a message opens with, before it names any place or day: "Harvest trials. Fargo to …".
+    f"""^ used|sign{{0,3}} [ the|a|my? {_WORDS} ( of|for|in|at|on|the{{0,2}} {_WORDS} ){{0,4}} ]
+        ( stop|comma|colon|pause / in|at|for place )""",
 )
 
 
 def mark_narration(text: Text) -> None:
     signs = {match.tokens[0] for pattern in _NARRATION for match in text.find(pattern)}
     for clause in text.split(CLAUSE):
-        if signs.intersection(clause) and not first_with(clause, *_ASKS):
-            text.tag(clause, narrated=True)
+        told = _told_part(clause, signs) if signs.intersection(clause) else []
+        is_reason = bool(told) and "as" in told[0]
+        if is_reason or not (first_with(told, *_ASKS) or _is_a_rule(told)):
+            text.tag(told, narrated=True)
     text.mark(f"( ^ / sign ) my|the [ {_WORDS}{{1,3}} ] want|should|is|fly|go", narrated=True)
+    text.mark(f"[ for the|my {_WORDS}{{1,3}} ] ( sign / $ )", narrated=True)
+    # People's names, and who it is that pays, allows or asks for a wish.
+    text.mark("on_behalf|person|companion|someone comma? [ capital+unknown{1,3} ]", narrated=True)
+    text.mark("( ^ / sign ) [ capital+unknown{1,2} ] want|should|aux|fly|go", narrated=True)
+    text.mark(
+        f"( ^ / sign ) my|the [ {_WORDS}{{2,4}} ] a? cabin|hotel|money|at_most", narrated=True
+    )
     text.mark("( ^ / newline ) [ ( header colon / quoted ) _!newline{1,40} ]", narrated=True)
+
+
+def _told_part(clause: list[Token], signs: set[Token]) -> list[Token]:
+    """Of "a hybrid if they have one", only the condition tells of anything."""
+    first = next(index for index, token in enumerate(clause) if token in signs)
+    joints = [index for index in range(1, first + 1) if clause[index].has("if", "as", "that")]
+    return clause[joints[0] :] if joints and "because" not in clause[0] else clause
+
+
+def _is_a_rule(clause: list[Token]) -> bool:
+    """As in "they can't be on the same plane": a ban that no wish has taken up."""
+    things = first_with(clause, "flight", "fly", "cancel", "book", "airport", "seat_word")
+    is_open = not first_with(clause, "used", "because", "tells")
+    return bool(
+        things
+        and is_open
+        and first_with(clause, "not")
+        and first_with(clause, "background", "unknown")
+    )
 
 
 def _mark_signature(text: Text) -> None:
@@ -62,7 +106,7 @@ def take_purpose(text: Text) -> str | None:
         for match in text.find(pattern):
             tokens = match.tokens[1:] if "dash" in match.tokens[0] else match.tokens
             if not first_with(text.around(tokens[0]), "need"):
-                titles.append(text.words(tokens))
+                titles += [text.words(tokens)] if first_with(tokens, "unknown", "occasion") else []
                 text.use(*tokens)
     return ", ".join(dict.fromkeys(titles))[:_MAX_LETTERS] or None
 
@@ -70,6 +114,10 @@ def take_purpose(text: Text) -> str | None:
 def unused_words(text: Text) -> tuple[str, ...]:
     """Short pieces of the message, each of which has a word that may matter."""
     _mark_signature(text)
+    for clause in text.split(CLAUSE):
+        text.tag(
+            [word for word in clause if "background" in word and _is_a_rule(clause)], need=True
+        )
     pieces = (piece for clause in text.split(CLAUSE) for piece in _pieces(text, clause))
     return tuple(dict.fromkeys(pieces))
 

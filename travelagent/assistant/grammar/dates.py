@@ -48,13 +48,15 @@ _RANGES = (
     "date comma? and|or [ the? DAY ] ( stop|comma|with|for|of|on|in|from / $ )",
 )
 _DAYS_ALONE = (
-    "[ dotted+dotted_clock ] (?! currency|scale|unit|counted)",
+    "[ dotted+dotted_clock ] (?! currency|scale|unit|counted|start|occasion)",
     "weekday comma? [ the? unit_day? DAY ] UNCOUNTED (?! cabin|class)",
     "[ the? ordinal+written ] (?! dash? counted|class|unit)",
     "[ the ordinal ] (?! dash? counted|class|unit|num|hotel|flight|unknown|background|time_word)",
+    "[ on_date ordinal ]",
     "[ on_date unit_day? day ] UNCOUNTED (?! unknown)",
     "on|back|through|check_in|check_out|leave|out|arrive [ the day+digits ] UNCOUNTED (?! unknown)",
     "date _!stop{0,4} back on? [ day+digits ] ( stop|comma|daypart / $ )",
+    "comma [ unit_day day+digits ] ( stop / $ )",
 )
 _ANSWER = "^ on? [ the? DAY ] please? stop? $"
 _WEEKDAYS = (
@@ -82,6 +84,7 @@ _RELATIVE = (
     "[ the|a|num? unit_day|unit_night|daypart filler? side=before|after ] NO_TIME",
     "COUNT shift|resize",
     "num|a more unit",
+    "more+another unit_night",
     "add num|a more? unit_night (?! in|at)",
     "move _!stop|comma|date{0,3} [ way by? COUNT ]",
     "[ postpone|extend _!stop|comma|date|num|a{0,3} num|a? unit ]",

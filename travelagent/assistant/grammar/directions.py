@@ -12,13 +12,19 @@ def direction_of(text: Text, token: Token) -> Direction | None:
     """By the nearest sign in its clause, or else the last one before it in its sentence."""
     before, after = text.before(token), text.after(token)
     sign = token if "role" in token else first_with(before, *_SIGNS) or first_with(after, *_SIGNS)
+    # "On the way back" at the end of a clause outranks a day at its start.
+    sign = first_with(after, "on_the_way") or sign
     if sign and "out" in sign:
         # In "the return is out of Munich" and "fly out on the last day", the rest knows better.
         sign = first_with(before, "back") or first_with([*after, *before], "role") or sign
     sign = sign or first_with(text.before(token, SENTENCE), "back", "out", "role_start", "alone")
     if sign is None:
         return None
-    return "homeward" if "back" in sign or sign.tags.get("role") == "end" else "outbound"
+    return (
+        "homeward"
+        if sign.has("back", "on_the_way") or sign.tags.get("role") == "end"
+        else "outbound"
+    )
 
 
 def stated_direction(text: Text, token: Token) -> Direction | None:

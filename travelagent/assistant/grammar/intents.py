@@ -20,7 +20,7 @@ _CHANGE = (
     "change the booking|ticket|flight",
     "rebook",
 )
-_DOING = ("use", "add", "drop", "stopover", "visit", "time")
+_DOING = ("use", "add", "drop", "stopover", "visit")
 """After "can we", these ask for a change, and not whether it is allowed."""
 _OPENING = ("and", "but", "so", "greeting", "please", "comma", "also", "agreement", "sign_off")
 
@@ -82,4 +82,5 @@ def _is_question(text: Text, sentence: list[Token]) -> bool:
     if first_with(sentence, "rule"):
         return not first_with(sentence, "money") or not first_with(sentence, "favour")
     is_request = first_with(sentence, "favour", "refinement", "want", "from", *_DOING) or dates
-    return opens and not is_request
+    asks_for_a_time = first_with(sentence, "time") and "is" not in sentence[0]
+    return opens and not (is_request or asks_for_a_time)

@@ -22,6 +22,8 @@ _CODES = (
     f"cost_code|charge {_NAMING} [ amount|numeric|iso ] (?! month|unit|person|currency|scale)",
     f"cost_code|charge {_NAMING} [ word!lower|harmless|document capital+unknown? digits!year? ]",
     f"cost_code {_NAMING} [ unknown ] ( sign|please / $ )",
+    f"[ word+capital {_JOINED}{{1,7}} ] as the cost_code",
+    f"cost_code _!stop{{1,3}} it+is [ word+upper {_JOINED}{{1,7}} ]",
 )
 
 _NAME = "capital!month|weekday|date|money|i|want|from|in|on|for|and|or|near|please|back|cabin"
@@ -39,12 +41,14 @@ _HOTELS = (
         (?! airport|flight|occasion|background|venue|capital)""",
     f"""stay|hotel at|called [ {_NAME}+unknown!famous|code {_MORE_OF_IT}{{0,3}} ] (?!
         airport|flight)""",
+    f"""hotel|stay as|also{{0,2}} comma|colon the?
+        [ {_NAME}+unknown!famous|code|carrier {_MORE_OF_IT}{{0,2}} ] ( stop|please|if / $ )""",
     f"""hotel_name or|comma the? [ {_NAME}+unknown!famous {_MORE_OF_IT}{{0,2}} ] (
         sign|or|near|in|with / $ )""",
     f"( ^ / sign ) [ {_NAME}+unknown!famous {_MORE_OF_IT}{{0,2}} ] or the? hotel_name",
 )
 
-_LINK = "( of|the / dash+glued / unknown+lower )"
+_LINK = "( of|the / dash|and+glued / unknown+lower )"
 _PROPER = f"""( digits|venue of? the? ){{0,2}} {_NAME}!hotel|hotel_name
     ( ( {_LINK}{{0,2}} / dot+glued (?= venue) ) {_NAME}!hotel|hotel_name
       / written / unknown+lower (?= digits) )*
@@ -66,6 +70,11 @@ def find_cost_codes(text: Text) -> None:
 
 
 def find_hotels_and_spots(text: Text) -> None:
+    if text.tagged("hotel"):
+        text.rewrite(
+            f"comma by the? [ {_PROPER} ] (?! meridiem|oclock)",
+            lambda match: _named_spot(text, match),
+        )
     text.rewrite(f"( near of|to? / hotel by ) the? [ {_PROPER} ]", lambda match: _spot(text, match))
     for pattern in _HOTELS:
         text.rewrite(pattern, lambda match: _hotel(text, match))
@@ -95,7 +104,14 @@ def _spot(text: Text, match: Match) -> Tags | None:
     ):
         return None
     is_named = bool(first_with(match.tokens, "unknown", "capital", "airport", "office"))
-    return {"spot": text.words(match.tokens)[:MAX_LETTERS], "is_named": is_named}
+    words = text.words(match.tokens)
+    if words[0] in text.language.prefixes and "to" in (text.language.word(words[0]) or {}):
+        words = words[1:]  # The "to" of "near to" is written as part of the name.
+    return {"spot": words[:MAX_LETTERS], "is_named": is_named}
+
+
+def _named_spot(text: Text, match: Match) -> Tags | None:
+    return _spot(text, match) if "unknown" in match.tokens[0] else None
 
 
 def _venue(text: Text, match: Match) -> Tags:
@@ -115,6 +131,8 @@ def _is_city(tokens: list[Token]) -> bool:
 def read_labels(text: Text) -> Iterator[Wish]:
     venue = first_with(text.tokens, "held_at")
     mark_refusals(text, "hotel_name", "charged_to", "spot")
+    mark_refusals(text, "hotel")
+    beds = [token for token in text.tagged("hotel") if "refused" not in token]
     for tag, field in (
         ("hotel_name", "hotel_names"),
         ("charged_to", "cost_code"),
@@ -127,5 +145,5 @@ def read_labels(text: Text) -> Iterator[Wish]:
                 venue["held_at"] if venue and token.tags.get("is_named") is False else token[tag]
             )
             yield Wish(words=words, field=field, value=words, wanted="refused" not in token)
-    if venue and text.tagged("hotel") and text.tagged("near") and not text.tagged("spot"):
+    if venue and beds and not text.tagged("spot", "hotel_name"):
         yield Wish(words=venue["held_at"], field="near", value=venue["held_at"])

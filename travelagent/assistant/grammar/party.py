@@ -12,6 +12,7 @@ _HEADS = f"my|the? num|a? {_KINDS} person|companion{{1,2}}"
 _TOTALS = (
     "[ group is|of|colon|made_up{0,3} num ] (?! dash? unit|person|hotel|city)",
     "[ num total ] (?! unit|person|currency)",
+    "( ^ / stop ) [ num+many of_us ]",
     "num+many of_us (?! is (?! go|leave|fly|back)) / of_us+leading num",
     "[ num dash person ] (?! hotel)",
     f"num {_KINDS} ticket|seat_word",
@@ -23,11 +24,11 @@ _LIST = f"""( self and|comma|with{{1,2}} )? {_HEADS} ( ( and|comma|with{{1,2}} /
 _IMPLIED = (
     "self plus num",
     f"[ we_are only? num ] {_ENDS}",
-    "party",
+    "party (?! and|plus companion)",
     "num couples",
     f"[ for only? num ] {_ENDS}",
     f"num {_KINDS} flight / num is? go|fly|stay",
-    "[ num+many background|unknown? trade ]",
+    "[ num+many background|unknown? trade|group ]",
     "[ want|correction num ] ( please|stop|comma / $ )",
 )
 _ANSWER = f"^ only? [ num ] {_ENDS}"
@@ -40,6 +41,7 @@ def read_party(text: Text, *, expected: bool) -> int | None:
     text.tag(
         (word for word in nouns if word.text.endswith(text.language.people_endings)), trade=True
     )
+    text.mark("self and|plus [ capital+unknown!carrier ]", companion=True)
     size = _stated(text, _TOTALS)
     heads, is_whole = _heads(text)
     if size is None and not is_whole:

@@ -22,8 +22,8 @@ _ENDS = """(
 _NEXT_IN_LIST = f"place comma|and|or|then{{1,2}} [ {_NAMED}!everyday ] {_ENDS}"
 _PLACES = (
     "famous!used|carried",
-    f"[ {_END} ] arrow|to the? place",
-    f"[ ( {_TOWN} / {_CODE}!harmless ) ] arrow|to {_END} {_ENDS}",
+    f"(?! occasion|trip) [ {_END} ] arrow|to the? place",
+    f"(?! occasion|trip) [ ( {_TOWN} / {_CODE}!harmless ) ] arrow|to {_END} {_ENDS}",
     f"place arrow|to the? [ {_END} ] (?! background|person|the|a|my)",
     f"fly|flight|leave to|from? [ {_END} ] {_ENDS}",
     f"[ {_AIRPORT} ] code+busy|place",

@@ -14,6 +14,10 @@ _AFTERWARDS = (
     "_+{tag} filler{{0,2}} is|already filler|is|already|i{{0,3}} arranged",
     "_+{tag} arranged (?= stop|comma|so / $)",
 )
+_BEFOREHAND = (
+    "( tells|already / aux ) arranged my|the|a [ hotel|flight|car!own_room ]",
+    "my own [ hotel!own_room ]",
+)
 
 
 def mark_refusals(text: Text, *tags: str) -> None:
@@ -22,9 +26,13 @@ def mark_refusals(text: Text, *tags: str) -> None:
         for match in text.find(pattern.format(tag="|".join(tags))):
             text.tag(match.tokens[:1], refused=True)
             text.tag(match.tokens[1:], used=True, spent=True)
+    for pattern in _BEFOREHAND if {"hotel", "flight", "car"} & {*tags} else ():
+        text.mark(pattern, refused=True)
     previous = None
     for token in text.tagged(*tags):
-        if is_negated(text, token) or (previous and _continues_refusal(text, previous, token)):
+        if is_negated(text, token) or (
+            previous and _continues_refusal(text, previous, token, tags)
+        ):
             text.tag([token], refused=True)
         previous = token
 
@@ -44,7 +52,7 @@ def is_negated(text: Text, token: Token) -> bool:
     return negations % 2 == 1
 
 
-def _continues_refusal(text: Text, previous: Token, token: Token) -> bool:
+def _continues_refusal(text: Text, previous: Token, token: Token, tags: tuple[str, ...]) -> bool:
     """A comma joins a list only if "or" follows: "not United, Delta" asks for Delta."""
     gap = text.between(previous, token)
     joints = [joint for joint in gap if not joint.has("the", "a", "on", "via", "with", "of")]
@@ -52,7 +60,8 @@ def _continues_refusal(text: Text, previous: Token, token: Token) -> bool:
         return False
     following = text.after(token, ("stop",))[:4]
     if "comma" in joints[-1]:
-        return len(joints) == 1 and bool(first_with(following, "or"))
+        goes_on = first_with(following[:2], "or") or first_with(following[:2], *tags)
+        return len(joints) == 1 and bool(goes_on and first_with(following, "or"))
     ends = not first_with(text.after(token)[:2], "is", "want", "please", "only")
     is_alike = bool(previous.tags.keys() & token.tags.keys() & _LISTED)
     return joints[-1].has("or") or (joints[-1].has("and") and ends and is_alike)

@@ -24,8 +24,12 @@ _PARTS = (
     ("stopover", f"stopover in|at? {_PLACE}"),
     ("passing", f"via in|at|the? {_PLACE}"),
     ("aside", f"the|my person|companion|someone is? from|in {_PLACE} (?! arrow|to|go|fly)"),
+    ("aside", f"stop someone from|in {_PLACE} (?! arrow|to|go|fly)"),
+    ("aside", f"part_aside and {_PLACE}"),
     ("aside", f"the|my|a {_PLACE} person|companion|someone"),
     ("whereabouts", f"from the|my {_PLACE} unknown|venue|background"),
+    ("whereabouts", f"from the|my? unknown|venue|background{{1,2}} in {_PLACE}"),
+    ("destination", f"go|fly to the|my|a? unknown|venue|background{{1,2}} in {_PLACE}"),
     ("origin", f"home is {_PLACE}"),
     ("overland", f"place _!stop|place{{0,14}} overland _!stop|comma|place|from{{0,4}} to {_PLACE}"),
     ("location", f"occasion|venue|background from+of {_PLACE} (?! arrow|to)"),
@@ -54,6 +58,7 @@ _PARTS = (
     ("destination", f"to|arrow {_SKIP} {_PLACE}"),
     ("origin", f"{_PLACE} ( arrow|to the? place / to the? venue|unknown )"),
     ("origin", f"{_PLACE} date? place"),
+    ("origin", f"place _!place{{1,20}} sign {_PLACE} comma? out!fly on? date"),
     ("origin", f"^ {_PLACE} and? arrive"),
     ("destination", f"part_origin and? {_PLACE}"),
     ("location", f"in|at|near|for|around {_SKIP} {_PLACE}"),
@@ -101,6 +106,9 @@ def find_mentions(text: Text, dialogue: Dialogue) -> list[Mention]:
         _start_by_going_home(text)
     for part, pattern in _PARTS:
         text.mark(pattern, part=part, **{f"part_{part}": True})
+    for match in text.find("a [ back ] from part_origin"):
+        text.untag(match.tokens, "back")
+        text.tag(match.tokens, round_trip=True)
     if not (dialogue.visits or text.tagged(*(f"part_{part}" for part in GOALS))):
         # With nowhere else to go, "the customer in Omaha" is the goal.
         text.tag(text.tagged("part_aside")[:1], part="location", part_location=True)
@@ -113,9 +121,37 @@ def find_mentions(text: Text, dialogue: Dialogue) -> list[Mention]:
     part = "origin" if goes_on else "location"
     text.tag(text.tagged("part_whereabouts"), part=part, is_there=True, **{f"part_{part}": True})
     language = text.language.code
-    return [
+    mentions = [
         Mention(token, look_up(token["place"], language=language)) for token in text.tagged("place")
     ]
+    _settle_two_origins(text, mentions)
+    _mark_homecomings(text, mentions, dialogue)
+    return mentions
+
+
+def _settle_two_origins(text: Text, mentions: list[Mention]) -> None:
+    """In "the store is opening in Boise, I fly from Phoenix", the "from" is the surer sign."""
+    origins = [mention.token for mention in mentions if mention.part == "origin"]
+    if len(origins) == 2 and not any(one.part in GOALS and not one.found.area for one in mentions):
+        first, second = (first_with(text.before(token)[:2], "from", "leave") for token in origins)
+        if second and not first and not first_with(text.between(*origins), "correction"):
+            text.untag(origins[:1], "part_origin")
+            text.tag(origins[:1], part="destination", part_destination=True)
+
+
+def _mark_homecomings(text: Text, mentions: list[Mention], held: Dialogue) -> None:
+    """To be at the origin by some time is to be back."""
+    origin = next((mention for mention in mentions if mention.part == "origin"), None)
+    for mention in mentions:
+        is_home = mention.repeats(origin) if origin else mention.means(held.request.origin)
+        has_gone = held.visits or (origin and origin.token.index < mention.token.index)
+        if (
+            is_home
+            and has_gone
+            and mention.part in GOALS
+            and first_with(text.around(mention.token), "time")
+        ):
+            text.tag([mention.token], part="home", back=True, used=True)
 
 
 def _start_by_going_home(text: Text) -> None:
@@ -152,6 +188,10 @@ def avoided_airports(text: Text, mentions: list[Mention], held: Dialogue) -> Ite
             [*lead, mention.token], "via", "avoid", "code"
         )
         is_an_end = any(end and mention.means(end) and end.settled for end in ends)
+        is_an_end = is_an_end or any(
+            other.part in ("origin", "destination") and other.found.certain == either[0]
+            for other in mentions
+        )
         if names_airport and not (is_an_end and len(mentions) > 1):
             text.tag([mention.token], part="avoided", used=True)
             for code in (code for place in either if place for code in place.airports):
@@ -198,9 +238,20 @@ def read_ends(
             fields["return_to"] = mention
         elif mention.part in ("replaced", "refused"):
             fields["instead_of"] = mention
-    named = {field: mention for field, mention in fields.items() if mention}
+    named = {field: _most_exact(mention, mentions) for field, mention in fields.items() if mention}
     text.use(*(other.token for other in mentions if any(map(other.repeats, named.values()))))
     return {field: mention.name for field, mention in named.items()}
+
+
+def _most_exact(mention: Mention, mentions: list[Mention]) -> Mention:
+    """In "a meeting in London on Friday, Heathrow", the airport says more than the city."""
+    city = mention.found.certain
+    if city is None or city.settled:
+        return mention
+    airports = (other for other in mentions if other.part in GOALS and other.means(city))
+    return next(
+        (one for one in airports if one.found.certain and one.found.certain.settled), mention
+    )
 
 
 def read_region(text: Text, mentions: list[Mention], origin: Mention | None) -> dict[str, Any]:

@@ -37,6 +37,8 @@ class Schedule:
         ends = range_ends(text)
         dates = [token for token in text.tagged("date") if not token.has("of_stop", "range_end")]
         for token in dates:
+            if self._points_back(token):
+                continue
             role, last = self._role(token, is_range=token in ends), ends.get(token)
             if role is None:
                 text.untag([token, last or token], "used")
@@ -50,6 +52,8 @@ class Schedule:
         return self._settled()
 
     def _assign(self, role: str, token: Token) -> None:
+        if (displaced := self.days.get(role)) and "uncued" in displaced:
+            self.text.untag([displaced], "used", "role", "role_end", "alone")
         self.days[role] = token
         if role in ("first", "last"):
             self.text.tag([token], occasion_day=True)
@@ -58,6 +62,20 @@ class Schedule:
             self.text.tag([token], role=side, **{f"role_{side}": True})
             # A later clause goes on about the return only if that was named by itself.
             self.text.tag([] if token.has("range_end", "relative") else [token], alone=True)
+
+    def _points_back(self, token: Token) -> bool:
+        """Before any start, the "that day" of "I can fly that day" makes the last named day one."""
+        named = [day for day in self.text.tagged("date") if day.index < token.index]
+        is_same = token["date"].relative_to == "start" and not token["date"].plus_days
+        if not (is_same and named) or self.days.keys() & {*_STARTS, "first"} or self.is_dated:
+            return False
+        if self._cue(token) == "back":
+            return False
+        self.days = {role: day for role, day in self.days.items() if day is not named[-1]}
+        self.text.untag(named[-1:], "role_end")
+        self.text.tag([named[-1], token], role="start", role_start=True, used=True)
+        self.days["depart_date"] = named[-1]
+        return True
 
     def _role(self, token: Token, *, is_range: bool) -> str | None:
         text, day = self.text, token["date"]
@@ -85,6 +103,16 @@ class Schedule:
             return "first" if "first" not in self.days and day.month else None
         if cue in (None, "go") and not self.days and self._is_counted_from(token):
             return "first"
+        if started == "date" and cue != "back" and self._leads_up_to(self.days["date"], token):
+            self.text.untag([self.days["date"]], "role", "role_start", "alone")
+            self._assign("first", self.days.pop("date"))
+            return "depart_date"
+        if (
+            day.relative_to == "start"
+            and not (self.days or self.is_dated)
+            and self._has_later(token)
+        ):
+            return "return_date"
         if day.relative_to == "event" and cue not in ("back", "check_in", "check_out", "hotel"):
             return "depart_date" if day.plus_days < 0 else "return_date"
         return self._by_cue(cue, token, started)
@@ -120,8 +148,9 @@ class Schedule:
     def _second(self, cue: str | None, token: Token, started: str) -> str | None:
         """A day after the start ends the trip, unless other words stand between them."""
         end = _END_OF.get(started, "return_date")
-        if end in self.days:
+        if end in self.days and not (cue and "uncued" in self.days[end]):
             return None
+        self.text.tag([] if cue else [token], uncued=True)
         lead = self.text.between(self.previous or token, token)
         strangers = [
             word for word in lead if word.has("unknown", "background", "need", "companion")
@@ -154,6 +183,8 @@ class Schedule:
         text = self.text
         clause = text.around(token, (*CLAUSE, "colon")) or text.around(token)
         has_later = self._has_later(token)
+        if has_later and (_is_past(token["date"]) or self._is_a_companions(token)):
+            return True
         counts_days = token["date"].days_ahead == 0 and token["date"].plus_days
         if counts_days and any("range_end" in other for other in text.tagged("date")):
             return True  # "Three cities in seven days, 3 to 9 May".
@@ -176,7 +207,25 @@ class Schedule:
         return bool(self.days["arrive_date"]["date"].relative_to or "first" in self.days)
 
     def _has_later(self, token: Token) -> bool:
-        return any(later.index > token.index for later in self.text.tagged("date"))
+        later = (other["date"] for other in self.text.tagged("date") if other.index > token.index)
+        return any(day.relative_to != "start" or day.plus_days for day in later)
+
+    def _is_a_companions(self, token: Token) -> bool:
+        """In "my boss is flying on the 11th, I need to go on the 12th", the first day is."""
+        told = self.text.find("my companion is _!stop|comma|i|self{0,6} [ date ]")
+        asked = self.text.find("i want _!stop|comma|back{0,8} [ date ]")
+        is_followed = any(match.tokens[0].index > token.index for match in asked)
+        return is_followed and any(token in match.tokens for match in told)
+
+    def _leads_up_to(self, earlier: Token, token: Token) -> bool:
+        """In "it berths on the 6th, so I travel on the 5th" the first day is the appointment's."""
+        first, day = earlier["date"], token["date"]
+        if first.day and day.day:
+            return day.month in (None, first.month) and 0 < first.day - day.day <= 3
+        has_origin = [
+            first_with(self.text.around(one, SENTENCE), "part_origin") for one in (earlier, token)
+        ]
+        return not has_origin[0] and bool(has_origin[1]) and not day.relative_to
 
     def _names_a_day(self, token: Token) -> bool:
         """The month of "in March, on the 5th" only says where to look."""
@@ -210,6 +259,10 @@ class Schedule:
         tonight = any(day.tags.get("daypart") == "night" and "offset" in day for day in earlier)
         following = first_with(self.text.after(token)[:1], "unit_night")
         return bool(following or tonight or first_with(earlier, "nights_of"))
+
+
+def _is_past(day: Day) -> bool:
+    return (day.days_ahead or 0) < 0 or (day.period is not None and day.which == "last")
 
 
 def range_ends(text: Text) -> dict[Token, Token]:

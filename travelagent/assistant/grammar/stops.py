@@ -55,10 +55,24 @@ class Tour:
             if mention.part not in GOALS or is_home or (goals and any(map(mention.repeats, away))):
                 continue
             gap = self.text.between(goals[-1].token, mention.token) if goals else []
-            if len(gap) < 8 and first_with(gap, "correction") and not first_with(gap, "then"):
+            if goals and not first_with(gap, "then") and self._replaces(mention, goals[-1], gap):
                 self.text.use(goals.pop().token)
             goals.append(mention)
-        return goals
+        # A route such as "Cardiff to Glasgow" outranks a city that was only spoken of before it.
+        routes = self.text.find("( ^ / _!then ) from? [ part_origin ] arrow|to part_destination")
+        start = routes[0].tokens[0].index if routes else 0
+        return (
+            [goal for goal in goals if goal.token.index > start or goal.part == "destination"]
+            if routes
+            else goals
+        )
+
+    def _replaces(self, new: Mention, old: Mention, gap: list[Token]) -> bool:
+        if len(gap) < 8 and first_with(gap, "correction"):
+            return True
+        was = first_with(self.text.before(old.token), "formerly")
+        instead = first_with(self.text.after(new.token)[:1], "instead", "now")
+        return bool(first_with(gap, "but") and (was or instead))
 
     def read(self, goals: list[Mention]) -> dict[str, Any] | None:
         """None if the message is about one city."""

@@ -26,6 +26,7 @@ _CLOCKS = (
     f"occasion|start|end _!stop|comma|date{{0,3}} maybe_at dash? [ {_HOUR} ] {_BARE}",
     f"occasion _!stop|comma{{0,5}} from|is|between [ {_HOUR} ] through|and hour {_BARE}",
     f"time through|and the? [ {_HOUR} ] {_BARE}",
+    "[ dotted_clock ] start|occasion",
 )
 PARTS_OF_DAY: dict[str | None, tuple[time | None, time | None]] = {
     "dawn": (None, time(9)),
@@ -92,15 +93,18 @@ def read_times(text: Text) -> dict[str, Any]:
     ranges = {
         match.tokens[0]: match.tokens[-1] for match in text.find("time through|and the? time")
     }
+    text.mark("[ time ] _!stop{0,6} not filler? fly|leave|go then", engaged=True)
     for token in text.tagged("time"):
         if "used" in token:
             continue
         last, subject = ranges.get(token), _subject(text, token)
-        if subject.has("occasion", "start", "end"):
+        is_ruled_out = "engaged" in token or (is_negated(text, token) and not _side(text, token))
+        is_appointment = subject.has("occasion", "start", "end") or _is_a_meeting(text, token)
+        if is_appointment and "engaged" not in token:
             found |= _of_appointment(token, last, ends="end" in subject)
-        elif subject.has(*_ELSE):
+        elif subject.has(*_ELSE) and "engaged" not in token:
             continue
-        elif is_negated(text, token) and not _side(text, token):
+        elif is_ruled_out:
             refused = Wish(words=text.quote(token), field="avoided_departures")
             direction = direction_of(text, token) or "outbound"
             found["wishes"].append(
@@ -114,6 +118,12 @@ def read_times(text: Text) -> dict[str, Any]:
 
 def _subject(text: Text, token: Token) -> Token:
     """The word that says what happens at a time. The token itself, if there is none."""
+    if first_with(text.after(token)[:1], "in", "at") and first_with(
+        text.after(token)[1:2], "place"
+    ):
+        lead = text.before(token)
+        if not first_with(lead, *_ELSE, "leave"):
+            return Token(token.start, token.end, token.text, {"arrive": True})
     following = [word for word in text.after(token)[:3] if not word.has("time", "through")][:2]
     named_after = first_with(following[:1], "occasion", "start", "end", "flight", "rail", "arrive")
     in_clause = first_with(text.before(token), *_EVENTS, *_ELSE)
@@ -125,6 +135,21 @@ def _subject(text: Text, token: Token) -> Token:
     if verb_after and in_clause and not in_clause.has("back", "out", "fly", "go", "flight"):
         verb_after = None
     return named_after or verb_after or in_clause or earlier or token
+
+
+def _is_a_meeting(text: Text, token: Token) -> bool:
+    """As in "for a 2pm", and in "he testifies at 2": what happens then is no journey."""
+    lead, rest = text.before(token), text.after(token)
+    if first_with(
+        [*lead, *rest[:1]], "fly", "flight", "rail", "leave", "back", "out", "need", "hotel"
+    ):
+        return False
+    if len(lead) > 1 and "a" in lead[0] and "for" in lead[1]:
+        return True
+    is_told = first_with(lead[1:4], "unknown", "it") and not first_with(
+        lead, "used", "arrive", "go"
+    )
+    return bool(first_with(lead[:1], "at") and is_told)
 
 
 def _of_appointment(token: Token, last: Token | None, *, ends: bool) -> dict[str, time]:
@@ -144,10 +169,11 @@ def _side(text: Text, token: Token) -> str | None:
     cue = first_with(lead[:1], "before", "after", "by", "since", "through")
     if trailing := first_with(text.after(token, SENTENCE)[:1], "or_later", "or_earlier"):
         return "after" if "or_later" in trailing else "before"
-    if cue is None or ("to" in cue and "by" not in cue):
+    if cue is None or ("to" in cue and not cue.has("by", "after")):
         extreme = first_with(lead[:3], "or_later", "or_earlier")
         return None if extreme is None else "after" if "or_later" in extreme else "before"
-    return "after" if cue.has("after", "since") != is_negated(text, cue) else "before"
+    negated = sum("not" in word for word in text.before(cue)[:6]) % 2 == 1
+    return "after" if cue.has("after", "since") != negated else "before"
 
 
 def _limit(text: Text, token: Token, last: Token | None, subject: Token) -> TimeLimit:

@@ -28,6 +28,7 @@ _BY_AIR = "on|with|by|fly|prefer|not|via|take|flight"
 _LISTED = (
     f"[ {_CARRIER}!harmless|famous ] or|and|comma carried|carrier!harmless",
     f"carried or|and|comma|not{{1,2}} [ {_CARRIER}!harmless|famous ] (?! background|food)",
+    f"carried or [ {_CARRIER} ] ( prefer|sign / $ )",
 )
 _CARRIERS = (
     "sure_carrier!used",
@@ -43,6 +44,7 @@ _CARRIERS = (
     f"""( ^ / stop|comma|colon|slash|dash|date ) [ {_CARRIER}!harmless|famous|area ] (
         sign|cabin|prefer|is|seat|nonstop|refundable|if / $ )""",
     f"( ^ / stop|comma ) [ {_CARRIER}+area ] prefer|if|please",
+    f"^ [ {_CARRIER}!harmless ] also|please? $",
     f"only [ {_CARRIER}!harmless|famous ] ( sign|please / $ )",
     f"[ {_CARRIER}+unknown+capital!name|area|carrier_code ] ( sign|correction|lower / $ )",
 )
@@ -61,6 +63,12 @@ def find_airlines(text: Text) -> None:
     text.untag(text.tagged("cuisines"), "carrier", "sure_carrier", "name", "famous")
     for pattern in (*_CARRIERS, *_LISTED):
         text.mark(pattern, carried=True)
+    # "Delta lost my bag" asks for no airline.
+    for match in text.find(
+        "( ^ / _!on|with|not|or ) [ carried ] tells!prefer|is|fine|arranged|carried"
+    ):
+        text.untag(match.tokens, "carried")
+        text.tag(match.tokens, need=True)
     text.untag(text.tagged("carried"), "name", "code", "famous", "area", "unknown", "tells")
     for pattern in _FIRST_CLASS:
         text.rewrite(pattern, lambda match: {"cabin": "first"})
@@ -154,13 +162,17 @@ def read_services(text: Text) -> dict[str, Any]:
     if text.find("only want|the|a|i{0,3} flight (?! date|on|from|to) / flight dash? only"):
         flight, hotel = True, hotel or False
     alone = """only want|the|a|i{0,3} hotel (?! that|with|from|for|date / in that) / ( ^ /
-        sign|harmless|date|place ) hotel dash? only (?! from|for|date|until|on)"""
+        sign|harmless|date|place ) hotel dash? only (?! from|for|date|until|on|start|want)"""
     if text.find(alone) and hotel and not (flight and flights[-1].index > hotels[-1].index):
         flight = False
+    if hotel is None and text.tagged("needs_bed"):
+        hotel = True
     if text.take("own_bed") and not hotel:
         hotel = False
-    if text.take("own_way") and not flight:
+    if text.take("own_way") and not (flight or text.tagged("part_return_from")):
         flight = False
+    if flight is False and hotel is False and text.tagged("rail"):
+        flight = None  # Only the journey is wanted, and the reply says that no trains are sold.
     if flight is None and hotel is None and text.tagged("ticket", "airline_word"):
         flight = True
     refuses_to_fly = any(
@@ -183,7 +195,7 @@ def _is_flying_as_such(text: Text, token: Token) -> bool:
         first_with(lead[:2], "time", "daypart", "stopping", "red_eye")
         or (first_with(lead[:1], "that") and not token.text.endswith("s"))
         or first_with(rest[:3], *_SINGLING_OUT)
-        or first_with(text.after(token, ())[:1], "question_mark")
+        or first_with(text.after(token, ())[:1], "question_mark", "then")
     )
 
 
@@ -200,7 +212,7 @@ def read_journey(text: Text) -> dict[str, Any]:
     backs = [
         token
         for token in text.tagged("back")
-        if "home" not in token or text.tagged("go", "fly", "then")
+        if "home" not in token or " " in token.text or text.tagged("go", "fly", "then")
     ]
     if no_return := [
         token

@@ -16,16 +16,21 @@ from travelagent.domain.airlines import airline_name
 from travelagent.domain.places import can_name, find_city, look_up
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_MOST_WORDS = 6
 _SCALES = (1, 100, 1000, 100_000, 1_000_000)
 
 
-def name_of_place(entry: PlaceEntry) -> tuple[str, bool]:
+def name_of_place(entry: PlaceEntry, tokens: list[Token]) -> tuple[str, bool]:
     """A name for the gazetteer, and whether the traveler's words can mean that place."""
     city = f"{entry.city}, {entry.region}" if entry.region else entry.city
     found = find_city(entry.airport or city, entry.country) or find_city(entry.city, entry.country)
     if not found:
         return entry.words, True  # Unknown, unless the gazetteer knows the words themselves.
-    is_borne_out = any(can_name(entry.words, place) for place in found.places)
+    # The words may say more than the name: "not via Pearson".
+    words = [entry.words, *(token.text for token in tokens if token.has("name", "unknown"))]
+    is_borne_out = any(
+        can_name(word, place) for word in words[:_MOST_WORDS] for place in found.places
+    )
     if not found.certain:
         return f"{entry.city}, {entry.country}", is_borne_out
     place = found.certain

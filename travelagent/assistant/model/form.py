@@ -17,9 +17,9 @@ only what this message says, and after a correction only the corrected value. Yo
 the trip holds so far, and any question that the message answers. Do not repeat what is held.
 
 Places: give the city's usual English name and its country's ISO code. Give `region` (a state) \
-only if the message settles it, and `airport` only if it names one airport. Several cities to \
-visit are several destinations, in order. Where someone is now is the origin only if they travel \
-from there. A street, venue or district is no place: it is a `near` wish.
+only if the message settles it, and `airport` (an IATA code) only if it names one airport. \
+Several cities to visit are several destinations, in order. Where someone is now is the origin \
+only if they travel from there. A street, venue or district is no place: it is a `near` wish.
 
 Days: give the parts that are stated, and never calculate a date. "Next Friday" is weekday friday, \
 week next. "Tomorrow" is counted_from today, offset 1. "Back the same day" is counted_from \

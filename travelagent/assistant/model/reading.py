@@ -119,7 +119,8 @@ class FormReading:
         visits = sum(entry.role == "destination" for entry in self.form.places)
         for entry in self.form.places:
             self.text.use(*self._tokens(entry.words))
-            name, is_borne_out = checks.name_of_place(entry)
+            spare = self._tokens(entry.words) if entry.role in ("avoid", "drop") else []
+            name, is_borne_out = checks.name_of_place(entry, spare)
             self.failed += [] if is_borne_out else [entry.role]
             if entry.role == "avoid":
                 place = look_up(name).certain
@@ -130,6 +131,8 @@ class FormReading:
                     ]
                 else:
                     self.text.untag(self._tokens(entry.words), "used")
+            elif entry.role == "drop" and visits == 1:
+                self.fields["instead_of"] = name
             elif entry.role in ("add", "drop") or (entry.role == "destination" and visits > 1):
                 days = (
                     day for day in self.form.days if day.role == "stop" and day.city == entry.city
@@ -182,6 +185,8 @@ class FormReading:
     def _read_day(self, entry: DayEntry) -> None:
         if entry.role in _DAY_FIELDS:
             self.fields[_DAY_FIELDS[entry.role]] = self._day(entry)
+            if entry.role == "return":
+                self.fields.setdefault("round_trip", True)
         elif entry.role != "stop":
             self.occasion["first" if entry.role == "event_start" else "last"] = self._day(entry)
 

@@ -239,7 +239,8 @@ def _commit(
         draft.set(**{pair.end: end})
     elif first and held_end and pair.problem(first, held_end):
         # The start has moved past the end, which is asked for again.
-        draft.set(**{pair.end: None})
+        # A day trip stays one.
+        draft.set(**{pair.end: first if held_start == held_end else None})
 
 
 def _with_length(
