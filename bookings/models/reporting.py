@@ -76,6 +76,7 @@ class PresenceFact(models.Model):
         ROOM = "room", _("At a hotel")
         BETWEEN = "between", _("Between flights")
         LANDED = "landed", _("No flight onward")
+        STRANDED = "stranded", _("No flight out")
 
     booking = models.ForeignKey(Booking, models.CASCADE, related_name="presence_facts")
     traveler = models.ForeignKey(

@@ -13,10 +13,11 @@ from bookings.decisions.snapshot import BOUGHT
 from bookings.engine.unit_of_work import locked
 from bookings.models import AttemptFact, Booking, PresenceFact, PurchaseFact, Reservation
 from bookings.reporting import fares, presence
+from bookings.summary.timeline import timeline_of
 from policy.engine import strictest
 from travelagent.accounts.models import User
 from travelagent.domain.money import Money
-from travelagent.domain.offers import FlightOffer, HotelOffer, Slice
+from travelagent.domain.offers import FlightOffer, HotelOffer, Segment, Slice
 from travelagent.domain.seats import Seats, seats_of
 from travelagent.suppliers.protocols import Status
 
@@ -199,7 +200,11 @@ def _presences(booking: Booking, reservations: Sequence[Reservation]) -> Iterato
         journeys = [journey for part in parts for journey in _journeys(part)]
         stays = (part.offer for part in parts if part.shown_seats is not Seats.NONE)
         rooms = [stay for stay in stays if isinstance(stay, HotelOffer)]
-        for day, there in presence.days_away(journeys, rooms, home=home).items():
+        if cancelled := _first_cancelled(reservations, traveler):
+            days = presence.days_until_stopped(journeys, rooms, cancelled, home=home)
+        else:
+            days = presence.days_away(journeys, rooms, home=home)
+        for day, there in days.items():
             yield PresenceFact(
                 booking=booking,
                 traveler_id=traveler,
@@ -210,6 +215,13 @@ def _presences(booking: Booking, reservations: Sequence[Reservation]) -> Iterato
                 countries=_storable(" ".join(sorted(there.countries))),
                 detail=_storable(there.detail),
             )
+
+
+def _first_cancelled(reservations: Sequence[Reservation], traveler: int) -> Segment | None:
+    """Of the flights that nothing has replaced. A ticket that is wholly gone may be half flown."""
+    journeys = timeline_of(reservations, traveler).journeys
+    lost = (way for way in journeys if way.lost and way.ticket.is_live)
+    return next((way.lost[0] for way in lost if way.flights not in _journeys(way.ticket)), None)
 
 
 def _journeys(part: Reservation) -> list[Slice]:

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from bookings.models import PresenceFact
 from travelagent.domain.airports import find_airport
-from travelagent.domain.offers import HotelOffer, Slice
+from travelagent.domain.offers import HotelOffer, Segment, Slice
 
 Basis = PresenceFact.Basis
 
@@ -52,6 +52,24 @@ def days_away(
         countries = _countries(*(code for leg in legs for code in (leg.origin, leg.destination)))
         days[day] = Presence(Basis.FLIGHT, day, route, countries, "; ".join(filter(None, details)))
     return days
+
+
+def days_until_stopped(
+    journeys: Sequence[Slice], rooms: Sequence[HotelOffer], cancelled: Segment, *, home: str
+) -> dict[date, Presence]:
+    """As `days_away`, for someone who gets no further than a cancelled flight.
+
+    If it is their first, they are listed where it leaves from, for as long as the trip would last.
+    """
+    day = cancelled.departs_at.date()
+    if flown := [way for way in journeys if way.first.departs_at < cancelled.departs_at]:
+        return days_away(flown, [room for room in rooms if room.check_in < day], home=home)
+    last = max([day, *map(_lands, journeys), *(room.check_out for room in rooms)])
+    origin = cancelled.origin
+    detail = f"{cancelled.flight} to {cancelled.destination} is cancelled"
+    there = Presence(Basis.STRANDED, day, _place(origin), _countries(origin), detail)
+    earlier = days_away([], [room for room in rooms if room.check_out <= day], home=home)
+    return earlier | dict.fromkeys(_days(day, last), there)
 
 
 def _on_the_ground(journeys: Sequence[Slice], returns: bool) -> Iterator[tuple[date, Presence]]:

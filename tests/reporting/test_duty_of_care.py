@@ -5,8 +5,8 @@ import pytest
 from audit.models import Event
 from bookings.models import Notice
 from bookings.services import duty_of_care
-from tests.bookings.disruptions import disrupt
-from tests.reporting.reading import REPORT, signed_in, table
+from tests.bookings.disruptions import disrupt, take
+from tests.reporting.reading import REPORT, signed_in, table, who_is_where
 from tests.web.pages import Visitor, link
 from tests.world import NEEDS_APPROVAL
 
@@ -74,3 +74,14 @@ def test_those_shown_are_emailed_once_and_within_the_limits(world, trips, monkey
     assert "Avoid the &lt;b&gt;Tube" in sent.get().html
     event = Event.objects.get(type="report.mailed").payload
     assert (event["actor"], event["people"]) == (world.people["travel_manager"].pk, 1)
+
+
+@pytest.mark.parametrize("room", ["refundable", None])
+def test_someone_whose_way_out_is_cancelled_is_listed_where_it_leaves_from(world, room):
+    trip = world.booked(room=room)
+    disrupt(trip, cancelled=True)
+    for day in ("2027-02-09", "2027-02-11"):
+        (row,) = table(world, "whereabouts", on=day)
+        assert (row[1], row[2], row[4]) == ("Chicago, US", "No flight out", "Flight cancelled")
+    take(trip)
+    assert who_is_where(world, "2027-02-11")["Demo Traveler"][0] == "San Francisco, US"
