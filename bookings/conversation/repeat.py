@@ -5,13 +5,14 @@ from datetime import date, timedelta
 from django.db.models import Min, Q
 
 from bookings.conversation import collect
+from bookings.core import appointments
 from bookings.core.states import DesiredState, Kind, State
 from bookings.messaging.replies import say
 from bookings.models import Booking
 from bookings.summary.trip import TripSummary
 from travelagent.assistant import review, shift_dates
 from travelagent.domain.offers import FlightOffer
-from travelagent.domain.trips import TimeWindow, TripKind, TripRequest
+from travelagent.domain.trips import TripKind, TripRequest
 
 WEEK = timedelta(weeks=1)
 REPEATABLE = (State.CONFIRMED, State.SETTLED, State.CANCELLED)
@@ -69,7 +70,8 @@ def _as_traveled(summary: TripSummary) -> TripRequest:
     """With the days as they were changed, and without what held for that occasion alone."""
     request = summary.booking.request if summary.outline.has_gaps else summary.outline.route
     if request.appointment:
-        request = request.replace(outbound_times=TimeWindow(), return_times=TimeWindow())
+        own = appointments.without_limits(summary.booking.request)
+        request = request.replace(outbound_times=own.outbound_times, return_times=own.return_times)
     # Cuisines and house rules are never applied, and may be a fellow traveler's private words.
     request = request.replace(appointment=None, passengers=None, cuisines=(), house_rules=())
     for part in () if request.stops else summary.outlined:
