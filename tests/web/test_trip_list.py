@@ -10,6 +10,7 @@ from bookings import tasks
 from bookings.conversation import repeat
 from bookings.engine.unit_of_work import locked
 from bookings.models import Booking
+from bookings.services.drafts import close_expired
 from tests.web.pages import BOTH, Page, Visitor, url_of
 from tests.world import FLIGHT_ONLY, RETURN_TRIP, Trip
 from travelagent.accounts.models import User
@@ -193,3 +194,10 @@ def test_same_as_last_week_takes_last_weeks_trip_and_any_new_days(world, stated,
     request = trip.row.request
     assert (request.destination.code, request.depart_date, request.return_date) == ("SFO", *days)
     assert "as on Tue 9 Feb 2027" in trip.last_words
+
+
+def test_a_draft_that_waits_for_a_person_is_a_draft_and_does_not_expire(world):
+    trip = world.offered().say("I need a person")
+    skip(world, 15)
+    close_expired()
+    assert sections(Visitor(world.people["traveler"]).open("/")) == [("Drafts", [url_of(trip)])]
