@@ -9,6 +9,7 @@ from bookings.core.states import BUYING, State
 from bookings.engine.unit_of_work import audit, audit_decision
 from bookings.messaging.replies import line_break, personal_line_break, say, show
 from bookings.models import Booking, Button, FaqEntry
+from bookings.quotes import loyalty
 from bookings.saga import outcomes
 from bookings.shopping.plans.showing import shown_plans
 from bookings.shopping.plans.slots import places_of
@@ -16,6 +17,7 @@ from bookings.summary.trip import TripSummary
 from policy.selectors import published_policy
 from travelagent.assistant import ShownOption, questions
 from travelagent.assistant.choosing import pick_options
+from travelagent.domain.airports import find_airport
 from travelagent.domain.spelling import name_key
 
 MAX_TRIPS_LISTED = 5
@@ -146,6 +148,8 @@ def _from_trips(booking: Booking, question: str) -> list[Source]:
         ]
     if booking.request.destination is None:
         return _from_other_trips(booking, question)
+    if questions.asks_about_loyalty(question):
+        return _about_loyalty(booking)
     summary, question = TripSummary(booking), _without_own_places(booking, question)
     if questions.asks_for_reference(question) and not summary.is_booked:
         if booking.state in BUYING and any(part.exists for part in summary.parts):
@@ -163,9 +167,28 @@ def _from_trips(booking: Booking, question: str) -> list[Source]:
 
 
 def _without_own_places(trip: Booking, question: str) -> str:
-    places = filter(None, (trip.request.origin, *places_of(trip.request)))
+    places = list(filter(None, (trip.request.origin, *places_of(trip.request))))
     names = [name for place in places for name in (place.city, *place.airports)]
+    airports = filter(None, (find_airport(code) for place in places for code in place.airports))
+    offers = [part.offer for part in trip.trip_parts() if part.offer and part.is_live]
+    offers += [line.offer for line in trip.quote.lines] if trip.quote else []
+    airlines = [offer.vendor for offer in offers if offer.journeys]
+    # Airports come first, since "at Boston Logan" begins with its city.
+    question = questions.without_names(question, [*(port.name for port in airports), *airlines])
     return questions.without_places(question, names)
+
+
+def _about_loyalty(booking: Booking) -> list[Source]:
+    none = "The record shows no airline loyalty number for this trip."
+    rooms = ["Give a hotel’s loyalty number at check-in."] if booking.request.wants_hotel else []
+    return [
+        Source(
+            f"The loyalty numbers of {person}",
+            [*(list(loyalty.sentences(booking, person)) or [none]), *rooms],
+            is_personal=True,
+        )
+        for person in booking.party
+    ]
 
 
 def _unchosen(booking: Booking, question: str) -> list[Source]:

@@ -1,4 +1,4 @@
-"""What becomes of a traveler's accessibility needs and hotel numbers on this trip.
+"""What becomes of a traveler's accessibility needs and loyalty numbers on this trip.
 
 These sentences are worked out for each reader, and are in no quote, message or audit event: an
 approver must not learn even that there are needs.
@@ -13,6 +13,7 @@ from bookings.core.states import State
 from bookings.engine.access import may_act_for
 from bookings.models import Booking
 from bookings.providers import gateway
+from bookings.quotes import loyalty
 from travelagent.accounts.models import User
 from travelagent.domain.offers import AnyOffer
 from travelagent.domain.people import Documents
@@ -23,12 +24,14 @@ def reminders_for(booking: Booking, viewer: User) -> list[str]:
     found = []
     for person in booking.party:
         held = person.readable_documents or Documents()
-        if not (held.needs or held.hotel_loyalty) or not may_act_for(viewer, [person]):
+        has_any = held.needs or held.loyalty or held.hotel_loyalty
+        if not has_any or not may_act_for(viewer, [person]):
             continue
         opening = "" if person == viewer else _("For %(name)s:") % {"name": person}
+        sentences = list(loyalty.sentences(booking, person))
         for offer, is_booked in _offers_of(booking, person):
-            sentences = _reminders(held, offer, is_booked=is_booked)
-            found += [f"{opening} {sentence}".strip() for sentence in sentences]
+            sentences += _reminders(held, offer, is_booked=is_booked)
+        found += [f"{opening} {sentence}".strip() for sentence in sentences]
     return list(dict.fromkeys(found))
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from django.utils import timezone
 
 from bookings.core import timing
-from bookings.core.products import COMPENSATIONS, PURCHASES
+from bookings.core.products import COMPENSATIONS, PRODUCTS, PURCHASES
 from bookings.core.states import DesiredState, StepStatus
 from bookings.decisions.actions import Send, verdict_of
 from bookings.decisions.doubt import took_effect
@@ -67,6 +67,7 @@ def grounds(snapshot: Snapshot, decided_at: datetime) -> dict[str, Any]:
 def _write(reservation: Reservation, send: Send, key: uuid.UUID) -> Write:
     exchanging = reservation.is_exchange and send.operation in PURCHASES
     acted_on = reservation.replaces if exchanging else reservation
+    passengers = _passengers(reservation) if send.operation in PURCHASES else ()
     return Write(
         operation=send.operation,
         key=str(key),
@@ -76,7 +77,8 @@ def _write(reservation: Reservation, send: Send, key: uuid.UUID) -> Write:
         amount=send.amount,
         credit=_credit_due(reservation),
         offer=reservation.offer,
-        passengers=_passengers(reservation) if send.operation in PURCHASES else (),
+        passengers=passengers,
+        programmes=_programmes(reservation, passengers),
         remark=_remark(reservation) if send.operation in PURCHASES else "",
         card=CompanyCard.current() if send.operation is Operation.AUTHORIZE else None,
         target=acted_on.record if acted_on else None,
@@ -88,6 +90,13 @@ def _credit_due(reservation: Reservation) -> Money | None:
     if reservation.agreed:
         return reservation.agreed.all_credit or None
     return reservation.record.paid_by_credit if reservation.record else None
+
+
+def _programmes(reservation: Reservation, passengers: tuple[Passenger, ...]) -> tuple[str, ...]:
+    if not (passengers and reservation.offer):
+        return ()
+    product, supplier = PRODUCTS[reservation.kind], gateway.supplier(reservation.supplier)
+    return product.programmes_sent(passengers[0].documents, reservation.offer, supplier)
 
 
 def _remark(reservation: Reservation) -> str:
@@ -115,6 +124,10 @@ def replay(booking: Booking, step: Step) -> Job[Any]:
         documents = traveler.documents
         passengers = (passenger.replace(documents=documents) for passenger in step.write.passengers)
         step.write = step.write.replace(passengers=tuple(passengers))
+        # Either send may be the one that lands, so only what both carry is known to be sent.
+        carried = _programmes(step.reservation, step.write.passengers)
+        both = tuple(code for code in step.write.programmes if code in carried)
+        step.write = step.write.replace(programmes=both)
     _mark_sent(step)
     return _job(step)
 

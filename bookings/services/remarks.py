@@ -17,6 +17,8 @@ from bookings.models import Booking, Quote
 from bookings.models.speech import DESK, Remark, remark_for
 from bookings.providers import gateway, registry
 from travelagent.accounts.models import User
+from travelagent.assistant import phrases, questions
+from travelagent.domain.trips import TripKind
 
 MAX_REMARKS = 20
 
@@ -52,7 +54,10 @@ def dismiss(booking_id: UUID, *, by: User, words: str) -> Booking:
 
 
 def recipients(booking: Booking, words: str) -> list[str]:
-    """The kinds of product whose booking can still carry the words, and then the travel desk."""
+    """The kinds of product whose booking can still carry the words, and the travel desk.
+
+    The desk comes last, unless the words are about a flight.
+    """
     kinds = [
         kind
         for kind, product in PRODUCTS.items()
@@ -63,6 +68,8 @@ def recipients(booking: Booking, words: str) -> list[str]:
             for supplier in registry.switched_on(kind)
         )
     ]
+    if phrases.kind_named(words) is TripKind.FLIGHT or questions.concerns_flying(words):
+        return sorted([DESK, *kinds], key=lambda to: to != DESK and PRODUCTS[to].is_lodging)
     return [*kinds, DESK]
 
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from travelagent.domain.airlines import find_airline
+from travelagent.domain.airlines import find_airline, longest_airline
 from travelagent.domain.places import look_up
 from travelagent.domain.spelling import fold
 
@@ -29,6 +29,12 @@ _REWRITES = (
     ),
     (r"(?:booking |confirmation )?references?|(?:record )?locators?|pnr|confirmation", "ref"),
     (r"unused tickets?", "credit"),
+    (
+        r"frequent (?:flyer|flier|traveler)|mileage ?plus|aadvantage|sky ?miles|true ?blue|"
+        r"rapid rewards|mileage plan|aeroplan|miles (?:and )?more|flying blue|executive club|"
+        r"avios|skywards|krisflyer|matmid|bonvoy|honors|world of hyatt|rewards|miles|points",
+        "loyalty",
+    ),
     (r"(?:the|my|our) plane (?=leave|land|depart|arrive|take)", "flight "),
     (r"(?<=my )(?:booking|reservation)|(?<=this )(?:booking|reservation)", "trip"),
     (r"(?:bag|baggage|luggage) allowance|(?:carry on|cabin|hand) (?:bags?|baggage|luggage)", "bag"),
@@ -96,6 +102,36 @@ _ASKS_FOR_A_FACT = re.compile(
 )
 _ABOUT_RULES = re.compile(r"\b(?:policy|rules?|allowed|permitted|can|may|must|should)\b")
 _BOOKED_NAME = re.compile(r"\b(?:what|which|whose|ticketed) name\b|\bname on\b")
+_IN_ENGLISH = {
+    "when do i fly": r"wann (?:fliege ich|fliegen wir|geht (?:mein|unser) flug)(?: ab| los)?|"
+    r"(?:quand|a quelle heure) (?:est ce que je (?:pars|decolle)|(?:part|est|decolle) mon vol)|"
+    r"(?:cuando|a que hora) (?:vuelo|salgo|volamos|(?:sale|es) mi vuelo)|"
+    r"(?:מתי|באיזו שעה) (?:אני (?:טסה?|ממריאה?)|אנחנו טסים|הטיסה(?: שלי)?)",
+    "when do i fly home": r"wann (?:(?:fliege ich|fliegen wir) zuruck|(?:ist|geht) mein ruckflug)|"
+    r"(?:quand|a quelle heure) (?:est ce que je rentre|(?:part|est) mon vol (?:de )?retour)|"
+    r"(?:cuando|a que hora) (?:vuelvo|regreso|(?:sale|es) mi vuelo de (?:vuelta|regreso))|"
+    r"(?:מתי|באיזו שעה) (?:אני חוזרת?|הטיסה חזרה)",
+    "when do i land": r"wann (?:lande ich|landen wir|landet mein flug|(?:komme ich|kommen wir) an)|"
+    r"(?:quand|a quelle heure) "
+    r"(?:(?:est ce que )?j(?:arrive|atterris)|(?:arrive|atterrit) mon vol)|"
+    r"(?:cuando|a que hora) (?:aterrizo|llego|llegamos|(?:llega|aterriza) mi vuelo)|"
+    r"(?:מתי|באיזו שעה) (?:אני (?:נוחתת?|מגיעה?)|אנחנו נוחתים|הנחיתה)",
+    "when do i check out": r"wann (?:checke ich aus|muss ich auschecken|ist (?:der )?check ?out)|"
+    r"(?:quand|a quelle heure) "
+    r"(?:est le check ?out|dois je (?:quitter|liberer) (?:lhotel|la chambre))|"
+    r"(?:cuando|a que hora) (?:(?:es|hago) el check ?out|(?:salgo del|dejo el) hotel)|"
+    r"(?:מתי|באיזו שעה) (?:הצק ?אאוט|אני (?:עושה צק ?אאוט|עוזבת? את המלון))",
+}
+"""The commonest questions in German, French, Spanish and Hebrew, as `_plain` writes them."""
+_ON_BOARD = re.compile(
+    r"\b(?:exit row|bulkhead|leg ?room|seats?|aisle|boarding|on ?board|in ?flight|layovers?|lounge|"
+    r"(?:carry on|checked|oversized?) (?:bags?|luggage)|overhead|cabin|pre ?check|wing|miles|"
+    r"frequent flyer|notausgang\w*|beinfreiheit|sitz\w*|sieges?|hublot|issue de secours|"
+    r"asientos?|salida de emergencia|[בהו]?מושב|יציאת חירום)\b"
+)
+_NOT_A_NAME = frozenset(
+    {"air", "airline", "airlines", "airport", "airways", "international", "lines"}
+)
 _IN_A_PLACE = re.compile(r"\b(?:in|to) ((?:[a-z]+ ){0,2}[a-z]{4,})$")
 _ON_AN_AIRLINE = re.compile(r"\b(fly(?: with| on)?|use|book) ((?:[a-z]+ )?[a-z]{4,})$")
 
@@ -155,29 +191,23 @@ _OFFER_SUBJECTS = {
     "changes": Topic("change", "later allow fee price free pay policy rule date when until"),
     "price": Topic("price", "per night all altogether wa"),
     "dates": Topic("when|date|day trip|travel|date|stay", "start begin end long traveling"),
-    "schedule": Topic(
-        "land|leave|time|when|day|date|schedule", f"{_DIRECTION} come go going local", "flight"
-    ),
-    "duration": Topic("duration flight|journey", f"{_DIRECTION} take time", "flight"),
-    "layovers": Topic(
-        "layover|stop|nonstop|direct", f"{_DIRECTION} duration many where time ha", "flight"
-    ),
+    "schedule": Topic("land|leave|time|when|day|date|schedule", "come go going local", "flight"),
+    "duration": Topic("duration flight|journey", "take time", "flight"),
+    "layovers": Topic("layover|stop|nonstop|direct", "duration many where time ha", "flight"),
     "airports": Topic(
         "airport|where",
-        f"{_DIRECTION} land leave from into go going",
+        "land leave from into go going",
         "flight",
         r"\bairports?\b|\bwhere\b.*\b(?:land|leave|depart|arrive|fly|flying)\b",
     ),
     "flights": Topic(
         "airline|flight",
-        f"{_DIRECTION} number who operate operating booked",
+        "number who operate operating booked",
         "flight",
         r"flight numbers?|who operates|who am i|"
         r"(?:what|which) (?:airline|flight)s? (?:am|is(?! there)|are we|did)",
     ),
-    "cabin": Topic(
-        "cabin|class|type|kind flight|cabin|class", f"{_DIRECTION} basic booked", "flight", _OWN
-    ),
+    "cabin": Topic("cabin|class|type|kind flight|cabin|class", "basic booked", "flight", _OWN),
     "bags": Topic(
         "bag",
         "many include allow free check checked checkin bring take come carry piece number pay",
@@ -188,8 +218,8 @@ _OFFER_SUBJECTS = {
         "where number assigned include booked free selection window aisle",
         "flight",
     ),
-    "terminal": Topic("terminal|gate", f"{_DIRECTION} land leave from go number where", "flight"),
-    "boarding": Topic("boarding|board when|time", f"{_DIRECTION} start", "flight"),
+    "terminal": Topic("terminal|gate", "land leave from go number where", "flight"),
+    "boarding": Topic("boarding|board when|time", "start", "flight"),
     "aircraft": Topic("aircraft|plane", "type kind", "flight", r"\b(?:what|which)\b"),
     "meals": Topic("meal|food|lunch|dinner flight|board", "include served", "flight"),
     "breakfast": Topic("breakfast", "include come free ha", "hotel"),
@@ -225,6 +255,11 @@ _OFFER_SUBJECTS = {
     },
 }
 _REFERENCE = Topic("ref", "airline book where find number code give send need")
+_LOYALTY = Topic(
+    "loyalty",
+    "number account program programme membership card book booked reservation add added attached "
+    "include sent send use used earn earning collect airline wa ha been",
+)
 _CREDITS = Topic(
     "credit",
     "airline travel got unused left available balance price worth when expire code many use",
@@ -243,7 +278,8 @@ def offer_subjects(question: str) -> list[str]:
     return [
         name
         for name, topic in _OFFER_SUBJECTS.items()
-        if topic.covers(asked, _ANY_OFFER) and re.search(topic.wording, plain)
+        if topic.covers(asked, f"{_ANY_OFFER} {_DIRECTION if topic.kind == 'flight' else ''}")
+        and re.search(topic.wording, plain)
     ]
 
 
@@ -261,7 +297,25 @@ def asks_for_reference(question: str) -> bool:
 
 
 def asks_about_credits(question: str) -> bool:
-    return _CREDITS.covers(significant(question), _ANY_OFFER)
+    return _CREDITS.covers(significant(_without_airlines(question)), f"{_ANY_OFFER} from still")
+
+
+def asks_about_loyalty(question: str) -> bool:
+    return _LOYALTY.covers(significant(_without_airlines(question)), _ANY_OFFER)
+
+
+def concerns_flying(words: str) -> bool:
+    """Whether a wish is for something on board or at the airport, such as "exit row"."""
+    return bool(_ON_BOARD.search(_plain(words)))
+
+
+def without_names(question: str, names: Iterable[str]) -> str:
+    """Drops "at O'Hare" or "on United", given the names of the trip's airports and airlines."""
+    words = {word for name in names for word in re.findall(r"[\w'’]{3,}", name.lower())}
+    own = "|".join(re.sub("['’]", "['’]?", word) for word in sorted(words - _NOT_A_NAME))
+    rest = "|".join([own, *sorted(_NOT_A_NAME)])
+    mention = rf"\s(?:to|in|into|at|from|for|on|with)\s+(?:{own})\b(?:\s+(?:{rest})\b)*"
+    return re.sub(mention, "", question, flags=re.IGNORECASE) if own else question
 
 
 def without_places(question: str, names: Iterable[str]) -> str:
@@ -315,5 +369,17 @@ def _generalized(question: str) -> Words:
     return frozenset("amount" if word.isdigit() else word for word in significant(plain))
 
 
+def _without_airlines(question: str) -> str:
+    words = _plain(question).split()
+    for start in range(len(words)):
+        for end in range(min(start + 3, len(words)), start, -1):
+            name = " ".join(words[start:end])
+            if longest_airline(words, start) and find_airline(name):
+                return " ".join([*words[:start], *words[end:]])
+    return question
+
+
 def _plain(text: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", re.sub("['’]", "", fold(text))))
+    plain = " ".join(re.findall(r"[^\W_]+", re.sub("['’\u05f3]", "", fold(text))))
+    translations = (english for english, said in _IN_ENGLISH.items() if re.fullmatch(said, plain))
+    return next(translations, plain)

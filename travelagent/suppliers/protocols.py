@@ -300,6 +300,8 @@ class Write(Value):
     offer: Offer | None = None
     """The offer as `price` last returned it."""
     passengers: tuple[Passenger, ...] = ()
+    programmes: tuple[str, ...] = omitted_if(())
+    """The airlines whose loyalty numbers it carries. The numbers themselves are never stored."""
     remark: str = omitted_if("")
     """The traveler's request in their own words, if the supplier `takes_remark`."""
     card: SavedCard | None = None

@@ -167,6 +167,10 @@ class Product(ABC, Generic[OfferT]):
         """A sentence for each of the traveler's documents that its order will leave out."""
         return ()
 
+    def programmes_sent(self, held: Documents, offer: OfferT, supplier: Any) -> tuple[str, ...]:
+        """The airlines whose loyalty numbers its order will carry."""
+        return ()
+
     def arrival_for(self, offer: OfferT, stay: Stay) -> str | None:
         """When it arrives, in words, if these are the hotel nights that it calls for."""
         return None

@@ -195,6 +195,13 @@ class Flight(Product[FlightOffer]):
     ) -> Iterator[str]:
         return flight_documents.warnings(held, offer, supplier)
 
+    def programmes_sent(
+        self, held: Documents, offer: FlightOffer, supplier: Any
+    ) -> tuple[str, ...]:
+        if offer.is_exchange or not held.loyalty:
+            return ()
+        return tuple(account.airline for account in supplier.documents_sent(held, offer).loyalty)
+
     def arrival_for(self, offer: FlightOffer, stay: nights.Stay) -> str | None:
         return nights.spoken_landing(offer) if nights.stay_for(offer, stay) == stay else None
 
