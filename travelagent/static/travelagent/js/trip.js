@@ -83,10 +83,15 @@ function addUp() {
   if (!sum) return;
   const prices = [...sum.form.querySelectorAll("[data-amount]:checked")].map((input) => input.dataset);
   const forOne = prices.reduce((soFar, price) => soFar + Number(price.amount), 0);
-  const total = forOne * Number(sum.dataset.people);
-  const style = { style: "currency", currency: prices[0]?.currency };
-  const text = prices.length ? total.toLocaleString(document.documentElement.dataset.locale, style) : "";
+  const forAll = (amount, currency) =>
+    (amount * sum.dataset.people).toLocaleString(document.documentElement.dataset.locale, { style: "currency", currency });
+  const text = prices.length ? forAll(forOne, prices[0].currency) : "";
   if (sum.value !== text) sum.value = text;
+
+  const fees = prices.flatMap((price) => price.due?.match(/\S+/g) ?? []).map((fee) => forAll(...fee.split(":")));
+  const due = document.getElementById("sum-due");
+  const note = fees.length ? `${due.dataset.wording.replace("{fees}", () => fees.join(" + "))} ` : "";
+  if (due.textContent !== note) due.textContent = note;
 }
 
 trip.addEventListener("change", addUp);
