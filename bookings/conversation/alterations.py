@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from bookings.conversation import named_reservations
+from bookings.conversation import moved_meeting, named_reservations
 from bookings.core import request_changes
 from bookings.core.errors import BookingError, InvalidInputError
 from bookings.core.nights import DAY, Stay
@@ -31,6 +31,12 @@ MINUTE = timedelta(minutes=1)
 @as_company()
 def take(booking: Booking, text: str, understood: Understanding, *, is_addition: bool) -> None:
     """With `is_addition`, the request is for that flight or room alone."""
+    if not is_addition and moved_meeting.is_told(booking, text, understood):
+        fitting = moved_meeting.take_note(booking, understood.dialogue.request)
+        if fitting is None:
+            return
+        dialogue = understood.dialogue.replace(request=fitting)
+        text, understood = "", understood.replace(dialogue=dialogue, problems=())
     alteration, asked = _Alteration(booking, text, understood), understood.dialogue.request
     try:
         if not is_addition and alteration.add_nights():

@@ -11,7 +11,7 @@ from bookings.messaging.replies import say
 from bookings.models import Booking, Button, Choices
 from bookings.models.speech import DESK
 from bookings.quotes import no_policy
-from bookings.shopping import flexible_dates, policy_gate, stay
+from bookings.shopping import extra_day, flexible_dates, policy_gate, stay
 from bookings.shopping.plans import offering, relaxation
 from policy.engine.scope import FUNDING, PURPOSE
 from policy.selectors import is_published
@@ -146,7 +146,21 @@ def apply_remedy(booking: Booking, button: Button) -> None:
         search_again(booking)
 
 
+def add_day(booking: Booking, button: Button) -> None:
+    request = extra_day.apply(button, booking.request)
+    _tell_changes(booking, request)
+    booking.choices = Choices(answers=_lasting_answers(booking))
+    booking.dialogue = booking.dialogue.replace(request=request, nights=None)
+    search_again(booking)
+
+
 def add_night_before(booking: Booking, button: Button) -> None:
+    """For someone who would fly on the day of their appointment, that is the night before it."""
+    meeting = booking.request.appointment
+    flies_that_day = meeting and meeting.first_day == booking.request.depart_date
+    if flies_that_day and not booking.request.wants_hotel and extra_day.can_leave_earlier(booking):
+        add_day(booking, extra_day.DAY_BEFORE)
+        return
     listings = {listing.kind: listing for listing in booking.listings.filter(current=True)}
     if Kind.HOTEL not in listings or not booking.shown_options():
         say(booking, "next_move")

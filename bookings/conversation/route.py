@@ -19,7 +19,7 @@ from bookings.models import Booking, Button, Message
 from bookings.models.transitions import PLANNING
 from bookings.quotes import selector
 from bookings.servicing import callbacks, cancellation, desk_requests
-from bookings.shopping import flexible_dates, policy_gate, refine, summarize
+from bookings.shopping import extra_day, flexible_dates, policy_gate, refine, summarize
 from bookings.shopping.plans import relaxation
 from bookings.shopping.plans.showing import ShownPlan, shown_plans
 from travelagent.assistant import Dialogue, Intent, Reader, phrases, questions, understand
@@ -28,6 +28,7 @@ from travelagent.assistant.reading import Reading, circumstances, read
 
 BUTTON_ACTIONS: dict[str, Callable[[Booking, Button], None]] = {
     flexible_dates.ACTION: collect.try_other_dates,
+    extra_day.ACTION: collect.add_day,
     relaxation.ACTION: collect.apply_remedy,
     policy_gate.ANSWER: collect.take_answer,
     policy_gate.EXCEPTION: collect.ask_for_exception,

@@ -1,13 +1,14 @@
 """An appointment in words, and the limits of time that follow from it. Pure."""
 
-from collections.abc import Mapping
-from datetime import date, datetime, time
+from collections.abc import Iterable, Mapping
+from datetime import date, datetime, time, timedelta
 
 from django.utils.translation import gettext as _
 
 from bookings.core.errors import InvalidInputError
+from travelagent.domain.offers import AnyOffer, Slice
 from travelagent.domain.trips import Appointment, TripRequest
-from travelagent.formats import local
+from travelagent.formats import duration, local
 
 MAX_MARGIN = 720
 """In minutes, before or after an appointment."""
@@ -67,6 +68,64 @@ def misfit(request: TripRequest) -> str | None:
         problem = _("After the appointment you can leave on %(day)s, which is after your return.")
         return problem % {"day": local(free_on, "long_day")}
     return None
+
+
+def warnings(request: TripRequest, offers: Iterable[AnyOffer]) -> list[str]:
+    """A sentence for each way in which the offers miss the appointment, or its margins."""
+    found = (
+        check(request, journey)
+        for offer in offers
+        for journey in offer.journeys
+        for check in (late_landing, early_departure)
+    )
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def late_landing(request: TripRequest, journey: Slice) -> str | None:
+    """The warning, if this is the way out and it does not land in time."""
+    meeting, home = request.appointment, request.origin
+    if not (meeting and meeting.first_day and home and journey.first.origin in home.airports):
+        return None
+    lands = journey.last.arrives_at.replace(tzinfo=None)
+    starts = datetime.combine(meeting.first_day, meeting.starts_at or time.max)
+    if lands <= (meeting.land_by or starts):
+        return None
+    if lands < starts:
+        text = _(
+            "You may be late: this flight lands %(when)s, only %(gap)s before your meeting. "
+            "Your margin is %(minutes)d minutes."
+        )
+    else:
+        text = _("You would miss the start of your meeting, %(limit)s: this flight lands %(when)s.")
+    return text % {
+        "when": local(lands, "day time"),
+        "limit": local(starts, "day time" if meeting.starts_at else "day"),
+        "gap": duration(abs(starts - lands)),
+        "minutes": meeting.minutes_before,
+    }
+
+
+def early_departure(request: TripRequest, journey: Slice) -> str | None:
+    """The warning, if this is the way home and it leaves too soon."""
+    meeting, home = request.appointment, request.origin
+    if not (meeting and home and journey.last.destination in home.airports):
+        return None
+    leaves, free = journey.first.departs_at.replace(tzinfo=None), free_from(meeting)
+    if free is None or leaves >= free:
+        return None
+    text = _("The flight home leaves %(when)s, which is too early for your meeting.")
+    return text % {"when": local(leaves, "day time")}
+
+
+def free_from(meeting: Appointment) -> datetime | None:
+    """The earliest take-off for home. Without an end, the margin is counted from the start."""
+    limits = [meeting.leave_after]
+    if meeting.last_day:
+        limits.append(datetime.combine(meeting.last_day, time.min))
+    if meeting.first_day and meeting.starts_at:
+        starts = datetime.combine(meeting.first_day, meeting.starts_at)
+        limits.append(starts + timedelta(minutes=meeting.minutes_after))
+    return max(filter(None, limits), default=None)
 
 
 def _margin(limit: datetime | None, minutes: int, moment: time) -> dict[str, object]:

@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from pydantic_core import to_json
 
+from bookings.core import appointments
 from bookings.core.errors import ConflictError, InvalidInputError
 from bookings.engine.unit_of_work import audit, audit_decision
 from bookings.models import Booking, Choices, Line, Quote, Reservation
@@ -233,12 +234,14 @@ def digest_of(content: dict[str, Any]) -> str:
 
 
 def _terms(booking: Booking, assessment: Assessment, amendment: Amendment | None) -> list[str]:
+    offers = [line.offer for line in assessment.lines]
+    missed = appointments.warnings(booking.request, offers)
     if amendment:
         whole = assessment.judgements[0].selected if assessment.judgements else ()
-        return amending.terms_of(booking, assessment.lines, amendment, whole)
-    offers = [line.offer for line in assessment.lines]
+        return [*amending.terms_of(booking, assessment.lines, amendment, whole), *missed]
     kept = [part.offer for part in assessment.kept if part.offer]
-    return terms_of(offers, kept, booking.request, timezone.now(), people=len(booking.party))
+    people = len(booking.party)
+    return [*missed, *terms_of(offers, kept, booking.request, timezone.now(), people=people)]
 
 
 def _explain(verdict: Verdict) -> str:

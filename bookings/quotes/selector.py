@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from bookings.core import nights
+from bookings.core import appointments, nights
 from bookings.core.errors import BookingError, ConflictError, InvalidInputError
 from bookings.core.states import ChangeStatus, DesiredState, State
 from bookings.engine.unit_of_work import audit_decision, transition
@@ -141,6 +141,8 @@ def _say_quote(booking: Booking, topic: str, **context: Any) -> None:
     )
     of_credits = airline_credits.terms(booking, booking.quote.lines) if booking.quote else []
     context["extras_remarks"] = [*extras.remarks(booking), *of_credits]
+    offers = [line.offer for line in booking.quote.lines] if booking.quote else []
+    context["missed"] = appointments.warnings(booking.request, offers)
     say(booking, topic, quote=booking.quote, overlaps=people, omitted=list(omitted), **context)
 
 

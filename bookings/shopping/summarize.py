@@ -13,7 +13,7 @@ from bookings.messaging import rewording
 from bookings.messaging.replies import say
 from bookings.models import Advice, Booking, Button, Listing, Option
 from bookings.providers import registry
-from bookings.shopping import policy_gate, verify_gate
+from bookings.shopping import extra_day, policy_gate, verify_gate
 from bookings.shopping.eligibility import eligible
 from bookings.shopping.plans.showing import planned_offers
 from bookings.shopping.preferences import preferences_for
@@ -88,7 +88,9 @@ def present(
     flights = [offer for offer in shown[0].offers if isinstance(offer, FlightOffer)]
     check_in = request.check_in if len(filled) > 1 and request.stay_follows_flights else None
     early = check_in and any(nights.waits_for_room(flight, check_in) for flight in flights)
-    buttons = list(dict.fromkeys([*advice.buttons, *buttons]))
+    fitting = [candidate.offer for candidate in shown[0].ranking.fitting]
+    extra_days = extra_day.buttons(booking, fitting)
+    buttons = list(dict.fromkeys([*extra_days, *advice.buttons, *buttons]))
     rewording.say_in_own_words(
         booking,
         "options",

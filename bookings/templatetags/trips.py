@@ -12,10 +12,11 @@ from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
+from bookings.core import appointments
 from bookings.core.labels import CABINS, REFINEMENTS
 from bookings.core.products import PRODUCTS
 from bookings.engine.visibility import Withheld
-from bookings.models import Booking, Message
+from bookings.models import Booking, Message, Quote
 from bookings.summary.trip import TripSummary
 from bookings.web.presenters.quotes import group_lines, repricing_of
 from policy.engine import Outcome
@@ -158,3 +159,23 @@ def fare(journeys: tuple[Slice, ...]) -> str:
         for segment in journey.segments
     ]
     return " · ".join(dict.fromkeys([*families, *cabins]))
+
+
+@register.filter
+def misses(offer: AnyOffer, booking: Booking) -> list[str]:
+    return appointments.warnings(booking.request, [offer])
+
+
+@register.simple_tag
+def appointment_warnings(booking: Booking, quote: Quote) -> list[str]:
+    return appointments.warnings(booking.request, (line.offer for line in quote.lines))
+
+
+@register.filter
+def due_on_site(quote: Quote) -> list[Money]:
+    """What the quote's total leaves out, in each currency."""
+    fees = [fee for line in quote.lines for fee in line.offer.due_on_site]
+    return [
+        Money.total((fee for fee in fees if fee.currency == currency), currency)
+        for currency in dict.fromkeys(fee.currency for fee in fees)
+    ]

@@ -12,7 +12,7 @@ from bookings.core.products.browsing import Liking, Reason
 from bookings.core.products.flight_wishes import is_basic, is_red_eye, lands
 from travelagent.domain.offers import FlightOffer, Slice
 from travelagent.domain.preferences import Preferences
-from travelagent.domain.trips import TripRequest
+from travelagent.domain.trips import TimeWindow, TripRequest
 from travelagent.formats import duration, local
 
 # How much dearer each inconvenience makes a fare seem. Factors hold in any currency.
@@ -21,6 +21,9 @@ A_STOP = 1.08
 A_RED_EYE = 1.15
 UNSOCIABLE_HOURS = 1.06
 A_BASIC_FARE = 1.2
+AN_IDLE_HOUR = 1.1
+"""On the day before an appointment, for each hour of leaving before the evening."""
+EVENING_HOUR = 17
 
 EARLY, LATE = time(6), time(23)
 A_PREFERRED_AIRLINE = Decimal("0.2")
@@ -34,6 +37,7 @@ def score(offer: FlightOffer, request: TripRequest) -> Decimal:
     if request.refundable and penalty and penalty.currency == offer.price.currency:
         cost += penalty.amount
     factor = prod(map(_inconvenience, offer.slices)) ** (1 / len(offer.slices))
+    factor *= AN_IDLE_HOUR ** _idle_hours(offer.slices[0], request)
     return cost * Decimal(factor * (A_BASIC_FARE if is_basic(offer) else 1))
 
 
@@ -67,7 +71,7 @@ def _margin(journey: Slice, request: TripRequest) -> Iterator[Reason]:
     if not (meeting and meeting.first_day and meeting.starts_at):
         return
     margin = datetime.combine(meeting.first_day, meeting.starts_at) - lands(journey)
-    if margin <= timedelta():
+    if margin <= timedelta() or margin < timedelta(minutes=meeting.minutes_before):
         return
     if lands(journey).date() < meeting.first_day:
         text = _("Lands %(when)s, ahead of your meeting")
@@ -83,6 +87,17 @@ def _margin(journey: Slice, request: TripRequest) -> Iterator[Reason]:
     else:
         text = _("Lands %(margin)s before your meeting")
         yield Reason("appointment", text % {"margin": duration(margin)})
+
+
+def _idle_hours(journey: Slice, request: TripRequest) -> float:
+    """Someone who flies in the day before, and names no time, would rather keep the working day."""
+    meeting, leaves = request.appointment, journey.first.departs_at
+    is_the_eve = meeting and meeting.first_day == leaves.date() + timedelta(days=1)
+    if not is_the_eve or leaves.date() != request.depart_date:
+        return 0
+    if request.outbound_times != TimeWindow():
+        return 0
+    return max(EVENING_HOUR - leaves.hour - leaves.minute / 60, 0)
 
 
 def _inconvenience(journey: Slice) -> float:
