@@ -110,7 +110,7 @@ class _Alteration:
         self.rooms = [room for room in self.timeline.rooms if room.is_secured]
 
     def add_nights(self) -> bool:
-        """At the end of the stay that the message names. Return whether it asks for any."""
+        """To the stay that the message names. Return whether it asks for any."""
         count = phrases.extra_nights(self.text)
         if not (count and self.rooms):
             return False
@@ -121,7 +121,14 @@ class _Alteration:
             )
         rooms = _in_order([room for room in self.rooms if not stops or stop_in(room.slot) in stops])
         stay = _stay_of(rooms)
+        if self._starts_earlier():
+            return self._change_nights(rooms, stay._replace(check_in=stay.check_in - DAY * count))
         return self._change_nights(rooms, stay._replace(check_out=stay.check_out + DAY * count))
+
+    def _starts_earlier(self) -> bool:
+        days = (self.new.check_in, self.old.check_in), (self.new.depart_date, self.old.depart_date)
+        is_moved = any(asked and booked and asked < booked for asked, booked in days)
+        return is_moved or self.understood.refinement == "earlier"
 
     def begin(self) -> bool:
         """Return whether the message asks for anything that can be shopped for."""

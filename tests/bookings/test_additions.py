@@ -41,6 +41,12 @@ def test_a_guest_who_has_checked_in_extends_twice_and_keeps_tonights_bed(world):
     assert refusal.data["code"] == "already_booked"
 
 
+def test_someone_who_arrives_earlier_gets_the_extra_night_before_the_stay(world):
+    trip = world.booked().say("I need to arrive a day earlier, keep the hotel and add a night")
+    stay = trip.option("hotel")["details"]
+    assert (stay["check_in"], stay["check_out"]) == ("2027-02-08", "2027-02-09")
+
+
 def test_everyone_in_a_party_gets_the_extra_night(world):
     trip = world.booked(role="arranger", travelers=PARTY)
     take(trip.say("Extend the hotel to 13 February"))
