@@ -90,6 +90,7 @@ def names_in(world, trip):
     return words(re.sub(r'"\w+":', " ", " ".join(given))) | {"Sample", "Company"}
 
 
+@pytest.mark.long
 def test_a_travelers_pages_and_replies_have_no_unmarked_text(world, pseudo, settings):
     settings.LANGUAGE_CODE = PSEUDO
     traveler = visitor(world.people["traveler"], profile="ja-JP")  # Its dates have no Latin.

@@ -30,6 +30,7 @@ def test_one_more_night_books_only_that_night(world, room):
     assert (world.calls("hotel.cancel"), trip["request"]["check_out"]) == ([], "2027-02-13")
 
 
+@pytest.mark.long
 def test_a_guest_who_has_checked_in_extends_twice_and_keeps_tonights_bed(world):
     trip = world.booked()
     travel_until(trip, 1, days=1)
@@ -47,12 +48,14 @@ def test_someone_who_arrives_earlier_gets_the_extra_night_before_the_stay(world)
     assert (stay["check_in"], stay["check_out"]) == ("2027-02-08", "2027-02-09")
 
 
+@pytest.mark.long
 def test_everyone_in_a_party_gets_the_extra_night(world):
     trip = world.booked(role="arranger", travelers=PARTY)
     take(trip.say("Extend the hotel to 13 February"))
     assert nights(trip) == [("09", "12")] * 2 + [("12", "13")] * 2
 
 
+@pytest.mark.long
 def test_a_room_is_added_for_the_nights_between_the_flights(world):
     trip = take(world.booked(room=None).say("Add a hotel"))
     assert (nights(trip), trip["request"]["kind"]) == ([("09", "12")], "both")
@@ -80,6 +83,7 @@ def test_an_addition_that_fails_leaves_the_trip_as_it_was(world):
     assert (trip["state"], trip.reservations) == ("confirmed", [("flight", "ticketed")])
 
 
+@pytest.mark.long
 def test_a_flight_home_is_added_to_a_one_way_trip(world):
     trip = world.ask("One way flight from ORD to SFO on 9 February").choose().confirm()
     take(trip.say("Add a flight home on 12 February"))
@@ -98,6 +102,7 @@ def test_a_flight_elsewhere_is_added_and_the_first_ticket_stands(world):
     )
 
 
+@pytest.mark.long
 def test_an_earlier_flight_home_is_offered_in_the_middle_of_the_trip(world):
     trip = world.booked(room=None)
     take(trip.say("I need a later flight home"))
@@ -107,6 +112,7 @@ def test_an_earlier_flight_home_is_offered_in_the_middle_of_the_trip(world):
     assert "2027-02-12" < flights_of(trip.part("flight"))[1][0]["departs_at"] < before
 
 
+@pytest.mark.long
 def test_a_plan_gains_a_night_in_the_city_that_is_named(world):
     trip = take(booked_plan(world).say("Another night in New York"))
     assert nights(trip) == [("03", "05"), ("05", "08"), ("08", "09")]
@@ -114,6 +120,7 @@ def test_a_plan_gains_a_night_in_the_city_that_is_named(world):
     assert "move its flight out" in trip.say("Two more nights in Boston").last_words
 
 
+@pytest.mark.long
 def test_a_flight_that_the_trip_has_already_is_not_added_again(world):
     trip = world.ask("Hotel in San Francisco, 9 to 12 February").choose().confirm()
     take(trip.say("Add a flight from ORD"))
@@ -134,6 +141,7 @@ def test_a_later_flight_on_the_same_day_is_a_change(world):
     assert (after[1], world.statuses("flights")) == (before[1], ["ticketed"])
 
 
+@pytest.mark.long
 def test_a_plan_is_changed_in_words(world):
     trip = booked_plan(world)
     take(trip.say("Come home on 9 May instead"))
@@ -143,6 +151,7 @@ def test_a_plan_is_changed_in_words(world):
     assert nights(take(trip))[-1] == ("08", "09")
 
 
+@pytest.mark.long
 def test_a_ticket_that_its_supplier_cannot_change_is_bought_anew_and_then_cancelled(
     world, settings
 ):

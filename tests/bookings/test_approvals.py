@@ -190,6 +190,7 @@ def test_an_absent_approvers_cover_is_asked(world, absences, asked):
     assert requests_sent(world) == [asked]
 
 
+@pytest.mark.long
 def test_going_away_moves_what_is_waiting_to_the_covers_inbox(world, client):
     trip = waiting_trip(world)
     client.force_login(world.people["approver"])

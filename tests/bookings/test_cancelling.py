@@ -115,6 +115,7 @@ def quoted_by(trip, words):
     }
 
 
+@pytest.mark.long
 def test_what_the_words_spare_is_left_out_of_the_quote(small_world):
     trip = small_world.booked()
     for words, kinds in {
@@ -151,6 +152,7 @@ def test_what_the_words_spare_is_left_out_of_the_quote(small_world):
     assert small_world.calls(*CANCELS) == []
 
 
+@pytest.mark.long
 def test_one_name_singles_out_a_traveler_of_a_party(small_world):
     trip = small_world.booked(role="arranger", travelers=["traveler", "colleague"])
 
@@ -188,6 +190,7 @@ def test_terms_that_worsen_after_consent_cancel_nothing_and_ask_again(world):
     assert (trip["open_cases"], trip.cancel()["state"]) == (0, "cancelled")
 
 
+@pytest.mark.long
 def test_a_ticket_that_will_not_cancel_keeps_its_room_until_the_desk_has_retried(world):
     trip = world.booked()
     trip.quote_cancellation()
@@ -224,6 +227,7 @@ def test_a_refund_that_the_card_refuses_is_a_case_and_is_never_claimed(world):
     assert trip["open_cases"] == 0
 
 
+@pytest.mark.long
 def test_a_card_that_was_never_charged_is_released_or_charged_the_penalty_alone(world):
     world.arm("payment.capture", "refuse")
     trip = world.book()
@@ -237,6 +241,7 @@ def test_a_card_that_was_never_charged_is_released_or_charged_the_penalty_alone(
     assert (on_the_card(world), trip["open_cases"], verdict(trip)) == (penalty, 0, [])
 
 
+@pytest.mark.long
 def test_a_poll_under_way_neither_delays_a_person_nor_answers_for_them(world):
     world.arm("payment.capture", "refuse")
     trip = world.book()
@@ -256,6 +261,7 @@ def test_a_poll_under_way_neither_delays_a_person_nor_answers_for_them(world):
     assert "The airline has changed the schedule" in trip.last_words
 
 
+@pytest.mark.long
 def test_a_refund_that_lands_late_is_not_paid_twice(world):
     trip = world.booked()
     world.arm("payment.refund", "late", 2, seconds=1200)

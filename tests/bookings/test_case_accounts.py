@@ -25,6 +25,7 @@ def case_page():
     return f"/admin/bookings/case/{Case.objects.get().pk}/change/"
 
 
+@pytest.mark.long
 def test_nobody_is_said_to_be_working_on_a_case_until_they_take_it_up(world, stuck_ticket, client):
     def accounts():
         page = Visitor(world.people["traveler"]).open(url_of(stuck_ticket))

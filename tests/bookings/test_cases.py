@@ -73,6 +73,7 @@ def test_opening_a_case_e_mails_the_desk_and_its_assignee(world, void_refused):
     assert f"{QUEUE}{Case.objects.get().pk}/" in sent["desk@example.com"]
 
 
+@pytest.mark.long
 def test_the_queue_is_ordered_by_deadline_and_shows_what_stands(world, void_refused, act, client):
     urgent = world.quoted(role="colleague", prepaid=True)
     world.arm("flight.ticket", "short_void_window", seconds=3600)
@@ -113,6 +114,7 @@ def test_checking_again_sees_what_was_done_at_the_supplier(world, void_refused, 
     assert (void_refused["state"], world.statuses("payments")) == ("rolled_back", ["released"])
 
 
+@pytest.mark.long
 def test_accepting_what_is_left_charges_for_that_alone(world, void_refused, act):
     assert "Say why" in act("accept")
     act("accept", "The traveler will stay with a colleague.")
@@ -124,6 +126,7 @@ def test_accepting_what_is_left_charges_for_that_alone(world, void_refused, act)
     assert "already closed" in act("retry")
 
 
+@pytest.mark.long
 def test_a_quote_that_builds_on_a_ticket_falls_when_the_desk_voids_it(world, void_refused, act):
     digest = void_refused.choose()["quote"]["digest"]
     act("retry")
@@ -132,6 +135,7 @@ def test_a_quote_that_builds_on_a_ticket_falls_when_the_desk_voids_it(world, voi
     assert void_refused.say("Make it 10 to 12 February")["state"] == "offered"
 
 
+@pytest.mark.long
 def test_an_order_that_never_gets_its_ticket_number_can_be_accepted(world, act, monkeypatch):
     def unticketed(outcome):
         if isinstance(outcome, Done) and getattr(outcome.value, "tickets", None):
@@ -148,6 +152,7 @@ def test_an_order_that_never_gets_its_ticket_number_can_be_accepted(world, act, 
     assert "has not given a ticket number" in trip.last_words
 
 
+@pytest.mark.long
 def test_a_failed_capture_can_be_retried(world, act):
     trip = world.quoted()
     world.arm("payment.capture", "refuse")
@@ -157,12 +162,14 @@ def test_a_failed_capture_can_be_retried(world, act):
     assert "card was charged" in trip.last_words
 
 
+@pytest.mark.long
 def test_the_suppliers_reference_lets_the_booking_carry_on(world, act):
     trip = in_doubt(world, "lost_reply")
     act("record_reference", world.sandbox.ledger()["flights"][0]["reference"])
     assert (trip["state"], trip["open_cases"], verdict(trip)) == ("confirmed", 0, [])
 
 
+@pytest.mark.long
 def test_a_wrong_reference_is_not_believed(world, act):
     other = world.quoted(role="colleague").confirm()
     trip = in_doubt(world, "error")
@@ -171,6 +178,7 @@ def test_a_wrong_reference_is_not_believed(world, act):
         assert (trip["state"], trip.reservations) == ("incomplete", [("flight", "checking")])
 
 
+@pytest.mark.long
 def test_confirming_that_nothing_exists_lets_the_rest_be_undone(world, act):
     trip = in_doubt(world, "error")
     assert "settle whether it exists" in act("accept", "Never mind.")
@@ -178,6 +186,7 @@ def test_confirming_that_nothing_exists_lets_the_rest_be_undone(world, act):
     assert (trip["state"], trip["open_cases"], verdict(trip)) == ("rolled_back", 0, [])
 
 
+@pytest.mark.long
 def test_a_doubt_that_the_supplier_resolves_later_closes_its_own_case(world):
     trip = in_doubt(world, "lost_reply")
     world.wait(hours=2)

@@ -64,6 +64,7 @@ def test_each_case_has_its_own_traveler_cost_and_deadline(world, two_stuck_ticke
     assert first.deadline <= timezone.now() + timedelta(hours=1) < second.deadline
 
 
+@pytest.mark.long
 def test_accepting_one_leaves_the_companions_ticket_to_be_voided(world, two_stuck_tickets, act):
     trip = two_stuck_tickets
     act(case_of(world, "traveler"), "accept")
@@ -77,6 +78,7 @@ def test_accepting_one_leaves_the_companions_ticket_to_be_voided(world, two_stuc
     assert on_the_card(world) == amount(world.sandbox.ledger()["flights"][0])
 
 
+@pytest.mark.long
 def test_accepting_both_charges_for_both(world, two_stuck_tickets, act, client):
     first, second = case_of(world, "traveler"), case_of(world, "colleague")
     page = client.get(page_of(first)).text
@@ -96,6 +98,7 @@ def test_completing_the_trip_does_not_buy_the_accepted_ticket_again(world, two_s
     assert on_the_card(world) == at_suppliers(world)
 
 
+@pytest.mark.long
 def test_a_ticket_keeps_only_its_own_room_and_says_so_first(world, act, client):
     trip = world.booked(**BOTH)
     trip.quote_cancellation()

@@ -41,6 +41,7 @@ def replayed(world, trip):
     return export["events"]
 
 
+@pytest.mark.long
 def test_a_flight_is_changed_for_its_quoted_cost_and_the_room_is_flagged(world):
     trip = world.booked()
     before, sent = on_the_card(world), len(world.calls(*WRITES))
@@ -94,6 +95,7 @@ def test_a_change_that_fails_leaves_the_trip_as_it_was(world, kind, days, operat
     assert trip.last_words.startswith("Your trip is not changed.")
 
 
+@pytest.mark.long
 def test_a_change_that_lands_after_it_was_given_up_is_the_ticket_from_then_on(world):
     trip = world.booked().quote_change("flight", return_date="2027-02-13")
     world.arm("flight.change", "late", seconds=1200)
@@ -120,6 +122,7 @@ def test_a_change_that_lands_after_it_was_given_up_is_the_ticket_from_then_on(wo
     assert day_home(world) == "2027-02-13"
 
 
+@pytest.mark.long
 def test_a_change_that_was_lost_and_then_made_again_is_paid_for_once(world):
     trip = world.booked().quote_change("flight", return_date="2027-02-13")
     world.arm("flight.change", "error")
@@ -128,6 +131,7 @@ def test_a_change_that_was_lost_and_then_made_again_is_paid_for_once(world):
     assert (day_home(world), trip["open_cases"], verdict(trip)) == ("2027-02-13", 0, [])
 
 
+@pytest.mark.long
 def test_the_desk_cannot_get_a_ticket_cancelled_by_settling_a_change_in_doubt(world):
     trip = world.booked().quote_change("flight", return_date="2027-02-13")
     world.arm("flight.change", "error")
@@ -174,6 +178,7 @@ def test_each_of_several_changes_is_settled_on_its_own_charge_and_all_of_it_repl
     ]
 
 
+@pytest.mark.long
 def test_a_change_is_not_paid_for_once_the_airline_has_cancelled_a_flight(world):
     trip = world.booked().quote_change("flight", return_date="2027-02-13")
     world.sandbox.disrupt(trip.part("flight")["reference"], cancelled=True, silent=True)
@@ -184,6 +189,7 @@ def test_a_change_is_not_paid_for_once_the_airline_has_cancelled_a_flight(world)
     assert (Case.objects.get().kind, verdict(trip)) == ("mismatch", [])
 
 
+@pytest.mark.long
 def test_the_old_room_of_a_change_is_a_case_if_it_stays_and_none_if_it_has_gone(world):
     trip = world.booked().quote_change("hotel", **LATER)
     [old] = world.sandbox.ledger()["hotels"]
@@ -216,6 +222,7 @@ def test_the_old_room_of_a_change_is_a_case_if_it_stays_and_none_if_it_has_gone(
     assert "saga.decided" in {event["type"] for event in replayed(world, trip)}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("decision", ["approve", "reject"])
 def test_policy_is_checked_again_and_the_trip_stands_while_a_change_awaits_approval(
     world, decision
@@ -231,6 +238,7 @@ def test_policy_is_checked_again_and_the_trip_stands_while_a_change_awaits_appro
     assert (trip["state"], trip["change"]) == ("confirmed", None)
 
 
+@pytest.mark.long
 def test_words_start_a_change_and_withdraw_it(world):
     trip = world.booked()
     quote = trip["quote"]

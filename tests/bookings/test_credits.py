@@ -39,6 +39,7 @@ def ticket(world):
     return world.sandbox.ledger()["flights"][-1]
 
 
+@pytest.mark.long
 def test_a_credit_pays_for_a_matching_fare_and_the_card_only_for_the_rest(world):
     earn_credit(world)
     trip = quote_fare(world, "penalty")
@@ -59,6 +60,7 @@ def test_a_credit_pays_for_a_matching_fare_and_the_card_only_for_the_rest(world)
     assert traveler.post(f"/credits/{AirlineCredit.objects.get().pk}/mark/", unused=1).status == 404
 
 
+@pytest.mark.long
 def test_a_credit_worth_more_than_the_fare_is_offered_and_used_only_when_asked_for(world):
     earn_credit(world)
     traveler = Visitor(world.people["traveler"])
@@ -78,6 +80,7 @@ def test_a_credit_worth_more_than_the_fare_is_offered_and_used_only_when_asked_f
     assert (trip["state"], on_the_card(world), verdict(trip)) == ("confirmed", CREDIT, [])
 
 
+@pytest.mark.long
 def test_use_my_united_credit_spends_it_and_keep_my_credit_does_not(world):
     earn_credit(world)
     trip = world.ask(f"{FLIGHT_ONLY}. Use my United credit")
@@ -87,6 +90,7 @@ def test_use_my_united_credit_spends_it_and_keep_my_credit_does_not(world):
     assert "you chose to keep it" in trip.last_words
 
 
+@pytest.mark.long
 def test_a_credit_that_was_asked_for_and_cannot_be_used_is_never_passed_over(world):
     trip = choose_credit(quote_fare(world, "penalty"), True)
     assert "No airline credit is used: none on record" in trip.last_words
@@ -100,6 +104,7 @@ def test_a_credit_that_was_asked_for_and_cannot_be_used_is_never_passed_over(wor
     assert "of $525.80 (to use by 12 Jan 2028) is not used: it cannot be spent here" in terms(trip)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("operation", ["flight.price", "flight.ticket"])
 def test_a_credit_that_the_airline_refuses_asks_again_before_the_card_pays_more(world, operation):
     trip = quote_with_credit(world, "penalty")
@@ -110,12 +115,14 @@ def test_a_credit_that_the_airline_refuses_asks_again_before_the_card_pays_more(
     assert (trip.confirm()["state"], verdict(trip)) == ("confirmed", [])
 
 
+@pytest.mark.long
 def test_a_credit_is_untouched_by_a_booking_that_fails_before_its_ticket(world):
     trip = quote_with_credit(world, "penalty", "refundable")
     world.arm("hotel.book", "refuse")
     assert (trip.confirm()["state"], unused(), verdict(trip)) == ("rolled_back", [CREDIT], [])
 
 
+@pytest.mark.long
 def test_each_of_a_party_spends_only_their_own_credit(world):
     earn_credit(world)
     trip = world.ask(FLIGHT_ONLY, role="arranger", travelers=["traveler", "colleague"])
@@ -136,6 +143,7 @@ def test_a_credit_that_costs_a_fee_to_use_covers_nothing():
     )
 
 
+@pytest.mark.long
 def test_a_cancellation_says_what_becomes_of_the_credit_and_refunds_only_money(world):
     trip = quote_with_credit(world, "penalty").confirm()
     world.wait(days=5)
@@ -149,6 +157,7 @@ def test_a_cancellation_says_what_becomes_of_the_credit_and_refunds_only_money(w
     assert (trip["state"], verdict(trip)) == ("cancelled", [])
 
 
+@pytest.mark.long
 def test_a_voided_ticket_gives_its_credit_back_to_be_spent_again(world):
     trip = quote_with_credit(world, "voidable").confirm().cancel()
     assert unused() == [MAIN_CABIN]
@@ -158,6 +167,7 @@ def test_a_voided_ticket_gives_its_credit_back_to_be_spent_again(world):
     assert on_the_card(world) == at_suppliers(world)
 
 
+@pytest.mark.long
 def test_a_ticket_that_a_credit_paid_for_can_be_changed(world):
     trip = quote_with_credit(world, "penalty").confirm()
     trip.quote_change("flight", return_date="2027-02-13").confirm()

@@ -52,6 +52,7 @@ def at_a_terminal(trip, **changes):
         pnrs.update(pnrs.get(trip.part("flight")["reference"]), **changes)
 
 
+@pytest.mark.long
 def test_a_ticket_that_no_api_voids_is_offered_to_the_desk_by_its_void_deadline(book):
     trip = book("amadeus").say("Cancel my flight")
     assert (trip.buttons, trip["open_cases"]) == ([ASK_TO_CANCEL], 0)
@@ -107,6 +108,7 @@ def test_a_void_at_a_terminal_cancels_the_trip_and_refunds_the_card(book, act, s
     assert trip.last_words.startswith("Your trip is cancelled.")
 
 
+@pytest.mark.long
 def test_where_the_supplier_hides_the_refund_the_card_gets_what_the_desk_records(book, act):
     trip = ask_desk(book("amadeus"))
     paid = on_the_card(trip.world)
@@ -135,6 +137,7 @@ def test_an_order_that_vanishes_is_not_taken_for_refunded(book, act):
     assert trip.cancel()["state"] == "cancelled"
 
 
+@pytest.mark.long
 def test_a_change_that_the_agent_cannot_make_reaches_the_desk_in_the_travelers_words(book, act):
     trip = book("amadeus").say("Move my flight home to 13 February")
     trip.say(*trip.buttons)

@@ -44,6 +44,7 @@ def overlapped(trip):
     return [overlap["trip"] and overlap["trip"]["id"] for overlap in trip["quote"]["overlaps"]]
 
 
+@pytest.mark.long
 def test_the_same_flights_cannot_be_chosen_again_until_they_are_cancelled(world):
     first = world.ask(FLIGHT_ONLY).choose().confirm()
     second = world.ask(FLIGHT_ONLY)
@@ -59,6 +60,7 @@ def test_the_same_flights_cannot_be_chosen_again_until_they_are_cancelled(world)
     assert world.statuses("flights") == ["voided", "ticketed"]
 
 
+@pytest.mark.long
 def test_one_direction_of_a_return_ticket_cannot_be_bought_again(world):
     first = world.ask(FLIGHT_ONLY).choose().confirm()
     second = world.ask("One way from SFO to ORD on 12 February")
@@ -73,6 +75,7 @@ def test_one_direction_of_a_return_ticket_cannot_be_bought_again(world):
     assert answers == {(True, 409), (False, 200)}
 
 
+@pytest.mark.long
 def test_a_second_tab_is_refused_while_the_first_is_still_being_bought(world):
     first, second = (world.ask().choose() for _ in range(2))
     first.confirm(wait=False)
@@ -96,6 +99,7 @@ def test_a_ticket_that_would_not_void_still_counts(world):
     assert (first["state"], refusal.data["code"]) == ("incomplete", "already_booked")
 
 
+@pytest.mark.long
 def test_of_two_approved_requests_for_one_flight_the_second_is_not_booked(world, mailoutbox):
     first, second = (world.ask(NEEDS_APPROVAL).choose().confirm() for _ in range(2))
     assert overlapped(second) == [first.id]
@@ -110,6 +114,7 @@ def test_of_two_approved_requests_for_one_flight_the_second_is_not_booked(world,
     assert world.statuses("flights") == ["ticketed"]
 
 
+@pytest.mark.long
 def test_a_companion_who_has_the_flight_stops_the_party_and_a_colleague_does_not(world):
     theirs = world.ask(FLIGHT_ONLY, role="colleague").choose().confirm()
     party = world.ask(FLIGHT_ONLY, role="arranger", travelers=["traveler", "colleague"])
@@ -121,6 +126,7 @@ def test_a_companion_who_has_the_flight_stops_the_party_and_a_colleague_does_not
     assert overlapped(alone.select(same_flights(alone, theirs))) == []
 
 
+@pytest.mark.long
 def test_a_change_keeps_its_own_flights_and_cannot_take_those_of_another_trip(world):
     trip = world.book(room=None)
     trip.do("change", {"reservation": trip.part("flight")["id"], "return_date": "2027-02-13"})
@@ -138,6 +144,7 @@ def test_a_change_keeps_its_own_flights_and_cannot_take_those_of_another_trip(wo
     assert refusal.data["code"] == "already_booked"
 
 
+@pytest.mark.long
 def test_other_flights_on_the_same_days_are_named_with_a_link(world):
     first = world.ask(RETURN_TRIP).choose().confirm()
     second = world.ask(FLIGHT_ONLY)
@@ -171,6 +178,7 @@ def test_only_a_trip_that_shares_time_overlaps(world, request_text, overlaps):
     assert overlapped(second) == ([first.id] if overlaps else [])
 
 
+@pytest.mark.long
 def test_an_overlap_follows_the_other_trip_while_the_quote_is_open(world):
     hotel = world.ask("A hotel in Denver, 10 to 11 February").choose()
     flight = world.ask(FLIGHT_ONLY).choose()
@@ -179,6 +187,7 @@ def test_an_overlap_follows_the_other_trip_while_the_quote_is_open(world):
     assert overlapped(flight.cancel() and hotel) == []
 
 
+@pytest.mark.long
 def test_a_page_drawn_before_an_overlap_arose_cannot_confirm(world):
     first, second = (world.ask("A hotel in Denver, 10 to 11 February").choose() for _ in "12")
     client, url = signed_in(world, "traveler"), f"/trips/{second.id}/confirmation/"
@@ -214,6 +223,7 @@ def test_a_trip_that_the_airline_moved_is_found_on_its_new_days(world):
     assert overlapped(second) == [first.id]
 
 
+@pytest.mark.long
 def test_a_companion_learns_of_an_overlap_and_nothing_of_that_trip(world):
     theirs = world.ask("A hotel in Denver, 10 to 11 February", role="colleague").choose().confirm()
     party = world.ask(FLIGHT_ONLY, role="arranger", travelers=["traveler", "colleague"]).choose()

@@ -131,6 +131,7 @@ def test_a_failure_to_list_is_reported_and_then_tried_again(
     assert extras_of(trip, flight)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("call", ["flight.price", "flight.ticket"])
 def test_a_seat_that_has_gone_stops_and_asks(world, call):
     trip = world.offered()
@@ -149,6 +150,7 @@ def test_a_seat_that_has_gone_stops_and_asks(world, call):
     assert (in_ledger(world), verdict(trip)) == ([names(bag)], [])
 
 
+@pytest.mark.long
 def test_of_two_travelers_who_chose_one_seat_the_second_is_asked(world, trip):
     other = world.ask(FLIGHT_ONLY, role="colleague")
     (seat, _), (same_seat, _) = quote_with_extras(trip), quote_with_extras(other)
@@ -194,6 +196,7 @@ def test_a_cancellation_refunds_what_the_airline_gives_back(world, trip, is_void
     assert on_the_card(world) == at_suppliers(world) == kept
 
 
+@pytest.mark.long
 def test_a_change_loses_the_extras_of_the_old_flights_only(world, trip, flight):
     seats = [extra for extra in extras_of(trip, flight) if extra["kind"] == "seat"]
     out, home = seats[0], seats[-1]

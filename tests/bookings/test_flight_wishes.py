@@ -48,6 +48,7 @@ def price(option):
     return Decimal(option["price"]["amount"])
 
 
+@pytest.mark.long
 def test_the_list_has_every_option_and_the_reply_counts_them(busy):
     trip = busy.offered(FLIGHT_ONLY)
     listed, best = trip.all_options("flight"), trip["options"]
@@ -62,6 +63,7 @@ def test_the_list_has_every_option_and_the_reply_counts_them(busy):
     assert busy.client().get(f"/api/v1/bookings/{trip.id}/options/?kind=ship").status_code == 400
 
 
+@pytest.mark.long
 def test_any_listed_option_can_be_booked_until_the_list_is_replaced(busy):
     trip = busy.offered(FLIGHT_ONLY)
     *_, third, second, last = (
@@ -117,6 +119,7 @@ def test_earlier_replaces_a_limit_that_it_contradicts(world):
     assert max(map(leaves, trip.say("anything earlier?").all_options("flight"))) < earliest
 
 
+@pytest.mark.long
 def test_wishes_hold_for_the_direction_that_they_name(busy):
     trip = busy.offered(FLIGHT_ONLY)
     everything = trip.all_options("flight")
@@ -144,6 +147,7 @@ def test_a_cabin_for_one_direction_is_searched_for(small_world):
     assert Search.objects.latest("pk").query.cabin is Cabin.PREMIUM_ECONOMY
 
 
+@pytest.mark.long
 def test_a_refused_airport_and_a_refundable_fare_narrow_the_whole_list(busy):
     trip = busy.offered(FLIGHT_ONLY)
     everything = trip.all_options("flight")
@@ -159,6 +163,7 @@ def test_a_refused_airport_and_a_refundable_fare_narrow_the_whole_list(busy):
     }
 
 
+@pytest.mark.long
 def test_fares_with_the_bags_come_first_and_the_others_stay(busy):
     trip = busy.offered(FLIGHT_ONLY)
     count = len(trip.all_options("flight"))
@@ -215,6 +220,7 @@ def test_plans_keep_to_the_wishes_too(world):
         assert plan["days"][0]["flights"][0]["departs_at"][11:16] != f"{departs:%H:%M}"
 
 
+@pytest.mark.long
 def test_the_planner_finds_the_dearest_airline_when_it_is_asked_for(busy):
     trip = busy.offered(FLIGHT_ONLY)
     cheapest_first = sorted(trip.all_options("flight"), key=price)

@@ -58,6 +58,7 @@ def test_a_void_that_an_outage_stopped_is_finished_without_a_person(world, trip)
     assert (trip["state"], trip["open_cases"]) == ("rolled_back", 0)
 
 
+@pytest.mark.long
 def test_a_stop_while_the_desk_has_a_doubt_is_honoured_once_it_is_resolved(world, trip):
     world.arm("flight.hold", "lost_reply")
     world.arm("flight.look_up", "error", 1000)
@@ -105,6 +106,7 @@ def test_a_hold_that_lands_after_we_gave_up_is_found_and_released(world, trip):
     assert "were released" in trip.last_words
 
 
+@pytest.mark.long
 def test_one_that_lands_beside_the_trip_that_replaced_it_is_released_alone(world, trip):
     world.arm("flight.hold", "late", seconds=1200)
     trip.confirm().choose().confirm()

@@ -134,6 +134,7 @@ def test_a_hotel_programmes_number_goes_with_the_search(through):
     assert not tables_holding(HILTON)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("flights", "hotels", "reaches_airline"),
     [("sabre", "sabre_hotels", True), ("duffel", "liteapi", False)],

@@ -46,6 +46,7 @@ def dollars(total):
     return f"${total:,.2f}"
 
 
+@pytest.mark.long
 def test_after_a_change_answers_give_the_new_flight_and_what_the_card_holds(world):
     trip = world.booked()
     quoted = amount(trip["quote"]["total"])
@@ -63,6 +64,7 @@ def test_after_a_change_answers_give_the_new_flight_and_what_the_card_holds(worl
     assert [amount(summary[sums][0]) for sums in ("cost", "on_card")] == [on_the_card(world)] * 2
 
 
+@pytest.mark.long
 def test_answers_follow_an_airline_that_moves_a_flight_and_then_cancels_it(world):
     trip = world.booked()
     disrupt(world, trip, minutes=24 * 60)
@@ -104,6 +106,7 @@ def test_a_trip_is_headed_by_what_was_booked_and_not_what_was_asked(world, kind,
     assert (row_of(world).startswith(title), absent in row_of(world)) == (True, False)
 
 
+@pytest.mark.long
 def test_a_plan_that_has_lost_a_flight_is_headed_and_priced_by_what_is_left(world):
     trip = booked_plan(world)
     trip.cancel(trip.part("flight"))
@@ -113,6 +116,7 @@ def test_a_plan_that_has_lost_a_flight_is_headed_and_priced_by_what_is_left(worl
     assert "Cancelled." in trip.say(FLYING_HOME[0]).last_words
 
 
+@pytest.mark.long
 def test_a_ticket_keeps_the_name_it_was_issued_in_and_a_rename_is_pointed_out(world):
     trip = world.booked(room=None)
     issued = trip.part("flight")["ticketed_name"]
@@ -126,6 +130,7 @@ def test_a_ticket_keeps_the_name_it_was_issued_in_and_a_rename_is_pointed_out(wo
     assert f"In the name {issued}" in page_of(world, trip, path="receipt/").text
 
 
+@pytest.mark.long
 def test_someone_who_cancelled_their_share_is_not_shown_the_others_cost_as_theirs(world):
     trip = world.booked(**BOTH)
     share = on_the_card(world) / 2
@@ -167,6 +172,7 @@ def test_a_ticket_that_the_desk_accepted_has_its_times_and_calendar(world, stuck
     assert "Add to calendar" in page.text
 
 
+@pytest.mark.long
 def test_a_cancelled_flight_needs_attention_even_after_the_desk_accepts_it(world, client):
     trip = world.booked()
     disrupt(world, trip, cancelled=True, slice=1)
@@ -227,6 +233,7 @@ def test_the_name_on_a_companions_ticket_is_withheld(world):
     assert [f"in the name {name}" in log for name in names] == [True, False]
 
 
+@pytest.mark.long
 def test_the_approver_of_a_change_is_told_who_asks_and_what_changes(world):
     trip = world.booked(role="arranger", travelers=["traveler"])
     Rule.holding(EveryBookingRule(action=Outcome.NEEDS_APPROVAL)).save()
@@ -246,6 +253,7 @@ def everything_read_by(world, trip, role):
     return [str(api), page_of(world, trip, role).one(id="log").text, download]
 
 
+@pytest.mark.long
 def test_a_companions_lines_are_withheld_however_they_are_worded(world):
     """The name is one that begins like the reader's, and changes after the reply is stored."""
     User.objects.filter(pk=world.people["traveler"].pk).update(last_name="Colleague")
@@ -258,6 +266,7 @@ def test_a_companions_lines_are_withheld_however_they_are_worded(world):
         assert text.count("Your flight is ticketed") == 1
 
 
+@pytest.mark.long
 def test_replies_that_an_earlier_release_stored_untagged_stay_private(world):
     other_trip = world.booked(month="March").part("flight")["reference"]
     trip = world.book(**BOTH)

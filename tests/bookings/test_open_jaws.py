@@ -30,6 +30,7 @@ def test_every_supplier_tickets_an_open_jaw(db, supplier):
         assert ends(trip.row.trip_parts()[0].offer) == [("ORD", "SFO"), ("LAX", "ORD")]
 
 
+@pytest.mark.long
 def test_the_quote_the_page_and_the_calendar_all_have_the_second_city(small_world):
     trip = wish(small_world.offered(), return_from=LOS_ANGELES).choose()
     room, terms = quoted(trip, "hotel"), " ".join(trip.row.quote.terms)

@@ -40,6 +40,7 @@ def test_each_traveler_gets_a_ticket_and_a_room_on_one_confirmation(world):
     assert told == {world.people[role].email for role in ("arranger", "traveler", "colleague")}
 
 
+@pytest.mark.long
 def test_one_who_travels_along_sees_the_trip_and_cancels_only_their_own_parts(world):
     trip = world.booked(**BOTH)
     references = [trip.part("flight", traveler)["reference"] for traveler in BOTH["travelers"]]
@@ -87,6 +88,7 @@ def test_a_companion_with_missing_details_stops_the_quote_and_is_named(world):
     assert world.sandbox.ledger()["payments"] == []
 
 
+@pytest.mark.long
 def test_each_travelers_own_manager_approves_in_turn(world):
     colleague = world.people["colleague"]
     colleague.manager = world.people["compliance"]
@@ -123,6 +125,7 @@ def test_documents_that_can_no_longer_be_read_undo_the_booking_and_say_whose(wor
     assert "Demo Colleague’s travel documents" in trip.last_words
 
 
+@pytest.mark.long
 def test_a_changed_ticket_that_the_desk_leaves_standing_keeps_its_room(world):
     trip = world.booked(**BOTH).quote_change("flight", return_date="2027-02-13").confirm()
     trip.quote_cancellation(role="colleague")

@@ -38,6 +38,7 @@ def assert_left_to_a_person(trip):
     assert verdict(trip) == []
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("fault", ["error", "payment_unrecorded"])
 def test_after_a_500_only_duffels_support_can_say_that_nothing_was_paid(world, trip, fault):
     world.arm("flight.ticket", fault, 3)

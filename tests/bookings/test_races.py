@@ -33,6 +33,7 @@ def at_once(*actions):
         return list(pool.map(run, actions))
 
 
+@pytest.mark.long
 def test_a_double_click_and_racing_workers_book_once(world):
     trip = world.ask().choose()
     body, booking_id = {"quote": trip["quote"]["digest"]}, trip.row.pk
@@ -54,6 +55,7 @@ def test_simultaneous_posts_with_one_key_open_one_booking(world):
     assert answers == {(201, str(Booking.objects.get().pk))}
 
 
+@pytest.mark.long
 def test_of_several_tabs_that_confirm_the_same_flights_at_once_one_is_booked(world):
     trips = [world.ask().choose() for _ in range(4)]
     bodies = [(trip, {"quote": trip["quote"]["digest"]}) for trip in trips]
@@ -66,6 +68,7 @@ def test_of_several_tabs_that_confirm_the_same_flights_at_once_one_is_booked(wor
     assert (world.statuses("flights"), world.statuses("payments")) == (["ticketed"], ["captured"])
 
 
+@pytest.mark.long
 def test_simultaneous_bookings_share_a_search_and_each_get_their_own_order(world):
     roles = ("traveler", "colleague", "arranger", "travel_manager")
     trips = [world.ask(role=role, wait=False) for role in roles]

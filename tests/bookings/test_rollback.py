@@ -97,6 +97,7 @@ def test_an_incomplete_trip_is_completed_by_buying_only_what_is_missing(world, t
     ]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("operation", ["hotel.price", "hotel.book"])
 def test_a_price_rise_while_completing_a_trip_asks_again_and_keeps_the_ticket(
     world, trip, operation
@@ -150,6 +151,7 @@ def test_a_price_rise_stops_the_booking_and_asks_again(world, trip, operation):
     assert world.sandbox.ledger()["payments"][-1]["amount"] == new["total"]["amount"]
 
 
+@pytest.mark.long
 def test_a_price_that_rises_out_of_policy_is_not_put_to_the_traveler(world, trip):
     for _ in range(20):
         world.arm("hotel.price", "price_up")
@@ -216,6 +218,7 @@ def test_a_price_rise_on_a_fare_that_then_vanishes_ends_in_a_plain_rollback(worl
     assert len(world.calls("flight.search")) == 2
 
 
+@pytest.mark.long
 def test_a_prepaid_room_that_must_go_first_is_disclosed_and_never_leads_to_two_orders(world):
     trip = quoted_trip(world, ORDERS[4])
     assert any("the room is booked first" in term for term in trip["quote"]["terms"])

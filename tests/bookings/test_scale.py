@@ -41,6 +41,7 @@ def verified_and_replayed(export, folder):
     return printed
 
 
+@pytest.mark.long
 def test_policy_and_wishes_choose_among_all_offers_and_not_the_cheapest(busy):
     add_rules(AirlineRule(stance=Stance.BLOCK, airlines=("UA", "AA"), action=Outcome.HIDDEN))
     trip = busy.ask(f"{FLIGHT_ONLY}, on Delta")

@@ -47,6 +47,7 @@ def test_identical_searches_at_the_same_moment_share_one_call(world):
     assert (first["state"], second["state"], searches(world)) == ("offered", "offered", 1)
 
 
+@pytest.mark.long
 def test_a_search_whose_owner_died_is_taken_over(world):
     first, second = world.ask(wait=False), world.ask(role="colleague", wait=False)
     reading = worker.claim(first.row.pk)
@@ -55,6 +56,7 @@ def test_a_search_whose_owner_died_is_taken_over(world):
     assert (first["state"], second["state"], searches(world)) == ("offered", "offered", 1)
 
 
+@pytest.mark.long
 def test_two_bookings_never_spend_one_single_use_offer(world):
     trips = [world.ask().choose(), world.ask(role="colleague").choose()]
     held = [worker.claim(trip.confirm(wait=False).row.pk) for trip in trips]
@@ -65,6 +67,7 @@ def test_two_bookings_never_spend_one_single_use_offer(world):
     assert len(world.calls("flight.hold")) == searches(world) == 2
 
 
+@pytest.mark.long
 def test_a_used_up_search_leaves_the_cache(world):
     world.ask().choose().confirm()
     trip = world.ask(role="colleague").choose().confirm()
@@ -77,6 +80,7 @@ def test_the_fee_is_a_setting(world, settings):
     assert trip["search_spend"]["cost"]["amount"] == "0.80"
 
 
+@pytest.mark.long
 def test_a_traveler_over_budget_is_told_when_they_can_search_again(world, settings):
     settings.SEARCH_BUDGET = 2
     quoted = world.ask(FLIGHT.format(9)).choose()
@@ -116,6 +120,7 @@ def test_a_search_that_keeps_failing_is_given_up(world):
     assert "My search failed" in trip.last_words
 
 
+@pytest.mark.long
 def test_the_rate_limit_binds_all_bookings_together(world, settings):
     settings.SUPPLIER_RATE_LIMITS = {"duffel.search": "2/60"}
     trips = [world.ask(FLIGHT.format(day), wait=False) for day in range(9, 14)]

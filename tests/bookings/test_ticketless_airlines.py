@@ -28,6 +28,7 @@ def receipt_of(trip):
     return Visitor(trip.world.people["traveler"]).open(f"{url_of(trip)}receipt/").text
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("fare", ["voidable", "instant"])
 def test_a_ticketless_flight_is_confirmed_and_charged(world, fare):
     trip = book_without_a_number(world, fare)

@@ -38,6 +38,7 @@ def test_words_alone_never_book_and_small_talk_never_costs_the_quote(world):
     assert len(world.calls(*SEARCHES)) == 2
 
 
+@pytest.mark.long
 def test_yes_does_not_press_a_button_that_nobody_asked_about(world):
     trip = world.ask("Boston on 3 March in business class")
     assert trip.buttons == ["Ask for an exception"]
@@ -186,6 +187,7 @@ def test_a_question_of_the_policy_survives_an_aside(world):
     assert trip.say("other")["state"] == "offered"
 
 
+@pytest.mark.long
 def test_after_a_rollback_the_traveler_can_ask_why_and_choose_in_words(world):
     world.arm("hotel.book", "refuse")
     trip = world.ask().choose().confirm()
@@ -194,6 +196,7 @@ def test_after_a_rollback_the_traveler_can_ask_why_and_choose_in_words(world):
     assert trip.say("the first flight and the first hotel")["state"] == "quoted"
 
 
+@pytest.mark.long
 def test_words_change_nothing_in_a_trip_that_awaits_approval_or_is_confirmed(world):
     trip = world.offered(NEEDS_APPROVAL)
     trip.select(trip.option("flight", policy="needs_approval")).confirm()

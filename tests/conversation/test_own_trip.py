@@ -81,6 +81,7 @@ def ask_all(trip, wordings=None):
     assert (trip["state"], trip["request"], trip["unused"]) == (*before, [])
 
 
+@pytest.mark.long
 def test_a_quote_answers_and_stays_as_it_is(world):
     trip = world.quoted()
     ask_all(trip, wordings=1)
@@ -129,6 +130,7 @@ def test_credits_are_listed_to_their_owner_alone(world):
     assert trip.last_words == "This answer is private."
 
 
+@pytest.mark.long
 def test_a_question_that_the_record_does_not_answer_is_said_not_to_be(world):
     trip = world.booked()
     for question in (

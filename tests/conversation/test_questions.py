@@ -34,6 +34,7 @@ def test_a_rule_is_quoted_with_its_exceptions(world):
     assert "“Medical need” is a ground" in world.ask("Can I fly business?").last_words
 
 
+@pytest.mark.long
 def test_sharing_words_with_a_source_is_not_being_answered_by_it(world):
     FaqEntry.objects.create(
         question="Can I claim a taxi fare afterwards?", answer="Yes, within 90 days."

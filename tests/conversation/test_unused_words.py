@@ -72,6 +72,7 @@ def test_the_form_keeps_them(world):
     assert (trip["request"]["return_date"], trip["unused"]) == ("2027-02-13", [COT])
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("supplier", ["liteapi", "sabre_hotels"])
 def test_one_tap_sends_them_to_the_hotel_with_its_booking(world, settings, supplier):
     settings.HOTEL_SUPPLIERS = [supplier]
@@ -123,6 +124,7 @@ def test_what_no_supplier_can_take_goes_to_the_desk_which_answers(world):
     assert "clinic" not in page_of(trip, "approver").page.text
 
 
+@pytest.mark.long
 def test_an_approver_is_shown_them_nowhere(world):
     trip = world.ask(f"{NEEDS_APPROVAL}, {DIALYSIS}", wait=False)
     approver = world.client("approver")
@@ -141,6 +143,7 @@ def test_an_approver_is_shown_them_nowhere(world):
     assert trip.post("dismissal", {"words": COT}, role="approver").status_code == 403
 
 
+@pytest.mark.long
 def test_a_companion_is_shown_them_nowhere_and_they_go_with_any_of_the_party(world):
     trip = world.ask(f"{FLIGHT_ONLY}, {DIALYSIS}", **BOTH).say(COT)
     trip.do("dismissal", {"words": COT}).do("remarks", {"words": DIALYSIS})

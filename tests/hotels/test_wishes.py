@@ -40,6 +40,7 @@ def every_hotel(trip):
     return hotels
 
 
+@pytest.mark.long
 def test_each_wish_narrows_all_three_hundred_rates(large_world):
     trip = large_world.ask(STAY)
     unwished = every_hotel(trip)

@@ -34,6 +34,7 @@ def test_only_the_baseline_shows_an_invented_hotel():
     assert (result.product.invented_hotels, result.baseline.invented_hotels) == (0, 1)
 
 
+@pytest.mark.long
 def test_no_scenario_is_served_from_the_cache_of_another():
     storm = first("Search storm")
 

@@ -63,6 +63,7 @@ def quoted(small_world):
     return small_world.ask().choose()
 
 
+@pytest.mark.long
 def test_a_trip_bought_after_the_backup_is_found_and_neither_bought_nor_mailed_again(
     small_world, quoted
 ):
@@ -109,6 +110,7 @@ def test_a_purchase_cut_short_buys_nothing_more_and_its_end_is_mailed(
     assert "authorized" not in small_world.statuses("payments")
 
 
+@pytest.mark.long
 def test_a_ticket_that_the_traveler_chose_to_keep_is_left_to_a_person(small_world, quoted):
     quoted.confirm(wait=False)
     with lost(small_world):
@@ -122,6 +124,7 @@ def test_a_ticket_that_the_traveler_chose_to_keep_is_left_to_a_person(small_worl
     assert (quoted["state"], small_world.statuses("flights")) == ("settled", ["ticketed"])
 
 
+@pytest.mark.long
 def test_orders_it_never_heard_of_become_cases_and_cannot_be_confirmed_again(small_world, quoted):
     digest = quoted["quote"]["digest"]
     with lost(small_world):
@@ -161,6 +164,7 @@ def test_a_cancellation_made_after_the_backup_is_not_refunded_again(small_world)
     assert (trip["state"], trip["open_cases"]) == ("confirmed", 0)
 
 
+@pytest.mark.long
 def test_a_ticket_changed_after_the_backup_is_not_changed_again(small_world):
     trip = small_world.book(room=None)
     trip.quote_change("flight", return_date="2027-02-13").confirm(wait=False)

@@ -70,6 +70,7 @@ def test_a_case_opens_after_twenty_minutes_and_closes_when_the_mail_goes(
     assert (mail_server.accepted, trip["open_cases"]) == ([traveler], 0)
 
 
+@pytest.mark.long
 def test_a_trip_gets_one_case_which_the_desk_can_retry(
     small_world, trip, mail_server, desk, scrape
 ):
@@ -86,6 +87,7 @@ def test_a_trip_gets_one_case_which_the_desk_can_retry(
     assert (trip["open_cases"], scrape(UNSENT)) == (0, 0)
 
 
+@pytest.mark.long
 def test_a_case_that_the_desk_closed_stays_closed(small_world, trip, desk, scrape):
     give_up(small_world)
     assert "3 e-mails have not been sent" in desk()
@@ -96,6 +98,7 @@ def test_a_case_that_the_desk_closed_stays_closed(small_world, trip, desk, scrap
     assert (Case.objects.count(), trip["open_cases"], scrape(UNSENT)) == (1, 0, 0)
 
 
+@pytest.mark.long
 def test_mail_about_a_case_or_about_no_trip_is_counted_and_opens_no_case(
     small_world, trip, mail_server, scrape
 ):

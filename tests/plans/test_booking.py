@@ -1,5 +1,7 @@
 """A plan is bought as one saga, and is then a trip like any other."""
 
+import pytest
+
 from bookings.replay import Replay
 from tests.conversation.talk import SEARCHES, reply
 from tests.plans.trips import TWO_CITIES, amount, booked_plan, choose, fail_after, quoted_plan
@@ -36,6 +38,7 @@ def test_a_failure_in_the_last_hotel_undoes_the_rest_and_brings_other_plans(worl
     assert (replay.differences, replay.skipped) == ([], {})
 
 
+@pytest.mark.long
 def test_a_price_rise_asks_again_and_an_offer_that_is_gone_brings_other_plans(world):
     trip = quoted_plan(world)
     before = trip["quote"]
@@ -53,6 +56,7 @@ def test_a_price_rise_asks_again_and_an_offer_that_is_gone_brings_other_plans(wo
     assert not world.statuses("payments")
 
 
+@pytest.mark.long
 def test_what_could_not_be_undone_is_kept_and_planned_around(world):
     trip = choose(world.ask(TWO_CITIES).say("Allow prepaid rooms"))
     fail_after(trip, "hotel.book", 1)
@@ -67,6 +71,7 @@ def test_what_could_not_be_undone_is_kept_and_planned_around(world):
     assert world.statuses("flights").count("ticketed") == 3
 
 
+@pytest.mark.long
 def test_one_leg_is_changed_one_hotel_cancelled_and_then_the_rest(world):
     trip = booked_plan(world, f"{TWO_CITIES}, not United")  # Its cheapest fares cannot be changed.
     out, boston, *_ = trip["reservations"]
@@ -86,6 +91,7 @@ def test_one_leg_is_changed_one_hotel_cancelled_and_then_the_rest(world):
     assert set(world.statuses("flights") + world.statuses("hotels")) <= {"voided", "cancelled"}
 
 
+@pytest.mark.long
 def test_a_partys_budget_covers_everyone_and_each_gets_every_part(world):
     party = {"role": "arranger", "travelers": ["traveler", "colleague"]}
     trip = world.ask(f"{TWO_CITIES}, under $1,500", **party)
@@ -98,6 +104,7 @@ def test_a_partys_budget_covers_everyone_and_each_gets_every_part(world):
     assert world.statuses("hotels") == ["booked"] * 4
 
 
+@pytest.mark.long
 def test_words_single_out_a_plans_parts_by_city_and_direction(world):
     trip = booked_plan(world)
     out, boston, onward, new_york, home = (

@@ -69,6 +69,7 @@ def test_the_cheapest_plan_leaves_out_a_night_at_an_airport_until_it_is_allowed(
     assert NO_BED in trip.say("Allow a night at an airport").last_words
 
 
+@pytest.mark.long
 def test_where_there_is_no_other_way_the_reply_the_page_and_the_quote_say_so(world):
     with cheap_night_at_jfk(only=True):
         trip = world.ask(TWO_CITIES)
@@ -86,6 +87,7 @@ def hotels_in(trip):
     }
 
 
+@pytest.mark.long
 def test_one_citys_hotel_is_skipped_from_the_page_and_the_rest_is_booked(world):
     trip, traveler = world.ask(TWO_CITIES), Visitor(world.people["traveler"])
     searched = world.calls("flight.search", "hotel.search")

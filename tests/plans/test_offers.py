@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+import pytest
 from django.test import override_settings
 
 from bookings.models import Plan
@@ -19,6 +20,7 @@ from tests.world import RETURN_TRIP
 FLIGHTS_ONLY = "Boston to Seattle on 3 May, then Miami on the 5th, home on the 8th, flights only"
 
 
+@pytest.mark.long
 def test_a_plan_has_every_leg_and_a_bed_for_every_night_within_the_budget(world):
     trip = world.ask(f"{FREE_DAY}, under $2,000 all in")
     plan = trip["plans"][0]
@@ -45,6 +47,7 @@ def test_a_plan_has_every_leg_and_a_bed_for_every_night_within_the_budget(world)
     assert not Plan.objects.filter(booking=trip.id).exists()
 
 
+@pytest.mark.long
 def test_either_plan_is_chosen_in_words_or_by_exactly_its_options(world):
     trip = world.offered(FLIGHTS_ONLY)
     cheapest, convenient = trip["plans"]
@@ -140,6 +143,7 @@ def test_a_limit_on_the_total_steers_the_plans_and_can_bar_them_all(world):
     assert "allows no plan" in trip.last_words
 
 
+@pytest.mark.long
 def test_a_return_trip_with_a_budget_keeps_its_lists_and_gains_plans(world):
     trip = world.ask(f"{RETURN_TRIP}, under $1,200")
     plan = trip["plans"][0]

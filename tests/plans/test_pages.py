@@ -1,5 +1,7 @@
 """Plans on the trip's page, without JavaScript."""
 
+import pytest
+
 from policy.engine import Outcome
 from policy.engine.rules import BudgetRule
 from tests.conversation.talk import add_rules
@@ -9,6 +11,7 @@ from tests.web.pages import Visitor, url_of
 from tests.world import RETURN_TRIP
 
 
+@pytest.mark.long
 def test_a_plan_is_shown_day_by_day_and_editing_the_trip_keeps_its_cities(world):
     trip = world.ask(f"{TWO_CITIES}, pets allowed")
     traveler = Visitor(world.people["traveler"])
@@ -45,6 +48,7 @@ def test_a_child_in_the_party_does_not_rule_out_hotels_that_state_no_house_rules
     assert "Not used: “a child”" in page.text
 
 
+@pytest.mark.long
 def test_a_plan_above_the_lists_can_be_given_the_reason_that_it_needs(world):
     add_rules(BudgetRule(limit=usd(600), action=Outcome.NEEDS_REASON))
     trip = world.ask(f"{RETURN_TRIP}, under $1,200")

@@ -84,6 +84,7 @@ def assert_refused(folder, cases):
         assert cause in result
 
 
+@pytest.mark.long
 def test_sheets_that_describe_too_much_are_refused_with_the_cause(tmp_path):
     repeated = "<row>" + '<c t="s"><v>8</v></c>' * 100 + "</row>"
     long_texts = f"<si><t>{'x' * 30_000}</t></si>" * 9

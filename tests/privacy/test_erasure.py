@@ -168,6 +168,7 @@ def test_a_comment_is_erased_although_the_audit_left_part_of_it_out(world, secre
     verify_every_chain(world)
 
 
+@pytest.mark.long
 def test_an_assignee_is_erased_once_their_case_is_closed(world, single_out):
     person, details = single_out("travel_manager")
     trip = void_refused(world)
@@ -180,6 +181,7 @@ def test_an_assignee_is_erased_once_their_case_is_closed(world, single_out):
     verify_every_chain(world)
 
 
+@pytest.mark.long
 def test_two_people_can_be_erased_from_one_event(world, single_out):
     trip = decide(awaiting_approval(world), "reject", "Ask Tëstgiven O'Testfamily")
     trip.say("Demo Approver told me to ask Tëstgiven O'Testfamily")
@@ -225,6 +227,7 @@ def test_an_address_that_ends_like_theirs_is_left_alone(world):
     assert not Event.objects.filter(chain=trip.row.chain, content="").exists()
 
 
+@pytest.mark.long
 def test_a_confirmed_trip_defers_the_erasure_until_it_is_over(world, single_out):
     person, details = single_out("traveler")
     trip = world.ask().choose().confirm()

@@ -47,6 +47,7 @@ def test_any_spelling_of_a_name_is_erased_from_a_colleagues_trip(world, name, sp
     verify_every_chain(world)
 
 
+@pytest.mark.long
 def test_the_name_on_their_tickets_is_erased_from_a_reason(world):
     latin = {"ticket_first_name": "Yevgeniya", "ticket_last_name": "Shcherbak"}
     person = rename(world, "colleague", "Евгения", "Щербак", **latin)
@@ -91,6 +92,7 @@ def test_a_trip_with_no_mention_is_not_rewritten(world):
     assert not Event.objects.filter(chain=trip.row.chain, content="").exists()
 
 
+@pytest.mark.long
 def test_an_erased_approvers_decision_stays_on_the_timeline(world, client, tmp_path):
     approver = rename(world, "approver", "Zoë", "Müller")
     trip = decide(awaiting_approval(world), "approve")

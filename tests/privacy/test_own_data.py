@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from bookings.models import Reservation
 from bookings.privacy.own_data import export_own_data
 from tests.privacy.test_parties import BOTH
@@ -18,6 +20,7 @@ def download(client, person):
     return client.get("/profile/data/").text
 
 
+@pytest.mark.long
 def test_nobody_downloads_anothers_references_or_ticket_numbers(world, client):
     trip = world.booked(**BOTH)
     codes = {role: codes_of(world.people[role]) for role in BOTH["travelers"]}

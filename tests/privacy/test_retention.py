@@ -15,6 +15,7 @@ def after(world, days):
     tasks.forget()
 
 
+@pytest.mark.long
 def test_a_booking_is_erased_when_its_period_has_passed_since_its_last_event(world, settings):
     settings.RETAIN_BOOKINGS_DAYS = 100
     trip = world.ask().choose().confirm()
@@ -66,6 +67,7 @@ def test_sent_e_mails_expire_and_unsent_ones_stay(world):
     assert Notice.objects.get().booking == unsent.row
 
 
+@pytest.mark.long
 def test_search_results_expire_unless_they_can_still_be_chosen_from(world, settings):
     settings.RETAIN_SEARCH_RESULTS_DAYS = 1
     booked = world.ask().choose().confirm()

@@ -80,6 +80,7 @@ def test_every_kind_of_decision_replays_with_no_database_or_settings(world, save
     assert not missing.exists()
 
 
+@pytest.mark.long
 def test_a_changed_decision_is_shown_with_its_event(world, save, monkeypatch):
     path = save(world.ask().choose().confirm())
     read, offers, selection = reading.read, engine.judge_offers, engine.judge_selection

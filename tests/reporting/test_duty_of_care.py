@@ -25,6 +25,7 @@ def emails(world, **shown):
     return [row[-1] for row in table(world, "whereabouts", **shown)]
 
 
+@pytest.mark.long
 def test_people_are_found_by_country_and_dates_with_problems_first(world, trips):
     traveler, colleague = world.people["traveler"], world.people["colleague"]
     assert emails(world, on="2027-02-08") == []
@@ -54,6 +55,7 @@ def test_a_filter_that_cannot_be_used_is_named(world, shown, complaint):
     assert complaint in signed_in(world).get("/admin/", shown).text
 
 
+@pytest.mark.long
 def test_those_shown_are_emailed_once_and_within_the_limits(world, trips, monkeypatch):
     desk, sent = Visitor(world.people["travel_manager"]), Notice.objects.filter(subject="Strike")
     page = link(desk.open("/admin/", **WEEK, country="GB"), "E-mail these people")

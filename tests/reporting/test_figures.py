@@ -87,6 +87,7 @@ def test_a_party_is_counted_once_and_each_of_it_is_where_their_own_parts_put_the
     assert total(world, "groups", 1) == at_suppliers(world)
 
 
+@pytest.mark.long
 def test_savings_are_against_the_policy_and_the_times_of_the_day_and_survive_a_rebuild(world):
     """United's 08:40 is bought. American's 10:20 is cheaper, and so is United's 06:10."""
     bought = world.booked("penalty", None).row.reservations.get(kind="flight")

@@ -51,6 +51,7 @@ def stored_facts(booking):
     return [row | {"id": None} for row in rows]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("stories", "few", "many"),
     [

@@ -2,6 +2,8 @@
 
 from datetime import timedelta
 
+import pytest
+
 from bookings import tasks
 from bookings.admin import dashboard
 from bookings.models import PresenceFact, PurchaseFact, Search
@@ -26,6 +28,7 @@ def test_the_list_of_bookings_shows_what_was_just_spent(world):
     assert str(paid) in signed_in(world).get("/admin/bookings/booking/").text
 
 
+@pytest.mark.long
 def test_one_request_refreshes_a_bounded_number_and_says_what_is_left(world, monkeypatch):
     monkeypatch.setattr(dashboard, "MAX_REFRESHED", 1)
     for month in ("February", "March", "April"):

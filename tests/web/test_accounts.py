@@ -29,6 +29,7 @@ def test_the_server_error_page_needs_no_request():
     assert "Something went wrong on our side" in render_to_string("500.html")
 
 
+@pytest.mark.long
 @pytest.mark.usefixtures("demo")
 def test_no_page_has_inline_code_or_loads_anything_from_elsewhere(world, traveler):
     trip = url_of(world.ask().choose())

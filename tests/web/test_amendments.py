@@ -2,6 +2,8 @@
 
 from datetime import date
 
+import pytest
+
 from bookings.models import AirlineCredit
 from policy.engine import Outcome
 from policy.engine.rules import EveryBookingRule
@@ -28,6 +30,7 @@ def look(world, visitor, trip):
     return visitor.open(url_of(trip))
 
 
+@pytest.mark.long
 def test_a_trip_is_cancelled_at_the_penalty_that_was_shown(world, traveler):
     trip = world.book("penalty", "prepaid")
     traveler.open(url_of(trip))
@@ -50,6 +53,7 @@ def test_a_trip_is_cancelled_at_the_penalty_that_was_shown(world, traveler):
     assert f"{quote.penalty} Cancelled" in traveler.open("/").one(class_="trip-list").text
 
 
+@pytest.mark.long
 def test_one_part_is_quoted_with_its_void_and_its_deadline_and_can_be_kept(world, traveler):
     trip = world.book()
     traveler.open(url_of(trip))
@@ -70,6 +74,7 @@ def test_one_part_is_quoted_with_its_void_and_its_deadline_and_can_be_kept(world
     assert world.statuses("flights") == ["ticketed"]
 
 
+@pytest.mark.long
 def test_a_cancellation_that_sticks_is_not_shown_as_done(world, traveler):
     trip = world.book()
     trip.quote_cancellation()
@@ -81,6 +86,7 @@ def test_a_cancellation_that_sticks_is_not_shown_as_done(world, traveler):
     assert "Ticketed" in page.texts(class_="badge")
 
 
+@pytest.mark.long
 def test_a_credit_is_no_refund_and_is_listed_until_it_is_used_or_expires(world, traveler, arranger):
     trip = world.book("unvoidable", None)
     trip.quote_cancellation()
@@ -108,6 +114,7 @@ def test_a_credit_is_no_refund_and_is_listed_until_it_is_used_or_expires(world, 
     assert manager.post(f"/credits/{credit.pk}/mark/").status == 404
 
 
+@pytest.mark.long
 def test_a_flight_is_changed_with_its_cost_shown_and_then_the_room_follows(world, traveler):
     trip = world.book()
     old = trip.row.trip_parts()[0]
@@ -160,6 +167,7 @@ def test_a_flight_is_changed_with_its_cost_shown_and_then_the_room_follows(world
     assert f"{total} Confirmed" in traveler.open("/").one(class_="trip-list").text
 
 
+@pytest.mark.long
 def test_a_change_waits_for_its_approver_while_the_trip_stands(world, traveler, approver):
     trip = world.book()
     add_rules(EveryBookingRule(action=Outcome.NEEDS_APPROVAL))
@@ -175,6 +183,7 @@ def test_a_change_waits_for_its_approver_while_the_trip_stands(world, traveler, 
     assert "rejected this change" in look(world, traveler, trip).one(class_="ending").text
 
 
+@pytest.mark.long
 def test_a_moved_flight_shows_old_times_beside_new_and_a_cancelled_one_says_so(world, traveler):
     trip = world.book()
     before = trip.row.trip_parts()[0].offer.slices[0].first.departs_at
@@ -205,6 +214,7 @@ def test_the_summary_and_the_list_give_the_days_that_are_now_booked(world, trave
     assert "Wed 10 Feb – Fri 12 Feb 2027" in traveler.open("/").one(class_="trip-list").text
 
 
+@pytest.mark.long
 def test_only_the_demo_lets_a_traveler_disrupt_their_flight(world, settings, traveler, approver):
     trip = world.book(room=None)
     url = f"/demo{url_of(trip)}parts/{trip.part('flight')['id']}/disruption/"

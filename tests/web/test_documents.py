@@ -3,6 +3,7 @@
 from datetime import UTC, date, datetime
 from zoneinfo import ZoneInfo
 
+import pytest
 from django.core import mail
 from icalendar import Calendar
 
@@ -27,6 +28,7 @@ def latest_mail(address):
     return Notice.objects.filter(recipient=address).first()
 
 
+@pytest.mark.long
 def test_the_receipt_agrees_with_the_card_through_changes_and_a_penalty(world, traveler):
     def receipt():
         page = traveler.open(link(traveler.open(url_of(trip)), "Receipt"))
@@ -66,6 +68,7 @@ def test_a_refund_that_has_not_reached_the_card_is_not_on_the_receipt(world, tra
     assert "The card does not match" in page.text
 
 
+@pytest.mark.long
 def test_a_calendar_has_each_airports_zone_and_follows_the_trip_to_its_end(world, traveler):
     trip = world.book()
     segments = trip.row.trip_parts()[0].offer.segments
@@ -123,6 +126,7 @@ def test_suppliers_text_stays_text_and_times_survive_the_clocks_going_back(world
         assert moment.replace(tzinfo=described).utcoffset() == moment.utcoffset(), moment
 
 
+@pytest.mark.long
 def test_a_party_learns_each_others_names_and_flights_and_nothing_more(world, demo, arranger):
     trip = world.book("unvoidable", **BOTH)
     own = [trip.part(kind, "colleague")["reference"] for kind in ("flight", "hotel")]

@@ -28,6 +28,7 @@ def seat_and_bag(page):
     return seat["data-seat"], {"extra-1-1": seat["value"], "extra": bag["value"]}
 
 
+@pytest.mark.long
 def test_a_chosen_seat_and_bag_are_on_the_quote_the_itinerary_and_the_receipt(
     world, trip, traveler
 ):
@@ -51,6 +52,7 @@ def test_a_chosen_seat_and_bag_are_on_the_quote_the_itinerary_and_the_receipt(
     assert receipt.one(id="net").text == receipt.one(id="on-card").text
 
 
+@pytest.mark.long
 def test_extras_stay_with_their_flight_until_they_are_taken_off(trip, traveler):
     _, entered = seat_and_bag(open_seat_maps(traveler, trip))
     traveler.press("Update the quote", **entered)
@@ -63,6 +65,7 @@ def test_extras_stay_with_their_flight_until_they_are_taken_off(trip, traveler):
     assert trip["quote"]["extras"] == []
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("button", ["Back", "Update the quote"])
 def test_leaving_without_a_choice_keeps_the_quote(trip, traveler, button):
     digest = trip["quote"]["digest"]
@@ -71,6 +74,7 @@ def test_leaving_without_a_choice_keeps_the_quote(trip, traveler, button):
     assert trip["quote"]["digest"] == digest
 
 
+@pytest.mark.long
 def test_a_reason_is_asked_for_beside_the_seat_map(trip, traveler):
     add_rules(ExtrasRule(seat_limit=Money.of(0, "USD"), action=Outcome.NEEDS_REASON))
     _, entered = seat_and_bag(open_seat_maps(traveler, trip))

@@ -57,6 +57,7 @@ def test_only_the_approver_is_shown_a_trip_as_waiting_for_them(world, traveler, 
     assert "New York" not in Visitor(world.people["travel_manager"]).open("/").text
 
 
+@pytest.mark.long
 def test_the_list_is_paginated_and_costs_no_query_for_each_trip(world, traveler):
     def queries():
         with CaptureQueriesContext(connection) as made:

@@ -1,5 +1,6 @@
 """Booking for others, from the pages."""
 
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -13,6 +14,7 @@ def ids(world, *roles):
     return [world.people[role].pk for role in roles]
 
 
+@pytest.mark.long
 def test_an_arranger_books_for_two_and_each_has_their_own_itinerary(world, arranger):
     home = arranger.open("/")
     assert home.texts("label", within=home.one(class_="who")) == [
@@ -43,6 +45,7 @@ def test_an_arranger_books_for_two_and_each_has_their_own_itinerary(world, arran
     assert "Demo Colleague and Demo Traveler" in arranger.open("/").one(class_="trip-list").text
 
 
+@pytest.mark.long
 def test_a_companion_is_offered_only_their_own_parts(world):
     trip = world.book(**BOTH)
     colleague = Visitor(world.people["colleague"])
@@ -59,6 +62,7 @@ def test_a_companion_is_offered_only_their_own_parts(world):
     assert "Confirm the cancellation" not in colleague.open(url_of(trip)).text
 
 
+@pytest.mark.long
 def test_a_companion_is_not_shown_the_references_of_the_others(world, arranger):
     private = world.book(month="March").part("flight")["reference"]
     trip = world.ask(**BOTH).say("Cancel my trip to San Francisco").choose().confirm()
@@ -88,6 +92,7 @@ def test_nobody_and_strangers_are_refused_and_the_words_kept(world, arranger):
     assert not Booking.objects.exists()
 
 
+@pytest.mark.long
 def test_the_form_and_the_trips_page_name_the_travelers(world, arranger):
     arranger.open("/trips/new/")
     days = {"origin": "ORD", "depart_date": "2027-02-09", "return_date": "2027-02-12"}
@@ -104,6 +109,7 @@ def test_the_form_and_the_trips_page_name_the_travelers(world, arranger):
     assert trip["quote"] is None
 
 
+@pytest.mark.long
 def test_a_companions_incomplete_profile_is_one_link_away_and_leads_back(world, arranger):
     User.objects.filter(pk=world.people["colleague"].pk).update(phone="")
     trip = world.ask(**BOTH)
@@ -116,6 +122,7 @@ def test_a_companions_incomplete_profile_is_one_link_away_and_leads_back(world, 
     assert arranger.press("Review the quote", **picks(trip)).status == 200
 
 
+@pytest.mark.long
 def test_each_approver_is_told_whom_they_decide_for(world, approver):
     colleague = world.people["colleague"]
     colleague.manager = world.people["compliance"]
@@ -132,6 +139,7 @@ def test_each_approver_is_told_whom_they_decide_for(world, approver):
     assert page.texts("button") == ["Sign out"]
 
 
+@pytest.mark.long
 def test_an_arrangers_list_costs_no_query_for_each_trip(world, arranger):
     def queries():
         with CaptureQueriesContext(connection) as made:

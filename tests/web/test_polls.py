@@ -55,6 +55,7 @@ def test_a_new_name_shows_on_an_open_quote_at_once(world, traveler):
     assert "renamed" in traveler.poll().text.lower()
 
 
+@pytest.mark.long
 def test_an_overlapping_trip_shows_once_the_token_is_old(world, traveler):
     before = traveler.open(url_of(world.ask().choose()))
     other = world.ask("A hotel in San Francisco, 9 to 12 February")

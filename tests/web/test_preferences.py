@@ -20,6 +20,7 @@ def profile_of(world):
     return User.objects.get(pk=world.people["traveler"].pk)
 
 
+@pytest.mark.long
 def test_preferences_are_saved_and_survive_another_save(world, traveler):
     traveler.open("/profile/")
     page = traveler.press(
@@ -64,6 +65,7 @@ def test_a_bad_preference_is_named_and_nothing_is_saved(world, traveler, entered
     assert profile_of(world).preferences == Preferences()
 
 
+@pytest.mark.long
 def test_needs_and_hotel_numbers_are_encrypted_hidden_and_erased(world, traveler):
     traveler.open("/profile/")
     page = traveler.press("Save", needs=["WCHC"], hotel_programme="hilton", hotel_number=HILTON)

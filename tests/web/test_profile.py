@@ -35,6 +35,7 @@ def test_saving_leads_on_to_where_they_were_heading_even_after_a_mistake(travele
     assert traveler.path == "/approvals/"
 
 
+@pytest.mark.long
 def test_a_bad_profile_is_explained_and_none_of_it_saved(person, traveler):
     for entered, complaint in [
         ({"phone": "555 0100"}, "international form"),
@@ -94,6 +95,7 @@ def test_a_name_in_another_script_needs_the_passports_spelling(person, traveler)
     assert person.missing_details == []
 
 
+@pytest.mark.long
 def test_a_name_that_a_supplier_cannot_take_is_saved_whole_with_a_warning(person, traveler):
     duffel = gateway.supplier("duffel")
     duffel.capabilities = duffel.capabilities.replace(names=NameLimits(shortest_family=2))

@@ -64,6 +64,7 @@ def test_an_open_tab_saves_its_own_edit_and_keeps_the_newer_name_and_birth_date(
     assert "kept as it is now: Family name, Date of birth, Dates and money" in page.text
 
 
+@pytest.mark.long
 def test_a_field_that_both_changed_is_asked_about_and_nothing_typed_is_lost(own, stale):
     own.press("Save", first_name="Newer", last_name="Married")
     page = stale.press("Save", last_name="Typed", phone="+13125550199", **RENEWED)
@@ -81,6 +82,7 @@ def test_a_field_that_both_changed_is_asked_about_and_nothing_typed_is_lost(own,
     assert now.documents.passport.number == "R11122233"
 
 
+@pytest.mark.long
 def test_a_refused_page_still_keeps_the_newer_values(own, stale):
     own.press("Save", last_name="Married")
     assert stale.press("Save", phone="soon").status == 400

@@ -95,6 +95,7 @@ def test_a_refused_page_does_not_echo_numbers_and_asks_for_them_again(person, tr
     assert stored(person) == Documents()
 
 
+@pytest.mark.long
 def test_a_bad_document_is_explained_and_nothing_saved(person, traveler):
     for entered, complaint in [
         ({"passport_number": ""}, "needs its number"),
@@ -128,6 +129,7 @@ def test_loyalty_numbers_have_a_limit(person, traveler):
     assert stored(person).loyalty == (*full[1:], *DOCUMENTS.loyalty)
 
 
+@pytest.mark.long
 def test_after_a_booking_no_table_export_prompt_log_or_admin_page_has_a_number(
     world, person, traveler, settings, caplog
 ):

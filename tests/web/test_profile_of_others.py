@@ -45,6 +45,7 @@ def test_the_demos_arranger_books_for_two_people_who_have_no_tie_to_each_other(w
         assert Visitor(one).open(profile_of(other)).status == 404
 
 
+@pytest.mark.long
 def test_an_arranger_has_the_profile_from_being_named_until_being_removed(world, traveler):
     person, named = world.people["traveler"], world.people["colleague"]
     colleague = Visitor(named)
@@ -133,6 +134,7 @@ def test_two_hosts_of_the_same_guest_learn_nothing_of_each_other(world, traveler
         assert stranger.open(profile_of(ours)).status == 404
 
 
+@pytest.mark.long
 def test_guests_have_a_limit_and_one_without_trips_can_make_room(world, traveler, monkeypatch):
     monkeypatch.setattr(guests, "MAX_GUESTS", 1)
     add_guest(traveler)

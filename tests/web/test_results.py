@@ -76,6 +76,7 @@ def recommended(trip):
     return trip.world.client().get(url).json()["trip"]
 
 
+@pytest.mark.long
 def test_the_api_has_the_pages_recommendation_until_it_is_quoted(world, traveler):
     trip = world.offered()
     on_the_page = " ".join(traveler.open(url_of(trip)).texts(class_="reasons"))
@@ -91,6 +92,7 @@ def test_the_api_has_the_pages_recommendation_until_it_is_quoted(world, traveler
     assert recommended(world.ask("Hello")) is None
 
 
+@pytest.mark.long
 def test_cheaper_recommends_the_cheapest_until_its_chip_is_removed(busy):
     trip, traveler = busy.offered(), Visitor(busy.people["traveler"])
     kinds = "flight", "hotel"
@@ -109,6 +111,7 @@ def test_cheaper_recommends_the_cheapest_until_its_chip_is_removed(busy):
     assert len(busy.calls("flight.search", "hotel.search")) == 2
 
 
+@pytest.mark.long
 def test_cheaper_outlasts_a_further_wish_and_not_going_back(world, traveler):
     trip = world.offered().say("a cheaper hotel").say("nonstop only")
     assert traveler.open(url_of(trip)).texts(class_="wish") == ["Nonstop", "Hotel: cheapest first"]
@@ -132,6 +135,7 @@ def test_a_recommendation_that_needs_a_reason_asks_for_it_in_place(world, travel
     assert trip["state"] == "quoted"
 
 
+@pytest.mark.long
 def test_the_way_out_and_the_way_home_are_chosen_apart(busy):
     trip, traveler = busy.offered(FLIGHT_ONLY), Visitor(busy.people["traveler"])
     listed = trip.all_options("flight")
@@ -156,6 +160,7 @@ def test_the_way_out_and_the_way_home_are_chosen_apart(busy):
     assert trip["quote"]["total"] == combinations[-1]["price"]
 
 
+@pytest.mark.long
 def test_sorting_and_filtering_cover_all_results_and_leave_no_trace(busy):
     trip, traveler = busy.offered(FLIGHT_ONLY), Visitor(busy.people["traveler"])
     listed, events = trip.all_options("flight"), Event.objects.count()
@@ -203,6 +208,7 @@ def test_nonsense_in_the_address_shows_the_first_rows(world, traveler):
     assert browse(traveler, trip, kind="ship").status == 204
 
 
+@pytest.mark.long
 def test_results_asked_for_from_a_quote_are_in_view(world, traveler):
     trip = world.quoted()
 

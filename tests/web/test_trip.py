@@ -130,6 +130,7 @@ def test_an_incomplete_profile_is_one_link_away_and_leads_back(world, traveler):
     assert traveler.path == url_of(trip)
 
 
+@pytest.mark.long
 def test_a_reason_that_only_the_whole_selection_needs_is_asked_for(world, traveler):
     add_rules(OVER_BUDGET)
     trip = world.ask()
@@ -143,6 +144,7 @@ def test_a_reason_that_only_the_whole_selection_needs_is_asked_for(world, travel
     assert trip.row.quote.choices.reason == "The client moved the meeting."
 
 
+@pytest.mark.long
 def test_an_answer_is_kept_while_a_reason_is_still_missing(world, traveler):
     question = QuestionRule(text="Is it for a client?", action=Outcome.NEEDS_APPROVAL)
     trip = world.ask()
@@ -157,6 +159,7 @@ def test_an_answer_is_kept_while_a_reason_is_still_missing(world, traveler):
     assert trip.row.quote.choices.answers == {question.question.key: "Yes"}
 
 
+@pytest.mark.long
 def test_only_a_ground_that_the_policy_offers_can_be_claimed(world, traveler):
     ground = GroundRule(name="Client pays", excuses=(Subject.BUDGET,), action=Outcome.WARNING)
     add_rules(OVER_BUDGET, ground)
@@ -197,6 +200,7 @@ def test_progress_tells_a_step_in_flight_from_one_in_doubt(world, traveler):
     assert "Book the room Checking with the supplier" in steps(traveler.open(url_of(trip)))
 
 
+@pytest.mark.long
 def test_stop_undoes_the_booking(world, traveler):
     trip = world.ask().choose().confirm(wait=False)
     held = advance_to(trip, "flight.hold")
@@ -237,6 +241,7 @@ def test_a_failed_void_is_never_shown_as_a_rollback(world, traveler):
     assert "Demo Travel Manager" in page.one(class_="case").text
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("role", ["approver", "travel_manager", "compliance"])
 def test_approvers_and_staff_can_read_a_trip_but_not_act_on_it(world, role):
     trip = world.ask().choose()

@@ -33,6 +33,7 @@ def newest(world, role="traveler"):
     return Trip(world, Booking.objects.latest("created_at").pk, role)
 
 
+@pytest.mark.long
 def test_the_trip_under_way_leads_and_then_come_upcoming_ones_drafts_and_the_past(world):
     past = world.booked(room=None)
     skip(world, 1)
@@ -68,6 +69,7 @@ def test_a_draft_expires_two_weeks_after_its_last_message_and_a_booked_trip_does
     assert ("Closed and expired", [url_of(idle)]) in sections(traveler.open("/", q="Francisco"))
 
 
+@pytest.mark.long
 def test_trips_are_found_by_place_month_hotel_and_reference(world, traveler):
     booked = world.booked()
     zurich = world.ask("Flight from DFW to Zurich, 3 to 6 May")
@@ -94,6 +96,7 @@ def test_a_companions_reference_finds_nothing(world):
     assert sections(Visitor(world.people["arranger"]).open("/", q=f"{theirs} colleague"))
 
 
+@pytest.mark.long
 def test_booked_trips_cost_no_query_each(world, traveler):
     def queries():
         with CaptureQueriesContext(connection) as made:
@@ -143,6 +146,7 @@ def test_without_a_script_others_are_named_by_address(world, arranger, crowd):
     assert set(Booking.objects.get().party) == {crowd[1], crowd[2]}
 
 
+@pytest.mark.long
 def test_book_again_searches_the_same_trip_on_the_next_such_weekdays(world):
     earlier = world.booked()
     flight, room = (part.offer for part in earlier.row.trip_parts())

@@ -235,6 +235,7 @@ def test_the_form_takes_every_wish(world, traveler):
     assert (request.facilities, request.outbound_times.arrive_before) == (("pool",), time(14))
 
 
+@pytest.mark.long
 def test_the_form_says_what_is_wrong_with_a_wish(traveler):
     route = {"destination": "SFO", "depart_date": "2027-02-09", "return_date": "2027-02-12"}
     for entered, problem in [
@@ -250,6 +251,7 @@ def test_the_form_says_what_is_wrong_with_a_wish(traveler):
         assert (page.status, problem in page.text) == (400, True), entered
 
 
+@pytest.mark.long
 def test_a_button_is_pressed_by_its_id_and_only_while_it_is_on_offer(world, traveler):
     trip, other = world.ask("Flight to Portland on 9 February"), world.ask(RETURN_TRIP)
     label = trip.buttons[0]
