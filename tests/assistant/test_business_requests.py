@@ -326,3 +326,27 @@ def test_a_time_to_be_somewhere_limits_the_landing(text):
 )
 def test_a_request_is_not_taken_for_narration(words):
     assert say(f"{START}. {words}").unused
+
+
+@pytest.mark.parametrize(
+    ("words", "field", "value"),
+    [
+        ("I don't drive so please don't book a car", "car", False),
+        ("he does not want a rental car", "car", False),
+        ("I'll rent a car", "car", True),
+        ("anything but spirit or frontier lol", "avoided_airlines", ("NK", "F9")),
+        ("Emirates or Qatar would work", "airlines", ("EK", "QR")),
+        ("a hotel by the RAI", "near", "RAI"),
+        ("for two people starting early", "passengers", 2),
+    ],
+)
+def test_a_wish_is_read_in_everyday_words(words, field, value):
+    assert getattr(request(f"{START}, {words}"), field) == value
+
+
+def test_a_bare_hour_in_the_evening_is_after_noon():
+    assert request("Denver to Boston tonight after 8").outbound_times.depart_after == time(20)
+
+
+def test_a_date_that_ends_in_a_dot_has_its_day_first():
+    assert trip(say("Denver to Boston, 04.10. to 08.10.")).endswith("2027-10-04, 2027-10-08")

@@ -53,7 +53,7 @@ _BAGS = (
     "num|a checked|more{0,2} unknown|background? bag checked|check_in?",
     "[ num unknown|background{1,2} ] go|to? checked",
     "num checked (?= per|each)",
-    "checking num bag",
+    "checking num bag|unknown",
     "bag colon num",
     "bags",
     "checked bag / bag checked|check_in",

@@ -61,6 +61,7 @@ def mark_narration(text: Text) -> None:
             text.tag(told, narrated=True)
     text.mark(f"( ^ / sign ) my|the [ {_WORDS}{{1,3}} ] want|should|is|fly|go", narrated=True)
     text.mark(f"[ for the|my {_WORDS}{{1,3}} ] ( sign / $ )", narrated=True)
+    text.mark("[ capital+unknown ] ( joining / is? go also )", need=True)
     # People's names, and who it is that pays, allows or asks for a wish.
     text.mark("on_behalf|person|companion|someone comma? [ capital+unknown{1,3} ]", narrated=True)
     text.mark("( ^ / sign ) [ capital+unknown{1,2} ] want|should|aux|fly|go", narrated=True)
@@ -79,7 +80,7 @@ def _told_part(clause: list[Token], signs: set[Token]) -> list[Token]:
 
 def _is_a_rule(clause: list[Token]) -> bool:
     """As in "they can't be on the same plane": a ban that no wish has taken up."""
-    things = first_with(clause, "flight", "fly", "cancel", "book", "airport", "seat_word")
+    things = first_with(clause, "flight", "fly", "cancel", "book", "ticket", "airport", "seat_word")
     is_open = not first_with(clause, "used", "because", "tells")
     return bool(
         things

@@ -26,6 +26,7 @@ _CALENDAR = (
     / month dot|dash|slash? the? DAY YEAR""",
     "numeric",
     "on|from|through|back|out|date [ dotted dot+glued ]",
+    "[ dotted dot+glued ] through date",
     "( ^ / _!at|before|after|by|currency ) [ dotted dot+glued ] lower|digits",
     "the? DAY unit_day? comma|of|in? the? ( which unit_month / unit_month which )",
     "which unit_month comma? on? the? ordinal",
@@ -87,7 +88,7 @@ _RELATIVE = (
     "more+another unit_night",
     "add num|a more? unit_night (?! in|at)",
     "move _!stop|comma|date{0,3} [ way by? COUNT ]",
-    "[ postpone|extend _!stop|comma|date|num|a{0,3} num|a? unit ]",
+    "[ postpone|extend _!stop|comma|date|num|a{0,4} num|a? unit ]",
 )
 _PERIODS = (
     "the? ( which period=unit_week|weekend|unit_month / period=unit_week|weekend which+trailing )",
@@ -172,6 +173,8 @@ def _calendar(match: Match) -> dict[str, Any]:
     if numbers := match.get("numeric") or match.get("dotted"):
         first, second, *years = numbers
         year = {"year": years[0] + (2000 if years[0] < 100 else 0)} if years else {}
+        if "dotted" in match and "dot" in match and second <= 12:  # Only ever day first: "4.10."
+            return {"day": first, "month": second}
         return {"numeric": (first, second)} | year
     parts = {name: match[name] for name in ("year", "month") if name in match}
     if "short_year" in match:

@@ -4,7 +4,7 @@ from travelagent.assistant.grammar.text import SENTENCE, Text, first_with
 from travelagent.assistant.grammar.tokens import Token
 from travelagent.assistant.proposal import Direction
 
-_SIGNS = ("back", "out", "role")
+_SIGNS = ("back", "on_the_way", "out", "role")
 """Cues, and the days that have been given a role."""
 
 

@@ -14,7 +14,7 @@ from travelagent.assistant.proposal import Wish
 MAX_LETTERS = 120
 
 _JOINED = "( dash|dot|slash+glued? _+glued!sign )"
-_NAMING = "( filler|is|to|on|for|number_word|cost_code|the|comma|it / dot+glued ){0,5}"
+_NAMING = "( filler|is|to|on|for|number_word|cost_code|the|comma|it|open / dot+glued ){0,5}"
 _CODES = (
     f"[ cost_code+upper dash+glued _+glued!sign {_JOINED}{{0,6}} ]",
     "_!stop [ cost_code+capital!upper capital+unknown{1,2} ] (?! glued)",
@@ -45,7 +45,7 @@ _HOTELS = (
         [ {_NAME}+unknown!famous|code|carrier {_MORE_OF_IT}{{0,2}} ] ( stop|please|if / $ )""",
     f"""hotel_name or|comma the? [ {_NAME}+unknown!famous {_MORE_OF_IT}{{0,2}} ] (
         sign|or|near|in|with / $ )""",
-    f"( ^ / sign ) [ {_NAME}+unknown!famous {_MORE_OF_IT}{{0,2}} ] or the? hotel_name",
+    f"( ^ / sign ) the? [ {_NAME}+unknown!famous {_MORE_OF_IT}{{0,2}} ] comma? or the? hotel_name",
 )
 
 _LINK = "( of|the / dash|and+glued / unknown+lower )"
@@ -99,9 +99,9 @@ def _hotel(text: Text, match: Match) -> Tags | None:
 
 def _spot(text: Text, match: Match) -> Tags | None:
     """A street, a venue or a district. A city alone is left to be a destination."""
-    if _is_city(match.tokens) or first_with(
-        text.before(match.tokens[0], SENTENCE)[:5], "seat_word", "seat"
-    ):
+    lead = text.before(match.tokens[0], SENTENCE)
+    is_initials = "code" in match.tokens[-1] and first_with(lead[:1], "the")
+    if (_is_city(match.tokens) and not is_initials) or first_with(lead[:5], "seat_word", "seat"):
         return None
     is_named = bool(first_with(match.tokens, "unknown", "capital", "airport", "office"))
     words = text.words(match.tokens)

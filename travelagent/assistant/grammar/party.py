@@ -26,7 +26,7 @@ _IMPLIED = (
     f"[ we_are only? num ] {_ENDS}",
     "party (?! and|plus companion)",
     "num couples",
-    f"[ for only? num ] {_ENDS}",
+    f"( ^ / _!tells ) [ for only? num ] {_ENDS}",
     f"num {_KINDS} flight / num is? go|fly|stay",
     "[ num+many background|unknown? trade|group ]",
     "[ want|correction num ] ( please|stop|comma / $ )",
@@ -87,7 +87,7 @@ def _heads(text: Text) -> tuple[int | None, bool]:
             or (is_related and "i" in match.tokens[-1])
             or (joins and "companion" in noun)
         )
-        if first_with(rest[:1], "tells") and not speaker:
+        if first_with(rest[:1], "tells") and not (speaker or first_with(lead[:1], "for")):
             continue  # "Two colleagues recommended it".
         is_exclusive = first_with(lead[:1], "for") and first_with(rest[:1], "only")
         if not (speaker or is_exclusive or len(counts) > 1 or first_with(match.tokens, "num")):

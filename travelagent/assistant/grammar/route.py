@@ -54,7 +54,7 @@ _PARTS = (
     ("origin", f"( leave / ( ^ / _!occasion|venue ) start ) my|the? trip? in|at? {_SKIP} {_PLACE}"),
     ("origin", f"{_PLACE} comma? is|as my|the? origin|noun"),
     ("origin", f"{_PLACE} noun"),
-    ("origin", f"{_PLACE} _!stop|place{{0,5}} from there"),
+    ("origin", f"{_PLACE} _!stop|place|so{{0,5}} from there"),
     ("destination", f"to|arrow {_SKIP} {_PLACE}"),
     ("origin", f"{_PLACE} ( arrow|to the? place / to the? venue|unknown )"),
     ("origin", f"{_PLACE} date? place"),
@@ -114,6 +114,9 @@ def find_mentions(text: Text, dialogue: Dialogue) -> list[Mention]:
         text.tag(text.tagged("part_aside")[:1], part="location", part_location=True)
     for match in text.find(f"[ place ] _!place|stop{{0,12}} back {_TO_A_PLACE} from there"):
         text.tag(match.tokens, part="return_from", part_return_from=True)
+    if dialogue.visits or text.tagged("part_origin"):
+        for match in text.find("[ place!part_origin ] _!place|stop{0,4} fly|so from there"):
+            text.tag(match.tokens, part="return_from", part_return_from=True)
     # Where someone is, is where they leave from only if they go somewhere else.
     goes_on = text.tagged("goes_home", *(f"part_{part}" for part in GOALS)) and not text.tagged(
         "part_origin"
@@ -134,7 +137,11 @@ def _settle_two_origins(text: Text, mentions: list[Mention]) -> None:
     origins = [mention.token for mention in mentions if mention.part == "origin"]
     if len(origins) == 2 and not any(one.part in GOALS and not one.found.area for one in mentions):
         first, second = (first_with(text.before(token)[:2], "from", "leave") for token in origins)
-        if second and not first and not first_with(text.between(*origins), "correction"):
+        if (
+            second
+            and (not first or ("of" in first and "of" not in second))
+            and not first_with(text.between(*origins), "correction")
+        ):
             text.untag(origins[:1], "part_origin")
             text.tag(origins[:1], part="destination", part_destination=True)
 

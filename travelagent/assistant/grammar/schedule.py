@@ -40,7 +40,7 @@ class Schedule:
             if self._points_back(token):
                 continue
             role, last = self._role(token, is_range=token in ends), ends.get(token)
-            if role is None:
+            if role is None or self._is_settled(role, token):
                 text.untag([token, last or token], "used")
                 continue
             self._assign(role, token)
@@ -62,6 +62,22 @@ class Schedule:
             self.text.tag([token], role=side, **{f"role_{side}": True})
             # A later clause goes on about the return only if that was named by itself.
             self.text.tag([] if token.has("range_end", "relative") else [token], alone=True)
+
+    def _is_settled(self, role: str, token: Token) -> bool:
+        """A second day home in a later sentence is no correction unless it says so."""
+        held = self.days.get(role) if role == "return_date" else None
+        if held is None or "uncued" in held or held["date"].relative_to:
+            return False
+        gap = [*self.text.between(held, token), *self.text.after(token)]
+        is_other = (
+            None not in (held["date"].day, token["date"].day)
+            and held["date"].day != token["date"].day
+        )
+        return (
+            is_other
+            and bool(first_with(gap, "stop"))
+            and not first_with(gap, "correction", "instead", "change", "not")
+        )
 
     def _points_back(self, token: Token) -> bool:
         """Before any start, the "that day" of "I can fly that day" makes the last named day one."""
@@ -113,6 +129,8 @@ class Schedule:
             and self._has_later(token)
         ):
             return "return_date"
+        if day.relative_to == "itself" and cue != "back" and self.text.find("only the? out"):
+            return "depart_date"
         if day.relative_to == "event" and cue not in ("back", "check_in", "check_out", "hotel"):
             return "depart_date" if day.plus_days < 0 else "return_date"
         return self._by_cue(cue, token, started)
@@ -255,6 +273,8 @@ class Schedule:
         """As in "Monday and Tuesday night", or "the nights of 9 and 10 February"."""
         if token is None or "range_end" not in token:
             return False
+        if first_with(self.text.after(token)[:1], "daypart_morning"):
+            return False
         earlier = self.text.before(token, SENTENCE)[:6]
         tonight = any(day.tags.get("daypart") == "night" and "offset" in day for day in earlier)
         following = first_with(self.text.after(token)[:1], "unit_night")
@@ -279,7 +299,7 @@ def range_ends(text: Text) -> dict[Token, Token]:
 def implied_return(text: Text) -> dict[str, Any]:
     """A return that names no day, as "back in the evening" does, is on the same one."""
     for cue in text.tagged("back"):
-        clause = text.around(cue)
+        clause = [*text.before(cue), *text.after(cue, ("stop", "comma", "and"))]
         late = any(word.tags.get("daypart") in ("evening", "night", "afternoon") for word in clause)
         if (late or first_with(clause, "afterwards")) and not first_with(clause, "date"):
             return {"return_date": Day(words=text.quote(cue), relative_to="start")}

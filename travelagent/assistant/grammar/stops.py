@@ -52,7 +52,8 @@ class Tour:
         away = [other for other in self.mentions if other.part == "return_from"]
         for mention in self.mentions:
             is_home = mention.repeats(self.origin) and (goals or mention.part != "destination")
-            if mention.part not in GOALS or is_home or (goals and any(map(mention.repeats, away))):
+            is_left = (goals or self.held.visits) and any(map(mention.repeats, away))
+            if mention.part not in GOALS or is_home or is_left:
                 continue
             gap = self.text.between(goals[-1].token, mention.token) if goals else []
             if goals and not first_with(gap, "then") and self._replaces(mention, goals[-1], gap):

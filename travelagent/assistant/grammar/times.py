@@ -19,7 +19,7 @@ _CLOCKS = (
     f"{_HOUR} ( meridiem / oclock minutes=digits_2+glued? and_half? meridiem? )",
     "clock / noon",
     f"[ {_HOUR} ] through|and the? time",
-    f"between the? [ hour ] and the? hour {_BARE}",
+    f"between the? [ hour ] and the? hour|dotted_clock {_BARE}",
     f"{_LEAD} around|the{{0,2}} [ {_HOUR} ] {_BARE} (?! through date|ordinal)",
     f"occasion|start is [ {_HOUR} ] {_BARE}",
     f"{_LEAD}|leave|arrive [ digits_4!year ] (?! currency|per)",
@@ -146,7 +146,7 @@ def _is_a_meeting(text: Text, token: Token) -> bool:
         return False
     if len(lead) > 1 and "a" in lead[0] and "for" in lead[1]:
         return True
-    is_told = first_with(lead[1:4], "unknown", "it") and not first_with(
+    is_told = first_with(lead[1:4], "unknown", "it", "background", "tells") and not first_with(
         lead, "used", "arrive", "go"
     )
     return bool(first_with(lead[:1], "at") and is_told)
@@ -178,11 +178,17 @@ def _side(text: Text, token: Token) -> str | None:
 
 def _limit(text: Text, token: Token, last: Token | None, subject: Token) -> TimeLimit:
     direction, side = direction_of(text, token) or "outbound", _side(text, token)
-    at = token["time"].meant(afternoon_until=7 if direction == "homeward" else 5)
     lead = text.before(token)
+    is_evening = any(word.tags.get("daypart") in ("evening", "night") for word in lead[:3])
+    at = token["time"].meant(
+        afternoon_until=11 if is_evening else 7 if direction == "homeward" else 5
+    )
     # "Home by six" is a landing, and "back on Friday after five" a take-off.
     is_due = side == "before" and "leave" not in subject and direction == "homeward"
     is_due = is_due and bool(first_with(lead[:2], "by") or first_with(lead[:3], "home"))
+    is_due = is_due or (
+        side == "before" and bool(first_with(lead[1:2], "in")) and "leave" not in subject
+    )
     limit = TimeLimit(
         words=text.quote(token),
         direction=direction,

@@ -28,7 +28,7 @@ _BY_AIR = "on|with|by|fly|prefer|not|via|take|flight"
 _LISTED = (
     f"[ {_CARRIER}!harmless|famous ] or|and|comma carried|carrier!harmless",
     f"carried or|and|comma|not{{1,2}} [ {_CARRIER}!harmless|famous ] (?! background|food)",
-    f"carried or [ {_CARRIER} ] ( prefer|sign / $ )",
+    f"carried or [ {_CARRIER}!harmless ]",
 )
 _CARRIERS = (
     "sure_carrier!used",
@@ -51,7 +51,7 @@ _CARRIERS = (
 _CREDIT = "use|save filler|my|the|a|carrier|background{0,4} credit"
 _FIRST_CLASS = (
     "fly|in [ position_first ] ( sign|and|on / $ )",
-    "stop [ position_first ] ( stop / $ )",
+    "stop|carried [ position_first ] ( stop / $ )",
 )
 
 
@@ -133,7 +133,7 @@ def _wishes_of(text: Text, token: Token) -> Iterator[Wish]:
     ):
         return  # A request holds one cabin, and either would hide the other's fares.
     for field in _FIELDS[:-1]:
-        if field in token:
+        if field in token and not (field == "transport" and wish.wanted):
             yield wish.replace(field=field, value=token[field])
 
 
@@ -147,7 +147,7 @@ def _is_about_else(text: Text, token: Token) -> bool:
         return True
     if "facilities" in token:
         return bool(first_with(text.after(token)[:3], "flight", "airport"))
-    if "transport" in token:
+    if "transport" in token and "car" not in token:
         return "refused" not in token
     return "stopping" in token and bool(first_with(text.after(token)[:2], "place"))
 
@@ -190,7 +190,8 @@ def _is_flying_as_such(text: Text, token: Token) -> bool:
     """Not "no flights before nine", which refuses only some, nor "my flight lands late"."""
     lead, rest = text.before(token), text.after(token)
     if "refused" not in token:
-        return not (first_with(lead[:1], "my") and text.tagged("hotel"))
+        is_told_of = first_with(lead[:1], "my") or first_with(rest[:1], "tells", "is")
+        return not (is_told_of and text.tagged("hotel"))
     return not (
         first_with(lead[:2], "time", "daypart", "stopping", "red_eye")
         or (first_with(lead[:1], "that") and not token.text.endswith("s"))

@@ -144,9 +144,11 @@ class FormReading:
                 self.fields[entry.role] = name
                 doubted |= {} if is_borne_out else {entry.role: entry.words}
         flies = not any(wish.field == "flight" and not wish.wanted for wish in self.form.wishes)
+        by_rail = any(wish.field == "rail" and wish.wanted for wish in self.form.wishes)
         goes = flies and any(day.role in ("depart", "arrive", "return") for day in self.form.days)
         self.fields |= {
             "stops": tuple(stops),
+            "refuses_to_fly": by_rail and not flies,
             "doubted": doubted,
             "goes_there": "yes" if goes else None,
         }
@@ -154,10 +156,10 @@ class FormReading:
     def _day(self, entry: DayEntry) -> Day:
         tokens = self._tokens(entry.words)
         self.text.use(*tokens)
-        read = [token["date"] for token in tokens if "date" in token]
-        # A model cannot make "before 9 February" the 9th.
-        if open_day := next((day for day in read if day.bound or day.alternatives), None):
-            return open_day  # type: ignore[no-any-return]
+        read: list[Day] = [token["date"] for token in tokens if "date" in token]
+        # A model cannot make "before 9 February" the 9th, and its form has no "last Monday".
+        if own := next((day for day in read if day.bound or day.alternatives or day.nth), None):
+            return own
         is_empty = not (entry.day or entry.weekday or entry.counted_from)
         if entry.vague or is_empty or not checks.day_agrees(entry, tokens):
             self.failed += [] if entry.vague else [entry.role]

@@ -40,6 +40,7 @@ _NOTED = {
     "avoided_departures",
     "hotel_names",
     "transport",
+    "use_credit",
 }
 
 
