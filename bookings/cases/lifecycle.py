@@ -15,9 +15,11 @@ from bookings.decisions.escalations import DERIVED_KINDS
 from bookings.messaging import notices, outbox
 from bookings.messaging.replies import say, write
 from bookings.models import Booking, Case, Reservation
-from bookings.models.cases import Wish
+from bookings.models.cases import FLIGHT_CANCELLED, Wish
 from travelagent.accounts.models import User
 from travelagent.accounts.roles import Role
+from travelagent.domain.offers import FlightOffer
+from travelagent.formats import local
 from travelagent.locales import as_company
 from travelagent.suppliers.gds import pnr
 from travelagent.suppliers.protocols import Doubt, Record
@@ -53,12 +55,27 @@ def open_case(
     case.summary = write(
         "cases/summary.txt", case=case, step=step, code=code, remark=remark, note=note
     )
+    if kind == CaseKind.MISMATCH and reservation and (flights := _cancelled_flights(reservation)):
+        case.summary = f"{FLIGHT_CANCELLED} {'; '.join(flights)}. {case.summary}"
     others = booking.open_cases if booking else []
     case.save()
     insort(others, case, key=lambda other: other.deadline)
     audit_case(case, "case.opened", f"{case} was opened. {case.summary}", assignee=case.assignee_id)
     email_desk(case)
     return case
+
+
+def _cancelled_flights(ticket: Reservation) -> list[str]:
+    """None can be named unless the supplier gives one status for each flight."""
+    flights = ticket.offer.segments if isinstance(ticket.offer, FlightOffer) else ()
+    codes = (ticket.record.segment_statuses if ticket.record else None) or ()
+    if len(codes) != len(flights):
+        return []
+    return [
+        f"{leg.flight}, {leg.origin} to {leg.destination} on {local(leg.departs_at, 'day time')}"
+        for leg, code in zip(flights, codes, strict=True)
+        if code == "UN"
+    ]
 
 
 def add_to_case(case: Case, news: str, *, actor: User | None = None) -> None:

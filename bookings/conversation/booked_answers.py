@@ -1,5 +1,6 @@
 """Answers about a trip that is booked, from its summary and never from its quote."""
 
+import re
 from collections.abc import Iterator
 
 from bookings.conversation import retrieval
@@ -9,6 +10,15 @@ from bookings.summary.status import PartStatus
 from bookings.summary.trip import TripSummary
 from travelagent.assistant import questions
 from travelagent.domain.money import Money
+from travelagent.domain.offers import Slice
+
+_ASKS_WHETHER_IT_STANDS = re.compile(
+    r"\b(flights?|plane|trip|room|hotel|booking|ticket|reservation)( \w+){0,3} still "
+    r"(on|going|happening|running|flying|leaving|ok|okay|good|confirmed|booked|scheduled)\b"
+    r"|\b(am i|are we) still (flying|going|booked)\b"
+    r"|\b(happened|happening|wrong) (to|with) (my|our|the) (flights?|trip|room|hotel|booking)\b",
+    re.IGNORECASE,
+)
 
 
 def about_money(summary: TripSummary) -> Iterator[str]:
@@ -30,11 +40,26 @@ def about_parts(question: str, parts: list[Part]) -> list[str]:
     if len(kinds) == 1 and not asked_about:
         is_understood = asks_for_name or asks_for_reference or questions.offer_subjects(question)
         return [f"No {kind} is booked." for kind in kinds if is_understood]
+    if _ASKS_WHETHER_IT_STANDS.search(question):
+        wanted = [part for part in asked_about if part.is_wanted] or asked_about
+        return [passage for part in wanted for passage in _whether_it_stands(part)]
     if asks_for_reference:
         return [_about_reference(part) for part in asked_about]
     if asks_for_name:
         return [_about_name(part) for part in asked_about if part.ticketed_name]
     return [passage for part in parts for passage in _about_part(question, part)]
+
+
+def _whether_it_stands(part: Part) -> Iterator[str]:
+    yield _standing(part)
+    if part.grounded:
+        yield from map(_no_seat, part.grounded)
+        yield "Say “rebook me” for the ways on."
+
+
+def _no_seat(journey: Slice) -> str:
+    route = f"{journey.first.origin} to {journey.last.destination}"
+    return f"You have no seat from {route} on {journey.first.departs_at:%a %d %b}."
 
 
 def _about_reference(part: Part) -> str:
@@ -66,8 +91,7 @@ def _about_part(question: str, part: Part) -> Iterator[str]:
     if part.grounded and "schedule" in questions.offer_subjects(question):
         for journey in part.journeys:
             if journey in part.grounded:
-                route = f"{journey.first.origin} to {journey.last.destination}"
-                yield f"You have no seat from {route} on {journey.first.departs_at:%a %d %b}."
+                yield _no_seat(journey)
             else:
                 yield from retrieval.from_offers(question, [offer.replace(slices=(journey,))])
 

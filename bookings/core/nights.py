@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from bookings.core.open_jaws import gap_between
 from travelagent.domain.airports import find_airport
+from travelagent.domain.distance import great_circle_km
 from travelagent.domain.layovers import airport_nights
 from travelagent.domain.offers import AnyOffer, FlightOffer, HotelOffer, Slice
 from travelagent.domain.trips import DAWN
@@ -100,12 +101,41 @@ def _rooms_with_journeys(
     journeys = [journey for flight in flights for journey in flight.slices]
     journeys.sort(key=lambda journey: journey.first.departs_at)
     rooms = _joined([offer for offer in offers if isinstance(offer, HotelOffer)], journeys)
-    pairs = list(zip_longest(journeys, journeys[1:]))
+    every_pair = list(zip_longest(journeys, journeys[1:]))
+    pairs = every_pair.copy()
     if len(pairs) > max(len(rooms), 1) and not _ends_at_a_hotel(journeys, rooms):
         pairs.pop()  # The way home.
     for position, room in enumerate(rooms if pairs else ()):
-        nearest = min(pairs, key=lambda pair: abs(_night_of(pair[0]) - room.check_in))
-        yield room, *(pairs[position] if len(pairs) == len(rooms) else nearest)
+        city = _nearest_city(room, journeys)
+        there = [pair for pair in every_pair if city and _city(pair[0].last.destination) == city]
+        there = there or pairs
+        if len(pairs) == len(rooms) and pairs[position] in there:
+            there = [pairs[position]]
+        came, goes = min(there, key=lambda pair: abs(_night_of(pair[0]) - room.check_in))
+        is_at_home = city is not None and city == _city(journeys[0].first.origin)
+        if not (is_at_home and room.check_out <= _night_of(came)):
+            yield room, came, goes
+
+
+def position_of(room: HotelOffer) -> tuple[float, float] | None:
+    if room.latitude is not None and room.longitude is not None:
+        return room.latitude, room.longitude
+    centre = room.measured_from
+    return (centre.latitude, centre.longitude) if centre else None
+
+
+def _nearest_city(room: HotelOffer, journeys: Sequence[Slice]) -> str | None:
+    """Of those where a journey ends."""
+    point = position_of(room)
+    airports = list(filter(None, (find_airport(way.last.destination) for way in journeys)))
+    if point is None or not airports:
+        return None
+    return min(airports, key=lambda end: great_circle_km(end.latitude, end.longitude, *point)).city
+
+
+def _city(airport_code: str) -> str:
+    airport = find_airport(airport_code)
+    return airport.city if airport else airport_code
 
 
 def _joined(rooms: Sequence[HotelOffer], journeys: Sequence[Slice]) -> list[HotelOffer]:
@@ -113,7 +143,8 @@ def _joined(rooms: Sequence[HotelOffer], journeys: Sequence[Slice]) -> list[Hote
     days_of_travel = {journey.first.departs_at.date() for journey in journeys}
     stays: list[HotelOffer] = []
     for room in sorted(rooms, key=lambda room: room.check_in):
-        if stays and stays[-1].check_out == room.check_in and room.check_in not in days_of_travel:
+        follows = bool(stays) and stays[-1].check_out == room.check_in
+        if follows and (room.check_in not in days_of_travel or stays[-1].city == room.city):
             stays[-1] = stays[-1].replace(check_out=room.check_out)
         else:
             stays.append(room)

@@ -13,6 +13,9 @@ from travelagent.accounts.models import User
 from travelagent.domain.money import Money
 from travelagent.suppliers.protocols import Record
 
+FLIGHT_CANCELLED = "Flight cancelled:"
+"""How the summary of a Case about one opens. It lasts, while the supplier's record moves on."""
+
 
 class Wish(models.TextChoices):
     """What a traveler asks the travel desk to do with a ticket or a room."""
@@ -58,7 +61,13 @@ class Case(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"Case {self.pk}: {self.get_kind_display()}"
+        return f"Case {self.pk}: {self.title}"
+
+    @property
+    def title(self) -> str:
+        if self.kind == CaseKind.MISMATCH and self.summary.startswith(FLIGHT_CANCELLED):
+            return str(_("Flight cancelled"))
+        return self.get_kind_display()
 
     @property
     def travelers(self) -> list[User]:

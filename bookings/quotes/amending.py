@@ -11,6 +11,8 @@ from bookings.core.states import DesiredState
 from bookings.models import Booking, Change, Line, Option, Reservation
 from bookings.models.quotes import Amendment, Release
 from bookings.quotes.terms import what_comes_back
+from bookings.summary import unused_nights
+from bookings.summary.timeline import timeline_of
 from travelagent.domain.offers import AnyOffer
 
 
@@ -65,6 +67,9 @@ def terms_of(
         for term in PRODUCTS[new.kind].exchange_terms(old, new)
     ]
     terms += [_on_release(booking, release, lines) for release in amendment.releases]
+    for line in lines if booking.rescue is None else ():
+        timeline = timeline_of(booking.all_reservations(), line.traveler)
+        terms += unused_nights.warnings_about(line.offer, timeline)
     for offer in offers:
         own = PRODUCTS[offer.kind].terms(offer)
         terms += [f"{offer.name}: {term}" for term in own] if len(offers) > 1 else own

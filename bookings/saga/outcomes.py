@@ -85,6 +85,8 @@ def _tell(booking: Booking, topic: str, **context: Any) -> Message:
         if reservation.status is not Status.EXCHANGED
         and (reservation in summary.current or reservation.told != reservation.news)
     ]
+    if topic == "news":  # What has just happened comes before what the traveler knows.
+        worth_telling.sort(key=lambda part: part.reservation.told == part.reservation.news)
     for reservation in reservations:
         reservation.told = reservation.news
     audit_decision(

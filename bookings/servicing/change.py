@@ -208,6 +208,12 @@ def require_ahead(booking: Booking, *days: date) -> None:
 
 
 def _require_changeable(booking: Booking, part: Reservation) -> None:
+    if booking.rescue and part.lacks_seats and booking.shown_options():
+        to_remedies = _(
+            "%(part)s has a flight that is cancelled or not confirmed, so it is changed by "
+            "taking one of the ways on, which are on the trip’s page."
+        )
+        raise ConflictError("cannot_change", to_remedies % {"part": part})
     if part not in changeable_parts(booking):
         raise ConflictError(
             "cannot_change",

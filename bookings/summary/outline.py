@@ -1,6 +1,7 @@
 """Where and when a booked trip goes. A change, an airline or a cancellation may have altered it."""
 
 from collections.abc import Sequence
+from datetime import date
 from typing import NamedTuple
 
 from bookings.core.products import PRODUCTS
@@ -15,6 +16,8 @@ class Outline(NamedTuple):
     """The places that were asked for, with the kinds and the days of what is booked."""
     has_gaps: bool = False
     """Some flights or rooms of the route are booked and others are not, so it would mislead."""
+    days: tuple[date, date] | None = None
+    """The first and the last of all that is booked, with whatever was added to the route."""
 
 
 def outline_of(request: TripRequest, offers: Sequence[AnyOffer]) -> Outline:
@@ -39,7 +42,10 @@ def outline_of(request: TripRequest, offers: Sequence[AnyOffer]) -> Outline:
         route = _with_arrivals(route, journeys)
     lacks_flights = bool(journeys) and not has_every_flight
     hotels = cities - sum(not stop.hotel for stop in request.stops)
-    return Outline(route, has_gaps=lacks_flights or len(rooms) not in (0, hotels))
+    days = [journey.first.departs_at.date() for journey in journeys]
+    days += [day for room in rooms for day in (room.first_day, room.last_day)]
+    has_gaps = lacks_flights or len(rooms) not in (0, hotels)
+    return Outline(route, has_gaps, (min(days), max(days)))
 
 
 def follow_parts(request: TripRequest, timeline: Timeline) -> TripRequest:

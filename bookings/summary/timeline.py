@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from bookings.core.nights import DAY, DEAD_OF_NIGHT
+from bookings.core.nights import DAY, DEAD_OF_NIGHT, position_of
 from bookings.core.products import PRODUCTS
 from bookings.core.products.flight import seats_on
 from bookings.core.states import DesiredState
@@ -266,11 +266,8 @@ def _nights(after: Segment, before: Segment | None, rooms: Sequence[HotelOffer])
 
 def _is_at(room: HotelOffer, airport: str, airports: Sequence[str]) -> bool:
     """A room belongs to the nearest of the trip's airports. One with no position fits any."""
-    if room.latitude is not None and room.longitude is not None:
-        point = room.latitude, room.longitude
-    elif room.measured_from:
-        point = room.measured_from.latitude, room.measured_from.longitude
-    else:
+    point = position_of(room)
+    if point is None:
         return True
     return are_close(airport, min(airports, key=lambda code: kilometres(code, *point)))
 

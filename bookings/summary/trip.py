@@ -17,7 +17,7 @@ from bookings.core.products.entries import Entry
 from bookings.core.states import BUYING, DesiredState, Kind, State, StepStatus
 from bookings.decisions.snapshot import BOUGHT
 from bookings.models import Booking, Case, Reservation
-from bookings.summary import itinerary
+from bookings.summary import itinerary, unused_nights
 from bookings.summary.outline import Outline, outline_of
 from bookings.summary.parts import Part
 from bookings.summary.problems import Code, Problem, problems_of
@@ -179,6 +179,18 @@ class TripSummary:
     def own_problems(self) -> list[Problem]:
         """Someone who travels in a party has only their own. Anyone else has everyone's."""
         return self.problems_of(self.sharer) if self.sharer else self.problems
+
+    @property
+    def unused_night_warnings(self) -> list[tuple[User, str]]:
+        """About rooms that were added or changed, unless other nights are proposed for them."""
+        timelines = {person: self.timeline_of(person) for person in self.booking.party}
+        return [
+            (person, warning)
+            for person, timeline in timelines.items()
+            for room in timeline.rooms
+            if room.amends and room.is_secured and not self.every_part[room.pk].nights_needed
+            for warning in unused_nights.warnings_about(room.offer, timeline)
+        ]
 
     @property
     def needs_attention(self) -> bool:

@@ -73,7 +73,7 @@ def test_the_desk_rebooks_a_stranded_traveler_under_its_own_name(world, desk):
         "desk.acted",
         "consent.given",
     ]
-    assert any("record differs) is closed" in said["text"] for said in trip["messages"])
+    assert any("flight cancelled) is closed" in said["text"] for said in trip["messages"])
     assert Notice.objects.filter(text__contains="can now book, change or cancel for you").exists()
 
 

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from bookings.core.labels import place_label, stop_label
+from bookings.core.products.entries import Certainty
 from bookings.models import Reservation
 from bookings.summary import itinerary
 from travelagent.domain.trips import TripRequest
@@ -54,7 +55,14 @@ def facts_of(request: TripRequest, *, settled: bool) -> list[Fact]:
 def facts_of_itinerary(parts: Sequence[Reservation]) -> list[Fact]:
     """Each flight and stay of one traveler's, for a trip that is booked only in part."""
     entries = itinerary.entries_of(parts, parts[0].traveler_id or 0)
-    return [Fact(entry.title, entry.when) for entry in entries]
+    wordings = {
+        Certainty.CANCELLED: _("Cancelled: %(when)s"),
+        Certainty.TENTATIVE: _("Not confirmed: %(when)s"),
+    }
+    return [
+        Fact(entry.title, wordings.get(entry.certainty, "%(when)s") % {"when": entry.when})
+        for entry in entries
+    ]
 
 
 def _hotel_cities(request: TripRequest) -> str:
