@@ -17,7 +17,7 @@ class Outline(NamedTuple):
     has_gaps: bool = False
     """Some flights or rooms of the route are booked and others are not, so it would mislead."""
     days: tuple[date, date] | None = None
-    """The first and the last of all that is booked, with whatever was added to the route."""
+    """From setting out to the last flight or room, with whatever was added to the route."""
 
 
 def outline_of(request: TripRequest, offers: Sequence[AnyOffer]) -> Outline:
@@ -43,9 +43,10 @@ def outline_of(request: TripRequest, offers: Sequence[AnyOffer]) -> Outline:
     lacks_flights = bool(journeys) and not has_every_flight
     hotels = cities - sum(not stop.hotel for stop in request.stops)
     days = [journey.first.departs_at.date() for journey in journeys]
-    days += [day for room in rooms for day in (room.first_day, room.last_day)]
+    first_day = min(days or [room.first_day for room in rooms])
+    last_day = max([*days, *(room.last_day for room in rooms)])
     has_gaps = lacks_flights or len(rooms) not in (0, hotels)
-    return Outline(route, has_gaps, (min(days), max(days)))
+    return Outline(route, has_gaps, (first_day, last_day))
 
 
 def follow_parts(request: TripRequest, timeline: Timeline) -> TripRequest:

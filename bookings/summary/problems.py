@@ -13,7 +13,7 @@ from bookings.core.products.flight import seats_on
 from bookings.models import Reservation
 from bookings.summary.timeline import Journey, Timeline, Wait, nights_of
 from travelagent.domain.airports import find_airport
-from travelagent.domain.offers import HotelOffer, Segment
+from travelagent.domain.offers import HotelOffer, Segment, Slice
 from travelagent.domain.seats import Seats
 from travelagent.domain.trips import DAWN, Appointment
 from travelagent.formats import duration, joined, local
@@ -21,6 +21,8 @@ from travelagent.formats import duration, joined, local
 SHORTEST_CONNECTION = timedelta(minutes=30)
 SHORTEST_BETWEEN_TICKETS = timedelta(minutes=90)
 """Bags are collected and checked in again, and no airline answers for the connection."""
+LONG_MOVE = timedelta(hours=3)
+"""A journey that the airline moves this far is the traveler's to accept or to replace."""
 GRACE = timedelta(days=2)
 """How long after a trip's last flight its traveler may still be waiting for a way home."""
 
@@ -34,6 +36,7 @@ class Code(TextChoices):
     SHORT_CONNECTION = "short_connection", gettext_lazy("Connection too short")
     MISSED_APPOINTMENT = "missed_appointment", gettext_lazy("Misses the appointment")
     NO_BED = "no_bed", gettext_lazy("A night with no bed")
+    FLIGHT_MOVED = "flight_moved", gettext_lazy("Flight moved")
 
 
 @dataclass(frozen=True)
@@ -48,17 +51,18 @@ class Problem:
     @property
     def strands(self) -> bool:
         """The flights cannot be flown as they are, so accepting them is no remedy."""
-        return self.code not in (Code.MISSED_APPOINTMENT, Code.NO_BED)
+        return self.code not in (Code.MISSED_APPOINTMENT, Code.NO_BED, Code.FLIGHT_MOVED)
 
 
 def problems_of(
     timeline: Timeline, appointment: Appointment | None, now: datetime
 ) -> list[Problem]:
     """One traveler's, the gravest first. Beds are counted once the flights can be flown."""
-    return flight_problems(timeline, now) or [
-        *_missed_appointment(timeline, appointment, now),
-        *_bedless_nights(timeline, now),
-    ]
+    if stranding := flight_problems(timeline, now):
+        return stranding
+    problems = [*_missed_appointment(timeline, appointment, now), *_bedless_nights(timeline, now)]
+    named = [problem.journey for problem in problems]
+    return problems + [move for move in _long_moves(timeline, now) if move.journey not in named]
 
 
 def flight_problems(timeline: Timeline, now: datetime) -> list[Problem]:
@@ -168,6 +172,30 @@ def _missed_appointment(
             facts = _facts(journey.flights.first)
             yield Problem(Code.MISSED_APPOINTMENT, text % facts, journey.ticket, journey)
             return
+
+
+def _long_moves(timeline: Timeline, now: datetime) -> Iterator[Problem]:
+    for journey in timeline.journeys:
+        old, new = journey.agreed, journey.flights
+        shift = max(
+            abs(new.first.departs_at - old.first.departs_at),
+            abs(new.last.arrives_at - old.last.arrives_at),
+        )
+        if shift >= LONG_MOVE and journey.position is not None and new.first.departs_at > now:
+            text = _("The airline has moved %(origin)s to %(destination)s from %(old)s to %(new)s.")
+            facts = {
+                "origin": new.first.origin,
+                "destination": new.last.destination,
+                "old": _span(old),
+                "new": _span(new),
+            }
+            yield Problem(Code.FLIGHT_MOVED, text % facts, journey.ticket, journey)
+
+
+def _span(journey: Slice) -> str:
+    leaves, lands = journey.first.departs_at, journey.last.arrives_at
+    end = local(lands, "time" if lands.date() == leaves.date() else "day time")
+    return f"{local(leaves, 'day time')} – {end}"
 
 
 def _bedless_nights(timeline: Timeline, now: datetime) -> Iterator[Problem]:

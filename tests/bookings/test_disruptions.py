@@ -37,14 +37,15 @@ def departure(trip):
 
 def test_a_schedule_change_updates_the_trip_and_flags_the_night_once(world):
     trip = world.booked()
-    before, reads = departure(trip), len(world.calls("flight.look_up"))
+    before, reads = departure(trip), []
     world.sandbox.disrupt(trip.part("flight")["reference"], minutes=24 * 60, times=3)
     (first, *again) = world.sandbox.take_webhooks()
     for webhook in (first, *again):
         assert post(webhook.body, webhook.headers).status_code == 200
         world.run()
+        reads.append(len(world.calls("flight.look_up")))
     assert len(again) == 2
-    assert len(world.calls("flight.look_up")) == reads + 1
+    assert reads == [reads[0]] * 3
     assert departure(trip) == before.replace("02-09", "02-10")
     assert "The airline has changed the schedule." in trip.last_words
     assert "no longer fit the flights, which call for Wed 10 Feb to Fri 12 Feb" in trip.last_words

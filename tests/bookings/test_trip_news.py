@@ -3,7 +3,7 @@
 import pytest
 
 from bookings.models import Case, Notice
-from tests.bookings.disruptions import DAY, disrupt, flights_of, standing, take
+from tests.bookings.disruptions import DAY, disrupt, flights_of, remedy, standing, take
 from tests.web.pages import Visitor, url_of
 
 
@@ -72,9 +72,15 @@ def test_a_question_or_a_change_during_a_cancellation_leads_to_the_ways_on(world
     assert page_of(trip).one("a", href="#options").text == "Go to the ways on"
 
 
-def test_the_news_of_a_moved_flight_has_its_old_times(world):
+def test_a_flight_moved_by_a_day_has_its_old_times_told_and_ways_on(world):
     trip = world.booked()
-    disrupt(trip, minutes=DAY)
-    news = Notice.objects.get(subject__contains="times have changed").text
+    assert disrupt(trip, minutes=20) == []
+    assert disrupt(trip, minutes=DAY) == ["flight_moved"]
+    news = Notice.objects.get(subject__contains="flight moved").text
     assert "ORD to SFO leaves on Wed 10 Feb" in news
     assert "As booked, ORD to SFO was to leave on Tue 9 Feb" in news
+    home_page = Visitor(world.people["traveler"]).open("/")
+    assert "has moved ORD to SFO from Tue 9 Feb" in home_page.one(class_="trip-name").text
+    assert remedy(trip, "change")
+    assert take(trip, remedy(trip, "accept"))["problems"] == []
+    assert trip["open_cases"] == 0
