@@ -8,7 +8,16 @@ from typing import Any
 from django.conf import settings
 from django.urls import reverse
 
-from bookings.conversation import alterations, amend, answer, cancel, collect, repeat, unused
+from bookings.conversation import (
+    alterations,
+    amend,
+    answer,
+    cancel,
+    collect,
+    named_remedy,
+    repeat,
+    unused,
+)
 from bookings.core import timing
 from bookings.core.states import State
 from bookings.engine.jobs import Continue, Job, Next
@@ -264,6 +273,8 @@ def _act(booking: Booking, text: str, reading: Reading) -> None:
     elif intent is Intent.QUESTION:
         _answer(booking, text)
         collect.repeat_question(booking)
+    elif not reading.afresh and named_remedy.take(booking, text, reading.understood):
+        return
     elif intent is Intent.CHANGE and _means_another_booking(booking, text):
         trips = answer.named_trips(booking, text) or answer.other_trips(booking)
         answer.list_trips(booking, text, trips, declined="change")
