@@ -49,7 +49,7 @@ def test_the_news_of_a_cancelled_flight_names_it_and_comes_with_its_remedies(wor
     assert trip["problems"][0]["text"] == f"{flight}, ORD to SFO on Tue 9 Feb, is cancelled."
     assert {"change", "new_ticket"} <= {option["remedy"]["means"] for option in trip["options"]}
     assert not any(flight in option["name"] for option in trip["options"])
-    notice = Notice.objects.get(subject__contains="flight cancelled")
+    notice = Notice.objects.get(subject__contains="flight cancelled –")
     assert f"I have {len(trip['options'])} ways to put this right" in notice.text
     assert world.calls("flight.ticket", "flight.change") == ["flight.ticket"]
     assert_is_put_right(take(trip))

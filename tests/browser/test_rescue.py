@@ -34,7 +34,7 @@ def test_three_taps_lead_from_the_email_to_a_new_ticket_and_an_airport_hotel(pag
     checkout.clear_faults()
     page.goto(f"{checkout.url.rstrip('/')}/demo/mailbox/")
 
-    email = page.get_by_role("article").filter(has_text="flight cancelled").first
+    email = page.get_by_role("article").filter(has_text="flight cancelled –").first
     email.get_by_role("link", name="See the ways on").click()
     best = page.get_by_role("article").first
     expect(best).to_contain_text(re.compile("km from San Francisco International"))
