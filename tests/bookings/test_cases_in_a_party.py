@@ -121,9 +121,9 @@ def test_accepting_is_refused_once_it_would_do_more_than_its_page_said(
     world, two_stuck_tickets, act, client
 ):
     first = case_of(world, "traveler")
-    seen = client.get(page_of(first)).context["actions"][-1][-1].outline
+    *_, effects, _is_published = client.get(page_of(first)).context["actions"][-1]
     act(case_of(world, "colleague"), "retry")
-    assert "Read the list again" in act(first, "accept", seen=seen)
+    assert "Read the list again" in act(first, "accept", seen=effects.outline)
     assert world.statuses("payments") == ["authorized"]
 
 
