@@ -1,3 +1,4 @@
+import pytest
 from django.contrib import admin as site
 from django.utils import timezone
 
@@ -32,6 +33,7 @@ def test_a_guest_can_be_given_another_host_but_never_an_account(office):
     assert admin.client.get(f"{PEOPLE}{guest.pk}/password/").status_code == 403
 
 
+@pytest.mark.long
 def test_only_a_superuser_sets_a_password_and_each_edit_is_audited(office):
     url, new = f"{PEOPLE}{office.traveler.pk}/password/", "another long passphrase"
     values = {"password1": new, "password2": new, "usable_password": "true"}

@@ -108,6 +108,7 @@ any_json = st.recursive(
 )
 
 
+@pytest.mark.long
 @settings(derandomize=True, max_examples=40, deadline=None, suppress_health_check=list(HealthCheck))
 @given(value=any_json, text=any_text)
 def test_any_payload_is_stored_exported_and_verified(officer, value, text):
@@ -189,6 +190,7 @@ JSON = st.recursive(
 )
 
 
+@pytest.mark.long
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(JSON)
 @example({"\U0001f600": 4.0, "\ufb33": [1e-5, 1e-4, -0.0, 1e21, 2.5], "\x7f\x1f\n": "\u2028"})

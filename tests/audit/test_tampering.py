@@ -104,6 +104,7 @@ def first_changed_event(before, after):
     )
 
 
+@pytest.mark.long
 def test_any_edit_drop_reordering_truncation_or_splice_is_refused_and_placed(texts):
     originals = [json.loads(text) for text in texts]
     assert all(verify([original]).chains == 1 for original in originals)

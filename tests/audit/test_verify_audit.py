@@ -19,6 +19,7 @@ HERE = Path(__file__).parent
 VERSION_1 = HERE / "version_1"
 
 
+@pytest.mark.long
 def test_an_export_of_the_first_release_verifies_without_a_database(tmp_path):
     def run(file):
         command = [sys.executable, "manage.py", "verify_audit", file]

@@ -58,6 +58,7 @@ def record(desk, trip, kind="flight", **entered):
     return page
 
 
+@pytest.mark.long
 def test_the_desk_rebooks_a_stranded_traveler_under_its_own_name(world, desk):
     trip = world.booked(room=None)
     disrupt(trip, cancelled=True, slice=1)
@@ -77,6 +78,7 @@ def test_the_desk_rebooks_a_stranded_traveler_under_its_own_name(world, desk):
     assert Notice.objects.filter(text__contains="can now book, change or cancel for you").exists()
 
 
+@pytest.mark.long
 def test_the_right_to_act_is_for_one_trip_and_ends(world, desk):
     trip, other = world.offered(), world.ask(role="colleague")
 
@@ -123,6 +125,7 @@ def test_the_desks_words_reach_the_traveler_and_are_not_obeyed(world, desk):
     assert done_by(world, trip, DESK) == ["desk.wrote"]
 
 
+@pytest.mark.long
 def test_a_flight_booked_elsewhere_ends_the_problem_and_charges_nothing(world, desk):
     trip = world.booked(room=None)
     broken, charged = trip.part("flight"), on_the_card(world)
@@ -167,6 +170,7 @@ def test_a_trip_can_be_wholly_booked_elsewhere_and_then_cancelled_there(world, d
     assert (trip["state"], who_is_where(world, "2027-02-10")) == ("cancelled", {})
 
 
+@pytest.mark.long
 def test_flights_that_cannot_be_right_are_refused_with_the_cause(world, desk):
     trip = world.booked(room=None)
     refusals = {
@@ -193,6 +197,7 @@ def change_at_the_airline(ticket):
     return duffel.send(Write(operation=Operation.CHANGE_FLIGHT, **names, **change)).value
 
 
+@pytest.mark.long
 def test_a_dearer_change_at_the_airline_opens_a_case_and_the_traveler_hears_how_it_ended(world):
     trip = world.booked(room=None)
     ticket = trip.row.reservations.get(kind="flight")
@@ -219,6 +224,7 @@ def test_the_traveler_sees_the_desks_number_and_can_ask_for_a_person(world):
     assert "Ask for a person" not in page.texts("button")
 
 
+@pytest.mark.long
 def test_the_desk_is_told_who_reads_its_note_and_an_older_note_stays_private(world, desk):
     trip = world.booked(room=None)
     disrupt(trip, cancelled=True)

@@ -53,6 +53,7 @@ def test_a_schedule_change_updates_the_trip_and_flags_the_night_once(world):
     assert (trip["state"], trip["open_cases"]) == ("confirmed", 0)
 
 
+@pytest.mark.long
 def test_an_event_that_arrives_during_the_read_for_another_gets_a_read_of_its_own(world):
     trip = world.booked()
     reference = trip.part("flight")["reference"]
@@ -101,6 +102,7 @@ def test_polling_finds_what_no_webhook_told_and_a_small_move_flags_no_night(worl
     assert "no longer fit" not in trip.last_words
 
 
+@pytest.mark.long
 def test_a_cancelled_flight_gets_a_person_and_can_be_given_up_for_a_full_refund(world):
     trip = world.booked("unvoidable")
     world.sandbox.disrupt(trip.part("flight")["reference"], cancelled=True)

@@ -41,6 +41,7 @@ def world(small_world):
     assert not small_world.worker_raised
 
 
+@pytest.mark.long
 def test_the_news_of_a_cancelled_flight_names_it_and_comes_with_its_remedies(world):
     trip = world.booked()
     lost = flights_of(trip.part("flight"))[0][0]
@@ -55,6 +56,7 @@ def test_the_news_of_a_cancelled_flight_names_it_and_comes_with_its_remedies(wor
     assert_is_put_right(take(trip))
 
 
+@pytest.mark.long
 def test_a_problem_outlasts_its_case(world):
     trip = world.booked()
     disrupt(trip, cancelled=True)
@@ -86,6 +88,7 @@ def test_a_question_with_no_answer_still_points_to_the_remedies(world):
     assert "Say “rebook me”" in trip.say("What are my options?").last_words
 
 
+@pytest.mark.long
 def test_a_trip_in_trouble_leads_the_home_page_and_says_why(world):
     sooner, later = world.booked(), world.book(month="March")
     disrupt(later, cancelled=True)
@@ -94,6 +97,7 @@ def test_a_trip_in_trouble_leads_the_home_page_and_says_why(world):
     assert "Feb" in second.text
 
 
+@pytest.mark.long
 def test_a_new_ticket_has_the_way_home_too_and_is_bought_before_the_old_one_goes(world):
     trip = world.booked("instant")
     paid = amount(trip.part("flight")["details"]["price"])
@@ -108,6 +112,7 @@ def test_a_new_ticket_has_the_way_home_too_and_is_bought_before_the_old_one_goes
     assert world.calls("flight.ticket", "flight.cancel")[-2:] == ["flight.ticket", "flight.cancel"]
 
 
+@pytest.mark.long
 def test_a_remedy_that_fails_gives_up_nothing_and_others_are_offered(world):
     trip = world.booked()
     disrupt(trip, cancelled=True)
@@ -119,6 +124,7 @@ def test_a_remedy_that_fails_gives_up_nothing_and_others_are_offered(world):
     assert_is_put_right(take(trip))
 
 
+@pytest.mark.long
 def test_a_way_home_before_the_way_out_is_a_problem_with_remedies(world):
     trip = world.booked()
     assert disrupt(trip, slice=1, minutes=-4 * DAY) == ["impossible_order"]
@@ -127,6 +133,7 @@ def test_a_way_home_before_the_way_out_is_a_problem_with_remedies(world):
     assert flights_of(trip.part("flight"))[1][0]["departs_at"].startswith("2027-02-12")
 
 
+@pytest.mark.long
 def test_stranded_on_the_last_evening_one_confirmation_buys_a_ticket_and_an_airport_hotel(world):
     trip = world.booked("instant")
     travel_until(trip, 1, hours=-9)
@@ -140,6 +147,7 @@ def test_stranded_on_the_last_evening_one_confirmation_buys_a_ticket_and_an_airp
     assert trip["request"]["depart_date"] == "2027-02-09"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("room", "after"), [("refundable", "10"), ("prepaid", "09")])
 def test_the_nights_move_with_the_flight_unless_that_would_forfeit_the_room(world, room, after):
     trip = world.booked(room=room)
@@ -152,6 +160,7 @@ def test_the_nights_move_with_the_flight_unless_that_would_forfeit_the_room(worl
     assert nights(trip) == [(after, "12")]
 
 
+@pytest.mark.long
 def test_what_a_cheaper_flight_brings_back_is_not_taken_off_the_rooms_charge(world):
     trip = world.booked("refundable")
     cancel_at_the_hotel(world.sandbox, world.sandbox.ledger()["hotels"][0])
@@ -163,6 +172,7 @@ def test_what_a_cheaper_flight_brings_back_is_not_taken_off_the_rooms_charge(wor
     assert_is_put_right(trip.confirm())
 
 
+@pytest.mark.long
 def test_a_room_that_its_hotel_cancels_is_replaced(world):
     trip = world.booked()
     cancel_at_the_hotel(world.sandbox, world.sandbox.ledger()["hotels"][0])
@@ -199,6 +209,7 @@ def test_a_missed_connection_is_put_right_from_the_connecting_airport(db):
         assert origins == [connection, "SFO"]
 
 
+@pytest.mark.long
 def test_a_party_is_rebooked_together_on_one_confirmation(world):
     trip = world.booked(role="arranger", travelers=PARTY)
     assert disrupt(trip, cancelled=True) == ["flight_cancelled"] * 2
@@ -207,6 +218,7 @@ def test_a_party_is_rebooked_together_on_one_confirmation(world):
     assert (first["name"], first["traveler"] != second["traveler"]) == (second["name"], True)
 
 
+@pytest.mark.long
 def test_a_companion_takes_a_remedy_for_themselves_alone(world):
     trip = world.booked(room=None, role="arranger", travelers=PARTY)
     disrupt(trip, cancelled=True)
@@ -218,6 +230,7 @@ def test_a_companion_takes_a_remedy_for_themselves_alone(world):
     assert_is_put_right(take(trip))
 
 
+@pytest.mark.long
 def test_one_traveler_keeps_their_changed_ticket_when_the_others_change_fails(world):
     trip = world.booked(room=None, role="arranger", travelers=PARTY)
     disrupt(trip, cancelled=True)
@@ -229,6 +242,7 @@ def test_one_traveler_keeps_their_changed_ticket_when_the_others_change_fails(wo
     assert_is_put_right(take(trip))
 
 
+@pytest.mark.long
 def test_a_leg_of_a_plan_is_replaced_and_the_others_stand(world):
     trip = booked_plan(world)
     first, second, third = standing(trip, "flight")
@@ -237,6 +251,7 @@ def test_a_leg_of_a_plan_is_replaced_and_the_others_stand(world):
     assert {first["id"], third["id"]} < {ticket["id"] for ticket in standing(trip, "flight")}
 
 
+@pytest.mark.long
 def test_with_no_way_on_the_desk_is_called_and_searching_again_can_find_one(world):
     trip = world.booked(room=None)
     for search in ("flight.search", "flight.change_search"):
@@ -247,6 +262,7 @@ def test_with_no_way_on_the_desk_is_called_and_searching_again_can_find_one(worl
     assert_is_put_right(take(trip.say("search again")))
 
 
+@pytest.mark.long
 def test_rebook_me_leads_to_the_remedies_whatever_the_budget_of_searches(world, settings):
     trip = world.booked()
     settings.SEARCH_BUDGET = 1
@@ -262,6 +278,7 @@ def test_rebook_me_finds_a_cancellation_that_no_webhook_told(world):
     assert "ways to put this right" in trip.last_words
 
 
+@pytest.mark.long
 def test_remedies_are_renewed_before_their_flights_leave(world):
     trip = world.booked(room=None)
     travel_until(trip, 0, hours=6)
@@ -273,6 +290,7 @@ def test_remedies_are_renewed_before_their_flights_leave(world):
     assert (trip["problems"], trip["options"]) == ([], [])
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("allowance", "waits"), [(None, True), (100, True), (2500, False)])
 def test_within_the_allowance_a_way_on_is_booked_and_the_approver_told_afterwards(
     world, allowance, waits
@@ -290,6 +308,7 @@ def test_within_the_allowance_a_way_on_is_booked_and_the_approver_told_afterward
     assert list(EvidenceCheck().faults_of(download(world, trip), trip)) == []
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("rule", "allowance", "waits"),
     [
@@ -324,6 +343,7 @@ def test_a_blocked_airline_stays_hidden_from_a_stranded_traveler(world):
     assert blocked not in carriers
 
 
+@pytest.mark.long
 def test_two_cancelled_tickets_of_one_traveler_are_put_right_in_turn(world):
     trip = booked_plan(world)
     first, second, _ = standing(trip, "flight")
@@ -332,6 +352,7 @@ def test_two_cancelled_tickets_of_one_traveler_are_put_right_in_turn(world):
     assert_is_put_right(take(trip))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("supplier", ["sabre", "travelport", "amadeus"])
 def test_a_flight_that_a_gds_shows_as_cancelled_has_remedies_too(world, settings, supplier):
     settings.FLIGHT_SUPPLIERS = [supplier]
