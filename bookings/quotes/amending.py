@@ -47,7 +47,8 @@ def parts_beside(booking: Booking, lines: Sequence[Line]) -> list[Reservation]:
     places = {line.place for line in lines}
     wanted = (part for part in booking.all_reservations() if part.offer and part.is_live)
     standing = {part.place: part for part in wanted if part.desired_state != DesiredState.CANCEL}
-    return [part for place, part in standing.items() if place not in places]
+    others = (part for place, part in standing.items() if place not in places)
+    return [part for part in others if not part.is_booked_elsewhere]
 
 
 def terms_of(

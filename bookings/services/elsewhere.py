@@ -25,7 +25,7 @@ from travelagent.domain.money import Money
 from travelagent.domain.offers import AnyOffer
 from travelagent.domain.trips import Place, TripKind
 from travelagent.formats import joined
-from travelagent.suppliers.protocols import Record, Status
+from travelagent.suppliers.protocols import Record, Status, flight_days
 
 MAX_RECORDED = 30
 """On one trip."""
@@ -50,7 +50,7 @@ def record(
     """The offer's `id` is its reference. A ticket that it replaces is not cancelled."""
     require_desk(by)
     with locked(booking_id) as booking:
-        old = _replaced(booking, traveler, offer, replaces)
+        old = _wholly_replaced(booking, traveler, offer, replaces)
         _require_new(booking, traveler, offer)
         amends = booking.state in (State.CONFIRMED, State.SETTLED)
         _require_at_rest(booking, is_possible=amends or can_proceed(booking.book_elsewhere))
@@ -105,30 +105,34 @@ def _require_new(booking: Booking, traveler: User, offer: AnyOffer) -> None:
         raise ConflictError("already_recorded", _("That booking is recorded already."))
 
 
-def _replaced(
+def _wholly_replaced(
     booking: Booking, traveler: User, offer: AnyOffer, replaces: int | None
 ) -> Reservation | None:
-    """A new ticket stands for the old one's last journeys, so it needs all that are ahead."""
+    """The old ticket, unless a journey that is still ahead stays on it."""
     if replaces is None:
         return None
     old = next((part for part in replaceable_tickets(booking) if part.pk == replaces), None)
     if old is None or old.offer is None or old.traveler != traveler:
         raise InvalidInputError("wrong_part", _("That is not one of this traveler’s tickets."))
     journeys = timeline_of(booking.all_reservations(), traveler.pk).journeys
-    ahead = [
-        journey.flights.last.destination
-        for journey in journeys
-        if journey.ticket == old and journey.position is not None
-        if journey.lost or journey.flights.first.departs_at > timezone.now()
-    ] or [old.offer.places[1]]
-    ends = [journey.last.destination for journey in offer.journeys]
-    if len(ends) != len(ahead) or not are_close(ends[-1], ahead[-1]):
+    own = [way for way in journeys if way.ticket == old and way.position is not None]
+    ahead = [way for way in own if way.lost or way.flights.first.departs_at > timezone.now()]
+    ahead = ahead or own[-1:]
+    kept = [flight_days([way.flights]) for way in ahead if not way.lost]
+    for new in offer.journeys:
+        if flight_days([new]) in kept:
+            refusal = _("%(flight)s stays on the ticket that has it. List only the new flights.")
+            raise InvalidInputError("already_booked", refusal % {"flight": new.first.flight})
+    ends = [way.flights.last.destination for way in ahead]
+    new_ends = [new.last.destination for new in offer.journeys]
+    replaced = [end for end in ends if any(are_close(end, new_end) for new_end in new_ends)]
+    if len(replaced) != len(new_ends):
         refusal = _(
             "The ticket that it replaces still goes to %(airports)s. "
-            "List the flights of each of those journeys, also any that stay on that ticket."
+            "Each journey that you list must take the place of one of those."
         )
-        raise InvalidInputError("incomplete", refusal % {"airports": joined(ahead)})
-    return old
+        raise InvalidInputError("incomplete", refusal % {"airports": joined(ends)})
+    return old if replaced == ends else None
 
 
 def _quote_for(booking: Booking, line: Line, by: User, *, amends: bool) -> Quote:

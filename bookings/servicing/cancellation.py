@@ -1,7 +1,7 @@
 """Cancels what was booked: the suppliers' terms first, then consent, then the saga."""
 
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -23,7 +23,9 @@ from bookings.quotes.gatekeeper import digest_of
 from bookings.quotes.terms import of_spent_credit, what_comes_back
 from bookings.saga import endings
 from bookings.servicing import desk_requests
+from bookings.summary.timeline import timeline_of
 from travelagent.accounts.models import User
+from travelagent.formats import local
 from travelagent.suppliers.outcomes import Done, Outcome, Refused
 from travelagent.suppliers.protocols import CancellationTerms
 
@@ -154,7 +156,8 @@ def _present(booking: Booking, cancellation: Cancellation) -> None:
 
     going = [standing[line.reservation] for line in cancellation.lines]
     staying = [part for part in standing.values() if part.is_live and part not in going]
-    remarks = [f"{name(part)} stays booked." for part in staying]
+    remarks = [*_flights_given_up(booking, going, staying)]
+    remarks += [f"{name(part)} stays booked." for part in staying]
     remarks += [
         f"A {ticket.kind} stays booked, with no {PRODUCTS[lodging.kind].noun} for those nights."
         for lodging in going
@@ -183,3 +186,21 @@ def _present(booking: Booking, cancellation: Cancellation) -> None:
         for line in cancellation.lines
     ]
     say(booking, "cancellation_quote", cancellation=cancellation, lines=lines, buttons=[KEEP])
+
+
+def _flights_given_up(
+    booking: Booking, going: Sequence[Reservation], staying: Sequence[Reservation]
+) -> Iterator[str]:
+    """Beside flights that the desk recorded, a ticket looks spare even while the trip needs it."""
+    recorded = (part for part in staying if part.is_booked_elsewhere and part.replaces_id)
+    for traveler in {part.traveler_id for part in recorded if part.traveler_id}:
+        journeys = timeline_of(booking.all_reservations(), traveler).journeys
+        needed = [flight for way in journeys if not way.lost for flight in way.flights.segments]
+        for ticket in (part for part in going if part.traveler_id == traveler):
+            for flight in ticket.offer.segments if ticket.offer else ():
+                if flight.departs_at > timezone.now() and any(map(flight.is_same_flight, needed)):
+                    yield (
+                        f"The trip still needs {flight.flight}, {flight.origin} to "
+                        f"{flight.destination} on {local(flight.departs_at, 'day')}. "
+                        "It is cancelled with this ticket, and nothing takes its place."
+                    )

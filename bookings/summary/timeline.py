@@ -211,27 +211,68 @@ def _stays(rooms: Sequence[Reservation]) -> list[HotelOffer]:
 
 
 def _replaced_by(part: Reservation, by_id: dict[int, Reservation]) -> Iterator[Reservation]:
-    while part.replaces_id:
+    while part.replaces_id and not _is_stand_in(part, by_id):
         part = by_id[part.replaces_id]
         yield part
 
 
-def _journeys(ticket: Reservation, by_id: dict[int, Reservation]) -> list[Journey]:
-    """A ticket that replaces another has only the journeys that were still to be flown."""
+def _is_stand_in(part: Reservation, by_id: dict[int, Reservation]) -> bool:
+    """Whether the desk booked it for only some journeys of a ticket, which keeps its own slot."""
+    old = by_id[part.replaces_id] if part.replaces_id else None
+    return old is not None and part.is_booked_elsewhere and part.slot != old.slot
+
+
+def _stand_ins(ticket: Reservation, by_id: dict[int, Reservation]) -> Iterator[Reservation]:
+    """A changed ticket shares its reference, and so its stand-ins, with the one before it."""
+    recorded = (part for part in by_id.values() if _is_stand_in(part, by_id) and _counts(part))
+    for part in recorded:
+        if part.replaces_id and by_id[part.replaces_id].our_reference == ticket.our_reference:
+            yield part
+
+
+def _goes_there(part: Reservation, flights: Slice) -> bool:
+    own = part.offer.journeys if part.offer else ()
+    return any(are_close(way.last.destination, flights.last.destination) for way in own)
+
+
+def _journeys(
+    ticket: Reservation, by_id: dict[int, Reservation], *, before: Reservation | None = None
+) -> list[Journey]:
+    """A ticket that replaces another has only the journeys that were still to be flown.
+
+    Those that have a stand-in are left out, unless it was recorded no earlier than `before`.
+    """
     offer, sold = ticket.offer, as_sold(ticket)
     if not (offer and sold and offer.journeys):
         return []
-    earlier = _journeys(by_id[ticket.replaces_id], by_id) if ticket.replaces_id else []
-    flown = max(len(earlier) - len(offer.journeys), 0)
+    stand_ins = [part for part in _stand_ins(ticket, by_id) if not before or part.pk < before.pk]
+    own = [
+        (position, flights, as_bought)
+        for position, (flights, as_bought) in enumerate(
+            zip(offer.journeys, sold.journeys, strict=True)
+        )
+        if not any(_goes_there(part, flights) for part in stand_ins)
+    ]
+    earlier = _earlier_journeys(ticket, by_id, before)
+    flown = max(len(earlier) - len(own), 0)
     journeys = [replace(journey, position=None, lost=()) for journey in earlier[:flown]]
-    for position, (flights, as_bought) in enumerate(
-        zip(offer.journeys, sold.journeys, strict=True)
-    ):
-        before = next(iter(earlier[flown + position :]), None)
-        journeys += _flown_before(before, flights) if before else []
+    for index, (position, flights, as_bought) in enumerate(own, start=flown):
+        old = next(iter(earlier[index:]), None)
+        journeys += _flown_before(old, flights) if old else []
         lost = tuple(flight for flight in flights.segments if not _has_seat(ticket, flight))
-        journeys.append(Journey(flights, ticket, position, as_bought, before, lost))
+        journeys.append(Journey(flights, ticket, position, as_bought, old, lost))
     return journeys
+
+
+def _earlier_journeys(
+    ticket: Reservation, by_id: dict[int, Reservation], before: Reservation | None
+) -> list[Journey]:
+    if not ticket.replaces_id:
+        return []
+    if not _is_stand_in(ticket, by_id):
+        return _journeys(by_id[ticket.replaces_id], by_id, before=before)
+    whole = _journeys(by_id[ticket.replaces_id], by_id, before=ticket)
+    return [way for way in whole if way.position is not None and _goes_there(ticket, way.flights)]
 
 
 def _flown_before(old: Journey, new: Slice) -> list[Journey]:

@@ -1,5 +1,6 @@
 """The travel desk acts for a traveler, records what it booked elsewhere, and is heard from."""
 
+import re
 from datetime import timedelta
 from uuid import uuid4
 
@@ -11,7 +12,7 @@ from bookings.cases.lifecycle import close_case
 from bookings.models import Booking, Case, Notice
 from bookings.providers import gateway
 from bookings.services import desk as cases
-from tests.bookings.disruptions import codes, disrupt, take
+from tests.bookings.disruptions import codes, disrupt, flights_of, nights, remedy, take
 from tests.bookings.money import at_suppliers, on_the_card
 from tests.reporting.reading import who_is_where
 from tests.web.pages import Visitor, link, url_of
@@ -146,6 +147,43 @@ def test_a_flight_booked_elsewhere_ends_the_problem_and_charges_nothing(world, d
     assert on_the_card(world) == at_suppliers(world) == 0
 
 
+def as_typed(flight):
+    leaves, lands = flight["departs_at"], flight["arrives_at"]
+    route = f"{flight['carrier']} {flight['number']} {flight['origin']} {flight['destination']}"
+    return f"{route} {leaves[:10]} {leaves[11:16]} {lands[11:16]}"
+
+
+def test_the_way_home_is_recorded_alone_and_the_way_out_stays_on_its_ticket(world, desk):
+    trip = world.booked()
+    broken = trip.part("flight")
+    way_out = flights_of(broken)[0][0]["carrier"] + flights_of(broken)[0][0]["number"]
+    disrupt(trip, cancelled=True, slice=1)
+
+    record(desk, trip, flights=WAY_HOME.replace("02-12", "02-13"), replaces=broken["id"])
+
+    assert codes(trip) == ["no_bed"]
+    assert "or cancel the ticket" not in desk.open(url_of(trip)).text
+    assert {way_out, "DL482"} <= set(re.findall(r"[A-Z]{2}\d+", latest_mail().calendar))
+    room = next(option for option in trip["options"] if option["remedy"]["parts"])
+    assert (codes(take(trip, room)), nights(trip)) == ([], [("09", "12"), ("12", "13")])
+
+    with world.rewinding():
+        assert f"The trip still needs {way_out}, ORD to SFO" in str(trip.quote_cancellation(broken))
+
+    assert disrupt(trip, broken, cancelled=True) == ["flight_cancelled"]
+    assert codes(take(trip, remedy(trip, "new_ticket"))) == []
+    assert [way[0]["origin"] for way in flights_of(trip.part("flight"))] == ["ORD"]
+    assert on_the_card(world) == at_suppliers(world)
+
+
+def test_policy_does_not_judge_recorded_flights_when_a_room_is_added(world, desk):
+    trip = world.booked(room=None)
+    disrupt(trip, cancelled=True)
+    record(desk, trip, flights=f"{WAY_OUT}\n{WAY_HOME}", replaces=trip.part("flight")["id"])
+    trip.say("Add a hotel")
+    assert nights(trip.select(trip.option("hotel")).confirm()) == [("09", "12")]
+
+
 def test_a_trip_can_be_wholly_booked_elsewhere_and_then_cancelled_there(world, desk):
     desk.open("/desk/trips/new/")
     desk.press("Open the trip", traveler="traveler@example.com")
@@ -179,8 +217,8 @@ def test_flights_that_cannot_be_right_are_refused_with_the_cause(world, desk):
         "DL 482 SFO QQQ 2027-02-12 09:00 15:20": "No airport has the code QQQ",
         "DL 482 SFO ORD 2027-02-12 22:30 04:45": "must land at another airport, within 24 hours",
         f"{WAY_HOME}\n{WAY_HOME}": "leaves before the flight above it has landed",
-        WAY_OUT: "The ticket that it replaces still goes to SFO and ORD",
-        WAY_HOME: "The ticket that it replaces still goes to SFO and ORD",
+        "DL 482 SFO MSP 2027-02-12 09:00 15:20": "it replaces still goes to SFO and ORD",
+        as_typed(flights_of(trip.part("flight"))[0][0]): "stays on the ticket that has it",
     }
     for flights, cause in refusals.items():
         assert cause in record(desk, trip, flights=flights, replaces=trip.part("flight")["id"]).text

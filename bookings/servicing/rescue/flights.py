@@ -119,6 +119,9 @@ def queries(
     if legs[first].day < _day_at(trouble.origin, trouble.ready_at):
         return
     is_ahead = all(way.lost or way.flights.first.departs_at > trouble.now for way in trouble.broken)
+    # The supplier would change a ticket whole, with any journey that the desk booked elsewhere.
+    own = (way for way in trouble.timeline.journeys if way.ticket == ticket)
+    can_change &= sum(way.position is not None for way in own) == len(ticket.offer.journeys)
     if can_change and is_ahead and ticket.status is Status.TICKETED and not trouble.flown:
         exchange = Exchange(
             order=ticket.record.id,

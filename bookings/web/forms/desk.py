@@ -119,7 +119,9 @@ class FlightsElsewhereForm(ElsewhereForm):
         coerce=int,
         empty_value=None,
         required=False,
-        help_text=_("That ticket is not cancelled. Cancel it if none of its flights is needed."),
+        help_text=_(
+            "List only the new flights. That ticket is not cancelled, and keeps its others."
+        ),
     )
 
     def __init__(self, booking: Booking, data: QueryDict | None) -> None:
