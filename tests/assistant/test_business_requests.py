@@ -226,13 +226,17 @@ UNKNOWN = ["zorblax", "a purple quenk", "with extra flumph", "no grommets", "vor
 def test_an_unknown_phrase_anywhere_in_a_request_is_shown(text, phrase, setting, data):
     """As not used, as the name of a place that cannot be found, or as a chip of its own."""
     words = text.split()
-    words.insert(data.draw(st.integers(0, len(words))), setting.format(phrase))
+    position = data.draw(st.integers(0, len(words)))
+    is_between_clauses = position in (0, len(words)) or words[position - 1].endswith(",")
+    words.insert(position, setting.format(phrase))
     result = say(" ".join(words))
     held = result.dialogue.request
     problems = [problem.text for problem in result.problems]
     shown = [*result.unused, *problems, held.near or "", *held.hotel_names]
     shown.append((held.appointment and held.appointment.title) or "")
     assert phrase.split()[-1] in " ".join(shown)
+    if is_between_clauses and setting != "{}":
+        assert (trip(result), stay(result)) == (trip(say(text)), stay(say(text)))
 
 
 @pytest.mark.parametrize(
@@ -350,3 +354,34 @@ def test_a_bare_hour_in_the_evening_is_after_noon():
 
 def test_a_date_that_ends_in_a_dot_has_its_day_first():
     assert trip(say("Denver to Boston, 04.10. to 08.10.")).endswith("2027-10-04, 2027-10-08")
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        ["Quick one - Denver to Boston, 9 to 12 February"],
+        [
+            "Denver to Boston, 9 to 11 February",
+            "I'll stay for the Friday session, back on the 12th",
+        ],
+        ["A visit at Mayo Clinic in Boston, from Denver, 9 to 12 February"],
+    ],
+)
+def test_a_dash_a_session_or_a_venue_moves_neither_end(messages):
+    assert trip(say(*messages)) == "Denver (DEN) > Boston (BOS), 2027-02-09, 2027-02-12"
+
+
+@pytest.mark.parametrize(
+    ("words", "shown"),
+    [
+        ("aisle on the way out, window on the way back", "window"),
+        ("1 bag out, 2 bags back", "2 bags"),
+        ("for our CTO", "for our CTO"),
+    ],
+)
+def test_what_a_request_cannot_hold_is_shown(words, shown):
+    assert say(f"{START}, {words}").unused == (shown,)
+
+
+def test_someone_elses_city_is_not_the_origin():
+    assert request("Denver March 3 to 5. Our client is based in Boston").origin is None

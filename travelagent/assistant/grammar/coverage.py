@@ -62,6 +62,7 @@ def mark_narration(text: Text) -> None:
     text.mark(f"( ^ / sign ) my|the [ {_WORDS}{{1,3}} ] want|should|is|fly|go", narrated=True)
     text.mark(f"[ for the|my {_WORDS}{{1,3}} ] ( sign / $ )", narrated=True)
     text.mark("[ capital+unknown ] ( joining / is? go also )", need=True)
+    text.mark("for my [ ( companion / upper+background ) ] (?! occasion|background)", need=True)
     # People's names, and who it is that pays, allows or asks for a wish.
     text.mark("on_behalf|person|companion|someone comma? [ capital+unknown{1,3} ]", narrated=True)
     text.mark("( ^ / sign ) [ capital+unknown{1,2} ] want|should|aux|fly|go", narrated=True)

@@ -25,9 +25,9 @@ _CALENDAR = (
         ( dash|slash? short_year=digits_2+glued (?! month|dash) / YEAR )
     / month dot|dash|slash? the? DAY YEAR""",
     "numeric",
-    "on|from|through|back|out|date [ dotted dot+glued ]",
+    "on|from|through|back|out|date [ dotted!hours dot+glued ]",
     "[ dotted dot+glued ] through date",
-    "( ^ / _!at|before|after|by|currency ) [ dotted dot+glued ] lower|digits",
+    "( ^ / _!at|before|after|by|currency ) [ dotted!hours dot+glued ] lower|digits",
     "the? DAY unit_day? comma|of|in? the? ( which unit_month / unit_month which )",
     "which unit_month comma? on? the? ordinal",
     """( ^ / on|for|before|after|place|name|from|through|back ) [ holiday unit_day? (?!
@@ -81,6 +81,7 @@ _FROM_A_DAY = (
 )
 _RELATIVE = (
     "date+weekday_only vague=before|after ( capital unit_day / the|my occasion )",
+    "date+weekday_only vague=before (?= comma|stop|through)",
     "the? relative (?! of month)",
     "[ the|a|num? unit_day|unit_night|daypart filler? side=before|after ] NO_TIME",
     "COUNT shift|resize",
@@ -114,12 +115,15 @@ _FIXED_HOLIDAYS = {
 
 def find_calendar_dates(text: Text) -> None:
     """Those that no other number can be mistaken for."""
+    text.mark("day month comma? [ dotted_clock through dotted_clock ]", hours=True)
     _apply(text, _CALENDAR)
     if text.language.day_first:
         _apply(text, ["( ^ / _!currency|at ) [ dotted dot+glued? ] (?! currency|scale|oclock)"])
-    _apply(
-        text, ["[ dotted ] through dotted (?! currency|meridiem|oclock)", "date through [ dotted ]"]
+    ranges = (
+        "[ dotted!hours ] through dotted (?! currency|meridiem|oclock)",
+        "date through [ dotted ]",
     )
+    _apply(text, ranges)
     _apply(text, _RANGE_STARTS)
 
 

@@ -86,6 +86,8 @@ def find_places(text: Text, *, expected: bool) -> None:
         for match in text.find(pattern):
             text.tag(match.tokens, place=text.words(match.tokens))
             text.untag(match.tokens, "unknown")
+    for match in text.find("[ place!famous ] background|venue+capital in place"):
+        text.untag(match.tokens, "place")  # The Mayo Clinic is not in Mayo.
     for pattern in _MAYBE_MISSPELT:
         text.rewrite(pattern, lambda match: _respelled(text, match))
     lone = (f"^ [ {_WORDS} ] stop? $",) if expected else ()

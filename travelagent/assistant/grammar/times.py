@@ -27,6 +27,7 @@ _CLOCKS = (
     f"occasion _!stop|comma{{0,5}} from|is|between [ {_HOUR} ] through|and hour {_BARE}",
     f"time through|and the? [ {_HOUR} ] {_BARE}",
     "[ dotted_clock ] start|occasion",
+    "dotted_clock+hours",
 )
 PARTS_OF_DAY: dict[str | None, tuple[time | None, time | None]] = {
     "dawn": (None, time(9)),

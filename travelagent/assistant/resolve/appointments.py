@@ -23,7 +23,9 @@ def with_travel_days(draft: Draft, proposal: Proposal) -> Proposal:
     if occasion.first is None:
         return proposal
     has_days = any(getattr(proposal, name) for name in (*IS_END, "date", "arrive_date"))
-    if _falls_in_the_trip(draft.request, first) and (has_days or not proposal.corrects):
+    end = certain_day(proposal.return_date, replace(anchors_for(draft), near=first))
+    trip = draft.request.replace(return_date=end or draft.request.return_date)
+    if _falls_in_the_trip(trip, first) and (has_days or not proposal.corrects):
         return proposal.replace(occasion=occasion.replace(first=None, last=None))
     if not (proposal.depart_date or proposal.date or proposal.arrive_date or proposal.check_in):
         day = Day.on(first) if first and not occasion.first.period else occasion.first

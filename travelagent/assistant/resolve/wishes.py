@@ -30,6 +30,7 @@ _TYPES: dict[str, Any] = {
 }
 _OF_FLIGHTS = {"cabin", "airlines", "nonstop", "seat", "checked_bags", "no_basic_fare"}
 _OF_FLIGHTS |= {"avoided_airports", "avoided_departures", "no_red_eye", "use_credit"}
+_ONE_FOR_BOTH_WAYS = {"seat", "checked_bags"}
 _OF_HOTELS = {"near", "hotel_names", "breakfast", "facilities"}
 _ALTERNATIVES = {"airlines": "avoided_airlines", "hotel_names": "avoided_hotels"}
 """Lists of which any entry will do, each with the list of those that will not."""
@@ -58,12 +59,21 @@ def apply_wishes(draft: Draft, proposal: Proposal) -> None:
         if any(wish.direction is None for wish in named):
             draft.set(**_withdrawn(draft.request, field))
     for wish in proposal.wishes:
-        changes = _changes(draft.request, wish) if _has_a_part_for(draft.request, wish) else None
+        fits = _has_a_part_for(draft.request, wish) and not _contradicts(wish, proposal)
+        changes = _changes(draft.request, wish) if fits else None
         draft.set(**changes or {})
         if changes is None:
             draft.unused.append(wish.phrase or wish.words)
         elif wish.field in _NOTED or wish.direction:
             draft.noted.append(wish.phrase or wish.words)
+
+
+def _contradicts(wish: Wish, proposal: Proposal) -> bool:
+    """A request holds one seat, so of "aisle out, window back" the second is not used."""
+    if proposal.corrects or not wish.wanted or wish.field not in _ONE_FOR_BOTH_WAYS:
+        return False
+    first = next(other for other in proposal.wishes if other.field == wish.field and other.wanted)
+    return bool(first.value != wish.value)
 
 
 def _has_a_part_for(request: TripRequest, wish: Wish) -> bool:
