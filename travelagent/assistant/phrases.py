@@ -117,7 +117,8 @@ def means_way_back(message: str) -> bool:
 
 
 def means_never_mind(message: str) -> bool:
-    refuses = "not cancel ( it|that|trip|booking|total|something / the|my trip|booking / stop / $ )"
+    refuses = """not cancel ( it|that|trip|booking|total|something (?! comma? only)
+        / the|my trip|booking / stop / $ )"""
     return _has(message, "never_mind") or bool(tokenize(message).find(refuses))
 
 

@@ -10,6 +10,7 @@ _POLITE = "please|correction|sign|sign_off|only|agreement|greeting*"
 _PLAIN_STOP = f"^ {_POLITE} ( cancel|give_up that|it|total|booking? {_POLITE} ){{1,3}} $"
 _STATUS = (
     "status",
+    f"^ {_POLITE} status_word {_POLITE} $",
     f"where is my _? {_BOOKED}",
     "( ^ / stop|comma|and ) aux it|that|i|total|my|the _!sign{0,3} settled",
     f"show self? my _? {_BOOKED}",

@@ -88,7 +88,7 @@ def find_hotels_and_spots(text: Text) -> None:
 
 def _hotel(text: Text, match: Match) -> Tags | None:
     """There is no hotel's name in "my Hilton number", nor in "Book A Cheap Hotel"."""
-    if first_with(text.after(match.tokens[-1])[:2], "programme"):
+    if first_with([*match.tokens[1:], *text.after(match.tokens[-1])[:2]], "programme"):
         return None
     *name, last = match.tokens
     if not name and "hotel_name" in last:
