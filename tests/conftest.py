@@ -1,4 +1,7 @@
+from importlib import import_module
+
 import pytest
+from django.conf import settings
 from django.core.cache import cache
 
 from tests.world import open_world
@@ -18,6 +21,12 @@ def small_world(db):
     """The same, with a few offers of which there is one of each kind."""
     with open_world(compact=True) as opened:
         yield opened
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _routes():
+    """Read once, before a test that sets DEMO can add the lab's routes for all that follow."""
+    import_module(settings.ROOT_URLCONF)
 
 
 @pytest.fixture(autouse=True)
