@@ -315,3 +315,6 @@ class Simulation:
             self.afterwards.done[f"desk: {action}"] += self.is_booked
             if action is desk.Action.ACCEPT and case.reservation_id:
                 self.accepted.add(trip.id)
+            elif action is desk.Action.ACCEPT and case.kind == "stranded":
+                # The remedy failed and the desk was called, so it is not the last that was done.
+                self.afterwards.first_remedy_quote = None
