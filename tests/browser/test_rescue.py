@@ -30,7 +30,7 @@ def test_three_taps_lead_from_the_email_to_a_new_ticket_and_an_airport_hotel(pag
     checkout.arm("flight.change_search", "no_results", times=2)
     (ticket,) = checkout.ledger(booking)["flights"]
     checkout.disrupt(ticket["reference"], slice=1, cancelled=True)
-    expect(page.get_by_role("heading", name="Ways on")).to_be_visible()
+    expect(page.get_by_role("button", name="Take this way").first).to_be_visible()
     checkout.clear_faults()
     page.goto(f"{checkout.url.rstrip('/')}/demo/mailbox/")
 
